@@ -1,0 +1,1 @@
+"""The `rowpick` and `recipe` commands, and the demo shop."""

@@ -1,0 +1,3 @@
+"""Recipes, extraction, inference, crawling and storage. Never imports Qt."""
+
+__version__ = "0.1.0"
