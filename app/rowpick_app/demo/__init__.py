@@ -1,0 +1,1 @@
+"""A small shop served on loopback, so that a first run needs no internet."""
