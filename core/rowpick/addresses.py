@@ -1,0 +1,71 @@
+"""Web addresses, read the way a browser reads them."""
+
+import re
+from urllib.parse import quote
+
+from ada_url import URL, HostType, join_url
+
+from rowpick.errors import WrongInput
+
+_WEB_SCHEMES = ("http://", "https://")
+_HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(/|$))", re.IGNORECASE)
+_QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
+_ASCII = "".join(map(chr, range(128)))
+
+
+def resolve(base: str, reference: str, encoding: str = "utf-8") -> str | None:
+    """The absolute form of a link, or None where it is malformed."""
+    if encoding != "utf-8" and not reference.isascii():
+        # A browser writes the query, though not the path, in the page's own encoding.
+        reference = _QUERY.sub(
+            lambda parts: parts[1] + quote(parts[2], _ASCII, encoding, "xmlcharrefreplace"),
+            reference,
+        )
+    try:
+        return join_url(base, reference)
+    except ValueError:
+        return None
+
+
+def is_web(url: str) -> bool:
+    """Whether an address that `resolve` gave can be crawled."""
+    return url.startswith(_WEB_SCHEMES)
+
+
+def host_of(url: str) -> str:
+    return URL(url).hostname
+
+
+def origin_of(url: str) -> str:
+    return URL(url).origin
+
+
+def without_fragment(url: str) -> str:
+    return url.partition("#")[0]
+
+
+def web_address(text: str) -> str:
+    """A complete address in its standard spelling."""
+    try:
+        url = URL(text)
+    except ValueError:
+        url = None
+    if url is None or not is_web(url.href):
+        raise WrongInput(f'"{text}" is not a web address like https://example.org/books.')
+    if url.username or url.password:
+        raise WrongInput(f"The address of {url.hostname} holds a login, which a recipe never does.")
+    return url.href
+
+
+def typed_address(text: str) -> str:
+    """An address as someone types it into a browser, where the scheme may be left out."""
+    text = text.strip()
+    if _HAS_SCHEME.match(text):
+        return web_address(text)
+    try:
+        url = URL(f"http://{text}")
+    except ValueError:
+        return web_address(text)
+    if url.hostname == "localhost" or url.host_type != HostType.DEFAULT or url.port:
+        return web_address(url.href)
+    return web_address(f"https://{text}" if "." in url.hostname and text[0] != "/" else text)

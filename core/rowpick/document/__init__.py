@@ -1,0 +1,1 @@
+"""From bytes to a tree, and from a selector to its nodes and their text."""

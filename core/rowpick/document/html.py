@@ -1,0 +1,94 @@
+"""The one way in for HTML.
+
+lxml's own parser builds a different tree from a browser's on about one real page in five (no
+implied `tbody`, other rules for unclosed tags), so selectors copied from a browser would miss.
+Lexbor builds the standard tree, and it is copied node by node: handing lxml the serialised
+markup is faster, but lxml then re-nests some of it.
+"""
+
+import re
+from collections.abc import Mapping
+
+from lxml import etree
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
+
+from rowpick.document.nodes import Document, Element
+from rowpick.errors import RowpickError
+
+MAX_DEPTH = 10_000
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_NAMES = re.compile(r"[^\w:@.-]")
+
+
+def parse_page(body: bytes, url: str, content_type: str | None = None) -> Document:
+    encoding, markup = html_to_unicode(content_type, body, url=url)
+    return Document(url, parse_html(markup), "utf-8" if encoding.startswith("utf") else encoding)
+
+
+def parse_html(markup: str) -> Element:
+    """The `html` element of the tree that a browser builds from this markup."""
+    source = LexborHTMLParser(markup, scripting=True).root
+    assert source is not None
+    root = new_root()
+    _set_attributes(root, source.attributes)
+    unfilled = [(source, root, 0)]
+    while unfilled:
+        source, element, depth = unfilled.pop()
+        if depth > MAX_DEPTH:
+            raise RowpickError(f"The page nests its elements over {MAX_DEPTH:,} deep.")
+        unfilled += ((node, copy, depth + 1) for node, copy in _copy_children(source, element))
+    return root
+
+
+def _copy_children(source: LexborNode, parent: Element) -> list[tuple[LexborNode, Element]]:
+    elements = []
+    previous: Element | None = None
+    for node in source.iter(include_text=True):
+        if node.is_element_node:
+            previous = add_element(parent, node.tag or "", node.attributes)
+            elements.append((node, previous))
+        elif node.is_text_node:
+            add_text(parent, previous, node.text_content or "")
+        else:
+            # Comments stay because they split the text around them, which `text()[2]` counts.
+            previous = etree.Comment()
+            previous.text = _storable(node.comment_content or "")
+            parent.append(previous)
+    return elements
+
+
+def new_root() -> Element:
+    # Elements made by an HTML parser may have names, such as `o:p`, that XML forbids.
+    return etree.HTMLParser().makeelement("html")
+
+
+def add_element(parent: Element, tag: str, attributes: Mapping[str, str | None]) -> Element:
+    try:
+        element = etree.SubElement(parent, tag.lower())
+    except ValueError:
+        element = etree.SubElement(parent, _NOT_IN_NAMES.sub("_", tag.lower()))
+    _set_attributes(element, attributes)
+    return element
+
+
+def add_text(parent: Element, previous: Element | None, text: str) -> None:
+    """Put text after `previous`, or at the start of `parent` where nothing comes before it."""
+    if previous is None:
+        parent.text = (parent.text or "") + _storable(text)
+    else:
+        previous.tail = (previous.tail or "") + _storable(text)
+
+
+def _set_attributes(element: Element, attributes: Mapping[str, str | None]) -> None:
+    for name, value in attributes.items():
+        # lxml would read a template's leftovers, such as `{{x}}`, as a namespace.
+        if name[0] == "{" or not name.isprintable():
+            name = _NOT_IN_NAMES.sub("_", name)
+        element.set(name.lower(), _storable(value or ""))
+
+
+def _storable(text: str) -> str:
+    """lxml refuses control characters, which readers do not see either."""
+    return _NOT_IN_XML.sub(lambda found: " " if found[0] in "\v\f" else "", text)

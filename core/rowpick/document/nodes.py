@@ -1,0 +1,79 @@
+"""What a selector can match, and the document that it lies in."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from lxml import etree
+
+from rowpick.addresses import resolve
+
+Element: TypeAlias = etree._Element
+Json: TypeAlias = "str | int | float | bool | list[Json] | dict[str, Json] | None"
+
+
+@dataclass(frozen=True)
+class TextNode:
+    """Bare text. lxml keeps it as its parent's `text`, or as the `tail` of the node before."""
+
+    owner: Element
+    is_tail: bool
+
+    @property
+    def text(self) -> str:
+        return (self.owner.tail if self.is_tail else self.owner.text) or ""
+
+    @property
+    def parent(self) -> Element:
+        parent = self.owner.getparent() if self.is_tail else self.owner
+        assert parent is not None
+        return parent
+
+
+@dataclass(frozen=True)
+class Attribute:
+    parent: Element
+    name: str
+
+    @property
+    def text(self) -> str:
+        return self.parent.get(self.name, "")
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """A value with no place in the tree: a piece of JSON, or what an XPath function gave."""
+
+    value: Json
+
+
+TreeNode: TypeAlias = Element | TextNode | Attribute
+Node: TypeAlias = TreeNode | Data
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A parsed page. Nothing changes its tree, so threads may share it."""
+
+    url: str
+    root: Element
+    encoding: str = "utf-8"
+
+    @cached_property
+    def base_url(self) -> str:
+        base = self.root.find(".//base[@href]")
+        return self.url if base is None else resolve(self.url, base.get("href", "")) or self.url
+
+    def absolute(self, reference: str) -> str | None:
+        return resolve(self.base_url, reference, self.encoding)
+
+
+def element_of(node: TreeNode) -> Element:
+    """The element itself, or the one that holds the text or attribute."""
+    return node.parent if isinstance(node, TextNode | Attribute) else node
+
+
+def text_nodes(element: Element) -> list[TextNode]:
+    """The element's own pieces of bare text, in the order that `text()` counts them."""
+    first = [TextNode(element, is_tail=False)] if element.text else []
+    return first + [TextNode(child, is_tail=True) for child in element if child.tail]

@@ -1,0 +1,131 @@
+"""Selectors as recipes write them: CSS, XPath or JSONPath, alone or in a chain."""
+
+import json
+import re
+from enum import Enum
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeAlias
+
+from rowpick.document import xpath
+from rowpick.document.css import css_to_xpath
+from rowpick.document.html import parse_html
+from rowpick.document.nodes import Attribute, Data, Document, Element, Json, Node, TextNode
+from rowpick.errors import WrongInput
+
+if TYPE_CHECKING:
+    from jsonpath import CompoundJSONPath, JSONPath
+
+Selector: TypeAlias = str | tuple[str, ...]
+
+_XPATH_START = re.compile(
+    r"\.$|/|\./|\.\.|\(|@|[a-z][a-z-]*\("
+    r"|(ancestor|descendant)(-or-self)?::|(following|preceding)(-sibling)?::"
+    r"|(attribute|child|namespace|parent|self)::"
+)
+_HOLD_MARKUP_AS_TEXT = frozenset({"noscript", "script", "textarea"})
+_ASSIGNMENT = re.compile(r"^\s*(?:(?:var|let|const)\s+)?[\w$][\w$.\[\]'\"]*\s*=|;\s*$")
+
+
+class Notation(Enum):
+    CSS = "CSS"
+    XPATH = "XPath"
+    JSONPATH = "JSONPath"
+
+
+def notation_of(step: str) -> Notation:
+    step = step.strip()
+    if step.startswith("$"):
+        return Notation.JSONPATH
+    return Notation.XPATH if _XPATH_START.match(step) else Notation.CSS
+
+
+def steps_of(selector: Selector) -> tuple[str, ...]:
+    return (selector,) if isinstance(selector, str) else selector
+
+
+def check_selector(selector: Selector) -> None:
+    """Raise `WrongInput` unless the selector can be evaluated."""
+    steps = steps_of(selector)
+    if not steps or not all(step.strip() for step in steps):
+        raise WrongInput("The selector is empty.")
+    for step in steps:
+        if notation_of(step) is Notation.JSONPATH:
+            _compile_jsonpath(step)
+        else:
+            xpath.compile_xpath(_as_xpath(step, at_document=False))
+
+
+def select(selector: Selector, start: Document | Node) -> list[Node]:
+    """Every match, in document order."""
+    first, *rest = steps_of(selector)
+    matches = _apply(first, start)
+    for step in rest:
+        inputs = (_opened_for(step, match) for match in matches)
+        found = (node for each in inputs if each is not None for node in _apply(step, each))
+        matches = list(dict.fromkeys(found))
+    return matches
+
+
+def _apply(step: str, start: Document | Node) -> list[Node]:
+    if isinstance(start, Document):
+        if notation_of(step) is Notation.JSONPATH:
+            return []
+        return xpath.evaluate(_as_xpath(step, at_document=True), start.root)
+    if notation_of(step) is Notation.JSONPATH:
+        data = start if isinstance(start, Data) else _parse_json(_raw_text(start))
+        return [] if data is None else _query_json(step, data.value)
+    if isinstance(start, TextNode) or (isinstance(start, Element) and isinstance(start.tag, str)):
+        return xpath.evaluate(_as_xpath(step, at_document=False), start)
+    return [start] if step == "." else []
+
+
+def _opened_for(step: str, match: Node) -> Node | None:
+    """What the next step of a chain reads: the match, or the other format that it holds."""
+    wants_json = notation_of(step) is Notation.JSONPATH
+    if isinstance(match, Data):
+        if not isinstance(match.value, str):
+            return match
+        return _parse_json(match.value) if wants_json else parse_html(match.value)
+    holds_markup = isinstance(match, Attribute) or (
+        isinstance(match, Element) and match.tag in _HOLD_MARKUP_AS_TEXT
+    )
+    return parse_html(_raw_text(match)) if holds_markup and not wants_json else match
+
+
+def _raw_text(node: Element | TextNode | Attribute) -> str:
+    if isinstance(node, Element) and len(node):
+        return "".join(node.itertext())
+    return node.text or ""
+
+
+@lru_cache(maxsize=4096)
+def _as_xpath(step: str, *, at_document: bool) -> str:
+    if notation_of(step) is Notation.XPATH:
+        return step.strip()
+    return css_to_xpath(step, "descendant-or-self" if at_document else "descendant")
+
+
+def _parse_json(text: str) -> Data | None:
+    try:
+        # Sites leave line breaks inside strings, and NaN is no value for a cell.
+        value = json.loads(_ASSIGNMENT.sub("", text), strict=False, parse_constant=lambda _: None)
+    except ValueError:
+        return None
+    return Data(value)
+
+
+def _query_json(step: str, value: Json) -> list[Node]:
+    if not isinstance(value, list | dict):
+        return [Data(value)] if step.strip() == "$" else []
+    matches: list[Json] = _compile_jsonpath(step).findall(value)  # type: ignore[assignment]
+    return [Data(match) for match in matches]
+
+
+@lru_cache(maxsize=1024)
+def _compile_jsonpath(step: str) -> "JSONPath | CompoundJSONPath":
+    import jsonpath  # Slow to import, and most recipes never need it.
+
+    try:
+        return jsonpath.compile(step.strip(), strict=True)
+    except jsonpath.JSONPathError as error:
+        raise WrongInput(f'"{step}" is not valid JSONPath: {error.message}.') from None

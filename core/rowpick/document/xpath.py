@@ -1,0 +1,84 @@
+"""XPath 1.0 on lxml, with text nodes as results and as starting points."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from lxml import etree
+
+from rowpick.document.html import new_root
+from rowpick.document.nodes import Attribute, Data, Element, Node, TextNode, text_nodes
+from rowpick.errors import WrongInput
+
+# Functions, and the node tests and operators that may also stand before a bracket.
+# fmt: off
+_CALLABLE = frozenset({
+    "and", "boolean", "ceiling", "comment", "concat", "contains", "count", "div", "false", "floor",
+    "id", "lang", "last", "local-name", "mod", "name", "namespace-uri", "node", "normalize-space",
+    "not", "number", "or", "position", "processing-instruction", "round", "starts-with", "string",
+    "string-length", "substring", "substring-after", "substring-before", "sum", "text",
+    "translate", "true",
+})
+# fmt: on
+_STRING_OR_CALL = re.compile(r""""[^"]*"|'[^']*'|([A-Za-z][\w-]*)\s*\(""")
+
+
+@lru_cache(maxsize=4096)
+def compile_xpath(expression: str) -> etree.XPath:
+    # lxml reports an unknown function only once some page makes it call that function.
+    for name in _STRING_OR_CALL.findall(expression):
+        if name and name not in _CALLABLE:
+            raise WrongInput(f'"{expression}" uses {name}(), which XPath 1.0 does not have.')
+    try:
+        compiled = etree.XPath(expression)
+        compiled(new_root())
+    except (etree.XPathError, ValueError) as error:
+        raise _invalid(expression, error) from None
+    return compiled
+
+
+def evaluate(expression: str, start: Element | TextNode) -> list[Node]:
+    try:
+        if isinstance(start, TextNode):
+            return [start] if expression == "." else _evaluate_at_text(expression, start)
+        return _as_nodes(compile_xpath(expression)(start))
+    except etree.XPathError as error:
+        raise _invalid(expression, error) from None
+
+
+def _evaluate_at_text(expression: str, start: TextNode) -> list[Node]:
+    """lxml starts only at elements, but a predicate on `text()` is evaluated at the text."""
+    found: list[Node] = []
+
+    def keep(_context: object, result: object) -> bool:
+        found.extend(_as_nodes(result))
+        return False
+
+    position = text_nodes(start.parent).index(start) + 1
+    start.parent.xpath(f"text()[{position}][keep({expression})]", extensions={(None, "keep"): keep})
+    return found
+
+
+def _as_nodes(result: Any) -> list[Node]:
+    if isinstance(result, list):
+        return [_as_node(item) for item in result]
+    if isinstance(result, float):
+        is_nan = result != result
+        return [] if is_nan else [Data(int(result) if result.is_integer() else result)]
+    if isinstance(result, bool):
+        return [Data(result)]
+    # `string(x)` gives "" where there is no x, and that is no match.
+    return [Data(str(result))] if result else []
+
+
+def _as_node(item: Any) -> Node:
+    if isinstance(item, Element):
+        return item
+    owner = item.getparent() if isinstance(item, etree._ElementUnicodeResult) else None
+    if owner is None:
+        return Data(str(item))
+    return Attribute(owner, item.attrname) if item.is_attribute else TextNode(owner, item.is_tail)
+
+
+def _invalid(expression: str, error: Exception) -> WrongInput:
+    return WrongInput(f'"{expression}" is not valid XPath: {str(error).lower()}.')

@@ -1,0 +1,50 @@
+"""Writing a file so that a failure never damages the one already there."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+
+from rowpick.errors import RowpickError, WrongInput, reason
+
+
+def check_writable(path: Path) -> None:
+    """Refuse now what could only fail after the work is done."""
+    try:
+        if path.is_dir():
+            cause = "it is a folder"
+        elif not path.parent.is_dir():
+            cause = f"there is no folder {path.parent}"
+        elif not os.access(path.parent, os.W_OK):
+            cause = "its folder is read-only"
+        elif path.exists() and not os.access(path, os.W_OK):
+            cause = "it is read-only"
+        else:
+            return
+    except OSError as error:
+        cause = reason(error)
+    raise WrongInput(f"Cannot write {path}: {cause}.")
+
+
+@contextmanager
+def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """A file to write, which takes the place of `path` only once it is complete."""
+    check_writable(path)
+    target = path.resolve()
+    draft = target.with_name(f".rowpick-{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("x", encoding=encoding, newline="") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise RowpickError(f"Cannot write {path}: {reason(error)}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

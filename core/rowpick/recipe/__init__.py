@@ -1,0 +1,1 @@
+"""The recipe: its model, its checks and its file."""

@@ -1,0 +1,111 @@
+"""The rules that span a recipe's parts."""
+
+import re
+
+from rowpick.document.selectors import steps_of
+from rowpick.errors import WrongInput
+from rowpick.recipe.model import Field, PageType, Recipe
+from rowpick.wording import nearest
+
+MAX_COLUMNS = 1000
+# SQLite joins at most 64 tables.
+MAX_JOINED_PAGES = 50
+
+_ABSOLUTE_XPATH = re.compile(r"[\s(]*/")
+
+
+class RecipeError(WrongInput):
+    """A mistake at one place in a recipe."""
+
+    def __init__(self, place: str, problem: str) -> None:
+        super().__init__(f"{place}: {problem}" if place else problem)
+        self.problem = problem
+
+
+def check_recipe(recipe: Recipe) -> None:
+    for page_name, page in recipe.pages.items():
+        if page.table is not None and not page.fields:
+            raise RecipeError(
+                f"pages.{page_name}",
+                'Name the table\'s columns under "fields", as in price = { column = "Price" }.',
+            )
+        for name, field in page.fields.items():
+            if problem := _name_problem(name) or _field_problem(field, page, recipe):
+                raise RecipeError(f"pages.{page_name}.fields.{name}", problem)
+    for page_name in recipe.pages:
+        _check_no_cycle(recipe, (page_name,))
+    for page_name in recipe.pages:
+        _check_joined_columns(recipe, page_name)
+        _check_rows_do_not_multiply(recipe, page_name)
+
+
+def _name_problem(name: str) -> str | None:
+    if not name.strip():
+        return "A column needs a name."
+    if name.startswith("_"):
+        return 'Names that begin with "_" are kept for the columns that Rowpick adds.'
+    if re.search(r"[\x00-\x1f]", name):
+        return "A column's name cannot hold a line break or another control character."
+    return None
+
+
+def _field_problem(field: Field, page: PageType, recipe: Recipe) -> str | None:
+    if field.follow is not None and field.follow not in recipe.pages:
+        meant = nearest(field.follow, recipe.pages)
+        return f'There is no page type "{field.follow}" to follow; the nearest is "{meant}".'
+    if field.column is not None and page.table is None:
+        return '"column" needs a page type with "table".'
+    if page.is_list and field.from_ == "row":
+        for selector in field.selectors:
+            if _ABSOLUTE_XPATH.match(first := steps_of(selector)[0]):
+                return (
+                    f'"{first}" starts at the top of the page, so every row would get the same '
+                    'value; begin it with ".//" to search the row, or add from = "page".'
+                )
+    return None
+
+
+def _check_no_cycle(recipe: Recipe, path: tuple[str, ...]) -> None:
+    place = f"pages.{path[-1]}"
+    followed = list(recipe.pages[path[-1]].follows.values())
+    for page_name in followed:
+        if page_name in path:
+            circle = " → ".join((*path[path.index(page_name) :], page_name))
+            raise RecipeError(place, f'"follow" goes round in a cycle: {circle}.')
+        if followed.count(page_name) > 1:
+            raise RecipeError(
+                place, f'Two columns follow "{page_name}", so its column names would clash.'
+            )
+        _check_no_cycle(recipe, (*path, page_name))
+
+
+def _check_joined_columns(recipe: Recipe, first: str) -> None:
+    owners: dict[str, str] = {}
+    for joined, page_name in enumerate(recipe.joined_pages(first)):
+        for name in recipe.pages[page_name].fields:
+            if owner := owners.get(name.casefold()):
+                raise RecipeError(
+                    f"pages.{page_name}.fields.{name}",
+                    f'"{owner}" already has a column called "{name}" (letter case does not count).',
+                )
+            owners[name.casefold()] = page_name
+        if len(owners) > MAX_COLUMNS or joined >= MAX_JOINED_PAGES:
+            raise RecipeError(
+                f"pages.{first}",
+                f"A row may join {MAX_JOINED_PAGES} page types and have {MAX_COLUMNS:,} columns.",
+            )
+
+
+def _check_rows_do_not_multiply(recipe: Recipe, page_name: str) -> None:
+    def gives_several_rows(followed: str) -> bool:
+        pages = (recipe.pages[name] for name in recipe.joined_pages(followed))
+        return any(page.is_list or page.next is not None for page in pages)
+
+    follows = recipe.pages[page_name].follows
+    several = [name for name, followed in follows.items() if gives_several_rows(followed)]
+    if len(several) > 1:
+        raise RecipeError(
+            f"pages.{page_name}",
+            f'"{several[0]}" and "{several[1]}" both follow pages with several rows, which would '
+            "multiply each other; use a recipe for each.",
+        )

@@ -1,0 +1,101 @@
+"""A recipe to and from the plain data that TOML holds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pydantic
+from pydantic_core import ErrorDetails
+
+from rowpick.recipe.checks import RecipeError, check_recipe
+from rowpick.recipe.model import FORMAT_VERSION, CrawlSettings, Field, PageType, Part, Recipe
+from rowpick.wording import nearest
+
+_EXPECTED = {
+    "bool": "true or false",
+    "dict": "a table",
+    "float": "a number",
+    "int": "a whole number",
+    "model": "a table",
+    "string": "text in quotes",
+    "tuple": "a list",
+}
+
+
+def recipe_from_data(data: Mapping[str, Any]) -> Recipe:
+    """The checked recipe, or a `RecipeError` for its first mistake."""
+    version = data.get("version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise RecipeError(
+            "",
+            f"This recipe has version {version}, and this Rowpick reads up to version "
+            f"{FORMAT_VERSION}: update Rowpick.",
+        )
+    try:
+        recipe = Recipe.model_validate(data, by_name=False)
+    except pydantic.ValidationError as error:
+        # A misspelt key also causes a missing one, and is the more useful of the two.
+        mistake = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        raise _explained(mistake) from None
+    check_recipe(recipe)
+    return recipe
+
+
+def recipe_to_data(recipe: Recipe) -> dict[str, Any]:
+    """The shortest data that reads back as this recipe."""
+    return {"version": recipe.version} | _plain(recipe)  # type: ignore[no-any-return]
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, Part):
+        data = {
+            info.alias or name: _plain(getattr(value, name))
+            for name, info in type(value).model_fields.items()
+            if getattr(value, name) != info.default
+        }
+        return data["select"] if data.keys() == {"select"} else data
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _explained(mistake: ErrorDetails) -> RecipeError:
+    path = [part for part in mistake["loc"] if isinstance(part, str)]
+    kind = mistake["type"]
+    if kind == "extra_forbidden":
+        return RecipeError(".".join(path[:-1]), _unknown_key(path[-1], _part_at(path[:-1])))
+    if kind == "missing":
+        return RecipeError(".".join(path[:-1]), f'"{path[-1]}" is missing.')
+    if kind == "value_error":
+        problem = str(mistake["ctx"]["error"])
+    elif kind.endswith("too_short"):
+        problem = "It is empty."
+    elif kind.endswith(("_type", "_parsing")) and kind.split("_")[0] in _EXPECTED:
+        problem = f"It should be {_EXPECTED[kind.split('_')[0]]}."
+    else:
+        problem = mistake["msg"].replace("Input", "It", 1) + "."
+    return RecipeError(".".join(path), problem)
+
+
+def _part_at(path: list[str]) -> type[Part]:
+    match path:
+        case ["crawl"]:
+            return CrawlSettings
+        case ["pages", _]:
+            return PageType
+        case ["pages", _, "fields", _]:
+            return Field
+    return Recipe
+
+
+def _keys_of(part: type[Part]) -> list[str]:
+    return [info.alias or name for name, info in part.model_fields.items()]
+
+
+def _unknown_key(key: str, part: type[Part]) -> str:
+    if key in _keys_of(Recipe):
+        return f'The key "{key}" belongs above the first [table].'
+    if key in _keys_of(CrawlSettings):
+        return f'The key "{key}" belongs under [crawl].'
+    return f'The key "{key}" is unknown; the nearest known one is "{nearest(key, _keys_of(part))}".'
