@@ -1,4 +1,4 @@
-"""Writing a file so that a failure never damages the one already there."""
+"""Where files go, and writing one so that a failure never damages the one already there."""
 
 import os
 import secrets
@@ -8,7 +8,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+import platformdirs
+
 from rowpick.errors import RowpickError, WrongInput, reason
+
+
+def recipes_folder(chosen: Path | None = None) -> Path:
+    """The chosen folder, or the one for recipes that the user has given no place. Made if new."""
+    folder = chosen or platformdirs.user_documents_path() / "Rowpick"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WrongInput(f"Cannot make the folder {folder}: {reason(error)}.") from None
+    return folder
 
 
 def check_writable(path: Path) -> None:

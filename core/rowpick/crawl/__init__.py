@@ -1,0 +1,1 @@
+"""Reading sites politely: one coordinator, and tasks that keep no state."""

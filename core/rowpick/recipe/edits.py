@@ -1,0 +1,68 @@
+"""Changes to a recipe's columns and page types that must keep the rest of it sound."""
+
+from collections.abc import Collection
+from itertools import count
+
+from rowpick.errors import WrongInput
+from rowpick.recipe.model import PageType, Recipe
+
+
+def rename_column(recipe: Recipe, page_name: str, old: str, new: str) -> Recipe:
+    page = recipe.pages[page_name]
+    others = (name for name in recipe.columns if name != old)
+    if new.casefold() in map(str.casefold, others) or new in page.fields.keys() - {old}:
+        raise WrongInput(f'There is already a column called "{new}".')
+    fields = {new if name == old else name: field for name, field in page.fields.items()}
+    return recipe.with_page(page_name, page.changed(fields=fields))
+
+
+def move_column(recipe: Recipe, page_name: str, column: str, position: int) -> Recipe:
+    page = recipe.pages[page_name]
+    names = [name for name in page.fields if name != column]
+    names.insert(max(position, 0), column)
+    return recipe.with_page(page_name, page.changed(fields={n: page.fields[n] for n in names}))
+
+
+def remove_column(recipe: Recipe, page_name: str, column: str) -> Recipe:
+    """Without the column, and without the page types that only it led to."""
+    page = recipe.pages[page_name]
+    fields = {name: field for name, field in page.fields.items() if name != column}
+    # With no column left, the next click is free to choose another list.
+    page = page.changed(fields=fields) if fields else PageType(next=page.next)
+    return _without_orphans(recipe, recipe.with_page(page_name, page))
+
+
+def follow_column(recipe: Recipe, page_name: str, column: str) -> tuple[Recipe, str]:
+    """Open each address in the column as a page type of its own. Returns that type's name too."""
+    page = recipe.pages[page_name]
+    field = page.fields[column]
+    if field.follow is not None:
+        return recipe, field.follow
+    followed = free_name("item", recipe.pages)
+    page = page.with_field(column, field.changed(follow=followed))
+    return recipe.with_page(page_name, page).with_page(followed, PageType()), followed
+
+
+def remove_page_type(recipe: Recipe, removed: str) -> Recipe:
+    """Stop following a page type. The columns that led to it stay, as plain addresses."""
+    edited = recipe
+    for page_name, page in recipe.pages.items():
+        for column, followed in page.follows.items():
+            if followed == removed:
+                field = page.fields[column].changed(follow=None)
+                edited = edited.with_page(page_name, page.with_field(column, field))
+    pages = {name: page for name, page in edited.pages.items() if name != removed}
+    return _without_orphans(recipe, edited.changed(pages=pages))
+
+
+def free_name(wanted: str, taken: Collection[str]) -> str:
+    folded = {name.casefold() for name in taken}
+    names = (wanted if n == 1 else f"{wanted}_{n}" for n in count(1))
+    return next(name for name in names if name.casefold() not in folded)
+
+
+def _without_orphans(before: Recipe, after: Recipe) -> Recipe:
+    """Drop the page types that the edit cut off, but none that was written by hand as a spare."""
+    spares = (name for name in after.pages if name not in set(before.joined_pages()))
+    kept = {name for root in (after.first_page, *spares) for name in after.joined_pages(root)}
+    return after.changed(pages={name: page for name, page in after.pages.items() if name in kept})

@@ -1,0 +1,73 @@
+"""Recipe files."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from rowpick.errors import WrongInput, reason
+from rowpick.files import replacing
+from rowpick.recipe.checks import RecipeError
+from rowpick.recipe.data import recipe_from_data
+from rowpick.recipe.model import Recipe
+
+MAX_BYTES = 20_000_000
+
+
+def load_recipe(path: Path) -> Recipe:
+    text = read_recipe_text(path)
+    try:
+        return parse_recipe(text)
+    except RecipeError as error:
+        raise WrongInput(f"{path}: {error}") from None
+
+
+def read_recipe_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise WrongInput(f"Cannot read {path}: {reason(error)}.") from None
+    if len(content) > MAX_BYTES:
+        raise WrongInput(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a recipe.")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise WrongInput(
+            f"{path} is not UTF-8 text; if it is a recipe, save it as UTF-8."
+        ) from None
+
+
+def parse_recipe(text: str) -> Recipe:
+    try:
+        data = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise RecipeError("", f"This is not valid TOML: {error}{_advice(text, error)}.") from None
+    return recipe_from_data(data)
+
+
+def save_recipe(recipe: Recipe, path: Path, earlier_text: str = "") -> str:
+    """Write the recipe, keeping the comments and layout of `earlier_text`. Returns the new text."""
+    from rowpick.recipe.writing import recipe_text  # Slow to import, and a run never saves.
+
+    text = recipe_text(recipe, earlier_text)
+    with replacing(path) as file:
+        file.write(text)
+    return text
+
+
+def database_beside(recipe_path: Path) -> Path:
+    if not recipe_path.name:
+        raise WrongInput(f"{recipe_path} is a folder, not a recipe.")
+    return recipe_path.with_suffix(".db")
+
+
+def _advice(text: str, error: Exception) -> str:
+    place = re.search(r"line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    if re.search(r"=[\s\[]*[“”„‘’]", line):
+        return '; write straight quotes (") instead of curly ones'
+    if "\\" in line and "\\" in str(error):
+        return "; put text that holds a backslash in 'single quotes'"
+    if "Invalid value" in str(error):
+        return "; text needs quotes around it"
+    return ""

@@ -1,0 +1,141 @@
+"""A recipe as TOML text, changing no more of the earlier text than the edits require."""
+
+import re
+import tomllib
+from collections import Counter
+from typing import Any
+
+import tomlkit
+from tomlkit import items
+from tomlkit.exceptions import TOMLKitError
+
+from rowpick.recipe.checks import RecipeError
+from rowpick.recipe.data import recipe_from_data, recipe_to_data
+from rowpick.recipe.model import Recipe
+
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:\\.|[^\\])*?"{3,5}'
+    r"|'''.*?'{3,5}"
+    r'|"(?:\\.|[^"\\])*"'
+    r"|'[^']*'"
+    r"|(#[^\r\n]*)",
+    re.DOTALL,
+)
+_ONE_LINE_WIDTH = 100
+
+
+def recipe_text(recipe: Recipe, earlier_text: str = "") -> str:
+    data = recipe_to_data(recipe)
+    earlier = earlier_text.replace("\r\n", "\n")
+    text = _edited(earlier, data)
+    if text is None:
+        document = tomlkit.document()
+        _merge(document, {}, data, ())
+        text = document.as_string()
+    # A comment whose line has gone, or cannot be edited in place, is still the user's work.
+    lost = Counter(_comments(earlier)) - Counter(_comments(text))
+    text = re.sub(r"(?<=[^\n])\n(?=\[)", "\n\n", text) if not earlier else text
+    text = text.rstrip("\n") + "\n"
+    if lost:
+        text += "\n" + "".join(f"{comment}\n" for comment in lost.elements())
+    return text.replace("\n", "\r\n") if "\r\n" in earlier_text else text
+
+
+def _edited(text: str, data: dict[str, Any]) -> str | None:
+    """`text` changed to say `data`, or None where its layout cannot be made to."""
+    try:
+        document = tomlkit.parse(text)
+        _merge(document, _data_in(text), data, ())
+        edited = document.as_string()
+        # As text, because the order of page types and columns matters and == ignores it.
+        return edited if repr(_data_in(edited)) == repr(data) else None
+    except (TOMLKitError, tomllib.TOMLDecodeError, RecipeError, ValueError):
+        return None
+
+
+def _data_in(text: str) -> dict[str, Any]:
+    return recipe_to_data(recipe_from_data(tomllib.loads(text)))
+
+
+def _comments(text: str) -> list[str]:
+    return [comment.rstrip() for comment in _STRING_OR_COMMENT.findall(text) if comment]
+
+
+def _merge(table: Any, old: dict[str, Any], new: dict[str, Any], path: tuple[str, ...]) -> None:
+    for key in old.keys() - new.keys():
+        del table[key]
+    for key, value in new.items():
+        before = old.get(key)
+        if repr(before) == repr(value) and key in table:
+            continue
+        if not (isinstance(value, dict) and isinstance(before, dict)):
+            table[key] = _item(value, (*path, key), inline=isinstance(table, items.InlineTable))
+        elif len(path) == 2 and list(before) != list(value):
+            table[key] = _rearranged(table[key], before, value, (*path, key))
+        else:
+            _merge(table[key], before, value, (*path, key))
+
+
+def _rearranged(
+    table: Any, old: dict[str, Any], new: dict[str, Any], path: tuple[str, ...]
+) -> items.Item:
+    """A page type's fields in their new order, each with the comments written for it."""
+    if not isinstance(table, items.Table):
+        return _item(new, path, inline=isinstance(table, items.InlineTable))
+    above: dict[str, list[items.Item]] = {}
+    loose: list[items.Item] = []
+    for key, item in table.value.body:
+        if key is None:
+            loose.append(item)
+        else:
+            above[key.key], loose = loose, []
+    earlier_names = _earlier_names(old, new)
+    fields = tomlkit.table()
+    fields.trivia.comment_ws, fields.trivia.comment = table.trivia.comment_ws, table.trivia.comment
+    for name, value in new.items():
+        item = _item(value, (*path, name), inline=True)
+        if (earlier := earlier_names.get(name)) is not None:
+            for line in above.pop(earlier):
+                fields.raw_append(None, line)
+            written: Any = table.item(earlier)
+            if old[earlier] == value and not isinstance(written, items.Table):
+                item = written
+            item.trivia.comment_ws = written.trivia.comment_ws
+            item.trivia.comment, item.trivia.trail = written.trivia.comment, "\n"
+        fields.raw_append(name, item)
+    for line in (*(line for lines in above.values() for line in lines), *loose):
+        fields.raw_append(None, line)
+    return fields
+
+
+def _earlier_names(old: dict[str, Any], new: dict[str, Any]) -> dict[str, str]:
+    """What each field was called before. A new name with a vanished field's keys is a rename."""
+    vanished = [name for name in old if name not in new]
+    names = {name: name for name in new if name in old}
+    for name in new:
+        earlier = next((each for each in vanished if old[each] == new[name]), None)
+        if name not in old and earlier is not None:
+            names[name] = earlier
+            vanished.remove(earlier)
+    return names
+
+
+def _item(value: Any, path: tuple[str, ...], *, inline: bool) -> items.Item:
+    if isinstance(value, dict):
+        is_field = len(path) > 3
+        inline = inline or is_field
+        table = tomlkit.inline_table() if inline else tomlkit.table(path == ("pages",))
+        for key, each in value.items():
+            table[key] = _item(each, (*path, key), inline=inline)
+        return _padded(table) if inline else table
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(_item(each, (*path, ""), inline=True) for each in value)
+        return array.multiline(not inline and len(array.as_string()) > _ONE_LINE_WIDTH)
+    if isinstance(value, str) and re.fullmatch(r"[^']*[\"\\][^']*", value) and value.isprintable():
+        return tomlkit.string(value, literal=True)
+    return tomlkit.item(value)  # type: ignore[no-any-return]
+
+
+def _padded(table: items.Item) -> items.Item:
+    return tomlkit.value(f"{{ {table.as_string()[1:-1]} }}")

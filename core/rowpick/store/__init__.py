@@ -1,0 +1,1 @@
+"""The SQLite database: runs, their frontier and rows, and exports."""
