@@ -1,0 +1,5 @@
+"""`python -m rowpick_app` is the `recipe` command. The window starts its runs this way."""
+
+from rowpick_app.cli import main
+
+main()
