@@ -1,0 +1,362 @@
+"""A page type in the making: each click or correction gives the next draft."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
+from rowpick.errors import RowpickError
+from rowpick.extract.page import Row, extract
+from rowpick.infer.layout import Clicks, Layout
+from rowpick.infer.likeness import likeness, portrait
+from rowpick.infer.lists import Peers, peers_of
+from rowpick.infer.names import free_name, name_for, tidied
+from rowpick.infer.pages import list_for, row_like, row_selectors
+from rowpick.infer.rows import RowSelector
+from rowpick.infer.survey import survey_of
+from rowpick.infer.takes import link_in_row, link_near, source_of
+from rowpick.infer.tree import content_of, holder, inner_of, lineage, outer_of, text_of, tree_nodes
+from rowpick.recipe.model import Field, PageType
+
+__all__ = ["Clicks", "Draft", "infer_page"]
+
+_SAME_COLUMN = 0.68
+"""How like a column's cells a click must be, to be taken for one that the column missed."""
+_ALTERNATIVES = 5
+
+
+def infer_page(
+    document: Document, picks: Mapping[str, Sequence[TreeNode]], *, single: bool
+) -> PageType:
+    """The page type for all these clicks, given by column."""
+    columns = {name: tuple(dict.fromkeys(nodes)) for name, nodes in picks.items() if nodes}
+    page = (None if single else list_for(document, list(columns.values()))) or PageType()
+    layout = Layout(document, page)
+    return page.changed(fields={name: layout.field(Clicks(each)) for name, each in columns.items()})
+
+
+@dataclass(frozen=True)
+class Draft:
+    document: Document
+    page: PageType
+    clicks: Mapping[str, Clicks] = field(default_factory=dict)
+    """By column. Where a column has none, its present matches stand in."""
+    single: bool = False
+    """A detail page: the first click does not look for a list."""
+    siblings: tuple[Document, ...] = ()
+    """Other pages of the same template."""
+    taken: frozenset[str] = frozenset()
+    """The names of other page types' columns."""
+
+    def add_column(self, node: TreeNode, name: str | None = None) -> tuple[Self, str]:
+        draft = self._making_room_for(node)
+        taken = (*self.taken, *self.page.fields)
+        name = free_name(name, taken) if name else draft._name_for(node, taken)
+        return draft._with(name, Clicks((node,))), name
+
+    def column_missing(self, node: TreeNode) -> str | None:
+        """The column that should have had this node, if there is one."""
+        scores = {name: self._fit(name, node) for name in self._row_columns}
+        best = max(scores, key=lambda name: scores[name], default=None)
+        return best if best is not None and scores[best] >= _SAME_COLUMN else None
+
+    def widen(self, column: str, node: TreeNode) -> Self:
+        old = self._clicks(column)
+        node = self._at_column_level(column, node)
+        row = self._row_for(column, node)
+        kept = [
+            each for each in old.included if row is None or self._layout.row_of(each) is not row
+        ]
+        clicks = Clicks((*kept, node), tuple(each for each in old.excluded if each != node))
+        if column not in self._row_columns:
+            return self._widened_page_column(column, clicks)
+        draft = self._noting(column, clicks)
+        return (draft._reselected(column) if row is None else draft)._with(column, clicks)
+
+    def exclude(self, column: str, node: TreeNode) -> Self:
+        row = self._layout.row_of(node)
+        cells = {each.node: each.cells[column].node for each in self._rows}
+        wrong = next(iter(tree_nodes([cells.get(row)])), None)
+        if column in self._row_columns and wrong is None:
+            raise RowpickError(f'That is not one of the matches of "{column}".')
+        others = [each for each in self._matches(column) if each != wrong]
+        if row is None or wrong is None or not others or column not in self._row_columns:
+            raise RowpickError(f'That is the only match of "{column}"; remove the column instead.')
+        old = self._clicks(column)
+        kept = [each for each in old.included if self._layout.row_of(each) is not row]
+        clicks = Clicks(tuple(kept or self._as_clicks(column, others[:1])), (*old.excluded, wrong))
+        draft = self._noting(column, clicks)
+        if column == self._row_columns[0] or draft._peers(column).belonging(row) < 0.5:
+            return draft._without_row(column, row)
+        return draft._with(column, clicks)
+
+    def step_out(self, column: str) -> Self:
+        old = self._found_clicks(column)
+        parents = tuple(dict.fromkeys(map(outer_of, old.included)))
+        rows = self._layout.rows if column in self._row_columns else []
+        if any(content_of(each) in rows for each in old.included):
+            raise RowpickError(f'"{column}" already takes the whole row.')
+        clicks = Clicks(parents, (), (*old.stepped_from, old.included))
+        return self._moved(column, clicks)
+
+    def step_in(self, column: str) -> Self:
+        old = self._found_clicks(column)
+        if old.stepped_from:
+            return self._moved(column, Clicks(old.stepped_from[-1], (), old.stepped_from[:-1]))
+        return self._moved(column, Clicks((inner_of(old.included[0]),)))
+
+    def set_every_row(self, column: str, every: bool) -> Self:
+        if every == (column in self._row_columns):
+            return self
+        clicks = Clicks(self._found_clicks(column).included[:1])
+        draft = self._noting(column, clicks)
+        if not every:
+            if self._row_columns == [column]:
+                return draft._rebuilt(PageType())
+            return draft._with(column, clicks, on_page=True)
+        if self._layout.row_of(clicks.included[0]) is not None:
+            return draft._with(column, clicks, on_page=False)
+        page = None if self._row_columns else list_for(self.document, [clicks.included])
+        if page is None:
+            where = "outside the rows" if self._row_columns else "in no list"
+            raise RowpickError(f'"{column}" is {where}, so there is only this one.')
+        return draft._rebuilt(page)
+
+    def with_link_column(self, node: TreeNode) -> tuple[Self, str]:
+        link = link_near(element_of(node))
+        row = self._layout.row_of(node)
+        if link is None and row is not None:
+            link = link_in_row(row)
+        if link is None:
+            raise RowpickError("There is no link there to follow.")
+        address = self.document.absolute(link.get("href", ""))
+        for each in self._rows:
+            if row is None or each.node is row:
+                for name, cell in each.cells.items():
+                    if cell.value == address:
+                        return self, name
+        return self.add_column(Attribute(link, "href"))
+
+    def set_take(self, column: str, attr: str | None) -> Self:
+        old = self._found_clicks(column)
+        # Going back to the text goes back to the element that it was first taken from.
+        returns = attr is None and old.stepped_from and self.page.fields[column].attr is not None
+        nodes = old.stepped_from[-1] if returns else old.included
+        sources = tuple(each for node in nodes if (each := source_of(node, attr)) is not None)
+        if not sources or (attr is None and not any(map(text_of, sources))):
+            raise RowpickError(f'"{column}" has no {f"{attr} attribute" if attr else "text"}.')
+        changed = self.page.fields[column].changed(attr=attr)
+        draft = replace(self, page=self.page.with_field(column, changed))
+        stays = sources == tuple(map(content_of, old.included))
+        if stays and element_of(sources[0]).tag != "img":
+            return draft._noting(column, replace(old, included=sources))
+        return draft._with(column, Clicks(sources, (), () if attr is None else (old.included,)))
+
+    def alternatives(self, column: str | None) -> list[str]:
+        """Runner-up selectors for a column, or for the rows."""
+        if column is None:
+            clicked = [name for name in self._row_columns if self._clicks(name).included]
+            if self.page.rows is None or not clicked:
+                return []
+            ranked = [each.css for each in self._row_selectors(clicked[0])]
+            return [each for each in ranked if each != self.page.rows][:_ALTERNATIVES]
+        clicks, present = self._clicks(column), self.page.fields[column]
+        if not clicks.included:
+            return []
+        if column in self._row_columns:
+            ranked = self._layout.row_selectors(clicks, present.column)
+        else:
+            ranked = self._layout.page_selectors(clicks.included[0], _ALTERNATIVES + 1)
+        return [each for each in ranked if each not in present.selectors][:_ALTERNATIVES]
+
+    def rechecked(self) -> Self:
+        """With the clicked columns of a one-row page chosen again, in the light of `siblings`."""
+        draft = self
+        for name, clicks in () if self.page.is_list else self.clicks.items():
+            if name in self.page.fields and clicks.included:
+                draft = draft._with(name, clicks)
+        return draft
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self.document, self.page, self.siblings)
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        return extract(self.page.changed(next=None), self.document).rows
+
+    @property
+    def _row_columns(self) -> list[str]:
+        fields = self.page.fields.items() if self.page.is_list else ()
+        return [name for name, each in fields if each.from_ == "row"]
+
+    def _matches(self, column: str) -> list[TreeNode]:
+        cells = (row.cells[column] for row in self._rows)
+        return list(dict.fromkeys(tree_nodes(cell.node for cell in cells if cell.is_filled)))
+
+    def _as_clicks(self, column: str, matches: Sequence[TreeNode]) -> tuple[TreeNode, ...]:
+        """A picture that is read from several attributes was a click on its element."""
+        is_choice = bool(self.page.fields[column].first_of)
+        return tuple(
+            element_of(each) if is_choice and element_of(each).tag == "img" else each
+            for each in matches
+        )
+
+    def _clicks(self, column: str) -> Clicks:
+        clicks = self.clicks.get(column, Clicks())
+        if clicks.included:
+            return clicks
+        return replace(clicks, included=self._as_clicks(column, self._matches(column)[:1]))
+
+    def _found_clicks(self, column: str) -> Clicks:
+        if not (clicks := self._clicks(column)).included:
+            raise RowpickError(f'"{column}" matches nothing on this page.')
+        return clicks
+
+    def _noting(self, column: str, clicks: Clicks) -> Self:
+        return replace(self, clicks={**self.clicks, column: clicks})
+
+    def _with(self, column: str, clicks: Clicks, *, on_page: bool | None = None) -> Self:
+        old = self.page.fields.get(column)
+        if on_page is None:
+            on_page = old is not None and old.from_ == "page"
+        page = self.page.with_field(column, self._layout.field(clicks, old, on_page=on_page))
+        return replace(self._noting(column, clicks), page=page)
+
+    def _moved(self, column: str, clicks: Clicks) -> Self:
+        """The column on other elements, as text if they lack the attribute that it took."""
+        old, node = self.page.fields[column], clicks.included[0]
+        if old.attr is not None and old.attr not in element_of(node).attrib:
+            old = old.changed(attr=None)
+        return replace(self, page=self.page.with_field(column, old))._with(column, clicks)
+
+    def _name_for(self, node: TreeNode, taken: Sequence[str]) -> str:
+        header = self._layout.header_over(node)
+        if header and tidied(header) and not isinstance(node, Attribute):
+            return free_name(tidied(header), taken)
+        row = holder(node, set(self._layout.rows))
+        return name_for(node, self.document.root if row is None else row, taken)
+
+    def _making_room_for(self, node: TreeNode) -> Self:
+        """With rows that hold the node too, if there are such."""
+        if self.page.is_list and (self._layout.row_of(node) is not None or not self.page.fields):
+            return self
+        if not self.page.is_list and (self.single or self.page.fields):
+            return self
+        columns = [each for name in self._row_columns if (each := self._clicks(name).included)]
+        page = list_for(self.document, [*columns, (node,)], self._dropped())
+        if page is None or (self.page.is_list and not columns):
+            return self
+        layout = Layout(self.document, page)
+        if columns and any(layout.row_of(each[0]) is None for each in (*columns, (node,))):
+            return self
+        return self._rebuilt(page)
+
+    def _rebuilt(self, rows: PageType) -> Self:
+        """With other rows, and the selectors that start at the row made anew."""
+        page = self.page.changed(rows=rows.rows, table=rows.table)
+        layout = Layout(self.document, page, self.siblings)
+        fields: dict[str, Field] = {}
+        for name, old in self.page.fields.items():
+            clicks = self._clicks(name)
+            stays_on_page = name not in self._row_columns and (
+                self.page.is_list
+                or not clicks.included
+                or layout.row_of(clicks.included[0]) is None
+            )
+            if stays_on_page:
+                fields[name] = old.changed(from_="page" if page.is_list else "row")
+            else:
+                fields[name] = layout.field(clicks, old) if clicks.included else old
+        return replace(self, page=page.changed(fields=fields))
+
+    def _dropped(self) -> list[TreeNode]:
+        """The excluded nodes whose whole rows were taken out."""
+        excluded = (node for name in self._row_columns for node in self._clicks(name).excluded)
+        rows = set(self._layout.rows)
+        return [node for node in excluded if holder(node, rows) is None]
+
+    def _row_for(self, column: str, node: TreeNode) -> Element | None:
+        """The node's row. Only a column that lies beside its rows may have it beside one."""
+        rows = set(self._layout.rows)
+        if any(holder(each, rows) is not None for each in self._clicks(column).included):
+            return holder(node, rows)
+        return self._layout.row_of(node)
+
+    def _peers(self, column: str) -> Peers:
+        rows = (self._layout.row_of(node) for node in self._clicks(column).included)
+        seed = next((row for row in rows if row is not None), None)
+        if seed is None and not self._layout.rows:
+            raise RowpickError("The rows match nothing on this page.")
+        return peers_of(survey_of(self.document), self._layout.rows[0] if seed is None else seed)
+
+    def _row_selectors(self, column: str, *dropped: Element) -> list[RowSelector]:
+        peers = self._peers(column)
+        missed = [n for n in self._clicks(column).included if self._row_for(column, n) is None]
+        rows = set(self._layout.rows)
+        noted = (node for each in self.clicks.values() for node in each.included)
+        kept = [row for node in noted if (row := holder(node, rows)) is not None]
+        wanted = [peers.seed, *(row for row in kept if row not in dropped), *missed]
+        return row_selectors(peers, [wanted], [*self._dropped(), *dropped])
+
+    def _reselected(self, column: str, *dropped: Element) -> Self:
+        """With more rows or fewer, of the same make, so that the columns can stay."""
+        ranked = self._row_selectors(column, *dropped)
+        if not ranked:
+            raise RowpickError("Rowpick cannot tell that row from the others.")
+        if self.page.table is not None:
+            return self._rebuilt(PageType(rows=ranked[0].css))
+        return replace(self, page=self.page.changed(rows=ranked[0].css))
+
+    def _without_row(self, column: str, row: Element) -> Self:
+        elsewhere = {
+            name: replace(each, included=tuple(n for n in each.included if row not in lineage(n)))
+            for name, each in self.clicks.items()
+        }
+        return replace(self, clicks=elsewhere)._reselected(column, row)
+
+    def _widened_page_column(self, column: str, clicks: Clicks) -> Self:
+        if len(clicks.included) == 1:
+            old = self.page.fields[column]
+            new = self._layout.field(clicks, old, on_page=True)
+            both = new.changed(select=None, first_of=(*old.selectors, *new.selectors))
+            return replace(self, page=self.page.with_field(column, both))
+        if all(self._layout.row_of(node) is not None for node in clicks.included):
+            return self._with(column, clicks, on_page=False)
+        page = None if self._row_columns else list_for(self.document, [clicks.included])
+        if page is None:
+            raise RowpickError(f'That is not in one list with what "{column}" has.')
+        return self._noting(column, clicks)._rebuilt(page)
+
+    def _at_column_level(self, column: str, node: TreeNode) -> TreeNode:
+        """A click lands on the innermost element, where the column may take one around it."""
+        models = self._clicks(column).included
+        if not models or not isinstance(content_of(models[0]), Element):
+            return node
+        model = element_of(models[0])
+        near = [each for each, _ in zip(lineage(node), range(3), strict=False)]
+        same = (e for e in near if e.tag == model.tag and text_of(e) == text_of(near[0]))
+        element = next(same, content_of(node))
+        if isinstance(models[0], Attribute) and isinstance(element, Element):
+            return Attribute(element, models[0].name)
+        return element
+
+    def _fit(self, column: str, node: TreeNode) -> float:
+        """How well the node would fill a gap in the column."""
+        models = self._clicks(column).included
+        model_row = self._layout.row_of(models[0]) if models else None
+        if model_row is None:
+            return 0
+        node = self._at_column_level(column, node)
+        row = self._row_for(column, node)
+        if row is None:
+            peers = self._peers(column)
+            row = row_like(peers, models[0], node)
+            if peers.belonging(row) <= -1:
+                return 0
+        elif any(each.node is row and each.cells[column].is_filled for each in self._rows):
+            return 0
+        if row not in lineage(node) or model_row not in lineage(models[0]):
+            return 0
+        return likeness(portrait(models[0], model_row), portrait(node, row))

@@ -1,0 +1,78 @@
+"""From clicks to the rows of a page type."""
+
+from collections.abc import Collection, Sequence
+
+from rowpick.document.nodes import Document, Element, TreeNode
+from rowpick.document.tables import read_table
+from rowpick.infer.details import rank_on_page
+from rowpick.infer.lists import Peers, find_list
+from rowpick.infer.rows import RowSelector, rank_rows
+from rowpick.infer.survey import Survey, kind, overlap, survey_of
+from rowpick.infer.tree import holder, lineage, route
+from rowpick.recipe.model import PageType
+
+
+def list_for(
+    document: Document, columns: Sequence[Sequence[TreeNode]], dropped: Collection[TreeNode] = ()
+) -> PageType | None:
+    """A page type, without fields, for the list that the clicks are in, less the `dropped`."""
+    for first in range(len(columns)):
+        ordered = [*columns[first:], *columns[:first]]
+        if peers := find_list(survey_of(document), ordered):
+            ranked = row_selectors(peers, ordered, dropped)
+            if ranked and len(ranked[0].rows) > 1:
+                return list_page(document, ranked[0])
+    return None
+
+
+def row_selectors(
+    peers: Peers, columns: Sequence[Sequence[TreeNode]], dropped: Collection[TreeNode]
+) -> list[RowSelector]:
+    pool = set(peers.pool)
+    included = [row_like(peers, columns[0][0], node) for node in columns[0][1:]]
+    for node in (node for column in columns[1:] for node in column):
+        if (row := holder(node, pool)) is not None and peers.belonging(row) > 0:
+            included.append(row)
+    excluded = {row_like(peers, columns[0][0], node) for node in dropped}
+    return rank_rows(peers, included, excluded - {peers.seed, *included})
+
+
+def row_like(peers: Peers, model: TreeNode, node: TreeNode) -> Element:
+    """The element that is to `node` what the peers' seed is to `model`."""
+    if (row := holder(node, set(peers.pool))) is not None:
+        return row
+    apart = set(lineage(peers.seed))
+    line = [each for each in lineage(node) if each not in apart] or [next(lineage(node))]
+    depth = len(route(peers.seed, model))
+    return max(
+        line,
+        key=lambda each: (
+            _resemblance(peers.survey, peers.seed, each) - 0.05 * abs(line.index(each) - depth)
+        ),
+    )
+
+
+def _resemblance(survey: Survey, row: Element, other: Element) -> float:
+    return (
+        overlap(survey.shape(row), survey.shape(other))
+        + 0.5 * overlap(kind(row), kind(other))
+        + 0.5 * (row.tag == other.tag)
+    )
+
+
+def list_page(document: Document, selector: RowSelector) -> PageType:
+    """As a table where the rows are those of one with headers, since headers outlast positions."""
+    table = next(selector.rows[0].iterancestors("table"), None)
+    if table is not None and _is_whole_table(table, selector.rows):
+        for named in rank_on_page(document, table, alone=True):
+            return PageType(table=named)
+    return PageType(rows=selector.css)
+
+
+def _is_whole_table(table: Element, rows: Sequence[Element]) -> bool:
+    if rows[0].tag != "tr":
+        return False
+    first = next(table.iter("tr"))
+    in_head = next(first.iterancestors()).tag == "thead"
+    has_headers = in_head or len(first.findall("th")) > max(len(first.findall("td")), 1)
+    return has_headers and [row.element for row in read_table(table).rows] == list(rows)

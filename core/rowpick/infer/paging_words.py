@@ -1,0 +1,43 @@
+"""How pagers say "next" and its opposites."""
+
+import re
+
+_NEXT = (
+    r"next|older|forward|weiter|nächste[rs]?|naechste|vor(wärts)?|ältere|suivante?s?|siguientes?"
+    r"|próxim[ao]s?|proxim[ao]|seguinte|avançar|successiv[aoie]|avanti|prossim[ao]|seguente"
+    r"|volgende|verder|oudere|nästa|neste|næste|äldre|seuraava\w*|næsta|następn\w+|dalej|další"
+    r"|ďalši\w|ďalej|nasledujúc\w|následující|következő|tovább|următo\w+|urmato\w+|înainte"
+    r"|sljedeć\w|sledeć\w|naslednj\w|naprej|järgmine|nākam\w+|kitas|toliau|sonraki|[iİ]leri"
+    r"|següent|hurrengoa|επόμεν\w+|след(ующ\w+)?|далее|дальше|впер[её]д|наступн\w+|далі"
+    r"|следващ\w*|напред|следећ\w|berikutnya|selanjutnya|seterusnya|tiếp( theo)?|sau|susunod"
+    r"|التالي|التالية|بعدی|بعد|הבא|अगला|अगले|आगे|পরবর্তী|পরের"
+)
+# These scripts put no spaces around words.
+_NEXT_UNSPACED = r"下一?[页頁]|[后後]一?[页頁]|次(へ|の|ページ|頁|$)|다음|ถัดไป|หน้าต่อไป"
+_AROUND_NEXT = (
+    r"go|to|the|view|show|see|page|pages|results?|posts?|entries|articles?|items?|products?"
+    r"|stories|jobs|set|of|zur|seite|beiträge|einträge|p[aá]g(ina)?|la|à|aller|ir|a|vai|alla|ga|naar"
+    r"|de|berichten|sida|side|sivu|strona|str[aá]n\w+|oldal|sayfa|σελίδα|страниц\w|сторінка|на"
+    r"|halaman|trang|الصفحة|صفحه|עמוד|पृष्ठ|\d+"
+)
+
+SAYS_NEXT = re.compile(
+    rf"(({_AROUND_NEXT}) )*({_NEXT})( ({_AROUND_NEXT}))*|.{{0,2}}({_NEXT_UNSPACED}).{{0,8}}", re.I
+)
+MENTIONS_NEXT = re.compile(rf"\b({_NEXT})\b", re.I)
+SAYS_MORE = re.compile(
+    r"((load|show|view|see) )?more( (results|posts|stories|articles|jobs|items|products))?"
+    r"|mehr (laden|anzeigen)|(voir|afficher) plus|(ver|cargar|mostrar) m[aá]i?s|показать ещ[её]"
+    r"|もっと見る|加载更多|더 ?보기",
+    re.I,
+)
+SAYS_ELSEWHERE = re.compile(
+    r"\b(prev(ious)?|last|first|newer|back|end|zurück|letzte|vorherige|précédente?|derni[eè]re?"
+    r"|anterior|[uú]ltim[ao]|vorige|laatste|назад|пред\w*|последн\w+|конец)\b"
+    r"|前へ|最後|[上前]一?[页頁]|[末尾][页頁]|이전|마지막",
+    re.I,
+)
+ONE_ARROW = re.compile(r"[>›→❯⟩〉▶►▸➔➜➝⇒＞⟶]|-+>|=>")
+TWO_ARROWS = re.compile(r">>|»|››|≫|＞＞")
+PAGER_NAME = re.compile(r"pag(er|in|ing|enav|e-?_?(n[aou]|l[ia]|bar|s\b))|pgn|seiten", re.I)
+NOT_A_PAGER = re.compile(r"carousel|slide|swiper|slick|gallery|calendar|datepicker|lightbox", re.I)

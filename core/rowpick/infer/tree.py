@@ -1,0 +1,112 @@
+"""Small questions about nodes and where they stand."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TypeAlias, TypeVar
+
+from rowpick.document.nodes import Attribute, Element, Node, TextNode, TreeNode, element_of
+from rowpick.document.text import NEVER_SHOWN, collapse, is_hidden, visible_text
+from rowpick.errors import RowpickError
+
+T = TypeVar("T")
+Content: TypeAlias = Element | TextNode
+"""What a selector is made for. An attribute is read from its element."""
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
+def lineage(node: TreeNode) -> Iterator[Element]:
+    """The node's element, then each ancestor."""
+    element = element_of(node)
+    return chain((element,), element.iterancestors())
+
+
+def route(top: Element, node: TreeNode) -> list[Element]:
+    """The elements from a child of `top` down to the node's own."""
+    elements = []
+    for element in lineage(node):
+        if element is top:
+            break
+        elements.append(element)
+    return elements[::-1]
+
+
+def holder(node: TreeNode, among: Container[object]) -> Element | None:
+    """The nearest element at or around the node that is one of these."""
+    return next((element for element in lineage(node) if element in among), None)
+
+
+def common_ancestor(nodes: Iterable[TreeNode]) -> Element:
+    first, *others = nodes
+    line = list(lineage(first))
+    height = {element: index for index, element in enumerate(line)}
+    meetings = (next(height[each] for each in lineage(node) if each in height) for node in others)
+    return line[max(meetings, default=0)]
+
+
+def tree_nodes(nodes: Iterable[Node | None]) -> list[TreeNode]:
+    return [node for node in nodes if isinstance(node, Element | TextNode | Attribute)]
+
+
+def text_of(node: TreeNode) -> str:
+    return visible_text(node) if isinstance(node, Element) else collapse(node.text)
+
+
+def normalized(node: Content) -> str:
+    """The node's text as XPath's normalize-space() has it."""
+    written = node.text if isinstance(node, TextNode) else "".join(node.itertext())
+    return re.sub(r"[ \t\r\n]+", " ", written).strip(" ")
+
+
+def content_of(node: TreeNode) -> Content:
+    return node.parent if isinstance(node, Attribute) else node
+
+
+def is_shown(element: Element) -> bool:
+    return (
+        isinstance(element.tag, str) and element.tag not in NEVER_SHOWN and not is_hidden(element)
+    )
+
+
+def shown_elements(top: Element) -> Iterator[Element]:
+    """`top` and the descendants that a reader can see, in document order."""
+    pending = [top]
+    while pending:
+        element = pending.pop()
+        yield element
+        pending += filter(is_shown, reversed(element))
+
+
+def has_own_text(element: Element) -> bool:
+    texts = chain((element.text,), (child.tail for child in element))
+    return any(text and not text.isspace() for text in texts)
+
+
+def spread(items: Sequence[T], most: int) -> Sequence[T]:
+    """At most so many of the items, evenly spaced."""
+    if len(items) <= most:
+        return items
+    return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
+
+
+def outer_of(node: TreeNode) -> Element:
+    parent = node.parent if isinstance(node, TextNode) else element_of(node).getparent()
+    if parent is None or parent.tag == "html":
+        raise RowpickError("That is already the whole page.")
+    return parent
+
+
+def inner_of(node: TreeNode) -> Content:
+    """The first part of an element that shows something."""
+    if isinstance(element := content_of(node), Element):
+        children = [child for child in element if is_shown(child)]
+        parts: list[Content] = [TextNode(element, is_tail=False)] if children else []
+        for child in children:
+            parts += (child, TextNode(child, is_tail=True))
+        for part in parts:
+            if text_of(part) or (
+                isinstance(part, Element) and next(part.iter("img"), None) is not None
+            ):
+                return part
+    raise RowpickError("There is nothing smaller inside that.")
