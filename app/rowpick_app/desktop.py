@@ -1,0 +1,60 @@
+"""The `rowpick` command, which opens the window."""
+
+import os
+import sys
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+import click
+
+from rowpick import __version__
+from rowpick.addresses import typed_address
+from rowpick.errors import WrongInput
+from rowpick_app.demo.server import DEMO_URL, serve
+from rowpick_app.terminal import Exit, say
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="Rowpick")
+@click.argument("target", metavar="[URL or RECIPE]", required=False)
+def main(target: str | None) -> None:
+    """Open Rowpick's window, at a page or a recipe if one is given.
+
+    \b
+    Examples:
+      rowpick
+      rowpick books.example/catalogue
+      rowpick books.toml
+
+    `recipe` runs recipes without a window.
+    """
+    try:
+        sys.exit(_open_window(None if target is None else _address_or_recipe(target)))
+    except WrongInput as error:
+        say(str(error))
+        sys.exit(Exit.WRONG_INPUT)
+
+
+def _address_or_recipe(target: str) -> str | Path:
+    is_recipe = "://" not in target and (target.lower().endswith(".toml") or Path(target).is_file())
+    return Path(target) if is_recipe else typed_address(target)
+
+
+def _open_window(target: str | Path | None) -> int:
+    # Without one, Qt aborts the process with a page of advice for programmers.
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, displays)):
+        raise WrongInput("There is no display to open the window on; `recipe` works without one.")
+    try:
+        from rowpick_ui.application import run_window
+        from rowpick_ui.services import Services
+    except ImportError as error:
+        raise WrongInput(
+            f"The window cannot start ({error}); the README lists the system libraries it needs."
+        ) from None
+    with ExitStack() as servers:
+        # -P keeps a stray file in the current folder from being imported in place of a module.
+        command = (sys.executable, "-P", "-m", "rowpick_app")
+        services = Services(command, DEMO_URL, cache(lambda: servers.enter_context(serve())))
+        return run_window(services, target)

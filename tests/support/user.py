@@ -1,0 +1,248 @@
+"""Works the real window with mouse and keyboard events, as a person would."""
+
+import json
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from functools import cache
+
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QScrollArea,
+)
+
+from rowpick_app.demo.server import DEMO_URL, serve
+from rowpick_ui.building.marks import Kind
+from rowpick_ui.services import Services
+from rowpick_ui.window import Window
+
+_PATIENCE = 10
+_FIND = """(() => {
+  const [css, index, words] = %s;
+  const element = document.querySelectorAll(css)[index];
+  if (!element || document.readyState !== "complete") return "";
+  const seen = element.getBoundingClientRect();
+  if (seen.top < 0 || seen.bottom > innerHeight) {
+    element.scrollIntoView({ block: "center", behavior: "instant" });
+  }
+  const range = document.createRange();
+  const texts = [...element.childNodes].filter((n) => n.data?.trim() && n.data.includes(words));
+  texts.length ? range.selectNodeContents(texts[0]) : range.selectNode(element);
+  const box = range.getClientRects()[0];
+  return JSON.stringify([box.x + box.width / 2, box.y + box.height / 2]);
+})()"""
+
+
+@contextmanager
+def at_the_window():
+    with ExitStack() as servers:
+        serve_demo = cache(lambda: servers.enter_context(serve(0)))
+        window = Window(Services((sys.executable, "-m", "rowpick_app"), DEMO_URL, serve_demo))
+        window.resize(1280, 800)
+        window.show()
+        window.activateWindow()
+        assert QTest.qWaitForWindowExposed(window)
+        try:
+            yield User(window)
+        finally:
+            window.hide()
+            window.dispose()
+            window.deleteLater()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def pause(milliseconds):
+    """Unlike `QTest.qWait`, this lets Python's other threads run."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+class User:
+    def __init__(self, window):
+        self.window = window
+        self.bench = window.bench
+        self.panel = window.bench.panel
+        self.tables = window.bench.tables
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + _PATIENCE
+        while not (outcome := condition()):
+            assert time.monotonic() < deadline, f"Gave up waiting. Guidance: {self.guidance}"
+            pause(5)
+        return outcome
+
+    def wait_to_read(self, words):
+        self.wait_for(lambda: words in self.guidance)
+
+    def settle(self):
+        """Until the page has been read and every click and edit has taken effect."""
+        builder = self.bench.builder
+        self.script("0")
+        self.wait_for(
+            lambda: (
+                builder.is_settled and builder.survey and builder.survey.scene.place.screen.document
+            )
+        )
+        pause(1)
+
+    # What the user sees
+
+    @property
+    def guidance(self):
+        return self.bench.guidance.text.text()
+
+    @property
+    def recipe(self):
+        return self.window.editor.recipe
+
+    @property
+    def preview(self):
+        return self.contents(self.tables.preview)
+
+    def contents(self, table):
+        model = table.model()
+        return {
+            model.headerData(column, Qt.Orientation.Horizontal): [
+                model.index(row, column).data() for row in range(model.rowCount())
+            ]
+            for column in range(model.columnCount())
+        }
+
+    def card(self, column):
+        return next(card for card in self.panel.cards if card.column == column)
+
+    def lit_at(self, css, index=0, words=""):
+        """The columns whose highlight is drawn over this element."""
+        point = self._find(css, index, words)
+        boxes = self.bench.browser.glass.frame.boxes
+        return [g.name for g, box in boxes if g.kind is Kind.COLUMN and box.contains(point)]
+
+    def script(self, source):
+        answers = []
+        self.bench.browser.page.runJavaScript(source, 0, answers.append)
+        return self.wait_for(lambda: answers)[0]
+
+    # What the user does
+
+    def open(self, address):
+        self.type_into(self.window.start.address, address)
+        self.settle()
+
+    def hover(self, css, index=0):
+        self._send(QTest.mouseMove, self.bench.browser, self._find(css, index, ""))
+
+    def click_page(self, css, index=0, words=""):
+        """`words` chooses among the element's own pieces of text."""
+        self.click_at(self.bench.browser, self._find(css, index, words))
+
+    def pick(self, css, index=0, words=""):
+        self.click_page(css, index, words)
+        self.settle()
+
+    def click(self, widget):
+        """A widget, or the visible button with this caption."""
+        if isinstance(widget, str):
+            widget = self.wait_for(lambda: self._button(widget))
+        assert widget.isVisible()
+        assert widget.isEnabled()
+        for area in widget.window().findChildren(QScrollArea):
+            if area.isAncestorOf(widget):
+                area.ensureWidgetVisible(widget)
+        pause(1)
+        self.click_at(widget, QPoint(min(widget.width() // 2, 12), widget.height() // 2))
+
+    def press(self, widget):
+        self.click(widget)
+        self.settle()
+
+    def click_at(self, widget, point):
+        self._send(QTest.mouseClick, widget, point, Qt.MouseButton.LeftButton)
+
+    def click_tab(self, tabs, number):
+        self.click_at(tabs, tabs.tabRect(number).center())
+
+    def type_into(self, box, text, *, enter=True):
+        self.click(box)
+        box.selectAll()
+        box.insert(text)
+        if enter:
+            QTest.keyClick(box, Qt.Key.Key_Return)
+
+    def keys(self, sequence):
+        self.window.activateWindow()
+        self.wait_for(self.window.isActiveWindow)
+        QTest.keySequence(self.window.windowHandle(), QKeySequence(sequence))
+
+    def choose_from_menu(self, *captions):
+        menu = self.wait_for(QApplication.activePopupWidget)
+        for caption in captions:
+            action = next(each for each in menu.actions() if each.text().startswith(caption))
+            menu.setActiveAction(action)
+            QTest.keyClick(menu, Qt.Key.Key_Return)
+            menu = action.menu()
+
+    @contextmanager
+    def answering(self, *answers):
+        """Answer the dialogs that open: with a button's caption, a file's path or a function.
+
+        Yields the texts of the questions asked.
+        """
+        pending, asked = list(answers), []
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if dialog is None:
+                return
+            if not pending:
+                asked.append(f"Unexpected: {dialog.windowTitle()}")
+                dialog.reject()
+            elif isinstance(dialog, QFileDialog):
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(pending.pop(0)))
+                QTimer.singleShot(0, dialog.accept)
+            elif isinstance(dialog, QMessageBox):
+                asked.append(dialog.text())
+                self._button(pending.pop(0), dialog).click()
+            else:
+                pending.pop(0)(dialog)
+
+        timer = QTimer(interval=20, timeout=answer)
+        timer.start()
+        try:
+            yield asked
+            self.wait_for(lambda: not pending)
+        finally:
+            timer.stop()
+        assert not any(text.startswith("Unexpected") for text in asked)
+
+    def run(self):
+        self.click(self.window.toolbar.run)
+        self.wait_for(lambda: not self.window.runs.status.is_running)
+
+    def export(self, path):
+        with self.answering(path):
+            self.click(self.tables.export)
+        self.wait_to_read("Exported")
+
+    def _button(self, caption, within=None):
+        within = within or QApplication.activeModalWidget() or self.window
+        buttons = (each for each in within.findChildren(QAbstractButton) if each.isVisible())
+        return next((b for b in buttons if b.text().replace("&", "").startswith(caption)), None)
+
+    def _find(self, css, index, words):
+        found = self.wait_for(lambda: self.script(_FIND % json.dumps([css, index, words])))
+        zoom = self.bench.browser.page.zoomFactor()
+        return QPoint(*(round(length * zoom) for length in json.loads(found)))
+
+    def _send(self, gesture, widget, point, *button):
+        """To the window, not the widget, so that whatever lies on top gets it."""
+        window = widget.window()
+        modifiers = [Qt.KeyboardModifier.NoModifier] if button else []
+        gesture(window.windowHandle(), *button, *modifiers, widget.mapTo(window, point))

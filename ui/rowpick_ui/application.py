@@ -1,0 +1,59 @@
+"""Starting and ending the Qt application."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication
+
+from rowpick_ui.building.scene import Notice
+from rowpick_ui.look.icons import program_icon
+from rowpick_ui.look.theme import follow_system_theme
+from rowpick_ui.services import Services
+from rowpick_ui.window import Window
+
+_PREFERRED_SIZE = QSize(1440, 960)
+
+
+def make_application() -> QApplication:
+    # Chromium refuses to run its sandbox as root. Everyone else keeps it.
+    if sys.platform == "linux" and os.geteuid() == 0:
+        os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
+    application = QApplication(["rowpick"])
+    application.setApplicationName("Rowpick")
+    application.setWindowIcon(program_icon())
+    follow_system_theme(application)
+    return application
+
+
+def run_window(services: Services, target: str | Path | None) -> int:
+    """`target` is an address or a recipe to open at once."""
+    application = make_application()
+    window = Window(services)
+
+    def show_error(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        sys.__excepthook__(kind, error, trace)
+        window.bench.notify(
+            Notice(f"Rowpick made a mistake of its own: {error!r}", is_warning=True)
+        )
+
+    sys.excepthook = show_error
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    room = window.screen().availableSize()
+    window.resize(room.boundedTo(_PREFERRED_SIZE))
+    if room.width() <= _PREFERRED_SIZE.width():
+        window.showMaximized()
+    else:
+        window.show()
+    if isinstance(target, Path):
+        window.open_recipe(target)
+    elif target is not None:
+        window.open_address(target)
+    status = application.exec()
+    window.dispose()
+    return status

@@ -1,0 +1,1 @@
+"""What the user's clicks and edits do to a recipe, and what there is to show for it. No Qt."""

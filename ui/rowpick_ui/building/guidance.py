@@ -1,0 +1,129 @@
+"""The one line that says what to do next."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+
+from rowpick_ui.building import page_edits
+from rowpick_ui.building.picks import Purpose
+from rowpick_ui.building.scene import Command, Notice, Offer, Request
+from rowpick_ui.building.survey import Survey
+
+_CANCEL = (Offer("Cancel", Command.PICK),)
+
+
+class RunState(Enum):
+    NONE = auto()
+    RUNNING = auto()
+    PAUSED = auto()
+    COMPLETE = auto()
+    ALARMED = auto()
+
+
+_RUN_STEPS = {
+    RunState.RUNNING: Notice("The recipe is running. Its rows appear below as they arrive."),
+    RunState.PAUSED: Notice(
+        "The run is not finished. It can go on from where it stopped, with nothing lost.",
+        (Offer("Resume", Command.RUN),),
+    ),
+    RunState.COMPLETE: Notice(
+        "The run is complete. Look through the results below, then export them.",
+        (Offer("Export…", Command.EXPORT),),
+    ),
+    RunState.ALARMED: Notice(
+        "The run has ended, but its results may not be whole. Problems, below, says why.",
+        is_warning=True,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Situation:
+    survey: Survey | None
+    purpose: Purpose | None
+    """None while the user browses."""
+    page_trouble: Notice | None = None
+    notice: Notice | None = None
+    """What the last click or edit did."""
+    run: RunState = RunState.NONE
+    """Of a run of the recipe as it now stands."""
+
+
+def guidance(situation: Situation) -> Notice:
+    notice = situation.notice
+    if notice is not None and (notice.is_warning or notice.is_final):
+        return notice
+    step = situation.page_trouble or _next_step(situation)
+    if notice is None:
+        return step
+    return Notice(f"{notice.text} {step.text}", notice.offers + step.offers, step.is_warning)
+
+
+def _next_step(situation: Situation) -> Notice:
+    survey = situation.survey
+    if situation.purpose is Purpose.NEXT:
+        return Notice("Click the link that leads to the next page, such as “Next” or “2”.", _CANCEL)
+    if situation.purpose is Purpose.FOLLOW:
+        return Notice("Click a link in any row. The run will open that link in every row.", _CANCEL)
+    if situation.run in _RUN_STEPS:
+        return _RUN_STEPS[situation.run]
+    if situation.purpose is None:
+        text = "The page works as usual now. When you see what you want, switch to Pick."
+        return Notice(text, (Offer("Pick", Command.PICK),))
+    if survey is None or survey.scene.place.screen.document is None:
+        return Notice("Reading the page…")
+    return _off_the_recipe(survey) or _flaw(survey) or _pick_step(survey)
+
+
+def _off_the_recipe(survey: Survey) -> Notice | None:
+    place = survey.scene.place
+    if place.link is not None:
+        return Notice("One of your rows leads here. Click what you want from each such page.")
+    if place.is_on_screen:
+        return None
+    offers = (
+        Offer("Go back to it", Command.SHOW_OWN_PAGE),
+        Offer("Start a new recipe here", Command.NEW_RECIPE_HERE),
+    )
+    return Notice("This is not the page that the recipe reads.", offers, is_warning=True)
+
+
+def _flaw(survey: Survey) -> Notice | None:
+    empty = next((name for name, facts in survey.columns.items() if not facts.filled), None)
+    if survey.problem is not None:
+        text = survey.problem
+    elif survey.columns and not survey.rows:
+        text = "The recipe finds no rows on this page. Mend the rows’ selector on the right."
+    elif empty is not None:
+        text = f"“{empty}” finds nothing here. Mend its selector, or remove it and pick it again."
+    elif survey.next_page is not None and survey.next_page.url is None and survey.columns:
+        text = "The next link leads to no other address here, so the run would stop at this page."
+    else:
+        return None
+    return Notice(text, is_warning=True)
+
+
+def _pick_step(survey: Survey) -> Notice:
+    scene, page = survey.scene, survey.scene.page
+    if not page.fields:
+        return Notice(_first_pick(survey))
+    if page.is_list and len(page.fields) == 1:
+        return Notice("Now click something else in a row, such as a price or a date.")
+    if survey.unused_next is not None:
+        every_page = Request(partial(page_edits.set_next, survey.unused_next))
+        text = "The list goes on: click its “Next” link to read every page, or pick more."
+        return Notice(text, (Offer("Read every page", every_page),))
+    if page.is_list and not page.follows and not scene.is_followed:
+        return Notice("Press Run, or “Open each link” to pick from each row’s own page.")
+    return Notice("Click anything else you want, or press Run.")
+
+
+def _first_pick(survey: Survey) -> str:
+    if survey.scene.is_followed:
+        return "Click what you want from this page. The run takes it from every page like it."
+    if any(suggestion.is_list for suggestion in survey.suggestions):
+        return (
+            "Click something you want, such as a title, or use the list that Rowpick found. "
+            "To go elsewhere on the site, switch to Browse."
+        )
+    return "Rowpick sees no list here. Click what you want, or switch to Browse and go to a list."

@@ -1,0 +1,176 @@
+"""What a click on the page means."""
+
+from contextlib import suppress
+from dataclasses import replace
+from enum import Enum, auto
+from functools import partial
+from typing import TypeGuard
+
+from rowpick.infer.paging import is_next_link, next_from_click
+from rowpick.infer.takes import takes_for
+
+from rowpick.document.nodes import Data, Element, Node, TreeNode, element_of, text_nodes
+from rowpick.errors import RowpickError
+from rowpick.extract.page import link_target
+from rowpick.recipe.edits import follow_column
+from rowpick.wording import counted, shortened
+from rowpick_ui.building import column_edits, page_edits
+from rowpick_ui.building.extractions import extracted, followed_links
+from rowpick_ui.building.scene import Change, Command, Notice, Offer, Request, Scene, Work
+
+_UNDO = Offer("Undo", Command.UNDO)
+_FEWEST_ROWS_WORTH_OFFERING = 3
+
+
+class Purpose(Enum):
+    """What the next click is for."""
+
+    COLUMN = auto()
+    NEXT = auto()
+    FOLLOW = auto()
+
+
+def pick(purpose: Purpose, node: TreeNode, selected: str | None, scene: Scene) -> Change:
+    """`node` is in the document of the screen. `selected` is the column being looked at."""
+    if scene.place.link is not None:
+        scene = _inside(scene.place.link, scene)
+    elif not scene.place.is_on_screen:
+        return _no_change("Nothing was picked.", scene)
+    if purpose is Purpose.FOLLOW:
+        return _follow(node, scene)
+    means_next = scene.page.is_list or not scene.is_followed
+    if purpose is Purpose.NEXT or (means_next and is_next_link(scene.document, node)):
+        return page_edits.set_next(next_from_click(scene.document, node), scene)
+    if matches := _matches_at(node, scene):
+        column = selected if selected in matches else next(iter(matches))
+        return _exclude(column, matches[column], scene)
+    if missing := scene.draft.column_missing(node):
+        return _widen(missing, node, scene)
+    return _add_column(node, scene, _could_widen(node, selected, scene))
+
+
+def _no_change(reason: str, scene: Scene) -> Change:
+    return Change("", Work(scene.recipe, scene.clicks), Notice(reason))
+
+
+def _could_widen(node: TreeNode, selected: str | None, scene: Scene) -> str | None:
+    """A column that has nothing in the clicked row, though the click does not look like it."""
+    element = element_of(node)
+    around = {element, *element.iterancestors()}
+    rows = extracted(scene.page, scene.document).rows
+    row = next((row for row in rows if row.node in around), None)
+    lacking = [
+        name
+        for name, field in scene.page.fields.items()
+        if scene.page.is_list and field.from_ == "row" and not (row and row.cells[name].is_filled)
+    ]
+    return selected if selected in lacking else next(iter(lacking), None)
+
+
+def _add_column(node: TreeNode, scene: Scene, instead_of: str | None = None) -> Change:
+    draft, name = scene.draft.add_column(node)
+    work = scene.with_draft(draft)
+    offers = []
+    if instead_of is not None:
+        widen = Request(lambda _: _widen(instead_of, node, scene), infers=True)
+        offers.append(Offer(f"Put it in “{shortened(instead_of, 20)}” instead", widen))
+    if _has_untaken_link(node, scene):
+        offers.append(Offer("Add its link too", Request(partial(_add_link, node), infers=True)))
+    if scene.is_followed and len(draft.page.fields) == 1:
+        with suppress(RowpickError):
+            rows = len(extracted(draft.set_every_row(name, True).page, draft.document).rows)
+            if rows >= _FEWEST_ROWS_WORTH_OFFERING:
+                every = Request(partial(column_edits.set_every_row, name, True), infers=True)
+                offers.append(Offer(f"Take all {rows:,} like it", every))
+    text = f"Added “{name}”."
+    if draft.page.is_list and draft.page.fields[name].from_ == "page":
+        text = f"Added “{name}”, which is outside the rows and so the same in each."
+    return Change(f"add “{name}”", work, Notice(text, tuple(offers)), name)
+
+
+def _add_link(node: TreeNode, scene: Scene) -> Change:
+    draft, name = scene.draft.with_link_column(node)
+    return Change(f"add “{name}”", scene.with_draft(draft), Notice(f"Added “{name}”."), name)
+
+
+def _widen(column: str, node: TreeNode, scene: Scene) -> Change:
+    work = scene.with_draft(scene.draft.widen(column, node))
+    apart = Request(lambda _: _add_column(node, scene), infers=True)
+    notice = Notice(f"“{column}” now takes that too.", (Offer("Make it a new column", apart),))
+    return Change(f"widen “{column}”", work, notice, column)
+
+
+def _exclude(column: str, match: TreeNode, scene: Scene) -> Change:
+    draft = scene.draft
+    if not scene.page.is_list or (
+        column in draft.clicks and draft.clicks[column].included == (match,)
+    ):
+        return replace(_no_change(f"That is already in “{column}”.", scene), column=column)
+    draft = draft.exclude(column, match)
+    before, after = (extracted(page, draft.document).rows for page in (scene.page, draft.page))
+    dropped = len(before) - len(after)
+    text = (
+        f"Left out {counted(dropped, 'row')}." if dropped > 0 else f"Left that out of “{column}”."
+    )
+    notice = Notice(text, (_UNDO,))
+    return Change(f"leave out a match of “{column}”", scene.with_draft(draft), notice, column)
+
+
+def _follow(node: TreeNode, scene: Scene) -> Change:
+    work, column, _ = _following(node, scene)
+    assert work.recipe is not None
+    links = followed_links(work.recipe.pages[scene.page_name], column, scene.document)
+    if not links:
+        raise RowpickError("That link does not lead to a web page.")
+    element = element_of(node)
+    around = (a.get("href") for a in (element, *element.iterancestors("a"), *element.iter("a")))
+    clicked = (url for href in around if (url := link_target(href, scene.document)) in links)
+    return Change("open each link", work, go_to=next(clicked, links[0]))
+
+
+def _following(node: TreeNode, scene: Scene) -> tuple[Work, str, str]:
+    """With the node's link followed in every row. Names the column and the page type too."""
+    draft, column = scene.draft.with_link_column(node)
+    work = scene.with_draft(draft)
+    assert work.recipe is not None
+    recipe, followed = follow_column(work.recipe, scene.page_name, column)
+    return replace(work, recipe=recipe), column, followed
+
+
+def _inside(link: TreeNode, scene: Scene) -> Scene:
+    """The user browsed to a row's page and picks there, which says: open that link in each row."""
+    work, _, followed = _following(link, scene)
+    assert work.recipe is not None
+    return Scene(work.recipe, work.clicks, scene.place.showing(followed), scene.other_pages)
+
+
+def _matches_at(node: TreeNode, scene: Scene) -> dict[str, TreeNode]:
+    """By column, the lit match that the user takes themselves to have clicked."""
+    rows = extracted(scene.page, scene.document).rows
+    same = _looks_the_same(node)
+    return {
+        column: cell.node
+        for row in rows
+        for column, cell in row.cells.items()
+        if cell.node in same and _is_in_tree(cell.node)
+    }
+
+
+def _is_in_tree(node: Node | None) -> TypeGuard[TreeNode]:
+    return node is not None and not isinstance(node, Data)
+
+
+def _looks_the_same(node: TreeNode) -> set[Node]:
+    """The node, and the wrappers that hold nothing else: a click cannot tell them apart."""
+    same: set[Node] = {node}
+    if isinstance(node, Element):
+        for outer in node.iterancestors():
+            if len(outer) > 1 or any(piece.text.strip() for piece in text_nodes(outer)):
+                break
+            same.add(outer)
+    return same
+
+
+def _has_untaken_link(node: TreeNode, scene: Scene) -> bool:
+    is_link = any(take.attr == "href" for take in takes_for(node, scene.document))
+    return is_link and not any(field.attr == "href" for field in scene.page.fields.values())

@@ -1,0 +1,71 @@
+"""The rows that a run would give for the pages at hand."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from rowpick.document.nodes import Document
+from rowpick.extract.page import Row, link_target
+from rowpick.extract.values import as_text
+from rowpick.recipe.model import Recipe
+from rowpick_ui.building.extractions import extracted
+from rowpick_ui.building.places import leading_to
+from rowpick_ui.building.scene import Scene
+
+Line: TypeAlias = list[str | None]
+"""None stands for a cell on a page that only the run will open."""
+
+
+@dataclass(frozen=True)
+class Preview:
+    columns: list[str]
+    lines: list[Line]
+
+
+def preview_of(scene: Scene) -> Preview:
+    recipe, place = scene.recipe, scene.place
+    if place.document is None:
+        return Preview(_columns(recipe, scene.page_name), [])
+    pages = dict(scene.other_pages)
+    if place.screen.document is not None:
+        pages |= dict.fromkeys(place.screen.addresses, place.screen.document)
+    shown = (place.document, *scene.siblings)
+    parent, column = leading_to(recipe, scene.page_name) or ("", "")
+    if (parent_page := place.examples.get(parent)) is not None:
+        # Beside the rows that lead to them, as they will stand in the results.
+        leading: dict[Document | None, Row] = {}
+        for row in extracted(recipe.pages[parent], parent_page).rows:
+            url = link_target(row.cells[column].value, parent_page)
+            leading.setdefault(pages.get(url or ""), row)
+        if place.document in leading:
+            rows = (leading[document] for document in shown if document in leading)
+            lines = [
+                line for row in rows for line in _joined(recipe, parent, row, parent_page, pages)
+            ]
+            return Preview(_columns(recipe, parent), lines)
+    lines = [line for each in shown for line in _lines(recipe, scene.page_name, each, pages)]
+    return Preview(_columns(recipe, scene.page_name), lines)
+
+
+def _columns(recipe: Recipe, page_name: str) -> list[str]:
+    return [name for page in recipe.joined_pages(page_name) for name in recipe.pages[page].fields]
+
+
+def _lines(
+    recipe: Recipe, page_name: str, document: Document, pages: Mapping[str, Document]
+) -> Iterator[Line]:
+    for row in extracted(recipe.pages[page_name], document).rows:
+        yield from _joined(recipe, page_name, row, document, pages)
+
+
+def _joined(
+    recipe: Recipe, page_name: str, row: Row, document: Document, pages: Mapping[str, Document]
+) -> list[Line]:
+    lines: list[Line] = [[as_text(cell.value) for cell in row.cells.values()]]
+    for column, followed in recipe.pages[page_name].follows.items():
+        url = link_target(row.cells[column].value, document)
+        is_unread = url is not None and url not in pages
+        blank: Line = [None if is_unread else ""] * len(_columns(recipe, followed))
+        rest = list(_lines(recipe, followed, pages[url], pages)) if url and url in pages else []
+        lines = [line + more for line in lines for more in rest or [blank]]
+    return lines

@@ -1,0 +1,137 @@
+"""What an edit starts from, and what it gives."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TypeAlias
+
+from rowpick.infer.draft import Clicks, Draft
+
+from rowpick.document.nodes import Document
+from rowpick.errors import RowpickError
+from rowpick.recipe.model import Field, PageType, Recipe
+from rowpick_ui.building.places import Place, leading_to
+
+ClicksByColumn: TypeAlias = Mapping[str, tuple[Document, Clicks]]
+
+
+@dataclass(frozen=True)
+class Work:
+    """All that Undo restores. The clicks are not saved, but make later corrections better."""
+
+    recipe: Recipe | None = None
+    clicks: ClicksByColumn = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scene:
+    recipe: Recipe
+    clicks: ClicksByColumn
+    place: Place
+    other_pages: Mapping[str, Document] = field(default_factory=dict)
+    """Every page that the window has at hand, by the address that was asked for."""
+    siblings: tuple[Document, ...] = ()
+
+    @property
+    def page_name(self) -> str:
+        return self.place.page_name
+
+    @property
+    def page(self) -> PageType:
+        return self.recipe.pages[self.page_name]
+
+    @property
+    def is_followed(self) -> bool:
+        return leading_to(self.recipe, self.page_name) is not None
+
+    @property
+    def document(self) -> Document:
+        if self.place.document is None:
+            raise RowpickError("Open a page of this kind first.")
+        return self.place.document
+
+    @property
+    def names_elsewhere(self) -> frozenset[str]:
+        others = (page for name, page in self.recipe.pages.items() if name != self.page_name)
+        return frozenset(column for page in others for column in page.fields)
+
+    @property
+    def draft(self) -> Draft:
+        document = self.document
+        clicks = {
+            column: clicks
+            for column, (clicked_on, clicks) in self.clicks.items()
+            if clicked_on is document and column in self.page.fields
+        }
+        return Draft(
+            document, self.page, clicks, self.is_followed, self.siblings, self.names_elsewhere
+        )
+
+    def field_of(self, column: str) -> Field:
+        if column not in self.page.fields:
+            raise RowpickError(f"The column “{column}” is no longer there.")
+        return self.page.fields[column]
+
+    def with_draft(self, draft: Draft) -> Work:
+        kept = {c: clicks for c, clicks in self.clicks.items() if c not in self.page.fields}
+        made = {column: (draft.document, clicks) for column, clicks in draft.clicks.items()}
+        return Work(self.recipe.with_page(self.page_name, draft.page), kept | made)
+
+    def with_recipe(self, recipe: Recipe, *, forgetting: tuple[str, ...] = ()) -> Work:
+        """`forgetting` names the columns whose clicks no longer explain their selectors."""
+        columns = {column for page in recipe.pages.values() for column in page.fields}
+        kept = columns.difference(forgetting)
+        return Work(recipe, {c: clicks for c, clicks in self.clicks.items() if c in kept})
+
+    def with_page(self, page: PageType, *, forgetting: tuple[str, ...] = ()) -> Work:
+        return self.with_recipe(self.recipe.with_page(self.page_name, page), forgetting=forgetting)
+
+
+class Command(Enum):
+    """What guidance can offer besides an edit."""
+
+    UNDO = auto()
+    PICK = auto()
+    RELOAD = auto()
+    SHOW_OWN_PAGE = auto()
+    NEW_RECIPE_HERE = auto()
+    RUN = auto()
+    EXPORT = auto()
+
+
+@dataclass(frozen=True)
+class Request:
+    """An edit that the user asked for."""
+
+    edit: Callable[[Scene], "Change"]
+    infers: bool = False
+    """Whether it studies the page, which can take too long for the window's own thread."""
+    on_mistake: Callable[[str], None] | None = None
+    """Shows why the edit was refused, where it was typed."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    label: str
+    action: Request | Command
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    offers: tuple[Offer, ...] = ()
+    is_warning: bool = False
+    is_final: bool = False
+    """Whether it stands alone. Otherwise the next step is said after it."""
+
+
+@dataclass(frozen=True)
+class Change:
+    label: str
+    """Completes "Undo …"."""
+    work: Work
+    notice: Notice | None = None
+    column: str | None = None
+    """The column to select."""
+    go_to: str | None = None
+    """An address to show next."""

@@ -1,0 +1,1 @@
+"""The open recipe: its undo history, its file, and the queue that applies edits to it."""

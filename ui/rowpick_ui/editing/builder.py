@@ -1,0 +1,192 @@
+"""Applies the user's edits in order, and keeps what the window shows in step with them."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from rowpick.errors import RowpickError
+from rowpick.recipe.checks import RecipeError
+from rowpick.recipe.model import Recipe
+from rowpick_ui.building import page_edits
+from rowpick_ui.building.marks import Marks, marks_of
+from rowpick_ui.building.mirror import Snapshot
+from rowpick_ui.building.places import Place, Screen, is_blank, locate
+from rowpick_ui.building.scene import Change, Notice, Request, Scene, Work
+from rowpick_ui.building.survey import Survey, survey
+from rowpick_ui.editing.editor import Editor
+from rowpick_ui.editing.reader import Reader
+from rowpick_ui.worker import Worker
+
+_T = TypeVar("_T")
+
+
+class Builder(QObject):
+    surveyed = Signal(Survey)
+    marked = Signal(Marks)
+    applied = Signal(Change)
+    refused = Signal(Notice)
+
+    def __init__(
+        self, editor: Editor, reader: Reader, new_recipe: Callable[[str], Recipe], parent: QObject
+    ) -> None:
+        """`new_recipe` gives the empty recipe that starts at an address."""
+        super().__init__(parent)
+        self._editor, self._reader, self._new_recipe = editor, reader, new_recipe
+        self._worker = Worker(self)
+        self.survey: Survey | None = None
+        self._screen: Screen | None = None
+        self._snapshot: Snapshot | None = None
+        self._chosen_page: str | None = None
+        self._suggestion_number = 0
+        self._requests: deque[Request] = deque()
+        self._is_busy = self._needs_survey = self._needs_marks = False
+        editor.changed.connect(self.refresh)
+        editor.replaced.connect(self._start_afresh)
+
+    @property
+    def is_settled(self) -> bool:
+        return not (self._is_busy or self._requests or self._needs_survey)
+
+    def recipe_at(self, url: str) -> Recipe:
+        """Until something has been picked, the recipe starts wherever the user is."""
+        recipe = self._editor.recipe
+        if recipe is None:
+            return self._new_recipe(url)
+        return (
+            recipe.changed(start=(url,)) if is_blank(recipe) and len(recipe.start) == 1 else recipe
+        )
+
+    def look_at(self, screen: Screen) -> None:
+        if self._screen is None or screen.url != self._screen.url:
+            self.drop_requests()
+            self._chosen_page, self._suggestion_number = None, 0
+        self._screen = screen
+        self.refresh()
+
+    def see(self, snapshot: Snapshot) -> None:
+        self._snapshot, self._needs_marks = snapshot, True
+        self._advance()
+
+    def choose_page_type(self, page_name: str) -> None:
+        """Edit this page type, whatever is on screen, until the user goes elsewhere."""
+        self._chosen_page = page_name
+        self.refresh()
+
+    def show_suggestion(self, number: int) -> None:
+        self._suggestion_number = number
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._needs_survey = True
+        self._advance()
+
+    def request(self, request: Request) -> None:
+        if request.infers:
+            self._requests.append(request)
+            self._advance()
+        elif self.survey is not None:
+            self._apply(request, partial(request.edit, self._scene(self.survey)))
+
+    def drop_requests(self) -> None:
+        self._requests.clear()
+
+    def ask(self, question: Callable[[Scene], _T], on_answer: Callable[[_T], None]) -> None:
+        def answered(future: Future[_T]) -> None:
+            try:
+                on_answer(future.result())
+            except RowpickError as error:
+                self.refused.emit(Notice(str(error), is_warning=True))
+
+        if self.survey is not None:
+            self._worker.submit(partial(question, self._scene(self.survey)), answered)
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _start_afresh(self) -> None:
+        self.survey = self._chosen_page = None
+        self.drop_requests()
+        self.refresh()
+
+    def _scene(self, latest: Survey) -> Scene:
+        """The surveyed scene, with any edit made since."""
+        scene = latest.scene
+        recipe = self.recipe_at(scene.place.screen.url)
+        if scene.page_name not in recipe.pages:
+            scene = replace(scene, place=replace(scene.place, page_name=recipe.first_page))
+        return replace(scene, recipe=recipe, clicks=self._editor.work.clicks)
+
+    def _advance(self) -> None:
+        screen, latest, snapshot = self._screen, self.survey, self._snapshot
+        if self._is_busy or screen is None:
+            return
+        if self._needs_survey or latest is None:
+            self._needs_survey = False
+            self._start(self._survey_job(screen), partial(self._show, self._editor.work))
+        elif self._requests and screen.document is not None:
+            request = self._requests.popleft()
+            finish = partial(self._finish, request, self._editor.work)
+            self._start(partial(request.edit, self._scene(latest)), finish)
+        elif self._needs_marks and snapshot is not None and snapshot.url == screen.url:
+            self._needs_marks = False
+            self._start(partial(marks_of, latest, snapshot), lambda m: self.marked.emit(m.result()))
+
+    def _start(self, job: Callable[[], _T], on_done: Callable[[Future[_T]], Any]) -> None:
+        def done(future: Future[_T]) -> None:
+            try:
+                on_done(future)
+            finally:
+                self._is_busy = False
+            self._advance()
+
+        self._is_busy = True
+        self._worker.submit(job, done)
+
+    def _survey_job(self, screen: Screen) -> Callable[[], Survey]:
+        recipe, clicks = self.recipe_at(screen.url), self._editor.work.clicks
+        earlier = self.survey.scene.place if self.survey else None
+        chosen, number, pages = self._chosen_page, self._suggestion_number, self._reader.documents
+
+        def job() -> Survey:
+            place = locate(recipe, screen, earlier)
+            if chosen in recipe.pages and chosen != place.page_name:
+                place = Place(chosen, screen, place.examples)
+            return survey(Scene(recipe, clicks, place, pages), number)
+
+        return job
+
+    def _show(self, work: Work, future: Future[Survey]) -> None:
+        if work is not self._editor.work:
+            return
+        earlier, self.survey = self.survey, future.result()
+        scene = self.survey.scene
+        if earlier and len(scene.siblings) > len(earlier.scene.siblings) and scene.draft.clicks:
+            self._requests.append(Request(page_edits.recheck, infers=True))
+        self._needs_marks = True
+        self.surveyed.emit(self.survey)
+
+    def _finish(self, request: Request, work: Work, future: Future[Change]) -> None:
+        # An Undo or a typed edit came first, and this result would wipe it out.
+        if work is not self._editor.work:
+            if self.survey is not None:
+                self._requests.appendleft(request)
+            return
+        self._apply(request, future.result)
+
+    def _apply(self, request: Request, make_change: Callable[[], Change]) -> None:
+        try:
+            change = make_change()
+            self._editor.apply(change.label, change.work)
+        except RowpickError as error:
+            problem = error.problem if isinstance(error, RecipeError) else str(error)
+            if request.on_mistake is None:
+                self.refused.emit(Notice(problem, is_warning=True))
+            else:
+                request.on_mistake(problem)
+        else:
+            self.applied.emit(change)

@@ -1,0 +1,98 @@
+"""The open recipe, with its undo history and what was last saved."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from rowpick.errors import WrongInput
+from rowpick.recipe.checks import RecipeError
+from rowpick.recipe.data import recipe_from_data, recipe_to_data
+from rowpick.recipe.file import parse_recipe, read_recipe_text, save_recipe
+from rowpick.recipe.model import Recipe
+from rowpick_ui.building.places import is_blank
+from rowpick_ui.building.scene import Work
+
+
+def is_same(one: Recipe | None, other: Recipe | None) -> bool:
+    # As text, because the order of columns matters and == ignores it.
+    return repr(one) == repr(other)
+
+
+class Editor(QObject):
+    changed = Signal()
+    replaced = Signal()
+    """Another recipe is open."""
+    saved = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.history = QUndoStack(self)
+        self.work = Work()
+        self.path: Path | None = None
+        self._saved: Recipe | None = None
+        self._saved_text = ""
+
+    @property
+    def recipe(self) -> Recipe | None:
+        return self.work.recipe
+
+    @property
+    def is_modified(self) -> bool:
+        if self.path is None:
+            return self.recipe is not None and not is_blank(self.recipe)
+        return not is_same(self.recipe, self._saved)
+
+    @property
+    def has_changed_on_disk(self) -> bool:
+        if self.path is None or not self.path.exists():
+            return False
+        try:
+            return read_recipe_text(self.path) != self._saved_text
+        except WrongInput:
+            return True
+
+    def apply(self, label: str, work: Work) -> None:
+        """Raises `RecipeError` rather than hold a recipe that could not be opened again."""
+        assert work.recipe is not None
+        recipe_from_data(recipe_to_data(work.recipe))
+        if not is_same(work.recipe, self.recipe):
+            self.history.push(_Step(label, self, work))
+
+    def restore(self, work: Work) -> None:
+        self.work = work
+        self.changed.emit()
+
+    def start_new(self) -> None:
+        self._replace(None, None, "")
+
+    def open(self, path: Path) -> None:
+        text = read_recipe_text(path)
+        try:
+            self._replace(path, parse_recipe(text), text)
+        except RecipeError as error:
+            raise WrongInput(f"{path}: {error}") from None
+
+    def save(self, path: Path) -> None:
+        assert self.recipe is not None
+        self._saved_text = save_recipe(self.recipe, path, self._saved_text)
+        self.path, self._saved = path, self.recipe
+        self.saved.emit()
+
+    def _replace(self, path: Path | None, recipe: Recipe | None, text: str) -> None:
+        self.history.clear()
+        self.path, self._saved, self._saved_text = path, recipe, text
+        self.work = Work(recipe)
+        self.replaced.emit()
+
+
+class _Step(QUndoCommand):
+    def __init__(self, label: str, editor: Editor, work: Work) -> None:
+        super().__init__(label.replace("&", "&&"))
+        self._editor, self._before, self._after = editor, editor.work, work
+
+    def redo(self) -> None:
+        self._editor.restore(self._after)
+
+    def undo(self) -> None:
+        self._editor.restore(self._before)

@@ -1,0 +1,180 @@
+"""One column in the recipe panel."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QWidget
+
+from rowpick.document.selectors import Selector
+from rowpick.recipe.model import Field
+from rowpick.wording import shortened
+from rowpick_ui.building import column_edits
+from rowpick_ui.building.marks import column_number
+from rowpick_ui.building.scene import Change, Request, Scene
+from rowpick_ui.building.survey import ColumnFacts, Survey
+from rowpick_ui.look.icons import column_chip
+from rowpick_ui.look.widgets import (
+    STRETCH,
+    Label,
+    across,
+    button,
+    down,
+    holding,
+    icon_button,
+    set_role,
+)
+from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
+
+_TAKE_LABELS = {None: "Text", "href": "Link", "src": "Image"}
+
+
+class ColumnCard(QFrame):
+    requested = Signal(Request)
+    selected = Signal(str)
+    alternatives_wanted = Signal(object, SelectorEdit)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.column = ""
+        self.name = TextEdit("Column name", "name")
+        self.filled = Label()
+        self.mistake = Label(role="error", wraps=True)
+        self.mistake.hide()
+        self.remark = Label(role="muted", wraps=True)
+        self.take = QComboBox(minimumContentsLength=8)
+        self.take.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.take.setAccessibleName("What the column takes")
+        self.selectors: list[SelectorEdit] = []
+        self.up = icon_button("up", "Move earlier", partial(self._edit, column_edits.move, -1))
+        self.down = icon_button("down", "Move later", partial(self._edit, column_edits.move, 1))
+        self.remove = icon_button("remove", "Remove", partial(self._edit, column_edits.remove))
+        self.step_out = button("Parent", partial(self._infer, column_edits.step_out), "small")
+        self.step_out.setToolTip("Take more: the element around this one")
+        self.step_in = button("Child", partial(self._infer, column_edits.step_in), "small")
+        self.step_in.setToolTip("Take less: the element inside this one")
+        self.alternatives = button("Other selectors", self._ask_for_alternatives, "small")
+        self.every_row = QCheckBox("Every row")
+        self.every_row.setToolTip("Take every one like it, or just this one")
+
+        self._chip = Label()
+        self._selector_list = down(spacing=3)
+        self._corrections = holding(
+            across(
+                self.step_out, self.step_in, self.alternatives, STRETCH, self.every_row, spacing=4
+            )
+        )
+        order = across(self.up, self.down, self.remove, spacing=0)
+        self.setLayout(
+            down(
+                across(self._chip, self.name, self.filled, order, spacing=4),
+                self.mistake,
+                self._selector_list,
+                across(Label("Takes", "muted"), self.take),
+                self.remark,
+                self._corrections,
+                spacing=5,
+                margin=8,
+            )
+        )
+        self.take.setSizePolicy(self.name.sizePolicy())
+        self.name.entered.connect(self._rename)
+        self.name.reverted.connect(self.mistake.hide)
+        self.take.activated.connect(self._choose_take)
+        self.every_row.clicked.connect(lambda is_on: self._infer(column_edits.set_every_row, is_on))
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._notice_focus)
+
+    def show_column(self, column: str, survey: Survey) -> None:
+        page = survey.scene.page
+        field, facts = page.fields[column], survey.columns.get(column)
+        self.column = column
+        self._chip.setPixmap(column_chip(column_number(survey, column)).pixmap(17))
+        self.name.show_text(column)
+        self._show_filled(facts, survey)
+        is_in_row = page.is_list and field.from_ == "row"
+        self._show_selectors(field.selectors, in_row=is_in_row)
+        self._show_takes(field, facts)
+        self.remark.say(_remark(field))
+        self.every_row.setChecked(is_in_row)
+        self.up.setEnabled(column != next(iter(page.fields)))
+        self.down.setEnabled(column != next(reversed(page.fields)))
+        self._corrections.setEnabled(facts is not None)
+
+    def set_selected(self, is_selected: bool) -> None:
+        set_role(self, "selected-card" if is_selected else "card")
+        self._corrections.setVisible(is_selected)
+
+    def mousePressEvent(self, _event: QMouseEvent) -> None:
+        self.selected.emit(self.column)
+
+    def _notice_focus(self, _earlier: QWidget | None, focused: QWidget | None) -> None:
+        if focused is not None and self.isAncestorOf(focused):
+            self.selected.emit(self.column)
+
+    def _show_filled(self, facts: ColumnFacts | None, survey: Survey) -> None:
+        if facts is None:
+            self.filled.clear()
+            return
+        unit = "rows" if survey.scene.page.is_list else "pages checked"
+        self.filled.setText(f"{facts.filled:,} of {survey.rows:,}")
+        self.filled.setToolTip(f"It has a value in {self.filled.text()} {unit}")
+        set_role(self.filled, "muted" if 0 < facts.filled == survey.rows else "warning")
+
+    def _show_selectors(self, selectors: tuple[Selector, ...], *, in_row: bool) -> None:
+        while len(self.selectors) < len(selectors):
+            edit = SelectorEdit("Selector", partial(self._set_selector, len(self.selectors)))
+            edit.requested.connect(self.requested)
+            self.selectors.append(edit)
+            self._selector_list.addWidget(edit)
+        for position, edit in enumerate(self.selectors):
+            edit.setVisible(position < len(selectors))
+            if position < len(selectors):
+                edit.show_selector(selectors[position], in_row=in_row)
+
+    def _show_takes(self, field: Field, facts: ColumnFacts | None) -> None:
+        captions = {
+            take.attr: f"{take.label}: {shortened(take.sample, 60)}" if take.sample else take.label
+            for take in (facts.takes if facts else ())
+        }
+        captions.setdefault(field.attr, _TAKE_LABELS.get(field.attr, field.attr or ""))
+        if list(captions.values()) != [self.take.itemText(n) for n in range(self.take.count())]:
+            self.take.clear()
+            for attr, caption in captions.items():
+                self.take.addItem(caption, attr)
+        self.take.setCurrentIndex(list(captions).index(field.attr))
+        self.take.setEnabled(len(captions) > 1)
+
+    def _set_selector(self, position: int, selector: Selector, scene: Scene) -> Change:
+        return column_edits.set_selector(self.column, position, selector, scene)
+
+    def _rename(self, name: str) -> None:
+        edit = partial(column_edits.rename, self.column, name)
+        self.requested.emit(Request(edit, on_mistake=self.mistake.say))
+
+    def _choose_take(self) -> None:
+        self._infer(column_edits.set_take, self.take.currentData())
+
+    def _ask_for_alternatives(self) -> None:
+        self.alternatives_wanted.emit(self.column, self.selectors[0])
+
+    def _edit(self, edit: Callable[..., Change], *arguments: object) -> None:
+        self.requested.emit(Request(partial(edit, self.column, *arguments)))
+
+    def _infer(self, edit: Callable[..., Change], *arguments: object) -> None:
+        self.requested.emit(Request(partial(edit, self.column, *arguments), infers=True))
+
+
+def _remark(field: Field) -> str:
+    """What the recipe says of the column beyond the card's controls."""
+    remarks = (
+        field.column and f"From the table’s column “{field.column}”.",
+        field.first_of and "The first selector that finds something counts.",
+        field.regex and f"Keeps what matches {field.regex}.",
+        field.follow and f"Each link is opened as “{field.follow}”.",
+    )
+    return " ".join(remark for remark in remarks if isinstance(remark, str))

@@ -1,0 +1,48 @@
+"""The line of guidance, with buttons for what it offers."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from rowpick_ui.building.scene import Notice
+from rowpick_ui.look.icons import icon
+from rowpick_ui.look.widgets import Label, across, as_tooltip, button, set_role
+
+
+class GuidanceBar(QFrame):
+    chosen = Signal(object)
+    """The action of an offer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = Label(wraps=True)
+        self.text.setAccessibleName("What to do next")
+        self.offers: list[QPushButton] = []
+        self._sign = Label()
+        self._notice = Notice("")
+        self._layout = across(self._sign, spacing=8)
+        self._layout.addWidget(self.text, 1)
+        self._layout.setContentsMargins(14, 0, 8, 0)
+        self.setLayout(self._layout)
+        # Two lines, always: the page must not shift under the pointer between two clicks.
+        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 6)
+
+    def show_notice(self, notice: Notice) -> None:
+        earlier, self._notice = self._notice, notice
+        self.text.setText(notice.text)
+        self.text.setToolTip(as_tooltip(notice.text))
+        sign = icon("alarm", "warning") if notice.is_warning else icon("note", "muted")
+        self._sign.setPixmap(sign.pixmap(16))
+        set_role(self, "guidance-warning" if notice.is_warning else "guidance")
+        if [offer.label for offer in earlier.offers] == [offer.label for offer in notice.offers]:
+            return
+        while self.offers:
+            self.offers[-1].hide()
+            self.offers.pop().deleteLater()
+        for number, offer in enumerate(notice.offers):
+            self.offers.append(button(offer.label, partial(self._choose, number), "small"))
+            self._layout.addWidget(self.offers[-1])
+
+    def _choose(self, number: int) -> None:
+        self.chosen.emit(self._notice.offers[number].action)

@@ -1,0 +1,79 @@
+"""The start screen."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from rowpick.addresses import typed_address
+from rowpick.errors import WrongInput
+from rowpick_ui.look.icons import program_icon
+from rowpick_ui.look.widgets import STRETCH, Label, across, button, down, holding
+
+_WIDTH = 600
+
+
+class StartScreen(QWidget):
+    address_entered = Signal(str)
+    demo_wanted = Signal()
+    recipe_chosen = Signal(Path)
+    open_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.address = QLineEdit(placeholderText="Paste the address of a page")
+        self.address.setProperty("role", "large")
+        self.address.setAccessibleName("Address")
+        self.address.returnPressed.connect(self._enter)
+        self.mistake = Label(role="error", wraps=True)
+        self.demo = button("Try the demo shop", self.demo_wanted.emit)
+        self.recents = QListWidget()
+        self.recents.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recents.setProperty("role", "recents")
+        self.recents.setAccessibleName("Recent recipes")
+        self.recents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recents.setFixedHeight(260)
+        self.recents.itemClicked.connect(self._choose)
+        self.recents.itemActivated.connect(self._choose)
+        self._recents_heading = Label(role="heading")
+
+        logo = Label()
+        logo.setPixmap(program_icon().pixmap(40))
+        go = button("Open page", self._enter, "primary")
+        go.setMinimumHeight(self.address.sizeHint().height() + 8)
+        column = holding(
+            down(
+                across(logo, Label("Rowpick", "title"), STRETCH, spacing=12),
+                Label("Open a page, click what you want, and get it as a spreadsheet.", "muted"),
+                across(self.address, go),
+                self.mistake,
+                across(self.demo, button("Open a recipe…", self.open_wanted.emit), STRETCH),
+                self._recents_heading,
+                self.recents,
+                spacing=12,
+            )
+        )
+        column.setFixedWidth(_WIDTH)
+        self.setLayout(down(STRETCH, STRETCH, across(STRETCH, column, STRETCH), STRETCH))
+        self.setFocusProxy(self.address)
+
+    def show_recents(self, paths: list[Path]) -> None:
+        self.address.clear()
+        self.mistake.say(None)
+        self.recents.clear()
+        self._recents_heading.setText("\nRecent recipes" if paths else "")
+        for path in paths:
+            item = QListWidgetItem(f"{path.stem}   ·   {path.parent}", self.recents)
+            item.setData(Qt.ItemDataRole.UserRole, str(path))
+
+    def _enter(self) -> None:
+        try:
+            if not self.address.text().strip():
+                raise WrongInput("Type or paste an address first, or try the demo shop.")
+            self.address_entered.emit(typed_address(self.address.text()))
+        except WrongInput as error:
+            self.mistake.say(str(error))
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        if self.isVisible():
+            self.recipe_chosen.emit(Path(item.data(Qt.ItemDataRole.UserRole)))

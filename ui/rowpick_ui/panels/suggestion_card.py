@@ -1,0 +1,57 @@
+"""What Rowpick would take from a page, before the user has clicked anything."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from rowpick.wording import counted, shortened
+from rowpick_ui.building import page_edits
+from rowpick_ui.building.scene import Request
+from rowpick_ui.building.survey import Survey
+from rowpick_ui.look.widgets import STRETCH, Label, across, button, down
+
+
+class SuggestionCard(QFrame):
+    requested = Signal(Request)
+    other_wanted = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "suggestion")
+        self._survey: Survey | None = None
+        self.heading = Label(role="heading", wraps=True)
+        self.details = Label(role="muted", wraps=True)
+        self.use = button("", self._use, "primary")
+        self.other = button("", self._ask_for_other)
+        choices = across(self.use, self.other, STRETCH)
+        self.setLayout(down(self.heading, self.details, choices, spacing=8, margin=12))
+
+    def show_survey(self, survey: Survey) -> None:
+        self._survey, page = survey, survey.suggestion
+        self.setVisible(page is not None)
+        if page is None or survey.extraction is None:
+            return
+        kind = "list" if page.table is None else "table"
+        if page.is_list:
+            rows = counted(len(survey.extraction.rows), "row")
+            paging = ", with a next page" if page.next else ""
+            self.heading.setText(f"Found a {kind} of {rows}{paging}")
+        else:
+            self.heading.setText(
+                f"The page describes itself in {counted(len(page.fields), 'value')}"
+            )
+        self.details.setText(f"Columns: {shortened(', '.join(page.fields), 200)}")
+        self.use.setText(f"Use this {kind}" if page.is_list else "Use these values")
+        self.other.setText(
+            f"Show another ({survey.suggestion_number + 1} of {len(survey.suggestions)})"
+        )
+        self.other.setVisible(len(survey.suggestions) > 1)
+
+    def _use(self) -> None:
+        if self._survey is not None and self._survey.suggestion is not None:
+            self.requested.emit(Request(partial(page_edits.accept, self._survey.suggestion)))
+
+    def _ask_for_other(self) -> None:
+        if self._survey is not None:
+            self.other_wanted.emit(self._survey.suggestion_number + 1)

@@ -1,0 +1,99 @@
+"""Preview, Results and Problems, with the controls of a run above the last two."""
+
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
+
+from rowpick.wording import counted
+from rowpick_ui.building.marks import column_number
+from rowpick_ui.building.survey import Survey
+from rowpick_ui.look.widgets import ElidedLabel, across, button, down
+from rowpick_ui.panels.table import PreviewModel, TextTable
+from rowpick_ui.running.models import ProblemsModel, ResultsModel
+from rowpick_ui.running.runs import RunStatus
+
+PREVIEW, RESULTS, PROBLEMS = range(3)
+
+
+class Tables(QWidget):
+    page_chosen = Signal(str)
+
+    def __init__(self, results: ResultsModel) -> None:
+        super().__init__()
+        self._preview, self._problems = PreviewModel(), ProblemsModel()
+        self.preview = TextTable("Preview", self._preview)
+        self.results = TextTable("Results", results)
+        self.problems = TextTable("Problems", self._problems, widest=520)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        pages = QStackedWidget()
+        for table in (self.preview, self.results, self.problems):
+            self.tabs.addTab(table.accessibleName())
+            pages.addWidget(table)
+        self.status = ElidedLabel(role="muted")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(80)
+        self._bar.setAccessibleName("Progress of the run")
+        self.pause = button("Pause", role="small")
+        self.stop = button("Stop", role="small")
+        self.resume = button("Resume", role="small")
+        self.start_over = button("Start over", role="small")
+        self.export = button("Export…", role="small", icon_name="export")
+
+        heading = across(self.tabs, self._bar)
+        heading.addWidget(self.status, 1)
+        heading.addLayout(across(self.pause, self.stop, self.resume, self.start_over, self.export))
+        heading.setContentsMargins(0, 0, 8, 0)
+        self.setLayout(down(heading, pages, spacing=0))
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.problems.activated.connect(self._open_page)
+        results.filled.connect(self.results.fit_columns)
+
+    def show_survey(self, survey: Survey) -> None:
+        numbers = [column_number(survey, name) for name in survey.preview.columns]
+        self._preview.show_preview(survey.preview, [] if survey.suggestion else numbers)
+        self.preview.say_when_empty(
+            "There are no rows on this page."
+            if survey.preview.columns and survey.extraction
+            else "What you pick appears here, just as a run will read it."
+        )
+
+    def show_status(self, status: RunStatus, *, can_resume: bool) -> None:
+        stored, progress = status.stored, status.progress
+        self._problems.show_problems(stored.problems)
+        self.tabs.setTabText(RESULTS, _with_count("Results", stored.rows))
+        self.tabs.setTabText(PROBLEMS, _with_count("Problems", len(stored.problems)))
+        has_run = stored.latest is not None or status.is_running
+        self.results.say_when_empty(
+            "No rows so far." if has_run else "Press Run to collect the rows."
+        )
+        self.problems.say_when_empty(
+            "No problems." if has_run else "Pages that fail in a run are listed here."
+        )
+        self.status.setText(_status_text(status))
+        self._bar.setVisible(progress is not None)
+        if progress is not None:
+            self._bar.setMaximum(progress.known)
+            self._bar.setValue(progress.known - progress.waiting)
+        for control in (self.pause, self.stop):
+            control.setVisible(status.is_running)
+            control.setEnabled(not status.is_stopping)
+        self.resume.setVisible(can_resume)
+        self.start_over.setVisible(can_resume and not status.was_given_up)
+        self.export.setEnabled(stored.rows > 0)
+
+    def _open_page(self, index: QModelIndex) -> None:
+        if url := self._problems.problems[index.row()].url:
+            self.page_chosen.emit(url)
+
+
+def _with_count(title: str, count: int) -> str:
+    return f"{title} ({count:,})" if count else title
+
+
+def _status_text(status: RunStatus) -> str:
+    stored = status.stored
+    if status.progress is not None:
+        return status.progress.status if status.progress.known else "Starting…"
+    if stored.shown is None:
+        return ""
+    ending = "" if stored.shown.is_finished else ", not finished"
+    return f"{counted(stored.rows, 'row')} from the run of {stored.shown.started_text}{ending}"

@@ -1,0 +1,1 @@
+"""Running the open recipe, and reading what its runs have stored."""

@@ -1,0 +1,75 @@
+"""A run in a process of its own: the same `recipe run` as in a terminal."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
+
+from rowpick.crawl.progress import Progress
+
+_MILLISECONDS_TO_STOP = 3000
+
+
+class RunProcess(QObject):
+    progressed = Signal(Progress)
+    ended = Signal(str)
+    """With the last thing that it said."""
+
+    def __init__(self, recipe_command: Sequence[str], parent: QObject) -> None:
+        super().__init__(parent)
+        self._command = recipe_command
+        self._process = QProcess(self)
+        environment = QProcessEnvironment.systemEnvironment()
+        environment.insert("PYTHONIOENCODING", "utf-8")
+        self._process.setProcessEnvironment(environment)
+        self._process.readyReadStandardOutput.connect(self._read_progress)
+        self._process.finished.connect(self._end)
+        self._process.errorOccurred.connect(self._notice_failed_start)
+        # A killed run loses nothing either.
+        self._patience = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_STOP)
+        self._patience.timeout.connect(self._process.kill)
+
+    @property
+    def is_running(self) -> bool:
+        return self._process.state() != QProcess.ProcessState.NotRunning
+
+    @property
+    def has_run_to_the_end(self) -> bool:
+        """With or without an alarm, as against refused, stopped or killed."""
+        has_exited = self._process.exitStatus() == QProcess.ExitStatus.NormalExit
+        return has_exited and self._process.exitCode() in (0, 1)
+
+    def start(self, recipe: Path, *options: str) -> None:
+        program, *arguments = self._command
+        self._process.start(program, [*arguments, "run", "--attached", *options, "--", str(recipe)])
+
+    def stop(self) -> None:
+        # The run ends when its input does, so it also never outlives a window that was killed.
+        self._process.closeWriteChannel()
+        self._patience.start()
+
+    def stop_and_wait(self) -> None:
+        if self.is_running:
+            self.stop()
+            if not self._process.waitForFinished(_MILLISECONDS_TO_STOP):
+                self._process.kill()
+                self._process.waitForFinished()
+
+    def _read_progress(self) -> None:
+        line = None
+        while self._process.canReadLine():
+            line = self._process.readLine()
+        if line is not None:
+            self.progressed.emit(Progress(**json.loads(bytes(line.data()))))
+
+    def _end(self) -> None:
+        self._patience.stop()
+        said = bytes(self._process.readAllStandardError().data()).decode(errors="replace")
+        if self._process.exitStatus() == QProcess.ExitStatus.CrashExit:
+            said = "The run was ended from outside."
+        self.ended.emit(said.strip().rpartition("\n")[2])
+
+    def _notice_failed_start(self, error: QProcess.ProcessError) -> None:
+        if error == QProcess.ProcessError.FailedToStart:
+            self.ended.emit(f"The run could not start: {self._process.errorString()}.")

@@ -1,0 +1,117 @@
+"""The runs of the open recipe: starting and stopping them, and following their database."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from rowpick.crawl.progress import Progress
+from rowpick.errors import RowpickError
+from rowpick.recipe.file import database_beside
+from rowpick.wording import counted
+from rowpick_ui.building.scene import Notice
+from rowpick_ui.running.models import ResultsModel
+from rowpick_ui.running.process import RunProcess
+from rowpick_ui.running.stored import Stored, export, read_stored
+from rowpick_ui.worker import Worker
+
+
+@dataclass(frozen=True)
+class RunStatus:
+    stored: Stored
+    progress: Progress | None = None
+    """None unless a run is going."""
+    is_stopping: bool = False
+    was_given_up: bool = False
+    """The user chose Stop rather than Pause, so Run starts from the beginning."""
+
+    @property
+    def is_running(self) -> bool:
+        return self.progress is not None
+
+
+class Runs(QObject):
+    changed = Signal(RunStatus)
+    noticed = Signal(Notice)
+    finished = Signal(Stored)
+
+    def __init__(self, recipe_command: Sequence[str], parent: QObject) -> None:
+        super().__init__(parent)
+        self.status = RunStatus(Stored())
+        self._database: Path | None = None
+        self._worker, self._exporter = Worker(self), Worker(self)
+        self.results = ResultsModel(self._worker)
+        self._process = RunProcess(recipe_command, self)
+        self._process.progressed.connect(self._follow)
+        self._process.ended.connect(self._read)
+        self._is_reading = False
+
+    def show_runs_of(self, recipe: Path | None) -> None:
+        self._process.stop_and_wait()
+        self._database = None if recipe is None else database_beside(recipe)
+        self._set(RunStatus(Stored()))
+        self._read()
+
+    def start(self, recipe: Path, *options: str) -> None:
+        self._database = database_beside(recipe)
+        self._set(RunStatus(Stored(), Progress()))
+        self._process.start(recipe.absolute(), *options)
+
+    def stop(self, *, for_good: bool) -> None:
+        self._set(replace(self.status, is_stopping=True, was_given_up=for_good))
+        self._process.stop()
+
+    def export_to(self, target: Path) -> None:
+        def done(exported: Future[tuple[int, str | None]]) -> None:
+            try:
+                rows, warning = exported.result()
+            except RowpickError as error:
+                self.noticed.emit(Notice(str(error), is_warning=True))
+            else:
+                text = f"Exported {counted(rows, 'row')} to {target}. {warning or ''}"
+                self.noticed.emit(Notice(text.strip(), is_warning=bool(warning), is_final=True))
+
+        if self._database is not None and (run := self.status.stored.shown) is not None:
+            self.noticed.emit(Notice(f"Exporting to {target}…", is_final=True))
+            self._exporter.submit(partial(export, self._database, run, target), done)
+
+    def close(self) -> None:
+        self._process.stop_and_wait()
+        self._worker.close()
+        self._exporter.close()
+
+    def _set(self, status: RunStatus) -> None:
+        if status.stored is not self.status.stored:
+            self.results.show_stored(self._database or Path(), status.stored)
+        self.status = status
+        self.changed.emit(status)
+
+    def _follow(self, progress: Progress) -> None:
+        has_news = progress != self.status.progress
+        self._set(replace(self.status, progress=progress))
+        if has_news and not self._is_reading:
+            self._read()
+
+    def _read(self, last_words: str | None = None) -> None:
+        """`last_words` are those of a run that has just ended."""
+        if (path := self._database) is not None:
+            self._is_reading = True
+            read = partial(read_stored, path, is_running=self._process.is_running)
+            self._worker.submit(read, partial(self._take, path, last_words))
+
+    def _take(self, path: Path, last_words: str | None, read: Future[Stored]) -> None:
+        self._is_reading = False
+        if path != self._database:
+            return
+        stored, earlier = read.result(), self.status
+        if last_words is None:
+            self._set(replace(earlier, stored=stored))
+            return
+        self._set(RunStatus(stored, was_given_up=earlier.was_given_up))
+        if self._process.has_run_to_the_end and stored.latest and stored.latest.is_finished:
+            self.finished.emit(stored)
+        elif earlier.is_running and not earlier.is_stopping:
+            self.noticed.emit(Notice(last_words, is_warning=True))

@@ -1,0 +1,1 @@
+"""The embedded browser, and the picking that goes on over it."""
