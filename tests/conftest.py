@@ -2,12 +2,9 @@ import os
 
 import pytest
 
-# Before anything starts Qt. The web engine may reach nothing but loopback.
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = (
-    "--disable-background-networking --disable-gpu "
-    '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"'
-)
+from tests.support.engine import keep_engine_on_loopback
+
+keep_engine_on_loopback()
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,8 @@ from rowpick.document.twins import Twins
 
 def shop(*items):
     cards = "".join(
-        f'<li class="item"><h3>{name}</h3><span class="price">{price}</span><button>Buy</button></li>'
+        f'<li class="item"><h3>{name}</h3><span class="price">{price}</span>'
+        "<button>Buy</button></li>"
         for name, price in items
     )
     return f"<h1>Shop</h1><ul>{cards}</ul>"

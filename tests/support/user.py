@@ -1,10 +1,12 @@
 """Works the real window with mouse and keyboard events, as a person would."""
 
 import json
+import os
 import sys
 import time
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
@@ -19,11 +21,13 @@ from PySide6.QtWidgets import (
 )
 
 from rowpick_app.demo.server import DEMO_URL, serve
+from rowpick_ui.application import make_application
 from rowpick_ui.building.marks import Kind
 from rowpick_ui.services import Services
 from rowpick_ui.window import Window
+from tests.support.engine import keep_engine_on_loopback
 
-_PATIENCE = 10
+_PATIENCE = 30
 _FIND = """(() => {
   const [css, index, words] = %s;
   const element = document.querySelectorAll(css)[index];
@@ -56,6 +60,19 @@ def at_the_window():
             window.dispose()
             window.deleteLater()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@contextmanager
+def outside_pytest():
+    """For scripts: the window, for a user whose home folder is thrown away afterwards."""
+    keep_engine_on_loopback()
+    with TemporaryDirectory() as home:
+        for name in [name for name in os.environ if name.startswith("XDG_")]:
+            del os.environ[name]
+        os.environ["HOME"] = home
+        _application = QApplication.instance() or make_application()
+        with at_the_window() as user:
+            yield user
 
 
 def pause(milliseconds):
@@ -121,7 +138,7 @@ class User:
 
     def lit_at(self, css, index=0, words=""):
         """The columns whose highlight is drawn over this element."""
-        point = self._find(css, index, words)
+        point = self.point_of(css, index, words)
         boxes = self.bench.browser.glass.frame.boxes
         return [g.name for g, box in boxes if g.kind is Kind.COLUMN and box.contains(point)]
 
@@ -137,11 +154,11 @@ class User:
         self.settle()
 
     def hover(self, css, index=0):
-        self._send(QTest.mouseMove, self.bench.browser, self._find(css, index, ""))
+        self._send(QTest.mouseMove, self.bench.browser, self.point_of(css, index, ""))
 
     def click_page(self, css, index=0, words=""):
         """`words` chooses among the element's own pieces of text."""
-        self.click_at(self.bench.browser, self._find(css, index, words))
+        self.click_at(self.bench.browser, self.point_of(css, index, words))
 
     def pick(self, css, index=0, words=""):
         self.click_page(css, index, words)
@@ -236,7 +253,7 @@ class User:
         buttons = (each for each in within.findChildren(QAbstractButton) if each.isVisible())
         return next((b for b in buttons if b.text().replace("&", "").startswith(caption)), None)
 
-    def _find(self, css, index, words):
+    def point_of(self, css, index=0, words=""):
         found = self.wait_for(lambda: self.script(_FIND % json.dumps([css, index, words])))
         zoom = self.bench.browser.page.zoomFactor()
         return QPoint(*(round(length * zoom) for length in json.loads(found)))

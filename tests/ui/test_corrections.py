@@ -6,7 +6,7 @@ from tests.ui.test_picking import TITLES, only_column
 
 
 def test_a_click_on_a_wrong_match_leaves_it_out(user, site):
-    advert = '<li class="book paid"><h3><a href="/buy">Buy now</a></h3><span class="price">£1</span></li>'
+    advert = '<li class="book paid"><h3><a href="/buy">Buy now</a></h3></li>'
     site["/"] = site.routes["/"].replace("</li>", f"</li>{advert}", 1)
     user.open(site.url)
     user.pick("li a")
@@ -93,15 +93,16 @@ def test_a_runner_up_selector_can_be_chosen(user, site):
 
 
 def test_the_other_candidates_can_be_stepped_through(user, site):
-    cells = "".join(f"<tr><td>Shop {n}</td><td>Town {n}</td></tr>" for n in range(4))
-    site["/"] = site.routes["/"] + f"<table><tr><th>Shop</th><th>Town</th></tr>{cells}</table>"
+    def summary(title):
+        return f"<p>{title} is a novel that every reader should have on the shelf.</p><i>New</i>"
+
+    books = "".join(f'<li><h3><a href="/{t}">{t}</a></h3>{summary(t)}</li>' for t in TITLES)
+    cells = "".join(f"<tr><td>Shop {n}</td><td>Town {n}</td><td>{n} km</td></tr>" for n in range(4))
+    site["/"] = f"<ul>{books}</ul><table><tr><th>Shop<th>Town<th>Distance</tr>{cells}</table>"
     user.open(site.url)
-    seen = [user.preview]
+    assert TITLES in user.preview.values()
     user.press("Show another")
-    seen.append(user.preview)
-    assert any(TITLES in each.values() for each in seen)
-    if "Town" not in user.preview:
-        user.press("Show another")
+    assert user.recipe is None
     user.press("Use this table")
     assert user.recipe.pages["list"].table is not None
     assert user.preview["Town"] == [f"Town {n}" for n in range(4)]

@@ -1,5 +1,6 @@
 """Starting and ending the Qt application."""
 
+import gc
 import os
 import signal
 import sys
@@ -22,6 +23,11 @@ def make_application() -> QApplication:
     # Chromium refuses to run its sandbox as root. Everyone else keeps it.
     if sys.platform == "linux" and os.geteuid() == 0:
         os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
+    # Painting a table calls into Python hundreds of times, and each call waits this long for a
+    # busy worker thread to let go of the interpreter. At the default 5 ms, the window stalls.
+    sys.setswitchinterval(0.0002)
+    # A large page is a million objects, and each full collection stops every thread to visit them.
+    gc.set_threshold(50_000)
     application = QApplication(["rowpick"])
     application.setApplicationName("Rowpick")
     application.setWindowIcon(program_icon())

@@ -169,7 +169,7 @@ class Workbench(QWidget):
 
     def _show_survey(self, survey: Survey) -> None:
         self.panel.show_survey(survey)
-        self.tables.show_survey(survey)
+        self.tables.show_survey(survey, self._selected)
         self._want_pages()
         self._guide()
 
@@ -212,6 +212,7 @@ class Workbench(QWidget):
         self._selected = column
         self.panel.select(column)
         self.browser.glass.select(column)
+        self.tables.preview.reveal(column)
 
     def _offer_alternatives(self, column: str | None, edit: SelectorEdit) -> None:
         self.builder.ask(lambda scene: scene.draft.alternatives(column), edit.offer)

@@ -35,7 +35,7 @@ def pick(purpose: Purpose, node: TreeNode, selected: str | None, scene: Scene) -
     if scene.place.link is not None:
         scene = _inside(scene.place.link, scene)
     elif not scene.place.is_on_screen:
-        return _no_change("Nothing was picked.", scene)
+        return _no_change(Notice("Nothing was picked."), scene)
     if purpose is Purpose.FOLLOW:
         return _follow(node, scene)
     means_next = scene.page.is_list or not scene.is_followed
@@ -49,8 +49,8 @@ def pick(purpose: Purpose, node: TreeNode, selected: str | None, scene: Scene) -
     return _add_column(node, scene, _could_widen(node, selected, scene))
 
 
-def _no_change(reason: str, scene: Scene) -> Change:
-    return Change("", Work(scene.recipe, scene.clicks), Notice(reason))
+def _no_change(notice: Notice, scene: Scene) -> Change:
+    return Change("", Work(scene.recipe, scene.clicks), notice)
 
 
 def _could_widen(node: TreeNode, selected: str | None, scene: Scene) -> str | None:
@@ -70,12 +70,10 @@ def _could_widen(node: TreeNode, selected: str | None, scene: Scene) -> str | No
 def _add_column(node: TreeNode, scene: Scene, instead_of: str | None = None) -> Change:
     draft, name = scene.draft.add_column(node)
     work = scene.with_draft(draft)
-    offers = []
+    offers = _link_offers(node, scene)
     if instead_of is not None:
         widen = Request(lambda _: _widen(instead_of, node, scene), infers=True)
         offers.append(Offer(f"Put it in “{shortened(instead_of, 20)}” instead", widen))
-    if _has_untaken_link(node, scene):
-        offers.append(Offer("Add its link too", Request(partial(_add_link, node), infers=True)))
     if scene.is_followed and len(draft.page.fields) == 1:
         with suppress(RowpickError):
             rows = len(extracted(draft.set_every_row(name, True).page, draft.document).rows)
@@ -105,7 +103,8 @@ def _exclude(column: str, match: TreeNode, scene: Scene) -> Change:
     if not scene.page.is_list or (
         column in draft.clicks and draft.clicks[column].included == (match,)
     ):
-        return replace(_no_change(f"That is already in “{column}”.", scene), column=column)
+        notice = Notice(f"That is already in “{column}”.", tuple(_link_offers(match, scene)))
+        return replace(_no_change(notice, scene), column=column)
     draft = draft.exclude(column, match)
     before, after = (extracted(page, draft.document).rows for page in (scene.page, draft.page))
     dropped = len(before) - len(after)
@@ -171,6 +170,8 @@ def _looks_the_same(node: TreeNode) -> set[Node]:
     return same
 
 
-def _has_untaken_link(node: TreeNode, scene: Scene) -> bool:
+def _link_offers(node: TreeNode, scene: Scene) -> list[Offer]:
     is_link = any(take.attr == "href" for take in takes_for(node, scene.document))
-    return is_link and not any(field.attr == "href" for field in scene.page.fields.values())
+    offer = Offer("Add its link too", Request(partial(_add_link, node), infers=True))
+    has_links = any(field.attr == "href" for field in scene.page.fields.values())
+    return [offer] if is_link and not has_links else []

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from rowpick_ui.building.scene import Notice
 from rowpick_ui.look.icons import icon
-from rowpick_ui.look.widgets import Label, across, as_tooltip, button, set_role
+from rowpick_ui.look.widgets import STRETCH, Label, across, as_tooltip, button, set_role
 
 
 class GuidanceBar(QFrame):
@@ -21,16 +21,18 @@ class GuidanceBar(QFrame):
         self.offers: list[QPushButton] = []
         self._sign = Label()
         self._notice = Notice("")
-        self._layout = across(self._sign, spacing=8)
-        self._layout.addWidget(self.text, 1)
-        self._layout.setContentsMargins(14, 0, 8, 0)
-        self.setLayout(self._layout)
+        self._offer_row = across()
+        layout = across(self._sign, self.text, self._offer_row, STRETCH, spacing=8)
+        layout.setStretchFactor(self.text, 1)
+        layout.setContentsMargins(14, 0, 8, 0)
+        self.setLayout(layout)
         # Two lines, always: the page must not shift under the pointer between two clicks.
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 6)
 
     def show_notice(self, notice: Notice) -> None:
         earlier, self._notice = self._notice, notice
         self.text.setText(notice.text)
+        self.text.setMaximumWidth(self.fontMetrics().horizontalAdvance(notice.text) + 8)
         self.text.setToolTip(as_tooltip(notice.text))
         sign = icon("alarm", "warning") if notice.is_warning else icon("note", "muted")
         self._sign.setPixmap(sign.pixmap(16))
@@ -42,7 +44,7 @@ class GuidanceBar(QFrame):
             self.offers.pop().deleteLater()
         for number, offer in enumerate(notice.offers):
             self.offers.append(button(offer.label, partial(self._choose, number), "small"))
-            self._layout.addWidget(self.offers[-1])
+            self._offer_row.addWidget(self.offers[-1])
 
     def _choose(self, number: int) -> None:
         self.chosen.emit(self._notice.offers[number].action)

@@ -40,7 +40,7 @@ class StartScreen(QWidget):
         logo = Label()
         logo.setPixmap(program_icon().pixmap(40))
         go = button("Open page", self._enter, "primary")
-        go.setMinimumHeight(self.address.sizeHint().height() + 8)
+        go.setMinimumHeight(self.address.sizeHint().height())
         column = holding(
             down(
                 across(logo, Label("Rowpick", "title"), STRETCH, spacing=12),

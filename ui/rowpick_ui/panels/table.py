@@ -102,6 +102,11 @@ class TextTable(QTableView):
         self._when_empty = text
         self.viewport().update()
 
+    def reveal(self, column: str | None) -> None:
+        if column in self._model.columns and self._model.length:
+            top_row = max(self.rowAt(0), 0)
+            self.scrollTo(self._model.index(top_row, self._model.columns.index(column)))
+
     def fit_columns(self) -> None:
         model, width_of = self._model, self.fontMetrics().horizontalAdvance
         for column, name in enumerate(model.columns):

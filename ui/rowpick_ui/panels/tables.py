@@ -47,9 +47,11 @@ class Tables(QWidget):
         self.problems.activated.connect(self._open_page)
         results.filled.connect(self.results.fit_columns)
 
-    def show_survey(self, survey: Survey) -> None:
+    def show_survey(self, survey: Survey, selected: str | None) -> None:
         numbers = [column_number(survey, name) for name in survey.preview.columns]
         self._preview.show_preview(survey.preview, [] if survey.suggestion else numbers)
+        self.tabs.setTabText(PREVIEW, "Preview (suggested)" if survey.suggestion else "Preview")
+        self.preview.reveal(selected)
         self.preview.say_when_empty(
             "There are no rows on this page."
             if survey.preview.columns and survey.extraction

@@ -18,6 +18,8 @@ from rowpick_ui.running.process import RunProcess
 from rowpick_ui.running.stored import Stored, export, read_stored
 from rowpick_ui.worker import Worker
 
+_AFTER_EXPORT = "Run the recipe again whenever you want fresh rows."
+
 
 @dataclass(frozen=True)
 class RunStatus:
@@ -71,8 +73,8 @@ class Runs(QObject):
             except RowpickError as error:
                 self.noticed.emit(Notice(str(error), is_warning=True))
             else:
-                text = f"Exported {counted(rows, 'row')} to {target}. {warning or ''}"
-                self.noticed.emit(Notice(text.strip(), is_warning=bool(warning), is_final=True))
+                text = f"Exported {counted(rows, 'row')} to {target}. {warning or _AFTER_EXPORT}"
+                self.noticed.emit(Notice(text, is_warning=bool(warning), is_final=True))
 
         if self._database is not None and (run := self.status.stored.shown) is not None:
             self.noticed.emit(Notice(f"Exporting to {target}…", is_final=True))
