@@ -105,7 +105,7 @@ def test_the_other_candidates_can_be_stepped_through(user, site):
     assert user.recipe is None
     user.press("Use this table")
     assert user.recipe.pages["list"].table is not None
-    assert user.preview["Town"] == [f"Town {n}" for n in range(4)]
+    assert user.preview["town"] == [f"Town {n}" for n in range(4)]
 
 
 def test_a_page_with_no_list_says_so(user, site):

@@ -6,12 +6,11 @@ from enum import Enum, auto
 from functools import partial
 from typing import TypeGuard
 
-from rowpick.infer.paging import is_next_link, next_from_click
-from rowpick.infer.takes import takes_for
-
 from rowpick.document.nodes import Data, Element, Node, TreeNode, element_of, text_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.page import link_target
+from rowpick.infer.paging import is_next_link, next_from_click
+from rowpick.infer.takes import takes_for
 from rowpick.recipe.edits import follow_column
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits, page_edits

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias
 
-from rowpick.infer.draft import Clicks, Draft
-
 from rowpick.document.nodes import Document
 from rowpick.errors import RowpickError
+from rowpick.infer.draft import Clicks, Draft
 from rowpick.recipe.model import Field, PageType, Recipe
 from rowpick_ui.building.places import Place, leading_to
 

@@ -8,9 +8,9 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
-from rowpick.infer.notation import as_css, as_xpath
 
 from rowpick.document.selectors import Notation, Selector, notation_of
+from rowpick.infer.notation import as_css, as_xpath
 from rowpick.wording import shortened
 from rowpick_ui.building.scene import Change, Request, Scene
 from rowpick_ui.look.widgets import (
