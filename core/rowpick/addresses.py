@@ -11,6 +11,12 @@ _WEB_SCHEMES = ("http://", "https://")
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(/|$))", re.IGNORECASE)
 _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
 _ASCII = "".join(map(chr, range(128)))
+_ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
+_TRACKING = re.compile(
+    r"(utm_\w+|[dg]clid|[gw]braid|gad_source|srsltid|fbclid|igshid|msclkid|ttclid|twclid|yclid"
+    r"|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi)(=|$)",
+    re.IGNORECASE,
+)
 
 
 def resolve(base: str, reference: str, encoding: str = "utf-8") -> str | None:
@@ -69,3 +75,28 @@ def typed_address(text: str) -> str:
     if url.hostname == "localhost" or url.host_type != HostType.DEFAULT or url.port:
         return web_address(url.href)
     return web_address(f"https://{text}" if "." in url.hostname and text[0] != "/" else text)
+
+
+def typed_host(text: str) -> str:
+    """A host's name, from the name or from any address on it."""
+    text = text.strip()
+    try:
+        return URL(text if "://" in text else f"http://{text}").hostname
+    except ValueError:
+        raise WrongInput(f'"{text}" is not a host like books.example.org.') from None
+
+
+def is_robots_txt(url: str) -> bool:
+    return url.endswith("/robots.txt") and URL(url).pathname == "/robots.txt"
+
+
+def page_key(url: str) -> str:
+    """Equal for the spellings of one page's address. It is compared, and never requested."""
+    path, _, query = _ESCAPE.sub(_plainest_spelling, without_fragment(url)).partition("?")
+    pairs = [pair for pair in query.split("&") if pair and not _TRACKING.match(pair)]
+    pairs.sort(key=lambda pair: pair.partition("=")[0])
+    return f"{path}?{'&'.join(pairs)}" if pairs else path
+
+
+def _plainest_spelling(escape: re.Match[str]) -> str:
+    return quote(bytes.fromhex(escape[1]), safe="")

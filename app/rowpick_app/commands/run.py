@@ -9,6 +9,7 @@ from rowpick.addresses import typed_address
 from rowpick.crawl.coordinator import Coordinator
 from rowpick.recipe.file import database_beside, load_recipe
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.starts import address_in
 from rowpick.store import database
 from rowpick.store.export import check_export_path, export_run, partial_path
 from rowpick.store.problems import Problem, page_problems, run_problems
@@ -36,7 +37,7 @@ def run_file(
     if urls:
         recipe = recipe.changed(start=tuple(map(typed_address, urls)))
     with ExitStack() as servers:
-        if any(url.startswith(DEMO_URL) for url in recipe.start):
+        if any(address_in(entry).startswith(DEMO_URL) for entry in recipe.start):
             servers.enter_context(serve())
         db_path = db_path or database_beside(path)
         return run_recipe(recipe, db_path, output, fresh=fresh, plain=plain, attached=attached)

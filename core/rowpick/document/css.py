@@ -8,19 +8,21 @@ from cssselect.xpath import XPathExpr
 from rowpick.errors import WrongInput
 
 _STARTS_AT_SCOPE = re.compile(r"\s*:scope\b", re.IGNORECASE)
-_STRING_OR_NEGATED_LIST = re.compile(r"""("[^"]*"|'[^']*')|:not\(([^()]*,[^()]*)\)""")
+_STRING_ESCAPE_OR_BRACKET = re.compile(r""""[^"]*"|'[^']*'|\\.|:not\(|[(),]""")
 
 
-class _Translator(cssselect.HTMLTranslator):
+class _XmlTranslator(cssselect.GenericTranslator):
     def xpath_scope_pseudo(self, xpath: XPathExpr) -> XPathExpr:
         return xpath
 
 
-def css_to_xpath(css: str, axis: str) -> str:
+class _HtmlTranslator(_XmlTranslator, cssselect.HTMLTranslator):
+    """Names match in any case."""
+
+
+def css_to_xpath(css: str, axis: str, *, is_xml: bool = False) -> str:
     """`axis` leads from the starting point to the first element, unless that is `:scope`."""
-    # cssselect knows `:not(:is(a, b))`, but not the shorter spelling that browsers accept.
-    spelt_out = _STRING_OR_NEGATED_LIST.sub(lambda m: m[1] or f":not(:is({m[2]}))", css)
-    translator = _Translator()
+    translator = _XmlTranslator() if is_xml else _HtmlTranslator()
     try:
         return " | ".join(
             translator.selector_to_xpath(
@@ -28,12 +30,26 @@ def css_to_xpath(css: str, axis: str) -> str:
                 prefix="self::" if _STARTS_AT_SCOPE.match(selector.canonical()) else f"{axis}::",
                 translate_pseudo_elements=True,
             )
-            for selector in cssselect.parse(spelt_out)
+            for selector in cssselect.parse(_one_negation_each(css))
         )
     except cssselect.SelectorError as error:
         raise WrongInput(
             f'"{css}" is not CSS that Rowpick can read: {_advice(css, error)}.'
         ) from None
+
+
+def _one_negation_each(css: str) -> str:
+    """`:not(a, b)`, which browsers accept and cssselect does not, as `:not(a):not(b)`."""
+    open_brackets: list[str] = []
+
+    def respell(token: re.Match[str]) -> str:
+        if token[0] in ("(", ":not("):
+            open_brackets.append(token[0])
+        elif token[0] == ")":
+            del open_brackets[-1:]
+        return "):not(" if token[0] == "," and open_brackets[-1:] == [":not("] else token[0]
+
+    return _STRING_ESCAPE_OR_BRACKET.sub(respell, css)
 
 
 def _advice(css: str, error: Exception) -> str:

@@ -7,6 +7,7 @@ markup is faster, but lxml then re-nests some of it.
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from lxml import etree
@@ -17,9 +18,16 @@ from rowpick.document.nodes import Document, Element
 from rowpick.errors import RowpickError
 
 MAX_DEPTH = 10_000
+MAX_ATTRIBUTES = 2000
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_NAMES = re.compile(r"[^\w:@.-]")
+_TOO_DEEP = f"The page nests its elements over {MAX_DEPTH:,} deep."
+# All tags but those that never hold anything, or that end at the next of their kind.
+_NESTING_TAG = re.compile(
+    r"<(/?)(?!(?:br|hr|img|input|link|meta|wbr|a|p|li|d[dt]|t[dhr]|option)\b)([a-z][a-z0-9-]*)",
+    re.IGNORECASE,
+)
 
 
 def parse_page(body: bytes, url: str, content_type: str | None = None) -> Document:
@@ -29,6 +37,8 @@ def parse_page(body: bytes, url: str, content_type: str | None = None) -> Docume
 
 def parse_html(markup: str) -> Element:
     """The `html` element of the tree that a browser builds from this markup."""
+    if markup.count("<") > 2 * MAX_DEPTH:
+        _refuse_deep_nesting_early(markup)
     source = LexborHTMLParser(markup, scripting=True).root
     assert source is not None
     root = new_root()
@@ -37,9 +47,30 @@ def parse_html(markup: str) -> Element:
     while unfilled:
         source, element, depth = unfilled.pop()
         if depth > MAX_DEPTH:
-            raise RowpickError(f"The page nests its elements over {MAX_DEPTH:,} deep.")
+            raise RowpickError(_TOO_DEEP)
         unfilled += ((node, copy, depth + 1) for node, copy in _copy_children(source, element))
     return root
+
+
+def _refuse_deep_nesting_early(markup: str) -> None:
+    """Lexbor's time grows with the square of the depth, and it cannot be interrupted.
+
+    Unclosed tags only raise the suspicion, since a cell or a list item closes those inside it. So
+    each time there are enough of them, the page up to there is parsed and its depth is measured.
+    """
+    unclosed: Counter[str] = Counter()
+    total, suspicious = 0, MAX_DEPTH
+    for tag in _NESTING_TAG.finditer(markup):
+        change = -min(unclosed[tag[2]], 1) if tag[1] else 1
+        unclosed[tag[2]] += change
+        total += change
+        if total > suspicious:
+            suspicious += max(MAX_DEPTH, suspicious // 4)
+            node, depth = LexborHTMLParser(markup[: tag.start()], scripting=True).root, 0
+            while node is not None:
+                node, depth = node.last_child, depth + 1
+            if depth > MAX_DEPTH:
+                raise RowpickError(_TOO_DEEP)
 
 
 def _copy_children(source: LexborNode, parent: Element) -> list[tuple[LexborNode, Element]]:
@@ -82,6 +113,8 @@ def add_text(parent: Element, previous: Element | None, text: str) -> None:
 
 
 def _set_attributes(element: Element, attributes: Mapping[str, str | None]) -> None:
+    if len(attributes) > MAX_ATTRIBUTES:
+        raise RowpickError(f"An element of the page has over {MAX_ATTRIBUTES:,} attributes.")
     for name, value in attributes.items():
         # lxml would read a template's leftovers, such as `{{x}}`, as a namespace.
         if name[0] == "{" or not name.isprintable():

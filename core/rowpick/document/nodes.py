@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from lxml import etree
 
 from rowpick.addresses import resolve
 
 Element: TypeAlias = etree._Element
+Format: TypeAlias = Literal["html", "xml", "json", "csv"]
 Json: TypeAlias = "str | int | float | bool | list[Json] | dict[str, Json] | None"
+
+
+class XmlElement(etree.ElementBase):
+    """An element of XML, where names keep their case and HTML's rules on hiding do not hold."""
 
 
 @dataclass(frozen=True)
@@ -58,9 +63,14 @@ class Document:
     url: str
     root: Element
     encoding: str = "utf-8"
+    format: Format = "html"
+    data: Data | None = None
+    """The content of a JSON or CSV file, whose `root` is empty."""
 
     @cached_property
     def base_url(self) -> str:
+        if self.format == "xml":
+            return resolve(self.url, self.root.get("base", "")) or self.url
         base = self.root.find(".//base[@href]")
         return self.url if base is None else resolve(self.url, base.get("href", "")) or self.url
 

@@ -1,6 +1,5 @@
 """Selectors as recipes write them: CSS, XPath or JSONPath, alone or in a chain."""
 
-import json
 import re
 from enum import Enum
 from functools import lru_cache
@@ -9,8 +8,19 @@ from typing import TYPE_CHECKING, TypeAlias
 from rowpick.document import xpath
 from rowpick.document.css import css_to_xpath
 from rowpick.document.html import parse_html
-from rowpick.document.nodes import Attribute, Data, Document, Element, Json, Node, TextNode
-from rowpick.errors import WrongInput
+from rowpick.document.json_text import json_in
+from rowpick.document.nodes import (
+    Attribute,
+    Data,
+    Document,
+    Element,
+    Json,
+    Node,
+    TextNode,
+    XmlElement,
+    element_of,
+)
+from rowpick.errors import RowpickError, WrongInput
 
 if TYPE_CHECKING:
     from jsonpath import CompoundJSONPath, JSONPath
@@ -23,7 +33,7 @@ _XPATH_START = re.compile(
     r"|(attribute|child|namespace|parent|self)::"
 )
 _HOLD_MARKUP_AS_TEXT = frozenset({"noscript", "script", "textarea"})
-_ASSIGNMENT = re.compile(r"^\s*(?:(?:var|let|const)\s+)?[\w$][\w$.\[\]'\"]*\s*=|;\s*$")
+_LEAVES_THE_TEXT = re.compile(r"\s*(\./)?(@|\.\.|text\(|(?!descendant|child)[a-z-]+::)")
 
 
 class Notation(Enum):
@@ -58,7 +68,11 @@ def check_selector(selector: Selector) -> None:
 def select(selector: Selector, start: Document | Node) -> list[Node]:
     """Every match, in document order."""
     first, *rest = steps_of(selector)
-    matches = _apply(first, start)
+    if isinstance(start, Data) and first.strip() not in (".", "$"):
+        matches: list[Node] = [start]
+        rest.insert(0, first)
+    else:
+        matches = _apply(first, start)
     for step in rest:
         inputs = (_opened_for(step, match) for match in matches)
         found = (node for each in inputs if each is not None for node in _apply(step, each))
@@ -67,16 +81,16 @@ def select(selector: Selector, start: Document | Node) -> list[Node]:
 
 
 def _apply(step: str, start: Document | Node) -> list[Node]:
+    at_document = isinstance(start, Document)
     if isinstance(start, Document):
-        if notation_of(step) is Notation.JSONPATH:
-            return []
-        return xpath.evaluate(_as_xpath(step, at_document=True), start.root)
+        start = start.root if start.data is None else start.data
     if notation_of(step) is Notation.JSONPATH:
-        data = start if isinstance(start, Data) else _parse_json(_raw_text(start))
+        data = start if isinstance(start, Data) else json_in(_raw_text(start))
         return [] if data is None else _query_json(step, data.value)
     if isinstance(start, TextNode) or (isinstance(start, Element) and isinstance(start.tag, str)):
-        return xpath.evaluate(_as_xpath(step, at_document=False), start)
-    return [start] if step == "." else []
+        is_xml = isinstance(element_of(start), XmlElement)
+        return xpath.evaluate(_as_xpath(step, at_document=at_document, is_xml=is_xml), start)
+    return [start] if step.strip() == "." else []
 
 
 def _opened_for(step: str, match: Node) -> Node | None:
@@ -85,11 +99,18 @@ def _opened_for(step: str, match: Node) -> Node | None:
     if isinstance(match, Data):
         if not isinstance(match.value, str):
             return match
-        return _parse_json(match.value) if wants_json else parse_html(match.value)
-    holds_markup = isinstance(match, Attribute) or (
-        isinstance(match, Element) and match.tag in _HOLD_MARKUP_AS_TEXT
-    )
-    return parse_html(_raw_text(match)) if holds_markup and not wants_json else match
+        return json_in(match.value) if wants_json else parse_html(match.value)
+    return parse_html(_raw_text(match)) if not wants_json and _holds_markup(match, step) else match
+
+
+def _holds_markup(match: Element | TextNode | Attribute, step: str) -> bool:
+    if isinstance(match, XmlElement):
+        return not len(match) and not _LEAVES_THE_TEXT.match(step)
+    if isinstance(match, TextNode):
+        return isinstance(match.parent, XmlElement) and not _LEAVES_THE_TEXT.match(step)
+    if isinstance(match, Element):
+        return match.tag in _HOLD_MARKUP_AS_TEXT and not _LEAVES_THE_TEXT.match(step)
+    return True
 
 
 def _raw_text(node: Element | TextNode | Attribute) -> str:
@@ -99,25 +120,21 @@ def _raw_text(node: Element | TextNode | Attribute) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _as_xpath(step: str, *, at_document: bool) -> str:
+def _as_xpath(step: str, *, at_document: bool, is_xml: bool = False) -> str:
     if notation_of(step) is Notation.XPATH:
         return step.strip()
-    return css_to_xpath(step, "descendant-or-self" if at_document else "descendant")
-
-
-def _parse_json(text: str) -> Data | None:
-    try:
-        # Sites leave line breaks inside strings, and NaN is no value for a cell.
-        value = json.loads(_ASSIGNMENT.sub("", text), strict=False, parse_constant=lambda _: None)
-    except ValueError:
-        return None
-    return Data(value)
+    return css_to_xpath(step, "descendant-or-self" if at_document else "descendant", is_xml=is_xml)
 
 
 def _query_json(step: str, value: Json) -> list[Node]:
+    from jsonpath import JSONPathError
+
     if not isinstance(value, list | dict):
         return [Data(value)] if step.strip() == "$" else []
-    matches: list[Json] = _compile_jsonpath(step).findall(value)  # type: ignore[assignment]
+    try:
+        matches: list[Json] = _compile_jsonpath(step).findall(value)  # type: ignore[assignment]
+    except JSONPathError as error:
+        raise RowpickError(f'"{step}" could not be applied: {error.message}.') from None
     return [Data(match) for match in matches]
 
 

@@ -1,8 +1,9 @@
 """An HTML table as a grid with one name for each column."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
-from itertools import count, takewhile
+from itertools import takewhile
 
 from rowpick.document.nodes import Element
 from rowpick.document.text import visible_text
@@ -39,7 +40,7 @@ def read_table(table: Element) -> Table:
     lines = _lay_out(table)
     head = _head_of(lines)
     width = max((max(line.cells) + 1 for line in lines), default=0)
-    headers = _distinct([_header_text(head, column) for column in range(width)])
+    headers = distinct_names([_header_text(head, column) for column in range(width)])
     head_texts = [line.texts() for line in head]
     rows = (
         TableRow(line.element, {headers[column]: cell for column, cell in line.cells.items()})
@@ -99,11 +100,14 @@ def _header_text(head: list[_Line], column: int) -> str:
     return " ".join(filter(None, map(visible_text, stacked))) or f"Column {column + 1}"
 
 
-def _distinct(names: list[str]) -> tuple[str, ...]:
+def distinct_names(names: list[str]) -> tuple[str, ...]:
     """Number the repeats. Letter case does not tell columns apart in SQLite."""
     taken: dict[str, str] = {}
+    repeats: Counter[str] = Counter()
     for name in names:
-        spellings = (name if n == 1 else f"{name} {n}" for n in count(1))
-        free = next(spelling for spelling in spellings if spelling.casefold() not in taken)
+        free = name
+        while free.casefold() in taken:
+            repeats[name] += 1
+            free = f"{name} {repeats[name] + 1}"
         taken[free.casefold()] = free
     return tuple(taken.values())

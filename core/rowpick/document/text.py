@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from rowpick.document.nodes import Element
+from rowpick.document.nodes import Element, XmlElement
 
 # fmt: off
 BLOCKS = frozenset({
@@ -17,6 +17,7 @@ NEVER_SHOWN = frozenset({
     "audio", "datalist", "desc", "head", "iframe", "metadata", "noembed", "noframes", "noscript",
     "rp", "script", "style", "template", "title", "video",
 })
+_INLINE = frozenset({"a", "b", "em", "i", "small", "span", "strong", "sub", "sup", "u"})
 # fmt: on
 
 _HIDING_STYLE = re.compile(
@@ -40,6 +41,7 @@ def is_hidden(element: Element) -> bool:
 
 def visible_text(element: Element, *, without: Container[object] = (), hidden: bool = False) -> str:
     """The text of `element`, less the descendants in `without` and, unless asked, hidden ones."""
+    is_xml = isinstance(element, XmlElement)
     pieces = [element.text or ""]
     pending: list[Element | str] = list(reversed(element))
     while pending:
@@ -49,9 +51,11 @@ def visible_text(element: Element, *, without: Container[object] = (), hidden: b
             continue
         pending.append(item.tail or "")
         tag = item.tag
-        if not isinstance(tag, str) or tag in NEVER_SHOWN or (not hidden and is_hidden(item)):
+        if not isinstance(tag, str):
             continue
-        if tag in BLOCKS:
+        if not is_xml and (tag in NEVER_SHOWN or (not hidden and is_hidden(item))):
+            continue
+        if (tag not in _INLINE) if is_xml else (tag in BLOCKS):
             pieces.append(" ")
             pending.append(" ")
         if item not in without:

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rowpick.addresses import is_web, without_fragment
-from rowpick.document.nodes import Data, Document, Element, Node
-from rowpick.document.selectors import Selector, select
+from rowpick.document.nodes import Document, Element, Node
+from rowpick.document.selectors import select
 from rowpick.document.tables import read_table
+from rowpick.extract.context import Context, info_value
+from rowpick.extract.paging import NextPage, read_next
+from rowpick.extract.references import link_target
 from rowpick.extract.values import Cell, read_cell
 from rowpick.recipe.model import Field, PageType
+
+__all__ = ["Extraction", "NextPage", "Row", "extract", "link_target", "read_next"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,13 +20,6 @@ class Row:
     node: Node | None
     """None where the whole page is the row."""
     cells: dict[str, Cell]
-
-
-@dataclass(frozen=True)
-class NextPage:
-    node: Node
-    url: str | None
-    """None where the match leads to no other page, as a button or `href="#"` does."""
 
 
 @dataclass(frozen=True)
@@ -34,18 +31,27 @@ class Extraction:
         return sum(row.cells[column].is_filled for row in self.rows)
 
 
-def extract(page: PageType, document: Document) -> Extraction:
-    next_page = None if page.next is None else read_next(page.next, document)
-    return Extraction(list(_rows(page, document)), next_page)
+def extract(page: PageType, document: Document, context: Context | None = None) -> Extraction:
+    context = context or Context()
+    rows = list(_rows(page, document, context))
+    # A sitemap or a feed that was only passed through is no row of the table.
+    is_passed_through = document.format != "html" and (context.is_linked or bool(page.links))
+    selected = [name for name, field in page.fields.items() if field.info is None]
+    if (page.skip_empty and selected) or (is_passed_through and not page.is_list):
+        rows = [row for row in rows if any(row.cells[name].is_filled for name in selected)]
+    next_page = None if page.next is None else read_next(page.next, document, context.target)
+    return Extraction(rows, next_page)
 
 
-def _rows(page: PageType, document: Document) -> Iterator[Row]:
+def _rows(page: PageType, document: Document, context: Context) -> Iterator[Row]:
     if not page.fields:
         return
     page_cells = {
-        name: read_cell(field, document, document)
+        name: Cell(info_value(field, context, document.url))
+        if field.info
+        else read_cell(field, document, document)
         for name, field in page.fields.items()
-        if field.from_ == "page" or not page.is_list
+        if field.info or field.from_ == "page" or not page.is_list
     }
 
     def cell(name: str, field: Field, row: Node, table_cells: dict[str, Element]) -> Cell:
@@ -67,31 +73,3 @@ def _row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, dict[
         for table in select(page.table, document):
             if isinstance(table, Element):
                 yield from ((row.element, row.cells) for row in read_table(table).rows)
-
-
-def read_next(selector: Selector, document: Document) -> NextPage | None:
-    """Where a page type's `next` leads: by the first match that is a link to another page."""
-    matches = select(selector, document)
-    for node in matches:
-        url = link_target(_reference_in(node), document)
-        if url is not None and url != without_fragment(document.url):
-            return NextPage(node, url)
-    return NextPage(matches[0], None) if matches else None
-
-
-def link_target(reference: object, document: Document) -> str | None:
-    """The web page that a value names, if it names one."""
-    if not isinstance(reference, str) or not reference.strip() or reference.startswith("#"):
-        return None
-    url = document.absolute(reference)
-    return without_fragment(url) if url is not None and is_web(url) else None
-
-
-def _reference_in(node: Node) -> object:
-    if isinstance(node, Data):
-        return node.value
-    if not isinstance(node, Element):
-        return node.text
-    # The selector may name the link's wrapper, or the icon inside it.
-    links = (node, *node.iterdescendants("a"), *node.iterancestors("a"))
-    return next((link.get("href") for link in links if link.get("href") is not None), None)

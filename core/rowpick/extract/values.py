@@ -4,7 +4,16 @@ import json
 import re
 from dataclasses import dataclass
 
-from rowpick.document.nodes import Attribute, Data, Document, Element, Json, Node, TextNode
+from rowpick.document.nodes import (
+    Attribute,
+    Data,
+    Document,
+    Element,
+    Json,
+    Node,
+    TextNode,
+    XmlElement,
+)
 from rowpick.document.selectors import select
 from rowpick.document.text import collapse, visible_text
 from rowpick.recipe.model import Field
@@ -15,6 +24,8 @@ _ADDRESS_ATTRIBUTE = re.compile(
 )
 # Elsewhere these hold anything: `data-original` is as often a price as a picture.
 _PICTURE_ATTRIBUTE = re.compile(r"data-(.*-)?(original|lazy|image|img|echo|hires|full|large)")
+# JSON can spell half of a character, which no file or database can hold.
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|(?=\s|$)([^,]*))")
 
 
@@ -41,7 +52,11 @@ def read_cell(field: Field, start: Document | Node, document: Document) -> Cell:
 
 def value_of(node: Node, field: Field, document: Document) -> Json:
     """The value that `field` takes from a node that it has matched."""
-    value = _content(node, field, document)
+    return refined(_content(node, field, document), field)
+
+
+def refined(value: Json, field: Field) -> Json:
+    """The value after the keys that work on a value, wherever it came from."""
     if field.regex is None or value is None:
         return value
     return find_pattern(field.regex, as_text(value))
@@ -58,14 +73,14 @@ def _content(node: Node, field: Field, document: Document) -> Json:
     if isinstance(node, Attribute):
         return attribute_value(node.parent, node.name, document)
     if field.attr is not None:
-        name = field.attr.lower()
+        name = field.attr if isinstance(node, XmlElement) else field.attr.lower()
         return attribute_value(node, name, document) if isinstance(node, Element) else None
     if isinstance(node, TextNode):
         return collapse(node.text)
     if isinstance(node, Data):
-        return _whole_characters(
-            collapse(node.value) if isinstance(node.value, str) else node.value
-        )
+        if isinstance(node.value, str):
+            return _HALF_CHARACTER.sub("\ufffd", collapse(node.value))
+        return _whole_characters(node.value) if isinstance(node.value, list | dict) else node.value
     left_out = () if field.without is None else set(select(field.without, node))
     return visible_text(node, without=left_out, hidden=field.hidden)
 
@@ -87,7 +102,6 @@ def attribute_value(element: Element, name: str, document: Document) -> str | No
 
 
 def _whole_characters(value: Json) -> Json:
-    """JSON can spell half of a character, which no file or database can hold."""
     text = json.dumps(value, ensure_ascii=False)
-    mended: Json = json.loads(re.sub("[\ud800-\udfff]", "\ufffd", text))
+    mended: Json = json.loads(_HALF_CHARACTER.sub("\ufffd", text))
     return mended

@@ -1,16 +1,20 @@
 """The rules that span a recipe's parts."""
 
 import re
+from collections.abc import Collection
 
 from rowpick.document.selectors import steps_of
 from rowpick.errors import WrongInput
 from rowpick.recipe.model import Field, PageType, Recipe
+from rowpick.recipe.starts import Expansion, address_in, is_saved_file, origins_of
 from rowpick.wording import nearest
 
 MAX_COLUMNS = 1000
 # SQLite joins at most 64 tables.
 MAX_JOINED_PAGES = 50
+MAX_STARTS = 10**15
 
+_TOO_WIDE = f"A table may join {MAX_JOINED_PAGES} page types and have {MAX_COLUMNS:,} columns."
 _ABSOLUTE_XPATH = re.compile(r"[\s(]*/")
 
 
@@ -23,7 +27,11 @@ class RecipeError(WrongInput):
 
 
 def check_recipe(recipe: Recipe) -> None:
+    _check_starts(recipe)
     for page_name, page in recipe.pages.items():
+        for rule in page.links:
+            if problem := _unknown("page type", rule.page, recipe.pages):
+                raise RecipeError(f"pages.{page_name}.links", problem)
         if page.table is not None and not page.fields:
             raise RecipeError(
                 f"pages.{page_name}",
@@ -37,6 +45,45 @@ def check_recipe(recipe: Recipe) -> None:
     for page_name in recipe.pages:
         _check_joined_columns(recipe, page_name)
         _check_rows_do_not_multiply(recipe, page_name)
+    _check_table(recipe)
+
+
+def _check_starts(recipe: Recipe) -> None:
+    count = 0
+    for entry in recipe.start:
+        page_name = None if isinstance(entry, str) else entry.page
+        if page_name and (problem := _unknown("page type", page_name, recipe.pages)):
+            raise RecipeError("start", problem)
+        if is_saved_file(address_in(entry).strip()):
+            raise RecipeError("start", 'A recipe reads no local file: give that with "--url".')
+        try:
+            origins_of(recipe, entry)
+        except WrongInput as error:
+            raise RecipeError("start", str(error)) from None
+        count += Expansion(recipe, entry).count
+    if count > MAX_STARTS:
+        raise RecipeError("start", f"The ranges and inputs make over {MAX_STARTS:,} addresses.")
+
+
+def _unknown(kind: str, name: str, known: Collection[str]) -> str | None:
+    if name in known:
+        return None
+    meant = f'; the nearest is "{nearest(name, known)}"' if known else ""
+    return f'There is no {kind} "{name}"{meant}.'
+
+
+def _check_table(recipe: Recipe) -> None:
+    columns = recipe.columns
+    joined = sum(len(list(recipe.joined_pages(root))) for root in recipe.root_pages)
+    if len(columns) > MAX_COLUMNS or joined > MAX_JOINED_PAGES:
+        raise RecipeError("pages", _TOO_WIDE)
+    spellings: dict[str, str] = {}
+    for name in columns:
+        if (other := spellings.setdefault(name.casefold(), name)) != name:
+            raise RecipeError("pages", f'The columns "{other}" and "{name}" differ only in case.')
+    for name in recipe.key:
+        if problem := _unknown("column", name, columns):
+            raise RecipeError("key", problem)
 
 
 def _name_problem(name: str) -> str | None:
@@ -50,9 +97,10 @@ def _name_problem(name: str) -> str | None:
 
 
 def _field_problem(field: Field, page: PageType, recipe: Recipe) -> str | None:
-    if field.follow is not None and field.follow not in recipe.pages:
-        meant = nearest(field.follow, recipe.pages)
-        return f'There is no page type "{field.follow}" to follow; the nearest is "{meant}".'
+    if field.follow and (problem := _unknown("page type", field.follow, recipe.pages)):
+        return problem
+    if field.input and (problem := _unknown("input", field.input, recipe.inputs)):
+        return problem
     if field.column is not None and page.table is None:
         return '"column" needs a page type with "table".'
     if page.is_list and field.from_ == "row":
@@ -90,10 +138,7 @@ def _check_joined_columns(recipe: Recipe, first: str) -> None:
                 )
             owners[name.casefold()] = page_name
         if len(owners) > MAX_COLUMNS or joined >= MAX_JOINED_PAGES:
-            raise RecipeError(
-                f"pages.{first}",
-                f"A row may join {MAX_JOINED_PAGES} page types and have {MAX_COLUMNS:,} columns.",
-            )
+            raise RecipeError(f"pages.{first}", _TOO_WIDE)
 
 
 def _check_rows_do_not_multiply(recipe: Recipe, page_name: str) -> None:

@@ -1,5 +1,6 @@
 """A recipe to and from the plain data that TOML holds."""
 
+import datetime
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,7 +8,20 @@ import pydantic
 from pydantic_core import ErrorDetails
 
 from rowpick.recipe.checks import RecipeError, check_recipe
-from rowpick.recipe.model import FORMAT_VERSION, CrawlSettings, Field, PageType, Part, Recipe
+from rowpick.recipe.model import (
+    FORMAT_VERSION,
+    Auth,
+    CrawlSettings,
+    CsvSettings,
+    Field,
+    HttpSettings,
+    LinkRule,
+    PageType,
+    Paging,
+    Part,
+    Recipe,
+    Start,
+)
 from rowpick.wording import nearest
 
 _EXPECTED = {
@@ -18,6 +32,17 @@ _EXPECTED = {
     "model": "a table",
     "string": "text in quotes",
     "tuple": "a list",
+}
+_PARTS: dict[tuple[str, ...], type[Part]] = {
+    ("start",): Start,
+    ("crawl",): CrawlSettings,
+    ("http",): HttpSettings,
+    ("http", "auth"): Auth,
+    ("pages", "*"): PageType,
+    ("pages", "*", "csv"): CsvSettings,
+    ("pages", "*", "next"): Paging,
+    ("pages", "*", "links"): LinkRule,
+    ("pages", "*", "fields", "*"): Field,
 }
 
 
@@ -48,15 +73,18 @@ def recipe_to_data(recipe: Recipe) -> dict[str, Any]:
 def _plain(value: object) -> Any:
     if isinstance(value, Part):
         data = {
-            info.alias or name: _plain(getattr(value, name))
+            info.alias or name: plain
             for name, info in type(value).model_fields.items()
-            if getattr(value, name) != info.default
+            # As text, because 1 equals true.
+            if repr(plain := _plain(getattr(value, name))) != repr(_plain(info.default))
         }
         return data["select"] if data.keys() == {"select"} else data
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return [_plain(item) for item in value]
+    if isinstance(value, datetime.date):
+        return value.isoformat()
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -79,14 +107,10 @@ def _explained(mistake: ErrorDetails) -> RecipeError:
 
 
 def _part_at(path: list[str]) -> type[Part]:
-    match path:
-        case ["crawl"]:
-            return CrawlSettings
-        case ["pages", _]:
-            return PageType
-        case ["pages", _, "fields", _]:
-            return Field
-    return Recipe
+    # Every other step under "pages" is a name of the user's own.
+    is_name = (path[:1] == ["pages"] and place % 2 == 1 for place in range(len(path)))
+    shape = tuple("*" if named else step for step, named in zip(path, is_name, strict=True))
+    return _PARTS.get(shape, Recipe)
 
 
 def _keys_of(part: type[Part]) -> list[str]:
@@ -96,6 +120,7 @@ def _keys_of(part: type[Part]) -> list[str]:
 def _unknown_key(key: str, part: type[Part]) -> str:
     if key in _keys_of(Recipe):
         return f'The key "{key}" belongs above the first [table].'
-    if key in _keys_of(CrawlSettings):
-        return f'The key "{key}" belongs under [crawl].'
+    for table in ("crawl", "http"):
+        if key in _keys_of(_PARTS[table,]):
+            return f'The key "{key}" belongs under [{table}].'
     return f'The key "{key}" is unknown; the nearest known one is "{nearest(key, _keys_of(part))}".'

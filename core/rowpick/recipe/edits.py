@@ -13,7 +13,10 @@ def rename_column(recipe: Recipe, page_name: str, old: str, new: str) -> Recipe:
     if new.casefold() in map(str.casefold, others) or new in page.fields.keys() - {old}:
         raise WrongInput(f'There is already a column called "{new}".')
     fields = {new if name == old else name: field for name, field in page.fields.items()}
-    return recipe.with_page(page_name, page.changed(fields=fields))
+    renamed = recipe.with_page(page_name, page.changed(fields=fields))
+    if old in renamed.columns:  # Another page type shares the column.
+        return renamed
+    return renamed.changed(key=tuple(new if name == old else name for name in recipe.key))
 
 
 def move_column(recipe: Recipe, page_name: str, column: str, position: int) -> Recipe:
@@ -28,7 +31,7 @@ def remove_column(recipe: Recipe, page_name: str, column: str) -> Recipe:
     page = recipe.pages[page_name]
     fields = {name: field for name, field in page.fields.items() if name != column}
     # With no column left, the next click is free to choose another list.
-    page = page.changed(fields=fields) if fields else PageType(next=page.next)
+    page = page.changed(fields=fields) if fields else page.changed(fields={}, rows=None, table=None)
     return _without_orphans(recipe, recipe.with_page(page_name, page))
 
 
@@ -44,15 +47,27 @@ def follow_column(recipe: Recipe, page_name: str, column: str) -> tuple[Recipe, 
 
 
 def remove_page_type(recipe: Recipe, removed: str) -> Recipe:
-    """Stop following a page type. The columns that led to it stay, as plain addresses."""
-    edited = recipe
-    for page_name, page in recipe.pages.items():
-        for column, followed in page.follows.items():
-            if followed == removed:
-                field = page.fields[column].changed(follow=None)
-                edited = edited.with_page(page_name, page.with_field(column, field))
-    pages = {name: page for name, page in edited.pages.items() if name != removed}
-    return _without_orphans(recipe, edited.changed(pages=pages))
+    """Stop reading a page type. The columns that led to it stay, as plain addresses."""
+    pages = {
+        name: page.changed(
+            links=tuple(rule for rule in page.links if rule.page != removed),
+            fields={
+                column: field.changed(follow=None) if field.follow == removed else field
+                for column, field in page.fields.items()
+            },
+        )
+        for name, page in recipe.pages.items()
+        if name != removed
+    }
+    start = tuple(e for e in recipe.start if isinstance(e, str) or e.page != removed)
+    if not pages or not start:
+        raise WrongInput(f'"{removed}" reads the start addresses, so it cannot be removed.')
+    return _without_orphans(recipe, recipe.changed(pages=pages, start=start))
+
+
+def with_sound_key(recipe: Recipe) -> Recipe:
+    """Without its key if one of the key's columns has gone: the rest would identify no row."""
+    return recipe if set(recipe.key) <= set(recipe.columns) else recipe.changed(key=())
 
 
 def free_name(wanted: str, taken: Collection[str]) -> str:
@@ -63,6 +78,7 @@ def free_name(wanted: str, taken: Collection[str]) -> str:
 
 def _without_orphans(before: Recipe, after: Recipe) -> Recipe:
     """Drop the page types that the edit cut off, but none that was written by hand as a spare."""
-    spares = (name for name in after.pages if name not in set(before.joined_pages()))
-    kept = {name for root in (after.first_page, *spares) for name in after.joined_pages(root)}
-    return after.changed(pages={name: page for name, page in after.pages.items() if name in kept})
+    spares = after.pages.keys() - before.reached_from(*before.start_pages)
+    kept = after.reached_from(after.first_page, *after.start_pages, *spares)
+    pages = {name: page for name, page in after.pages.items() if name in kept}
+    return with_sound_key(after.changed(pages=pages))

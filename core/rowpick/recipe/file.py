@@ -4,6 +4,8 @@ import re
 import tomllib
 from pathlib import Path
 
+from w3lib.encoding import read_bom
+
 from rowpick.errors import WrongInput, reason
 from rowpick.files import replacing
 from rowpick.recipe.checks import RecipeError
@@ -30,7 +32,7 @@ def read_recipe_text(path: Path) -> str:
     if len(content) > MAX_BYTES:
         raise WrongInput(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a recipe.")
     try:
-        return content.decode("utf-8-sig")
+        return content.decode(read_bom(content)[0] or "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError:
         raise WrongInput(
             f"{path} is not UTF-8 text; if it is a recipe, save it as UTF-8."

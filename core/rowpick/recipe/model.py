@@ -1,65 +1,43 @@
 """What a recipe says. Each class checks its own keys; `checks` looks across them."""
 
+import datetime
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 import pydantic
-from pydantic import AfterValidator, BeforeValidator, PlainValidator
+from pydantic import BeforeValidator, PlainValidator
 
-from rowpick.addresses import web_address
-from rowpick.document.selectors import Selector, check_selector
-from rowpick.errors import WrongInput
-from rowpick.recipe.patterns import compile_pattern
+from rowpick.document.nodes import Format
+from rowpick.document.selectors import Selector
+from rowpick.recipe.part import (
+    CheckedSelector,
+    NotEmpty,
+    OneOrMore,
+    Part,
+    Pattern,
+    Text,
+    TextOrNumber,
+    checked_selector,
+)
+from rowpick.recipe.settings import Auth, CrawlSettings, CsvSettings, HttpSettings
+
+__all__ = [
+    "FORMAT_VERSION",
+    "Auth",
+    "CrawlSettings",
+    "CsvSettings",
+    "Field",
+    "HttpSettings",
+    "LinkRule",
+    "PageType",
+    "Paging",
+    "Part",
+    "Recipe",
+    "Start",
+]
 
 FORMAT_VERSION = 1
-
-
-def _selector(value: object) -> Selector:
-    if isinstance(value, list | tuple) and all(isinstance(step, str) for step in value):
-        value = tuple(value)
-    elif not isinstance(value, str):
-        raise ValueError("A selector is text in quotes, or a list of such texts.")
-    try:
-        check_selector(value)
-    except WrongInput as error:
-        raise ValueError(error) from None
-    return value
-
-
-def _address(text: str) -> str:
-    try:
-        web_address(text)
-    except WrongInput as error:
-        raise ValueError(error) from None
-    return text
-
-
-def _pattern(text: str) -> str:
-    try:
-        compile_pattern(text)
-    except WrongInput as error:
-        raise ValueError(error) from None
-    return text
-
-
-def _one_or_more(value: object) -> object:
-    return (value,) if isinstance(value, str) else value
-
-
-CheckedSelector = Annotated[Selector, PlainValidator(_selector)]
-Text = Annotated[str, pydantic.Field(min_length=1)]
-
-
-class Part(pydantic.BaseModel):
-    """A table of a recipe. Parts never change: an edit makes a new one."""
-
-    model_config = pydantic.ConfigDict(
-        frozen=True, extra="forbid", validate_by_name=True, allow_inf_nan=False
-    )
-
-    def changed(self, **changes: Any) -> Self:
-        """A copy with other values, which the caller has made sure are right."""
-        return self.model_copy(update=changes)
 
 
 class Field(Part):
@@ -67,12 +45,13 @@ class Field(Part):
 
     select: CheckedSelector | None = None
     first_of: tuple[CheckedSelector, ...] = ()
+    info: str | None = None
     from_: Literal["row", "page"] = pydantic.Field("row", alias="from")
     column: Text | None = None
     without: CheckedSelector | None = None
     hidden: bool = False
     attr: Text | None = None
-    regex: Annotated[str, AfterValidator(_pattern)] | None = None
+    regex: Pattern | None = None
     follow: Text | None = None
 
     @pydantic.model_validator(mode="before")
@@ -80,11 +59,21 @@ class Field(Part):
     def _bare_selector(cls, value: object) -> object:
         return value if isinstance(value, dict | Field) else {"select": value}
 
+    @pydantic.field_validator("info")
+    @classmethod
+    def _known_info(cls, info: str | None) -> str | None:
+        if info is not None and not re.fullmatch(r"url|fetched|link_text|inbound|input\..+", info):
+            raise ValueError("It should be url, fetched, link_text, inbound or input.NAME.")
+        return info
+
     @pydantic.model_validator(mode="after")
     def _one_source(self) -> Self:
         if self.select is not None and self.first_of:
             raise ValueError('Give "select" or "first_of", not both.')
-        if self.select is None and not self.first_of and self.column is None:
+        reads_page = self.select is not None or self.first_of or self.column is not None
+        if self.info is not None and (reads_page or self.attr or self.without):
+            raise ValueError('"info" takes nothing from the page, so it goes without a selector.')
+        if self.info is None and not reads_page:
             raise ValueError('A column needs a selector under "select".')
         if self.column is not None and self.from_ == "page":
             raise ValueError('Give "column" or from = "page", not both.')
@@ -92,14 +81,65 @@ class Field(Part):
 
     @property
     def selectors(self) -> tuple[Selector, ...]:
-        """In order of preference. A table's cell needs none."""
-        return self.first_of or (self.select or ".",)
+        """In order of preference. A table's cell needs none, and `info` has none."""
+        return () if self.info else self.first_of or (self.select or ".",)
+
+    @property
+    def input(self) -> str | None:
+        """The input whose value this column holds."""
+        return self.info[6:] if self.info and self.info.startswith("input.") else None
+
+
+class Paging(Part):
+    """A next page that is asked for by changing one parameter: to a cursor, or by counting."""
+
+    select: CheckedSelector | None = None
+    param: Text
+    step: int | None = pydantic.Field(None, strict=True)
+
+    @pydantic.model_validator(mode="after")
+    def _cursor_or_count(self) -> Self:
+        if (self.select is None) == (self.step is None) or self.step == 0:
+            raise ValueError('Give "select" for a cursor, or a "step" other than 0 to count.')
+        return self
+
+
+def _next(value: object) -> Selector | Paging:
+    if isinstance(value, dict) and value.keys() == {"select"}:
+        value = value["select"]
+    if isinstance(value, dict | Paging):
+        return Paging.model_validate(value)
+    return checked_selector(value)
+
+
+def _day(value: object) -> object:
+    if isinstance(value, datetime.date):
+        value = value.isoformat()[:10]
+    try:
+        return datetime.date.fromisoformat(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        raise ValueError("It should be a date like 2025-03-31.") from None
+
+
+class LinkRule(Part):
+    page: Text
+    select: CheckedSelector | None = None
+    allow: Pattern | None = None
+    deny: Pattern | None = None
+    changed_since: Annotated[datetime.date, BeforeValidator(_day)] | None = None
+    """Leaves out what a sitemap says was last changed before this day."""
+    alternates: bool = False
+    """Takes a sitemap's links to a page in other languages too."""
 
 
 class PageType(Part):
+    format: Format | None = None
+    csv: CsvSettings = CsvSettings()
     rows: CheckedSelector | None = None
     table: CheckedSelector | None = None
-    next: CheckedSelector | None = None
+    skip_empty: bool = False
+    next: Annotated[Selector | Paging, PlainValidator(_next)] | None = None
+    links: Annotated[tuple[LinkRule, ...], OneOrMore] = ()
     fields: dict[str, Field] = {}
 
     @pydantic.model_validator(mode="after")
@@ -113,40 +153,91 @@ class PageType(Part):
         return self.rows is not None or self.table is not None
 
     @property
+    def next_selector(self) -> Selector | None:
+        return self.next.select if isinstance(self.next, Paging) else self.next
+
+    @property
+    def step(self) -> int | None:
+        """How far paging counts on from one page to the next, where it counts."""
+        return self.next.step if isinstance(self.next, Paging) else None
+
+    @property
     def follows(self) -> dict[str, str]:
         """The page type that each followed column leads to."""
         return {name: field.follow for name, field in self.fields.items() if field.follow}
+
+    @property
+    def leads_to(self) -> list[str]:
+        """The page types of its followed columns and of its links."""
+        return [*self.follows.values(), *(rule.page for rule in self.links)]
 
     def with_field(self, name: str, field: Field) -> Self:
         return self.changed(fields={**self.fields, name: field})
 
 
-class CrawlSettings(Part):
-    delay: float = pydantic.Field(1, ge=0, le=86_400, strict=True)
-    concurrency: int = pydantic.Field(2, ge=1, strict=True)
-    timeout: float = pydantic.Field(30, gt=0, le=86_400, strict=True)
-    retries: int = pydantic.Field(3, ge=0, strict=True)
-    max_pages: int | None = pydantic.Field(None, ge=1, strict=True)
+class Start(Part):
+    """A start entry that says more than an address."""
+
+    url: Text
+    form: dict[str, TextOrNumber | list[TextOrNumber]] | None = None
+    json_: dict[str, pydantic.JsonValue] | None = pydantic.Field(None, alias="json")
+    page: Text | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _one_body(self) -> Self:
+        if self.form is not None and self.json_ is not None:
+            raise ValueError('Give "form" or "json", not both.')
+        return self
+
+    @property
+    def body(self) -> dict[str, Any] | None:
+        return self.json_ if self.form is None else self.form
+
+
+def _start(value: object) -> str | Start:
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, dict | Start):
+        raise ValueError('A start is an address in quotes, or a table with "url".')
+    start = Start.model_validate(value, by_name=False)
+    return start.url if start.body is None and start.page is None else start
 
 
 class Recipe(Part):
     version: int = pydantic.Field(FORMAT_VERSION, ge=1, strict=True)
     start: Annotated[
-        tuple[Annotated[str, AfterValidator(_address)], ...],
-        BeforeValidator(_one_or_more),
-        pydantic.Field(min_length=1),
+        tuple[Annotated[str | Start, PlainValidator(_start)], ...], OneOrMore, NotEmpty
     ]
+    key: Annotated[tuple[Text, ...], OneOrMore] = ()
+    inputs: dict[str, Annotated[tuple[TextOrNumber, ...], OneOrMore, NotEmpty]] = {}
     crawl: CrawlSettings = CrawlSettings()
-    pages: Annotated[dict[str, PageType], pydantic.Field(min_length=1)]
+    http: HttpSettings = HttpSettings()
+    pages: Annotated[dict[str, PageType], NotEmpty]
 
     @property
     def first_page(self) -> str:
-        """The page type that reads the start addresses."""
+        """The page type that reads the start addresses, unless they name another."""
         return next(iter(self.pages))
 
     @property
+    def start_pages(self) -> set[str]:
+        named = {None if isinstance(entry, str) else entry.page for entry in self.start}
+        return {name or self.first_page for name in named}
+
+    @property
+    def root_pages(self) -> list[str]:
+        """The page types whose rows begin a row of the table: those of starts and of links."""
+        roots = self.start_pages
+        roots |= {
+            rule.page for name in self.reached_from(*roots) for rule in self.pages[name].links
+        }
+        return [name for name in self.pages if name in roots]
+
+    @property
     def columns(self) -> list[str]:
-        return [name for page in self.joined_pages() for name in self.pages[page].fields]
+        """Page types that begin rows share the columns that they name alike."""
+        joined = (page for root in self.root_pages for page in self.joined_pages(root))
+        return list(dict.fromkeys(name for page in joined for name in self.pages[page].fields))
 
     def joined_pages(self, page: str | None = None) -> Iterator[str]:
         """A page type and all that it follows, in the order of their columns."""
@@ -154,6 +245,16 @@ class Recipe(Part):
         yield page
         for followed in self.pages[page].follows.values():
             yield from self.joined_pages(followed)
+
+    def reached_from(self, *pages: str) -> set[str]:
+        """These page types, and all that their columns and links lead to in the end."""
+        reached: set[str] = set()
+        pending = list(pages)
+        while pending:
+            if (name := pending.pop()) not in reached:
+                reached.add(name)
+                pending += self.pages[name].leads_to
+        return reached
 
     def with_page(self, name: str, page: PageType) -> Self:
         return self.changed(pages={**self.pages, name: page})

@@ -23,9 +23,16 @@ def compile_pattern(pattern: str) -> "regex.Pattern[str]":
 
 def find_pattern(pattern: str, text: str) -> str | None:
     """The first group of the first match, or the whole match where there is no group."""
-    compiled = compile_pattern(pattern)
+    match = _search(pattern, text)
+    return match[1 if match.re.groups else 0] if match else None
+
+
+def has_pattern(pattern: str, text: str) -> bool:
+    return _search(pattern, text) is not None
+
+
+def _search(pattern: str, text: str) -> "regex.Match[str] | None":
     try:
-        match = compiled.search(text, timeout=MAX_SECONDS)
+        return compile_pattern(pattern).search(text, timeout=MAX_SECONDS, concurrent=True)
     except TimeoutError:
         raise RowpickError(f'The pattern "{pattern}" took over {MAX_SECONDS} s.') from None
-    return match[1 if compiled.groups else 0] if match else None

@@ -3,6 +3,8 @@
 import re
 import tomllib
 from collections import Counter
+from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Any
 
 import tomlkit
@@ -21,6 +23,7 @@ _STRING_OR_COMMENT = re.compile(
     r"|(#[^\r\n]*)",
     re.DOTALL,
 )
+_HEADING = re.compile(r"(?:^#.*\n)*^\[", re.MULTILINE)
 _ONE_LINE_WIDTH = 100
 
 
@@ -44,13 +47,29 @@ def recipe_text(recipe: Recipe, earlier_text: str = "") -> str:
 def _edited(text: str, data: dict[str, Any]) -> str | None:
     """`text` changed to say `data`, or None where its layout cannot be made to."""
     try:
-        document = tomlkit.parse(text)
+        document = tomlkit.parse(text.rstrip("\n") + "\n")
         _merge(document, _data_in(text), data, ())
         edited = document.as_string()
+        if list(_data_in(edited)["pages"]) != list(data["pages"]):
+            edited = _with_pages_in_order(edited, list(data["pages"]))
         # As text, because the order of page types and columns matters and == ignores it.
-        return edited if repr(_data_in(edited)) == repr(data) else None
-    except (TOMLKitError, tomllib.TOMLDecodeError, RecipeError, ValueError):
+        is_right = repr(_data_in(edited)) == repr(data)
+    except (TOMLKitError, RecipeError, ValueError, LookupError):
         return None
+    # tomlkit may copy a comment to each of the tables that replace its own.
+    return edited if is_right and Counter(_comments(edited)) <= Counter(_comments(text)) else None
+
+
+def _with_pages_in_order(text: str, names: list[str]) -> str:
+    """Each heading moves with the comments above it, which to tomlkit end the table before."""
+
+    def place(section: str) -> int:
+        pages = tomllib.loads(section).get("pages")
+        return names.index(next(iter(pages))) if pages else -1
+
+    starts = [heading.start() for heading in _HEADING.finditer(text)]
+    sections = [text[start:end] for start, end in pairwise([0, *starts, len(text)])]
+    return "".join(section.strip("\n") + "\n\n" for section in sorted(sections, key=place))
 
 
 def _data_in(text: str) -> dict[str, Any]:
@@ -68,12 +87,27 @@ def _merge(table: Any, old: dict[str, Any], new: dict[str, Any], path: tuple[str
         before = old.get(key)
         if repr(before) == repr(value) and key in table:
             continue
-        if not (isinstance(value, dict) and isinstance(before, dict)):
+        if isinstance(value, list) and isinstance(before, list) and _has_comments(table.get(key)):
+            _merge_list(table[key], before, value, (*path, key))
+        elif not (isinstance(value, dict) and isinstance(before, dict) and value and before):
             table[key] = _item(value, (*path, key), inline=isinstance(table, items.InlineTable))
-        elif len(path) == 2 and list(before) != list(value):
+        elif len(path) == 2 and key == "fields" and list(before) != list(value):
             table[key] = _rearranged(table[key], before, value, (*path, key))
         else:
             _merge(table[key], before, value, (*path, key))
+
+
+def _has_comments(item: object) -> bool:
+    return isinstance(item, items.Array) and bool(_comments(item.as_string()))
+
+
+def _merge_list(array: items.Array, old: list[Any], new: list[Any], path: tuple[str, ...]) -> None:
+    changes = SequenceMatcher(a=list(map(repr, old)), b=list(map(repr, new))).get_opcodes()
+    for kind, old_start, old_end, new_start, new_end in reversed(changes):
+        if kind != "equal":
+            for offset, value in enumerate(new[new_start:new_end]):
+                array.insert(old_end + offset, _item(value, (*path, ""), inline=True))
+            del array[old_start:old_end]
 
 
 def _rearranged(
@@ -122,9 +156,8 @@ def _earlier_names(old: dict[str, Any], new: dict[str, Any]) -> dict[str, str]:
 
 def _item(value: Any, path: tuple[str, ...], *, inline: bool) -> items.Item:
     if isinstance(value, dict):
-        is_field = len(path) > 3
-        inline = inline or is_field
-        table = tomlkit.inline_table() if inline else tomlkit.table(path == ("pages",))
+        inline = inline or not _has_heading(path)
+        table = tomlkit.inline_table() if inline else tomlkit.table(_needs_no_heading(path, value))
         for key, each in value.items():
             table[key] = _item(each, (*path, key), inline=inline)
         return _padded(table) if inline else table
@@ -137,5 +170,14 @@ def _item(value: Any, path: tuple[str, ...], *, inline: bool) -> items.Item:
     return tomlkit.item(value)  # type: ignore[no-any-return]
 
 
+def _has_heading(path: tuple[str, ...]) -> bool:
+    return len(path) == 1 or (path[0] == "pages" and path[2:] in ((), ("fields",)))
+
+
+def _needs_no_heading(path: tuple[str, ...], table: dict[str, Any]) -> bool:
+    return path == ("pages",) or (path[0] == "pages" and len(path) == 2 and [*table] == ["fields"])
+
+
 def _padded(table: items.Item) -> items.Item:
-    return tomlkit.value(f"{{ {table.as_string()[1:-1]} }}")
+    inside = table.as_string()[1:-1]
+    return tomlkit.value(f"{{ {inside} }}") if inside else table

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from rowpick.addresses import host_of, web_address, without_fragment
+from rowpick.addresses import host_of
 from rowpick.extract.harvest import Harvest
+from rowpick.recipe.starts import start_requests
 from rowpick.store.results import publish_results
 from rowpick.store.runs import Run, now
 
@@ -46,8 +47,8 @@ class Frontier:
         """Queue the start addresses, and give an interrupted run's failures another chance."""
         run, first_page = self._run.id, self._run.recipe.first_page
         with self._db.atomic():
-            for url in self._run.recipe.start:
-                self._add(first_page, without_fragment(web_address(url)), "start")
+            for start in start_requests(self._run.recipe):
+                self._add(first_page, start.target.url, "start")
             self._sql(
                 "update pages set state = 'waiting', problem = null, status = null "
                 "where run = ? and state = 'failed'",

@@ -1,0 +1,45 @@
+"""The one way in for JSON, whether it is a whole file or lies inside a page."""
+
+import json
+import math
+import re
+
+from rowpick.document.nodes import Data, Json
+from rowpick.errors import RowpickError
+
+# A variable's name in a script, or the guard that some services put before their answers.
+_PREAMBLE = re.compile(
+    r"\s*(?:<!--|\)\]\}',?|(?:(?:var|let|const)\s+)?[\w$][\w$.\[\]'\"]*\s*=)?\s*"
+)
+_ENDING = re.compile(r"\s*(?:\Z|;|-->)")
+
+
+def _finite(text: str) -> float | None:
+    number = float(text)
+    return number if math.isfinite(number) else None
+
+
+# Sites leave line breaks inside strings, and NaN is no value for a cell.
+_DECODER = json.JSONDecoder(strict=False, parse_float=_finite, parse_constant=_finite)
+
+
+def parse_json(text: str) -> Json:
+    preamble = _PREAMBLE.match(text)
+    assert preamble is not None
+    try:
+        value, end = _DECODER.raw_decode(text, preamble.end())
+        if not _ENDING.match(text, end):
+            raise json.JSONDecodeError("Extra data", text, end)
+    except RecursionError:
+        raise RowpickError("The JSON nests its lists and objects too deep.") from None
+    except ValueError as error:
+        raise RowpickError(f"This is not valid JSON: {error}.") from None
+    return value  # type: ignore[no-any-return]
+
+
+def json_in(text: str) -> Data | None:
+    """The text as data, or None where it is something else."""
+    try:
+        return Data(parse_json(text))
+    except RowpickError:
+        return None

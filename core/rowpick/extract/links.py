@@ -1,0 +1,92 @@
+"""The pages that a page type's `links` rules take from a page, a feed or a sitemap."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from rowpick.addresses import page_key
+from rowpick.document.nodes import Document, Node
+from rowpick.document.selectors import select
+from rowpick.document.sitemaps import Entry, entries_in, is_sitemap
+from rowpick.errors import RowpickError
+from rowpick.extract.references import link_target, link_text, references_in
+from rowpick.recipe.model import LinkRule, PageType
+from rowpick.recipe.patterns import has_pattern
+
+MAX_SITEMAP_ENTRIES = 2_000_000
+
+_EVERY_LINK = {
+    "html": "//a[@href] | //area[@href] | //frame[@src]",
+    "xml": "(//item | //entry)/link[not(@rel) or @rel = 'alternate']"
+    " | //item[not(link)]/guid[not(@isPermaLink = 'false')][starts-with(., 'http')]",
+}
+
+
+@dataclass(slots=True)
+class Link:
+    url: str
+    page_type: str | None
+    """None for a further sitemap, which is read as the page type that found it."""
+    text: str | None = None
+    count: int = 1
+    """How often the page links there."""
+
+
+def read_links(page: PageType, document: Document) -> list[Link]:
+    """Each page once, in the order of the document, as the first rule that matches it says."""
+    if not page.links:
+        return []
+    links: dict[str, Link] = {}
+    every = list(_addresses(select(_EVERY_LINK.get(document.format, "*"), document), document))
+    if is_sitemap(document):
+        links = sitemap_links(page, entries_in(document.root), document)
+    for rule in page.links:
+        taken: dict[str, Link] = {}
+        found = (
+            every if rule.select is None else _addresses(select(rule.select, document), document)
+        )
+        for key, url, node in found:
+            if key in taken:
+                taken[key].count += 1
+                taken[key].text = taken[key].text or link_text(node)
+            elif key not in links and _admits(rule, url):
+                taken[key] = Link(url, rule.page, link_text(node))
+        links |= taken
+    in_order = dict.fromkeys([key for key, _, _ in every if key in links] + list(links))
+    return [links[key] for key in in_order]
+
+
+def sitemap_links(page: PageType, entries: Iterable[Entry], document: Document) -> dict[str, Link]:
+    """By `page_key`. The document serves only to resolve addresses."""
+    rules = [rule for rule in page.links if rule.select is None]
+    links: dict[str, Link] = {}
+    for number, entry in enumerate(entries):
+        if number == MAX_SITEMAP_ENTRIES:
+            raise RowpickError(f"The sitemap has over {MAX_SITEMAP_ENTRIES:,} entries.")
+        for place, address in enumerate((entry.address, *entry.alternates)):
+            if (url := link_target(address, document)) is None:
+                continue
+            if entry.is_sitemap:
+                links.setdefault(page_key(url), Link(url, None))
+                continue
+            wanting = (rule for rule in rules if _wants(rule, entry, is_alternate=place > 0))
+            if rule := next((rule for rule in wanting if _admits(rule, url)), None):
+                links.setdefault(page_key(url), Link(url, rule.page))
+    return links
+
+
+def _addresses(matches: list[Node], document: Document) -> Iterator[tuple[str, str, Node]]:
+    for match in matches:
+        for reference, node in references_in(match):
+            if url := link_target(reference, document):
+                yield page_key(url), url, node
+
+
+def _admits(rule: LinkRule, url: str) -> bool:
+    if rule.allow is not None and not has_pattern(rule.allow, url):
+        return False
+    return rule.deny is None or not has_pattern(rule.deny, url)
+
+
+def _wants(rule: LinkRule, entry: Entry, *, is_alternate: bool) -> bool:
+    is_old = rule.changed_since and entry.changed and entry.changed < rule.changed_since
+    return not is_old and (rule.alternates or not is_alternate)

@@ -1,0 +1,72 @@
+"""Where a page type's `next` leads."""
+
+from dataclasses import dataclass
+
+from rowpick.addresses import without_fragment
+from rowpick.document.nodes import Data, Document, Node
+from rowpick.document.selectors import Selector, select
+from rowpick.errors import RowpickError
+from rowpick.extract.references import link_target, references_in
+from rowpick.extract.values import value_of
+from rowpick.recipe.model import Field, Paging
+from rowpick.target import Target
+
+
+@dataclass(frozen=True)
+class NextPage:
+    node: Node
+    target: Target | None
+    """None where the match leads to no other page, as a button or `href="#"` does."""
+
+    @property
+    def url(self) -> str | None:
+        return None if self.target is None else self.target.url
+
+
+def read_next(
+    paging: Selector | Paging, document: Document, asked: Target | None = None
+) -> NextPage | None:
+    """`asked` is the request that gave this document, where that was more than its address."""
+    asked = asked or Target(without_fragment(document.url))
+    if not isinstance(paging, Paging):
+        return _by_link(paging, document)
+    if paging.select is not None:
+        return _by_cursor(select(paging.select, document), paging.param, document, asked)
+    return _by_counting(paging.param, paging.step or 0, asked)
+
+
+def _by_link(selector: Selector, document: Document) -> NextPage | None:
+    """By the first match that is a link to another page."""
+    matches = select(selector, document)
+    for node in matches:
+        for reference, _ in references_in(node)[:1]:
+            url = link_target(reference, document)
+            if url is not None and url != without_fragment(document.url):
+                return NextPage(node, Target(url))
+    return NextPage(matches[0], None) if matches else None
+
+
+def _by_cursor(
+    matches: list[Node], name: str, document: Document, asked: Target
+) -> NextPage | None:
+    if not matches:
+        return None
+    node = matches[0]
+    cursor = node.value if isinstance(node, Data) else value_of(node, Field(select="."), document)
+    if cursor is None or cursor is False or cursor in ("", [], {}):
+        return NextPage(node, None)
+    if isinstance(cursor, bool) or (isinstance(cursor, list | dict) and not asked.is_json):
+        raise RowpickError(f'The cursor for "{name}" is neither a text nor a number.')
+    return NextPage(node, asked.with_parameter(name, cursor))
+
+
+def _by_counting(name: str, step: int, asked: Target) -> NextPage:
+    current = asked.parameter(name)
+    try:
+        number = int(current or 0) + step
+    except (TypeError, ValueError):
+        raise RowpickError(f'Paging cannot count on from "{current}" in "{name}".') from None
+    if not isinstance(current, str):
+        return NextPage(Data(number), asked.with_parameter(name, number))
+    width = len(current) if current.startswith("0") else 1
+    return NextPage(Data(number), asked.with_parameter(name, f"{number:0{width}}"))

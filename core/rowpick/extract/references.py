@@ -1,0 +1,43 @@
+"""Where a matched node leads, and the words that it leads there with."""
+
+from rowpick.addresses import is_web, without_fragment
+from rowpick.document.nodes import Data, Document, Element, Node, XmlElement, element_of
+from rowpick.document.text import collapse, visible_text
+
+
+def link_target(reference: object, document: Document) -> str | None:
+    """The web page that a value names, if it names one."""
+    if not isinstance(reference, str) or reference.strip()[:1] in ("", "#"):
+        return None
+    url = document.absolute(reference.strip())
+    return without_fragment(url) if url is not None and is_web(url) else None
+
+
+def references_in(node: Node) -> list[tuple[object, Node]]:
+    """Each address that a match gives, with the node that holds it."""
+    if isinstance(node, Data):
+        return [(node.value, node)]
+    if not isinstance(node, Element):
+        return [(node.text, node)]
+    if (own := node.get("href")) is not None:
+        return [(own, node)]
+    if isinstance(node, XmlElement):
+        return [(node.text, node)]
+    if node.tag in ("frame", "iframe"):
+        return [(node.get("src"), node)]
+    # The selector may name the links' wrapper, or the icon inside one.
+    links = node.findall(".//a[@href]") or list(node.iterancestors("a"))
+    return [(link.get("href"), link) for link in links]
+
+
+def link_text(node: Node | None) -> str | None:
+    if node is None or isinstance(node, Data):
+        return None
+    element = element_of(node)
+    if isinstance(element, XmlElement):
+        entry = element.getparent()
+        return None if entry is None else collapse(entry.findtext("title", "")) or None
+    if text := visible_text(element):
+        return text
+    labels = element.xpath("@aria-label | @title | descendant-or-self::*/@alt")
+    return next(filter(None, map(collapse, labels)), None)

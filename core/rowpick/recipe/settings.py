@@ -1,0 +1,107 @@
+"""The tables of a recipe that say how to ask and how to read, not what to take."""
+
+import re
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+import pydantic
+from pydantic import AfterValidator
+
+from rowpick.addresses import typed_host
+from rowpick.recipe.part import OneOrMore, Part, Text, TextOrNumber, passing
+from rowpick.recipe.placeholders import SECRET
+
+_HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
+_PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
+_NO_PASSWORDS = (
+    'A recipe holds no password: write "{secret:NAME}" in its place, and give the password with '
+    '"recipe secret set NAME".'
+)
+
+
+class CrawlSettings(Part):
+    delay: float = pydantic.Field(1, ge=0, le=86_400, strict=True)
+    concurrency: int = pydantic.Field(2, ge=1, strict=True)
+    timeout: float = pydantic.Field(30, gt=0, le=86_400, strict=True)
+    retries: int = pydantic.Field(3, ge=0, strict=True)
+    max_megabytes: float = pydantic.Field(50, gt=0, le=2000, strict=True)
+    max_pages: int | None = pydantic.Field(None, ge=1, strict=True)
+    max_depth: int | None = pydantic.Field(None, ge=0, strict=True)
+    max_per_depth: int | None = pydantic.Field(None, ge=1, strict=True)
+    order: Literal["breadth", "depth", "popular"] = "breadth"
+    hosts: Annotated[
+        tuple[Annotated[str, AfterValidator(passing(typed_host))], ...], OneOrMore
+    ] = ()
+
+
+class Auth(Part):
+    type: Literal["basic", "digest"] = "basic"
+    user: TextOrNumber
+    password: str = ""
+
+    @pydantic.field_validator("password")
+    @classmethod
+    def _is_a_secret(cls, password: str) -> str:
+        if password and not SECRET.search(password):
+            raise ValueError(_NO_PASSWORDS)
+        return password
+
+
+class HttpSettings(Part):
+    headers: dict[str, TextOrNumber] = {}
+    auth: Auth | None = None
+    proxy: Text | None = None
+
+    @pydantic.field_validator("headers")
+    @classmethod
+    def _can_be_sent(cls, headers: dict[str, str]) -> dict[str, str]:
+        for name, value in headers.items():
+            if not _HEADER_NAME.fullmatch(name):
+                raise ValueError(f'"{name}" cannot be the name of a header.')
+            if re.search(r"[\r\n\0]", value):
+                raise ValueError(f'The header "{name}" cannot hold a line break.')
+        return headers
+
+    @pydantic.field_validator("proxy")
+    @classmethod
+    def _is_a_proxy(cls, proxy: str | None) -> str | None:
+        if proxy is not None:
+            parts = urlsplit(SECRET.sub("secret", proxy))
+            if parts.scheme not in _PROXY_SCHEMES or not parts.hostname:
+                raise ValueError("A proxy is written like http://host:3128 or socks5h://host:1080.")
+            login, _, place = proxy.rpartition("@")
+            if "{" in place:
+                raise ValueError("Only the user and the password of a proxy can be secrets.")
+            if parts.password and not SECRET.search(login.split(":", 2)[2]):
+                raise ValueError(_NO_PASSWORDS)
+        return proxy
+
+    @property
+    def texts(self) -> list[str]:
+        """All that is sent to the start addresses' origins."""
+        login = [self.auth.user, self.auth.password] if self.auth else []
+        return [*self.headers.values(), *login]
+
+
+class CsvSettings(Part):
+    """What is not given is worked out from the file."""
+
+    separator: Annotated[str, pydantic.Field(min_length=1, max_length=1)] | None = None
+    quote: Annotated[str, pydantic.Field(max_length=1)] = '"'
+    header: bool | int | tuple[str, ...] = True
+    """The header's row number, false where there is none, or names for a file that has none."""
+
+    @pydantic.field_validator("header", mode="plain")
+    @classmethod
+    def _is_a_header(cls, header: object) -> object:
+        if isinstance(header, list | tuple) and all(isinstance(name, str) for name in header):
+            return tuple(header)
+        if header is False or (isinstance(header, int) and header >= 1):
+            return header
+        raise ValueError("It should be a row's number, false, or a list of names.")
+
+    @pydantic.model_validator(mode="after")
+    def _differ(self) -> Self:
+        if self.separator == self.quote or {self.separator, self.quote} & {"\r", "\n"}:
+            raise ValueError("The separator and the quote must differ, and be no line break.")
+        return self

@@ -1,0 +1,133 @@
+"""A recipe's start entries as the requests that they stand for, made only when asked for."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from urllib.parse import quote, unquote
+
+from rowpick.addresses import origin_of, web_address, without_fragment
+from rowpick.errors import WrongInput
+from rowpick.recipe.model import HttpSettings, Recipe, Start
+from rowpick.recipe.placeholders import PLACEHOLDER, SECRET, Range, range_of, secret_mark
+from rowpick.target import Target, map_texts, texts_in
+
+MAX_ORIGINS = 1_000_000
+
+_ENCODED_SECRET_MARK = re.compile(r"%E2%80%B9secret:[\w-]+%E2%80%BA")
+_BEFORE_PATH = re.compile(r"(\{[^{}]+\}(?!:))?[^/?]*(//[^/?]*)?")
+
+
+@dataclass(frozen=True)
+class StartRequest:
+    target: Target
+    page_type: str
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    """The value of each input that the entry or `http` names, and of each range in `http`."""
+
+
+class Expansion:
+    """The requests of one start entry. The leftmost braces change slowest, as in a shell."""
+
+    def __init__(self, recipe: Recipe, entry: str | Start) -> None:
+        self._url = without_fragment(address_in(entry)).strip()
+        self._entry = None if isinstance(entry, str) else entry
+        self._page_type = (self._entry and self._entry.page) or recipe.first_page
+        self._body = self._entry and self._entry.body
+        # A range of the entry goes by its number, since two that are spelt alike are still two.
+        self._choices: dict[str | int, Range | tuple[str, ...]] = {}
+        for number, name in enumerate(_placeholders([self._url, *texts_in(self._body)])):
+            if values := recipe.inputs.get(name) or range_of(name):
+                self._choices[name if name in recipe.inputs else number] = values
+        for name in varying_in_http(recipe):
+            self._choices[name] = recipe.inputs.get(name) or range_of(name) or ()
+        self.count = math.prod(map(len, self._choices.values()))
+
+    def __iter__(self) -> Iterator[StartRequest]:
+        return map(self._request, range(self.count))
+
+    def _request(self, index: int) -> StartRequest:
+        chosen: dict[str | int, str] = {}
+        for name, values in reversed(self._choices.items()):
+            index, place = divmod(index, len(values))
+            chosen[name] = values[place]
+        number = -1
+
+        def fill(encode: Callable[[re.Match[str], str], str], found: re.Match[str]) -> str:
+            nonlocal number
+            number += 1
+            if secret := SECRET.fullmatch(found[0]):
+                return secret_mark(secret[1])
+            value = chosen.get(number, chosen.get(found[1]))
+            return found[0] if value is None else encode(found, value)
+
+        url = self._url
+        if not is_saved_file(url):
+            url = _standard(PLACEHOLDER.sub(partial(fill, _in_address), url))
+        body = map_texts(self._body, partial(PLACEHOLDER.sub, partial(fill, lambda _, text: text)))
+        is_json = self._entry is not None and self._entry.json_ is not None
+        inputs = {name: value for name, value in chosen.items() if isinstance(name, str)}
+        return StartRequest(Target(url, body, is_json), self._page_type, inputs)
+
+
+def address_in(entry: str | Start) -> str:
+    """A start entry's address as it is written, braces and all."""
+    return entry if isinstance(entry, str) else entry.url
+
+
+def start_requests(recipe: Recipe) -> Iterator[StartRequest]:
+    for entry in recipe.start:
+        yield from Expansion(recipe, entry)
+
+
+def first_start(recipe: Recipe) -> StartRequest:
+    return next(start_requests(recipe))
+
+
+def count_starts(recipe: Recipe) -> int:
+    return sum(Expansion(recipe, entry).count for entry in recipe.start)
+
+
+def varying_in_http(recipe: Recipe) -> list[str]:
+    """The inputs and ranges that `http` names. Each start is read once for each of their values."""
+    names = _placeholders(recipe.http.texts)
+    return [name for name in names if name in recipe.inputs or range_of(name)]
+
+
+def origins_of(recipe: Recipe, entry: str | Start) -> set[str]:
+    """Where a start entry's requests go. Only the braces before its path are expanded."""
+    address = address_in(entry)
+    if is_saved_file(address):
+        return set()
+    if "{" not in address:
+        return {origin_of(web_address(address))}
+    before_path = _BEFORE_PATH.match(address.strip())
+    assert before_path is not None
+    sites = Expansion(recipe.changed(http=HttpSettings()), before_path[0])
+    if sites.count > MAX_ORIGINS:
+        raise WrongInput(f'"{address}" stands for over {MAX_ORIGINS:,} sites.')
+    return {origin_of(request.target.url) for request in sites}
+
+
+def start_origins(recipe: Recipe) -> set[str]:
+    return {origin for entry in recipe.start for origin in origins_of(recipe, entry)}
+
+
+def is_saved_file(address: str) -> bool:
+    """Only a command's own arguments can name one: a recipe that does is refused."""
+    return address.startswith("file:")
+
+
+def _placeholders(texts: list[str]) -> list[str]:
+    return [name for text in texts for name in PLACEHOLDER.findall(text)]
+
+
+def _in_address(found: re.Match[str], value: str) -> str:
+    is_whole_address = found.start() == 0
+    return value if is_whole_address else quote(value, safe="")
+
+
+def _standard(address: str) -> str:
+    url = without_fragment(web_address(address))
+    return _ENCODED_SECRET_MARK.sub(lambda mark: unquote(mark[0]), url)

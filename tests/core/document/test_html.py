@@ -1,0 +1,118 @@
+import random
+
+import pytest
+
+from rowpick.document.html import MAX_DEPTH, parse_html, parse_page
+from rowpick.document.selectors import select
+from rowpick.document.tables import read_table
+from rowpick.document.text import visible_text
+from rowpick.errors import RowpickError
+
+
+def texts(markup, selector):
+    return [visible_text(node) for node in select(selector, parse_html(markup))]
+
+
+@pytest.mark.parametrize(
+    ("markup", "selector", "seen"),
+    [
+        ("<table><tr><td>a<tr><td>b</table>", "table > tbody > tr", ["a", "b"]),
+        ("<table><p>stray</p><tr><td>a</table>", "body > p", ["stray"]),
+        ("<ol><li><span>a<li>b</ol>", "ol > li", ["a", "b"]),
+        ("<p>a<div>b</div>", "p", ["a"]),
+        ("<b>a<p>b</b>c</p>", "p > b", ["b"]),
+        ("</html><p>late", "body > p", ["late"]),
+        ("<svg><linearGradient>a</linearGradient></svg>", "lineargradient", ["a"]),
+        ('<o:p {{x}} @click="y">a\x01b</o:p>', "body > *", ["ab"]),
+        ("<i>" * 3000 + "<p>deep", "p", ["deep"]),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_the_tree_is_a_browsers(markup, selector, seen):
+    assert texts(markup, selector) == seen
+
+
+def test_any_jumble_of_markup_gives_a_tree():
+    pieces = [*"<>/=\"' &\0\x0b\ufffe:{é", "<a ", "<table>", "<td", "<!--", "-->", "<svg>", "<?x"]
+    rng = random.Random(1)
+    for _ in range(500):
+        root = parse_html("<p>first</p>" + "".join(rng.choices(pieces, k=30)))
+
+        assert visible_text(root).startswith("first")
+
+
+@pytest.mark.parametrize("level", ["<div>", "<ul><li>", "<b>", "<div></x>"])
+def test_nesting_past_the_limit_is_refused_before_it_is_parsed(level):
+    with pytest.raises(RowpickError, match="nests"):
+        parse_html(level * 500_000)
+
+
+def test_many_unclosed_tags_are_not_taken_for_deep_nesting():
+    rows = MAX_DEPTH + 10
+
+    assert len(select("font", parse_html("<table>" + "<tr><td><font>a" * rows))) == rows
+
+
+def test_an_element_with_endless_attributes_is_refused():
+    with pytest.raises(RowpickError, match="attributes"):
+        parse_html("<p " + " ".join(f"a{n}" for n in range(3000)) + ">")
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type", "text"),
+    [
+        ("<p>żółw".encode("iso-8859-2"), "text/html; charset=iso-8859-2", "żółw"),
+        ('<meta charset="koi8-r"><p>чай'.encode("koi8-r"), "text/html", "чай"),
+        ("<p>thé".encode("utf-8-sig"), "text/html; charset=latin-1", "thé"),
+        ("<p>thé".encode(), None, "thé"),
+    ],
+)
+def test_bytes_are_decoded_as_the_page_declares(body, content_type, text):
+    assert visible_text(parse_page(body, "http://a.example/", content_type).root) == text
+
+
+@pytest.mark.parametrize(
+    ("markup", "seen"),
+    [
+        ("a<br>b<hr>c", "a b c"),
+        ("<b>tea</b>pot", "teapot"),
+        ("<ul><li>a<li>b</ul>c", "a b c"),
+        ("a<script>x</script><style>y</style><!-- z -->b", "ab"),
+        ('a<i hidden>x</i><i style="color:red; DISPLAY : none">y</i>b', "ab"),
+        ("\n a&nbsp;\u2009b tea&shy;pot ", "a b teapot"),
+    ],
+)
+def test_text_is_what_a_reader_sees(markup, seen):
+    assert texts(f"<main>{markup}</main>", "main") == [seen]
+
+
+def grid(markup):
+    table = read_table(select("table", parse_html(f"<table>{markup}</table>"))[0])
+    cells = ([row.cells.get(header) for header in table.headers] for row in table.rows)
+    return [list(table.headers), *([c if c is None else visible_text(c) for c in r] for r in cells)]
+
+
+@pytest.mark.parametrize(
+    ("markup", "read"),
+    [
+        ("<tr><td>1<td>2", [["Column 1", "Column 2"], ["1", "2"]]),
+        ("<tr><th>A<th>a<th><tr><td>1<td>2", [["A", "a 2", "Column 3"], ["1", "2", None]]),
+        ("<tr><th>A<tr><td>1<tr><th>A<tr><td>2", [["A"], ["1"], ["2"]]),
+        ("<tr><th>A<th>B<tr><th>x<td>1", [["A", "B"], ["x", "1"]]),
+        (
+            "<tr><th rowspan=2>Town<th colspan=2>Rain<tr><th>May<th>June"
+            "<tr><td>Ely<td rowspan=0>1<td>2<tr><td>Rye<td>3",
+            [["Town", "Rain May", "Rain June"], ["Ely", "1", "2"], ["Rye", "1", "3"]],
+        ),
+        ("<tr><th>A<tr><td><table><tr><td>in<td>ner</table>", [["A"], ["in ner"]]),
+    ],
+)
+def test_a_table_is_a_grid_with_named_columns(markup, read):
+    assert grid(markup) == read
+
+
+def test_spans_past_the_limit_are_refused(monkeypatch):
+    monkeypatch.setattr("rowpick.document.tables.MAX_CELLS", 5000)
+
+    with pytest.raises(RowpickError, match="cells"):
+        grid("<tr>" + "<td colspan=1000 rowspan=0>" + "<tr>" * 100)
