@@ -1,16 +1,17 @@
 """The best selectors for a column, judged by the cells that they would give."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 from math import sqrt
 
 from rowpick.document.nodes import Document, Element, TextNode, TreeNode, text_nodes
 from rowpick.document.selectors import select
 from rowpick.infer.candidates import Candidate, Ways
-from rowpick.infer.likeness import Portrait, likeness, portrait
+from rowpick.infer.likeness import ALIKE, Portrait, likeness, portrait
 from rowpick.infer.neighbours import beside_candidates
 from rowpick.infer.notation import as_xpath
+from rowpick.infer.peers import counterparts
 from rowpick.infer.quoting import xpath_string
 from rowpick.infer.steps import own_link_step, steps_for
 from rowpick.infer.survey import Survey
@@ -26,8 +27,6 @@ from rowpick.infer.tree import (
 
 _CANDIDATES_TRIED = 45
 _ROWS_TRIED = 40
-_ALIKE = 0.55
-"""A cell less like the picked one than this is worse than an empty cell."""
 _RISK_WEIGHT = 0.04
 """How much risk one more right cell is worth."""
 
@@ -50,8 +49,8 @@ def rank_in_rows(
     if excluded:
         candidates += [each for plain in candidates[:4] for each in _guarded(plain, excluded)]
     obedient = [each for each in dict.fromkeys(candidates) if _obeys(each, included, excluded)]
-    judge = _Judge(included)
     sample = _varied(survey, rows)
+    judge = _Judge(included, sample)
 
     def merit(candidate: Candidate) -> float:
         fit = sum(judge.worth(first_match(candidate.selector, row), row) for row in sample)
@@ -110,16 +109,34 @@ def _varied(survey: Survey, rows: Sequence[Element]) -> list[Element]:
 class _Judge:
     """Says what a cell is worth: up to 1 if it is like a picked one, below 0 if it is not."""
 
-    def __init__(self, picks: Sequence[Pick]) -> None:
+    def __init__(self, picks: Sequence[Pick], rows: Sequence[Element]) -> None:
+        self._rows = rows
+        self._texts = ["".join(row.itertext()) for row in rows]
         picked = {pick.node for pick in picks}
-        self._models = [_portrait(pick.node, pick.row) for pick in picks]
+        self._models = [self._model(pick.node, pick.row) for pick in picks]
         self._rivals = [
-            _portrait(node, pick.row)
+            self._model(node, pick.row)
             for pick in picks[:2]
-            for node in islice(_rivals(pick), 30)
+            for node in islice(_rivals(pick), 20)
             if node not in picked
         ]
         self._worths: dict[tuple[TreeNode, Element], float] = {}
+
+    def _model(self, node: TreeNode, row: Element) -> Portrait:
+        """With its label only if other rows have it too, and most do where it is a doubtful one."""
+        model = _portrait(node, row)
+        recurrence = sum((model.label or "\0") in text for text in self._texts)
+        needed = 2 if model.is_label_sure else max(len(self._texts) / 2, 2)
+        if recurrence < needed or not self._has_lookalikes(node, row):
+            return replace(model, label=None)
+        return replace(model, is_label_sure=True)
+
+    def _has_lookalikes(self, node: TreeNode, row: Element) -> bool:
+        """Only then does a label tell fields apart; else "Now" and "From" introduce one field."""
+        if isinstance(node, TextNode) or row not in lineage(node):
+            return True
+        way = route(row, node)
+        return any(len(counterparts(each, way)) > 1 for each in (row, *self._rows[:15]))
 
     def worth(self, node: TreeNode | None, row: Element) -> float:
         if node is None:
@@ -132,11 +149,14 @@ class _Judge:
         own = max(likeness(model, cell) for model in self._models)
         if not cell.text and all(model.text for model in self._models):
             return 0
+        if any(cell.places == each.places and cell.tags == each.tags for each in self._models):
+            # With as many siblings on each side as the picked cell, nothing can have slipped.
+            return 2 * (own - ALIKE)
         # A cell that is more like another part of the picked row is that part, slipped in.
         rival = max((likeness(each, cell) for each in self._rivals), default=0)
         if rival > own + 0.02:
             return -0.3 - (rival - own)
-        return 2 * (own - _ALIKE)
+        return 2 * (own - ALIKE)
 
 
 def _portrait(node: TreeNode, row: Element) -> Portrait:

@@ -8,11 +8,12 @@ from typing import Self
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Row, extract
+from rowpick.infer.details import rank_on_page
 from rowpick.infer.layout import Clicks, Layout
 from rowpick.infer.likeness import likeness, portrait
-from rowpick.infer.lists import Peers, peers_of
 from rowpick.infer.names import free_name, name_for, tidied
 from rowpick.infer.pages import list_for, row_like, row_selectors
+from rowpick.infer.peers import Peers, peers_of
 from rowpick.infer.rows import RowSelector
 from rowpick.infer.survey import survey_of
 from rowpick.infer.takes import link_in_row, link_near, source_of
@@ -167,7 +168,9 @@ class Draft:
         if column in self._row_columns:
             ranked = self._layout.row_selectors(clicks, present.column)
         else:
-            ranked = self._layout.page_selectors(clicks.included[0], _ALTERNATIVES + 1)
+            ranked = rank_on_page(
+                self.document, content_of(clicks.included[0]), self.siblings, most=_ALTERNATIVES + 2
+            )
         return [each for each in ranked if each not in present.selectors][:_ALTERNATIVES]
 
     def rechecked(self) -> Self:

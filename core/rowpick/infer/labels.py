@@ -2,23 +2,39 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from rowpick.document.nodes import Attribute, Element, TextNode, TreeNode
+from rowpick.document.nodes import Element, TextNode, TreeNode
+from rowpick.infer.field_words import is_label_word
 from rowpick.infer.quoting import xpath_string
 from rowpick.infer.steps import tag_of
-from rowpick.infer.tree import HEADINGS, Content, is_shown, lineage, normalized, text_of
+from rowpick.infer.tree import (
+    HEADINGS,
+    Content,
+    content_of,
+    is_shown,
+    lineage,
+    normalized,
+    siblings_before,
+    text_of,
+)
 
-SURE = 0.8
-"""A label with less doubt than this is certainly one."""
+SURE = 1.0
+"""A label with less doubt than this is one."""
 
 _LONGEST = 45
 _LEVELS = 4
-_LABEL_CLASS = re.compile(
-    r"label|key|term|caption|head|legend|(attr|spec|prop).*(name|title)", re.I
+_COLONS = (":", "：")
+_LABEL_CLASS = re.compile(r"label|lbl|key|term|legend|(attr|spec|prop|field).*(name|title)", re.I)
+_LEADING = re.compile(r"([^\W\d](?:[^:：\d]|(?<=-)\d+){1,30}[:：])\s*[^\s/]")
+# Labels that pages put in the plural where an item has several.
+_COUNTED = re.compile(
+    r"(actor|artist|author|categor|cuisine|designer|developer|director|editor|genre|illustrator"
+    r"|language|location|narrator|platform|position|producer|publisher|speaker|star|tag|writer)"
+    r"(y|ies|s?)(\s*:?)",
+    re.IGNORECASE,
 )
-_LEADING = re.compile(r"\s*([^\W\d][^:：\d]{1,30}[:：])\s*\S")
 
 
 @dataclass(frozen=True)
@@ -34,15 +50,36 @@ class Label:
         return text_of(self.node)
 
     @property
-    def xpath(self) -> str:
-        """A step that finds the label by its words."""
+    def is_marked(self) -> bool:
+        """Whether a colon or its tag says that it is a label."""
+        is_tagged = isinstance(self.node, Element) and self.node.tag in ("th", "dt", "label")
+        return is_tagged or self.text.endswith(_COLONS)
+
+    @property
+    def xpaths(self) -> list[str]:
+        """Steps that find the label by its words, the one that lasts best first."""
         name = "text()" if isinstance(self.node, TextNode) else tag_of(self.node) or "*"
         written, text = normalized(self.node), self.text
-        if written == text or text not in written:
-            return f"{name}[normalize-space()={xpath_string(written)}]"
-        # No-break spaces and hidden help texts are in the markup, though not in what is read.
-        test = "starts-with(normalize-space()" if written.startswith(text) else "contains(."
-        return f"{name}[{test}, {xpath_string(text)})]"
+        tests = [f"normalize-space()={xpath_string(written)}"]
+        if written != text and text in written:
+            # No-break spaces and hidden help texts are in the markup, but not in what is read.
+            test = "starts-with(normalize-space()" if written.startswith(text) else "contains(."
+            tests.insert(0, f"{test}, {xpath_string(text)})")
+        elif counted := _COUNTED.fullmatch(written):
+            stem, ending, colon = counted.groups()
+            other = {"y": "ies", "ies": "y", "s": "", "": "s"}[ending.lower()]
+            other = other.upper() if stem.isupper() else other
+            tests[0] += f" or normalize-space()={xpath_string(stem + other + colon)}"
+        return [f"{name}[{test}]" for test in tests]
+
+    @property
+    def is_alone_with_value(self) -> bool:
+        """Whether no other label follows in the same parent."""
+        if isinstance(self.value, TextNode):
+            return True
+        later = (self.value, *islice(self.value.itersiblings("*"), 6))
+        texts = (text for each in later for text in (each.text, each.tail) if text)
+        return not any(text.strip().endswith(_COLONS) for text in texts)
 
 
 def labels_of(node: TreeNode, scope: Element) -> Iterator[Label]:
@@ -52,12 +89,23 @@ def labels_of(node: TreeNode, scope: Element) -> Iterator[Label]:
         if element is scope:
             break
         values.append(element)
-    for level, value in enumerate(values):
+    distance = 0.0
+    for value in values:
         before = _before(value)
-        if before is not None and (doubt := _doubt(before, value)) is not None:
-            yield Label(before, value, doubt + 0.15 * level)
-        if before is not None and level and doubt is not None and doubt < SURE:
-            return
+        if before is None:
+            distance += 0.1
+            continue
+        # The cell before a cell of the same row is another column.
+        is_column = isinstance(value, Element) and value.tag == "td" and value.getparent() is scope
+        if not is_column and (doubt := _doubt(before)) is not None:
+            label = Label(before, value, doubt + distance)
+            # Unmarked words before a whole block are its heading at best.
+            is_far = not label.is_marked and doubt >= SURE and _is_large(value)
+            yield replace(label, doubt=label.doubt + 2) if is_far else label
+            if doubt < SURE:
+                return
+        # Whatever comes further up introduces more than this value.
+        distance += 1.2
 
 
 def nearest_label(node: TreeNode, scope: Element) -> Label | None:
@@ -65,9 +113,14 @@ def nearest_label(node: TreeNode, scope: Element) -> Label | None:
 
 
 def leading_label(node: TreeNode) -> str | None:
-    """The "Weight:" of a node that reads "Weight: 2 kg"."""
-    found = None if isinstance(node, Attribute) else _LEADING.match(text_of(node))
-    return found[1] if found and len(found[1].split()) <= 4 and "http" not in found[1] else None
+    """The "Weight:" of a node that reads "Weight: 2 kg". A title may hold a colon too."""
+    if any(each.tag in ("a", "h1", "h2", "h3") for each in islice(lineage(node), 2)):
+        return None
+    found = _LEADING.match(text := text_of(content_of(node)))
+    if found is None or len(found[1].split()) > 4:
+        return None
+    is_known = any(map(is_label_word, re.findall(r"\w+", found[1].lower())))
+    return found[1] if is_known or len(text) < 80 else None
 
 
 def _before(value: Content) -> Content | None:
@@ -75,53 +128,62 @@ def _before(value: Content) -> Content | None:
     for node in islice(siblings_before(value), 8):
         if isinstance(node, Element) and not is_shown(node):
             continue
-        if isinstance(node, Element) and next(islice(node.iter(), 12, None), None) is not None:
-            return None
-        if re.search(r"\w", text_of(node)):
+        if _is_large(node) or re.search(r"\w", text_of(node)):
             return node
     return None
 
 
-def siblings_before(value: Content) -> Iterator[Content]:
-    """Elements, comments and bare texts, nearest first."""
-    if isinstance(value, TextNode):
-        if not value.is_tail:
-            return
-        value = value.owner
-        yield value
-    for sibling in value.itersiblings(preceding=True):
-        if sibling.tail:
-            yield TextNode(sibling, is_tail=True)
-        yield sibling
-    if (parent := value.getparent()) is not None and parent.text:
-        yield TextNode(parent, is_tail=False)
+def _is_large(node: Content) -> bool:
+    return isinstance(node, Element) and len(list(islice(node.iter(), 13))) > 12
 
 
-def _doubt(node: Content, value: Content) -> float | None:
-    text = text_of(node)
-    if len(text) > _LONGEST or not re.search(r"[^\W\d]", text):
+def _doubt(node: Content) -> float | None:
+    text = "" if _is_large(node) else text_of(node)
+    words = re.findall(r"[^\W\d]+", text.lower())
+    if not 1 < len(text) <= _LONGEST or not words or re.search(r"[:：].*\w", text):
         return None
-    digits = 2.0 if re.search(r"\d{3}|(?<![\w-])\d", text) else 0.0
-    if text.endswith((":", "：")):
-        return 0.2 + digits
-    wordy = 0.5 * max(len(text.split()) - 3, 0)
-    if isinstance(node, TextNode):
-        return 2.2 + digits + wordy
-    return _doubt_by_markup(node, value) + digits + wordy
+    known = sum(map(is_label_word, words))
+    is_heading = isinstance(node, Element) and node.tag in HEADINGS
+    if text.endswith(_COLONS):
+        # A writer's own subheading or sentence may end in a colon too.
+        doubt = 0.2 if known or (len(words) < 3 and not is_heading) else 2.8
+    else:
+        doubt = 6.0 if isinstance(node, TextNode) else _doubt_by_markup(node)
+        if known == len(words):
+            doubt = min(doubt, 0.7)
+        elif known and len(words) <= 3:
+            doubt = min(doubt, doubt / 3 + 0.4)
+    has_number = re.search(r"\d{3}|(?<![^\W\d]-)(?<![\dA-Z])\d", text) is not None
+    return doubt + 5 * has_number + 0.7 * max(len(words) - 4, 0)
 
 
-def _doubt_by_markup(element: Element, value: Content) -> float:
+def _doubt_by_markup(element: Element) -> float:
     if element.tag in ("th", "dt", "label"):
         return 0.3
-    if element.tag in ("h1", "a") or element.find(".//h1") is not None:
-        return 6.0
+    if next(element.iter("h1"), None) is not None:
+        return 9.0
     if _LABEL_CLASS.search(element.get("class", "")):
-        return 0.6
-    opens_line = next(element.itersiblings("*", preceding=True), None) is None
-    if element.tag == "td":
-        return 0.7 if opens_line else 3.0
-    if element.tag in ("b", "strong") and isinstance(value, TextNode):
         return 0.7
-    if element.tag in HEADINGS or element.tag in ("b", "strong"):
-        return 1.8
-    return 2.4 if opens_line else 4.0
+    is_compound = sum(bool(text.strip()) for text in element.itertext()) > 1
+    if _is_one_of_pairs(element) and not is_compound:
+        return 0.8 if element.tag in ("td", "b", "strong") else 2.2
+    if is_compound or next(element.iter("a"), None) is not None:
+        return 8.0
+    return 3.6 if element.tag in (*HEADINGS, "b", "strong") else 6.0
+
+
+def _is_one_of_pairs(label: Element) -> bool:
+    """Whether it opens a line of two parts, and the lines around it open in the same way."""
+    line = label.getparent()
+    if line is None or _before(label) is not None or len(line.findall("*")) > 4:
+        return False
+    tag = str(line.tag)
+    near = (*islice(line.itersiblings(tag), 3), *islice(line.itersiblings(tag, preceding=True), 3))
+    openers = (next(each.iterchildren("*"), None) for each in near)
+    return any(
+        each is not None
+        and (each.tag, each.get("class")) == (label.tag, label.get("class"))
+        and not _is_large(each)
+        and 0 < len(text_of(each)) <= _LONGEST
+        for each in openers
+    )

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
 
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode
 from rowpick.document.selectors import Selector, select
@@ -11,11 +10,11 @@ from rowpick.document.tables import TableRow, read_table
 from rowpick.errors import RowpickError
 from rowpick.extract.values import read_cell
 from rowpick.infer.cells import Pick, first_match, rank_in_rows
-from rowpick.infer.details import rank_on_page
+from rowpick.infer.details import choose_on_page
 from rowpick.infer.neighbours import row_of
 from rowpick.infer.survey import survey_of
 from rowpick.infer.takes import picture_attribute
-from rowpick.infer.tree import content_of, is_shown, lineage, spread, text_of
+from rowpick.infer.tree import content_of, lineage, spread
 from rowpick.recipe.model import Field, PageType
 
 _BLANK = Field(select=".")
@@ -52,24 +51,6 @@ class Layout:
     def headers(self) -> list[str]:
         return list(dict.fromkeys(name for row in self._table_rows.values() for name in row.cells))
 
-    def run_after(self, row: Element) -> list[Element]:
-        """The siblings that continue a row, in a list where rows as a rule have such."""
-        return self._siblings_after(row) if self._has_runs else []
-
-    @cached_property
-    def _has_runs(self) -> bool:
-        sample = spread(self.rows, 20)
-        continued = sum(any(map(text_of, self._siblings_after(row))) for row in sample)
-        return continued > 0.7 * len(sample)
-
-    def _siblings_after(self, row: Element) -> list[Element]:
-        following = islice(row.itersiblings("*"), 5)
-        return list(filter(is_shown, takewhile(lambda e: e not in self._members, following)))
-
-    @cached_property
-    def _members(self) -> set[Element]:
-        return set(self.rows)
-
     def row_of(self, node: TreeNode) -> Element | None:
         return row_of(survey_of(self.document), self.rows, content_of(node)) if self.rows else None
 
@@ -87,25 +68,20 @@ class Layout:
         if isinstance(node, Attribute):
             blank = blank.changed(attr=node.name)
         if on_page or self.row_of(node) is None:
-            selector = self.page_selectors(node)[0]
-            field = blank.changed(select=selector, from_="page" if self.page.is_list else "row")
+            selectors = choose_on_page(self.document, content_of(node), self.siblings)
+            field = blank.changed(from_="page" if self.page.is_list else "row")
         else:
-            column = self._column(clicks)
-            selectors = self._covering(clicks, column)
-            field = blank.changed(column=column)
-            if len(selectors) > 1:
-                field = field.changed(first_of=tuple(selectors))
-            elif column is None or selectors != ["."]:
-                field = field.changed(select=selectors[0])
+            field = blank.changed(column=self._column(clicks))
+            selectors = self._covering(clicks, field.column)
+        if not selectors:
+            raise RowpickError("Rowpick cannot describe that part of the page; try one near it.")
+        if len(selectors) > 1:
+            field = field.changed(first_of=tuple(selectors))
+        elif field.column is None or selectors != ["."]:
+            field = field.changed(select=selectors[0])
         if isinstance(node, Element) and node.tag == "img":
             return self._with_picture(field, node)
         return field
-
-    def page_selectors(self, node: TreeNode, most: int = 1) -> list[str]:
-        ranked = rank_on_page(self.document, content_of(node), self.siblings, most=most)
-        if not ranked:
-            raise RowpickError("Rowpick cannot describe that part of the page; try one near it.")
-        return ranked
 
     def row_selectors(self, clicks: Clicks, column: str | None) -> list[str]:
         """From the row, or from its cell under the header `column`."""

@@ -3,14 +3,20 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from rowpick.document.nodes import Element, TextNode, TreeNode, element_of
-from rowpick.infer.labels import SURE, leading_label, nearest_label
+from rowpick.infer.labels import SURE, Label, leading_label, nearest_label
 from rowpick.infer.survey import kind, overlap
-from rowpick.infer.tree import route, text_of
+from rowpick.infer.tree import Content, icon_before, icon_in, route, text_of
+
+ALIKE = 0.55
+"""A cell less like the picked one than this is worse than an empty cell."""
 
 _FORMER_PRICE = re.compile(r"(?<![a-z])(old|was|compare|strike|crossed|line-through)", re.I)
 _NAMING = ("itemprop", "data-testid", "data-test", "data-label", "data-qa", "rel")
+_NEAR = 4
+_HARDLY_A_LABEL = 6.5
 
 
 @dataclass(frozen=True)
@@ -20,8 +26,12 @@ class Portrait:
     tags: tuple[str, ...]
     names: frozenset[object]
     names_around: frozenset[object]
-    places: tuple[int, ...]
+    places: tuple[tuple[int, int], ...]
+    """For each element on the way, how many siblings of its tag come before and after it."""
     label: str | None
+    is_label_sure: bool
+    label_make: object
+    icon: frozenset[object]
     text: str
     form: frozenset[object]
     is_struck: bool
@@ -32,21 +42,42 @@ def portrait(node: TreeNode, scope: Element, *, beside: bool = False) -> Portrai
     way = route(scope, node)
     element = element_of(node)
     text = text_of(node)
-    label = nearest_label(node, scope)
-    inner = way[1:] if beside else way
-    places = [sum(1 for _ in each.itersiblings(str(each.tag), preceding=True)) for each in inner]
+    label = None if beside and len(way) < 2 else nearest_label(node, way[0] if beside else scope)
+    if label is not None and not _introduces(label, text):
+        label = None
+    leading = leading_label(node)
+    places = [_place(each) for each in (way[1:] if beside else way)[-_NEAR:]]
     if isinstance(node, TextNode) and not beside:
-        places.append(node.parent.index(node.owner) if node.is_tail else -1)
+        places.append((node.parent.index(node.owner) if node.is_tail else -1, len(node.parent)))
+    is_sure = label is not None and label.doubt < SURE
     return Portrait(
         tags=tuple(str(each.tag) for each in way),
         names=_names(element),
         names_around=frozenset(name for each in way[:-1] for name in _names(each)),
         places=tuple(places),
-        label=label.text if label and label.doubt < SURE else _inner_label(node),
+        label=label.text if label and (is_sure or not leading) else leading,
+        is_label_sure=is_sure or leading is not None,
+        label_make=label and _make(label.node),
+        icon=_icon(way[-2:]),
         text=text,
         form=form_of(text) | {child.tag for child in element.iterchildren("img", "a")},
         is_struck=any(map(is_struck, way[-3:])),
     )
+
+
+def _introduces(label: Label, text: str) -> bool:
+    """Whether the label may be that of this very text, and not of a block that holds it."""
+    if label.is_marked:
+        return True
+    return label.doubt < _HARDLY_A_LABEL and len(text_of(label.value)) < len(text) + 20
+
+
+def _place(element: Element) -> tuple[int, int]:
+    before, after = (
+        len(list(islice(element.itersiblings(str(element.tag), preceding=way), 60)))
+        for way in (True, False)
+    )
+    return before, after
 
 
 def is_struck(element: Element) -> bool:
@@ -55,45 +86,57 @@ def is_struck(element: Element) -> bool:
     return element.tag in ("del", "s", "strike") or _FORMER_PRICE.search(looks) is not None
 
 
-def _inner_label(node: TreeNode) -> str | None:
-    is_title = element_of(node).tag in ("a", "h1", "h2", "h3", "h4")
-    return None if is_title else leading_label(node)
-
-
 def _names(element: Element) -> frozenset[object]:
     return kind(element) | {(name, element.get(name)) for name in _NAMING if element.get(name)}
 
 
+def _make(label: Content) -> object:
+    return "text" if isinstance(label, TextNode) else (label.tag, kind(label))
+
+
+def _icon(near: list[Element]) -> frozenset[object]:
+    icons = (icon for each in reversed(near) for icon in (icon_in(each), icon_before(each)))
+    return next((_names(icon) for icon in icons if icon is not None), frozenset())
+
+
 @lru_cache(maxsize=4096)
 def form_of(text: str) -> frozenset[object]:
-    """What a text looks like, whatever it says: its length, and its kinds of character."""
+    """What a text looks like, whatever it says: its length, its kinds of character, its unit."""
     if not text:
         return frozenset({"empty"})
-    letters = sum(map(str.isalpha, text))
-    digits = sum(map(str.isdigit, text))
+    letters = sum(map(str.isalpha, text[:200]))
+    digits = sum(map(str.isdigit, text[:200]))
     scale = len(text).bit_length()
     form: set[object] = {scale, scale + 1, "wordy" if letters > 2 * digits else "numeric"}
     form.add(("starts", "a" if text[0].isalpha() else "0" if text[0].isdigit() else text[0]))
     if len(text) < 40:
         form.update(re.findall(r"[$€£¥₹%@/:]", text))
         form.add(("digits", digits > 0))
+        for unit in re.findall(r"\d ?([^\W\d]{2,}?)s?$", text):
+            form.update((("unit", unit), ("counts", unit)))
     return frozenset(form)
 
 
-def likeness(first: Portrait, second: Portrait) -> float:
-    """About 1 for the same field of another row, and under 0.5 for another field."""
-    same_tag = first.tags[-1:] == second.tags[-1:]
+def likeness(model: Portrait, other: Portrait) -> float:
+    """About 1 for the same field of another row, and under `ALIKE` for another field."""
     score = (
-        0.10 * same_tag
-        + 0.15 * (first.tags == second.tags)
-        + 0.30 * overlap(first.names, second.names)
-        + 0.17 * overlap(first.names_around, second.names_around)
-        + 0.20 * overlap(first.form, second.form)
-        + 0.04 * (first.places == second.places)
-        + 0.04 * (first.places[-1:] == second.places[-1:])
-        + 0.05 * (first.text == second.text)
-        - 0.30 * (first.is_struck != second.is_struck)
+        0.10 * (model.tags[-1:] == other.tags[-1:])
+        + 0.15 * (model.tags == other.tags)
+        + 0.30 * overlap(model.names, other.names)
+        + 0.17 * overlap(model.names_around, other.names_around)
+        + 0.20 * overlap(model.form, other.form)
+        + 0.05 * (model.places == other.places)
+        + 0.03 * ([place[0] for place in model.places[-1:]] == [p[0] for p in other.places[-1:]])
+        + 0.05 * (model.text == other.text)
+        - 0.30 * (model.is_struck != other.is_struck)
     )
-    if first.label:
-        score += 0.2 if first.label == second.label else -0.6 if second.label else -0.1
+    if model.icon and other.icon:
+        score += 0.1 if model.icon == other.icon else -0.1
+    if model.label is not None and model.label == other.label:
+        score += 0.2
+    elif model.label is not None and model.is_label_sure:
+        is_relabelled = other.is_label_sure or (
+            other.label and other.label_make == model.label_make
+        )
+        score -= 0.6 if is_relabelled else 0.1
     return score

@@ -5,32 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import count, islice, takewhile
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
+from rowpick.infer.field_words import FIELD_WORDS, SYNONYMS, VAGUE_WORDS
 from rowpick.infer.labels import SURE, leading_label, nearest_label
 from rowpick.infer.likeness import is_struck
 from rowpick.infer.tree import HEADINGS, lineage, text_of
 from rowpick.infer.vocabulary import Sort, sort_of, stem_of, words_of
 
 _LONGEST = 40
-# fmt: off
-_FIELD_WORDS = frozenset({
-    "address", "author", "availability", "badge", "brand", "category", "city", "code", "comments",
-    "company", "country", "date", "description", "discount", "duration", "email", "employer",
-    "genre", "label", "language", "location", "name", "phone", "price", "publisher", "rank",
-    "rating", "reviews", "salary", "score", "size", "sku", "source", "status", "stock",
-    "subtitle", "summary", "tag", "tags", "time", "title", "type", "venue", "views", "votes",
-    "year",
-})
-_SYNONYMS = {
-    "byline": "author", "desc": "description", "excerpt": "summary", "heading": "title",
-    "headline": "title", "snippet": "summary", "teaser": "summary", "tel": "phone",
-    "vendor": "brand",
-}
-_SAY_NOTHING = frozenset({
-    "body", "box", "btn", "button", "card", "cell", "content", "data", "details", "entry", "field",
-    "info", "inner", "item", "js", "link", "list", "main", "meta", "product", "result", "row",
-    "text", "value", "wrap", "wrapper",
-})
-# fmt: on
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
 _MONEY = r"([$€£¥₹₽₩]|USD|EUR|GBP|CHF|kr|zł|Kč)"
 _LOOKS = {
@@ -46,7 +27,12 @@ _LOOKS = {
 
 def name_for(node: TreeNode, scope: Element, taken: Iterable[str]) -> str:
     """`scope` is the node's row, or the whole page."""
-    return free_name(next(filter(None, map(tidied, _suggestions(node, scope)))), taken)
+    used = {each.casefold() for each in taken}
+    names = [name for name in map(tidied, _suggestions(node, scope)) if name]
+    names = [name for name in names if name != "title" or name not in used]
+    # A second kind of evidence makes a better name than a number does.
+    fresh = (name for name in names[:2] if name not in used)
+    return next(fresh, free_name(names[0] if names else _last_resort(node), used))
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:
@@ -67,28 +53,48 @@ def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
     element = element_of(node)
     if isinstance(node, Attribute):
         yield _for_attribute(node)
+        return
     if element.tag == "img":
         yield "image"
+        return
     near = [element, *islice(takewhile(lambda e: e is not scope, element.iterancestors()), 2)]
     near = near[:1] if element is scope else near
     yield _header_over(node, scope)
     label = nearest_label(node, scope)
-    yield label.text if label and label.doubt < SURE else ""
-    yield from (each.get("itemprop", "") for each in near[:2] if each.get("itemscope") is None)
-    look = _look(text_of(node))
+    is_label = label and label.doubt < SURE and (label.is_marked or label.text.count(" ") < 2)
+    yield label.text if label and is_label else ""
+    yield from (_property(each) for each in near[:2])
+    text = text_of(node)
+    look = _look(text)
     if look == "price":
         yield "old_price" if any(map(is_struck, near)) else look
     if any(each.tag in HEADINGS for each in near[:2]):
-        yield "title"
-    yield from (_field_word(each) for each in near)
+        yield "title" if scope.tag != "html" or "h1" in (each.tag for each in near) else "heading"
+    snug = [each for each in near if each is element or text_of(each) == text_of(element)]
+    yield from (
+        word for word in map(_field_word, snug) if word != "price" or re.search(r"\d", text)
+    )
     yield "date" if element.tag == "time" else look
     yield "" if element.tag == "a" else leading_label(node) or ""
     yield from _own_words(element)
-    if any(each.tag in ("a", *HEADINGS) for each in near):
-        yield "title"
+    if link := next((each.get("href") for each in near if each.tag == "a"), None):
+        section = re.search(r"\b(category|tag|author|brand|genre|topic|user|company)s?\b", link)
+        yield section[1] if section else "title"
+        yield "link_text"
+    if element.tag in HEADINGS:
+        yield "heading"
+
+
+def _last_resort(node: TreeNode) -> str:
     text = text_of(node)
-    yield "number" if re.fullmatch(r"[\d.,\s]+", text) else ""
-    yield "description" if len(text) > 80 else "text"
+    if re.fullmatch(r"[\d.,\s]+", text):
+        return "number"
+    return "description" if len(text) > 80 else "text"
+
+
+def _property(element: Element) -> str:
+    name = element.get("itemprop", "").partition(" ")[0]
+    return "" if name == "url" or element.get("itemscope") is not None else name
 
 
 def _for_attribute(node: Attribute) -> str:
@@ -125,16 +131,17 @@ def _telling_names(element: Element) -> list[str]:
 
 def _field_word(element: Element) -> str:
     for name in _telling_names(element):
-        words = [_SYNONYMS.get(word, word) for word in words_of(name)]
-        known = [word for word in words if word in _FIELD_WORDS]
+        words = [SYNONYMS.get(word, word) for word in words_of(name)]
+        known = [word for word in words if word in FIELD_WORDS]
         if known:
             # In `company-name` it is the company that tells this name from others.
-            return known[0] if known[-1] in ("name", "label") else known[-1]
+            return known[0] if known[-1] == "name" else known[-1]
     return ""
 
 
 def _own_words(element: Element) -> Iterator[str]:
     for name in _telling_names(element):
         words = words_of(name.rpartition("__")[2] or name)
-        telling = [word for word in words if word not in _SAY_NOTHING and len(word) > 2]
-        yield " ".join(telling[-2:])
+        telling = [word for word in words if word not in VAGUE_WORDS and len(word) > 2]
+        is_about_looks = any(sort_of(w) is not Sort.MEANINGFUL or "link" in w for w in telling)
+        yield "" if is_about_looks else " ".join(telling[-2:])

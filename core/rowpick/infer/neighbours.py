@@ -5,16 +5,47 @@ rows may share a heading, either between them or at the top of their group.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from rowpick.document.nodes import Element, TextNode
 from rowpick.infer.candidates import Candidate, Ways
-from rowpick.infer.labels import siblings_before
 from rowpick.infer.steps import Step, bare_step, steps_for
 from rowpick.infer.survey import Survey, kind, overlap
-from rowpick.infer.tree import Content, common_ancestor, holder, lineage, route, spread
+from rowpick.infer.tree import (
+    HEADINGS,
+    Content,
+    common_ancestor,
+    holder,
+    is_shown,
+    lineage,
+    route,
+    siblings_before,
+    spread,
+    text_of,
+)
 
 _LONGEST_RUN = 12
+
+
+def runs_of(rows: Sequence[Element], wanted: Sequence[Element]) -> dict[Element, list[Element]]:
+    """The elements that make up each wanted row: its own, and siblings if most rows have such."""
+    members = set(rows)
+
+    def beside(row: Element, *, preceding: bool) -> list[Element]:
+        siblings = islice(row.itersiblings("*", preceding=preceding), _LONGEST_RUN // 2)
+        own = takewhile(lambda each: each not in members, siblings)
+        return [each for each in own if is_shown(each) and text_of(each)]
+
+    after = {row: beside(row, preceding=False) for row in wanted}
+    if sum(map(bool, after.values())) <= 0.7 * (len(wanted) - 1):
+        return {row: [row] for row in wanted}
+    before = {row: beside(row, preceding=True) for row in wanted}
+    between = {(each.tag, kind(each)) for each in after[wanted[0]]}
+    # What stands between two rows belongs to the later one if the first row has its like too.
+    leads = rows[0].tag not in (*HEADINGS, "dt") and any(
+        (each.tag, kind(each)) in between for each in before[wanted[0]][:1]
+    )
+    return {row: [*before[row][::-1], row] if leads else [row, *after[row]] for row in wanted}
 
 
 def row_of(survey: Survey, rows: Sequence[Element], node: Content) -> Element | None:

@@ -9,8 +9,7 @@ from rowpick.addresses import host_of, without_fragment
 from rowpick.document.nodes import Document, Element, TextNode
 from rowpick.extract.page import link_target
 from rowpick.infer import paging_words as words
-from rowpick.infer.labels import siblings_before
-from rowpick.infer.tree import Content, lineage, text_of
+from rowpick.infer.tree import Content, lineage, siblings_before, text_of
 from rowpick.infer.vocabulary import words_of
 
 _NUMBER = re.compile(r"\W*(?:(?:page|seite|página|pagina)\s*)?(\d{1,5})\W*", re.IGNORECASE)
@@ -18,7 +17,11 @@ _PAGE_IN_ADDRESS = re.compile(
     r"(?:pa?ge?[a-z_]{0,6}|seite|pagina|[?&/_-]p|start|offset|from|skip)[=/_-]?(\d+)", re.IGNORECASE
 )
 _CURRENT = re.compile(r"current|active|selected|(?<![a-z])(cur|on|sel|now|this)(?![a-z])", re.I)
+_NEXT_NAMES = frozenset({"next", "nextpostslink", "nextpage", "nextlink", "pagenext", "nxt"})
+_OTHER_NAMES = frozenset({"prev", "last", "first"})
 _PAGER_LEVELS = 4
+CONVINCING = 3.0
+"""The weight of evidence at which a link is taken for the next one."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def _may_page(link: Element) -> bool:
     return (
         len(text) <= 2
         or _NUMBER.fullmatch(text) is not None
-        or "next" in f"{link.get('rel')} {link.get('class')}".lower()
+        or "next" in f"{link.get('rel')} {_names(list(islice(lineage(link), 2)))}".lower()
         or (len(text) < 40 and any(_wording(each) for each in captions(link)))
     )
 
@@ -79,25 +82,37 @@ def evidence_for(document: Document, link: Element) -> Evidence:
     in_pager = bool(words.PAGER_NAME.search(names_around)) or _is_among_numbers(link)
     advance = _advance(document.url, url)
 
+    is_named = not _NEXT_NAMES.isdisjoint(words_of(own_names))
+    wording = max(map(_wording, said), default=0)
+    text = text_of(link)
     signs = {
         "declared": 3.5 * ("next" in link.get("rel", "").lower().split()),
-        "worded": max(map(_wording, said), default=0),
-        "named": 2.0 * bool({"next", "nextpostslink", "nextpage"} & set(words_of(own_names))),
-        "pictured": 1.0 * bool(re.search("right|forward", own_names) and not text_of(link)),
+        "worded": wording,
+        "named": 2.0 * is_named,
+        "pictured": 1.0 * bool(not text and re.search("right|forward", own_names, re.IGNORECASE)),
         "numbered": 2.2 * (current is not None),
     }
-    weight = sum(signs.values())
-    if weight:
-        weight += 1.0 * in_pager + advance
-        weight -= 4 * any(words.SAYS_ELSEWHERE.search(each) for each in said)
-        weight -= 2 * bool(
-            re.search(r"(?<![a-z])(prev|previous|last)(?![a-z])", _names([link]))
-            and not signs["named"]
-        )
-        weight -= 3 * bool(words.NOT_A_PAGER.search(names_around))
-        weight -= 3 * (len(text_of(link)) > 30 and advance <= 0)
-        weight -= 1.5 * (url is not None and host_of(url) != host_of(document.url))
+    if not any(signs.values()):
+        return Evidence(link, url, 0, current)
+    doubts = {
+        "says otherwise": 4
+        * any(words.SAYS_ELSEWHERE.search(each) for each in said[: 1 + (wording < 3)]),
+        "named otherwise": 2 * (not is_named and not _OTHER_NAMES.isdisjoint(words_of(own_names))),
+        "disabled": 4 * _is_disabled(link),
+        "turns something else": 3 * bool(words.NOT_A_PAGER.search(names_around) and advance <= 0),
+        "names an article": 3 * (max(map(len, said)) > 30 and wording < 3 and advance <= 0),
+        "another site": 1.5 * (url is not None and host_of(url) != host_of(document.url)),
+    }
+    weight = sum(signs.values()) + in_pager + advance - sum(doubts.values())
     return Evidence(link, url, weight, current)
+
+
+def _is_disabled(link: Element) -> bool:
+    return any(
+        each.get("aria-disabled") == "true"
+        or "disabled" in each.get("class", "").lower().replace("disabled:", "")
+        for each in islice(lineage(link), 2)
+    )
 
 
 def captions(link: Element) -> Iterator[str]:
@@ -130,10 +145,12 @@ def _advance(here: str, there: str | None) -> float:
     if there is None:
         return 0
     now, then = (_PAGE_IN_ADDRESS.findall(each) for each in (here, there))
-    if not then or now == then:
+    if now == then:
         return 0
+    if not then:
+        return -1.2
     step = int(then[-1][:9]) - (int(now[-1][:9]) if len(now) == len(then) else 1)
-    return 1.2 if step == 1 else 0.4 if step >= 0 else -1
+    return 1.2 if step == 1 else 0.4 if step >= 0 else -1.2
 
 
 def number_of(node: Content) -> int | None:

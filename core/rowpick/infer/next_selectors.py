@@ -119,9 +119,13 @@ def _after_current(link: Evidence) -> Iterator[tuple[Candidate, bool]]:
     tag = bare_step(item).xpath
     onward = f"following-sibling::{tag}[1]" + ("" if item is link.element else "//a")
     # On the last page, what follows the number may be a link back to the first.
-    onward += f"[{_IS_NUMBER}]" if normalized(link.element).isdecimal() is False else "[.>0]"
+    onward += f"[{_IS_NUMBER}]" if not normalized(link.element).isdecimal() else "[. > 0]"
     if not isinstance(current, Element):
-        yield Candidate(f"//text()[translate(., '123456789', '')!=.]/{onward}", 4), True
+        # The present page's number is bare text, perhaps among separators and after a caption.
+        others = "".join(dict.fromkeys(re.sub(r"[\d\s]", "", current.text) + "|\u00a0"))
+        number = f"translate(preceding-sibling::text()[1], {xpath_string(others)}, '')"
+        yield Candidate(f"//{tag}[translate(., '[]', '') - 1 = {number}]", 4), True
+        return
         return
     own = bare_step(current).xpath
     for element in islice(current.iter("*"), 3):

@@ -43,14 +43,19 @@ def as_xpath(selector: str, *, in_row: bool) -> str | None:
 def _whole_xpath(selector: parser.Selector, in_row: bool) -> str:
     if selector.pseudo_element:
         raise _NoEquivalentError
-    tree: Any = selector.parsed_tree
+    tree, xpath = _first_and_rest(selector.parsed_tree)
+    if in_row and tree.canonical() == ":scope":
+        return f".{xpath}"
+    return ("." if in_row else "") + _joined(" ", tree) + xpath
+
+
+def _first_and_rest(tree: Any) -> tuple[Any, str]:
+    """The first compound of a selector, and XPath for all that follows it."""
     xpath = ""
     while isinstance(tree, parser.CombinedSelector):
         xpath = _joined(tree.combinator, tree.subselector) + xpath
         tree = tree.selector
-    if in_row and tree.canonical() == ":scope":
-        return f".{xpath}"
-    return ("." if in_row else "") + _joined(" ", tree) + xpath
+    return tree, xpath
 
 
 def _joined(combinator: str, compound: Any) -> str:
@@ -95,22 +100,15 @@ def _condition(part: Any, tag: str) -> str:
             return _place(part, tag)
         case parser.Negation():
             return _negation(part.subselector, tag)
-        case parser.Relation() if found := re.fullmatch(r"(>?) ?(.+)", _argument(part)):
-            below = _whole_xpath(_only(f":scope {found[1]} {found[2]}"), in_row=True)
-            return below.removeprefix("./") if found[1] else below
+        case parser.Relation() if len(part.arguments) == 1:
+            return _relation(*part.arguments[0])
     raise _NoEquivalentError
 
 
-def _argument(relation: Any) -> str:
-    """What stands between the brackets of `:has()`."""
-    return str(relation.canonical()).removeprefix(relation.selector.canonical())[5:-1].strip()
-
-
-def _only(css: str) -> parser.Selector:
-    selector, *others = cssselect.parse(css)
-    if others:
-        raise _NoEquivalentError
-    return selector
+def _relation(combinator: Any, selector: Any) -> str:
+    tree, xpath = _first_and_rest(selector.parsed_tree)
+    below = _joined(combinator.value, tree) + xpath
+    return f".{below}" if below.startswith("//") else below[1:]
 
 
 def _attribute(part: Any) -> str:

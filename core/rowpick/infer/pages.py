@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 
 from rowpick.document.nodes import Document, Element, TreeNode
 from rowpick.document.tables import read_table
-from rowpick.infer.details import rank_on_page
-from rowpick.infer.lists import Peers, find_list
+from rowpick.infer.details import only_selector
+from rowpick.infer.lists import find_list
+from rowpick.infer.peers import Peers
 from rowpick.infer.rows import RowSelector, rank_rows
 from rowpick.infer.survey import Survey, kind, overlap, survey_of
 from rowpick.infer.tree import holder, lineage, route
@@ -21,7 +22,7 @@ def list_for(
         if peers := find_list(survey_of(document), ordered):
             ranked = row_selectors(peers, ordered, dropped)
             if ranked and len(ranked[0].rows) > 1:
-                return list_page(document, ranked[0])
+                return PageType(rows=ranked[0].css) if dropped else list_page(document, ranked[0])
     return None
 
 
@@ -63,9 +64,9 @@ def _resemblance(survey: Survey, row: Element, other: Element) -> float:
 def list_page(document: Document, selector: RowSelector) -> PageType:
     """As a table where the rows are those of one with headers, since headers outlast positions."""
     table = next(selector.rows[0].iterancestors("table"), None)
-    if table is not None and _is_whole_table(table, selector.rows):
-        for named in rank_on_page(document, table, alone=True):
-            return PageType(table=named)
+    is_whole = table is not None and _is_whole_table(table, selector.rows)
+    if table is not None and is_whole and (named := only_selector(document, table)):
+        return PageType(table=named)
     return PageType(rows=selector.css)
 
 
@@ -75,4 +76,9 @@ def _is_whole_table(table: Element, rows: Sequence[Element]) -> bool:
     first = next(table.iter("tr"))
     in_head = next(first.iterancestors()).tag == "thead"
     has_headers = in_head or len(first.findall("th")) > max(len(first.findall("td")), 1)
-    return has_headers and [row.element for row in read_table(table).rows] == list(rows)
+    if not has_headers:
+        return False
+    lines = [row.element for row in read_table(table).rows]
+    # Under a cell that spans rows, the lines are shorter and their cells stand out of place.
+    has_spans = any(cell.get("rowspan", "1") != "1" for cell in table.iter("td", "th"))
+    return lines == list(rows) or (has_spans and set(rows) <= set(lines))

@@ -6,15 +6,13 @@ from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.selectors import select
 from rowpick.errors import RowpickError
 from rowpick.extract.page import read_next
-from rowpick.infer.next_links import Evidence, evidence_for, next_links, target_of
+from rowpick.infer.next_links import CONVINCING, Evidence, evidence_for, next_links, target_of
 from rowpick.infer.next_selectors import next_selectors
 from rowpick.infer.tree import lineage
 
-_CONVINCING = 3.0
-
 
 def find_next(document: Document) -> str | None:
-    links = [each for each in next_links(document) if each.weight >= _CONVINCING]
+    links = [each for each in next_links(document) if each.weight >= CONVINCING]
     return _best_selector(document, [each for each in links if each.url == links[0].url])
 
 
@@ -32,7 +30,7 @@ def next_from_click(document: Document, node: TreeNode) -> str:
 
 def is_next_link(document: Document, node: TreeNode) -> bool:
     control = _control_at(node)
-    return control is not None and evidence_for(document, control).weight >= _CONVINCING
+    return control is not None and evidence_for(document, control).weight >= CONVINCING
 
 
 def _control_at(node: TreeNode) -> Element | None:

@@ -1,39 +1,30 @@
 """What a page offers before any click: its lists, and the values that it declares."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from itertools import islice
 from statistics import fmean
 
 from rowpick.document.nodes import Document, Element
 from rowpick.infer.columns import propose_columns
 from rowpick.infer.declared import propose_details
+from rowpick.infer.furniture import prominence
 from rowpick.infer.layout import Layout
-from rowpick.infer.lists import Peers, peers_of
+from rowpick.infer.lists import find_list
+from rowpick.infer.neighbours import runs_of
+from rowpick.infer.next_links import CONVINCING, next_links
 from rowpick.infer.pages import list_page
+from rowpick.infer.peers import Peers, outermost, peers_of
 from rowpick.infer.rows import rank_rows
 from rowpick.infer.survey import Survey, kind, survey_of
 from rowpick.infer.takes import leads_somewhere
-from rowpick.infer.tree import HEADINGS, lineage, shown_elements, spread, text_of
-from rowpick.infer.vocabulary import words_of
+from rowpick.infer.tree import HEADINGS, common_ancestor, shown_elements, spread, text_of
 from rowpick.recipe.model import PageType
 
 __all__ = ["propose_details", "propose_lists"]
 
 _MOST_PROPOSED = 4
 _GROUPS_WEIGHED = 30
-_LEAST_MERIT = 3.0
-_FURNITURE_TAGS = frozenset({"nav", "footer", "aside", "header", "dialog"})
-_FURNITURE_ROLES = frozenset(
-    {"navigation", "menu", "menubar", "contentinfo", "complementary", "banner", "dialog", "tablist"}
-)
-_FURNITURE_WORDS = frozenset(
-    words_of(
-        "nav navbar navigation menu megamenu submenu footer sidebar breadcrumb breadcrumbs facet"
-        " facets filter filters dropdown pagination pager cookie modal drawer social share"
-        " related recommended recommendations carousel slider swiper faq accordion popular"
-    )
-)
+_LEAST_MERIT = 3.5
 _NEVER_ROWS = frozenset({"option", "optgroup", "br", "svg", "path", "g", "col", "input", "source"})
 
 
@@ -44,8 +35,11 @@ def propose_lists(document: Document, taken: frozenset[str] = frozenset()) -> li
     for peers in _ranked_lists(survey_of(document)):
         if not used.isdisjoint(peers.sample):
             continue
-        selector = rank_rows(peers)[0]
-        used.update(each for row in spread(selector.rows, 400) for each in row.iter())
+        selector = rank_rows(_at_item_level(peers))[0]
+        if not used.isdisjoint(selector.rows):
+            continue
+        runs = runs_of(selector.rows, selector.rows).values()
+        used.update(each for run in runs for part in run for each in part.iter())
         page = list_page(document, selector)
         fields = propose_columns(Layout(document, page), taken)
         if fields and len(selector.rows) > 1:
@@ -55,13 +49,21 @@ def propose_lists(document: Document, taken: frozenset[str] = frozenset()) -> li
     return pages
 
 
+def _at_item_level(peers: Peers) -> Peers:
+    """The items themselves, where these peers are groups of items or parts of them."""
+    clicked = find_list(peers.survey, [[peers.title]])
+    is_group = clicked is not None and peers.seed in clicked.seed.iterancestors()
+    return (
+        clicked if clicked and is_group and clicked.count > 1.3 * peers.count else outermost(peers)
+    )
+
+
 def _ranked_lists(survey: Survey) -> list[Peers]:
-    scored: list[tuple[float, Peers]] = []
-    for group in _groups(survey):
-        peers = peers_of(survey, _most_typical(survey, group))
-        scored.append((_merit(peers), peers))
+    pagers = [each.element for each in next_links(survey.document)[:4] if each.weight >= CONVINCING]
+    found = [peers_of(survey, _most_typical(survey, group)) for group in _groups(survey)]
+    scored = [(_merit(peers) * (1.6 if _is_paged(peers, pagers) else 1), peers) for peers in found]
     scored.sort(key=lambda pair: pair[0], reverse=True)
-    least = max(_LEAST_MERIT, scored[0][0] / 12) if scored else 0
+    least = max(_LEAST_MERIT, scored[0][0] / 7) if scored else 0
     return [peers for merit, peers in scored if merit >= least]
 
 
@@ -82,7 +84,7 @@ def _groups(survey: Survey) -> list[list[Element]]:
 
     def promise(group: list[Element]) -> float:
         size = fmean(min(survey.size(each), 300) for each in spread(group, 4))
-        return float(size * len(group) ** 0.8 * _prominence(group[0]))
+        return float(size * len(group) ** 0.8 * prominence(survey, group[0]))
 
     found = [group for key, group in groups.items() if key in repeated]
     return sorted(found, key=promise, reverse=True)[:_GROUPS_WEIGHED]
@@ -95,48 +97,47 @@ def _most_typical(survey: Survey, group: list[Element]) -> Element:
 
 
 def _merit(peers: Peers) -> float:
+    """How likely these are to be what the page is about."""
     if peers.count < 2:
         return 0
     rows = spread(peers.sample, 12)
+    size, pieces = peers.row_size, peers.pieces
+    if peers.seed.tag in (*HEADINGS, "dt"):
+        # Such a row goes on in the siblings after it.
+        runs = runs_of(peers.rows, rows).values()
+        size = fmean(sum(map(peers.survey.size, run)) for run in runs)
+        pieces += fmean(len(run) - 1 for run in runs)
+    variety = len({text_of(row) for row in rows}) / len(rows)
     return float(
         (peers.count - 1.5) ** 0.6
-        * min(peers.row_size, 250) ** 0.5
+        * min(size, 250) ** 0.5
         * peers.regularity**2
-        * min(peers.pieces / 4, 1)
-        * len({text_of(row) for row in rows})
-        / len(rows)
-        * fmean(map(_record_likeness, rows))
-        * _prominence(peers.seed)
-        * peers.wholeness
+        * min(pieces / 4, 1) ** 0.8
+        * variety
+        * fmean(map(_item_likeness, rows))
+        * prominence(peers.survey, peers.seed)
+        * (1 if pieces > peers.pieces else peers.wholeness)
     )
 
 
-def _record_likeness(row: Element) -> float:
+def _item_likeness(row: Element) -> float:
     """More for what has one heading and one link of its own; less for a group of such."""
-    links = {link.get("href") for link in islice(row.iter("a"), 60) if leads_somewhere(link)}
+    links = [link for link in islice(row.iter("a"), 60) if leads_somewhere(link)]
+    addresses = {link.get("href") for link in links}
     headings = Counter(each.tag for each in islice(row.iter(*HEADINGS), 30))
-    is_group = max(headings.values(), default=0) > 2 or len(links) > 12
-    is_prose = row.tag == "p"
     has_picture = next(row.iter("img"), None) is not None
+    is_group = max(headings.values(), default=0) > 2 or len(addresses) > 15
+    linked = sum(len(text_of(link)) + 1 for link in links)
+    is_menu = len(addresses) > 2 and linked > 0.95 * len(text_of(row)) and not has_picture
+    is_prose = row.tag == "p" and bool((row.text or "").strip())
     return (
         (1 if links or row.tag == "tr" else 0.5)
         * (1.2 if headings or has_picture else 1)
-        * (0.4 if is_group or is_prose else 1)
+        * (0.3 if is_group or is_menu or is_prose else 1)
     )
 
 
-def _prominence(element: Element) -> float:
-    """Less inside the parts that every page of a site has."""
-    signs = set(_furniture_signs(element))
-    in_main = any(each.tag == "main" or each.get("role") == "main" for each in lineage(element))
-    return (0.15 if "tag" in signs else 0.35 if signs else 1) * (1.3 if in_main else 1)
-
-
-def _furniture_signs(element: Element) -> Iterator[str]:
-    for each in lineage(element):
-        if each.tag in ("body", "main"):
-            return
-        if each.tag in _FURNITURE_TAGS or each.get("role") in _FURNITURE_ROLES:
-            yield "tag"
-        if not _FURNITURE_WORDS.isdisjoint(words_of(" ".join((*kind(each), each.get("id", ""))))):
-            yield "name"
+def _is_paged(peers: Peers, pagers: list[Element]) -> bool:
+    """Whether the list is most of the text in the smallest element that holds it and a pager."""
+    homes = {common_ancestor((peers.seed, pager)) for pager in pagers if pager.tag == "a"}
+    return any(peers.count * peers.row_size > 0.6 * peers.survey.size(home) for home in homes)

@@ -7,10 +7,10 @@ from functools import cache
 from itertools import islice
 
 from rowpick.document.nodes import Element
-from rowpick.infer.lists import Peers, peers_of
+from rowpick.infer.peers import Peers, peers_of
 from rowpick.infer.steps import Step, bare_step, own_link_step, placed_step, steps_for
-from rowpick.infer.survey import kind, overlap
-from rowpick.infer.tree import common_ancestor, lineage, route, spread
+from rowpick.infer.survey import overlap
+from rowpick.infer.tree import common_ancestor, holder, lineage, route, spread
 
 _RISK_WEIGHT = 0.12
 """A selector may be about eight points riskier to get one more row right."""
@@ -88,12 +88,18 @@ class _Ranking:
             return 1
         if element in self._pool:
             return self._peers.belonging(element)
-        seed = self._peers.seed
-        if element.tag != seed.tag or not kind(element) & kind(seed):
+        if not self._peers.is_same_make(element) or self._is_part_of_row(element):
             return -1
         # The same make by another route: a row if it is within the list, as a reply is.
         belonging = self._peers.belonging(element)
         return belonging if self._home in lineage(element) else min(belonging, -0.3)
+
+    def _is_part_of_row(self, element: Element) -> bool:
+        """Whether it wraps rows, or lies in one without being an item of its own."""
+        row = holder(element, self._pool)
+        if row is None:
+            return any(each in self._pool for each in element.iter(str(element.tag)))
+        return _first_words(row) == _first_words(element)
 
     def around(self, seed: Element, besides: Collection[Element] = ()) -> list[RowSelector]:
         def fit(rows: Sequence[Element]) -> float:
@@ -174,6 +180,10 @@ class _Ranking:
         return selector
 
 
+def _first_words(element: Element) -> str:
+    return next((text for text in element.itertext() if text.strip()), "")
+
+
 def _closer_to(wrong: Element, peers: Peers) -> list[Element]:
     """The few rows that are more like an excluded one than like the clicked one."""
 
@@ -187,9 +197,9 @@ def _closer_to(wrong: Element, peers: Peers) -> list[Element]:
 
 def _risk(step: Step, context: _Context) -> float:
     """A vague step needs a close context, or the next page may have strangers that match it."""
-    vagueness = min(max(step.risk - 1.3, 0) * 2, 1.5)
-    anchor_is_vague = not context.steps or context.steps[0].risk > 1.75
-    exposure = anchor_is_vague * 1.0 + (not context.is_direct) * 0.4
+    vagueness = 1.5 * step.vagueness + 0.5 * (not step.is_named)
+    anchor_vagueness = min(each.vagueness for each in context.steps) if context.steps else 1.2
+    exposure = anchor_vagueness + 0.3 * (not context.is_direct)
     return step.risk + context.risk + vagueness * exposure
 
 

@@ -7,19 +7,21 @@ tag, and over 4 for a position or a generated name. A selector's risk grows with
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from rowpick.document.nodes import Element
+from rowpick.infer.field_words import VAGUE_WORDS, is_label_word
 from rowpick.infer.quoting import css_string, xpath_string
 from rowpick.infer.vocabulary import Sort, is_plain, sort_of, stem_of, words_of
 
-CLASS_RISK = {
-    Sort.MEANINGFUL: 1.0,
+_CLASS_RISK = {
+    Sort.MEANINGFUL: 1.2,
     Sort.LAYOUT: 2.8,
-    Sort.GENERATED: 4.2,
-    Sort.NUMBERED: 5.0,
-    Sort.STATE: 5.0,
+    Sort.GENERATED: 5.0,
+    Sort.NUMBERED: 7.0,
+    Sort.STATE: 6.0,
 }
 POSITION_RISK = 2.4
 _PLAIN_TAG_RISK = 2.0
@@ -36,6 +38,8 @@ _NAMING_ATTRIBUTE = re.compile(
 )
 _DESCRIBING_ATTRIBUTES = ("role", "rel", "name", "itemtype", "aria-label", "data-title", "title")
 _STYLING_ATTRIBUTES = ("align", "valign", "colspan", "width", "size", "color", "bgcolor")
+# ASP.NET puts a control's place in the page before the name that its author gave it.
+_SERVER_CONTROL = re.compile(r"\w*ctl\d+\w*(_[A-Za-z]{4,}[A-Za-z0-9]*)(_\d+)?")
 _MOST_CLASSES = 4
 
 
@@ -75,6 +79,11 @@ class Step:
     test: Test | None = None
     place: int = 0
     """Among siblings of the same tag, from 1; -1 for the last, 0 for any."""
+
+    vagueness: float = 0
+    """Up to 1, for a step that fits many things and so needs a narrow scope."""
+    is_specific: bool = False
+    """Whether it names a field, as `.price` does and `.value` does not."""
 
     @property
     def is_named(self) -> bool:
@@ -121,7 +130,8 @@ def tag_of(element: Element) -> str:
 
 def bare_step(element: Element) -> Step:
     tag = tag_of(element)
-    return Step(tag, 1.1 if "-" in tag else _TELLING_TAGS.get(tag, _PLAIN_TAG_RISK))
+    risk = 1.1 if "-" in tag else _TELLING_TAGS.get(tag, _PLAIN_TAG_RISK)
+    return Step(tag, risk, vagueness=0 if tag in ("h1", "main") else min(risk - 0.9, 1))
 
 
 def placed_step(element: Element) -> Step:
@@ -135,14 +145,22 @@ def last_step(element: Element) -> Step | None:
     return step if step.matches(element) else None
 
 
-def steps_for(element: Element, item_words: frozenset[str] = frozenset()) -> list[Step]:
-    """Steps without a position, safest first. Names made of `item_words` are this item's alone."""
-    steps = [bare_step(element)]
-    for step in (*_class_steps(element), *_attribute_steps(element)):
-        spelling = " ".join((*step.classes, step.test.value if step.test else ""))
-        is_items_own = not item_words.isdisjoint(words_of(spelling))
-        steps.append(replace(step, risk=step.risk + 2.5) if is_items_own else step)
+def steps_for(element: Element, item_words: frozenset[str] | None = None) -> list[Step]:
+    """Steps without a position, safest first. `item_words` is given for a detail page."""
+    steps = [bare_step(element), *_class_steps(element), *_attribute_steps(element)]
+    if item_words is not None:
+        steps = [_on_detail_page(step, item_words) for step in steps]
     return sorted(steps, key=lambda step: step.risk)
+
+
+def _on_detail_page(step: Step, item_words: frozenset[str]) -> Step:
+    spelling = " ".join((*step.classes, step.test.value if step.test else ""))
+    if not item_words.isdisjoint(words_of(spelling)):
+        return replace(step, risk=step.risk + 2.5)
+    # With no other rows to check a position against, it may give a wrong value in silence,
+    # whereas a generated name can only stop matching.
+    is_generated = any(sort_of(name) is Sort.GENERATED for name in step.classes)
+    return replace(step, risk=step.risk - 1.6) if is_generated else step
 
 
 def own_link_step(row: Element) -> Step | None:
@@ -156,42 +174,76 @@ def own_link_step(row: Element) -> Step | None:
     )
 
 
-def class_risk(name: str) -> float:
-    is_variant = "--" in name or name[-1].isdigit()
-    return CLASS_RISK[sort_of(name)] + 0.5 * is_variant + len(name) / 200
+def _class_steps(element: Element) -> list[Step]:
+    return _steps_by_class(tag_of(element), element.get("class", ""))
 
 
-def _class_steps(element: Element) -> Iterator[Step]:
-    tag = tag_of(element)
-    names = [name for name in dict.fromkeys(element.get("class", "").split()) if is_plain(name)]
-    best = sorted(names, key=class_risk)[:_MOST_CLASSES]
-    for name in best:
-        yield Step(tag, class_risk(name), (name,))
-        if stem := stem_of(name):
-            yield Step(tag, 1.7, test=Test("class", "*=", stem))
-    for pair in combinations(best[:3], 2):
-        yield Step(tag, max(map(class_risk, pair)) + 0.6, pair)
+@lru_cache(maxsize=4096)
+def _steps_by_class(tag: str, classes: str) -> list[Step]:
+    names = [name for name in dict.fromkeys(classes.split()) if is_plain(name)]
+    singles = sorted((_class_step(tag, name) for name in names), key=lambda step: step.risk)
+    singles = singles[:_MOST_CLASSES]
+    stems = [
+        Step(tag, 1.7, test=Test("class", "*=", stem), is_specific=_names_a_field(stem))
+        for name in names
+        if (stem := stem_of(name))
+    ]
+    pairs = [
+        Step(tag, b.risk + 0.5, a.classes + b.classes, vagueness=a.vagueness * b.vagueness / 2)
+        for a, b in combinations(singles[:3], 2)
+    ]
+    return singles + stems + pairs
+
+
+def _class_step(tag: str, name: str) -> Step:
+    sort = sort_of(name)
+    risk = _CLASS_RISK[sort] + 0.5 * ("--" in name or name[-1].isdigit()) + len(name) / 200
+    if sort is not Sort.MEANINGFUL:
+        return Step(tag, risk, (name,), vagueness=0.1 if sort is Sort.GENERATED else 0.8)
+    words = words_of(name)
+    if VAGUE_WORDS.issuperset(words):
+        return Step(tag, risk + 0.3, (name,), vagueness=0.7)
+    if _names_a_field(name):
+        # A page has one `.product-title`, but may have a `.title` on every box.
+        return Step(tag, risk - 0.3, (name,), vagueness=0.2 / len(words), is_specific=True)
+    return Step(tag, risk, (name,), vagueness=0.3 / len(words or name))
+
+
+def _names_a_field(name: str) -> bool:
+    return any(map(is_label_word, words_of(name)))
 
 
 def _attribute_steps(element: Element) -> Iterator[Step]:
-    tag = tag_of(element)
     for name, value in element.items():
         if name != "class" and name.isascii() and is_plain(name):
             for risk, test in _tests(name, value):
-                yield Step("" if test.css[0] == "#" else tag, risk, test=test)
+                yield Step(
+                    "" if test.css[0] == "#" else tag_of(element),
+                    risk,
+                    test=test,
+                    vagueness=0.6 * (risk > 2),
+                    is_specific=risk < 1.5 and (name == "itemprop" or _names_a_field(value)),
+                )
 
 
 def _tests(name: str, value: str) -> Iterator[tuple[float, Test]]:
     is_short = 0 < len(value) <= 60 and value.isprintable()
-    if is_short and (name == "id" or _NAMING_ATTRIBUTE.fullmatch(name)):
+    if name == "id" and (control := _SERVER_CONTROL.fullmatch(value)):
+        yield 1.1, Test(name, "*=", control[1])
+        yield 4 if re.search(r"ctl(?!00)|_\d", value) else 1.3, Test(name, "=", value)
+    elif is_short and (name == "id" or _NAMING_ATTRIBUTE.fullmatch(name)):
         sort = sort_of(re.sub(r"[ :./]", "-", value) if name != "id" else value)
         is_lasting = sort is Sort.MEANINGFUL or (name != "id" and sort is Sort.LAYOUT)
         lasting_risk = 0.8 if name == "id" else 0.6
-        yield lasting_risk if is_lasting else CLASS_RISK[sort] + 0.5, Test(name, "=", value)
+        yield lasting_risk if is_lasting else _CLASS_RISK[sort] + 0.5, Test(name, "=", value)
         if stem := stem_of(value):
             yield 1.7, Test(name, "^=", stem)
     elif name in _DESCRIBING_ATTRIBUTES and is_short and not re.search(r"\d", value):
-        yield 3.2 if "title" in name or "label" in name else 1.6, Test(name, "=", value)
+        # A tooltip is as often about the item as about the field.
+        is_prose = ("title" in name or "label" in name) and not all(
+            map(is_label_word, words_of(value))
+        )
+        yield 5.5 if is_prose else 1.6, Test(name, "=", value)
     elif name in _STYLING_ATTRIBUTES and is_short:
         yield 3.4, Test(name, "=", value)
     elif name == "href" and (start := re.match(r"mailto:|tel:|/[a-z_-]{3,20}/(?=.)", value)):

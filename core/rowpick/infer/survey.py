@@ -6,6 +6,7 @@ from itertools import islice
 
 from rowpick.document.nodes import Document, Element
 from rowpick.document.text import visible_text
+from rowpick.infer.field_words import LABEL_WORDS, VAGUE_WORDS
 from rowpick.infer.steps import Step
 from rowpick.infer.vocabulary import kind_of, words_of
 
@@ -14,11 +15,10 @@ Shape = frozenset[object]
 # A row shows what it is in its first elements, and a page's wrapper must not cost a whole page.
 _SHAPE_SIZE = 150
 # Words of a title that are as likely to be the template's as the item's.
-_TEMPLATE_WORDS = frozenset(
-    words_of(
-        "product item title name price recipe detail details page main content book news article"
-        " review reviews info with list view post text description author date image card header"
-    )
+_TEMPLATE_WORDS = (
+    LABEL_WORDS
+    | VAGUE_WORDS
+    | {"article", "book", "image", "movie", "news", "page", "post", "product", "recipe", "review"}
 )
 
 
@@ -68,6 +68,15 @@ class Survey:
         heading = self.root.find(".//h1")
         words = words_of("" if heading is None else visible_text(heading))
         return frozenset(word for word in words if len(word) > 3) - _TEMPLATE_WORDS
+
+    def is_about_item(self, text: str) -> bool:
+        """Whether these words are taken from the page's own heading or title."""
+        words = set(words_of(text)) - _TEMPLATE_WORDS
+        return 2 * len(words & self._title_words) > len(words)
+
+    @cached_property
+    def _title_words(self) -> frozenset[str]:
+        return self.item_words.union(words_of(self.root.findtext("head/title") or ""))
 
     @cached_property
     def _by_class(self) -> dict[str, list[Element]]:

@@ -13,6 +13,7 @@ T = TypeVar("T")
 Content: TypeAlias = Element | TextNode
 """What a selector is made for. An attribute is read from its element."""
 
+_GOLDEN_RATIO = 0.618
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -84,10 +85,12 @@ def has_own_text(element: Element) -> bool:
 
 
 def spread(items: Sequence[T], most: int) -> Sequence[T]:
-    """At most so many of the items, evenly spaced."""
+    """At most so many of the items, from first to last, unevenly: rows often alternate."""
     if len(items) <= most:
         return items
-    return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
+    stride = len(items) / most
+    places = (int(stride * (index + index * _GOLDEN_RATIO % 1)) for index in range(most - 1))
+    return [items[place] for place in dict.fromkeys((*places, len(items) - 1))]
 
 
 def outer_of(node: TreeNode) -> Element:
@@ -110,3 +113,37 @@ def inner_of(node: TreeNode) -> Content:
             ):
                 return part
     raise RowpickError("There is nothing smaller inside that.")
+
+
+def siblings_before(node: Content) -> Iterator[Content]:
+    """Elements, comments and bare texts, nearest first."""
+    if isinstance(node, TextNode):
+        if not node.is_tail:
+            return
+        node = node.owner
+        yield node
+    for sibling in node.itersiblings(preceding=True):
+        if sibling.tail:
+            yield TextNode(sibling, is_tail=True)
+        yield sibling
+    if (parent := node.getparent()) is not None and parent.text:
+        yield TextNode(parent, is_tail=False)
+
+
+def icon_in(element: Element) -> Element | None:
+    """The icon that an element begins with."""
+    first = next(element.iterchildren("*"), None)
+    return first if _is_icon(first) and not (element.text or "").strip() else None
+
+
+def icon_before(element: Element) -> Element | None:
+    before = next(element.itersiblings("*", preceding=True), None)
+    return (
+        before
+        if before is not None and _is_icon(before) and not (before.tail or "").strip()
+        else None
+    )
+
+
+def _is_icon(element: Element | None) -> bool:
+    return element is not None and element.tag in ("i", "svg", "span") and not text_of(element)

@@ -34,7 +34,9 @@ _LAYOUT = re.compile(
     r"|(sm|md|lg|xl|xs)-.*|inline(-.*)?|block|grid|row|columns?|container(-fluid)?|wrap(per)?"
     r"|inner|outer|clear(fix)?|cf|left|right|center(ed)?|top|bottom|relative|absolute|fixed|group"
     r"|bold|italic|small|large|big|uppercase|lowercase|capitalize|truncate|nowrap|muted|f[lr\d]"
-    r"|red|green|blue|black|white|gr[ae]y|h[1-6]|ng-.*|sr-only|none|.)",
+    r"|btn-(lg|sm|xs|block|primary|secondary|default|link|outline.*)|lh-.*|pointer-events-.*"
+    r"|img-(fluid|responsive)|list-(unstyled|inline|none)|stretched-link|antialiased|isolate"
+    r"|(\w+-)[mp][trblxy]-\d+|red|green|blue|black|white|gr[ae]y|h[1-6]|ng-.*|sr-only|none|.)",
     re.IGNORECASE,
 )
 _GENERATED = re.compile(
