@@ -5,6 +5,7 @@ import time
 
 from PySide6.QtCore import QTimer
 
+from tests.benchmarks.shops import shop
 from tests.support.site import Site
 from tests.support.user import outside_pytest, pause
 
@@ -22,16 +23,6 @@ class StallWatch:
     def _tick(self):
         now = time.perf_counter()
         self.longest, self._last = max(self.longest, now - self._last), now
-
-
-def shop(rows, words):
-    cards = (
-        f'<li class="card"><img src="data:," alt=""><h3><a href="/{n}">Item {n}</a></h3>'
-        f'<p class="about">{f"word{n} " * words}</p><div class="offer"><span class="price">'
-        f'£{n % 97}.50</span> <span class="tag">New</span></div><button>Buy</button></li>'
-        for n in range(rows)
-    )
-    return f"<!doctype html><h1>Shop</h1><ul>{''.join(cards)}</ul>"
 
 
 def seconds_for_click(user, css):

@@ -5,10 +5,6 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from rowpick.infer.draft import infer_page
-from rowpick.infer.paging import find_next
-from rowpick.infer.proposals import propose_details, propose_lists
-
 from rowpick.addresses import typed_address
 from rowpick.crawl.single import read_page
 from rowpick.document.nodes import Data, Document, TreeNode
@@ -17,6 +13,9 @@ from rowpick.errors import RowpickError, WrongInput, reason
 from rowpick.extract.page import extract
 from rowpick.extract.values import as_text
 from rowpick.files import check_writable
+from rowpick.infer.draft import infer_page
+from rowpick.infer.paging import find_next
+from rowpick.infer.proposals import propose_details, propose_lists
 from rowpick.recipe.checks import check_recipe
 from rowpick.recipe.file import save_recipe
 from rowpick.recipe.model import PageType, Recipe

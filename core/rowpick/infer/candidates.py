@@ -85,7 +85,7 @@ class Ways:
 
     def _by_leading_label(self, scope: Element, node: Content) -> Iterator[Path]:
         """For a value that has its label inside it: "Weight: 2 kg"."""
-        values = [node] if isinstance(node, TextNode) else []
+        values: list[Content] = [node] if isinstance(node, TextNode) else []
         for value in (*values, *islice(lineage(node), 2)):
             if value is scope or (leading := leading_label(value)) is None:
                 continue

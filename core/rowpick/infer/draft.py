@@ -73,11 +73,14 @@ class Draft:
         if column not in self._row_columns:
             return self._widened_page_column(column, clicks)
         draft = self._noting(column, clicks)
-        return (draft._reselected(column) if row is None else draft)._with(column, clicks)
+        draft = draft._reselected(column) if row is None else draft
+        return draft._with(column, clicks)._if_obedient(column)
 
     def exclude(self, column: str, node: TreeNode) -> Self:
-        row = self._layout.row_of(node)
         cells = {each.node: each.cells[column].node for each in self._rows}
+        # A heading over several rows is a cell of each, and lies in none.
+        sharing = [row for row in self._layout.rows if cells.get(row) == node]
+        row = sharing[0] if sharing else self._layout.row_of(node)
         wrong = next(iter(tree_nodes([cells.get(row)])), None)
         if column in self._row_columns and wrong is None:
             raise RowpickError(f'That is not one of the matches of "{column}".')
@@ -88,9 +91,10 @@ class Draft:
         kept = [each for each in old.included if self._layout.row_of(each) is not row]
         clicks = Clicks(tuple(kept or self._as_clicks(column, others[:1])), (*old.excluded, wrong))
         draft = self._noting(column, clicks)
-        if column == self._row_columns[0] or draft._peers(column).belonging(row) < 0.5:
-            return draft._without_row(column, row)
-        return draft._with(column, clicks)
+        is_no_row = column == self._row_columns[0] or draft._peers(column).belonging(row) < 0.5
+        if is_no_row and len(sharing) <= 1:
+            return draft._without_row(column, row)._if_obedient(column)
+        return draft._with(column, clicks)._if_obedient(column)
 
     def step_out(self, column: str) -> Self:
         old = self._found_clicks(column)
@@ -216,6 +220,13 @@ class Draft:
         if not (clicks := self._clicks(column)).included:
             raise RowpickError(f'"{column}" matches nothing on this page.')
         return clicks
+
+    def _if_obedient(self, column: str) -> Self:
+        """A change of rows can bring back a cell that was left out."""
+        clicks, matches = self._clicks(column), self._matches(column)
+        if not set(clicks.excluded).isdisjoint(matches):
+            raise RowpickError("Rowpick cannot tell what you want from what you left out here.")
+        return self
 
     def _noting(self, column: str, clicks: Clicks) -> Self:
         return replace(self, clicks={**self.clicks, column: clicks})

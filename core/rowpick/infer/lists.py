@@ -5,9 +5,10 @@ from math import sqrt
 from statistics import fmean
 
 from rowpick.document.nodes import TreeNode
+from rowpick.infer.cousins import with_cousins
 from rowpick.infer.peers import Peers, counterparts, levels, outermost
 from rowpick.infer.survey import Survey
-from rowpick.infer.tree import lineage, route, spread
+from rowpick.infer.tree import holder, lineage, route, spread
 
 _LEAST_MERIT = 0.5
 
@@ -16,10 +17,12 @@ def find_list(survey: Survey, columns: Sequence[Sequence[TreeNode]]) -> Peers | 
     """The rows for these clicks, given by column. The first click is in a row's own element."""
     best, best_merit = None, _LEAST_MERIT
     for peers in levels(survey, columns[0][0]):
+        if holder(columns[0][-1], set(peers.pool)) is None:
+            peers = with_cousins(peers)
         # An inner level must do clearly better, since it is often the same list less a wrapper.
         if (merit := _merit(peers, columns)) > best_merit:
             best, best_merit = peers, 1.05 * merit
-    return None if best is None else outermost(best)
+    return None if best is None else with_cousins(outermost(best))
 
 
 def _merit(peers: Peers, columns: Sequence[Sequence[TreeNode]]) -> float:

@@ -8,12 +8,13 @@ from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
 from rowpick.infer.field_words import FIELD_WORDS, SYNONYMS, VAGUE_WORDS
 from rowpick.infer.labels import SURE, leading_label, nearest_label
 from rowpick.infer.likeness import is_struck
-from rowpick.infer.tree import HEADINGS, lineage, text_of
+from rowpick.infer.tree import HEADINGS, icon_before, icon_in, lineage, text_of
 from rowpick.infer.vocabulary import Sort, sort_of, stem_of, words_of
 
 _LONGEST = 40
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
 _MONEY = r"([$€£¥₹₽₩]|USD|EUR|GBP|CHF|kr|zł|Kč)"
+_SALE = re.compile("sale|special|discount|reduced", re.IGNORECASE)
 _LOOKS = {
     "price": rf"\D{{0,8}}{_MONEY}\s?\d[\d.,\s]*\D{{0,8}}|\d[\d.,\s]*{_MONEY}\.?",
     "date": rf".{{0,12}}(\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{2,4}}|\b{_MONTH} \d\d?\b"
@@ -68,6 +69,7 @@ def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
     look = _look(text)
     if look == "price":
         yield "old_price" if any(map(is_struck, near)) else look
+        yield "sale_price" if any(_SALE.search(each.get("class", "")) for each in near) else ""
     if any(each.tag in HEADINGS for each in near[:2]):
         yield "title" if scope.tag != "html" or "h1" in (each.tag for each in near) else "heading"
     snug = [each for each in near if each is element or text_of(each) == text_of(element)]
@@ -76,6 +78,8 @@ def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
     )
     yield "date" if element.tag == "time" else look
     yield "" if element.tag == "a" else leading_label(node) or ""
+    yield _counted_thing(text)
+    yield _icon_word(near)
     yield from _own_words(element)
     if link := next((each.get("href") for each in near if each.tag == "a"), None):
         section = re.search(r"\b(category|tag|author|brand|genre|topic|user|company)s?\b", link)
@@ -116,6 +120,24 @@ def _header_over(node: TreeNode, scope: Element) -> str:
     cells = list(scope.iterchildren("td", "th"))
     is_under = len(headers) == len(cells) and cell in cells
     return text_of(headers[cells.index(cell)]) if is_under else ""
+
+
+def is_price(text: str) -> bool:
+    return _look(text) == "price"
+
+
+def _counted_thing(text: str) -> str:
+    """The "comments" of "12 comments"."""
+    found = re.fullmatch(r"[\d.,]+[kKmM+]? ([^\W\d]{3,}s)(?: \w+)?", text)
+    return found[1] if found else ""
+
+
+def _icon_word(near: list[Element]) -> str:
+    """The "phone" of a value that stands behind `<i class="icon icon-phone">`."""
+    icons = (icon for each in near[:2] for icon in (icon_in(each), icon_before(each)))
+    names = " ".join(icon.get("class", "") for icon in icons if icon is not None)
+    found = re.search(r"(?:icon|fa|bi)-(?!solid|regular|fw)([a-z-]{3,})", names)
+    return found[1] if found else ""
 
 
 def _look(text: str) -> str:

@@ -126,7 +126,6 @@ def _after_current(link: Evidence) -> Iterator[tuple[Candidate, bool]]:
         number = f"translate(preceding-sibling::text()[1], {xpath_string(others)}, '')"
         yield Candidate(f"//{tag}[translate(., '[]', '') - 1 = {number}]", 4), True
         return
-        return
     own = bare_step(current).xpath
     for element in islice(current.iter("*"), 3):
         for step in _current_steps(element):

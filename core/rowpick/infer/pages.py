@@ -63,11 +63,22 @@ def _resemblance(survey: Survey, row: Element, other: Element) -> float:
 
 def list_page(document: Document, selector: RowSelector) -> PageType:
     """As a table where the rows are those of one with headers, since headers outlast positions."""
-    table = next(selector.rows[0].iterancestors("table"), None)
-    is_whole = table is not None and _is_whole_table(table, selector.rows)
-    if table is not None and is_whole and (named := only_selector(document, table)):
+    by_table: dict[Element | None, list[Element]] = {}
+    for row in selector.rows:
+        by_table.setdefault(next(row.iterancestors("table"), None), []).append(row)
+    tables = [t for t, rows in by_table.items() if t is not None and _is_whole_table(t, rows)]
+    if len(tables) == len(by_table) and (named := _selector_of(document, tables)):
         return PageType(table=named)
     return PageType(rows=selector.css)
+
+
+def _selector_of(document: Document, tables: list[Element]) -> str | None:
+    if len(tables) == 1:
+        return only_selector(document, tables[0])
+    if len({read_table(table).headers for table in tables}) > 1:
+        return None
+    peers = Peers(survey_of(document), tables[0], tables, set(tables))
+    return next((e.css for e in rank_rows(peers, tables) if list(e.rows) == tables), None)
 
 
 def _is_whole_table(table: Element, rows: Sequence[Element]) -> bool:

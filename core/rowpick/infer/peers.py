@@ -22,6 +22,9 @@ _NO_ITEM = re.compile(
     r"|template|clone[d]?|duplicate|head(er|ing)?|separator|divider)(?![a-z])",
     re.IGNORECASE,
 )
+_LEADS_ON = re.compile(
+    r"\W*((load|show|view|see|read|browse) (more|all)|more|older|next)( \w+){0,2}\W*", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,12 +104,17 @@ class Peers:
             return 1
         if (self._has_text and not _has_text(element)) or self._is_table_furniture(element):
             return 0
+        if self._is_about_the_list(element):
+            return 0
         own, shape = kind(element), self.survey.shape(element)
         strange = own - self._kind
         is_marked = bool(strange) and _NO_ITEM.search(" ".join(strange)) is not None
         if element in self.known and not is_marked:
             return 1
         usual, kinds = self._usual
+        if element.tag in HEADINGS and kinds and own == kinds:
+            # The body of such a row is in the siblings after it, so its own parts say little.
+            return 1
         parts = len(shape & usual) / len(usual) if usual else 1 / (1 + len(shape) / 6)
         names = len(own & kinds) / len(kinds) if kinds else 0.6 if strange else 1
         trust = 0.35 if kinds else 0.2
@@ -115,6 +123,19 @@ class Peers:
             # A small row that lacks an optional part lacks much, but it still has its title.
             fit += 0.25 * names if counterparts(element, self._title_way) else -0.05
         return fit
+
+    def _is_about_the_list(self, element: Element) -> bool:
+        """A sentence before the rows or a "More…" link after them, dressed as one of them."""
+        if len(self.pool) < 4 or self.survey.shape(element) >= self.survey.shape(self.seed):
+            return False
+        if element is self.pool[-1] and _LEADS_ON.fullmatch(text_of(element)):
+            return True
+        is_prose = element.tag == "p" and len((element.text or "").split()) > 5
+        return is_prose and not any((row.text or "").strip() for row in (self.seed, self._middle))
+
+    @property
+    def _middle(self) -> Element:
+        return self.pool[len(self.pool) // 2]
 
     def _is_table_furniture(self, row: Element) -> bool:
         """A line across a table, or a header written with ordinary cells."""

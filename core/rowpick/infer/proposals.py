@@ -6,6 +6,7 @@ from statistics import fmean
 
 from rowpick.document.nodes import Document, Element
 from rowpick.infer.columns import propose_columns
+from rowpick.infer.cousins import with_cousins
 from rowpick.infer.declared import propose_details
 from rowpick.infer.furniture import prominence
 from rowpick.infer.layout import Layout
@@ -53,9 +54,9 @@ def _at_item_level(peers: Peers) -> Peers:
     """The items themselves, where these peers are groups of items or parts of them."""
     clicked = find_list(peers.survey, [[peers.title]])
     is_group = clicked is not None and peers.seed in clicked.seed.iterancestors()
-    return (
-        clicked if clicked and is_group and clicked.count > 1.3 * peers.count else outermost(peers)
-    )
+    if clicked and is_group and clicked.count > 1.3 * peers.count:
+        return clicked
+    return with_cousins(outermost(peers))
 
 
 def _ranked_lists(survey: Survey) -> list[Peers]:

@@ -82,7 +82,8 @@ def slots_of(parts: Mapping[Element, Sequence[Element]]) -> list[Slot]:
         for part in elements:
             for node in islice(_values(part), _VALUES_IN_A_ROW):
                 way = tuple((each.tag, kind(each)) for each in route(part, node)[-2:])
-                key = (part is row or (part.tag, kind(part)), isinstance(node, TextNode), way)
+                make = part is row or (part.tag, kind(part))
+                key: object = (make, isinstance(node, TextNode), way)
                 found[key, repeats[key]][row] = node
                 repeats[key] += 1
     slots = []

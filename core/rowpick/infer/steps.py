@@ -136,6 +136,8 @@ def bare_step(element: Element) -> Step:
 
 def placed_step(element: Element) -> Step:
     tag = tag_of(element)
+    if tag == "body":
+        return bare_step(element)
     place = 1 + sum(1 for _ in element.itersiblings(tag or "*", preceding=True))
     return Step(tag, _PLAIN_TAG_RISK + POSITION_RISK + min(place, 10) / 10, place=place)
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from rowpick.addresses import web_address, without_fragment
 from rowpick.document.nodes import Document, Element
 from rowpick.extract.page import link_target
 from rowpick.recipe.model import PageType, Recipe
+from rowpick.recipe.starts import first_start, start_requests
 from rowpick_ui.building.extractions import extracted, followed_links
 
 SIBLINGS = 3
+_STARTS_KNOWN = 200
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def is_blank(recipe: Recipe) -> bool:
 
 
 def first_address(recipe: Recipe) -> str:
-    return without_fragment(web_address(recipe.start[0]))
+    return first_start(recipe).target.url
 
 
 def leading_to(recipe: Recipe, page_name: str) -> tuple[str, str] | None:
@@ -88,8 +90,9 @@ def leading_to(recipe: Recipe, page_name: str) -> tuple[str, str] | None:
 
 def addresses_of(recipe: Recipe, page_name: str, examples: Mapping[str, Document]) -> list[str]:
     """Pages of this type that are known without another request."""
-    if page_name == recipe.first_page:
-        return [without_fragment(web_address(url)) for url in recipe.start]
+    if page_name in recipe.start_pages:
+        starts = islice(start_requests(recipe), _STARTS_KNOWN)
+        return [start.target.url for start in starts if start.page_type == page_name]
     parent, column = leading_to(recipe, page_name) or ("", "")
     if parent not in examples:
         return []

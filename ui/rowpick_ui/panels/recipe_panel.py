@@ -129,8 +129,10 @@ class RecipePanel(QWidget):
             self.rows.show_selector(rows, in_row=False)
             self.row_count.setText(f"{survey.rows:,} on this page" if survey.extraction else "")
         self._next_section.setVisible(page.next is not None)
+        self.next.setVisible(page.next_selector is not None)
+        if page.next_selector is not None:
+            self.next.show_selector(page.next_selector, in_row=False)
         if page.next is not None:
-            self.next.show_selector(page.next, in_row=False)
             self.next_target.setText(_next_target(survey))
         self._no_columns.setVisible(not page.fields)
         self._show_cards(survey)

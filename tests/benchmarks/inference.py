@@ -1,0 +1,38 @@
+"""How the time of inference grows with the page: python -m tests.benchmarks.inference"""
+
+import time
+
+from rowpick.document.selectors import select
+from rowpick.extract.page import extract
+from rowpick.infer.draft import Draft
+from rowpick.infer.proposals import propose_lists
+from rowpick.recipe.model import PageType
+from tests.benchmarks.shops import shop
+from tests.support.pages import page_of
+
+
+def click(document):
+    draft, _ = Draft(document, PageType()).add_column(select("h3 a", document)[1])
+    extract(draft.page, document)
+
+
+def fastest(work, markup):
+    """Each trial has a new tree, so that nothing is remembered from the one before."""
+    times = []
+    for _ in range(3):
+        document = page_of(markup)
+        start = time.perf_counter()
+        work(document)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def main():
+    print(f"{'rows':>8}{'first click':>14}{'proposal':>14}")
+    for rows in (500, 5000, 20_000):
+        times = (1000 * fastest(work, shop(rows, 3)) for work in (click, propose_lists))
+        print(f"{rows:>8,}" + "".join(f"{each:>11.0f} ms" for each in times))
+
+
+if __name__ == "__main__":
+    main()
