@@ -11,7 +11,9 @@ import click
 from rowpick import __version__
 from rowpick.addresses import typed_address
 from rowpick.errors import WrongInput
-from rowpick_app.demo.server import DEMO_URL, serve
+from rowpick_app.demo import DEMO_URL
+from rowpick_app.demo.server import serve
+from rowpick_app.programs import recipe_command
 from rowpick_app.terminal import Exit, say
 
 
@@ -54,7 +56,7 @@ def _open_window(target: str | Path | None) -> int:
             f"The window cannot start ({error}); the README lists the system libraries it needs."
         ) from None
     with ExitStack() as servers:
-        # -P keeps a stray file in the current folder from being imported in place of a module.
-        command = (sys.executable, "-P", "-m", "rowpick_app")
-        services = Services(command, DEMO_URL, cache(lambda: servers.enter_context(serve())))
+        services = Services(
+            recipe_command(), DEMO_URL, cache(lambda: servers.enter_context(serve()))
+        )
         return run_window(services, target)

@@ -28,9 +28,14 @@ def resolve(base: str, reference: str, encoding: str = "utf-8") -> str | None:
             reference,
         )
     try:
-        return join_url(base, reference)
+        url = join_url(base, reference)
     except ValueError:
         return None
+    if not base.isascii():
+        # The marks that stand for secrets in the base keep their spelling.
+        for mark in re.findall("‹.*?›", base):
+            url = url.replace(quote(mark, _ASCII), mark)
+    return url
 
 
 def is_web(url: str) -> bool:
@@ -92,7 +97,8 @@ def is_robots_txt(url: str) -> bool:
 
 def page_key(url: str) -> str:
     """Equal for the spellings of one page's address. It is compared, and never requested."""
-    path, _, query = _ESCAPE.sub(_plainest_spelling, without_fragment(url)).partition("?")
+    url = without_fragment(url if url.isascii() else quote(url, _ASCII))
+    path, _, query = _ESCAPE.sub(_plainest_spelling, url).partition("?")
     pairs = [pair for pair in query.split("&") if pair and not _TRACKING.match(pair)]
     pairs.sort(key=lambda pair: pair.partition("=")[0])
     return f"{path}?{'&'.join(pairs)}" if pairs else path

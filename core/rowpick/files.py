@@ -1,12 +1,14 @@
 """Where files go, and writing one so that a failure never damages the one already there."""
 
+import json
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from tempfile import NamedTemporaryFile
+from typing import Any, BinaryIO
 
 import platformdirs
 
@@ -42,13 +44,13 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is complete."""
     check_writable(path)
     target = path.resolve()
     draft = target.with_name(f".rowpick-{secrets.token_hex(4)}.tmp")
     try:
-        with draft.open("x", encoding=encoding, newline="") as file:
+        with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
@@ -60,3 +62,31 @@ def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def private_path(*parts: str) -> Path:
+    """A place for what only this user may read: logins, and the hosts of secrets."""
+    folder = platformdirs.user_data_path("rowpick") / "private"
+    return folder.joinpath(*parts)
+
+
+def read_private(path: Path) -> Any:
+    """None where nothing is stored."""
+    try:
+        return json.loads(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError) as error:
+        raise RowpickError(f"Cannot read {path}; delete it if it is damaged.") from error
+
+
+def write_private(path: Path, data: object) -> None:
+    try:
+        private_path().mkdir(0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, exist_ok=True)
+        # A temporary file is readable by its owner alone from the start.
+        with NamedTemporaryFile("w", dir=path.parent, suffix=".tmp", delete=False) as file:
+            json.dump(data, file)
+        Path(file.name).replace(path)
+    except OSError as error:
+        raise RowpickError(f"Cannot write {path}: {reason(error)}.") from error

@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
     QScrollArea,
 )
 
-from rowpick_app.demo.server import DEMO_URL, serve
+from rowpick_app.demo import DEMO_URL
+from rowpick_app.demo.server import serve
 from rowpick_ui.application import make_application
 from rowpick_ui.building.marks import Kind
 from rowpick_ui.services import Services

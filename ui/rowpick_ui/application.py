@@ -1,7 +1,6 @@
 """Starting and ending the Qt application."""
 
 import gc
-import os
 import signal
 import sys
 from pathlib import Path
@@ -14,15 +13,14 @@ from rowpick_ui.building.scene import Notice
 from rowpick_ui.look.icons import program_icon
 from rowpick_ui.look.theme import follow_system_theme
 from rowpick_ui.services import Services
+from rowpick_ui.web.setup import allow_root
 from rowpick_ui.window import Window
 
 _PREFERRED_SIZE = QSize(1440, 960)
 
 
 def make_application() -> QApplication:
-    # Chromium refuses to run its sandbox as root. Everyone else keeps it.
-    if sys.platform == "linux" and os.geteuid() == 0:
-        os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
+    allow_root()
     # Painting a table calls into Python hundreds of times, and each call waits this long for a
     # busy worker thread to let go of the interpreter. At the default 5 ms, the window stalls.
     sys.setswitchinterval(0.0002)

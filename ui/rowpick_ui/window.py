@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from rowpick.addresses import typed_address
 from rowpick.errors import WrongInput
-from rowpick.recipe.model import CrawlSettings, PageType, Recipe
+from rowpick.recipe.model import PageType, Recipe
+from rowpick.recipe.settings import CrawlSettings
 from rowpick_ui.actions import Actions
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.places import first_address

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from rowpick.addresses import host_of
-from rowpick.crawl.messages import Failure
+from rowpick.failures import Failure
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building.guidance import RunState, Situation, guidance
 from rowpick_ui.building.mirror import Snapshot, mirror_of

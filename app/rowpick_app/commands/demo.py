@@ -3,13 +3,14 @@
 from importlib.resources import files
 from pathlib import Path
 
-from rowpick.extract.values import as_text
+from rowpick.export.writing import Output
+from rowpick.extract.refining import as_text
 from rowpick.files import recipes_folder
 from rowpick.recipe.file import database_beside, parse_recipe, save_recipe
 from rowpick.store import database
 from rowpick.store.results import read_rows
 from rowpick.store.runs import latest_run_with_results
-from rowpick_app.commands.run import run_recipe
+from rowpick_app.commands.run import RunCall, run_recipe
 from rowpick_app.demo.server import serve
 from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table
 
@@ -25,7 +26,7 @@ def run_demo(folder: Path | None) -> Exit:
     db_path, output = database_beside(path), path.with_suffix(".csv")
     with serve() as url:
         say(f"Serving the demo shop at {url} and reading it with the recipe {path}.")
-        status = run_recipe(recipe.changed(start=(url,)), db_path, output, fresh=True)
+        status = run_recipe(recipe.changed(start=(url,)), RunCall(path, Output(output), fresh=True))
     if status is Exit.COMPLETE:
         with database.reading(db_path) as db:
             run = latest_run_with_results(db)

@@ -1,21 +1,32 @@
 """`recipe run`."""
 
+import re
+import threading
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from rowpick.addresses import typed_address
-from rowpick.crawl.coordinator import Coordinator
+from rowpick.browse.engine import Engine
+from rowpick.crawl.coordinator import Coordinator, Helpers
+from rowpick.crawl.cores import Cores
+from rowpick.crawl.executor import Cluster
+from rowpick.crawl.opening import Mode
+from rowpick.errors import WrongInput
+from rowpick.export.sheets import sheet_of_run
+from rowpick.export.writing import Output
 from rowpick.recipe.file import database_beside, load_recipe
 from rowpick.recipe.model import Recipe
-from rowpick.recipe.starts import address_in
+from rowpick.recipe.starts import address_in, is_saved_file
 from rowpick.store import database
-from rowpick.store.export import check_export_path, export_run, partial_path
 from rowpick.store.problems import Problem, page_problems, run_problems
 from rowpick.store.results import count_rows
 from rowpick.wording import counted
-from rowpick_app.demo.server import DEMO_URL, serve
+from rowpick_app.demo import DEMO_URL
+from rowpick_app.engine import with_engine
 from rowpick_app.progress import showing_progress
 from rowpick_app.stopping import stop_requests
 from rowpick_app.terminal import Exit, say
@@ -23,74 +34,128 @@ from rowpick_app.terminal import Exit, say
 _PROBLEMS_SHOWN = 10
 
 
-def run_file(
-    path: Path,
-    output: Path | None,
-    db_path: Path | None,
-    urls: Sequence[str],
-    *,
-    fresh: bool,
-    plain: bool,
-    attached: bool,
-) -> Exit:
-    recipe = load_recipe(path)
-    if urls:
-        recipe = recipe.changed(start=tuple(map(typed_address, urls)))
+@dataclass(frozen=True)
+class RunCall:
+    recipe: Path
+    output: Output | None = None
+    with_source: bool = False
+    db: Path | None = None
+    urls: Sequence[str] = ()
+    urls_from: Path | None = None
+    column: str | None = None
+    fresh: bool = False
+    retry_failed: bool = False
+    offline: bool = False
+    cluster: str | None = None
+    attached: bool = False
+
+    @property
+    def db_path(self) -> Path:
+        return self.db or database_beside(self.recipe)
+
+    @property
+    def mode(self) -> Mode:
+        modes = {Mode.OFFLINE: self.offline, Mode.RETRY: self.retry_failed, Mode.FRESH: self.fresh}
+        if self.retry_failed and (self.fresh or self.offline):
+            raise WrongInput("--retry-failed goes on with the last run, so it goes alone.")
+        return next((mode for mode, is_given in modes.items() if is_given), Mode.RESUME)
+
+
+def run_file(call: RunCall) -> Exit:
+    recipe = load_recipe(call.recipe)
+    if call.output is not None:
+        call.output.check()
+    starts = [_address_or_file(each) for each in call.urls]
+    if call.urls_from is not None:
+        from rowpick.recipe.columns_in_files import read_addresses
+
+        starts += read_addresses(call.urls_from, call.column)
+    elif call.column is not None:
+        raise WrongInput("--column chooses a column of the file that --urls-from names.")
+    recipe = recipe.changed(start=tuple(starts)) if starts else recipe
     with ExitStack() as servers:
-        if any(address_in(entry).startswith(DEMO_URL) for entry in recipe.start):
+        if not call.offline and any(address_in(each).startswith(DEMO_URL) for each in recipe.start):
+            from rowpick_app.demo.server import serve
+
             servers.enter_context(serve())
-        db_path = db_path or database_beside(path)
-        return run_recipe(recipe, db_path, output, fresh=fresh, plain=plain, attached=attached)
+        return run_recipe(recipe, call)
 
 
-def run_recipe(
-    recipe: Recipe,
-    db_path: Path,
-    output: Path | None,
-    *,
-    fresh: bool,
-    plain: bool = False,
-    attached: bool = False,
-) -> Exit:
-    if output is not None:
-        check_export_path(output)
-    with database.writing(db_path) as db:
-        with stop_requests(attached=attached) as stop:
-            coordinator = Coordinator(db, recipe, fresh=fresh)
-            if coordinator.is_resumed:
+def run_recipe(recipe: Recipe, call: RunCall) -> Exit:
+    with stop_requests(attached=call.attached) as stop:
+        work = partial(_run, recipe, call, stop)
+        return with_engine(work) if recipe.uses_browser and not call.offline else work(None)
+
+
+def _address_or_file(text: str) -> str:
+    if is_saved_file(text):
+        return text
+    path = Path(text).expanduser()
+    if "://" not in text and path.is_file():
+        return path.resolve().as_uri()
+    if re.fullmatch(r"[^/:]+\.(html?|json|xml|csv)|(\.{0,2}|~)[/\\].*", text, re.IGNORECASE):
+        raise WrongInput(f"There is no file {text}.")
+    address = typed_address(text)
+    # The standard spelling would turn the braces of a range into plain characters.
+    return re.sub("%7B(.*?)%7D", r"{\1}", address) if "{" in text else address
+
+
+def _run(recipe: Recipe, call: RunCall, stop: threading.Event, browser: Engine | None) -> Exit:
+    path = call.db_path
+    with database.writing(path) as db:
+        with ExitStack() as lent:
+            cluster = lent.enter_context(_cluster(call.cluster)) if call.cluster else None
+            helpers = Helpers(browser, lent.enter_context(closing(Cores())), cluster)
+            coordinator = Coordinator(db, path, recipe, call.mode, helpers)
+            if coordinator.is_resumed and not call.retry_failed:
                 say(f"Resuming the run of {coordinator.run.started_text}; --fresh starts again.")
-            with showing_progress(attached=attached) as report:
-                run = coordinator.crawl(stop, report)
+            run = coordinator.crawl(
+                stop, lent.enter_context(showing_progress(attached=call.attached))
+            )
         progress = coordinator.progress
         if not run.is_finished:
             say(f"Stopped at {progress}. The same command goes on from there.")
             return Exit.INTERRUPTED
-        has_alarm = _say_problems(chain(page_problems(db, run), run_problems(db, run)))
+        is_alarmed = _say_problems(chain(run_problems(db, run), page_problems(db, run)))
         rows = counted(count_rows(db, run), "row")
         if progress.read:
             failed = f" ({progress.failed:,} failed)" if progress.failed else ""
-            pages = counted(progress.read, "page")
-            say(f'{rows} from {pages}{failed}, stored in {db_path} as "results".')
-        if output is not None:
-            target = partial_path(output) if has_alarm else output
-            export_run(db, run, target, plain=plain)
+            say(
+                f"{rows} from {counted(progress.read, 'page')}{failed}, stored in {path} as "
+                '"results".'
+            )
+        if (output := call.output) is not None:
+            target = output.beside_earlier() if is_alarmed else output
+            target.write(sheet_of_run(db, run, with_source=call.with_source))
             kept = "" if target == output else f"; {output} is left as it was"
             say(f"Exported {rows} to {target}{kept}.")
-    return Exit.ALARM if has_alarm else Exit.COMPLETE
+    return Exit.ALARM if is_alarmed else Exit.COMPLETE
+
+
+def _cluster(address: str) -> AbstractContextManager[Cluster]:
+    try:
+        from rowpick.crawl.cluster import DaskCluster
+    except ImportError:
+        raise WrongInput('--cluster needs Dask: install Rowpick as "rowpick[cluster]".') from None
+    return closing(DaskCluster(address))
 
 
 def _say_problems(problems: Iterable[Problem]) -> bool:
     """One line for each cause, alarms first. Returns whether there is an alarm."""
-    causes: dict[tuple[bool, str], tuple[str | None, int]] = {}
+    causes: dict[tuple[bool, str], tuple[Problem, int]] = {}
     for problem in problems:
-        cause = (problem.is_alarm, problem.message)
-        first_url, count = causes.get(cause, (problem.url, 0))
-        causes[cause] = (first_url, count + 1)
-    ranked = sorted(causes.items(), key=lambda item: not item[0][0])
-    for (is_alarm, message), (url, count) in ranked[:_PROBLEMS_SHOWN]:
+        first, count = causes.get(cause := (problem.is_alarm, problem.message), (problem, 0))
+        causes[cause] = (first, count + 1)
+    ranked = sorted(causes.values(), key=lambda each: not each[0].is_alarm)
+    for problem, count in ranked[:_PROBLEMS_SHOWN]:
         others = f" and {counted(count - 1, 'other page')}" if count > 1 else ""
-        where = f" ({url}{others})" if url else ""
-        say(f"{'Alarm' if is_alarm else 'Note'}: {message}{where}")
+        where = f" ({problem.url}{others})" if problem.url else ""
+        say(f"{'Alarm' if problem.is_alarm else 'Note'}: {problem.message}{where}")
     if unsaid := len(ranked[_PROBLEMS_SHOWN:]):
         say(f"And {counted(unsaid, 'other problem')}, which the window lists under Problems.")
-    return any(is_alarm for is_alarm, _ in causes)
+    alarms = [problem for problem, _ in ranked if problem.is_alarm]
+    if any(problem.is_change for problem in alarms):
+        say('After a redesign, try "recipe repair". If the new rows are right: "recipe accept".')
+    if any(problem.can_retry for problem in alarms):
+        say("--retry-failed reads only the pages that failed.")
+    return bool(alarms)

@@ -10,17 +10,14 @@ from threading import Thread
 from typing import Any
 from urllib.parse import parse_qsl
 
+from rowpick_app.demo import HOST, PORT
 from rowpick_app.demo.routes import Request, respond
-
-_HOST = "127.0.0.1"
-_PORT = 8642
-DEMO_URL = f"http://{_HOST}:{_PORT}/"
 
 _SECONDS_BETWEEN_STOP_CHECKS = 0.05
 
 
 @contextmanager
-def serve(port: int = _PORT) -> Iterator[str]:
+def serve(port: int = PORT) -> Iterator[str]:
     """Serve the shop and yield its address: on a free port if `port` is 0 or taken."""
     try:
         server = _Server(port)
@@ -49,8 +46,8 @@ class _Server(ThreadingTCPServer):
 
     def __init__(self, port: int) -> None:
         self._connections: set[socket.socket] = set()
-        super().__init__((_HOST, port), _Handler)
-        self.base_url = f"http://{_HOST}:{self.server_address[1]}/"
+        super().__init__((HOST, port), _Handler)
+        self.base_url = f"http://{HOST}:{self.server_address[1]}/"
 
     def server_bind(self) -> None:
         # SO_REUSEADDR only skips the wait after a restart, except on Windows, where it would

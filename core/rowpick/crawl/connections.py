@@ -1,8 +1,9 @@
-"""The connections that requests travel on, each watched by its request's deadline."""
+"""The connections that requests travel on, each under the watch of its request."""
 
 import socket
 import ssl
 import threading
+import time
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
@@ -12,47 +13,85 @@ import truststore
 from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool
 
+from rowpick.crawl.private import REFUSAL, is_public_address, is_public_host
+from rowpick.failures import PageFailedError
+
 _KEPT_HOSTS = 256
 _KEPT_PER_HOST = 64
+_SECONDS_BETWEEN_CHECKS = 0.1
 
-_current_deadline: ContextVar["Deadline"] = ContextVar("deadline")
+_current_watch: ContextVar["Watch"] = ContextVar("watch")
+_watches: set["Watch"] = set()
 
 
-class Deadline:
-    """Hangs up when time is out. A socket's own timeout never ends a response that drips."""
+class Watch:
+    """Over one request: where its socket leads, and when its time is out.
 
-    def __init__(self, seconds: float) -> None:
-        self.has_passed = False
+    A socket's own timeout never ends a response that drips, so this hangs up.
+    """
+
+    def __init__(self, seconds: float, *, is_guarded: bool) -> None:
+        self.deadline = time.monotonic() + seconds
+        self.is_guarded = is_guarded
+        self.has_hung_up = False
+        self.peer: str | None = None
         self._socket: socket.socket | None = None
-        self._timer = threading.Timer(seconds, self._hang_up)
-        self._timer.daemon = True
 
     def __enter__(self) -> Self:
-        _current_deadline.set(self)
-        self._timer.start()
+        _start_watching()
+        _current_watch.set(self)
+        _watches.add(self)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._timer.cancel()
+        self.end()
 
-    def watch(self, connected: socket.socket) -> None:
-        self._socket = connected
-        if self.has_passed:
-            self._hang_up()
+    def end(self) -> None:
+        _watches.discard(self)
 
-    def _hang_up(self) -> None:
-        self.has_passed = True
+    def allow(self, seconds: float) -> None:
+        self.deadline += seconds
+
+    def attach(self, connected: socket.socket) -> None:
+        self._socket, self.peer = connected, connected.getpeername()[0]
+        # The name may have given another address since it was looked up.
+        if self.is_guarded and not is_public_address(self.peer or ""):
+            raise PageFailedError(REFUSAL)
+
+    def hang_up(self) -> None:
+        self.has_hung_up = True
         if self._socket is not None:
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)
 
 
-class _Watched:
-    sock: socket.socket
+@cache
+def _start_watching() -> None:
+    def watch() -> None:
+        while True:
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
+            for each in list(_watches):
+                if each.deadline < time.monotonic():
+                    each.hang_up()
 
-    def getresponse(self) -> Any:
-        _current_deadline.get().watch(self.sock)
-        return super().getresponse()  # type: ignore[misc]
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class _Watched:
+    sock: socket.socket | None
+    host: str
+
+    def connect(self) -> None:
+        if _current_watch.get().is_guarded and not is_public_host(self.host):
+            raise PageFailedError(REFUSAL)
+        super().connect()  # type: ignore[misc]
+
+    def request(self, *args: Any, **kwargs: Any) -> None:
+        if self.sock is None:
+            self.connect()
+        assert self.sock is not None
+        _current_watch.get().attach(self.sock)
+        super().request(*args, **kwargs)  # type: ignore[misc]
 
 
 @cache

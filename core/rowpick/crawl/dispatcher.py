@@ -3,191 +3,273 @@
 Every request that Rowpick's crawler makes is started here, so none can skip these manners.
 """
 
+import heapq
 import math
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 from queue import Empty, SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from rowpick.addresses import host_of, origin_of
-from rowpick.crawl.cookies import Cookies
-from rowpick.crawl.messages import Failure, Request, Response
+from rowpick.crawl.access import Access
+from rowpick.crawl.executor import Cluster, Threads
+from rowpick.crawl.jar import Jar
+from rowpick.crawl.messages import Answer, Head, Request
 from rowpick.crawl.pace import Pace
-from rowpick.crawl.robots import Robots, robots_text
+from rowpick.crawl.robots import RobotsByOrigin
 from rowpick.crawl.statuses import redirect_target, retry_after
-from rowpick.crawl.tasks import Answer, perform
-from rowpick.recipe.model import CrawlSettings
+from rowpick.crawl.visits import Supply, Visit
+from rowpick.errors import RowpickError
+from rowpick.failures import Failure, failure_of
+from rowpick.recipe.settings import CrawlSettings
+from rowpick.target import Target
 
 MAX_REDIRECTS = 20
-MAX_IN_FLIGHT = 64
+MAX_IN_FLIGHT = 128
 _FIRST_BACK_OFF = 0.5
 _LONGEST_BACK_OFF = 60
+_MOST_BACKING_OFF = 50
 _WAIT_WORTH_TELLING = 3
 
-_T = TypeVar("_T")
 
-
-@dataclass(eq=False)
-class Visit(Generic[_T]):
-    url: str
-    read: Callable[[Response], _T]
-    """Runs in the task, on a successful response."""
-    on_done: Callable[[_T | Failure], None]
-    """Runs in `Dispatcher.work`, once."""
-    found_on: str | None = None
-    is_robots: bool = False
-    redirects: int = 0
-    failures: int = 0
-    not_before: float = 0
+@dataclass(eq=False, slots=True)
+class _Host:
+    name: str
+    pace: Pace
+    queue: list[Visit[Any]] = field(default_factory=list)
+    alarm: float = math.inf
 
 
 class Dispatcher:
-    """Not thread-safe: one thread adds visits and calls `work`."""
+    """One thread adds visits and calls `work`. Only `soon` may be called from others."""
 
-    def __init__(self, settings: CrawlSettings, executor: Executor) -> None:
-        self._settings = settings
-        self._executor = executor
-        self._cookies = Cookies()
-        self._paces: dict[str, Pace] = {}
-        self._robots: dict[str, Robots | None] = {}
-        """By origin. None while the file is on its way."""
-        self._waiting: dict[str, list[Visit[Any]]] = {}
-        self._in_flight: dict[Future[Answer[Any]], Visit[Any]] = {}
-        self._answered: SimpleQueue[Future[Answer[Any]]] = SimpleQueue()
+    def __init__(
+        self,
+        settings: CrawlSettings,
+        access: Access,
+        jar: Jar,
+        supply: Supply | None = None,
+        cluster: Cluster | None = None,
+    ) -> None:
+        self._settings, self._access, self._jar, self._supply = settings, access, jar, supply
+        self._threads, self._cluster = Threads(), cluster
+        self._robots = RobotsByOrigin(self.add, self._set_crawl_delay)
+        self._hosts: dict[str, _Host] = {}
+        self._awake: dict[_Host, None] = {}
+        self._alarms: list[tuple[float, str]] = []
+        self._visits = self._in_flight = 0
+        self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
 
     @property
     def is_idle(self) -> bool:
-        return not self._waiting and not self._in_flight
+        supply = self._supply
+        waiting = chain((host.name for host in self._awake), (name for _, name in self._alarms))
+        return not self._visits and not (supply and any(map(supply.has_visit, waiting)))
 
-    def has_room(self, host: str) -> bool:
-        """Whether the host could use another visit. The rest stay in the frontier, on disk."""
-        now = time.monotonic()
-        ready = sum(visit.not_before <= now for visit in self._waiting.get(host, ()))
-        return ready + self._pace(host).in_flight < self._settings.concurrency
+    def add(self, visit: Visit[Any], *, first: bool = True) -> None:
+        host = self._host(host_of(visit.target.url))
+        host.queue.insert(0 if first else len(host.queue), visit)
+        self._visits += 1
+        self._awake[host] = None
 
-    def add(self, visit: Visit[Any], *, first: bool = False) -> None:
-        queue = self._waiting.setdefault(host_of(visit.url), [])
-        queue.insert(0 if first else len(queue), visit)
+    def wake(self, host: str) -> None:
+        """The supply may have a visit for it."""
+        self._awake[self._host(host)] = None
+
+    def soon(self, job: Callable[[], None]) -> None:
+        self._inbox.put(job)
+
+    def ask_robots(
+        self, url: str, on_verdict: Callable[[Failure | None], None], *, is_guarded: bool = False
+    ) -> None:
+        """With None where the address is allowed."""
+        self._robots.when_known(url, is_guarded, lambda robots: on_verdict(robots.refusal(url)))
 
     def work(self, seconds: float) -> None:
         """Start what is due, and handle the answers that come within so many seconds."""
-        due = min((self._start_due(host) for host in list(self._waiting)), default=seconds)
-        if self.is_idle:
-            return
+        while self._alarms and self._alarms[0][0] <= time.monotonic():
+            host = self._hosts[heapq.heappop(self._alarms)[1]]
+            host.alarm, self._awake[host] = math.inf, None
+        while self._has_room and self._awake and self._inbox.qsize() < MAX_IN_FLIGHT:
+            host = next(iter(self._awake))
+            del self._awake[host]
+            self._serve(host)
+        due = self._alarms[0][0] - time.monotonic() if self._alarms else seconds
         with suppress(Empty):
-            self._handle(self._answered.get(timeout=min(seconds, due)))
-            while True:
-                self._handle(self._answered.get_nowait())
+            self._inbox.get(timeout=0 if self.is_idle else max(min(seconds, due), 0))()
+            for _ in range(self._inbox.qsize()):
+                self._inbox.get_nowait()()
 
     def long_wait(self) -> str | None:
-        """Why nothing is happening, when that will go on for a while."""
-        if self._in_flight or not self._waiting:
+        """Why a host is not being asked, when that will go on for a while."""
+        if not self._alarms:
             return None
-        host = min(self._waiting, key=lambda host: self._pace(host).next_start)
-        pace = self._pace(host)
-        seconds = pace.next_start - time.monotonic()
+        due, name = max(self._alarms)
+        pace, seconds = self._hosts[name].pace, due - time.monotonic()
         if seconds < _WAIT_WORTH_TELLING:
             return None
-        return f"Waiting {seconds:,.0f} s for {host}: {pace.cause_of_wait}."
-
-    def _pace(self, host: str) -> Pace:
-        return self._paces.setdefault(host, Pace(self._settings.delay, self._settings.concurrency))
-
-    def _start_due(self, host: str) -> float:
-        """Start the host's visits that may start now. Returns the seconds until one more may."""
-        for visit in list(self._waiting[host]):
-            if not visit.is_robots:
-                self._send_for_robots(visit)
-        pace = self._pace(host)
-        due = math.inf
-        for visit in list(self._waiting[host]):
-            # The delay is between pages: a run does not sit idle after reading robots.txt.
-            earliest = pace.held_until if visit.is_robots else pace.next_start
-            if not visit.is_robots:
-                robots = self._robots.get(origin_of(visit.url))
-                if robots is None:
-                    continue
-                if refusal := robots.refusal(visit.url):
-                    self._dequeue(host, visit)
-                    visit.on_done(refusal)
-                    due = 0
-                    continue
-            if (wait := max(earliest, visit.not_before) - time.monotonic()) > 0:
-                due = min(due, wait)
-            elif not pace.is_full and len(self._in_flight) < MAX_IN_FLIGHT:
-                self._dequeue(host, visit)
-                self._start(visit, pace)
-        return due
-
-    def _dequeue(self, host: str, visit: Visit[Any]) -> None:
-        self._waiting[host].remove(visit)
-        if not self._waiting[host]:
-            del self._waiting[host]
-
-    def _send_for_robots(self, visit: Visit[Any]) -> None:
-        """Queue the robots.txt of the visit's origin, unless it is at hand or on its way."""
-        origin = origin_of(visit.url)
-        if origin in self._robots:
-            robots = self._robots[origin]
-            if robots is None or robots.expires > time.monotonic():
-                return
-
-        def keep(outcome: str | Failure) -> None:
-            self._robots[origin] = rules = Robots(outcome)
-            pace = self._pace(host_of(origin))
-            pace.crawl_delay = max(pace.crawl_delay, rules.crawl_delay)
-
-        self._robots[origin] = None
-        url = f"{origin}/robots.txt"
-        self.add(Visit(url, robots_text, keep, visit.found_on, is_robots=True), first=True)
-
-    def _start(self, visit: Visit[Any], pace: Pace) -> None:
-        pace.in_flight += 1
-        if not visit.is_robots:
-            pace.last_start = time.monotonic()
-        cookie = self._cookies.header_for(visit.url)
-        request = Request(
-            visit.url, self._settings.timeout, cookie, visit.found_on, visit.is_robots
+        cause = (
+            pace.cause_of_wait if pace.next_start >= due else "a failed page will be tried again"
         )
-        future = self._executor.submit(perform, request, visit.read)
-        self._in_flight[future] = visit
-        future.add_done_callback(self._answered.put)
+        return f"Waiting {seconds:,.0f} s for {name}: {cause}."
 
-    def _handle(self, future: Future[Answer[Any]]) -> None:
-        visit = self._in_flight.pop(future)
-        pace = self._pace(host_of(visit.url))
-        pace.in_flight -= 1
+    @property
+    def _has_room(self) -> bool:
+        # A task that queued in a cluster would start late, and so too near the next one.
+        return self._in_flight < (self._cluster.slots if self._cluster else MAX_IN_FLIGHT)
+
+    def _host(self, name: str) -> _Host:
+        if name not in self._hosts:
+            # No host may take every thread.
+            concurrency = min(self._settings.concurrency, MAX_IN_FLIGHT // 2)
+            self._hosts[name] = _Host(name, Pace(self._settings.delay, concurrency))
+        return self._hosts[name]
+
+    def _set_crawl_delay(self, origin: str, seconds: float) -> None:
+        pace = self._host(host_of(origin)).pace
+        pace.crawl_delay = max(pace.crawl_delay, seconds)
+
+    def _serve(self, host: _Host) -> None:
+        """One visit at a turn, so that hosts share the threads."""
+        # A task on another machine starts at a moment that is known only once it has answered.
+        is_in_doubt = self._cluster is not None and host.pace.in_flight and host.pace.asked_for
+        is_full = host.pace.is_full or bool(is_in_doubt)
+        due, may_take = math.inf, len(host.queue) < _MOST_BACKING_OFF and not is_full
+        for visit in host.queue:
+            # A page in the browser may be waiting for this very robots.txt.
+            if is_full and visit.kind != "robots":
+                continue
+            earliest = self._earliest(visit, host)
+            if earliest <= time.monotonic():
+                host.queue.remove(visit)
+                self._awake[host] = None
+                self._start(visit, host)
+                return
+            due = min(due, earliest)
+            may_take = may_take and visit.not_before >= earliest
+        if may_take and self._supply is not None and self._supply.has_visit(host.name):
+            due = min(due, host.pace.next_start)
+            if host.pace.next_start <= time.monotonic():
+                self.add(self._supply.take_visit(host.name), first=False)
+                return
+        if due < host.alarm:
+            host.alarm = due
+            heapq.heappush(self._alarms, (due, host.name))
+
+    def _earliest(self, visit: Visit[Any], host: _Host) -> float:
+        if visit.kind == "local":
+            return 0
+        if visit.kind == "robots":
+            # The delay is between pages: a run does not sit idle after reading robots.txt.
+            return max(host.pace.held_until, visit.not_before)
+        robots = self._robots.known(
+            visit.target.url, visit.is_guarded, partial(self.wake, host.name)
+        )
+        if robots is None:
+            return math.inf
+        visit.refusal = robots.refusal(visit.target.url)
+        return 0 if visit.refusal else max(host.pace.next_start, visit.not_before)
+
+    def _start(self, visit: Visit[Any], host: _Host) -> None:
         try:
-            answer = future.result()
-        except Exception as error:  # Whatever one page does, the run goes on.
-            answer = Answer(Failure(f"The page could not be read: {error!r}."))
-        if answer.head is not None:
-            self._cookies.remember(answer.head)
-            if target := redirect_target(answer.head):
-                self._redirect(visit, target, answer.head.status)
-                return
-        outcome = answer.outcome
-        if isinstance(outcome, Failure) and outcome.may_pass:
-            if answer.head is not None:
-                pace.held_until = max(pace.held_until, time.monotonic() + retry_after(answer.head))
-            if visit.failures < self._settings.retries:
-                self._retry(visit)
-                return
-        visit.on_done(outcome)
-
-    def _redirect(self, visit: Visit[Any], target: str, status: int) -> None:
-        if visit.redirects == MAX_REDIRECTS:
-            visit.on_done(Failure(f"The page redirects more than {MAX_REDIRECTS} times.", status))
+            request = self._request(visit)
+        except RowpickError as error:
+            visit.refusal = failure_of(error)
+        if visit.refusal is not None:
+            self.soon(partial(self._refuse, visit, visit.refusal))
             return
-        visit.redirects += 1
-        visit.found_on, visit.url = visit.url, target
-        self.add(visit, first=True)
+        before, started = host.pace.last_start, time.monotonic()
+        if visit.kind not in ("robots", "local"):
+            host.pace.last_start = started
+        host.pace.in_flight += 1
+        self._in_flight += 1
 
-    def _retry(self, visit: Visit[Any]) -> None:
-        back_off = _FIRST_BACK_OFF * 2 ** min(visit.failures, 10)
-        visit.failures += 1
-        visit.not_before = time.monotonic() + min(back_off, _LONGEST_BACK_OFF)
-        self.add(visit, first=True)
+        def answered(future: Future[Answer[Any]]) -> None:
+            try:
+                answer = future.result()
+            except Exception as error:  # Whatever one page does, the run goes on.
+                problem = self._access.secrets.hide(f"The page could not be read: {error!r}.")
+                answer = Answer(Failure(problem))
+            if not answer.has_asked and host.pace.last_start == started:
+                host.pace.last_start = before
+            elif self._cluster is not None and visit.kind == "page":
+                host.pace.last_start = time.monotonic()
+            self._handle(visit, host, answer)
+
+        is_portable = self._cluster is not None and visit.kind in ("page", "robots")
+        executor = self._cluster if self._cluster and is_portable else self._threads
+        future = executor.submit(visit.task, request)
+        future.add_done_callback(lambda done: self.soon(partial(answered, done)))
+
+    def _refuse(self, visit: Visit[Any], refusal: Failure) -> None:
+        self._visits -= 1
+        visit.on_done(Answer(refusal, has_asked=False))
+
+    def _request(self, visit: Visit[Any]) -> Request:
+        target, settings, access = visit.target, self._settings, self._access
+        origin = origin_of(target.url)
+        headers = {} if visit.kind == "local" else access.headers(target, origin, visit.inputs)
+        if visit.kind != "local" and (cookies := self._jar.header_for(target.url)):
+            headers["cookie"] = "; ".join(filter(None, (headers.get("cookie"), cookies)))
+        if visit.copy is not None and visit.copy.url == target.url and target.body is None:
+            known = {
+                "if-none-match": visit.copy.etag,
+                "if-modified-since": visit.copy.last_modified,
+            }
+            headers |= {name: value for name, value in known.items() if value}
+        return Request(
+            *(target, settings.timeout, int(settings.max_megabytes * 10**6), headers),
+            *(access.secrets_for(origin), access.proxy, visit.is_guarded),
+            self._jar.cookies if visit.kind == "browser" else (),
+        )
+
+    def _handle(self, visit: Visit[Any], host: _Host, answer: Answer[Any]) -> None:
+        host.pace.in_flight -= 1
+        self._in_flight -= 1
+        self._visits -= 1
+        self._awake[host] = None
+        self._jar.add(answer.cookies or ())
+        head, outcome = answer.head, answer.outcome
+        if isinstance(outcome, Failure) and outcome.cause == "passing" and answer.has_asked:
+            host.pace.note_error()
+            if head is not None:
+                host.pace.held_until = max(
+                    host.pace.held_until, time.monotonic() + retry_after(head)
+                )
+        elif head is not None and visit.kind == "page":
+            host.pace.note_answer(head.seconds)
+        if head is not None:
+            self._jar.remember(head)
+        if not (isinstance(outcome, Failure) and self._goes_again(visit, outcome, head)):
+            visit.on_done(answer)
+
+    def _goes_again(self, visit: Visit[Any], failure: Failure, head: Head | None) -> bool:
+        retries = 0 if visit.kind in ("step", "local") else self._settings.retries
+        if head is not None and (
+            target := redirect_target(head, visit.target, self._access.secrets)
+        ):
+            self._redirect(visit, target, head)
+        elif head and visit.challenges < 2 and self._access.takes_up_challenge(head, visit.inputs):
+            visit.challenges += 1
+            self.add(visit)
+        elif failure.cause == "passing" and visit.failures < retries:
+            back_off = min(_FIRST_BACK_OFF * 2 ** min(visit.failures, 10), _LONGEST_BACK_OFF)
+            visit.failures, visit.not_before = visit.failures + 1, time.monotonic() + back_off
+            self.add(visit)
+        else:
+            return False
+        return True
+
+    def _redirect(self, visit: Visit[Any], target: Target, head: Head) -> None:
+        if visit.redirects == MAX_REDIRECTS:
+            problem = f"The page redirects more than {MAX_REDIRECTS} times."
+            visit.on_done(Answer(Failure(problem, head.status)))
+        elif visit.stops_at is None or not visit.stops_at(target.url):
+            visit.redirects += 1
+            visit.target, visit.is_guarded = target, visit.is_guarded or head.is_public
+            self.add(visit)

@@ -2,84 +2,107 @@
 
 import socket
 import ssl
+import time
 from collections.abc import Iterator
-from email.message import Message
+from contextlib import contextmanager
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import requests
 import urllib3
-from requests.utils import get_environ_proxies
+from requests.utils import get_environ_proxies, select_proxy
 
-from rowpick.crawl.connections import Deadline, shared_adapter
-from rowpick.crawl.messages import USER_AGENT, Failure, Request, Response
-from rowpick.crawl.private import leads_inside
+from rowpick.addresses import host_of, origin_of
+from rowpick.crawl.connections import Watch, shared_adapter
+from rowpick.crawl.messages import Head, Request, Response
+from rowpick.crawl.private import REFUSAL, is_public_address, is_public_host
 from rowpick.errors import reason
+from rowpick.failures import Failure, PageFailedError
 
-MAX_BYTES = 50_000_000
-
-_PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
-_HEADERS = {
-    "User-Agent": USER_AGENT,
-    "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-    "Accept-Encoding": "gzip, deflate",
-}
+_NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
 
 
-def fetch(request: Request) -> Response | Failure:
-    if request.found_on is not None and leads_inside(request.found_on, request.url):
-        return Failure("A public page led to this private address, so it was not opened.")
-    with Deadline(request.timeout) as deadline:
-        try:
-            outcome = _exchange(request)
-        except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
-            outcome = _explained(error, request)
+@contextmanager
+def exchange(request: Request) -> Iterator[Response]:
+    """Raises `PageFailedError`, also while the body is being read."""
+    origin = origin_of(request.target.url)
+    proxies = {"all": request.proxy} if request.proxy else _proxies_from_environment(origin)
+    has_proxy = select_proxy(origin, proxies) is not None
+    is_public = has_proxy and is_public_host(host_of(origin))
+    if has_proxy and request.is_guarded and not is_public:
+        raise PageFailedError(REFUSAL)
+    with Watch(request.timeout, is_guarded=request.is_guarded and not has_proxy) as watch:
+        started = time.monotonic()
+        with _explaining(request, watch):
+            prepared = _prepared(request)
+            reply = shared_adapter().send(prepared, True, request.timeout, proxies=proxies)
+        with reply:
+            head = Head(
+                request.target.url,
+                reply.status_code,
+                {name.lower(): value for name, value in reply.headers.items()},
+                reply.raw.headers.getlist("set-cookie"),
+                is_public if has_proxy else is_public_address(watch.peer or "::"),
+                time.monotonic() - started,
+            )
+            yield Response(head, _chunks(reply, request, watch), watch.allow)
+
+
+def _prepared(request: Request) -> requests.PreparedRequest:
+    target = request.secrets.revealed_in(request.target)
+    prepared = requests.PreparedRequest()
+    # The address is spelt as a browser spells it already, and requests would respell it.
+    prepared.method, prepared.url = target.method, target.url
+    kind = {} if target.body is None else {"content-type": target.content_type}
+    headers = {name.title(): value for name, value in {**kind, **request.headers}.items()}
+    prepared.prepare_headers({n: v if v.isascii() else v.encode() for n, v in headers.items()})
+    prepared.body = target.content
+    prepared.prepare_content_length(prepared.body)
+    return prepared
+
+
+def _chunks(reply: requests.Response, request: Request, watch: Watch) -> Iterator[bytes]:
+    with _explaining(request, watch):
+        yield from reply.iter_content(2**16)
+    watch.end()
     # Hanging up looks like a proper end to a response that never stated its length.
-    return _too_slow(request) if deadline.has_passed else outcome
+    if watch.has_hung_up:
+        raise PageFailedError(_too_slow(request))
 
 
-def _exchange(request: Request) -> Response | Failure:
-    headers = _HEADERS | ({"Cookie": request.cookie} if request.cookie else {})
-    with shared_adapter().send(
-        requests.Request("GET", request.url, headers).prepare(),
-        stream=True,
-        timeout=request.timeout,
-        proxies=get_environ_proxies(request.url),
-    ) as reply:
-        head = Response(request.url, reply.status_code, Message())
-        for name, value in reply.raw.headers.iteritems():
-            head.headers[name] = value
-        if not head.is_success:
-            return head
-        kind = head.headers.get_content_type()
-        if not request.any_type and kind not in _PAGE_TYPES:
-            return Failure(f"This is a file ({kind}), not a web page.", head.status)
-        body = bytearray()
-        for chunk in reply.iter_content(2**16):
-            body += chunk
-            if len(body) > MAX_BYTES:
-                return Failure(f"The page is over the limit of {MAX_BYTES // 10**6} MB.")
-        return Response(head.url, head.status, head.headers, bytes(body))
+@lru_cache(maxsize=1024)
+def _proxies_from_environment(origin: str) -> dict[str, str]:
+    return get_environ_proxies(origin)
+
+
+@contextmanager
+def _explaining(request: Request, watch: Watch) -> Iterator[None]:
+    try:
+        yield
+    except (*_NETWORK_ERRORS, ValueError) as error:
+        failure = _too_slow(request) if watch.has_hung_up else _explained(error, request)
+        raise PageFailedError(failure) from None
 
 
 def _explained(error: Exception, request: Request) -> Failure:
-    host = urlsplit(request.url).netloc.rpartition("@")[2]
+    host = urlsplit(request.target.url).netloc.rpartition("@")[2]
     if isinstance(error, requests.exceptions.ProxyError):
         host = f"the proxy for {host}"
     for cause in _causes(error):
         if isinstance(cause, ssl.SSLCertVerificationError):
             return Failure(f"The certificate of {host} cannot be trusted: {cause.verify_message}.")
         if isinstance(cause, ssl.SSLError):
-            return Failure(f"Could not make a secure connection to {host}.", may_pass=True)
+            return Failure(f"Could not make a secure connection to {host}.", cause="passing")
         if isinstance(cause, socket.gaierror):
             message = f"Could not find {host}: check the address and the internet connection."
-            return Failure(message, may_pass=True)
+            return Failure(message, cause="passing")
         if isinstance(cause, TimeoutError):
             return _too_slow(request)
         if isinstance(cause, OSError) and cause.strerror:
-            return Failure(f"Could not reach {host}: {reason(cause)}.", may_pass=True)
+            return Failure(f"Could not reach {host}: {reason(cause)}.", cause="passing")
     if isinstance(error, ValueError):
-        return Failure("This address cannot be requested.")
-    return Failure(f"The answer from {host} was cut off or damaged.", may_pass=True)
+        return Failure("This address, or one of the headers, cannot be sent.")
+    return Failure(f"The answer from {host} was cut off or damaged.", cause="passing")
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -89,4 +112,6 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _too_slow(request: Request) -> Failure:
-    return Failure(f"The server gave no whole answer within {request.timeout:g} s.", may_pass=True)
+    return Failure(
+        f"The server gave no whole answer within {request.timeout:g} s.", cause="passing"
+    )

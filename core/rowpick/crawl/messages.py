@@ -1,32 +1,46 @@
-"""What passes between the coordinator and its tasks. All of it can be pickled."""
+"""What passes between the coordinator and its tasks."""
 
-from dataclasses import dataclass
-from email.message import Message
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
 
 from rowpick import __version__
+from rowpick.cookies import Cookie
+from rowpick.crawl.secrets import Secrets
+from rowpick.failures import Failure
+from rowpick.target import Target
 
 CRAWLER_NAME = "rowpick"
 USER_AGENT = f"Mozilla/5.0 (compatible; {CRAWLER_NAME}/{__version__})"
 
+_T_co = TypeVar("_T_co", covariant=True)
+
 
 @dataclass(frozen=True)
 class Request:
-    url: str
+    target: Target
+    """With a mark in the place of each secret."""
     timeout: float
-    cookie: str | None = None
-    found_on: str | None = None
-    """The page or redirect that named this address. None where the user did."""
-    any_type: bool = False
-    """Whether to read the body even if it is not a web page."""
+    max_bytes: int
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    secrets: Secrets = field(default_factory=Secrets, repr=False)
+    proxy: str | None = field(default=None, repr=False)
+    is_guarded: bool = False
+    """A public page led here, so it may not reach a private address."""
+    cookies: Sequence[Cookie] = field(default=(), repr=False)
+    """All of them, for the browser."""
 
 
 @dataclass(frozen=True)
-class Response:
+class Head:
     url: str
     status: int
-    headers: Message
-    body: bytes = b""
-    """Read only where the status is a success."""
+    headers: Mapping[str, str]
+    """By lower-case name."""
+    set_cookies: Sequence[str] = ()
+    is_public: bool = False
+    seconds: float = 0
+    """How long the server took to begin its answer."""
 
     @property
     def is_success(self) -> bool:
@@ -34,8 +48,27 @@ class Response:
 
 
 @dataclass(frozen=True)
-class Failure:
-    message: str
-    status: int | None = None
-    may_pass: bool = False
-    """Whether the same request could succeed a little later."""
+class Response:
+    head: Head
+    chunks: Iterator[bytes]
+    """The body, which is downloaded only as far as it is read."""
+    allow_time: Callable[[float], None] = lambda _seconds: None
+
+
+class Onward(Protocol[_T_co]):
+    """A page that stays open in the browser, and has more to give after a click or a scroll."""
+
+    def __call__(self, request: Request, /) -> "Answer[_T_co]": ...
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Answer(Generic[_T_co]):
+    outcome: _T_co | Failure
+    head: Head | None = None
+    onward: Onward[_T_co] | None = None
+    cookies: Sequence[Cookie] | None = None
+    """All that the browser now has."""
+    has_asked: bool = True
+    """Whether the site was asked for anything, so that the delay starts again."""

@@ -2,18 +2,25 @@
 
 import ipaddress
 import socket
+from functools import lru_cache
 
-from rowpick.addresses import host_of
+from rowpick.failures import Failure
+
+REFUSAL = Failure(
+    "A public page led to this private address, so it was not opened.", cause="private"
+)
 
 
-def leads_inside(found_on: str, url: str) -> bool:
-    source, target = host_of(found_on), host_of(url)
-    return source != target and _is_private(target) and not _is_private(source)
+@lru_cache(maxsize=1024)
+def is_public_address(address: str) -> bool:
+    parsed = ipaddress.ip_address(address.partition("%")[0])
+    return (getattr(parsed, "ipv4_mapped", None) or parsed).is_global
 
 
-def _is_private(host: str) -> bool:
+def is_public_host(host: str) -> bool:
+    """A name that cannot be looked up here is one that only a proxy can reach."""
     try:
         answers = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        return False
-    return any(not ipaddress.ip_address(answer[4][0]).is_global for answer in answers)
+        return True
+    return all(is_public_address(str(answer[4][0])) for answer in answers)

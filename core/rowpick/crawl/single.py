@@ -1,25 +1,72 @@
-"""One page, read exactly as a run would read it."""
+"""Pages read one at a time while a recipe is built, exactly as a run would read them."""
 
-from rowpick.addresses import without_fragment
-from rowpick.crawl.dispatcher import Dispatcher, Visit
-from rowpick.crawl.executor import ThreadPerTask
-from rowpick.crawl.messages import Failure
-from rowpick.crawl.tasks import read_document
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from rowpick.browse.driver import Capture
+from rowpick.browse.engine import Engine
+from rowpick.crawl.access import Access
+from rowpick.crawl.browsing import Browsing
+from rowpick.crawl.dispatcher import Dispatcher
+from rowpick.crawl.jar import Jar
+from rowpick.crawl.messages import Answer, Request
+from rowpick.crawl.reading import read_document
+from rowpick.crawl.tasks import perform
+from rowpick.crawl.visits import Visit
 from rowpick.document.nodes import Document
+from rowpick.document.snapshot import Snapshot
 from rowpick.errors import RowpickError
-from rowpick.recipe.model import CrawlSettings
+from rowpick.failures import Failure
+from rowpick.logins import saved_login
+from rowpick.recipe.model import PageType, Recipe
+from rowpick.target import Target
 
-# Someone is waiting for the answer, and can ask again.
-WHILE_BUILDING = CrawlSettings(retries=1)
+_T = TypeVar("_T")
 
 
-def read_page(url: str) -> Document:
-    outcomes: list[Document | Failure] = []
-    dispatcher = Dispatcher(WHILE_BUILDING, ThreadPerTask())
-    dispatcher.add(Visit(without_fragment(url), read_document, outcomes.append))
-    while not dispatcher.is_idle:
-        dispatcher.work(0.1)
-    (outcome,) = outcomes
-    if isinstance(outcome, Failure):
-        raise RowpickError(f"{url}: {outcome.message}")
-    return outcome
+def building_dispatcher(recipe: Recipe, access: Access) -> Dispatcher:
+    # Someone is waiting for the answer, and can ask again.
+    settings = recipe.crawl.changed(retries=min(recipe.crawl.retries, 1))
+    return Dispatcher(settings, access, Jar(saved_login(recipe) or ()))
+
+
+def document_visit(
+    target: Target, page: PageType, on_done: Callable[[Document | Failure], None]
+) -> Visit[Document]:
+    task = partial(perform, partial(read_document, page))
+    return Visit(target, task, lambda answer: on_done(answer.outcome))
+
+
+class Fetcher:
+    """Its methods wait for the page, and raise `RowpickError` where there is none."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._access = Access(recipe)
+        self._dispatcher = building_dispatcher(recipe, self._access)
+
+    def read(self, target: Target, *, is_guarded: bool = False) -> Document:
+        task = partial(perform, partial(read_document, PageType()))
+        return self._wait(target, task, "page", is_guarded)
+
+    def render(self, engine: Engine, target: Target) -> tuple[Snapshot, list[Capture]]:
+        browsing = Browsing(engine, self._access, self._dispatcher)
+        try:
+            return self._wait(target, browsing.survey, "browser", False)
+        finally:
+            browsing.close()
+
+    def _wait(
+        self, target: Target, task: Callable[[Request], Answer[_T]], kind: Any, is_guarded: bool
+    ) -> _T:
+        answers: list[Answer[_T]] = []
+        self._dispatcher.add(Visit(target, task, answers.append, kind, is_guarded=is_guarded))
+        while not answers:
+            self._dispatcher.work(0.1)
+        if isinstance(outcome := answers[0].outcome, Failure):
+            raise RowpickError(f"{target.url}: {outcome.message}")
+        return outcome
+
+
+def blank_recipe(url: str) -> Recipe:
+    return Recipe.model_construct(start=(url,), pages={"list": PageType()})

@@ -2,44 +2,57 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 from email.utils import mktime_tz, parsedate_tz
 from http.client import responses
 from string import punctuation
 from urllib.parse import quote
 
 from rowpick.addresses import is_web, resolve, without_fragment
-from rowpick.crawl.messages import Failure, Response
+from rowpick.crawl.messages import Head
+from rowpick.crawl.secrets import Secrets
+from rowpick.extract.gates import BLOCKED, looks_blocked
+from rowpick.failures import Failure
+from rowpick.target import Target
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
-def redirect_target(response: Response) -> str | None:
-    location = response.headers["Location"]
-    if response.status not in _REDIRECTS or location is None:
+def redirect_target(head: Head, asked: Target, secrets: Secrets) -> Target | None:
+    location = head.headers.get("location")
+    if head.status not in _REDIRECTS or location is None:
         return None
     # Headers arrive as Latin-1, whatever the server meant by its bytes.
-    url = resolve(response.url, quote(location.strip(), punctuation, "latin-1"))
-    return without_fragment(url) if url is not None and is_web(url) else None
+    url = resolve(head.url, quote(location.strip(), punctuation, "latin-1"))
+    if url is None or not is_web(url):
+        return None
+    url = secrets.hide(without_fragment(url))
+    return replace(asked, url=url) if head.status in (307, 308) else Target(url)
 
 
-def status_failure(response: Response) -> Failure:
-    status = response.status
+def status_failure(head: Head, beginning: bytes = b"") -> Failure:
+    status = head.status
+    if status == 304:
+        return Failure("The server said that the page has not changed.", status, "unchanged")
     if status in _REDIRECTS:
         return Failure("The server redirected to something that is not a web page.", status)
+    is_challenge = head.headers.get("cf-mitigated") or looks_blocked(beginning.decode("latin-1"))
+    if is_challenge and status in (403, 405, 429, 503):
+        return Failure(BLOCKED, status, "blocked")
     name = f" ({responses[status]})" if status in responses else ""
     may_pass = status in (408, 429) or status >= 500
-    return Failure(f"The server answered {status}{name}.", status, may_pass)
+    return Failure(f"The server answered {status}{name}.", status, "passing" if may_pass else None)
 
 
-def retry_after(response: Response) -> float:
+def retry_after(head: Head) -> float:
     """The seconds that the server asks to be left alone for."""
-    asked = response.headers.get("Retry-After", "").strip()
+    asked = head.headers.get("retry-after", "").strip()
     if asked.isdecimal():
-        return float(asked)
+        return float(asked[:9])
     with suppress(ValueError, OverflowError):
         if date := parsedate_tz(asked):
             # Against the server's own clock, which need not agree with ours.
-            server_time = parsedate_tz(response.headers.get("Date", ""))
+            server_time = parsedate_tz(head.headers.get("date", ""))
             return max(
                 0, mktime_tz(date) - (mktime_tz(server_time) if server_time else time.time())
             )

@@ -1,44 +1,39 @@
 """The work of one request, which may run on any thread, process or machine."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from contextlib import suppress
+from itertools import islice
+from typing import TypeVar
 
-from rowpick.crawl.http import fetch
-from rowpick.crawl.messages import Failure, Request, Response
+from rowpick.crawl.http import exchange
+from rowpick.crawl.messages import Answer, Request, Response
 from rowpick.crawl.statuses import status_failure
-from rowpick.document.html import parse_page
-from rowpick.document.nodes import Document
 from rowpick.errors import RowpickError
-from rowpick.extract.harvest import Harvest, harvest
-from rowpick.recipe.model import PageType
+from rowpick.failures import PageFailedError, failure_of
 
 _T = TypeVar("_T")
 
 
-@dataclass(frozen=True)
-class Answer(Generic[_T]):
-    outcome: _T | Failure
-    head: Response | None = None
-    """The response without its body, where there was one."""
-
-
-def perform(request: Request, read: Callable[[Response], _T]) -> Answer[_T]:
-    response = fetch(request)
-    if isinstance(response, Failure):
-        return Answer(response)
-    head = replace(response, body=b"")
-    if not response.is_success:
-        return Answer(status_failure(response), head)
+def perform(read: Callable[[Response, Request], _T], request: Request) -> Answer[_T]:
+    head = None
     try:
-        return Answer(read(response), head)
+        with exchange(request) as response:
+            head = response.head
+            if head.is_success:
+                return Answer(read(response, request), head)
+            beginning = b""
+            # Reading a short body to its end also frees the connection for the next request.
+            if head.status >= 400 or "content-length" in head.headers:
+                with suppress(PageFailedError):
+                    beginning = b"".join(islice(response.chunks, 2))
+            return Answer(status_failure(head, beginning), head)
     except RowpickError as error:
-        return Answer(Failure(str(error), response.status), head)
+        return Answer(failure_of(error), head)
 
 
-def read_document(response: Response) -> Document:
-    return parse_page(response.body, response.url, response.headers["Content-Type"])
-
-
-def read_harvest(page: PageType, response: Response) -> Harvest:
-    return harvest(page, read_document(response))
+def attempt(work: Callable[[], _T], _request: Request) -> Answer[_T]:
+    """For work that needs no request."""
+    try:
+        return Answer(work(), has_asked=False)
+    except RowpickError as error:
+        return Answer(failure_of(error), has_asked=False)

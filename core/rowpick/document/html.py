@@ -42,7 +42,7 @@ def parse_html(markup: str) -> Element:
     source = LexborHTMLParser(markup, scripting=True).root
     assert source is not None
     root = new_root()
-    _set_attributes(root, source.attributes)
+    set_attributes(root, source.attributes)
     unfilled = [(source, root, 0)]
     while unfilled:
         source, element, depth = unfilled.pop()
@@ -90,9 +90,25 @@ def _copy_children(source: LexborNode, parent: Element) -> list[tuple[LexborNode
     return elements
 
 
+class _Maker(etree.HTMLParser):
+    """Elements that it makes may have names, such as `o:p`, that XML forbids.
+
+    A tree keeps its maker, so any element can find the pages in its tree's frames here.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.frames: dict[Element, Element] = {}
+
+
 def new_root() -> Element:
-    # Elements made by an HTML parser may have names, such as `o:p`, that XML forbids.
-    return etree.HTMLParser().makeelement("html")
+    return _Maker().makeelement("html")
+
+
+def frames_in(element: Element) -> dict[Element, Element]:
+    """For each frame of the element's tree, the root of the page that a browser shows in it."""
+    maker = element.getroottree().parser
+    return maker.frames if isinstance(maker, _Maker) else {}
 
 
 def add_element(parent: Element, tag: str, attributes: Mapping[str, str | None]) -> Element:
@@ -100,7 +116,7 @@ def add_element(parent: Element, tag: str, attributes: Mapping[str, str | None])
         element = etree.SubElement(parent, tag.lower())
     except ValueError:
         element = etree.SubElement(parent, _NOT_IN_NAMES.sub("_", tag.lower()))
-    _set_attributes(element, attributes)
+    set_attributes(element, attributes)
     return element
 
 
@@ -112,7 +128,7 @@ def add_text(parent: Element, previous: Element | None, text: str) -> None:
         previous.tail = (previous.tail or "") + _storable(text)
 
 
-def _set_attributes(element: Element, attributes: Mapping[str, str | None]) -> None:
+def set_attributes(element: Element, attributes: Mapping[str, str | None]) -> None:
     if len(attributes) > MAX_ATTRIBUTES:
         raise RowpickError(f"An element of the page has over {MAX_ATTRIBUTES:,} attributes.")
     for name, value in attributes.items():

@@ -12,6 +12,7 @@ _PREAMBLE = re.compile(
     r"\s*(?:<!--|\)\]\}',?|(?:(?:var|let|const)\s+)?[\w$][\w$.\[\]'\"]*\s*=)?\s*"
 )
 _ENDING = re.compile(r"\s*(?:\Z|;|-->)")
+_MORE_CODE = re.compile(r"\s*[\n,]\s*[A-Za-z_$/})]")
 
 
 def _finite(text: str) -> float | None:
@@ -23,12 +24,13 @@ def _finite(text: str) -> float | None:
 _DECODER = json.JSONDecoder(strict=False, parse_float=_finite, parse_constant=_finite)
 
 
-def parse_json(text: str) -> Json:
+def parse_json(text: str, *, is_in_script: bool = False) -> Json:
     preamble = _PREAMBLE.match(text)
     assert preamble is not None
     try:
         value, end = _DECODER.raw_decode(text, preamble.end())
-        if not _ENDING.match(text, end):
+        goes_on = is_in_script and isinstance(value, list | dict) and _MORE_CODE.match(text, end)
+        if not _ENDING.match(text, end) and not goes_on:
             raise json.JSONDecodeError("Extra data", text, end)
     except RecursionError:
         raise RowpickError("The JSON nests its lists and objects too deep.") from None
@@ -40,6 +42,6 @@ def parse_json(text: str) -> Json:
 def json_in(text: str) -> Data | None:
     """The text as data, or None where it is something else."""
     try:
-        return Data(parse_json(text))
+        return Data(parse_json(text, is_in_script=True))
     except RowpickError:
         return None

@@ -1,6 +1,7 @@
 """What a selector can match, and the document that it lies in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -66,6 +67,17 @@ class Document:
     format: Format = "html"
     data: Data | None = None
     """The content of a JSON or CSV file, whose `root` is empty."""
+    fetched: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    @cached_property
+    def language(self) -> str | None:
+        """As the page, or the feed, declares it."""
+        root = self.root
+        declared = root.get("lang") or root.get("xml:lang") or root.findtext("channel/language")
+        for meta in () if declared else root.iterfind("head/meta[@http-equiv]"):
+            if meta.get("http-equiv", "").lower() == "content-language":
+                declared = meta.get("content")
+        return (declared or "").strip() or None
 
     @cached_property
     def base_url(self) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from rowpick.document import xpath
 from rowpick.document.css import css_to_xpath
-from rowpick.document.html import parse_html
+from rowpick.document.html import frames_in, parse_html
 from rowpick.document.json_text import json_in
 from rowpick.document.nodes import (
     Attribute,
@@ -100,6 +100,13 @@ def _opened_for(step: str, match: Node) -> Node | None:
         if not isinstance(match.value, str):
             return match
         return json_in(match.value) if wants_json else parse_html(match.value)
+    if (
+        isinstance(match, Element)
+        and match.tag in ("iframe", "frame")
+        and not _LEAVES_THE_TEXT.match(step)
+    ):
+        inside = frames_in(match).get(match)
+        return parse_html(match.get("srcdoc", "")) if inside is None else inside
     return parse_html(_raw_text(match)) if not wants_json and _holds_markup(match, step) else match
 
 

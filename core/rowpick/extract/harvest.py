@@ -2,68 +2,166 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from rowpick.addresses import page_key
 from rowpick.document.nodes import Document
-from rowpick.extract.page import Extraction, extract, link_target
+from rowpick.document.sitemaps import is_sitemap
+from rowpick.extract.context import Context
+from rowpick.extract.flaws import Flaw
+from rowpick.extract.links import Link, read_links
+from rowpick.extract.page import Extraction, Row, extract, link_target
+from rowpick.extract.references import link_text
+from rowpick.extract.refining import as_text
+from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
+from rowpick.recipe.placeholders import PLACEHOLDER
+from rowpick.target import Target, map_texts
 from rowpick.wording import shortened
 
+encode_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
-@dataclass(frozen=True, slots=True)
-class Record:
+
+class Lead(NamedTuple):
+    """An address that a row asks the run to follow or download."""
+
+    url: str
+    words: str | None
+    """The text of the link to follow, or the name for the file."""
+
+
+class Record(NamedTuple):
     cells: str
-    """JSON: a value for each field."""
-    follows: tuple[str | None, ...]
-    """An address, or None, for each field that is followed."""
+    """JSON: a value for each column."""
+    leads: tuple[tuple[Lead | None, ...], ...] = ()
+    """For each field that is followed or downloaded, one for each of its values."""
 
 
 @dataclass(frozen=True)
 class Harvest:
     url: str
-    records: list[Record]
-    fingerprint: str
-    """Equal for pages whose records are."""
-    next_url: str | None
-    paging_end: str | None
-    note: str | None
+    records: list[Record] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    next: Target | None = None
+    paging_end: str | None = None
+    fingerprint: str | None = None
+    """Equal for pages whose rows and links are."""
+    extra_columns: Sequence[str] = ()
+    """Those that a table adds after the page type's fields."""
+    flaws: list[tuple[int, str, Flaw]] = field(default_factory=list)
+    """Each with the position of its record and the name of its column."""
+    note: str | None = None
+    is_sitemap: bool = False
+
+    def hiding(self, hide: Callable[[str], str]) -> "Harvest":
+        """With `hide` applied to all that came from the page."""
+
+        def hidden(leads: tuple[Lead | None, ...]) -> tuple[Lead | None, ...]:
+            return tuple(e and Lead(hide(e.url), e.words and hide(e.words)) for e in leads)
+
+        return replace(
+            self,
+            records=[Record(hide(r.cells), tuple(map(hidden, r.leads))) for r in self.records],
+            links=[
+                replace(
+                    link,
+                    key=page_key(url := hide(link.url)),
+                    url=url,
+                    text=link.text and hide(link.text),
+                )
+                for link in self.links
+            ],
+            next=self.next
+            and replace(self.next, url=hide(self.next.url), body=map_texts(self.next.body, hide)),
+            flaws=[(n, name, replace(flaw, text=hide(flaw.text))) for n, name, flaw in self.flaws],
+            note=self.note and hide(self.note),
+        )
 
 
-def harvest(page: PageType, document: Document) -> Harvest:
-    extraction = extract(page, document)
-    followed = page.follows
+def harvest(page: PageType, document: Document, context: Context) -> Harvest:
+    return harvest_of(extract(page, document, context), page, document)
+
+
+def harvest_of(extraction: Extraction, page: PageType, document: Document) -> Harvest:
+    leading = page.leading_fields
     records = [
         Record(
-            json.dumps([cell.value for cell in row.cells.values()], ensure_ascii=False),
-            tuple(link_target(row.cells[name].value, document) for name in followed),
+            encode_json([cell.value for cell in row.cells.values()]),
+            tuple(_leads(row, name, each, document) for name, each in leading.items()),
         )
         for row in extraction.rows
     ]
+    links = read_links(page, document)
+    paging_end = _paging_end(page, extraction, links)
+    next_target = extraction.next.target if extraction.next and not paging_end else None
     return Harvest(
         document.url,
         records,
-        hashlib.sha256(repr(records).encode()).hexdigest()[:32],
-        extraction.next.url if extraction.next else None,
-        _paging_end(page, extraction),
+        links,
+        next_target,
+        paging_end,
+        _fingerprint(page, extraction, records, links),
+        extraction.columns[len(page.fields) :],
+        [
+            (position, name, flaw)
+            for position, row in enumerate(extraction.rows)
+            for name, cell in row.cells.items()
+            for flaw in cell.flaws
+        ],
         _note(page, extraction, records),
+        is_sitemap(document),
     )
 
 
-def _paging_end(page: PageType, extraction: Extraction) -> str | None:
+def _leads(row: Row, name: str, column: Field, document: Document) -> tuple[Lead | None, ...]:
+    cell = row.cells[name]
+    words = link_text(cell.node) if column.follow else None
+    if isinstance(column.download, str):
+        words = PLACEHOLDER.sub(lambda found: as_text(row.cells[found[1]].value), column.download)
+    values = cell.value if column.is_list and isinstance(cell.value, list) else [cell.value]
+    urls = (link_target(value, document) for value in values)
+    return tuple(None if url is None else Lead(url, words) for url in urls)
+
+
+def _fingerprint(
+    page: PageType, extraction: Extraction, records: list[Record], links: list[Link]
+) -> str:
+    """It leaves out what differs even when a site serves its last page again."""
+    about_the_page = {
+        name
+        for name, column in page.fields.items()
+        if column.info or (page.is_list and column.from_ == "page")
+    }
+    rows = [record.cells for record in records]
+    if about_the_page:
+        rows = [
+            repr([cell.value for name, cell in row.cells.items() if name not in about_the_page])
+            for row in extraction.rows
+        ]
+    next_url = extraction.next and extraction.next.url
+    addresses = (link.key for link in links if link.url != next_url)
+    return hashlib.blake2b("\n".join((*rows, *addresses)).encode(), digest_size=12).hexdigest()
+
+
+def _paging_end(page: PageType, extraction: Extraction, links: list[Link]) -> str | None:
     if page.next is None:
         return None
+    if page.step and not (extraction.rows if page.has_columns else links):
+        return "it has no rows"
     if extraction.next is None:
         return "it has no next link"
     return None if extraction.next.url else "its next link leads to no other page"
 
 
 def _note(page: PageType, extraction: Extraction, records: list[Record]) -> str | None:
-    if page.fields and not records:
-        return "The page has no rows."
-    followed = page.follows
-    for row, record in zip(extraction.rows, records, strict=True):
-        for name, url in zip(followed, record.follows, strict=True):
-            if url is None and row.cells[name].is_filled:
-                value = shortened(str(row.cells[name].value))
-                return f'"{value}" in the column "{name}" is not a page that can be opened.'
+    if not records:
+        is_expected = page.step or page.links or page.skip_empty or not page.has_columns
+        return None if is_expected else "The page has no rows."
+    for place, name in enumerate(page.leading_fields):
+        for row, record in zip(extraction.rows, records, strict=True):
+            if None in record.leads[place] and row.cells[name].is_filled:
+                value = shortened(as_text(row.cells[name].value))
+                return f'"{value}" in the column "{name}" is not an address that can be opened.'
     return None

@@ -23,6 +23,7 @@ _EVERY_LINK = {
 
 @dataclass(slots=True)
 class Link:
+    key: str
     url: str
     page_type: str | None
     """None for a further sitemap, which is read as the page type that found it."""
@@ -49,7 +50,7 @@ def read_links(page: PageType, document: Document) -> list[Link]:
                 taken[key].count += 1
                 taken[key].text = taken[key].text or link_text(node)
             elif key not in links and _admits(rule, url):
-                taken[key] = Link(url, rule.page, link_text(node))
+                taken[key] = Link(key, url, rule.page, link_text(node))
         links |= taken
     in_order = dict.fromkeys([key for key, _, _ in every if key in links] + list(links))
     return [links[key] for key in in_order]
@@ -65,12 +66,13 @@ def sitemap_links(page: PageType, entries: Iterable[Entry], document: Document) 
         for place, address in enumerate((entry.address, *entry.alternates)):
             if (url := link_target(address, document)) is None:
                 continue
+            key = page_key(url)
             if entry.is_sitemap:
-                links.setdefault(page_key(url), Link(url, None))
+                links.setdefault(key, Link(key, url, None))
                 continue
             wanting = (rule for rule in rules if _wants(rule, entry, is_alternate=place > 0))
             if rule := next((rule for rule in wanting if _admits(rule, url)), None):
-                links.setdefault(page_key(url), Link(url, rule.page))
+                links.setdefault(key, Link(key, url, rule.page))
     return links
 
 

@@ -1,21 +1,25 @@
 """The one extractor: the crawler stores what it gives, and the window previews it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rowpick.document.nodes import Document, Element, Node
 from rowpick.document.selectors import select
 from rowpick.document.tables import read_table
-from rowpick.extract.context import Context, info_value
+from rowpick.errors import RowpickError
+from rowpick.extract.context import Context, info_cell
 from rowpick.extract.paging import NextPage, read_next
 from rowpick.extract.references import link_target
 from rowpick.extract.values import Cell, read_cell
-from rowpick.recipe.model import Field, PageType
+from rowpick.recipe.checks import MAX_COLUMNS
+from rowpick.recipe.edits import free_name
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType
 
 __all__ = ["Extraction", "NextPage", "Row", "extract", "link_target", "read_next"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     node: Node | None
     """None where the whole page is the row."""
@@ -26,6 +30,7 @@ class Row:
 class Extraction:
     rows: list[Row]
     next: NextPage | None
+    columns: list[str]
 
     def filled(self, column: str) -> int:
         return sum(row.cells[column].is_filled for row in self.rows)
@@ -33,21 +38,40 @@ class Extraction:
 
 def extract(page: PageType, document: Document, context: Context | None = None) -> Extraction:
     context = context or Context()
-    rows = list(_rows(page, document, context))
+    found = list(_row_nodes(page, document))
+    if page.takes_every_column:
+        page = _with_columns(page, (header for _, cells in found for header in cells))
+    rows = list(_rows(page, found, document, context)) if page.fields else []
     # A sitemap or a feed that was only passed through is no row of the table.
     is_passed_through = document.format != "html" and (context.is_linked or bool(page.links))
     selected = [name for name, field in page.fields.items() if field.info is None]
     if (page.skip_empty and selected) or (is_passed_through and not page.is_list):
         rows = [row for row in rows if any(row.cells[name].is_filled for name in selected)]
     next_page = None if page.next is None else read_next(page.next, document, context.target)
-    return Extraction(rows, next_page)
+    return Extraction(rows, next_page, list(page.fields))
 
 
-def _rows(page: PageType, document: Document, context: Context) -> Iterator[Row]:
-    if not page.fields:
-        return
+def _with_columns(page: PageType, headers: Iterable[str]) -> PageType:
+    """With a field for each of the table's columns that has none."""
+    fields = dict(page.fields)
+    covered = {field.column.casefold() for field in fields.values() if field.column}
+    for header in dict.fromkeys(headers):
+        if header.casefold() not in covered:
+            covered.add(header.casefold())
+            fields[free_name(header.lstrip("_") or "Column", fields)] = Field(column=header)
+    if len(fields) > MAX_COLUMNS:
+        raise RowpickError(f"The table has over {MAX_COLUMNS:,} columns.")
+    return page.changed(fields=fields)
+
+
+def _rows(
+    page: PageType,
+    found: list[tuple[Node, dict[str, Element]]],
+    document: Document,
+    context: Context,
+) -> Iterator[Row]:
     page_cells = {
-        name: Cell(info_value(field, context, document.url))
+        name: info_cell(field, context, document)
         if field.info
         else read_cell(field, document, document)
         for name, field in page.fields.items()
@@ -57,13 +81,19 @@ def _rows(page: PageType, document: Document, context: Context) -> Iterator[Row]
     def cell(name: str, field: Field, row: Node, table_cells: dict[str, Element]) -> Cell:
         if name in page_cells:
             return page_cells[name]
-        start = row if field.column is None else table_cells.get(field.column)
+        start = row if field.column is None else _under(field.column, table_cells)
         return Cell() if start is None else read_cell(field, start, document)
 
     if not page.is_list:
         yield Row(None, page_cells)
-    for row, table_cells in _row_nodes(page, document):
+    for row, table_cells in found:
         yield Row(row, {name: cell(name, f, row, table_cells) for name, f in page.fields.items()})
+
+
+def _under(header: str, cells: dict[str, Element]) -> Element | None:
+    if header in cells:
+        return cells[header]
+    return next((c for name, c in cells.items() if name.casefold() == header.casefold()), None)
 
 
 def _row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, dict[str, Element]]]:

@@ -8,7 +8,8 @@ from rowpick.document.selectors import Selector, select
 from rowpick.errors import RowpickError
 from rowpick.extract.references import link_target, references_in
 from rowpick.extract.values import value_of
-from rowpick.recipe.model import Field, Paging
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import Paging
 from rowpick.target import Target
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rowpick.document.nodes import (
@@ -15,9 +16,10 @@ from rowpick.document.nodes import (
     XmlElement,
 )
 from rowpick.document.selectors import select
-from rowpick.document.text import collapse, visible_text
-from rowpick.recipe.model import Field
-from rowpick.recipe.patterns import find_pattern
+from rowpick.document.text import collapse, inner_html, paragraphs, visible_text
+from rowpick.extract.flaws import Flaw
+from rowpick.extract.refining import cleaned, converted
+from rowpick.recipe.fields import Field
 
 _ADDRESS_ATTRIBUTE = re.compile(
     r"action|cite|formaction|poster|(xlink:)?href|src|data-(.*-)?(href|src|url)"
@@ -29,44 +31,66 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|(?=\s|$)([^,]*))")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Cell:
     value: Json = None
     node: Node | None = None
-    """Where the value came from."""
+    """Where the value, or the first of a list, came from."""
+    flaws: Sequence[Flaw] = ()
 
     @property
     def is_filled(self) -> bool:
-        return self.value is not None and self.value != ""
+        return self.value is not None and self.value != "" and self.value != []
 
 
 def read_cell(field: Field, start: Document | Node, document: Document) -> Cell:
-    cell = Cell()
+    if field.rows is not None:
+        return _nested(field, select(field.rows, start), document)
+    cell = Cell([] if field.many else None)
     for selector in field.selectors:
         if matches := select(selector, start):
-            cell = Cell(value_of(matches[0], field, document), matches[0])
-            if cell.is_filled:
+            cell = _cell_at(matches, field, document)
+            # An unclear sale price must not give way to the usual price.
+            if cell.is_filled or any(flaw.is_alarm for flaw in cell.flaws):
                 break
     return cell
 
 
 def value_of(node: Node, field: Field, document: Document) -> Json:
     """The value that `field` takes from a node that it has matched."""
-    return refined(_content(node, field, document), field)
+    return _cell_at([node], field, document).value
 
 
-def refined(value: Json, field: Field) -> Json:
-    """The value after the keys that work on a value, wherever it came from."""
-    if field.regex is None or value is None:
-        return value
-    return find_pattern(field.regex, as_text(value))
+def refined(value: Json, field: Field, document: Document, node: Node | None = None) -> Cell:
+    value = cleaned(value, field)
+    if field.type == "text":
+        return Cell(value, node)
+    flaws: list[Flaw] = []
+    return Cell(converted(value, field, document.language, document.fetched, flaws), node, flaws)
 
 
-def as_text(value: Json) -> str:
-    """A cell as it is written in a table."""
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _cell_at(matches: list[Node], field: Field, document: Document) -> Cell:
+    if not field.many:
+        return refined(_content(matches[0], field, document), field, document, matches[0])
+    cells = [refined(_content(each, field, document), field, document) for each in matches]
+    values: list[Json] = []
+    for cell in cells:
+        if cell.value is not None or cell.flaws:
+            values += cell.value if field.clean and isinstance(cell.value, list) else [cell.value]
+    return Cell(values, matches[0], [flaw for cell in cells for flaw in cell.flaws])
+
+
+def _nested(field: Field, rows: list[Node], document: Document) -> Cell:
+    objects: list[Json] = []
+    flaws: list[Flaw] = []
+    for row in rows:
+        cells = {
+            name: read_cell(each, document if each.from_ == "page" else row, document)
+            for name, each in field.fields.items()
+        }
+        objects.append({name: cell.value for name, cell in cells.items()})
+        flaws += (flaw for cell in cells.values() for flaw in cell.flaws)
+    return Cell(objects, rows[0] if rows else None, flaws)
 
 
 def _content(node: Node, field: Field, document: Document) -> Json:
@@ -79,10 +103,14 @@ def _content(node: Node, field: Field, document: Document) -> Json:
         return collapse(node.text)
     if isinstance(node, Data):
         if isinstance(node.value, str):
-            return _HALF_CHARACTER.sub("\ufffd", collapse(node.value))
+            text = node.value.strip() if field.keep else collapse(node.value)
+            return _HALF_CHARACTER.sub("\ufffd", text)
         return _whole_characters(node.value) if isinstance(node.value, list | dict) else node.value
     left_out = () if field.without is None else set(select(field.without, node))
-    return visible_text(node, without=left_out, hidden=field.hidden)
+    if field.keep == "html":
+        return inner_html(node, left_out)
+    text_of = paragraphs if field.keep else visible_text
+    return text_of(node, without=left_out, hidden=field.hidden)
 
 
 def attribute_value(element: Element, name: str, document: Document) -> str | None:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from rowpick.document.nodes import Data, Document, Json
 from rowpick.document.selectors import Selector, select
-from rowpick.extract.values import as_text, read_cell
+from rowpick.extract.refining import as_text
+from rowpick.extract.values import read_cell
 from rowpick.infer.names import free_name, tidied
 from rowpick.infer.quoting import css_string
-from rowpick.recipe.model import Field
+from rowpick.recipe.fields import Field
 
 _SCRIPTS = "script[type='application/ld+json']"
 _MOST_VALUES = 24

@@ -18,7 +18,8 @@ from rowpick.infer.rows import RowSelector
 from rowpick.infer.survey import survey_of
 from rowpick.infer.takes import link_in_row, link_near, source_of
 from rowpick.infer.tree import content_of, holder, inner_of, lineage, outer_of, text_of, tree_nodes
-from rowpick.recipe.model import Field, PageType
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType
 
 __all__ = ["Clicks", "Draft", "infer_page"]
 

@@ -15,7 +15,8 @@ from rowpick.infer.neighbours import row_of
 from rowpick.infer.survey import survey_of
 from rowpick.infer.takes import picture_attribute
 from rowpick.infer.tree import content_of, lineage, spread
-from rowpick.recipe.model import Field, PageType
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType
 
 _BLANK = Field(select=".")
 _FIRST_OF_SRCSET = r"^[^\s]*[^\s,]"

@@ -1,14 +1,20 @@
 """The link to the next page: which it is, and a selector that finds it on every page."""
 
+import re
+from collections.abc import Iterator
 from itertools import islice
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.selectors import select
 from rowpick.errors import RowpickError
 from rowpick.extract.page import read_next
+from rowpick.infer.details import rank_on_page
 from rowpick.infer.next_links import CONVINCING, Evidence, evidence_for, next_links, target_of
 from rowpick.infer.next_selectors import next_selectors
-from rowpick.infer.tree import lineage
+from rowpick.infer.paging_words import SAYS_MORE
+from rowpick.infer.quoting import xpath_string
+from rowpick.infer.steps import bare_step
+from rowpick.infer.tree import lineage, normalized, text_of
 
 
 def find_next(document: Document) -> str | None:
@@ -51,3 +57,45 @@ def _best_selector(document: Document, links: list[Evidence]) -> str | None:
             if (targets - {None} == {link.url}) if link.url else matches[0] is link.element:
                 return way.selector
     return None
+
+
+def find_next_button(document: Document) -> str | None:
+    """A control that turns the page with a script, so that only a browser can use it."""
+    found = (evidence_for(document, each) for each in _buttons(document))
+    best = max((each for each in found if each.url is None), key=lambda e: e.weight, default=None)
+    is_convincing = best is not None and best.weight >= CONVINCING
+    return _best_selector(document, [best]) if best and is_convincing else None
+
+
+def find_more_button(document: Document) -> str | None:
+    """The one control that says "load more". One in each row would be a row's own."""
+    found = [each for each in _buttons(document) if is_more_button(document, each)]
+    return selector_for_control(document, found[0]) if len(found) == 1 else None
+
+
+def is_more_button(document: Document, node: TreeNode) -> bool:
+    control = _control_at(node)
+    if control is None or target_of(document, control) is not None:
+        return False
+    return SAYS_MORE.fullmatch(re.sub(r"[\W\d]+", " ", text_of(control)).strip()) is not None
+
+
+def selector_for_control(document: Document, node: TreeNode) -> str:
+    """For something to click or type into. Its words last longer than its place does."""
+    control = _control_at(node) if element_of(node).tag not in ("input", "select") else None
+    element = element_of(node) if control is None else control
+    tag, words = bare_step(element).xpath, normalized(element)
+    by_words = f"//{tag}[normalize-space()={xpath_string(words)}]"
+    is_lasting = 0 < len(words) < 40 and not re.search(r"\d", words) and tag != "select"
+    ranked = rank_on_page(document, element)
+    is_named = bool(ranked) and re.search(r"[#.\[]", ranked[0]) and "-of-type" not in ranked[0]
+    if not is_named and is_lasting and select(by_words, document) == [element]:
+        return by_words
+    if not ranked:
+        raise RowpickError("Rowpick cannot describe that part of the page; try one near it.")
+    return ranked[0]
+
+
+def _buttons(document: Document) -> Iterator[Element]:
+    controls = select("//a | //button | //*[@role='button']", document)
+    return (e for e in controls if isinstance(e, Element) and len(text_of(e)) < 40)

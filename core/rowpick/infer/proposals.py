@@ -7,7 +7,6 @@ from statistics import fmean
 from rowpick.document.nodes import Document, Element
 from rowpick.infer.columns import propose_columns
 from rowpick.infer.cousins import with_cousins
-from rowpick.infer.declared import propose_details
 from rowpick.infer.furniture import prominence
 from rowpick.infer.layout import Layout
 from rowpick.infer.lists import find_list
@@ -21,8 +20,6 @@ from rowpick.infer.takes import leads_somewhere
 from rowpick.infer.tree import HEADINGS, common_ancestor, shown_elements, spread, text_of
 from rowpick.recipe.model import PageType
 
-__all__ = ["propose_details", "propose_lists"]
-
 _MOST_PROPOSED = 4
 _GROUPS_WEIGHED = 30
 _LEAST_MERIT = 3.5
@@ -33,10 +30,10 @@ def propose_lists(document: Document, taken: frozenset[str] = frozenset()) -> li
     """The page's lists, likeliest first."""
     pages: list[PageType] = []
     used: set[Element] = set()
-    for peers in _ranked_lists(survey_of(document)):
+    for peers in ranked_lists(survey_of(document)):
         if not used.isdisjoint(peers.sample):
             continue
-        selector = rank_rows(_at_item_level(peers))[0]
+        selector = rank_rows(at_item_level(peers))[0]
         if not used.isdisjoint(selector.rows):
             continue
         runs = runs_of(selector.rows, selector.rows).values()
@@ -50,7 +47,7 @@ def propose_lists(document: Document, taken: frozenset[str] = frozenset()) -> li
     return pages
 
 
-def _at_item_level(peers: Peers) -> Peers:
+def at_item_level(peers: Peers) -> Peers:
     """The items themselves, where these peers are groups of items or parts of them."""
     clicked = find_list(peers.survey, [[peers.title]])
     is_group = clicked is not None and peers.seed in clicked.seed.iterancestors()
@@ -59,13 +56,13 @@ def _at_item_level(peers: Peers) -> Peers:
     return with_cousins(outermost(peers))
 
 
-def _ranked_lists(survey: Survey) -> list[Peers]:
+def ranked_lists(survey: Survey, *, is_lenient: bool = False) -> list[Peers]:
     pagers = [each.element for each in next_links(survey.document)[:4] if each.weight >= CONVINCING]
     found = [peers_of(survey, _most_typical(survey, group)) for group in _groups(survey)]
     scored = [(_merit(peers) * (1.6 if _is_paged(peers, pagers) else 1), peers) for peers in found]
     scored.sort(key=lambda pair: pair[0], reverse=True)
     least = max(_LEAST_MERIT, scored[0][0] / 7) if scored else 0
-    return [peers for merit, peers in scored if merit >= least]
+    return [peers for merit, peers in scored if merit >= least or (is_lenient and merit > 0)]
 
 
 def _groups(survey: Survey) -> list[list[Element]]:

@@ -80,7 +80,7 @@ def slots_of(parts: Mapping[Element, Sequence[Element]]) -> list[Slot]:
     for row, elements in parts.items():
         repeats: Counter[object] = Counter()
         for part in elements:
-            for node in islice(_values(part), _VALUES_IN_A_ROW):
+            for node in islice(values_in(part), _VALUES_IN_A_ROW):
                 way = tuple((each.tag, kind(each)) for each in route(part, node)[-2:])
                 make = part is row or (part.tag, kind(part))
                 key: object = (make, isinstance(node, TextNode), way)
@@ -120,7 +120,7 @@ def _wholes(firsts: Mapping[Element, Content]) -> dict[Element, Content]:
     return dict(parents if is_pure else firsts)
 
 
-def _values(top: Element) -> Iterator[Content]:
+def values_in(top: Element) -> Iterator[Content]:
     """The nodes that each hold one value, in document order."""
     pending = [top]
     while pending:

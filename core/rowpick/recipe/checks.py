@@ -5,7 +5,10 @@ from collections.abc import Collection
 
 from rowpick.document.selectors import steps_of
 from rowpick.errors import WrongInput
-from rowpick.recipe.model import Field, PageType, Recipe
+from rowpick.plugins import value_function
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType, Recipe
+from rowpick.recipe.placeholders import PLACEHOLDER
 from rowpick.recipe.starts import Expansion, address_in, is_saved_file, origins_of
 from rowpick.wording import nearest
 
@@ -27,19 +30,14 @@ class RecipeError(WrongInput):
 
 
 def check_recipe(recipe: Recipe) -> None:
-    _check_starts(recipe)
     for page_name, page in recipe.pages.items():
         for rule in page.links:
             if problem := _unknown("page type", rule.page, recipe.pages):
                 raise RecipeError(f"pages.{page_name}.links", problem)
-        if page.table is not None and not page.fields:
-            raise RecipeError(
-                f"pages.{page_name}",
-                'Name the table\'s columns under "fields", as in price = { column = "Price" }.',
-            )
         for name, field in page.fields.items():
             if problem := _name_problem(name) or _field_problem(field, page, recipe):
                 raise RecipeError(f"pages.{page_name}.fields.{name}", problem)
+    _check_starts(recipe)
     for page_name in recipe.pages:
         _check_no_cycle(recipe, (page_name,))
     for page_name in recipe.pages:
@@ -81,7 +79,8 @@ def _check_table(recipe: Recipe) -> None:
     for name in columns:
         if (other := spellings.setdefault(name.casefold(), name)) != name:
             raise RecipeError("pages", f'The columns "{other}" and "{name}" differ only in case.')
-    for name in recipe.key:
+    is_open_ended = any(page.takes_every_column for page in recipe.pages.values())
+    for name in () if is_open_ended else recipe.key:
         if problem := _unknown("column", name, columns):
             raise RecipeError("key", problem)
 
@@ -103,14 +102,31 @@ def _field_problem(field: Field, page: PageType, recipe: Recipe) -> str | None:
         return problem
     if field.column is not None and page.table is None:
         return '"column" needs a page type with "table".'
-    if page.is_list and field.from_ == "row":
-        for selector in field.selectors:
-            if _ABSOLUTE_XPATH.match(first := steps_of(selector)[0]):
-                return (
-                    f'"{first}" starts at the top of the page, so every row would get the same '
-                    'value; begin it with ".//" to search the row, or add from = "page".'
-                )
-    return None
+    for name in PLACEHOLDER.findall(field.download if isinstance(field.download, str) else ""):
+        if problem := _unknown("column", name, page.fields):
+            return problem
+    return _function_problem(field) or _absolute_xpath_problem(field, in_row=page.is_list)
+
+
+def _function_problem(field: Field) -> str | None:
+    try:
+        for step in field.clean:
+            if step.function is not None:
+                value_function(step.function)
+    except WrongInput as error:
+        return str(error)
+    return next(filter(None, map(_function_problem, field.fields.values())), None)
+
+
+def _absolute_xpath_problem(field: Field, *, in_row: bool) -> str | None:
+    for selector in field.selectors if in_row and field.from_ == "row" else ():
+        if _ABSOLUTE_XPATH.match(first := steps_of(selector)[0]):
+            return (
+                f'"{first}" starts at the top of the page, so every row would get the same '
+                'value; begin it with ".//" to search the row, or add from = "page".'
+            )
+    nested = (_absolute_xpath_problem(each, in_row=True) for each in field.fields.values())
+    return next(filter(None, nested), None)
 
 
 def _check_no_cycle(recipe: Recipe, path: tuple[str, ...]) -> None:

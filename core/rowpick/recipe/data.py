@@ -8,20 +8,11 @@ import pydantic
 from pydantic_core import ErrorDetails
 
 from rowpick.recipe.checks import RecipeError, check_recipe
-from rowpick.recipe.model import (
-    FORMAT_VERSION,
-    Auth,
-    CrawlSettings,
-    CsvSettings,
-    Field,
-    HttpSettings,
-    LinkRule,
-    PageType,
-    Paging,
-    Part,
-    Recipe,
-    Start,
-)
+from rowpick.recipe.fields import Cleanup, Field
+from rowpick.recipe.model import FORMAT_VERSION, LinkRule, PageType, Paging, Recipe, Start
+from rowpick.recipe.part import Part
+from rowpick.recipe.settings import Auth, CrawlSettings, CsvSettings, HttpSettings
+from rowpick.recipe.steps import Login, Step
 from rowpick.wording import nearest
 
 _EXPECTED = {
@@ -42,12 +33,19 @@ _PARTS: dict[tuple[str, ...], type[Part]] = {
     ("pages", "*", "csv"): CsvSettings,
     ("pages", "*", "next"): Paging,
     ("pages", "*", "links"): LinkRule,
+    ("pages", "*", "steps"): Step,
     ("pages", "*", "fields", "*"): Field,
+    ("pages", "*", "fields", "*", "clean"): Cleanup,
+    ("login",): Login,
+    ("login", "steps"): Step,
 }
 
 
-def recipe_from_data(data: Mapping[str, Any]) -> Recipe:
-    """The checked recipe, or a `RecipeError` for its first mistake."""
+def recipe_from_data(data: Mapping[str, Any], *, is_stored: bool = False) -> Recipe:
+    """The checked recipe, or a `RecipeError` for its first mistake.
+
+    One that a run has stored was checked then, and may start at a file that the user named.
+    """
     version = data.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise RecipeError(
@@ -61,7 +59,8 @@ def recipe_from_data(data: Mapping[str, Any]) -> Recipe:
         # A misspelt key also causes a missing one, and is the more useful of the two.
         mistake = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         raise _explained(mistake) from None
-    check_recipe(recipe)
+    if not is_stored:
+        check_recipe(recipe)
     return recipe
 
 
@@ -110,6 +109,8 @@ def _part_at(path: list[str]) -> type[Part]:
     # Every other step under "pages" is a name of the user's own.
     is_name = (path[:1] == ["pages"] and place % 2 == 1 for place in range(len(path)))
     shape = tuple("*" if named else step for step, named in zip(path, is_name, strict=True))
+    while shape[4:6] == ("fields", "*"):
+        shape = shape[:4] + shape[6:]
     return _PARTS.get(shape, Recipe)
 
 

@@ -53,7 +53,7 @@ def save_recipe(recipe: Recipe, path: Path, earlier_text: str = "") -> str:
 
     text = recipe_text(recipe, earlier_text)
     with replacing(path) as file:
-        file.write(text)
+        file.write(text.encode())
     return text
 
 

@@ -1,15 +1,16 @@
 """What a recipe says. Each class checks its own keys; `checks` looks across them."""
 
 import datetime
-import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 import pydantic
-from pydantic import BeforeValidator, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, PlainValidator
 
+from rowpick.addresses import web_address
 from rowpick.document.nodes import Format
 from rowpick.document.selectors import Selector
+from rowpick.recipe.fields import Field
 from rowpick.recipe.part import (
     CheckedSelector,
     NotEmpty,
@@ -19,75 +20,12 @@ from rowpick.recipe.part import (
     Text,
     TextOrNumber,
     checked_selector,
+    passing,
 )
-from rowpick.recipe.settings import Auth, CrawlSettings, CsvSettings, HttpSettings
-
-__all__ = [
-    "FORMAT_VERSION",
-    "Auth",
-    "CrawlSettings",
-    "CsvSettings",
-    "Field",
-    "HttpSettings",
-    "LinkRule",
-    "PageType",
-    "Paging",
-    "Part",
-    "Recipe",
-    "Start",
-]
+from rowpick.recipe.settings import CrawlSettings, CsvSettings, HttpSettings
+from rowpick.recipe.steps import Login, Steps
 
 FORMAT_VERSION = 1
-
-
-class Field(Part):
-    """One column. The keys are applied in this order."""
-
-    select: CheckedSelector | None = None
-    first_of: tuple[CheckedSelector, ...] = ()
-    info: str | None = None
-    from_: Literal["row", "page"] = pydantic.Field("row", alias="from")
-    column: Text | None = None
-    without: CheckedSelector | None = None
-    hidden: bool = False
-    attr: Text | None = None
-    regex: Pattern | None = None
-    follow: Text | None = None
-
-    @pydantic.model_validator(mode="before")
-    @classmethod
-    def _bare_selector(cls, value: object) -> object:
-        return value if isinstance(value, dict | Field) else {"select": value}
-
-    @pydantic.field_validator("info")
-    @classmethod
-    def _known_info(cls, info: str | None) -> str | None:
-        if info is not None and not re.fullmatch(r"url|fetched|link_text|inbound|input\..+", info):
-            raise ValueError("It should be url, fetched, link_text, inbound or input.NAME.")
-        return info
-
-    @pydantic.model_validator(mode="after")
-    def _one_source(self) -> Self:
-        if self.select is not None and self.first_of:
-            raise ValueError('Give "select" or "first_of", not both.')
-        reads_page = self.select is not None or self.first_of or self.column is not None
-        if self.info is not None and (reads_page or self.attr or self.without):
-            raise ValueError('"info" takes nothing from the page, so it goes without a selector.')
-        if self.info is None and not reads_page:
-            raise ValueError('A column needs a selector under "select".')
-        if self.column is not None and self.from_ == "page":
-            raise ValueError('Give "column" or from = "page", not both.')
-        return self
-
-    @property
-    def selectors(self) -> tuple[Selector, ...]:
-        """In order of preference. A table's cell needs none, and `info` has none."""
-        return () if self.info else self.first_of or (self.select or ".",)
-
-    @property
-    def input(self) -> str | None:
-        """The input whose value this column holds."""
-        return self.info[6:] if self.info and self.info.startswith("input.") else None
 
 
 class Paging(Part):
@@ -135,8 +73,14 @@ class LinkRule(Part):
 class PageType(Part):
     format: Format | None = None
     csv: CsvSettings = CsvSettings()
+    seen_at: Annotated[str, AfterValidator(passing(web_address))] | None = None
+    """For data: the page that shows it, which the window opens. A run never asks for it."""
+    browser: bool = False
+    steps: Steps = ()
     rows: CheckedSelector | None = None
     table: CheckedSelector | None = None
+    every_column: bool = False
+    """Takes a table's other columns too, after those of `fields`."""
     skip_empty: bool = False
     next: Annotated[Selector | Paging, PlainValidator(_next)] | None = None
     links: Annotated[tuple[LinkRule, ...], OneOrMore] = ()
@@ -146,7 +90,27 @@ class PageType(Part):
     def _one_kind_of_rows(self) -> Self:
         if self.rows is not None and self.table is not None:
             raise ValueError('Give "rows" or "table", not both.')
+        if self.every_column and self.table is None:
+            raise ValueError('"every_column" needs "table".')
         return self
+
+    @property
+    def uses_browser(self) -> bool:
+        return self.browser or bool(self.steps)
+
+    @property
+    def takes_every_column(self) -> bool:
+        """Then its columns are known only once its pages have been read."""
+        return self.table is not None and (self.every_column or not self.fields)
+
+    @property
+    def has_columns(self) -> bool:
+        return bool(self.fields) or self.table is not None
+
+    @property
+    def leading_fields(self) -> dict[str, Field]:
+        """Those that are followed or downloaded."""
+        return {name: field for name, field in self.fields.items() if field.leads_on}
 
     @property
     def is_list(self) -> bool:
@@ -212,12 +176,22 @@ class Recipe(Part):
     inputs: dict[str, Annotated[tuple[TextOrNumber, ...], OneOrMore, NotEmpty]] = {}
     crawl: CrawlSettings = CrawlSettings()
     http: HttpSettings = HttpSettings()
+    login: Login | None = None
     pages: Annotated[dict[str, PageType], NotEmpty]
 
     @property
     def first_page(self) -> str:
         """The page type that reads the start addresses, unless they name another."""
         return next(iter(self.pages))
+
+    @property
+    def has_columns(self) -> bool:
+        return any(self.pages[name].has_columns for name in self.root_pages)
+
+    @property
+    def uses_browser(self) -> bool:
+        pages = (self.pages[name] for name in self.reached_from(*self.start_pages))
+        return any(page.uses_browser for page in pages) or bool(self.login and self.login.steps)
 
     @property
     def start_pages(self) -> set[str]:

@@ -1,7 +1,7 @@
 """What braces stand for in a recipe: a range, an input or a secret."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
@@ -51,3 +51,13 @@ def range_of(inside_braces: str) -> Range | None:
 def _inclusive(first: int, last: int, step: str | None) -> range:
     direction = 1 if last >= first else -1
     return range(first, last + direction, direction * (int(step or 1) or 1))
+
+
+def filled(text: str, inputs: Mapping[str, str], secrets: Mapping[str, str]) -> str:
+    """In one pass, so that an input's value cannot name a secret."""
+
+    def value(found: re.Match[str]) -> str:
+        secret = SECRET.fullmatch(found[0])
+        return secrets[secret[1]] if secret else inputs.get(found[1], found[0])
+
+    return PLACEHOLDER.sub(value, text)

@@ -28,6 +28,10 @@ class CrawlSettings(Part):
     max_pages: int | None = pydantic.Field(None, ge=1, strict=True)
     max_depth: int | None = pydantic.Field(None, ge=0, strict=True)
     max_per_depth: int | None = pydantic.Field(None, ge=1, strict=True)
+    only_changed: bool = False
+    """Opens a followed page again only where the row that leads to it is new or has changed."""
+    keep_pages: int = pydantic.Field(3, ge=1, strict=True)
+    """How many of the latest runs keep their saved pages."""
     order: Literal["breadth", "depth", "popular"] = "breadth"
     hosts: Annotated[
         tuple[Annotated[str, AfterValidator(passing(typed_host))], ...], OneOrMore

@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from urllib.parse import quote, unquote
 
 from rowpick.addresses import origin_of, web_address, without_fragment
 from rowpick.errors import WrongInput
-from rowpick.recipe.model import HttpSettings, Recipe, Start
+from rowpick.recipe.model import PageType, Recipe, Start
 from rowpick.recipe.placeholders import PLACEHOLDER, SECRET, Range, range_of, secret_mark
+from rowpick.recipe.settings import HttpSettings
+from rowpick.recipe.steps import texts_of
 from rowpick.target import Target, map_texts, texts_in
 
 MAX_ORIGINS = 1_000_000
@@ -24,7 +26,7 @@ class StartRequest:
     target: Target
     page_type: str
     inputs: Mapping[str, str] = field(default_factory=dict)
-    """The value of each input that the entry or `http` names, and of each range in `http`."""
+    """The value of each input that it names, and of each range in `http` and in steps."""
 
 
 class Expansion:
@@ -40,14 +42,14 @@ class Expansion:
         for number, name in enumerate(_placeholders([self._url, *texts_in(self._body)])):
             if values := recipe.inputs.get(name) or range_of(name):
                 self._choices[name if name in recipe.inputs else number] = values
-        for name in varying_in_http(recipe):
+        for name in varying_in(recipe, recipe.reached_from(self._page_type)):
             self._choices[name] = recipe.inputs.get(name) or range_of(name) or ()
         self.count = math.prod(map(len, self._choices.values()))
 
     def __iter__(self) -> Iterator[StartRequest]:
-        return map(self._request, range(self.count))
+        return map(self.request, range(self.count))
 
-    def _request(self, index: int) -> StartRequest:
+    def request(self, index: int) -> StartRequest:
         chosen: dict[str | int, str] = {}
         for name, values in reversed(self._choices.items()):
             index, place = divmod(index, len(values))
@@ -89,9 +91,10 @@ def count_starts(recipe: Recipe) -> int:
     return sum(Expansion(recipe, entry).count for entry in recipe.start)
 
 
-def varying_in_http(recipe: Recipe) -> list[str]:
-    """The inputs and ranges that `http` names. Each start is read once for each of their values."""
-    names = _placeholders(recipe.http.texts)
+def varying_in(recipe: Recipe, page_types: Iterable[str]) -> list[str]:
+    """The inputs and ranges that `http` and these page types' steps name."""
+    steps = (step for name in sorted(page_types) for step in recipe.pages[name].steps)
+    names = dict.fromkeys(_placeholders([*recipe.http.texts, *texts_of(steps)]))
     return [name for name in names if name in recipe.inputs or range_of(name)]
 
 
@@ -104,7 +107,8 @@ def origins_of(recipe: Recipe, entry: str | Start) -> set[str]:
         return {origin_of(web_address(address))}
     before_path = _BEFORE_PATH.match(address.strip())
     assert before_path is not None
-    sites = Expansion(recipe.changed(http=HttpSettings()), before_path[0])
+    plain = recipe.changed(http=HttpSettings(), pages={"page": PageType()})
+    sites = Expansion(plain, before_path[0])
     if sites.count > MAX_ORIGINS:
         raise WrongInput(f'"{address}" stands for over {MAX_ORIGINS:,} sites.')
     return {origin_of(request.target.url) for request in sites}

@@ -1,4 +1,4 @@
-"""Opening a recipe's database, and its schema."""
+"""Opening a recipe's database."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -10,53 +10,11 @@ from sqlite_utils import Database
 
 from rowpick.errors import RowpickError, WrongInput, reason
 from rowpick.files import check_writable
+from rowpick.store.schema import MIGRATIONS
 
 APPLICATION_ID = int.from_bytes(b"Rwpk")
 
-_FIRST_SCHEMA = (
-    """create table runs (
-        id integer primary key,
-        recipe text not null,       -- as JSON
-        started text not null,
-        finished text               -- null while it runs, and after it was interrupted
-    )""",
-    """create table pages (
-        id integer primary key,
-        run integer not null references runs,
-        page_type text not null,
-        url text not null,
-        host text not null,
-        scope integer not null,     -- an address is read once in each scope
-        reached_by text not null,   -- start, next or follow
-        parent integer references pages,
-        chain integer references pages,  -- where its chain of next pages began; null if here
-        hop integer not null,       -- next links since then
-        state text not null default 'waiting',  -- then done or failed
-        fetched text,
-        status integer,             -- of a page that failed
-        final_url text,
-        row_count integer,
-        fingerprint text,
-        paging_end text,            -- why its chain goes no further
-        problem text                -- why it failed, or a note on a page that did not
-    )""",
-    "create unique index pages_by_url on pages (run, page_type, scope, url)",
-    "create index pages_waiting on pages (run, host) where state = 'waiting'",
-    "create index pages_at_start on pages (run) where reached_by = 'start'",
-    "create index pages_by_fingerprint on pages (run, fingerprint, chain)",
-    """create table records (
-        page integer not null references pages,
-        chain integer not null references pages,
-        hop integer not null,
-        position integer not null,
-        cells text not null,        -- JSON: a value for each field of the page type
-        follows text not null       -- JSON: a page, or null, for each field that is followed
-    )""",
-    "create unique index records_in_order on records (chain, hop, position)",
-)
-# The format version is the number of these that have been applied. Add to the end; change none.
-_MIGRATIONS = (_FIRST_SCHEMA,)
-FORMAT_VERSION = len(_MIGRATIONS)
+FORMAT_VERSION = len(MIGRATIONS)
 
 
 @contextmanager
@@ -66,10 +24,13 @@ def writing(path: Path) -> Iterator[Database]:
     with _explaining(path), _locked(path), closing(sqlite3.connect(path)) as connection:
         db = Database(connection, execute_plugins=False)
         version = _version(db, path)
+        if version == 0:
+            # So that the space of dropped pages goes back to the disk.
+            db.execute("pragma auto_vacuum = incremental")
         db.enable_wal()
         # In WAL mode this can lose the last commits to a power cut, never to a killed process.
         db.execute("pragma synchronous = normal")
-        for applied, statements in enumerate(_MIGRATIONS[version:], version + 1):
+        for applied, statements in enumerate(MIGRATIONS[version:], version + 1):
             with db.atomic():
                 for statement in statements:
                     db.execute(statement)
@@ -127,4 +88,5 @@ def _explaining(path: Path) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
             raise WrongInput(f"{path} is not a database, so it was left alone.") from error
-        raise RowpickError(f"Cannot use {path}: {error}.") from error
+        advice = "Once that is mended, an interrupted run goes on with nothing lost."
+        raise RowpickError(f"Cannot use {path}: {error}. {advice}") from error

@@ -1,178 +1,171 @@
-"""The pages of a run: which are waiting, and what each gave.
-
-A page's records, the pages it leads to and its done mark are one transaction. So a run that is
-killed at any moment resumes with nothing lost and nothing doubled.
-"""
+"""The pages that a run knows of, and which of them to read next."""
 
 import json
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from typing import Any
 
 from sqlite_utils import Database
 
 from rowpick.addresses import host_of
-from rowpick.extract.harvest import Harvest
-from rowpick.recipe.starts import start_requests
-from rowpick.store.results import publish_results
-from rowpick.store.runs import Run, now
+from rowpick.store.pages import COLUMNS, TABLE_SCOPE, Page, page_from
+from rowpick.store.runs import Run
 
-_WHOLE_RUN = 0
-
-
-@dataclass(frozen=True)
-class Page:
-    id: int
-    page_type: str
-    url: str
-    chain: int
-    hop: int
-    found_on: str | None
-    """The address of the page that led here."""
+_INSERT = (
+    f"insert into pages ({COLUMNS}, run, parent, rank, state) "
+    f"values ({', '.join('?' * (COLUMNS.count(',') + 5))})"
+)
 
 
 class Frontier:
-    def __init__(self, db: Database, run: Run) -> None:
-        self._db = db
-        self._sql = db.conn.execute
-        self._run = run
-        # A host's pages are handed out in order, so the last one marks all that are under way.
-        self._last_taken: dict[str, int] = {}
-        self._hosts_with_pages: dict[str, None] = {}
-        self.pages: Counter[str] = Counter()
-        """How many pages are in each state."""
-        self.rows = 0
-        """Rows of the first page type. A followed list makes the results longer than this."""
+    """Its changes are part of whatever transaction the caller has open."""
 
-    def open(self) -> None:
-        """Queue the start addresses, and give an interrupted run's failures another chance."""
-        run, first_page = self._run.id, self._run.recipe.first_page
-        with self._db.atomic():
-            for start in start_requests(self._run.recipe):
-                self._add(first_page, start.target.url, "start")
-            self._sql(
-                "update pages set state = 'waiting', problem = null, status = null "
-                "where run = ? and state = 'failed'",
-                [run],
-            )
-        self.pages = self._tally("state", "true")
-        self._hosts_with_pages = dict.fromkeys(self._tally("host", "state = 'waiting'"))
-        query = "select total(row_count) from pages where run = ? and page_type = ?"
-        self.rows = int(self._sql(query, [run, first_page]).fetchone()[0])
+    def __init__(self, db: Database, run: Run) -> None:
+        self._sql = db.conn.execute
+        self._run = run.id
+        self._settings = run.recipe.crawl
+        self.states = self._tally("state", "true")
+        """How many pages are in each state."""
+        self.new_hosts: dict[str, None] = {}
+        """Those that have gained a page since the caller last emptied this."""
+        self._untaken = self._tally("host", "state = 'waiting'")
+        self._taken: dict[str, set[int]] = defaultdict(set)
+        self._at_depth: Counter[int] = self._tally("depth", "state != 'beyond' and not hop")
 
     @property
     def hosts(self) -> list[str]:
-        """The hosts that may have a page to take."""
-        return list(self._hosts_with_pages)
+        return list(self._untaken)
 
-    def take(self, host: str) -> Page | None:
-        """The host's next page. Pages are read in the order they were found."""
-        found = self._sql(
-            "select id, page_type, url, coalesce(chain, id), hop,"
-            " (select final_url from pages parent where parent.id = pages.parent) "
-            "from pages where run = ? and host = ? and state = 'waiting' and id > ? "
-            "order by id limit 1",
-            [self._run.id, host, self._last_taken.get(host, 0)],
-        ).fetchone()
-        if found is None:
-            del self._hosts_with_pages[host]
-            return None
-        page = Page(*found)
-        self._last_taken[host] = page.id
+    def has_page(self, host: str) -> bool:
+        return host in self._untaken
+
+    def take(self, host: str) -> Page:
+        """It stays waiting in the database, so that a killed run reads it again."""
+        taken = self._taken[host]
+        rows = self._sql(
+            f"select {COLUMNS} from pages where run = ? and host = ? and state = 'waiting' "
+            f"and id not in ({', '.join(map(str, taken))}) order by level, place, id limit 1",
+            [self._run, host],
+        )
+        page = page_from(rows.fetchone())
+        self.claim(page)
         return page
 
-    def fail(self, page: Page, problem: str, status: int | None) -> None:
-        with self._db.atomic():
-            self._close(page, "failed", problem=problem, status=status)
+    def claim(self, page: Page) -> None:
+        self._taken[page.host].add(page.id)
+        self._untaken[page.host] -= 1
+        if not self._untaken[page.host]:
+            del self._untaken[page.host]
 
-    def complete(self, page: Page, harvest: Harvest) -> None:
-        with self._db.atomic():
-            if not self.pages["done"]:
-                publish_results(self._db, self._run)
-            paging_end = self._repeats(page, harvest)
-            row_count = None
-            if paging_end is None:
-                row_count = self._add_records(page, harvest)
-                paging_end = self._add_next(page, harvest)
-            self._close(
-                page,
-                "done",
-                final_url=harvest.url,
-                row_count=row_count,
-                fingerprint=harvest.fingerprint,
-                paging_end=paging_end,
-                problem=harvest.note,
-            )
+    def find(self, key: str, scope: int, page_type: str | None = None) -> int | None:
+        query = "select id from pages where run = ? and key = ? and scope = ? and page_type = "
+        found = self._sql(f"{query} coalesce(?, page_type)", [self._run, key, scope, page_type])
+        return next((number for (number,) in found), None)
 
-    def _repeats(self, page: Page, harvest: Harvest) -> str | None:
-        """Why the page adds nothing to what the run has, if it does not."""
-        same_rows = "select 1 from pages where run = ? and fingerprint = ? and "
-        alike = [self._run.id, harvest.fingerprint]
-        if page.hop:
-            in_chain = f"{same_rows} chain = ? union all {same_rows} id = ?"
-            if self._sql(in_chain, [*alike, page.chain] * 2).fetchone():
-                return "it repeats an earlier page"
-        # A followed page belongs to its rows, even if other rows lead to the same one.
-        if page.page_type == self._run.recipe.first_page:
-            same_page = f"{same_rows} page_type = ? and final_url = ?"
-            if self._sql(same_page, [*alike, page.page_type, harvest.url]).fetchone():
-                return "it is another address of a page already read"
-        return None
+    def add(self, page: Page, parent: Page | None = None, state: str | None = None) -> int:
+        is_deeper = parent is not None and page.depth > parent.depth
+        state = state or ("beyond" if is_deeper and not self._admits(page.depth) else "waiting")
+        rank = page.place if page.scope == TABLE_SCOPE else None
+        page.host = host_of(page.target.url)
+        values = (*page.as_row(), self._run, parent and parent.id, rank, state)
+        page.id = self._sql(_INSERT, values).lastrowid or 0
+        self.states[state] += 1
+        if state == "waiting":
+            self._count_waiting(page.host)
+        return page.id
 
-    def _add_records(self, page: Page, harvest: Harvest) -> int:
-        followed_types = self._run.recipe.pages[page.page_type].follows.values()
-        for position, record in enumerate(harvest.records):
-            follows = [
-                url and self._add(page_type, url, "follow", page)[0]
-                for page_type, url in zip(followed_types, record.follows, strict=True)
-            ]
-            self._sql(
-                "insert into records values (?, ?, ?, ?, ?, ?)",
-                [page.id, page.chain, page.hop, position, record.cells, json.dumps(follows)],
-            )
-        if page.page_type == self._run.recipe.first_page:
-            self.rows += len(harvest.records)
-        return len(harvest.records)
+    def close(self, page: Page, state: str, **columns: object) -> None:
+        assignments = "".join(f", {name} = ?" for name in columns)
+        values = [state, *columns.values(), page.id]
+        self._sql(f"update pages set state = ?{assignments} where id = ?", values)
+        self._taken[page.host].discard(page.id)
+        self.states["waiting"] -= 1
+        self.states[state] += 1
 
-    def _add_next(self, page: Page, harvest: Harvest) -> str | None:
-        """Queue the next page, or say why there is none."""
-        if harvest.next_url is None:
-            return harvest.paging_end
-        _, is_new = self._add(page.page_type, harvest.next_url, "next", page)
-        return None if is_new else "its next page is already part of the run"
+    def level_at(self, depth: int) -> float:
+        """Of a page that `links` has found."""
+        return {"breadth": depth, "depth": -depth, "popular": 0}[self._settings.order]
 
-    def _add(
-        self, page_type: str, url: str, reached_by: str, parent: Page | None = None
-    ) -> tuple[int, bool]:
-        """The page's id, and whether it is new to the run."""
-        chain, hop = (
-            (parent.chain, parent.hop + 1) if parent and reached_by == "next" else (None, 0)
+    def count_links(self, page: int, count: int) -> None:
+        if self._settings.order == "popular":
+            query = "update pages set level = level - ? where id = ? and state in (?, ?)"
+            self._sql(query, [count, page, "waiting", "beyond"])
+
+    def depth_of(self, page: Page) -> int:
+        """It may have been brought closer while it was being read."""
+        if self._settings.max_depth is None:
+            return page.depth
+        return int(self._sql("select depth from pages where id = ?", [page.id]).fetchone()[0])
+
+    def bring_closer(self, page: int, depth: int) -> None:
+        """A shorter way to a page may be found late, and lets in what lay too deep behind it."""
+        pending = [] if self._settings.max_depth is None else [(page, depth)]
+        while pending:
+            page, depth = pending.pop()
+            found = self._sql(
+                "update pages set depth = ?1 where id = ?2 and depth > ?1 "
+                "returning state, host, coalesce(next_page, same_as), links",
+                [depth, page],
+            ).fetchall()
+            for state, host, onward, links in found:
+                if state == "beyond" and self._admits(depth):
+                    self._sql("update pages set state = 'waiting' where id = ?", [page])
+                    self.states.update(beyond=-1, waiting=1)
+                    self._count_waiting(host)
+                pending += [(onward, depth)] if onward else []
+                pending += ((link[0], depth + 1) for link in json.loads(links or "[]"))
+                pending += ((followed, depth + 1) for followed in self._leads_of(page))
+
+    def _leads_of(self, page: int) -> list[int]:
+        query = (
+            "select atom from pages, records, json_tree(leads) where pages.id = ? and atom "
+            "and records.chain in (pages.id, pages.chain) and records.page = pages.id"
         )
-        # Each followed chain must be whole for its own row, even where two chains share pages.
-        scope = chain if chain and page_type != self._run.recipe.first_page else _WHOLE_RUN
-        identity = [self._run.id, page_type, scope, url]
-        known = self._sql(
-            "select id from pages where run = ? and page_type = ? and scope = ? and url = ?",
-            identity,
-        ).fetchone()
-        if known:
-            return known[0], False
-        host = host_of(url)
-        page_id = self._sql(
-            "insert into pages (run, page_type, scope, url, host, reached_by, parent, chain, hop) "
-            "values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [*identity, host, reached_by, parent and parent.id, chain, hop],
-        ).lastrowid
-        assert page_id is not None
-        self._hosts_with_pages[host] = None
-        self.pages["waiting"] += 1
-        return page_id, True
+        return [number for (number,) in self._sql(query, [page])]
 
-    def _close(self, page: Page, state: str, **columns: object) -> None:
-        columns |= {"state": state, "fetched": now()}
-        assignments = ", ".join(f"{name} = :{name}" for name in columns)
-        self._sql(f"update pages set {assignments} where id = :id", {**columns, "id": page.id})
-        self.pages.update({"waiting": -1, state: 1})
+    def _admits(self, depth: int) -> bool:
+        deepest, most = self._settings.max_depth, self._settings.max_per_depth
+        if (deepest is not None and depth > deepest) or (most and self._at_depth[depth] >= most):
+            return False
+        self._at_depth[depth] += 1
+        return True
 
-    def _tally(self, column: str, condition: str) -> Counter[str]:
+    def _count_waiting(self, host: str) -> None:
+        self._untaken[host] += 1
+        self.new_hosts[host] = None
+
+    def _tally(self, column: str, condition: str) -> Counter[Any]:
         query = f"select {column}, count(*) from pages where run = ? and {condition} group by 1"
-        return Counter(dict(self._sql(query, [self._run.id])))
+        return Counter(dict(self._sql(query, [self._run])))
+
+
+def requeue_failures(db: Database, run: Run) -> None:
+    """Give failed pages another chance. What a browser had clicked through starts again."""
+    sql = db.conn.execute
+    with db.atomic():
+        sql(
+            "update pages set state = 'waiting', problem = null, status = null, cause = null "
+            "where run = ? and state = 'failed'",
+            [run.id],
+        )
+        query = "select id from pages where run = ? and state = 'waiting' and reached_by = 'step'"
+        for (page,) in sql(query, [run.id]).fetchall():
+            _unwind_steps(db, page)
+
+
+def _unwind_steps(db: Database, page: int) -> None:
+    """Back to the page that was loaded, since a step cannot be taken without those before it."""
+    sql = db.conn.execute
+    while True:
+        query = "select reached_by, parent, chain from pages where id = ?"
+        reached_by, parent, chain = sql(query, [page]).fetchone()
+        sql("delete from records where chain in (?1, ?2) and page = ?1", [page, chain])
+        sql("delete from unconverted where page = ?", [page])
+        if reached_by != "step":
+            break
+        sql("delete from pages where id = ?", [page])
+        page = parent
+    sql(
+        "update pages set state = 'waiting', row_count = null, fingerprint = null, "
+        "next_page = null, problem = null where id = ?",
+        [page],
+    )

@@ -1,15 +1,17 @@
 """What went wrong in a run, and whether it is bad enough to raise the alarm."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 
 from sqlite_utils import Database
 
-from rowpick.store.results import read_rows
-from rowpick.store.runs import Run, latest_run
-from rowpick.wording import counted
+from rowpick.errors import WrongInput
+from rowpick.store.runs import Run, latest_run, latest_run_with_results
 
-_GONE = "reached_by = 'follow' and status in (404, 410)"
+_GONE = "reached_by in ('follow', 'download') and status in (404, 410)"
+_BROKEN_LINK = "reached_by = 'link' and coalesce(cause, '') not in ('login', 'blocked')"
 
 
 @dataclass(frozen=True)
@@ -18,60 +20,71 @@ class Problem:
     """An alarm means that the table cannot be trusted to be whole. Anything else is a note."""
     message: str
     url: str | None = None
+    is_change: bool = False
+    """The site differs from the last healthy run: the recipe needs repair, or the user's word."""
+    can_retry: bool = False
 
 
 def page_problems(db: Database, run: Run) -> Iterator[Problem]:
     """One for each page that failed, or that was read with a note."""
-    gone, followed = db.execute(
-        f"select count(*) filter (where {_GONE}), count(*) from pages "
-        "where run = ? and reached_by = 'follow' and state != 'waiting'",
-        [run.id],
-    ).fetchone()
-    # A few dead links are normal on any site. When most are, the links are being built wrongly.
-    most_are_gone = gone * 2 > followed
-    for url, problem, has_failed, is_gone in db.execute(
-        f"select url, problem, state = 'failed', {_GONE} from pages "
-        "where run = ? and problem is not null order by id",
-        [run.id],
-    ):
-        yield Problem(bool(has_failed and (most_are_gone or not is_gone)), problem, url)
+    query = (
+        f"select url, problem, state = 'failed', cause, {_GONE}, {_BROKEN_LINK} "
+        "from pages indexed by pages_with_problems where run = ? and problem is not null "
+        "order by id"
+    )
+
+    # A few dead links are normal on any site. When most are, something else is wrong.
+    @cache
+    def most_are(failure: str, ways: str, fewest: int) -> bool:
+        failed, asked = db.execute(
+            f"select count(*) filter (where {failure}), count(*) from pages "
+            f"where run = ? and reached_by in ({ways}) and state in ('done', 'failed')",
+            [run.id],
+        ).fetchone()
+        return bool(failed * 2 > asked and failed >= fewest)
+
+    for url, problem, has_failed, cause, is_gone, is_broken_link in db.execute(query, [run.id]):
+        is_alarm = bool(has_failed)
+        if has_failed and is_gone:
+            is_alarm = most_are(_GONE, "'follow', 'download'", 1)
+        elif has_failed and is_broken_link:
+            is_alarm = cause == "passing" and most_are("cause = 'passing'", "'link'", 3)
+        yield Problem(is_alarm, problem, url, can_retry=bool(has_failed))
 
 
-def run_problems(db: Database, run: Run) -> Iterator[Problem]:
+def run_problems(db: Database, run: Run) -> list[Problem]:
     """What can be said only of a finished run as a whole."""
-    if not run.is_finished:
-        return
-    read, unread = db.execute(
-        "select count(*) filter (where state = 'done'), count(*) filter (where state = 'waiting') "
-        "from pages where run = ?",
-        [run.id],
-    ).fetchone()
-    if unread:
-        yield Problem(False, f'The "max_pages" limit left {counted(unread, "page")} unread.')
-    if next(read_rows(db, run, limit=1), None) is not None:
-        for name in _empty_columns(db, run):
-            yield Problem(False, f'The column "{name}" is empty in every row.')
-    elif not run.recipe.columns:
-        yield Problem(True, "There are no rows, because the recipe has no columns.")
-    elif read:
-        yield Problem(True, "There are no rows: the recipe matches nothing on the pages it read.")
+    query = "select is_alarm, message, url, is_change from findings where run = ? order by rowid"
+    found = db.execute(query, [run.id]) if run.is_finished else ()
+    return [Problem(bool(alarm), text, url, bool(change)) for alarm, text, url, change in found]
+
+
+def add_findings(db: Database, run: Run, problems: Iterable[Problem]) -> None:
+    rows = [(run.id, each.is_alarm, each.is_change, each.message, each.url) for each in problems]
+    db.conn.executemany("insert into findings values (?, ?, ?, ?, ?)", rows)
+
+
+def accept_changes(db: Database, run: Run) -> None:
+    """From now on, runs are compared with this one."""
+    if not run.is_finished or not db.table("runs").get(run.id)["row_count"]:
+        raise WrongInput("Only a finished run with rows can be accepted.")
+    with db.atomic():
+        query = "update findings set is_alarm = 0, is_change = 0 where run = ? and is_change"
+        db.execute(query, [run.id])
+        db.table("runs").update(run.id, {"is_healthy": True})
+
+
+def has_alarm(db: Database, run: Run) -> bool:
+    return any(each.is_alarm for each in chain(run_problems(db, run), page_problems(db, run)))
 
 
 def export_warning(db: Database, run: Run) -> str | None:
     """Why an export of this run may not be what the user takes it for."""
     if not run.is_finished:
         return "That run has not finished, so rows and cells are missing."
-    if any(problem.is_alarm for problem in page_problems(db, run)):
-        return "Some pages failed in that run, so rows or cells may be missing."
-    if (latest := latest_run(db)) and latest.id != run.id:
+    if has_alarm(db, run):
+        return "That run raised an alarm, so rows or cells may be missing."
+    latest, shown = latest_run(db), latest_run_with_results(db)
+    if latest and shown and shown.id == run.id != latest.id:
         return f"The later run of {latest.started_text} has read no page."
     return None
-
-
-def _empty_columns(db: Database, run: Run) -> list[str]:
-    empty = dict(enumerate(run.recipe.columns))
-    for row in read_rows(db, run):
-        empty = {place: name for place, name in empty.items() if row[place] in (None, "")}
-        if not empty:
-            break
-    return list(empty.values())

@@ -1,69 +1,47 @@
-"""A run's table, joined from the records of its pages in the order a reader would meet them."""
+"""Reading a run's table: the stored one of a finished run, or else its pages' records so far."""
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from sqlite_utils import Database
-from sqlite_utils.db import quote_identifier
 
 from rowpick.document.nodes import Json
+from rowpick.store.joining import Join, JoinedRow
 from rowpick.store.runs import Run
 
 
-@dataclass(frozen=True)
-class _Join:
-    """The records of each page type, under that type's alias, beside the row that led to them."""
-
-    aliases: dict[str, str]
-    tables: str
-    order: str
-
-
-def publish_results(db: Database, run: Run) -> None:
-    """Point the `results` view, which other programs read, at this run."""
-    join = _join(run)
-    columns = ", ".join(
-        f"json_extract({alias}.cells, '$[{position}]') as {quote_identifier(name)}"
-        for page_type, alias in join.aliases.items()
-        for position, name in enumerate(run.recipe.pages[page_type].fields)
-    )
-    db.execute("drop view if exists results")
-    if columns:
-        db.execute(f"create view results as select {columns} {join.tables} order by {join.order}")
+def columns_of(db: Database, run: Run) -> list[str]:
+    if not run.is_finished:
+        return Join(db, run).columns
+    names: list[str] = json.loads(db.table("runs").get(run.id)["columns"])
+    return names
 
 
 def count_rows(db: Database, run: Run) -> int:
-    count: int = db.execute(f"select count(*) {_join(run).tables}").fetchone()[0]
-    return count
+    return (
+        int(db.table("runs").get(run.id)["row_count"]) if run.is_finished else Join(db, run).count()
+    )
 
 
 def read_rows(db: Database, run: Run, offset: int = 0, limit: int = -1) -> Iterator[list[Json]]:
-    """Each row's values, in the order of the recipe's columns."""
-    join = _join(run)
-    widths = [len(run.recipe.pages[page_type].fields) for page_type in join.aliases]
-    cells = ", ".join(f"{alias}.cells" for alias in join.aliases.values())
-    query = f"select {cells} {join.tables} order by {join.order} limit ? offset ?"
-    for records in db.execute(query, [limit, offset]):
-        row: list[Json] = []
-        for record, width in zip(records, widths, strict=True):
-            row += [None] * width if record is None else json.loads(record)
-        yield row
+    """Each row's values, in the order of the columns."""
+    if not run.is_finished:
+        return (row.values for row in Join(db, run).rows(offset, limit))
+    query = "select cells from rows where run = ? and position >= ? order by position limit ?"
+    return (json.loads(cells) for (cells,) in db.execute(query, [run.id, offset, limit]))
 
 
-def _join(run: Run) -> _Join:
-    recipe = run.recipe
-    aliases = {page_type: f"r{n}" for n, page_type in enumerate(recipe.joined_pages())}
-    followed = "".join(
-        f" left join records {aliases[target]}"
-        f" on {aliases[target]}.chain = json_extract({alias}.follows, '$[{position}]')"
-        for page_type, alias in aliases.items()
-        for position, target in enumerate(recipe.pages[page_type].follows.values())
+def read_joined_rows(
+    db: Database, run: Run, offset: int = 0, limit: int = -1
+) -> Iterator[JoinedRow]:
+    """The same, with where each came from."""
+    if not run.is_finished:
+        yield from Join(db, run).rows(offset, limit)
+        return
+    query = (
+        "select cells, page, record, followed, unknown from rows "
+        "where run = ? and position >= ? order by position limit ?"
     )
-    # "cross join" keeps SQLite to this order of loops, in which the indexes do the sorting.
-    tables = (
-        f"from pages start cross join records r0 on r0.chain = start.id{followed}"
-        f" where start.run = {run.id} and start.reached_by = 'start'"
-    )
-    order = ", ".join(["start.id", *(f"{a}.hop, {a}.position" for a in aliases.values())])
-    return _Join(aliases, tables, order)
+    for cells, page, record, followed, unknown in db.execute(query, [run.id, offset, limit]):
+        more = (json.loads(text or "[]") for text in (followed, unknown))
+        yield JoinedRow(json.loads(cells), page, record, *more)

@@ -4,7 +4,7 @@ from rowpick.document.formats import parse_document
 from rowpick.document.selectors import Notation, check_selector, notation_of, select
 from rowpick.errors import WrongInput
 from rowpick.extract.values import value_of
-from rowpick.recipe.model import Field
+from rowpick.recipe.fields import Field
 
 PAGE = b"""<div id=top><p class=a>one</p><p>two<b>!</b></p><div><p>three</p></div>bare<br>text</div>
 <script id=state>window.state = {"items": [{"n": 1, "by": "<i>Ann</i>"}]}; start();</script>

@@ -47,7 +47,7 @@ def refusal(*args, **kwargs):
         (with_field('{ attr = "href" }'), "needs a selector"),
         (with_field('{ column = "Price" }'), 'needs a page type with "table"'),
         (with_field('{ info = "title" }'), "url, fetched, link_text"),
-        (with_field('{ info = "url", select = "a" }'), "without a selector"),
+        (with_field('{ info = "url", select = "a" }'), "not both"),
         (with_field('{ info = "input.word" }'), 'no input "word"'),
         (with_field(follow("nowhere")), '"nowhere"'),
         (with_field(follow("list")), "cycle: list → list"),

@@ -6,9 +6,11 @@ import pytest
 from rowpick.errors import WrongInput
 from rowpick.recipe import edits
 from rowpick.recipe.checks import check_recipe
+from rowpick.recipe.fields import Field
 from rowpick.recipe.file import load_recipe, parse_recipe, save_recipe
-from rowpick.recipe.model import Auth, CsvSettings, Field, LinkRule, Paging, Start
+from rowpick.recipe.model import LinkRule, Paging, Start
 from rowpick.recipe.reach import Reach, with_reach
+from rowpick.recipe.settings import Auth, CsvSettings
 from rowpick.recipe.writing import recipe_text
 
 HEADINGS = """\

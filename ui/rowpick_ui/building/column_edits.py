@@ -2,7 +2,7 @@
 
 from rowpick.document.selectors import Selector, check_selector
 from rowpick.recipe import edits
-from rowpick.recipe.model import Field
+from rowpick.recipe.fields import Field
 from rowpick_ui.building.scene import Change, Scene, Work
 
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from rowpick.document.nodes import Document
 from rowpick.extract.page import Row, link_target
-from rowpick.extract.values import as_text
+from rowpick.extract.refining import as_text
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building.extractions import extracted
 from rowpick_ui.building.places import leading_to

@@ -8,7 +8,8 @@ from typing import TypeAlias
 from rowpick.document.nodes import Document
 from rowpick.errors import RowpickError
 from rowpick.infer.draft import Clicks, Draft
-from rowpick.recipe.model import Field, PageType, Recipe
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building.places import Place, leading_to
 
 ClicksByColumn: TypeAlias = Mapping[str, tuple[Document, Clicks]]

@@ -6,11 +6,13 @@ from functools import lru_cache
 from rowpick.document.nodes import Data, Document
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Extraction, NextPage
-from rowpick.extract.values import as_text
+from rowpick.extract.refining import as_text
+from rowpick.infer.declared import propose_details
 from rowpick.infer.paging import find_next
-from rowpick.infer.proposals import propose_details, propose_lists
+from rowpick.infer.proposals import propose_lists
 from rowpick.infer.takes import Take, takes_for
-from rowpick.recipe.model import Field, PageType
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType
 from rowpick_ui.building.extractions import extracted
 from rowpick_ui.building.places import sibling_addresses
 from rowpick_ui.building.preview import Preview, preview_of

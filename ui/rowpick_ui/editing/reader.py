@@ -5,13 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from rowpick.crawl.dispatcher import Dispatcher, Visit
-from rowpick.crawl.executor import ThreadPerTask
-from rowpick.crawl.messages import Failure
-from rowpick.crawl.single import WHILE_BUILDING
-from rowpick.crawl.tasks import read_document
+from rowpick.addresses import origin_of
+from rowpick.crawl.access import Access
+from rowpick.crawl.single import blank_recipe, building_dispatcher, document_visit
+from rowpick.crawl.visits import Visit
 from rowpick.document.nodes import Document
-from rowpick.recipe.model import CrawlSettings, Recipe
+from rowpick.errors import RowpickError
+from rowpick.failures import Failure, failure_of
+from rowpick.recipe.model import PageType, Recipe
+from rowpick.recipe.starts import first_start
+from rowpick.target import Target
 
 _PAGES_KEPT = 16
 _MILLISECONDS_BETWEEN_CHECKS = 10
@@ -19,13 +22,16 @@ _MILLISECONDS_BETWEEN_CHECKS = 10
 
 class Reader(QObject):
     arrived = Signal(str)
-    """The address now has an outcome."""
+    """The address now has an outcome, or a verdict."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._settings: CrawlSettings | None = None
-        self._dispatcher = Dispatcher(WHILE_BUILDING, ThreadPerTask())
+        self._recipe = blank_recipe("http://localhost/")
+        self._manner: object = None
+        self._dispatcher = building_dispatcher(self._recipe, Access(self._recipe))
+        self._refusal: Failure | None = None
         self._outcomes: dict[str, Document | Failure] = {}
+        self._verdicts: dict[str, Failure | None] = {}
         self._wanted: list[str] = []
         self._under_way: set[str] = set()
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_CHECKS)
@@ -36,15 +42,22 @@ class Reader(QObject):
         return {url: read for url, read in self._outcomes.items() if isinstance(read, Document)}
 
     def outcome(self, url: str) -> Document | Failure | None:
-        return self._outcomes.get(url)
+        """robots.txt is asked even about a page that the user only passes through."""
+        return self._outcomes.get(url) or self._verdicts.get(url)
 
-    def read_as(self, recipe: Recipe) -> None:
-        """Keep to this recipe's pace from now on."""
-        settings = recipe.crawl.changed(retries=WHILE_BUILDING.retries)
-        if settings != self._settings:
-            self._settings = settings
-            self._dispatcher = Dispatcher(settings, ThreadPerTask())
+    def read_as(self, recipe: Recipe, *, is_new_login: bool = False) -> None:
+        """Keep to this recipe's pace, headers and login from now on."""
+        earlier, self._recipe = self._recipe, recipe
+        if is_new_login or _what_it_says(recipe) != _what_it_says(earlier):
+            self._outcomes.clear()
+        manner = recipe.crawl, _what_it_says(recipe)
+        if manner != self._manner or is_new_login:
+            self._manner, self._refusal = manner, None
             self._under_way.clear()
+            try:
+                self._dispatcher = building_dispatcher(recipe, Access(recipe))
+            except RowpickError as error:
+                self._refusal = failure_of(error)
 
     def want(self, urls: Sequence[str]) -> None:
         """The pages to have at hand, most urgent first. Those wanted before no longer are."""
@@ -53,6 +66,17 @@ class Reader(QObject):
             if url in self._outcomes:
                 self._outcomes[url] = self._outcomes.pop(url)
         self._timer.start()
+
+    def ask_robots(self, url: str) -> None:
+        def keep(refusal: Failure | None) -> None:
+            if refusal is not None and refusal.cause == "barred":
+                self._verdicts[url] = refusal
+                self.arrived.emit(url)
+
+        if url not in self._verdicts:
+            self._verdicts = {url: None}
+            self._dispatcher.ask_robots(url, keep)
+            self._timer.start()
 
     def forget(self, url: str) -> None:
         self._outcomes.pop(url, None)
@@ -64,14 +88,24 @@ class Reader(QObject):
         missing = [url for url in self._wanted if url not in self._outcomes]
         # One at a time, so that few are left over when the user moves on. The first never waits.
         for url in missing[:1]:
-            if url not in self._under_way and (url == self._wanted[0] or not self._under_way):
+            if self._refusal is not None:
+                self._keep(url, self._refusal)
+            elif url not in self._under_way and (url == self._wanted[0] or not self._under_way):
                 self._under_way.add(url)
-                self._dispatcher.add(
-                    Visit(url, read_document, partial(self._keep, url)), first=True
-                )
+                self._dispatcher.add(self._visit(url))
         self._dispatcher.work(0)
         if not missing and self._dispatcher.is_idle:
             self._timer.stop()
+
+    def _visit(self, url: str) -> Visit[Document]:
+        start = first_start(self._recipe)
+        is_start = start.target.url == url
+        page = self._recipe.pages[start.page_type] if is_start else PageType()
+        visit = document_visit(
+            start.target if is_start else Target(url), page, partial(self._keep, url)
+        )
+        visit.inputs = start.inputs
+        return visit
 
     def _keep(self, url: str, outcome: Document | Failure) -> None:
         self._under_way.discard(url)
@@ -79,3 +113,11 @@ class Reader(QObject):
         if len(self._outcomes) > _PAGES_KEPT:
             del self._outcomes[next(iter(self._outcomes))]
         self.arrived.emit(url)
+
+
+def _what_it_says(recipe: Recipe) -> object:
+    """All that can make an address give another document."""
+    start = first_start(recipe)
+    page = recipe.pages[start.page_type]
+    origin = origin_of(start.target.url) if recipe.http.texts else None
+    return recipe.http, recipe.login, origin, start.target.body, page.format, page.csv

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QWidget
 
 from rowpick.document.selectors import Selector
-from rowpick.recipe.model import Field
+from rowpick.recipe.fields import Field
 from rowpick.wording import shortened
 from rowpick_ui.building import column_edits
 from rowpick_ui.building.marks import column_number

@@ -5,9 +5,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from rowpick.errors import RowpickError
-from rowpick.extract.values import as_text
+from rowpick.export.sheets import sheet_of_run
+from rowpick.export.writing import Output
+from rowpick.extract.refining import as_text
 from rowpick.store import database
-from rowpick.store.export import export_run
 from rowpick.store.problems import Problem, export_warning, page_problems, run_problems
 from rowpick.store.results import count_rows, read_rows
 from rowpick.store.runs import Run, latest_run, latest_run_with_results
@@ -55,4 +56,4 @@ def read_texts(path: Path, run: Run, offset: int, limit: int) -> list[list[str]]
 def export(path: Path, run: Run, target: Path) -> tuple[int, str | None]:
     """Returns the number of rows, and a warning where they may not be all."""
     with database.reading(path) as db:
-        return export_run(db, run, target), export_warning(db, run)
+        return Output(target).write(sheet_of_run(db, run)), export_warning(db, run)

@@ -1,7 +1,8 @@
 """The browser page that the user looks at."""
 
-from PySide6.QtCore import QObject, QUrl
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QUrl
 from PySide6.QtWebEngineCore import (
+    QWebEngineHttpRequest,
     QWebEngineNewWindowRequest,
     QWebEnginePage,
     QWebEnginePermission,
@@ -10,6 +11,7 @@ from PySide6.QtWebEngineCore import (
 )
 
 from rowpick.addresses import is_web, resolve, without_fragment
+from rowpick.target import Target
 
 
 def address_of(url: QUrl) -> str:
@@ -20,6 +22,23 @@ def address_of(url: QUrl) -> str:
 
 def url_of(address: str) -> QUrl:
     return QUrl.fromEncoded(address.encode())
+
+
+def web_request(target: Target) -> QWebEngineHttpRequest:
+    request = QWebEngineHttpRequest(url_of(target.url))
+    if target.content is not None:
+        request.setMethod(QWebEngineHttpRequest.Method.Post)
+        request.setHeader(b"Content-Type", target.content_type.encode())
+        request.setPostData(target.content)
+    return request
+
+
+def dispose(*parts: QObject) -> None:
+    """A view, its page and their profile go in this order, or the engine crashes."""
+    for part in parts:
+        part.blockSignals(True)
+        part.deleteLater()
+        QCoreApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)
 
 
 class WebPage(QWebEnginePage):

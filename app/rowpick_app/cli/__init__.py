@@ -1,0 +1,47 @@
+"""The `recipe` command: its arguments and its help. `commands` does the work.
+
+Each command imports its module when it is called, so that `--help` and mistakes answer at once.
+"""
+
+import sys
+
+import click
+
+from rowpick import __version__
+from rowpick.errors import RowpickError, WrongInput
+from rowpick_app.cli import accounts, building, history, running
+from rowpick_app.terminal import Exit, say
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="Rowpick")
+def recipe() -> None:
+    """Run Rowpick's recipes from a terminal. `rowpick` opens the window that builds them.
+
+    \b
+    Examples:
+      recipe demo
+      recipe new https://books.example/catalogue/ -o books.toml
+      recipe run books.toml -o books.csv
+
+    Exit status: 0 complete, 1 an alarm, 2 a wrong call or recipe, 130 interrupted.
+    """
+
+
+for _module in (running, building, history, accounts):
+    for _command in _module.COMMANDS:
+        recipe.add_command(_command)
+
+
+def main() -> None:
+    try:
+        status = recipe.main(prog_name="recipe", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = Exit.WRONG_INPUT
+    except click.Abort:
+        status = Exit.INTERRUPTED
+    except RowpickError as error:
+        say(str(error))
+        status = Exit.WRONG_INPUT if isinstance(error, WrongInput) else Exit.ALARM
+    sys.exit(status)

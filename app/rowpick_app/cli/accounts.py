@@ -1,0 +1,104 @@
+"""The commands for secrets and logins."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from rowpick.errors import WrongInput
+from rowpick_app.cli.options import recipe_argument
+from rowpick_app.terminal import Exit, say
+
+_name_argument = click.argument("name")
+
+
+@click.group()
+def secret() -> None:
+    """Keep the passwords and keys that recipes name as {secret:NAME}.
+
+    \b
+    Examples:
+      recipe secret set shop --host shop.example
+      recipe secret allow shop api.shop.example
+    """
+
+
+@secret.command("set")
+@_name_argument
+@click.option(
+    "--host",
+    "hosts",
+    multiple=True,
+    metavar="HOST",
+    help="Where it may be sent. Default: where it is first used.",
+)
+def set_secret(name: str, hosts: tuple[str, ...]) -> Exit:
+    """Put a secret into the system's keyring. It is asked for, or read from standard input."""
+    from rowpick.addresses import typed_host
+    from rowpick.recipe.placeholders import SECRET_NAME
+    from rowpick.vault import allow_secret, store_secret
+
+    if not SECRET_NAME.fullmatch(name):
+        raise WrongInput("A secret's name has only letters, digits, - and _.")
+    allowed = list(map(typed_host, hosts))
+    is_typed = sys.stdin.isatty()
+    value = click.prompt("Secret", hide_input=True, err=True) if is_typed else sys.stdin.readline()
+    if not (value := value.rstrip("\r\n")):
+        raise WrongInput("The secret is empty, so nothing was stored.")
+    store_secret(name, value)
+    allow_secret(name, allowed)
+    say(f"Stored. Recipes name it as {{secret:{name}}}.")
+    return Exit.COMPLETE
+
+
+@secret.command()
+@_name_argument
+@click.argument("hosts", nargs=-1, required=True)
+def allow(name: str, hosts: tuple[str, ...]) -> Exit:
+    """Let recipes send a secret to these hosts too."""
+    from rowpick.addresses import typed_host
+    from rowpick.vault import allow_secret
+
+    allow_secret(name, list(map(typed_host, hosts)))
+    say(f'"{name}" may now be sent to {", ".join(hosts)}.')
+    return Exit.COMPLETE
+
+
+@secret.command()
+@_name_argument
+def forget(name: str) -> Exit:
+    """Remove a secret from the keyring, with its hosts."""
+    from rowpick.vault import forget_secret
+
+    forget_secret(name)
+    say(f'"{name}" is forgotten.')
+    return Exit.COMPLETE
+
+
+@secret.command("list")
+def list_secrets() -> Exit:
+    """List the secrets' names and hosts."""
+    from rowpick.vault import hosts_of_secrets
+
+    for name, hosts in hosts_of_secrets().items():
+        click.echo(f"{name}: {', '.join(hosts) or 'not used yet'}")
+    return Exit.COMPLETE
+
+
+@click.command()
+@recipe_argument
+def logout(recipe: Path) -> Exit:
+    """Forget the login that was made in the window for a recipe's site.
+
+    \b
+    Example:
+      recipe logout wiki.toml
+    """
+    from rowpick.logins import forget_login
+    from rowpick.recipe.file import load_recipe
+
+    say("The login is forgotten." if forget_login(load_recipe(recipe)) else "No login was stored.")
+    return Exit.COMPLETE
+
+
+COMMANDS = (secret, logout)

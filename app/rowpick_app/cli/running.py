@@ -1,0 +1,116 @@
+"""The commands that run a recipe."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rowpick.schedule import DAYS, Job
+from rowpick_app.cli.options import (
+    PATH,
+    database_option,
+    output_options,
+    recipe_argument,
+    source_option,
+)
+from rowpick_app.terminal import Exit
+
+
+@click.command()
+@recipe_argument
+@output_options
+@source_option
+@database_option
+@click.option(
+    "--url",
+    "urls",
+    multiple=True,
+    metavar="URL",
+    help="Start here, or at this saved file, instead.",
+)
+@click.option(
+    "--urls-from", type=PATH, metavar="FILE", help="Start at a list's or a sheet's addresses."
+)
+@click.option("--column", metavar="NAME", help="Which column of that sheet holds them.")
+@click.option("--fresh", is_flag=True, help="Start again instead of resuming an interrupted run.")
+@click.option("--retry-failed", is_flag=True, help="Read only the pages that the last run lacks.")
+@click.option("--offline", is_flag=True, help="Read the last run's saved pages; make no request.")
+@click.option("--cluster", metavar="ADDRESS", help="Spread the work over this Dask scheduler.")
+@click.option("--attached", is_flag=True, hidden=True)
+@click.option("--scheduled", is_flag=True, hidden=True)
+def run(scheduled: bool, **options: Any) -> Exit:
+    """Run a recipe into its database, and export the rows.
+
+    \b
+    Examples:
+      recipe run books.toml -o books.csv
+      recipe run books.toml --url https://books.example/poetry/ --db poetry.db
+      recipe run books.toml --urls-from shelves.xlsx -o "books-{date}.xlsx"
+    """
+    from rowpick_app.commands.run import RunCall, run_file
+
+    call = RunCall(**options)
+    if not scheduled:
+        return run_file(call)
+    from rowpick_app.commands.schedule import leaving_news
+
+    return leaving_news(call.recipe, call.db_path, lambda: run_file(call))
+
+
+@click.command()
+@click.option("--folder", type=PATH, help="Where to work. Default: Rowpick, in your documents.")
+def demo(folder: Path | None) -> Exit:
+    """Scrape the demo shop, which is served on this computer, and show the table.
+
+    \b
+    Example:
+      recipe demo
+    """
+    from rowpick_app.commands.demo import run_demo
+
+    return run_demo(folder)
+
+
+@click.command()
+@click.argument("recipe", type=PATH, required=False)
+@click.option("--every", type=click.Choice(["hour", "day", "week"], case_sensitive=False))
+@click.option(
+    "--at",
+    type=click.DateTime(["%H:%M", "%H.%M", "%I:%M%p", "%I%p"]),
+    default="07:00",
+    metavar="HH:MM",
+    help="Default: 07:00.",
+)
+@click.option(
+    "--on",
+    type=click.Choice(DAYS, case_sensitive=False),
+    default="monday",
+    metavar="DAY",
+    help="For a weekly run. Default: Monday.",
+)
+@click.option("-o", "--output", type=PATH, metavar="FILE", help="Export here; {date} is the day.")
+@click.option("--remove", is_flag=True, help="Stop running this recipe.")
+def schedule(
+    recipe: Path | None, every: Any, at: datetime, on: str, output: Path | None, remove: bool
+) -> Exit:
+    """Have the system run a recipe by itself. With no recipe, list what is scheduled.
+
+    \b
+    Examples:
+      recipe schedule books.toml --every day --at 06:30 -o "books-{date}.csv"
+      recipe schedule books.toml --remove
+      recipe schedule
+    """
+    from rowpick_app.commands import schedule as jobs
+
+    if recipe is None and not (every or remove):
+        return jobs.list_jobs()
+    if recipe is None or bool(every) == remove:
+        raise click.UsageError("Name a recipe, with either --every or --remove.")
+    if remove:
+        return jobs.unschedule(recipe.resolve())
+    return jobs.schedule(Job(recipe.resolve(), every, at.time(), on, output and output.absolute()))
+
+
+COMMANDS = (run, demo, schedule)

@@ -1,0 +1,102 @@
+"""`recipe export`, `diff`, `runs` and `accept`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rowpick.document.nodes import Json
+from rowpick.errors import WrongInput
+from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run
+from rowpick.export.writing import Output
+from rowpick.extract.refining import as_text
+from rowpick.recipe.file import database_beside
+from rowpick.store import database
+from rowpick.store.changes import runs_to_compare
+from rowpick.store.problems import accept_changes, export_warning, has_alarm
+from rowpick.store.retention import delete_run
+from rowpick.store.runs import latest_run_with_results, run_numbered
+from rowpick.store.summaries import summaries
+from rowpick.wording import counted
+from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table
+
+
+def export_rows(
+    recipe: Path,
+    db_path: Path | None,
+    output: Output,
+    number: int | None,
+    *,
+    all_runs: bool,
+    with_source: bool,
+) -> Exit:
+    output.check()
+    db_path = db_path or database_beside(recipe)
+    with database.reading(db_path) as db:
+        run = latest_run_with_results(db) if number is None else run_numbered(db, number)
+        if run is None:
+            raise WrongInput(f"There are no results in {db_path}: no run has read a page yet.")
+        if all_runs:
+            rows = output.write(sheet_of_all_runs(db, with_source=with_source))
+            say(f"Exported {counted(rows, 'row')} from all finished runs to {output}.")
+            return Exit.COMPLETE
+        rows = output.write(sheet_of_run(db, run, with_source=with_source))
+        say(f"Exported {counted(rows, 'row')} from the run of {run.started_text} to {output}.")
+        if warning := export_warning(db, run):
+            say(warning)
+    return Exit.COMPLETE
+
+
+def show_changes(
+    recipe: Path, db_path: Path | None, output: Output | None, number: int | None
+) -> Exit:
+    with database.reading(db_path or database_beside(recipe)) as db:
+        old, new = runs_to_compare(db, None if number is None else run_numbered(db, number))
+        sheet, kinds = sheet_of_changes(db, old, new), Counter[Json]()
+
+        def counting() -> Iterator[Sequence[Json]]:
+            for row in sheet.rows:
+                kinds[row[0]] += 1
+                yield row
+
+        if output is not None:
+            output.write(replace(sheet, rows=counting()))
+        elif shown := [row for n, row in enumerate(counting()) if n < 5 * SAMPLE_ROWS]:
+            show_table(sheet.columns, ([*map(as_text, row)] for row in shown))
+        counts = ", ".join(f"{kinds[kind]:,} {kind}" for kind in ("added", "changed", "removed"))
+        where = f", exported to {output}" if output else ""
+        say(f"From {old.started_text} to {new.started_text}: {counts}{where}.")
+        if has_alarm(db, new):
+            say(
+                "The later run raised an alarm. Rows that it may have missed do not count as "
+                "removed."
+            )
+    return Exit.COMPLETE
+
+
+def list_runs(recipe: Path, db_path: Path | None, to_delete: Sequence[int]) -> Exit:
+    db_path = db_path or database_beside(recipe)
+    with database.reading(db_path) as db:
+        doomed = [run_numbered(db, number) for number in to_delete]
+    if doomed:
+        with database.writing(db_path) as db:
+            for run in doomed:
+                delete_run(db, run)
+                say(f"Deleted run {run.id}, of {run.started_text}.")
+    with database.reading(db_path) as db:
+        print(f"{'run':>5}  {'started':<16}  {'rows':>9}  state")
+        for each in summaries(db):
+            print(f"{each.run.id:>5}  {each.run.started_text}  {each.rows:>9,}  {each.state}")
+    return Exit.COMPLETE
+
+
+def accept_latest(recipe: Path, db_path: Path | None) -> Exit:
+    db_path = db_path or database_beside(recipe)
+    with database.reading(db_path) as db:
+        run = latest_run_with_results(db)
+    if run is None:
+        raise WrongInput(f"There are no results in {db_path}: no run has read a page yet.")
+    with database.writing(db_path) as db:
+        accept_changes(db, run)
+    say(f"Later runs will be compared with that of {run.started_text}.")
+    return Exit.COMPLETE

@@ -1,0 +1,91 @@
+"""Rowpick from Python. These names stay as they are; the rest of the package may change."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from rowpick.browse.engine import Engine
+from rowpick.crawl.coordinator import Coordinator, Helpers
+from rowpick.crawl.opening import Mode
+from rowpick.document.formats import parse_document
+from rowpick.document.nodes import Json
+from rowpick.errors import RowpickError, WrongInput
+from rowpick.extract import page as extraction
+from rowpick.extract.csv_columns import dialect_of
+from rowpick.recipe.file import load_recipe, parse_recipe
+from rowpick.recipe.model import Recipe
+from rowpick.recipe.starts import first_start
+from rowpick.store import database
+from rowpick.store.problems import Problem, page_problems, run_problems
+from rowpick.store.results import columns_of, read_rows
+from rowpick.store.runs import run_numbered
+from rowpick.wording import shortened
+
+__all__ = ["Json", "Problem", "Recipe", "Result", "RowpickError", "extract", "load", "parse", "run"]
+
+
+def load(path: str | PathLike[str]) -> Recipe:
+    """Raises `RowpickError`, with a sentence for the user, where the recipe has a mistake."""
+    return load_recipe(Path(path))
+
+
+def parse(toml: str) -> Recipe:
+    return parse_recipe(toml)
+
+
+def extract(
+    recipe: Recipe, page: str | bytes, *, url: str | None = None, page_type: str | None = None
+) -> list[dict[str, Json]]:
+    """The rows of a page that is already in hand. Nothing is requested or followed.
+
+    `url` is what its links are resolved against; by default, the first start address.
+    """
+    if page_type is not None and page_type not in recipe.pages:
+        raise WrongInput(f'There is no page type "{page_type}".')
+    kind = recipe.pages[page_type or recipe.first_page]
+    body, charset = (
+        (page.encode(), "text/plain; charset=utf-8") if isinstance(page, str) else (page, None)
+    )
+    url = url or first_start(recipe).target.url
+    document = parse_document(body, url, charset, kind.format, dialect_of(kind))
+    rows = extraction.extract(kind.changed(next=None), document).rows
+    for name, flaw in ((n, f) for row in rows for n, cell in row.cells.items() for f in cell.flaws):
+        if flaw.is_alarm:
+            raise RowpickError(f'In the column "{name}", "{shortened(flaw.text)}" {flaw.problem}.')
+    return [{name: cell.value for name, cell in row.cells.items()} for row in rows]
+
+
+@dataclass(frozen=True)
+class Result:
+    """Iterating reads the rows from the database, one at a time."""
+
+    db: Path
+    number: int
+    problems: list[Problem]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the run raised no alarm."""
+        return not any(problem.is_alarm for problem in self.problems)
+
+    def __iter__(self) -> Iterator[dict[str, Json]]:
+        with database.reading(self.db) as db:
+            stored = run_numbered(db, self.number)
+            columns = columns_of(db, stored)
+            yield from (dict(zip(columns, row, strict=True)) for row in read_rows(db, stored))
+
+
+def run(
+    recipe: Recipe, db: str | PathLike[str], *, fresh: bool = False, browser: Engine | None = None
+) -> Result:
+    """As `recipe run` does, with the same manners. An interrupted run is resumed unless `fresh`."""
+    if recipe.uses_browser and browser is None:
+        raise WrongInput("This recipe needs the browser: pass the one that `with_browser` lends.")
+    path = Path(db)
+    with database.writing(path) as opened:
+        mode = Mode.FRESH if fresh else Mode.RESUME
+        coordinator = Coordinator(opened, path, recipe, mode, Helpers(browser))
+        done = coordinator.crawl(threading.Event(), lambda _: None)
+        return Result(path, done.id, [*run_problems(opened, done), *page_problems(opened, done)])

@@ -1,0 +1,163 @@
+"""Looking at a page in a tab, waiting for it, and acting on it."""
+
+import json
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from urllib.parse import parse_qs
+
+from rowpick.addresses import is_web, without_fragment
+from rowpick.browse.engine import Tab
+from rowpick.document.json_text import json_in
+from rowpick.document.nodes import Node
+from rowpick.document.snapshot import Snapshot
+from rowpick.failures import Failure, PageFailedError
+from rowpick.target import Target
+
+_T = TypeVar("_T")
+
+_FIRST_PAUSE = 0.012
+_LONGEST_PAUSE = 0.1
+# For how long nothing may happen before that is taken as final, by how busy the page still is.
+_STEADY = {"idle": 0.02, "ticking": 0.02, "timers": 2.0, "asking": 5.0}
+_GIVING_UP = {"idle": 0.4, "ticking": 2.0, "timers": 4.0}
+_EMPTY = {"idle": 1.5, "ticking": 8.0}
+
+
+@dataclass(frozen=True)
+class Capture:
+    """A reply that the page's script asked for. It is the page's own word, and may be forged."""
+
+    target: Target
+    text: str
+
+
+class Driver:
+    def __init__(self, tab: Tab, timeout: float, *, in_frames: bool) -> None:
+        self._tab, self._timeout, self._in_frames = tab, timeout, in_frames
+        self._parts: dict[str, str] = {}
+        self._snapshot: Snapshot | None = None
+        self._frames: list[dict[str, Any]] = []
+        self._left = ""
+        self.faults_before_acting = 0
+        self._deadline = time.monotonic() + timeout
+
+    @property
+    def status(self) -> int:
+        return int(self._frames[0]["status"] or 200) if self._frames else 200
+
+    @property
+    def faults(self) -> list[str]:
+        """The page's requests for data that failed."""
+        return [url for frame in self._frames for url in frame["faults"]]
+
+    def load(self, target: Target) -> None:
+        # Until the new page is there, the one before it answers.
+        self._left = json.loads(self._call("identify")[0] or '""')
+        self._tab.load(target)
+
+    def steady(
+        self, look: Callable[[Snapshot], _T | None], *, is_change: bool = False
+    ) -> _T | None:
+        """What `look` finds, once it stops changing. None once the page has no more to bring.
+
+        `is_change` is for what should follow an action, which is not waited for as long.
+        """
+        self._deadline = time.monotonic() + self._timeout
+        found: _T | None = None
+        seen, since, pause = None, time.monotonic(), _FIRST_PAUSE
+        while True:
+            activity = self._activity(is_searching=found is None)
+            if activity != "loading" and self._snapshot is not seen:
+                seen, earlier = self._snapshot, found
+                found = look(self.snapshot)
+                since = since if found == earlier else time.monotonic()
+            if found is None and activity in ("loading", "asking"):
+                since = time.monotonic()
+            patience = _STEADY if found is not None else _GIVING_UP if is_change else _EMPTY
+            if time.monotonic() - since >= patience.get(activity, math.inf):
+                return found
+            if time.monotonic() > self._deadline:
+                if found is None and activity in ("loading", "asking"):
+                    raise self._too_slow()
+                return found
+            time.sleep(pause)
+            pause = min(pause * 1.25, _LONGEST_PAUSE)
+
+    def settle(self) -> None:
+        """Until what an action has set off is over."""
+        self.steady(lambda snapshot: next(iter(snapshot.versions)))
+
+    @property
+    def snapshot(self) -> Snapshot:
+        assert self._snapshot is not None
+        return self._snapshot
+
+    def act(self, action: str, node: Node | None, *arguments: object) -> Any:
+        """The script's answer, or None where the node has left the page."""
+        spot = self.snapshot.spot_of(node) or (next(iter(self.snapshot.versions)), 0)
+        self._deadline = time.monotonic() + self._timeout
+        self.faults_before_acting = len(self.faults)
+        answers = self._call("act", *spot, action, *arguments)
+        return next((json.loads(each) for each in answers if each), None)
+
+    def captures(self) -> list[Capture]:
+        self._deadline = time.monotonic() + self._timeout
+        return read_captures(self._call("captures"))
+
+    def _activity(self, *, is_searching: bool) -> str:
+        """Looks at the page again, and says how busy it is."""
+        traffic = self._tab.traffic
+        known = self._snapshot.versions if self._snapshot else {}
+        answers = self._call("look", known, is_searching)
+        if traffic.failure is not None:
+            raise PageFailedError(traffic.failure)
+        frames = [json.loads(each.partition("\n")[0]) for each in answers if each]
+        if not answers[0] or frames[0]["id"] == self._left or frames[0]["isParsing"]:
+            return "loading"
+        parts: dict[str, str] = {}
+        for frame, answer in zip(frames, filter(None, answers), strict=True):
+            part = answer if answer.partition("\n")[2] else self._parts.get(frame["id"])
+            parts |= {frame["id"]: part} if part else {}
+        if parts != self._parts:
+            self._parts, self._snapshot = parts, Snapshot(list(parts.values()))
+        self._frames = frames
+        if traffic.is_loading or any(frame["requests"] for frame in frames):
+            return "asking"
+        if any(frame["timers"] for frame in frames):
+            return "timers"
+        return "ticking" if any(frame["isTicking"] for frame in frames) else "idle"
+
+    def _call(self, function: str, *arguments: object) -> list[str]:
+        seconds = max(self._deadline - time.monotonic(), 1)
+        try:
+            return self._tab.call(function, *arguments, seconds=seconds, in_frames=self._in_frames)
+        except TimeoutError:
+            hung = Failure(f"The page's script did not let go within {self._timeout:g} s.")
+            raise PageFailedError(self._tab.traffic.failure or hung) from None
+
+    def _too_slow(self) -> PageFailedError:
+        problem = f"The page was still loading after {self._timeout:g} s."
+        return PageFailedError(Failure(problem, cause="passing"))
+
+
+def read_captures(answers: list[str]) -> list[Capture]:
+    captures = []
+    for method, url, body, text in (
+        each for answer in answers for each in json.loads(answer or "[]")
+    ):
+        if is_web(url) and (target := _target(method, without_fragment(url), body)):
+            captures.append(Capture(target, text))
+    return captures
+
+
+def _target(method: str, url: str, body: str) -> Target | None:
+    if method != "POST":
+        return Target(url) if method == "GET" else None
+    data = json_in(body)
+    if data is not None:
+        return Target(url, data.value, is_json=True) if isinstance(data.value, dict) else None
+    fields = parse_qs(body, keep_blank_values=True).items()
+    return Target(url, {name: values if values[1:] else values[0] for name, values in fields})

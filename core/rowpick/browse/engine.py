@@ -1,0 +1,55 @@
+"""What the library needs of a browser. The program lends it one; its methods block."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from rowpick.cookies import Cookie
+from rowpick.failures import Failure
+from rowpick.target import Target
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a page may ask for. The browser calls these on a thread of its own."""
+
+    refusal: Callable[[str, bool], Failure | None]
+    """For an address, and whether robots.txt applies to that kind of request."""
+    headers: Callable[[str], Mapping[str, str]]
+    """To add to a request. An empty one is to be taken out."""
+    credentials: Callable[[str], tuple[str, str] | None]
+
+
+@dataclass
+class Traffic:
+    """What a tab has done since its page was asked for."""
+
+    requests: int = 0
+    """Navigations and requests for data."""
+    is_loading: bool = False
+    failure: Failure | None = None
+    """Why there is no page."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    barred: list[str] = field(default_factory=list)
+
+
+class Tab(Protocol):
+    @property
+    def traffic(self) -> Traffic: ...
+
+    def load(self, target: Target) -> None: ...
+
+    def call(self, function: str, *arguments: object, seconds: float, in_frames: bool) -> list[str]:
+        """The answers of the injected script, the main frame's first. "" where there is none.
+
+        Raises `TimeoutError` where the page does not answer.
+        """
+
+    def close(self, *, is_broken: bool = False) -> None: ...
+
+
+class Engine(Protocol):
+    def open_tab(self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None) -> Tab: ...
+
+    def changed_cookies(self) -> list[Cookie]:
+        """Since the last call."""

@@ -1,0 +1,77 @@
+"""What each look at a browser page adds to the run. Saved looks are read again the same way."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from rowpick.browse.collecting import Collection, signature
+from rowpick.document.snapshot import Snapshot
+from rowpick.extract.context import Context
+from rowpick.extract.harvest import Harvest, harvest_of
+from rowpick.extract.links import read_links
+from rowpick.extract.page import Extraction, extract
+from rowpick.recipe.model import PageType
+
+Role: TypeAlias = Literal["page", "more", "interim"]
+"""All its rows count; or only those that are new; or none, since the page is not yet whole."""
+
+
+@dataclass(frozen=True)
+class Sight:
+    """Equal to another that shows the same rows and links."""
+
+    marks: tuple[str, ...]
+    values: str
+    snapshot: Snapshot = field(compare=False)
+    extraction: Extraction = field(compare=False)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.values
+
+
+class Sights:
+    def __init__(self, page: PageType, context: Context) -> None:
+        self._page, self._context = page, context
+        self._collected = Collection()
+        self.look = lru_cache(maxsize=1)(self._look)
+
+    def _look(self, snapshot: Snapshot) -> Sight:
+        extraction = extract(self._page, snapshot.document, self._context)
+        is_own = [name for name in extraction.columns if not self._is_about_the_page(name)]
+        values = [
+            row.cells[n].value for row in extraction.rows for n in is_own if row.cells[n].is_filled
+        ]
+        links = [link.key for link in read_links(self._page, snapshot.document)]
+        marks = tuple(map(signature, extraction.rows))
+        return Sight(marks, repr([values, links]) if values or links else "", snapshot, extraction)
+
+    def has_news(self, sight: Sight, earlier: Sight) -> bool:
+        if self._page.is_list and sight.marks:
+            return bool(self._collected.new_among(sight.marks))
+        return not sight.is_empty and sight.values != earlier.values
+
+    def take(self, sight: Sight, role: Role) -> Harvest:
+        if role == "interim":
+            return Harvest(sight.snapshot.url)
+        rows = sight.extraction.rows
+        # A "next" that adds its rows below the others is a "load more".
+        is_more = role == "more" or (self._page.is_list and self._collected.has_grown(sight.marks))
+        if is_more:
+            rows = [rows[place] for place in self._collected.new_among(sight.marks)]
+        else:
+            self._collected = Collection()
+        self._collected.add(sight.marks)
+        found = harvest_of(
+            replace(sight.extraction, rows=rows), self._page, sight.snapshot.document
+        )
+        if not is_more:
+            return found
+        end = None if found.next else "no more rows came"
+        return replace(found, fingerprint=None, paging_end=end, note=found.note if rows else None)
+
+    def _is_about_the_page(self, name: str) -> bool:
+        column = self._page.fields.get(name)
+        has_others = any(each.info is None for each in self._page.fields.values())
+        is_beside = column is not None and self._page.is_list and column.from_ == "page"
+        return column is not None and has_others and (column.info is not None or is_beside)

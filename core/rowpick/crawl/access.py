@@ -1,0 +1,117 @@
+"""What a recipe lets its requests say: headers, a login, secrets, and to whom."""
+
+import re
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from urllib.parse import quote, urlsplit
+
+from requests.auth import HTTPDigestAuth
+from requests.utils import parse_dict_header
+
+from rowpick import __version__
+from rowpick.addresses import host_of, origin_of
+from rowpick.crawl.messages import CRAWLER_NAME, USER_AGENT, Head
+from rowpick.crawl.secrets import Secrets
+from rowpick.recipe.model import Recipe
+from rowpick.recipe.placeholders import SECRET, filled
+from rowpick.recipe.starts import address_in, start_origins
+from rowpick.recipe.steps import texts_of
+from rowpick.target import Target, texts_in
+from rowpick.vault import secret_for
+
+_USUAL_HEADERS = {
+    "user-agent": USER_AGENT,
+    "accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+    "accept-encoding": "gzip, deflate",
+}
+
+
+def secret_hosts(recipe: Recipe) -> dict[str, set[str]]:
+    """Each secret that the recipe names, with the hosts that would see it."""
+    hosts: dict[str, set[str]] = defaultdict(set)
+
+    def note(texts: Iterable[str], seen_by: Iterable[str]) -> None:
+        for name in (name for text in texts for name in SECRET.findall(text)):
+            hosts[name].update(seen_by)
+
+    steps = [step for page in recipe.pages.values() for step in page.steps]
+    if SECRET.search(
+        " ".join(texts := [*recipe.http.texts, *texts_of(steps), *_in_starts(recipe)])
+    ):
+        note(texts, set(map(host_of, start_origins(recipe))))
+    if recipe.login is not None:
+        note(texts_of(recipe.login.steps), [host_of(recipe.login.url)])
+    if recipe.http.proxy is not None:
+        proxy = urlsplit(SECRET.sub("secret", recipe.http.proxy)).hostname or ""
+        for each in hosts.values():
+            each.add(proxy)
+        note([recipe.http.proxy], [proxy])
+    return hosts
+
+
+def _in_starts(recipe: Recipe) -> list[str]:
+    bodies = (entry.body for entry in recipe.start if not isinstance(entry, str))
+    return [*map(address_in, recipe.start), *texts_in(list(bodies))]
+
+
+class Access:
+    """Making one raises `WrongInput` where a secret is missing or belongs to other hosts."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._http = recipe.http
+        self.origins = start_origins(recipe)
+        values = {name: secret_for(name, hosts) for name, hosts in secret_hosts(recipe).items()}
+        self.secrets = Secrets(values)
+        in_starts = frozenset(SECRET.findall(" ".join(_in_starts(recipe))))
+        self._own_secrets = replace(self.secrets, may_be_sent=in_starts)
+        quoted = {name: quote(value, safe="") for name, value in values.items()}
+        self.proxy = recipe.http.proxy and filled(recipe.http.proxy, {}, quoted)
+        self.has_auth = recipe.http.auth is not None
+        names = (*recipe.http.headers, *["authorization"] * self.has_auth)
+        self.own_header_names = {name.lower() for name in names} - {"user-agent"}
+        self._digests: dict[str, HTTPDigestAuth] = {}
+
+    def secrets_for(self, origin: str) -> Secrets:
+        return self._own_secrets if origin in self.origins else self.secrets
+
+    def headers(self, target: Target, origin: str, inputs: Mapping[str, str]) -> dict[str, str]:
+        return _USUAL_HEADERS | self.own_headers(target, origin, inputs)
+
+    def own_headers(self, target: Target, origin: str, inputs: Mapping[str, str]) -> dict[str, str]:
+        if origin not in self.origins:
+            return {}
+        written = self._http.headers.items()
+        headers = {
+            name.lower(): filled(text, inputs, self.secrets.values) for name, text in written
+        }
+        if CRAWLER_NAME not in headers.get("user-agent", CRAWLER_NAME).lower():
+            headers["user-agent"] += f" {CRAWLER_NAME}/{__version__}"
+        if digest := self._digests.get(origin):
+            url = self._own_secrets.revealed_in(target).url
+            headers["authorization"] = digest.build_digest_header(target.method, url) or ""
+        elif self._http.auth is not None and self._http.auth.type == "basic":
+            login = ":".join(self.credentials(inputs))
+            headers["authorization"] = f"Basic {b64encode(login.encode()).decode()}"
+        return headers
+
+    def credentials(self, inputs: Mapping[str, str]) -> tuple[str, str]:
+        auth, values = self._http.auth, self.secrets.values
+        assert auth is not None
+        return filled(auth.user, inputs, values), filled(auth.password, inputs, values)
+
+    def takes_up_challenge(self, head: Head, inputs: Mapping[str, str]) -> bool:
+        """Whether the server asks for a digest login that the next request can give."""
+        scheme = re.search(r"\bdigest ", head.headers.get("www-authenticate", ""), re.IGNORECASE)
+        auth = self._http.auth
+        if head.status != 401 or not scheme or auth is None or auth.type != "digest":
+            return False
+        challenge = parse_dict_header(scheme.string[scheme.end() :])
+        if origin_of(head.url) not in self.origins or not {"realm", "nonce"} <= challenge.keys():
+            return False
+        # requests would answer at once by itself, outside the host's pace.
+        digest = self._digests[origin_of(head.url)] = HTTPDigestAuth(*self.credentials(inputs))
+        digest.init_per_thread_state()
+        digest._thread_local.chal = challenge
+        return True

@@ -1,0 +1,67 @@
+"""A response's body, taken in only as far as its limit allows."""
+
+import zlib
+from collections.abc import Iterator
+from itertools import chain
+
+from rowpick.crawl.messages import Response
+from rowpick.errors import RowpickError
+from rowpick.failures import Failure, PageFailedError
+
+MAX_STREAMED_BYTES = 10**10
+_ENOUGH_TO_TELL = 2048
+# A large file may take longer than the timeout, as long as it keeps coming this fast.
+_SLOWEST_BYTES_A_SECOND = 20_000
+
+
+def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """The beginning, and the whole again."""
+    beginning = b""
+    for chunk in chunks:
+        beginning += chunk
+        if len(beginning) >= _ENOUGH_TO_TELL:
+            break
+    return beginning, chain((beginning,), chunks)
+
+
+def unzipped(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """As `peek`, for the content of a file that is itself gzipped, like many sitemaps."""
+    beginning, chunks = peek(chunks)
+    return peek(_inflated(chunks)) if beginning.startswith(b"\x1f\x8b") else (beginning, chunks)
+
+
+def whole(chunks: Iterator[bytes], limit: int) -> bytes:
+    pieces, size = [], 0
+    for chunk in chunks:
+        pieces.append(chunk)
+        if (size := size + len(chunk)) > limit:
+            raise RowpickError(
+                f'The page is over {limit / 10**6:g} MB; "max_megabytes" sets that limit.'
+            )
+    return b"".join(pieces)
+
+
+def streamed(chunks: Iterator[bytes], response: Response) -> Iterator[bytes]:
+    size = 0
+    for chunk in chunks:
+        if (size := size + len(chunk)) > MAX_STREAMED_BYTES:
+            raise RowpickError(f"The file is over {MAX_STREAMED_BYTES // 10**9} GB.")
+        response.allow_time(len(chunk) / _SLOWEST_BYTES_A_SECOND)
+        yield chunk
+
+
+def _inflated(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    damaged = PageFailedError(Failure("The gzip file is cut off or damaged.", cause="passing"))
+    inflater = zlib.decompressobj(wbits=31)
+    try:
+        for chunk in chunks:
+            while chunk:
+                if inflater.eof:
+                    inflater = zlib.decompressobj(wbits=31)
+                yield inflater.decompress(chunk, 2**16)
+                chunk = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+        yield inflater.flush()
+    except zlib.error:
+        raise damaged from None
+    if not inflater.eof:
+        raise damaged

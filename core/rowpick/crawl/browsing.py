@@ -1,0 +1,237 @@
+"""The tasks that read pages in the browser, under the same manners as any other request."""
+
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import TypeVar, cast
+
+from rowpick.addresses import host_of, origin_of
+from rowpick.browse.actions import Actor
+from rowpick.browse.driver import Capture, Driver
+from rowpick.browse.engine import Engine, Rules, Tab
+from rowpick.browse.sights import Role, Sights
+from rowpick.browse.tour import StatusError, Tour
+from rowpick.crawl.access import Access
+from rowpick.crawl.dispatcher import Dispatcher
+from rowpick.crawl.messages import Answer, Head, Request
+from rowpick.crawl.private import REFUSAL, is_public_host
+from rowpick.crawl.reading import Read, Reading
+from rowpick.crawl.statuses import status_failure
+from rowpick.crawl.tasks import attempt
+from rowpick.document.selectors import select
+from rowpick.document.snapshot import SNAPSHOT_TYPE, Snapshot
+from rowpick.errors import RowpickError
+from rowpick.extract.gates import check_gates
+from rowpick.failures import Failure, PageFailedError, failure_of
+from rowpick.recipe.part import Part
+from rowpick.recipe.steps import Login
+from rowpick.store.saved import Copy, pack
+from rowpick.target import Target
+
+_T = TypeVar("_T")
+_SECONDS_FOR_ROBOTS = 15
+
+
+class Browsing:
+    def __init__(self, engine: Engine, access: Access, dispatcher: Dispatcher) -> None:
+        self._engine, self._access, self._dispatcher = engine, access, dispatcher
+        self._closed = threading.Event()
+        self._is_public = lru_cache(maxsize=1024)(is_public_host)
+        self._dismissals: set[str] = set()
+
+    def read(self, reading: Reading, request: Request) -> Answer[Read]:
+        page, inputs = reading.page, reading.context.inputs
+        opened = self._open(request, inputs, in_frames=_has_chains(page))
+        tour = Tour(Actor(opened.driver, inputs, self._dismissals), page, reading.context)
+        return _Stops(opened, tour, reading)(request)
+
+    def log_in(self, login: Login, request: Request) -> Answer[None]:
+        opened = self._open(request, {}, in_frames=True)
+
+        def work() -> None:
+            actor = Actor(opened.driver, {})
+            opened.driver.settle()
+            # With cookies that are still good, the site shows no form.
+            if login.done is not None and select(login.done, opened.driver.snapshot.document):
+                return
+            for step in login.steps:
+                actor.do(step)
+            if login.done is not None and actor.find(login.done, is_optional=False) is None:
+                raise RowpickError(f"After its steps, nothing matches {login.done!r}.")
+
+        return opened.finished(opened.answer(work))
+
+    def survey(self, request: Request) -> Answer[tuple[Snapshot, list[Capture]]]:
+        """The page once it has come to rest, with the data that it asked for."""
+        opened = self._open(request, {}, in_frames=True)
+
+        def work() -> tuple[Snapshot, list[Capture]]:
+            opened.driver.steady(lambda snapshot: len(snapshot.body) // 200)
+            return opened.driver.snapshot, opened.driver.captures()
+
+        return opened.finished(opened.answer(work))
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _open(self, request: Request, inputs: Mapping[str, str], *, in_frames: bool) -> "_Opened":
+        is_public = self._is_public(host_of(request.target.url))
+        rules = Rules(
+            partial(self._refusal, is_guarded=request.is_guarded or is_public),
+            partial(self._headers, inputs),
+            partial(self._credentials, inputs),
+        )
+        tab = self._engine.open_tab(rules, request.cookies, request.proxy)
+        driver = Driver(tab, request.timeout, in_frames=in_frames)
+        return _Opened(self._engine, tab, driver, request, is_public=is_public)
+
+    def _refusal(self, url: str, obeys_robots: bool, *, is_guarded: bool) -> Failure | None:
+        if is_guarded and not self._is_public(host_of(url)):
+            return REFUSAL
+        if not obeys_robots:
+            return None
+        verdict: Future[Failure | None] = Future()
+        self._dispatcher.soon(partial(self._dispatcher.ask_robots, url, verdict.set_result))
+        for _ in range(10 * _SECONDS_FOR_ROBOTS):
+            with suppress(TimeoutError):
+                return verdict.result(0.1)
+            if self._closed.is_set():
+                break
+        return Failure(f"The robots.txt of {host_of(url)} did not come.", cause="passing")
+
+    def _headers(self, inputs: Mapping[str, str], url: str) -> Mapping[str, str]:
+        own = self._access.own_headers(Target(url), origin_of(url), inputs)
+        # A redirect would carry them on to another origin.
+        return own or dict.fromkeys(self._access.own_header_names, "")
+
+    def _credentials(self, inputs: Mapping[str, str], url: str) -> tuple[str, str] | None:
+        is_own = origin_of(url) in self._access.origins and self._access.has_auth
+        return self._access.credentials(inputs) if is_own else None
+
+
+class _Opened:
+    """A tab with its page, whose work ends in an answer whatever the page does."""
+
+    def __init__(
+        self, engine: Engine, tab: Tab, driver: Driver, request: Request, *, is_public: bool
+    ) -> None:
+        self._engine, self.tab, self.driver = engine, tab, driver
+        self.request, self._is_public = request, is_public
+        self._has_loaded = False
+
+    def answer(self, work: Callable[[], _T]) -> Answer[_T]:
+        asked = self.tab.traffic.requests if self._has_loaded else -1
+        outcome: _T | Failure
+        try:
+            if not self._has_loaded:
+                self._has_loaded = True
+                self.driver.load(self.request.secrets.revealed_in(self.request.target))
+            outcome = work()
+        except StatusError:
+            outcome = status_failure(self._head(), self.driver.snapshot.body[:100_000])
+        except RowpickError as error:
+            outcome = self._explained(failure_of(error))
+        except BaseException:
+            self.tab.close(is_broken=True)
+            raise
+        cookies, has_asked = self._engine.changed_cookies(), self.tab.traffic.requests != asked
+        return Answer(outcome, self._head(), cookies=cookies, has_asked=has_asked)
+
+    def finished(self, answer: Answer[_T]) -> Answer[_T]:
+        self.tab.close(is_broken=isinstance(answer.outcome, Failure))
+        return answer
+
+    def _head(self) -> Head:
+        retry = {k: v for k, v in self.tab.traffic.headers.items() if k in ("retry-after", "date")}
+        return Head(self.request.target.url, self.driver.status, retry, is_public=self._is_public)
+
+    def _explained(self, failure: Failure) -> Failure:
+        if failure.status is not None and failure.status >= 400:
+            return status_failure(replace(self._head(), status=failure.status))
+        if self.driver.status >= 400:
+            return status_failure(self._head())
+        return replace(failure, message=self.request.secrets.hide(failure.message))
+
+
+class _Stops:
+    def __init__(self, opened: _Opened, tour: Tour, reading: Reading) -> None:
+        self._opened, self._tour, self._reading = opened, tour, reading
+        self._stops = iter(tour)
+        self._goes_on = False
+        self._barred = 0
+
+    def __call__(self, _request: Request) -> Answer[Read]:
+        answer = self._opened.answer(self._next)
+        if self._goes_on and not isinstance(answer.outcome, Failure):
+            return replace(answer, onward=self)
+        return self._opened.finished(answer)
+
+    def close(self) -> None:
+        self._opened.tab.close()
+
+    def _next(self) -> Read:
+        reading, request = self._reading, self._opened.request
+        sight, role, self._goes_on = next(self._stops)
+        snapshot, secrets = sight.snapshot, request.secrets
+        asked = secrets.revealed_in(request.target).url
+        check_gates(
+            snapshot.document,
+            asked,
+            sight.extraction,
+            reading.login,
+            is_fresh=reading.has_fresh_login,
+        )
+        found = self._tour.sights.take(sight, role)
+        barred = self._opened.tab.traffic.barred[self._barred :]
+        self._barred += len(barred)
+        if role != "interim" and (sight.is_empty or not (found.records or found.links)):
+            self._check_nothing_is_missing(barred, is_whole_page=sight.is_empty)
+        digest, packed = pack(secrets.hide_in(snapshot.body))
+        found = replace(found.hiding(secrets.hide), url=secrets.hide(found.url))
+        kind = f"{SNAPSHOT_TYPE}; role={role}"
+        return Read(found, Copy(found.url, snapshot.document.fetched, kind, digest, packed))
+
+    def _check_nothing_is_missing(self, barred: list[str], *, is_whole_page: bool) -> None:
+        if barred:
+            problem = f"No rows came, and robots.txt bars the page's request for {barred[0]}"
+            raise PageFailedError(Failure(problem, cause="barred"))
+        if is_whole_page and (faults := self._opened.driver.faults):
+            problem = f"No rows came, and the page's request for {faults[0]} failed."
+            raise PageFailedError(Failure(problem, cause="passing"))
+
+
+class Replay:
+    """The same stops again, from an earlier run's snapshots."""
+
+    def __init__(self, reading: Reading, copies: list[Copy]) -> None:
+        self._sights = Sights(reading.page, reading.context)
+        self._copies = copies[::-1]
+
+    def __call__(self, request: Request) -> Answer[Read]:
+        answer = attempt(self._next, request)
+        return (
+            replace(answer, onward=self)
+            if self._copies and isinstance(answer.outcome, Read)
+            else answer
+        )
+
+    def close(self) -> None:
+        self._copies.clear()
+
+    def _next(self) -> Read:
+        copy = self._copies.pop()
+        role = cast(Role, (copy.content_type or "").partition("role=")[2])
+        sight = self._sights.look(Snapshot.from_body(copy.body, copy.fetched))
+        return Read(self._sights.take(sight, role), copy)
+
+
+def _has_chains(data: object) -> bool:
+    """Only a chain of selectors can lead into a frame."""
+    if isinstance(data, Part | dict):
+        return any(map(_has_chains, dict(data).values()))
+    if isinstance(data, tuple | list):
+        return (len(data) > 1 and isinstance(data[0], str)) or any(map(_has_chains, data))
+    return False

@@ -1,0 +1,107 @@
+"""Saving the files that columns point at, under safe names, without replacing any."""
+
+import filecmp
+import mimetypes
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from email.message import Message
+from itertools import chain, count
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+from uuid import uuid4
+
+from rowpick.crawl.bodies import peek, streamed
+from rowpick.crawl.messages import Request, Response
+from rowpick.document.formats import media_type
+from rowpick.errors import RowpickError, reason
+from rowpick.failures import Failure, PageFailedError
+from rowpick.store.pages import digest
+
+_LONGEST_STEM_BYTES = 150
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\u200e\u200f\u202a-\u202e\u2066-\u2069]+')
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_ENDING = re.compile(
+    r"(\.tar)?\.(?!(php\d?|as[phm]x?|jsp|cgi|do|cfm)$)\d?[a-z][a-z0-9]{0,7}$", re.I
+)
+_PART = ".part"
+
+
+@dataclass(frozen=True)
+class Download:
+    part: Path
+    stem: str
+    ending: str
+
+
+@dataclass(frozen=True)
+class KeptFile:
+    """One that an earlier run saved."""
+
+    path: str
+
+
+def download(folder: Path, response: Response, _request: Request) -> Download:
+    head = response.head
+    disposition = Message()
+    disposition["content-disposition"] = head.headers.get("content-disposition", "")
+    offered = (disposition.get_filename() or "").replace("\\", "/")
+    names = [PurePosixPath(each).name for each in (offered, unquote(urlsplit(head.url).path))]
+    kind = media_type(head.headers.get("content-type"))
+    endings = (found[0] for name in names if (found := _ENDING.search(name)))
+    ending = next(endings, mimetypes.guess_extension(kind) or "")
+    beginning, chunks = peek(response.chunks)
+    is_a_page = kind == "text/html" and re.search(
+        rb"<html|<!doctype html", beginning, re.IGNORECASE
+    )
+    if is_a_page and "htm" not in ending.lower():
+        raise RowpickError(f"The server sent a web page in the place of the {ending} file.")
+    part = folder / f".{uuid4().hex}{_PART}"
+    try:
+        folder.mkdir(exist_ok=True)
+        with part.open("xb") as file:
+            file.writelines(streamed(chunks, response))
+    except BaseException as error:
+        with suppress(OSError):
+            part.unlink()
+        if isinstance(error, OSError):
+            failure = Failure(f"Cannot write into {folder}: {reason(error)}.", cause="disk")
+            raise PageFailedError(failure) from None
+        raise
+    return Download(part, (names[0] or names[1]).removesuffix(ending), ending)
+
+
+def keep_download(file: Download, wanted: str | None, url: str) -> Path:
+    """A file with the same name and content, as an earlier run left it, is taken as this one."""
+    stem = _safe((wanted or "").removesuffix(file.ending)) or _safe(file.stem) or "file"
+    # Numbered at first, then by its address, so that 10,000 of one name cost no more than two.
+    marks = chain(
+        ("", *(f"-{n}" for n in range(2, 6))), (f"-{digest(url)[:8]}-{n}" for n in count(1))
+    )
+    try:
+        for mark in marks:
+            path = file.part.with_name(f"{stem}{mark}{file.ending}")
+            if not path.exists():
+                return file.part.rename(path)
+            if filecmp.cmp(path, file.part, shallow=False):
+                file.part.unlink()
+                break
+    except OSError as error:
+        raise RowpickError(f"Cannot write into {file.part.parent}: {reason(error)}.") from None
+    return path
+
+
+def remove_parts(folder: Path) -> None:
+    """Those that a killed run left behind."""
+    for part in folder.glob(f".{'?' * 32}{_PART}"):
+        part.unlink(missing_ok=True)
+
+
+def _safe(stem: str) -> str:
+    stem = (
+        _UNSAFE.sub(" ", stem)
+        .encode(errors="replace")[:_LONGEST_STEM_BYTES]
+        .decode(errors="ignore")
+    )
+    stem = " ".join(stem.split()).strip(". -")
+    return f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem

@@ -1,0 +1,115 @@
+"""How each page of the frontier is got: by a request, in the browser, or from an earlier run."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from rowpick.crawl.browsing import Browsing, Replay
+from rowpick.crawl.downloads import KeptFile, download
+from rowpick.crawl.messages import Answer, Request
+from rowpick.crawl.reading import Compute, Reading, here
+from rowpick.crawl.tasks import attempt, perform
+from rowpick.crawl.visits import Visit
+from rowpick.document.snapshot import is_snapshot
+from rowpick.extract.context import Context
+from rowpick.failures import Failure
+from rowpick.recipe.model import Recipe
+from rowpick.recipe.starts import is_saved_file
+from rowpick.store.pages import Page
+from rowpick.store.runs import Run, last_run_with_pages
+from rowpick.store.saved import Copy, Earlier, earlier_by_id, earlier_page
+
+_NOT_SAVED = Failure("The last run saved no copy of this page, so it needs a run that is online.")
+
+
+class Errands:
+    def __init__(
+        self,
+        db: Database,
+        run: Run,
+        files: Path,
+        browsing: "Browsing | None",
+        compute: Compute | None,
+    ) -> None:
+        self._db, self._run, self._recipe = db, run, run.recipe
+        self._files, self._browsing, self._compute = files, browsing, compute
+        earlier = last_run_with_pages(db, run.recipe, before=run.id)
+        # With other headers or another login, the same address may give another page.
+        asks_alike = earlier is not None and _access(earlier.recipe) == _access(run.recipe)
+        self._earlier = earlier if run.is_offline or asks_alike else None
+        self.has_fresh_login: set[int] = set()
+        """The pages that are being asked for again, just after logging in."""
+
+    def visit(self, page: Page, on_done: Callable[[Answer[Any]], None]) -> Visit[Any]:
+        is_file = page.reached_by == "download"
+        earlier = None
+        if self._earlier is not None:
+            earlier = earlier_page(self._db, self._earlier, page.key, is_file=is_file)
+        copy = earlier.copy if earlier else None
+        visit = Visit(
+            page.target, partial(perform, partial(download, self._files)), on_done, "file"
+        )
+        visit.inputs, visit.is_guarded = page.inputs, page.is_guarded
+        reading = self.reading(page)
+        is_unchanged = page.lead and earlier and earlier.lead == page.lead and not earlier.problem
+        if self._run.is_offline or (is_unchanged and (copy or is_file)):
+            visit.kind, visit.task = "local", self._from_earlier(reading, earlier)
+        elif is_file:
+            pass
+        elif is_saved_file(page.target.url):
+            visit.kind, visit.task = (
+                "local",
+                lambda request: attempt(partial(reading.from_file, request), request),
+            )
+        elif reading.page.uses_browser:
+            assert self._browsing is not None
+            visit.kind, visit.task = "browser", partial(self._browsing.read, reading)
+        else:
+            read = reading.from_response
+            visit.kind, visit.copy = (
+                "page",
+                copy if copy and not is_snapshot(copy.content_type) else None,
+            )
+            visit.task = partial(
+                perform, partial(read, compute=self._compute) if self._compute else read
+            )
+        return visit
+
+    def reading(self, page: Page) -> Reading:
+        context = Context(
+            page.target, page.inputs, page.reached_by == "next", page.reached_by == "link"
+        )
+        login = None if self._run.is_offline else self._recipe.login
+        return Reading(
+            self._recipe.pages[page.page_type], context, login, page.id in self.has_fresh_login
+        )
+
+    def _from_earlier(
+        self, reading: Reading, earlier: Earlier | None
+    ) -> Callable[[Request], Answer[Any]]:
+        if earlier is None or not (earlier.copy or earlier.file):
+            failure = _NOT_SAVED
+            if earlier is not None and earlier.problem:
+                failure = Failure(earlier.problem, earlier.status, earlier.cause)
+            return lambda _: Answer(failure, has_asked=False)
+        if earlier.copy is None:
+            return lambda _: Answer(KeptFile(earlier.file or ""), has_asked=False)
+        if is_snapshot(earlier.copy.content_type):
+            return Replay(reading, list(self._steps_from(earlier)))
+        return partial(
+            attempt, partial(self._compute or here, partial(reading.from_copy, earlier.copy))
+        )
+
+    def _steps_from(self, earlier: Earlier) -> Iterator[Copy]:
+        while earlier.copy is not None:
+            yield earlier.copy
+            if earlier.next_step is None:
+                return
+            earlier = earlier_by_id(self._db, earlier.next_step)
+
+
+def _access(recipe: Recipe) -> object:
+    return recipe.http, recipe.login

@@ -1,0 +1,155 @@
+"""From the bytes of a page, wherever they come from, to its harvest and its saved copy."""
+
+import codecs
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from rowpick.crawl.bodies import peek, streamed, unzipped, whole
+from rowpick.crawl.messages import Head, Request, Response
+from rowpick.crawl.secrets import Secrets
+from rowpick.document.formats import (
+    format_of,
+    is_binary,
+    may_be_a_page,
+    media_type,
+    parse_document,
+    xml_root,
+)
+from rowpick.document.html import new_root
+from rowpick.document.nodes import Document
+from rowpick.document.sitemaps import SITEMAP_ROOTS, entries_in
+from rowpick.document.xml import stream_xml
+from rowpick.errors import RowpickError, reason
+from rowpick.extract.context import Context
+from rowpick.extract.csv_columns import dialect_of, missing_column
+from rowpick.extract.gates import check_gates
+from rowpick.extract.harvest import Harvest, harvest_of
+from rowpick.extract.links import sitemap_links
+from rowpick.extract.page import extract
+from rowpick.failures import Failure, PageFailedError
+from rowpick.recipe.model import PageType
+from rowpick.recipe.steps import Login
+from rowpick.store.documents import document_of
+from rowpick.store.saved import Copy, Packer, pack
+
+
+@dataclass(frozen=True)
+class Read:
+    harvest: Harvest
+    copy: Copy
+
+
+Compute: TypeAlias = Callable[[Callable[[], Read]], Read]
+"""Does the parsing, perhaps on another core."""
+
+
+def here(work: Callable[[], Read]) -> Read:
+    return work()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read one page. It can be pickled."""
+
+    page: PageType
+    context: Context
+    login: Login | None = None
+    has_fresh_login: bool = False
+
+    def from_response(self, response: Response, request: Request, compute: Compute = here) -> Read:
+        headers = response.head.headers
+        kind = headers.get("content-type")
+        if self.page.format is None and not may_be_a_page(kind):
+            raise _no_page(kind)
+        validators = headers.get("etag"), headers.get("last-modified")
+        copy = Copy(response.head.url, datetime.now(UTC), kind, b"", b"", *validators)
+        beginning, chunks = unzipped(response.chunks)
+        if self._streams(beginning):
+            return self._sitemap(streamed(chunks, response), copy, request.secrets)
+        if self.page.format is None and not self._is_readable(beginning, copy):
+            raise _no_page(kind)
+        return compute(
+            partial(self._parsed, whole(chunks, request.max_bytes), copy, request.secrets)
+        )
+
+    def from_copy(self, copy: Copy) -> Read:
+        beginning, chunks = peek(copy.chunks())
+        if self._streams(beginning):
+            return self._sitemap(chunks, copy, Secrets())
+        return Read(self._harvest(b"".join(chunks), copy), copy)
+
+    def from_file(self, request: Request) -> Read:
+        url = request.target.url
+        path = Path(url2pathname(urlsplit(url).path))
+        try:
+            with path.open("rb") as file:
+                chunks = iter(partial(file.read, 2**16), b"")
+                return self.from_response(Response(Head(url, 200, {}), chunks), request)
+        except OSError as error:
+            raise RowpickError(f"Cannot read {path}: {reason(error)}.") from None
+
+    def from_text(self, text: str, url: str) -> Read:
+        return self._parsed(text.encode(), Copy(url, datetime.now(UTC), None, b"", b""), Secrets())
+
+    def _parsed(self, body: bytes, copy: Copy, secrets: Secrets) -> Read:
+        found = self._harvest(body, copy)
+        digest, packed = pack(secrets.hide_in(body))
+        copy = replace(copy, digest=digest, packed=packed)
+        return Read(found.hiding(secrets.hide) if secrets.values else found, copy)
+
+    def _harvest(self, body: bytes, copy: Copy) -> Harvest:
+        document = document_of(body, copy, self.page)
+        if problem := missing_column(self.page, document):
+            raise RowpickError(problem)
+        extraction = extract(self.page, document, self.context)
+        asked = self.context.target.url if self.context.target else document.url
+        check_gates(document, asked, extraction, self.login, is_fresh=self.has_fresh_login)
+        return harvest_of(extraction, self.page, document)
+
+    def _is_readable(self, beginning: bytes, copy: Copy) -> bool:
+        """Plain text is read where the user asked for it, but not where a link merely led to it."""
+        if format_of(beginning, copy.url, copy.content_type) is not None:
+            return True
+        return not is_binary(beginning) and not self.context.is_linked
+
+    def _streams(self, beginning: bytes) -> bool:
+        page = self.page
+        takes_only_links = page.links and not page.is_list and not any(r.select for r in page.links)
+        return bool(takes_only_links) and xml_root(beginning) in SITEMAP_ROOTS
+
+    def _sitemap(self, chunks: Iterator[bytes], copy: Copy, secrets: Secrets) -> Read:
+        packer = Packer()
+        # The standard lets a sitemap be UTF-8 only.
+        texts = codecs.iterdecode(packer.passing(map(secrets.hide_in, chunks)), "utf-8", "replace")
+        document = Document(copy.url, new_root(), format="xml")
+        links = sitemap_links(self.page, entries_in(stream_xml(texts)), document)
+        digest, packed = packer.finish()
+        found = Harvest(copy.url, links=list(links.values()), is_sitemap=True)
+        return Read(found, replace(copy, digest=digest, packed=packed))
+
+
+def read_document(page: PageType, response: Response, request: Request) -> Document:
+    """For building a recipe, where the document itself is wanted."""
+    kind = response.head.headers.get("content-type")
+    if page.format is None and not may_be_a_page(kind):
+        raise _no_page(kind)
+    beginning, chunks = unzipped(response.chunks)
+    if (
+        page.format is None
+        and format_of(beginning, response.head.url, kind) is None
+        and is_binary(beginning)
+    ):
+        raise _no_page(kind)
+    body = whole(chunks, request.max_bytes)
+    return parse_document(body, response.head.url, kind, page.format, dialect_of(page))
+
+
+def _no_page(content_type: str | None) -> PageFailedError:
+    kind = f" ({media_type(content_type)})" if content_type else ""
+    return PageFailedError(Failure(f"This is a file{kind}, not a web page.", cause="no page"))

@@ -1,0 +1,113 @@
+"""A page as a browser holds it at one moment, as a document.
+
+It is a list of nodes and not HTML, because scripts build trees that no markup can spell. A shadow
+root's nodes stand first among their host's children, and each frame is a tree of its own.
+"""
+
+import json
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from itertools import islice
+from typing import Any, TypeAlias
+
+from lxml import etree
+
+from rowpick.addresses import without_fragment
+from rowpick.document.html import add_element, add_text, frames_in, new_root, set_attributes
+from rowpick.document.nodes import Attribute, Document, Element, Node, TextNode
+
+SNAPSHOT_TYPE = "application/x-rowpick-snapshot"
+
+Spot: TypeAlias = tuple[str, int]
+"""How the browser's script names a node: by its frame's id and its position in the snapshot."""
+
+
+def is_snapshot(content_type: str | None) -> bool:
+    return (content_type or "").startswith(SNAPSHOT_TYPE)
+
+
+class Snapshot:
+    def __init__(self, parts: Sequence[str], fetched: datetime | None = None) -> None:
+        """For each frame, the main one first: a line of JSON about it, and one with its nodes.
+
+        A node is [parent, tag, attributes], [parent, text] or a comment's [parent].
+        """
+        self.parts = parts
+        self._fetched = fetched or datetime.now(UTC)
+        self._about: list[dict[str, Any]] = [json.loads(p[: p.index("\n")]) for p in parts]
+        self.url: str = without_fragment(self._about[0]["url"])
+        self.versions: dict[str, int] = {each["id"]: each["version"] for each in self._about}
+
+    @classmethod
+    def from_body(cls, body: bytes, fetched: datetime) -> "Snapshot":
+        return cls(body.decode().split("\0"), fetched)
+
+    @property
+    def body(self) -> bytes:
+        return "\0".join(self.parts).encode()
+
+    @property
+    def document(self) -> Document:
+        return self._trees[0][self._about[0]["id"]]
+
+    def document_in(self, frame: str) -> Document:
+        return self._trees[0][frame]
+
+    def frames_around(self, frame: str) -> list[Element]:
+        """The frame elements that lead to it, from the outermost in."""
+        holder = self._trees[2].get(frame)
+        return [] if holder is None else [*self.frames_around(holder[0]), holder[1]]
+
+    def node_at(self, spot: Spot) -> Element | TextNode:
+        return self._trees[1][spot[0]][spot[1]]
+
+    def spot_of(self, node: Node | None) -> Spot | None:
+        return self._spots.get(node.parent if isinstance(node, Attribute) else node)
+
+    @cached_property
+    def _spots(self) -> dict[Node | None, Spot]:
+        frames = self._trees[1].items()
+        return {node: (frame, n) for frame, nodes in frames for n, node in enumerate(nodes)}
+
+    @cached_property
+    def _trees(
+        self,
+    ) -> tuple[
+        dict[str, Document], dict[str, list[Element | TextNode]], dict[str, tuple[str, Element]]
+    ]:
+        documents, nodes, holders = {}, {}, {}
+        for about, part in zip(self._about, self.parts, strict=True):
+            nodes[about["id"]] = own = _built(json.loads(part[part.index("\n") :]))
+            documents[about["id"]] = Document(
+                without_fragment(about["url"]), own[0], fetched=self._fetched
+            )
+        by_path = {tuple(about["path"]): about["id"] for about in self._about}
+        for about in self._about:
+            for position, index in about["frames"]:
+                if inner := by_path.get((*about["path"], index)):
+                    element = nodes[about["id"]][position]
+                    frames_in(element)[element] = documents[inner].root
+                    holders[inner] = about["id"], element
+        return documents, nodes, holders
+
+
+def _built(described: list[list[Any]]) -> list[Any]:
+    root = new_root()
+    set_attributes(root, described[0][2])
+    nodes: list[Any] = [root]
+    last_child: dict[Element, Element] = {}
+    for parent_position, *content in islice(described, 1, None):
+        parent = nodes[parent_position]
+        if len(content) == 1:
+            previous = last_child.get(parent)
+            add_text(parent, previous, content[0])
+            nodes.append(TextNode(parent if previous is None else previous, previous is not None))
+        elif content:
+            last_child[parent] = add_element(parent, *content)
+            nodes.append(last_child[parent])
+        else:
+            parent.append(comment := etree.Comment())
+            last_child[parent] = comment
+            nodes.append(comment)
+    return nodes

@@ -1,0 +1,91 @@
+"""The tables that can be exported: a run, all runs stacked, or the changes between two."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from tempfile import SpooledTemporaryFile
+
+from sqlite_utils import Database
+
+from rowpick.document.nodes import Json
+from rowpick.recipe.model import Recipe
+from rowpick.store.changes import Comparison
+from rowpick.store.results import columns_of, read_joined_rows, read_rows
+from rowpick.store.runs import Run, all_runs
+from rowpick.store.views import all_names
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: Sequence[str]
+    rows: Iterable[Sequence[Json]]
+    dates: frozenset[str] = frozenset()
+    """The columns that hold ISO dates."""
+
+
+def sheet_of_run(db: Database, run: Run, *, with_source: bool = False) -> Sheet:
+    """`with_source` adds the address of each row's page, and when it was read."""
+    columns = columns_of(db, run)
+    if not with_source:
+        return Sheet(columns, read_rows(db, run), _dates(run.recipe))
+
+    @lru_cache(maxsize=16)
+    def source(page: int) -> tuple[str, str]:
+        query = "select final_url, fetched from pages where id = ?"
+        return tuple(db.execute(query, [page]).fetchone())
+
+    rows = ([*row.values, *source(row.page)] for row in read_joined_rows(db, run))
+    return Sheet([*columns, "_url", "_fetched"], rows, _dates(run.recipe))
+
+
+def sheet_of_all_runs(db: Database, *, with_source: bool = False) -> Sheet:
+    """Every finished run, the earliest first."""
+    runs = [run for run in all_runs(db) if run.is_finished]
+    names = all_names(columns_of(db, run) for run in runs) + ["_url", "_fetched"] * with_source
+
+    def rows() -> Iterator[list[Json]]:
+        for run in reversed(runs):
+            sheet = sheet_of_run(db, run, with_source=with_source)
+            own = {name.casefold(): place for place, name in enumerate(sheet.columns)}
+            places = [own.get(name.casefold()) for name in names]
+            for row in sheet.rows:
+                values = (None if place is None else row[place] for place in places)
+                yield [run.id, run.started.isoformat(), *values]
+
+    dates = frozenset({"_started"}).union(*(_dates(run.recipe) for run in runs))
+    return Sheet(["_run", "_started", *names], rows(), dates)
+
+
+def sheet_of_changes(db: Database, old: Run, new: Run) -> Sheet:
+    """Each column that changed in any row has its earlier value beside it, in `_old_NAME`."""
+    comparison = Comparison(db, old, new)
+    # Spooled, since the columns are known only after the last change.
+    spool = SpooledTemporaryFile(2**22, "w+", encoding="utf-8")  # noqa: SIM115 (`rows` closes it)
+    changed: set[str] = set()
+    for change in comparison:
+        changed.update(change.before)
+        spool.write(json.dumps([change.kind, change.values, change.before]) + "\n")
+    names = [
+        each
+        for name in comparison.columns
+        for each in ((name, f"_old_{name}") if name in changed else (name,))
+    ]
+
+    def rows() -> Iterator[list[Json]]:
+        with spool:
+            spool.seek(0)
+            for kind, values, before in map(json.loads, spool):
+                cells = dict(zip(comparison.columns, values, strict=True))
+                cells |= {f"_old_{name}": value for name, value in before.items()}
+                yield [kind, *map(cells.get, names)]
+
+    dates = _dates(new.recipe)
+    return Sheet(["_change", *names], rows(), dates | {f"_old_{name}" for name in dates})
+
+
+def _dates(recipe: Recipe) -> frozenset[str]:
+    fields = (each for page in recipe.pages.values() for each in page.fields.items())
+    return frozenset(
+        {"_fetched", *(n for n, f in fields if f.type == "date" or f.info == "fetched")}
+    )

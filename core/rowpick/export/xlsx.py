@@ -1,0 +1,109 @@
+"""A workbook with typed cells, a frozen header and fitted columns."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import XlsxWriterException
+
+from rowpick.document.nodes import Json
+from rowpick.errors import RowpickError
+from rowpick.export.sheets import Sheet
+from rowpick.extract.refining import as_text
+
+ROWS_PER_SHEET = 1_048_575
+_LONGEST_TEXT = 32_767
+_EXACT_NUMBERS = 10**15
+_ROWS_MEASURED = 1000
+_WIDEST = 60
+
+
+def write_xlsx(file: BinaryIO, sheet: Sheet) -> int:
+    """Rows past a worksheet's limit go on in the next."""
+    with TemporaryDirectory() as folder:
+        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        writer, count = _Writer(book, sheet), 0
+        try:
+            for count, row in enumerate(sheet.rows, 1):
+                writer.add(row, count)
+        finally:
+            writer.finish_worksheet()
+            try:
+                book.close()
+            except XlsxWriterException as error:
+                raise OSError(str(error)) from error
+    return count
+
+
+class _Writer:
+    def __init__(self, book: Any, sheet: Sheet) -> None:
+        self._book, self._columns = book, sheet.columns
+        self._dates = {place for place, name in enumerate(sheet.columns) if name in sheet.dates}
+        self._bold = book.add_format({"bold": True, "bottom": 1})
+        self._day = book.add_format({"num_format": "yyyy-mm-dd"})
+        self._moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
+        self._widths = [len(name) + 3 for name in sheet.columns]
+        self._start_worksheet()
+
+    def add(self, row: Sequence[Json], number: int) -> None:
+        if self._line == ROWS_PER_SHEET:
+            self.finish_worksheet()
+            self._start_worksheet()
+        self._line += 1
+        for place, value in enumerate(row):
+            if value is not None and value != "":
+                self._write(place, value, number)
+                if number <= _ROWS_MEASURED:
+                    self._widths[place] = max(self._widths[place], len(as_text(value)))
+
+    def finish_worksheet(self) -> None:
+        for place, width in enumerate(self._widths):
+            self._worksheet.set_column(place, place, min(width + 2, _WIDEST))
+        if self._columns:
+            self._worksheet.autofilter(0, 0, self._line, len(self._columns) - 1)
+
+    def _start_worksheet(self) -> None:
+        number = len(self._book.worksheets()) + 1
+        self._worksheet = self._book.add_worksheet(
+            "Results" if number == 1 else f"Results {number}"
+        )
+        self._worksheet.freeze_panes(1, 0)
+        self._line = 0
+        for place, name in enumerate(self._columns):
+            self._write_text(place, name, self._bold)
+
+    def _write(self, place: int, value: Json, number: int) -> None:
+        if isinstance(value, bool):
+            self._worksheet.write_boolean(self._line, place, value)
+        elif isinstance(value, float) or (isinstance(value, int) and abs(value) < _EXACT_NUMBERS):
+            self._worksheet.write_number(self._line, place, value)
+        elif place in self._dates and (moment := _as_moment(value)):
+            look = self._day if len(as_text(value)) == 10 else self._moment
+            self._worksheet.write_datetime(self._line, place, moment, look)
+        elif len(text := as_text(value)) > _LONGEST_TEXT:
+            raise RowpickError(
+                f'Row {number:,} has {len(text):,} characters in "{self._columns[place]}", and a '
+                f"spreadsheet's cell holds {_LONGEST_TEXT:,}: export to CSV or JSON instead."
+            )
+        else:
+            self._write_text(place, text)
+
+    def _write_text(self, place: int, text: str, *look: object) -> None:
+        if text.startswith("<r>"):
+            # XlsxWriter would take this for markup of its own, and write it unescaped.
+            self._worksheet.write_rich_string(self._line, place, text[0], text[1], text[2:], *look)
+        else:
+            self._worksheet.write_string(self._line, place, text, *look)
+
+
+def _as_moment(value: Json) -> datetime | None:
+    """A spreadsheet knows no time zones, and no days before 1900."""
+    if isinstance(value, str) and re.match(r"(19|2\d)\d\d-\d\d-\d\d", value) and value > "1900-03":
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(value)
+            return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
+    return None

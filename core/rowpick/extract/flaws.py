@@ -1,0 +1,31 @@
+"""A text that could not become the value that its column asks for."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    text: str
+    problem: str
+    """Completes a sentence that begins with the text."""
+    is_alarm: bool
+    """There is a value in the text, but which is not certain. Otherwise there is none."""
+
+
+class UnconvertedError(Exception):
+    def __init__(self, problem: str, *, is_alarm: bool) -> None:
+        super().__init__(problem)
+        self.problem, self.is_alarm = problem, is_alarm
+
+
+def lacking(thing: str) -> UnconvertedError:
+    return UnconvertedError(f"holds no {thing}", is_alarm=False)
+
+
+def ambiguous(one: object, other: object) -> UnconvertedError:
+    return UnconvertedError(f'could be {one} or {other}: set the column\'s "locale"', is_alarm=True)
+
+
+def several(things: str) -> UnconvertedError:
+    advice = 'keep one with "clean" or "regex"'
+    return UnconvertedError(f"holds several {things}: {advice}", is_alarm=True)

@@ -1,0 +1,84 @@
+"""Pages that stand in the way of the one that was asked for: a login form, a CAPTCHA."""
+
+import re
+from itertools import islice
+from urllib.parse import urlsplit
+
+from lxml import etree
+
+from rowpick.document.nodes import Document
+from rowpick.document.selectors import select
+from rowpick.document.text import visible_text
+from rowpick.extract.page import Extraction
+from rowpick.failures import Failure, PageFailedError
+from rowpick.recipe.steps import Login
+
+_CHALLENGE = re.compile(
+    r"cf-chl|cf_chl_|captcha-delivery\.com|px-captcha|_Incapsula_Resource|awswaf"
+    r"|<title>\s*(just a moment|attention required|access denied|robot check|pardon our"
+    r"|are you (a )?(human|robot)|[^<]{0,30}captcha)|unusual traffic"
+    r"|(verify|prove|confirm)(ing)? (that )?you( a|['’])re (a )?(human|not a (ro)?bot)",
+    re.IGNORECASE,
+)
+_WIDGET = re.compile(r"""class=["']?[^>]{0,80}(g-recaptcha|h-captcha|cf-turnstile)""")
+_LOGIN_ADDRESS = re.compile(r"log[-_]?[io]n|sign[-_]?in|auth|sso|session|anmeld|connexion", re.I)
+_LARGEST_GATE = 1500
+
+BLOCKED = (
+    "The site answered with a CAPTCHA or a block page, which Rowpick does not get around. A longer "
+    "delay may help, or the site's permission."
+)
+LOGIN_NEEDED = "The site asks for a login; in the window, choose Recipe > Log In."
+LOGIN_EXPIRED = "The login has expired; in the window, choose Recipe > Log In."
+
+
+def looks_blocked(markup: str) -> bool:
+    return bool(_CHALLENGE.search(markup) or _WIDGET.search(markup))
+
+
+def check_gates(
+    document: Document, asked: str, extraction: Extraction, login: Login | None, *, is_fresh: bool
+) -> None:
+    """Raises where the page is a gate. `is_fresh` says that the login has only just been made."""
+    if document.format != "html":
+        return
+    cells = (cell for row in extraction.rows for cell in row.cells.values())
+    is_empty = not any(cell.is_filled and cell.node is not None for cell in cells)
+    is_single = bool(extraction.rows) and extraction.rows[0].node is None
+    if (is_empty or is_single) and _is_a_challenge(document, is_empty=is_empty):
+        raise PageFailedError(Failure(BLOCKED, cause="blocked"))
+    if login is None:
+        if _was_sent_to_log_in(document, asked) and _has_password_box(document):
+            raise PageFailedError(Failure(LOGIN_NEEDED, cause="login"))
+    elif login.done is None or not select(login.done, document):
+        is_at_login = _place(document.url) == _place(login.url) != _place(asked)
+        is_suspect = (
+            login.done is not None and is_empty and not is_fresh and bool(extraction.columns)
+        )
+        is_a_form = _has_password_box(document) and (login.done or is_empty or is_single)
+        if is_at_login or is_suspect or is_a_form:
+            raise PageFailedError(Failure(LOGIN_EXPIRED, cause="login"))
+
+
+def _is_a_challenge(document: Document, *, is_empty: bool) -> bool:
+    """Real pages have CAPTCHAs in their forms too, and articles about them, but say far more."""
+    if next(islice(document.root.iter(), 400, None), None) is not None:
+        return False
+    markup = etree.tostring(document.root, encoding="unicode", method="html")
+    is_marked = _CHALLENGE.search(markup) or (is_empty and _WIDGET.search(markup))
+    return bool(is_marked) and len(visible_text(document.root)) < _LARGEST_GATE
+
+
+def _was_sent_to_log_in(document: Document, asked: str) -> bool:
+    return bool(document.url != asked and _LOGIN_ADDRESS.search(document.url)) and not (
+        _LOGIN_ADDRESS.search(asked)
+    )
+
+
+def _has_password_box(document: Document) -> bool:
+    return bool(select("input[type='password' i]", document))
+
+
+def _place(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.netloc, parts.path.rstrip("/")

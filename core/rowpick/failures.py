@@ -1,0 +1,39 @@
+"""Why a page gave nothing."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from rowpick.errors import RowpickError
+
+Cause: TypeAlias = Literal[
+    "passing",  # The same request could succeed a little later.
+    "barred",
+    "private",
+    "login",
+    "blocked",
+    "no page",  # It is a file of another kind.
+    "unchanged",  # Since the copy that the request named.
+    "disk",
+]
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+    status: int | None = None
+    cause: Cause | None = None
+
+
+class PageFailedError(RowpickError):
+    """Raised by the work on one page, to end it with this failure."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure)
+        self.failure = failure
+
+    def __str__(self) -> str:
+        return self.failure.message
+
+
+def failure_of(error: RowpickError) -> Failure:
+    return error.failure if isinstance(error, PageFailedError) else Failure(str(error))

@@ -1,0 +1,1 @@
+"""Scrapers that were written for other tools, as recipes."""

@@ -1,0 +1,84 @@
+"""jQuery's selectors, with Web Scraper's additions, as a recipe's."""
+
+import re
+
+from rowpick.document.css import css_to_xpath
+from rowpick.document.selectors import Selector, check_selector
+from rowpick.infer.quoting import css_string
+
+_PIECE = re.compile(
+    r""""[^"]*"|'[^']*'|\\.|[\[\](),]|:(eq|lt|gt|nth)\(\s*(-?\d+)\s*\)|:(first|last|even|odd)(?![\w-])"""
+)
+_ENTERS = re.compile(r":(?:iframe|shadow-root)\b")
+_BARE_WORDS = re.compile(r"""(:contains\()\s*([^"'()\s][^()]*?)\s*\)""")
+_NAMED = {
+    "first": "1",
+    "last": "last()",
+    "even": "position() mod 2 = 1",
+    "odd": "position() mod 2 = 0",
+}
+
+
+def enters_frames(selector: str) -> bool:
+    return _ENTERS.search(selector) is not None
+
+
+def from_jquery(selector: str) -> Selector:
+    """Raises `WrongInput` for what no recipe can say."""
+    quoted = _BARE_WORDS.sub(lambda found: f"{found[1]}{css_string(found[2])})", selector)
+    steps = tuple(_step(part.strip()) for part in _ENTERS.split(quoted) if part.strip())
+    check_selector(steps)
+    return steps[0] if len(steps) == 1 else steps
+
+
+def _step(selector: str) -> str:
+    if selector == "_parent_":
+        return "."
+    groups = _groups(selector)
+    if all(len(parts) == 1 for parts in groups):
+        return ", ".join(_scoped(parts[0]) for parts in groups)
+    return "(" + " | ".join(map(_counted, groups)) + ")" if groups[1:] else _counted(groups[0])
+
+
+def _groups(selector: str) -> list[list[str]]:
+    """Between the commas: CSS, then an XPath test of position and more CSS, as often as needed."""
+    groups: list[list[str]] = [[]]
+    depth = start = 0
+    for found in _PIECE.finditer(selector):
+        depth += (found[0] in "[(") - (found[0] in "])")
+        if depth == 0 and (found[0] == "," or found[1] or found[3]):
+            groups[-1].append(selector[start : found.start()])
+            start = found.end()
+            if found[0] == ",":
+                groups.append([])
+            else:
+                groups[-1].append(
+                    _NAMED[found[3]] if found[3] else _position(found[1], int(found[2]))
+                )
+    groups[-1].append(selector[start:])
+    return groups
+
+
+def _position(test: str, index: int) -> str:
+    place = str(index + 1) if index >= 0 else f"last() - {-index - 1}"
+    return {"lt": f"position() < {place}", "gt": f"position() > {place}"}.get(test, place)
+
+
+def _counted(parts: list[str]) -> str:
+    """jQuery counts among all the matches so far, and not among siblings."""
+    path = css_to_xpath(_scoped(_whole(parts[0]) if parts[1:] else parts[0]), "descendant")
+    for test, more in zip(parts[1::2], parts[2::2], strict=True):
+        path = f"({path})[{test}]"
+        if more.strip():
+            rest = more.rstrip() if more is parts[-1] else _whole(more)
+            path += "/" + css_to_xpath(f":scope{rest}", "descendant")
+    return path
+
+
+def _whole(css: str) -> str:
+    return f"{css}*" if not css or css[-1] in " >+~" else css
+
+
+def _scoped(css: str) -> str:
+    css = re.sub(r"^\s*_parent_", ":scope", css).strip()
+    return f":scope {css}" if css[:1] in ">+~" else css

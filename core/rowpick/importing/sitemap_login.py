@@ -1,0 +1,49 @@
+"""A Web Scraper sitemap's login, without the password that it holds in clear text."""
+
+import re
+
+from rowpick.addresses import host_of
+from rowpick.importing.jquery import from_jquery
+from rowpick.importing.sitemap_parts import LoginSetup
+from rowpick.recipe.edits import free_name
+from rowpick.recipe.steps import Login, Step
+
+
+def login_of(setup: LoginSetup | None, start: str, remarks: list[str]) -> Login | None:
+    if setup is None or not setup.enabled or not setup.actions:
+        return None
+    url = next((each.url for each in setup.actions if each.type == "openUrl"), start)
+    steps: list[Step] = []
+    secrets: list[str] = []
+    for action in setup.actions:
+        if action.type == "click":
+            steps.append(Step(click=from_jquery(action.selector)))
+        elif action.type in ("input", "textInput", "passwordInput"):
+            text = action.value
+            # Older sitemaps have one kind of input, so any but a plain user name may be secret.
+            is_a_name = action.type == "textInput" or re.search(
+                "user|mail|name", action.selector, re.I
+            )
+            if (
+                action.type == "passwordInput"
+                or re.search("pass|pw|pin", action.selector, re.I)
+                or not is_a_name
+            ):
+                secrets.append(
+                    free_name(
+                        re.sub(r"\W+", "_", host_of(url), flags=re.ASCII) + "_password", secrets
+                    )
+                )
+                text = f"{{secret:{secrets[-1]}}}"
+                remarks.append(
+                    f'The password was left out: give it with "recipe secret set {secrets[-1]}".'
+                )
+            steps.append(Step(type=text, into=from_jquery(action.selector)))
+        elif action.type != "sleep" and action.url != url:
+            remarks.append(f'Not converted: the login action "{action.type}".')
+    done = setup.perform_when_not_found_selector
+    return (
+        Login(url=url, steps=tuple(steps), done=from_jquery(done) if done else None)
+        if steps
+        else None
+    )

@@ -1,0 +1,319 @@
+"""Web Scraper's sitemaps: a graph of selectors, in which links lead to other pages."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import pydantic
+
+from rowpick.document.css import css_to_xpath
+from rowpick.document.nodes import Json
+from rowpick.document.selectors import Notation, Selector, notation_of, steps_of
+from rowpick.document.text import collapse
+from rowpick.errors import WrongInput
+from rowpick.importing.jquery import enters_frames, from_jquery
+from rowpick.importing.sitemap_login import login_of
+from rowpick.importing.sitemap_parts import SitemapSelector, read_sitemap
+from rowpick.infer.quoting import xpath_string
+from rowpick.recipe.edits import free_name
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import LinkRule, PageType, Recipe, Start
+from rowpick.recipe.patterns import compile_pattern
+from rowpick.recipe.steps import Step
+
+_RANGE = re.compile(r"\[(\d+)-(\d+)(?::(\d+))?\]")
+_ONLY_NEXT = re.compile(r"next|:contains|:last|weiter|suivant|[›»+]|older", re.IGNORECASE)
+_WRAPPERS = ("Element", "ElementScroll", "ElementClick")
+_MOST_PAGE_TYPES = 50
+
+
+@dataclass
+class _Page:
+    """A page type in the making."""
+
+    name: str
+    trail: tuple[str, ...]
+    """The links that led here."""
+    keys: dict[str, Any] = field(default_factory=dict)
+    steps: list[Step] = field(default_factory=list)
+    fields: dict[str, Field] = field(default_factory=dict)
+
+
+class WebScraperSitemap:
+    def __init__(self, data: Json, remarks: list[str]) -> None:
+        self._sitemap, self._remarks = read_sitemap(data), remarks
+        self._pages: dict[str, PageType] = {}
+        self._columns: set[str] = set()
+        self._met: set[str] = set()
+
+    def recipe(self, url: str | None) -> Recipe:
+        urls = [url] if url else [_with_range(each.strip()) for each in self._sitemap.start_url]
+        maps = [each for each in self._children("_root") if each.kind == "SitemapXmlLink"]
+        if not urls and not maps:
+            raise WrongInput("The sitemap has no start address: give one with --url.")
+        starts = [Start(url=each, page=name) for name in self._root_pages("_root") for each in urls]
+        starts += (start for each in maps for start in self._from_xml(each))
+        for each in self._sitemap.selectors:
+            if each.id not in self._met:
+                self._leave_out(each, "no converted selector leads to it")
+        first = next(iter(self._pages), None)
+        if first is None:
+            raise WrongInput(
+                " ".join(("The sitemap has nothing that gives a column.", *self._remarks))
+            )
+        if not any(page.uses_browser for page in self._pages.values()):
+            self._remarks.append("Pages are read without their scripts; browser = true runs them.")
+        login = login_of(self._sitemap.website_state_setup, starts[0].url, self._remarks)
+        entries = tuple(each.url if each.page == first else each for each in starts)
+        return Recipe(start=entries, login=login, pages=self._pages)
+
+    def _children(self, *parents: str) -> list[SitemapSelector]:
+        found = self._sitemap.selectors
+        return [each for each in found if not set(parents).isdisjoint(each.parent_selectors)]
+
+    def _on_page(self, parent: str) -> tuple[list[SitemapSelector], list[SitemapSelector]]:
+        """Its selectors, and apart from them those that lead to more pages like it."""
+        pagers: dict[str, SitemapSelector] = {}
+        while True:
+            found = self._children(parent, *pagers)
+            more = {each.id: each for each in found if self._is_pager(each, found)}
+            if more.keys() <= pagers.keys():
+                others = [e for e in found if e.id not in pagers and e.kind != "SitemapXmlLink"]
+                return others, list(pagers.values())
+            pagers |= more
+
+    def _is_pager(self, selector: SitemapSelector, beside: list[SitemapSelector]) -> bool:
+        if selector.kind != "Link":
+            return selector.kind == "Pagination"
+        children = self._children(selector.id)
+        return selector.id in selector.parent_selectors or (
+            bool(children) and all(e in beside for e in children)
+        )
+
+    def _root_pages(self, parent: str) -> list[str]:
+        """Selectors that each give rows give separate ones, so each gets a page type."""
+        selectors, pagers = self._on_page(parent)
+        lists = [each for each in selectors if self._has_rows(each)]
+        singles = [each for each in selectors if each not in lists]
+        names = []
+        for chosen in ([*singles, each] for each in lists) if lists else [singles] * bool(singles):
+            self._columns = set()
+            in_order = [each for each in selectors if each in chosen]
+            names.append(self._page(chosen[-1].id if lists else "page", in_order, pagers, ()))
+        return names
+
+    def _from_xml(self, selector: SitemapSelector) -> Iterator[Start]:
+        self._met.add(selector.id)
+        for name in self._root_pages(selector.id)[:1] or [self._page(selector.id, [], [], ())]:
+            page = self._pages[name]
+            self._pages[name] = page.changed(
+                fields={f"{selector.id}-href": Field(info="url"), **page.fields}
+            )
+            rule = LinkRule(page=name, allow=selector.sitemap_xml_url_regex or None)
+            self._pages[own := free_name("sitemap", self._pages)] = PageType(links=(rule,))
+            yield from (Start(url=url, page=own) for url in selector.sitemap_xml_urls)
+
+    def _page(
+        self,
+        wanted: str,
+        selectors: list[SitemapSelector],
+        pagers: list[SitemapSelector],
+        trail: tuple[str, ...],
+    ) -> str:
+        if len(self._pages) >= _MOST_PAGE_TYPES:
+            raise WrongInput(f"it would need over {_MOST_PAGE_TYPES} page types")
+        page = _Page(free_name(wanted, self._pages), trail)
+        self._pages[page.name] = PageType()
+        self._add_all(page, selectors, (), in_row=False)
+        for pager in pagers:
+            self._guarded(pager, partial(self._add_pager, page, pager))
+        if "rows" not in page.keys and "table" not in page.keys:
+            page.fields = {name: each.changed(from_="row") for name, each in page.fields.items()}
+        self._pages[page.name] = PageType(**page.keys, steps=tuple(page.steps), fields=page.fields)
+        return page.name
+
+    def _has_rows(self, selector: SitemapSelector) -> bool:
+        inside = (
+            e
+            for e in self._children(selector.id)
+            if selector.kind in _WRAPPERS and e is not selector
+        )
+        return selector.gives_rows or any(each.gives_rows for each in inside)
+
+    def _guarded(self, selector: SitemapSelector, convert: Callable[[], None]) -> None:
+        self._met.add(selector.id)
+        try:
+            convert()
+        except (WrongInput, pydantic.ValidationError) as error:
+            why = (
+                error.errors()[0]["msg"]
+                if isinstance(error, pydantic.ValidationError)
+                else str(error)
+            )
+            self._leave_out(selector, why.rstrip("."))
+
+    def _leave_out(self, selector: SitemapSelector, why: str) -> None:
+        self._remarks.append(f'Not converted: "{selector.id}" ({selector.type}): {why}.')
+
+    def _add_all(
+        self, page: _Page, selectors: list[SitemapSelector], way: tuple[str, ...], *, in_row: bool
+    ) -> None:
+        for each in selectors:
+            is_alone = len(selectors) == 1
+            self._guarded(
+                each, partial(self._add, page, each, way, in_row=in_row, is_alone=is_alone)
+            )
+
+    def _add(
+        self,
+        page: _Page,
+        selector: SitemapSelector,
+        way: tuple[str, ...],
+        *,
+        in_row: bool,
+        is_alone: bool,
+    ) -> None:
+        """`way` leads from the row, or from the page, to the selector's parent."""
+        self._add_steps(page, selector)
+        if selector.type.startswith("Action"):
+            return
+        if selector.kind not in (
+            *_WRAPPERS,
+            "Text",
+            "HTML",
+            "ElementAttribute",
+            "Image",
+            "Link",
+            "Group",
+            "Table",
+        ):
+            raise WrongInput("a recipe has nothing like it")
+        own = (*way, *steps_of(from_jquery(selector.selector)))
+        has_rows = "rows" in page.keys or "table" in page.keys
+        is_list = selector.gives_rows and has_rows and not (in_row and is_alone and not page.fields)
+        if selector.gives_rows and not is_list:
+            page.keys["rows"] = _joined(*steps_of(page.keys.get("rows", ())), *own)
+            if str(selector.element_limit or 0) != "0":
+                self._remarks.append(
+                    f'"{selector.id}" takes all its elements, and not {selector.element_limit}.'
+                )
+            own, in_row = (), True
+        elif is_list and (selector.kind in (*_WRAPPERS, "Table") or self._children(selector.id)):
+            raise WrongInput("it would be a second list of rows on its page")
+        if selector.kind in _WRAPPERS:
+            first = own if not own or selector.gives_rows else (*own[:-1], _first(own[-1]))
+            inside = [each for each in self._children(selector.id) if each is not selector]
+            self._add_all(page, inside, first, in_row=in_row)
+        elif selector.kind == "Table":
+            self._add_table(page, selector)
+        else:
+            base = Field(select=_joined(*own), many=is_list or selector.kind == "Group")
+            self._add_columns(page, selector, base.changed(from_="row" if in_row else "page"))
+
+    def _add_steps(self, page: _Page, selector: SitemapSelector) -> None:
+        if enters_frames(selector.selector):
+            page.keys["browser"] = True
+        if selector.scroll or selector.kind in ("ElementScroll", "ActionScrollDown"):
+            page.steps.append(Step(scroll=True))
+        if selector.kind == "ActionClick":
+            clicked = from_jquery(selector.click_element_selector or selector.selector)
+            page.steps.append(Step(click=clicked, repeat=selector.click_type == "clickMore"))
+        elif selector.kind == "ElementClick":
+            page.keys |= {"browser": True, "next": from_jquery(selector.click_element_selector)}
+            if selector.click_type != "clickMore" or selector.discard_initial_elements in (
+                True,
+                "discard",
+            ):
+                self._remarks.append(
+                    f'"{selector.id}" keeps the rows from before any click, and clicks only the '
+                    'first match of its button, again and again: check "next".'
+                )
+
+    def _add_columns(self, page: _Page, selector: SitemapSelector, base: Field) -> None:
+        # Web Scraper keeps the whole match, and a recipe the first group.
+        if re.search(r"\\[1-9]", selector.regex):
+            raise WrongInput("its regex refers back to a group")
+        taken = base.changed(regex=f"({selector.regex})" if selector.regex else None)
+        compile_pattern(taken.regex or "")
+        name, kind = selector.id, selector.kind
+        if kind == "Image":
+            name, taken = (
+                name if selector.version == 2 else f"{name}-src",
+                taken.changed(attr="src"),
+            )
+        elif kind == "HTML":
+            taken = taken.changed(keep="html")
+        elif kind in ("ElementAttribute", "Group"):
+            taken = taken.changed(attr=selector.extract_attribute or None)
+        self._add_column(page, name, taken)
+        if kind == "Link":
+            if selector.link_type not in ("", "linkFromHref") or "Popup" in selector.type:
+                self._remarks.append(f'"{selector.id}" takes its address from "href" alone.')
+            column = self._add_column(page, f"{name}-href", base.changed(attr="href"))
+            if selector.id in page.trail:
+                raise WrongInput("its pages lead round in a cycle, so it is not followed again")
+            selectors, pagers = self._on_page(selector.id)
+            if selectors:
+                followed = self._page(selector.id, selectors, pagers, (*page.trail, selector.id))
+                page.fields[column] = page.fields[column].changed(follow=followed)
+
+    def _add_column(self, page: _Page, wanted: str, column: Field) -> str:
+        name = free_name(collapse(wanted).lstrip("_") or "value", self._columns)
+        self._columns.add(name)
+        page.fields[name] = column
+        return name
+
+    def _add_table(self, page: _Page, selector: SitemapSelector) -> None:
+        tables = steps_of(page.keys.pop("rows"))
+        has_head = re.search("thead|^$", selector.table_header_row_selector) is not None
+        if has_head:
+            page.keys["table"] = _joined(*tables)
+        else:
+            page.keys["rows"] = _joined(
+                *tables, *steps_of(from_jquery(selector.table_data_row_selector))
+            )
+        for column in (each for each in selector.columns if each.extract):
+            header = collapse(column.header)
+            cell = f"(ancestor::table[1]//tr/*[normalize-space()={xpath_string(header)}])[1]"
+            by_place = Field(
+                select=f"./*[{cell}][position() = count({cell}/preceding-sibling::*) + 1]"
+            )
+            self._add_column(
+                page, column.name or header, Field(column=header) if has_head else by_place
+            )
+
+    def _add_pager(self, page: _Page, pager: SitemapSelector) -> None:
+        selector = from_jquery(pager.selector)
+        is_clicked = re.search("click|Script|Redirect", pager.pagination_type) is not None
+        page.keys["browser"] = is_clicked or page.keys.get("browser", False)
+        is_only_next = _ONLY_NEXT.search(pager.selector) is not None
+        if not page.trail and not is_clicked and (not is_only_next or "next" in page.keys):
+            page.keys["links"] = (
+                *page.keys.get("links", ()),
+                LinkRule(page=page.name, select=selector),
+            )
+        elif "next" in page.keys:
+            raise WrongInput("its page has another way to its next page")
+        else:
+            page.keys["next"] = selector
+            if not is_only_next and pager.pagination_type != "clickMore":
+                self._remarks.append(
+                    f'"{pager.id}" goes only to its first match: check that "next" names the '
+                    "next page."
+                )
+
+
+def _with_range(url: str) -> str:
+    """Only the first range expands."""
+    return _RANGE.sub(lambda f: "{" + "..".join(filter(None, f.groups())) + "}", url, count=1)
+
+
+def _joined(*steps: str) -> Selector:
+    kept = [step for step in steps if step != "."] or ["."]
+    return kept[0] if len(kept) == 1 else tuple(kept)
+
+
+def _first(step: str) -> str:
+    return f"({css_to_xpath(step, 'descendant') if notation_of(step) is Notation.CSS else step})[1]"

@@ -1,0 +1,148 @@
+"""Addresses or search words from a list or a spreadsheet, as people save them."""
+
+import re
+import warnings
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from w3lib.encoding import html_to_unicode
+
+from rowpick.addresses import is_web, typed_address
+from rowpick.document.delimited import Dialect, Grid, column_names, header_row, read_grid, trimmed
+from rowpick.document.text import collapse
+from rowpick.errors import RowpickError, WrongInput, reason
+from rowpick.wording import shortened
+
+MAX_BYTES = 100_000_000
+_ADDRESS = re.compile(
+    r"(https?://\S.*|(localhost|[\w-]+(\.[\w-]+)*\.[a-z]{2,}|[\d.]{7,15})(:\d+)?([/?]\S*)?)", re.I
+)
+
+
+@dataclass(frozen=True)
+class FileColumn:
+    name: str
+    cells: list[tuple[int, str]]
+    """Those that are not empty, each with the number of its row."""
+
+    @property
+    def holds_addresses(self) -> bool:
+        return 2 * sum(_is_address(text) for _, text in self.cells) > len(self.cells)
+
+
+def read_addresses(path: Path, column: str | None = None) -> list[str]:
+    """`column` is a header, or a letter as in a spreadsheet."""
+    columns = read_columns(path, has_addresses=True)
+    if column is not None:
+        letters = {_letter(place): each for place, each in enumerate(columns)}
+        named = {each.name.casefold(): each for each in columns}
+        found = named.get(collapse(column).casefold()) or letters.get(column.upper())
+        if found is None:
+            raise WrongInput(f'{path} has no column "{column}"; it has {_listed(columns)}.')
+        return addresses_in(found, str(path))
+    likely = [each for each in columns if each.holds_addresses]
+    if len(likely) > 1:
+        raise WrongInput(f"{path} has addresses in {_listed(likely)}: choose one with --column.")
+    if not likely:
+        raise WrongInput(f"{path} has no column of web addresses.")
+    return addresses_in(likely[0], str(path))
+
+
+def addresses_in(column: FileColumn, source: str) -> list[str]:
+    addresses = []
+    for row, text in column.cells:
+        try:
+            if not _is_address(text):
+                raise WrongInput(f'"{shortened(text)}" is not a web address.')
+            # Braces in a list are part of the address, and stand for nothing.
+            addresses.append(typed_address(text).replace("{", "%7B").replace("}", "%7D"))
+        except WrongInput as error:
+            raise WrongInput(f"{source}, row {row}: {error}") from None
+    if not addresses:
+        raise WrongInput(f'{source} has nothing in the column "{column.name}".')
+    return list(dict.fromkeys(addresses))
+
+
+def read_columns(path: Path, *, has_addresses: bool) -> list[FileColumn]:
+    """A list of words may have no header, and nothing tells; so there the first row is kept too."""
+    grid = [[cell.strip() for cell in row] for row in _grid_of(path, has_addresses=has_addresses)]
+    width = max(map(len, grid), default=0)
+    if has_addresses:
+        top = next((n for n, row in enumerate(grid) if any(map(_is_address, row))), 0)
+    else:
+        top = header_row(grid) + 1 if width > 1 else 0
+    header = next((row for row in reversed(grid[:top]) if row), [])
+    rows = [
+        (n, row)
+        for n, row in enumerate(grid[top:], top + 1)
+        if row and row != header and row[0][:2] != "# "
+    ]
+    return [
+        FileColumn(name, [(n, row[place]) for n, row in rows if place < len(row) and row[place]])
+        for place, name in enumerate(column_names(header, width))
+    ]
+
+
+def _grid_of(path: Path, *, has_addresses: bool) -> Grid:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise WrongInput(f"Cannot read {path}: {reason(error)}.") from None
+    if len(content) > MAX_BYTES:
+        raise WrongInput(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a list.")
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _workbook(path, content, has_addresses=has_addresses)
+    text = html_to_unicode(None, content)[1]
+    lines = [line.strip() for line in text.splitlines()]
+    # An address may hold commas and semicolons, which in a bare list separate nothing.
+    bare = [line for line in lines if re.fullmatch(r"https?://[^\s,;\"]*[/?][^\s\"]*|", line)]
+    widths = {len(re.findall("[,;]", line)) for line in bare if line}
+    if len(bare) >= len(lines) - 1 and 0 in widths:
+        return [[line] if line else [] for line in lines]
+    try:
+        return read_grid(text, Dialect())
+    except RowpickError as error:
+        raise WrongInput(f"{path}: {str(error).partition(';')[0].rstrip('.')}.") from None
+
+
+def _workbook(path: Path, content: bytes, *, has_addresses: bool) -> Grid:
+    import openpyxl  # Slow to import.
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(BytesIO(content), data_only=True)
+    except Exception:  # A damaged workbook fails in the ways of zip, XML and openpyxl alike.
+        raise WrongInput(
+            f"{path} is no workbook that Rowpick can read: save it as .xlsx or .csv."
+        ) from None
+
+    def text(cell: Any) -> str:
+        link = getattr(cell.hyperlink, "target", None) if has_addresses else None
+        if link and is_web(link):
+            return str(link)
+        # A postcode of 01234 is kept as the number 1234 with a format.
+        is_padded = isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format)
+        return (
+            ""
+            if cell.value is None
+            else str(cell.value).zfill(len(cell.number_format) if is_padded else 0)
+        )
+
+    grids = [[trimmed([*map(text, row)]) for row in sheet.iter_rows()] for sheet in book.worksheets]
+    is_wanted = _is_address if has_addresses else bool
+    return next((grid for grid in grids if any(is_wanted(c) for row in grid for c in row)), [])
+
+
+def _is_address(text: str) -> bool:
+    return _ADDRESS.fullmatch(text) is not None and not re.fullmatch(r"[\d.]{7,15}", text)
+
+
+def _letter(place: int) -> str:
+    return _letter(place // 26 - 1) + chr(65 + place % 26) if place >= 0 else ""
+
+
+def _listed(columns: list[FileColumn]) -> str:
+    return shortened(", ".join(f'"{each.name}"' for each in columns), 200)

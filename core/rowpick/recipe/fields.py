@@ -1,0 +1,120 @@
+"""A column: where its value is, and what is done to it."""
+
+import re
+from typing import Annotated, Literal, Self
+
+import pydantic
+from pydantic import AfterValidator
+
+from rowpick.document.selectors import Selector
+from rowpick.locales import check_locale
+from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, Pattern, Text, passing
+
+_ONLY_FOR_ONE_VALUE = ("attr", "keep", "regex", "clean", "locale", "follow", "download", "many")
+
+
+class Cleanup(Part):
+    after: Text | None = None
+    before: Text | None = None
+    replace: Text | None = None
+    with_: str = pydantic.Field("", alias="with")
+    split: Text | None = None
+    template: Text | None = None
+    function: Text | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        kinds = (self.after, self.before, self.replace, self.split, self.template, self.function)
+        if sum(kind is not None for kind in kinds) != 1 or (self.with_ and self.replace is None):
+            raise ValueError(
+                'Each clean-up is one of "after", "before", "replace" (and "with"), "split", '
+                '"template" or "function".'
+            )
+        if self.template is not None and "{}" not in self.template:
+            raise ValueError('A template needs "{}" where the value goes.')
+        return self
+
+
+class Field(Part):
+    """The keys are applied in this order."""
+
+    select: CheckedSelector | None = None
+    first_of: tuple[CheckedSelector, ...] = ()
+    info: str | None = None
+    rows: CheckedSelector | None = None
+    fields: dict[str, "Field"] = {}
+    from_: Literal["row", "page"] = pydantic.Field("row", alias="from")
+    column: Text | None = None
+    many: bool = False
+    without: CheckedSelector | None = None
+    hidden: bool = False
+    keep: Literal["paragraphs", "html"] | None = None
+    attr: Text | None = None
+    regex: Pattern | None = None
+    clean: Annotated[tuple[Cleanup, ...], OneOrMore] = ()
+    type: Literal["text", "number", "date", "currency"] = "text"
+    locale: Annotated[str, AfterValidator(passing(check_locale))] | None = None
+    follow: Text | None = None
+    download: Annotated[bool, pydantic.Field(strict=True)] | Text = False
+    """True, or the file's name with other columns in braces."""
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _bare_selector(cls, value: object) -> object:
+        return value if isinstance(value, dict | Field) else {"select": value}
+
+    @pydantic.field_validator("info")
+    @classmethod
+    def _known_info(cls, info: str | None) -> str | None:
+        if info is not None and not re.fullmatch(r"url|fetched|link_text|inbound|input\..+", info):
+            raise ValueError("It should be url, fetched, link_text, inbound or input.NAME.")
+        return info
+
+    @pydantic.model_validator(mode="after")
+    def _one_source(self) -> Self:
+        sources = [name for name in ("select", "first_of", "info", "rows") if getattr(self, name)]
+        if len(sources) > 1:
+            raise ValueError(f'Give "{sources[0]}" or "{sources[1]}", not both.')
+        if self.info is not None and (self.column or self.attr or self.without or self.many):
+            raise ValueError('"info" takes nothing from the page, so it goes without a selector.')
+        if not sources and self.column is None:
+            raise ValueError('A column needs a selector under "select".')
+        if self.column is not None and self.from_ == "page":
+            raise ValueError('Give "column" or from = "page", not both.')
+        return self
+
+    @pydantic.model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        if (self.rows is None) != (not self.fields):
+            raise ValueError('A nested list needs both "rows" and "fields".')
+        misplaced = [key for key in _ONLY_FOR_ONE_VALUE if getattr(self, key)]
+        if self.rows is not None and (misplaced or self.type != "text"):
+            raise ValueError(f'"{[*misplaced, "type"][0]}" belongs in one of the nested "fields".')
+        if any(each.leads_on or each.info or each.column for each in self.fields.values()):
+            raise ValueError('Nested fields cannot have "follow", "download", "info" or "column".')
+        if self.keep and self.attr:
+            raise ValueError('Give "keep" or "attr", not both.')
+        if self.follow and self.download:
+            raise ValueError('Give "follow" or "download", not both.')
+        if self.follow and self.is_list:
+            raise ValueError('"follow" opens one address a row: make each link a row of its own.')
+        return self
+
+    @property
+    def selectors(self) -> tuple[Selector, ...]:
+        """In order of preference. A table's cell needs none, and `info` has none."""
+        return () if self.info else self.first_of or (self.select or self.rows or ".",)
+
+    @property
+    def is_list(self) -> bool:
+        return self.many or self.rows is not None or any(step.split for step in self.clean)
+
+    @property
+    def leads_on(self) -> bool:
+        """Whether its value is an address that the run asks for."""
+        return bool(self.follow or self.download)
+
+    @property
+    def input(self) -> str | None:
+        """The input whose value this column holds."""
+        return self.info[6:] if self.info and self.info.startswith("input.") else None

@@ -1,0 +1,74 @@
+"""What a recipe does in the browser before it reads a page."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+import pydantic
+from pydantic import AfterValidator
+
+from rowpick.addresses import web_address
+from rowpick.document.selectors import Selector
+from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, TextOrNumber, passing
+
+_SHAPES = {
+    "click": {"repeat", "optional"},
+    "type": {"into", "enter"},
+    "choose": {"in_"},
+    "scroll": set(),
+    "wait": set(),
+}
+
+
+class Step(Part):
+    click: CheckedSelector | None = None
+    repeat: bool = False
+    optional: bool = False
+    type: TextOrNumber | None = None
+    into: CheckedSelector | None = None
+    enter: bool = False
+    choose: TextOrNumber | None = None
+    in_: CheckedSelector | None = pydantic.Field(None, alias="in")
+    scroll: bool = False
+    wait: CheckedSelector | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        given = {name for name, value in self if value is not None and value is not False}
+        kinds = given & _SHAPES.keys()
+        if len(kinds) != 1 or not given <= kinds | _SHAPES[self.kind]:
+            raise ValueError('A step is one of "click", "type", "choose", "scroll" or "wait".')
+        if self.selector is None and not self.scroll:
+            raise ValueError(f'"{self.kind}" needs "{"in" if self.choose else "into"}".')
+        return self
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind in _SHAPES if getattr(self, kind) not in (None, False))
+
+    @property
+    def selector(self) -> Selector | None:
+        return self.click or self.into or self.in_ or self.wait
+
+    @property
+    def text(self) -> str | None:
+        return self.choose if self.type is None else self.type
+
+    @property
+    def brings_more(self) -> bool:
+        """Whether it is done again and again, while it brings more rows."""
+        return self.scroll or self.repeat
+
+
+Steps = Annotated[tuple[Step, ...], OneOrMore]
+
+
+def texts_of(steps: Iterable[Step]) -> list[str]:
+    return [step.text for step in steps if step.text is not None]
+
+
+class Login(Part):
+    """Without steps, the user logs in by hand in the window."""
+
+    url: Annotated[str, AfterValidator(passing(web_address))]
+    steps: Steps = ()
+    done: CheckedSelector | None = None

@@ -1,0 +1,218 @@
+"""New selectors for one page type, from a page as it was and one as it is."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, partial
+
+from rowpick.document.nodes import Data, Document, Element, Node, TreeNode
+from rowpick.document.selectors import Selector, steps_of
+from rowpick.errors import RowpickError
+from rowpick.extract.page import extract
+from rowpick.extract.paging import read_next
+from rowpick.extract.refining import as_text
+from rowpick.extract.values import value_of
+from rowpick.infer.cousins import with_cousins
+from rowpick.infer.layout import Clicks, Layout
+from rowpick.infer.pages import list_page
+from rowpick.infer.paging import find_next, find_next_button
+from rowpick.infer.peers import peers_of
+from rowpick.infer.rows import rank_rows
+from rowpick.infer.survey import survey_of
+from rowpick.infer.tree import tree_nodes
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType, Paging
+from rowpick.repair.examples import Examples, same_items
+from rowpick.repair.lookalikes import lookalikes
+from rowpick.store.profiles import kind_of_value
+from rowpick.wording import counted
+
+_CORRECTIONS = 6
+_SAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Mend:
+    page_type: str
+    part: str
+    """A column's name, "rows" or "next link"."""
+    old: str
+    new: str | None
+    """None where Rowpick is unsure, and leaves the part as it is."""
+    old_values: Sequence[str] = ()
+    new_values: Sequence[str] = ()
+
+
+def mend_page(
+    name: str, page: PageType, old: Document, new: Document
+) -> tuple[PageType, list[Mend]]:
+    if (
+        old.format != "html"
+        or new.format != "html"
+        or any(isinstance(r.node, Data) for r in extract(page, old).rows[:1])
+    ):
+        return page, [] if _is_alike(page, old, new) else [
+            Mend(name, "rows", _written(page.rows), None)
+        ]
+    examples, guesses = same_items(page, old, new), cache(partial(lookalikes, page, old, new))
+    if page.is_list and len(examples.rows) < min(2, len(extract(page, old).rows)):
+        if _is_alike(page, old, new):
+            return _with_next(name, page, old, new, [])
+        examples = guesses()
+    mended = _with_rows(page, examples, new) if page.is_list else page
+    if mended is None:
+        return _with_next(
+            name, page, old, new, [Mend(name, "rows", _written(page.rows or page.table), None)]
+        )
+    mends = []
+    if (mended.rows, mended.table) != (page.rows, page.table):
+        counts = (
+            [counted(len(extract(p, d).rows), "row")] for p, d in ((page, old), (mended, new))
+        )
+        mends.append(
+            Mend(
+                name,
+                "rows",
+                _written(page.rows or page.table),
+                _written(mended.rows or mended.table),
+                *counts,
+            )
+        )
+    for column, before in page.fields.items():
+        if not _values(page, column, old) or before.info:
+            continue
+        known = examples.cells.get(column, {})
+        has_examples = any(node is not None for node in known.values())
+        if not has_examples and _is_alike(mended, old, new, column, page):
+            continue
+        after = _field(
+            mended, before, known if has_examples else guesses().cells.get(column, {}), new
+        )
+        if after != before:
+            mended = mended.with_field(column, after or before)
+            samples = _values(page, column, old), _values(mended, column, new) if after else ()
+            mends.append(
+                Mend(
+                    name,
+                    column,
+                    _written_field(before),
+                    None if after is None else _written_field(after),
+                    *(each[:_SAMPLES] for each in samples),
+                )
+            )
+    return _with_next(name, mended, old, new, mends)
+
+
+def _with_rows(page: PageType, examples: Examples, new: Document) -> PageType | None:
+    def is_right(rows: Sequence[Element]) -> bool:
+        return set(examples.rows) <= set(rows) and examples.strangers.isdisjoint(rows)
+
+    if not examples.rows:
+        return None
+    if is_right(Layout(new, page).rows):
+        return page
+    peers = with_cousins(peers_of(survey_of(new), examples.rows[0]))
+    unwanted: set[Element] = set()
+    for _ in range(_CORRECTIONS):
+        ranked = rank_rows(peers, examples.rows, unwanted)
+        if not ranked:
+            return None
+        if right := next((each for each in ranked if is_right(each.rows)), None):
+            found = list_page(new, right) if page.table else PageType(rows=right.css)
+            if page.table and not found.table and page.takes_every_column:
+                return None
+            return page.changed(rows=found.rows, table=found.table)
+        unwanted |= examples.strangers.intersection(ranked[0].rows)
+    return None
+
+
+def _field(
+    page: PageType, old: Field, known: Mapping[Element | None, TreeNode | None], new: Document
+) -> Field | None:
+    """Clicks on what a selector gets wrong, as a user would, until one gets all the examples."""
+    layout = Layout(new, page)
+
+    def mistakes(field: Field) -> list[tuple[TreeNode | None, Node | None]]:
+        if field.column is not None and page.table is None:
+            return [(node, None) for node in known.values() if node is not None]
+        rows = extract(page.changed(fields={"": field}, next=None, every_column=False), new).rows
+        on_page = not page.is_list or field.from_ == "page"
+        cells = {None if on_page else row.node: row.cells[""] for row in rows}
+        return [
+            (node, cells[row].node)
+            for row, node in known.items()
+            if row in cells
+            and (cells[row].value or None)
+            != (None if node is None else value_of(node, field, new) or None)
+            and not (field.is_list and cells[row].node == node)
+        ]
+
+    included = tuple(node for node in known.values() if node is not None)[:1]
+    if not included:
+        return None
+    if not mistakes(old):
+        return old
+    clicks = Clicks(included)
+    with suppress(RowpickError):
+        for _ in range(_CORRECTIONS):
+            field = layout.field(clicks, old, on_page=old.from_ == "page")
+            others = (
+                ()
+                if old.from_ == "page" or not page.is_list
+                else layout.row_selectors(clicks, field.column)
+            )
+            for each in (field, *(field.changed(select=s, first_of=()) for s in others[:25])):
+                if not mistakes(each):
+                    return each
+            wanted, found = mistakes(field)[0]
+            if wanted is not None:
+                clicks = Clicks((*clicks.included, wanted), clicks.excluded)
+            else:
+                clicks = Clicks(clicks.included, (*clicks.excluded, *tree_nodes([found])))
+    return None
+
+
+def _with_next(
+    name: str, page: PageType, old: Document, new: Document, mends: list[Mend]
+) -> tuple[PageType, list[Mend]]:
+    if page.next is None or isinstance(page.next, Paging):
+        return page, mends
+    before, now = read_next(page.next, old), read_next(page.next, new)
+    if before is None or (now is not None and (now.url is None) == (before.url is None)):
+        return page, mends
+    found = find_next(new) or (find_next_button(new) if page.uses_browser else None)
+    after = found and read_next(found, new)
+    leads = [before.url or "a button"], [after.url or "a button"] if after else []
+    mend = Mend(name, "next link", _written(page.next), found, *leads)
+    return page.changed(next=found or page.next), [*mends, mend]
+
+
+def _is_alike(
+    page: PageType,
+    old: Document,
+    new: Document,
+    column: str | None = None,
+    earlier: PageType | None = None,
+) -> bool:
+    """Whether the selectors still give values of the kinds that they gave."""
+
+    def kinds(each: PageType, name: str, document: Document) -> set[str]:
+        return set(map(kind_of_value, _values(each, name, document)))
+
+    names = [column] if column else extract(page, old).columns
+    pairs = [(kinds(earlier or page, name, old), kinds(page, name, new)) for name in names]
+    return all(before & after for before, after in pairs if before)
+
+
+def _values(page: PageType, column: str, document: Document) -> list[str]:
+    cells = (row.cells.get(column) for row in extract(page.changed(next=None), document).rows)
+    return [as_text(cell.value) for cell in cells if cell and cell.is_filled]
+
+
+def _written(selector: Selector | None) -> str:
+    return " then ".join(steps_of(selector or ""))
+
+
+def _written_field(field: Field) -> str:
+    under = f'column "{field.column}": ' if field.column else ""
+    return under + " or ".join(map(_written, field.selectors))

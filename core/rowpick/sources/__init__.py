@@ -1,0 +1,1 @@
+"""Finds the cheapest source that really holds what is on screen."""

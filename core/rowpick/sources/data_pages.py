@@ -1,0 +1,95 @@
+"""Page types for data: a JSON or CSV file, a feed or a sitemap."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from rowpick.document.nodes import Data, Document, Element, Node
+from rowpick.document.selectors import Selector, select
+from rowpick.extract.refining import as_text
+from rowpick.extract.values import read_cell
+from rowpick.infer.names import tidied
+from rowpick.recipe.edits import free_name
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType
+from rowpick.sources.records import Records, jsonpath, leaves, lists_in, name_of, value_at
+
+_MOST_PROPOSED = 4
+_MOST_COLUMNS = 40
+
+
+def propose_records(document: Document, taken: frozenset[str] = frozenset()) -> list[PageType]:
+    """Its lists with all their values, the likeliest first."""
+    pages = (PageType(rows=rows) for rows in islice(_lists(document), _MOST_PROPOSED))
+    found = [page.changed(fields=offered_fields(page, document, taken)) for page in pages]
+    whole = PageType(fields=offered_fields(PageType(), document, taken))
+    return [page for page in (*found, whole) if page.fields]
+
+
+def offered_fields(
+    page: PageType, document: Document, taken: frozenset[str] = frozenset()
+) -> dict[str, Field]:
+    """A field for each value in the page type's records."""
+    start = document.root if document.data is None else document.data
+    rows = [start] if page.rows is None else select(page.rows, document)[:60]
+    fields: dict[str, Field] = {}
+    for name, column in islice(_values(rows, is_csv=document.format == "csv"), 10 * _MOST_COLUMNS):
+        is_filled = any(read_cell(column, row, document).is_filled for row in rows)
+        if is_filled and (len(fields) < _MOST_COLUMNS or document.format == "csv"):
+            fields[free_name(name, (*taken, *fields))] = column
+    return fields
+
+
+def next_in_data(document: Document) -> Selector | None:
+    """Only an address that the data itself gives, since a guess would need a request to check."""
+    if document.data is None:
+        link = "link[rel='next']"
+        return link if select(link, document) else None
+    data = document.data.value
+    for keys in leaves(data, members=0) if isinstance(data, dict) else ():
+        says_next = any("next" in str(key).lower() for key in keys[-2:])
+        if says_next and re.match(r"https?://|/|\?", as_text(value_at(data, keys))):
+            return jsonpath(keys)
+    return None
+
+
+def _lists(document: Document) -> Iterator[str]:
+    if document.data is not None:
+        yield from (jsonpath(each.keys) for each in lists_in(document.data.value))
+        return
+    sizes: Counter[str] = Counter()
+    for parent in document.root.iter("*"):
+        counts = Counter(
+            str(child.tag) for child in parent.iterchildren("*") if len(child) or child.attrib
+        )
+        for child in parent.iterchildren("*"):
+            if counts[str(child.tag)] > 1 or child.tag in ("item", "entry", "url", "sitemap"):
+                sizes[f"//{parent.tag!s}/{child.tag!s}"] += 1 + len(child) ** 2
+    yield from (path for path, _ in sizes.most_common())
+
+
+def _values(rows: Sequence[Node], *, is_csv: bool) -> Iterator[tuple[str, Field]]:
+    data = [row.value for row in rows if isinstance(row, Data)]
+    for keys in Records((None,), data).values:
+        name = str(keys[0]).lstrip("_") if is_csv else name_of(keys)
+        if not any(isinstance(key, int) for key in keys[1:]):
+            yield name or "value", Field(select=jsonpath(keys))
+        elif all(key == 0 for key in keys[1:] if isinstance(key, int)):
+            every = (keys[0], *(None if isinstance(key, int) else key for key in keys[1:]))
+            yield name, Field(select=jsonpath(every), many=True)
+    paths: dict[str, bool] = {}
+    for row in (each for each in rows if isinstance(each, Element)):
+        counts = Counter(_paths_in(row, ".", 3))
+        paths |= {path: number > 1 or paths.get(path, False) for path, number in counts.items()}
+    for path, is_repeated in paths.items():
+        name = tidied(" ".join(re.findall(r"[\w-]+", path)[-2:])) or "value"
+        yield name, Field(select=path, many=is_repeated)
+
+
+def _paths_in(element: Element, path: str, depth: int) -> Iterator[str]:
+    if not len(element):
+        yield path
+    yield from (f"{path}/@{name}" for name in element.attrib if "{" not in name)
+    for child in islice(element.iterchildren("*"), 200) if depth else ():
+        yield from _paths_in(child, f"{path}/{child.tag!s}", depth - 1)

@@ -1,0 +1,32 @@
+"""Where `links` may lead."""
+
+import re
+
+from sqlite_utils import Database
+
+from rowpick.addresses import host_of, typed_host
+from rowpick.recipe.starts import start_origins
+from rowpick.store.runs import Run
+
+_LOGS_OUT = re.compile(r"(log|sign)[-_]?(out|off)(?![a-z])|abmelden|deconnexion", re.IGNORECASE)
+
+
+class Bounds:
+    """The start addresses' hosts, those that they redirect to, and the recipe's `hosts`."""
+
+    def __init__(self, db: Database, run: Run) -> None:
+        recipe = run.recipe
+        self._has_login = recipe.login is not None
+        self._hosts = {*map(typed_host, recipe.crawl.hosts), *map(host_of, start_origins(recipe))}
+        query = (
+            "select final_url from pages "
+            "where run = ? and reached_by = 'start' and final_url != url"
+        )
+        for (url,) in db.execute(query, [run.id]):
+            self.allow(url)
+
+    def allow(self, url: str) -> None:
+        self._hosts.add(host_of(url))
+
+    def admits(self, url: str) -> bool:
+        return host_of(url) in self._hosts and not (self._has_login and _LOGS_OUT.search(url))

@@ -1,0 +1,78 @@
+"""One request of a run, as the database knows it."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from rowpick.target import Target
+
+Way: TypeAlias = Literal["start", "next", "step", "link", "sitemap", "follow", "download"]
+"""A step is a click or a scroll in the browser, which has no address of its own."""
+
+TABLE_SCOPE = 0
+"""Of the pages whose rows begin a row of the table."""
+FOLLOWED_SCOPE = -1
+FILE_SCOPE = -2
+
+COLUMNS = (
+    "id, key, scope, page_type, url, post, inputs, host, reached_by, chain, hop, depth, place, "
+    "level, is_guarded, words, lead"
+)
+
+
+@dataclass(slots=True)
+class Page:
+    key: str
+    scope: int
+    page_type: str
+    target: Target
+    reached_by: Way
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    host: str = ""
+    chain: int | None = None
+    hop: int = 0
+    depth: int = 0
+    place: int = 0
+    level: float = 0
+    is_guarded: bool = False
+    words: str | None = None
+    lead: str | None = None
+    id: int = 0
+
+    @property
+    def first_of_chain(self) -> int:
+        return self.chain or self.id
+
+    def as_row(self) -> tuple[object, ...]:
+        """For `COLUMNS`."""
+        target = self.target
+        post = None if target.body is None else json.dumps([target.body, target.is_json])
+        return (
+            *(self.id or None, self.key, self.scope, self.page_type, target.url, post),
+            *(json.dumps(self.inputs) if self.inputs else None, self.host, self.reached_by),
+            *(self.chain, self.hop, self.depth, self.place, self.level, self.is_guarded),
+            *(self.words, self.lead),
+        )
+
+
+def page_from(row: tuple[Any, ...]) -> Page:
+    number, key, scope, page_type, url, post, inputs, host, reached_by, *rest = row
+    target = Target(url, *json.loads(post)) if post else Target(url)
+    page = Page(key, scope, page_type, target, reached_by, json.loads(inputs or "{}"), host, *rest)
+    page.id = number
+    return page
+
+
+def key_of(target: Target, distinctions: Mapping[str, object]) -> str:
+    """`distinctions` are what else makes one request give other rows than another."""
+    return (
+        f"{target.key} {digest(json.dumps(distinctions, sort_keys=True))}"
+        if distinctions
+        else target.key
+    )
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()

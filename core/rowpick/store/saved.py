@@ -1,0 +1,104 @@
+"""The copies of pages that runs keep: compressed, and each stored once."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import zstandard
+from sqlite_utils import Database
+
+from rowpick.failures import Cause
+from rowpick.store.runs import Run
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    url: str
+    fetched: datetime
+    content_type: str | None
+    digest: bytes
+    packed: bytes
+    etag: str | None = None
+    last_modified: str | None = None
+
+    def chunks(self) -> Iterator[bytes]:
+        return zstandard.ZstdDecompressor().read_to_iter(self.packed)
+
+    @property
+    def body(self) -> bytes:
+        return b"".join(self.chunks())
+
+
+def pack(body: bytes) -> tuple[bytes, bytes]:
+    """Its digest, and the body compressed."""
+    return hashlib.sha256(body).digest()[:16], zstandard.compress(body, 1)
+
+
+class Packer:
+    """Does the same to a body that passes through in pieces."""
+
+    def __init__(self) -> None:
+        self._hash = hashlib.sha256()
+        self._compressor = zstandard.ZstdCompressor(1).compressobj()
+        self._packed = bytearray()
+
+    def passing(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        for chunk in chunks:
+            self._hash.update(chunk)
+            self._packed += self._compressor.compress(chunk)
+            yield chunk
+
+    def finish(self) -> tuple[bytes, bytes]:
+        return self._hash.digest()[:16], bytes(self._packed + self._compressor.flush())
+
+
+def save_copy(db: Database, copy: Copy) -> int:
+    sql = db.conn.execute
+    found = sql("select id from saved_pages where digest = ?", [copy.digest]).fetchone()
+    if found:
+        return int(found[0])
+    query = "insert into saved_pages (digest, content) values (?, ?)"
+    return sql(query, [copy.digest, copy.packed]).lastrowid or 0
+
+
+def copy_of(db: Database, page: int) -> Copy | None:
+    found = db.conn.execute(
+        "select final_url, fetched, content_type, digest, content, etag, last_modified "
+        "from pages join saved_pages on saved_pages.id = saved where pages.id = ?",
+        [page],
+    ).fetchone()
+    return found and Copy(found[0], datetime.fromisoformat(found[1]), *found[2:])
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What an earlier run got for a request."""
+
+    page: int
+    copy: Copy | None
+    lead: str | None
+    file: str | None
+    problem: str | None
+    status: int | None
+    cause: Cause | None
+    next_step: int | None
+
+
+def earlier_page(db: Database, run: Run, key: str, *, is_file: bool = False) -> Earlier | None:
+    query = (
+        "select coalesce(same_as, id) from pages where run = ? and key = ? "
+        "and (reached_by = 'download') = ? and state in ('done', 'failed', 'same') order by state"
+    )
+    found = db.conn.execute(query, [run.id, key, is_file]).fetchone()
+    return found and earlier_by_id(db, found[0])
+
+
+def earlier_by_id(db: Database, page: int) -> Earlier:
+    found = db.conn.execute(
+        "select lead, file, problem, status, cause, "
+        "(select id from pages step where id = pages.next_page and reached_by = 'step') "
+        "from pages where id = ?",
+        [page],
+    ).fetchone()
+    return Earlier(page, copy_of(db, page), *found)

@@ -1,0 +1,1 @@
+"""The browser that a run reads pages in. It needs no display."""

@@ -1,0 +1,141 @@
+"""QtWebEngine as the library's browser: Qt has the main thread, and the work has another."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import TypeVar
+
+from PySide6.QtCore import QCoreApplication, QEventLoop, QSize, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtWebEngineCore import QWebEngineProfile
+from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QApplication
+
+from rowpick import __version__
+from rowpick.browse.engine import Engine, Rules, Tab, Traffic
+from rowpick.cookies import Cookie
+from rowpick.crawl.messages import CRAWLER_NAME
+from rowpick.target import Target
+from rowpick_ui.offscreen.page import UnwatchedPage
+from rowpick_ui.web.cookies import ProfileCookies
+from rowpick_ui.web.injection import call_script
+from rowpick_ui.web.main_thread import MainThread
+from rowpick_ui.web.page import dispose
+from rowpick_ui.web.setup import allow_root, use_proxy
+
+_T = TypeVar("_T")
+_SCREEN = QSize(1280, 900)
+# A page grows by about 1.5 MB with each load, and gives that back only when it is replaced.
+_LOADS_PER_PAGE = 25
+_SECONDS_FOR_COOKIES = 1
+
+
+def with_browser(work: Callable[[Engine], _T]) -> _T:
+    """Call on the main thread."""
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    flags = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")
+    own = "--disable-gpu --disable-background-networking --log-level=3"
+    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{own} {flags}"
+    allow_root()
+    qInstallMessageHandler(lambda *_: None)
+    _application = QApplication.instance() or QApplication(["rowpick"])
+    engine, loop = OffscreenEngine(), QEventLoop()
+    outcome: Future[_T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work(engine))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    # Python handles a signal such as Ctrl-C only when the main thread runs some Python.
+    heartbeat = QTimer(interval=20)
+    heartbeat.timeout.connect(lambda: loop.quit() if outcome.done() else None)
+    heartbeat.start()
+    threading.Thread(target=run, daemon=True).start()
+    loop.exec()
+    engine.dispose()
+    return outcome.result()
+
+
+class OffscreenEngine:
+    def __init__(self) -> None:
+        self.main_thread = MainThread()
+        # With no name, a profile keeps nothing on disk.
+        self._profile = QWebEngineProfile()
+        self._profile.setHttpUserAgent(
+            f"{self._profile.httpUserAgent()} {CRAWLER_NAME}/{__version__}"
+        )
+        self._cookies = ProfileCookies(self._profile)
+        self._views: dict[UnwatchedPage, QWebEngineView] = {}
+        self._spare: list[UnwatchedPage] = []
+
+    def open_tab(self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None) -> Tab:
+        page = self.main_thread.run(lambda: self._page_for(rules, cookies, proxy))
+        deadline = time.monotonic() + _SECONDS_FOR_COOKIES
+        while any(map(self._cookies.lacks, cookies)) and time.monotonic() < deadline:
+            time.sleep(0.005)
+        return _Tab(self, page)
+
+    def changed_cookies(self) -> list[Cookie]:
+        return self.main_thread.run(self._cookies.take_changes)
+
+    def release(self, page: UnwatchedPage, *, is_broken: bool) -> None:
+        page.rules = None
+        if is_broken or page.loads >= _LOADS_PER_PAGE:
+            dispose(self._views.pop(page), page)
+        else:
+            self._spare.append(page)
+
+    def dispose(self) -> None:
+        self.main_thread.blockSignals(True)
+        QCoreApplication.removePostedEvents(self.main_thread)
+        for page, view in self._views.items():
+            dispose(view, page)
+        dispose(self._profile)
+
+    def _page_for(
+        self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None
+    ) -> UnwatchedPage:
+        if not self._views:
+            use_proxy(proxy)
+        page = self._spare.pop() if self._spare else self._new_page()
+        page.rules = rules
+        self._cookies.add(cookies)
+        return page
+
+    def _new_page(self) -> UnwatchedPage:
+        page = UnwatchedPage(self._profile)
+        # Scrolling, and the observers that endless lists use, work only in a view that is shown.
+        view = self._views[page] = QWebEngineView()
+        view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        view.setPage(page)
+        view.resize(_SCREEN)
+        view.show()
+        return page
+
+
+class _Tab:
+    def __init__(self, engine: OffscreenEngine, page: UnwatchedPage) -> None:
+        self._engine, self._page, self._main = engine, page, engine.main_thread
+
+    @property
+    def traffic(self) -> Traffic:
+        return self._page.traffic
+
+    def load(self, target: Target) -> None:
+        self._main.run(lambda: self._page.open(target))
+
+    def call(self, function: str, *arguments: object, seconds: float, in_frames: bool) -> list[str]:
+        def start(deliver: Callable[[list[str]], None]) -> None:
+            if self._page.loads:
+                call_script(self._page, function, arguments, deliver, in_frames=in_frames)
+            else:
+                deliver([""])
+
+        answers: list[str] = self._main.wait(start, seconds)
+        return answers
+
+    def close(self, *, is_broken: bool = False) -> None:
+        self._main.post(lambda: self._engine.release(self._page, is_broken=is_broken))

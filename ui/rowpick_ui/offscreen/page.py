@@ -1,0 +1,178 @@
+"""A page that nobody watches: it answers its own dialogs, and asks for nothing that is barred."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QUrl
+from PySide6.QtNetwork import QAuthenticator
+from PySide6.QtWebEngineCore import (
+    QWebEngineLoadingInfo,
+    QWebEnginePage,
+    QWebEnginePermission,
+    QWebEngineProfile,
+    QWebEngineSettings,
+    QWebEngineUrlRequestInfo,
+    QWebEngineUrlRequestInterceptor,
+)
+
+from rowpick.addresses import is_web
+from rowpick.browse.engine import Rules, Traffic
+from rowpick.failures import Failure
+from rowpick.target import Target
+from rowpick_ui.web.injection import inject
+from rowpick_ui.web.page import address_of, web_request
+
+_Kind = QWebEngineUrlRequestInfo.ResourceType
+_NEVER_LOADED = {
+    *(_Kind.ResourceTypeImage, _Kind.ResourceTypeFavicon, _Kind.ResourceTypeFontResource),
+    *(_Kind.ResourceTypeMedia, _Kind.ResourceTypePing, _Kind.ResourceTypePrefetch),
+    *(_Kind.ResourceTypeCspReport, _Kind.ResourceTypeObject, _Kind.ResourceTypeServiceWorker),
+}
+_DATA = {_Kind.ResourceTypeXhr, _Kind.ResourceTypeJson}
+_NAVIGATIONS = {_Kind.ResourceTypeMainFrame, _Kind.ResourceTypeSubFrame}
+_Errors = QWebEngineLoadingInfo.ErrorDomain
+_Status = QWebEngineLoadingInfo.LoadStatus
+
+
+class UnwatchedPage(QWebEnginePage):
+    def __init__(self, profile: QWebEngineProfile) -> None:
+        super().__init__(profile)
+        self.rules: Rules | None = None
+        """None between two pages, when nothing may be asked for."""
+        self.traffic = Traffic()
+        self.loads = 0
+        self._is_first_navigation = self._has_authenticated = False
+        self._interceptor = _Interceptor(self)
+        self.setUrlRequestInterceptor(self._interceptor)
+        self.settings().setAttribute(QWebEngineSettings.WebAttribute.ErrorPageEnabled, False)
+        self.settings().setAttribute(
+            QWebEngineSettings.WebAttribute.HyperlinkAuditingEnabled, False
+        )
+        self.setAudioMuted(True)
+        inject(self)
+        self.loadingChanged.connect(self._follow_loading)
+        self.renderProcessTerminated.connect(self._note_crash)
+        self.permissionRequested.connect(QWebEnginePermission.deny)
+        self.authenticationRequired.connect(self._authenticate)
+
+    def open(self, target: Target) -> None:
+        self.loads, self._has_authenticated = self.loads + 1, False
+        self.traffic, self._is_first_navigation = Traffic(is_loading=True), True
+        self.load(web_request(target))
+
+    def acceptNavigationRequest(
+        self, url: QUrl | str, kind: QWebEnginePage.NavigationType, is_main_frame: bool, /
+    ) -> bool:
+        """Here and not in the interceptor, whose refusal of a redirect still reaches the server."""
+        address = address_of(QUrl(url))
+        if not is_web(address) or self.rules is None:
+            return address.startswith("about:") or (
+                not is_main_frame and address[:5] in ("data:", "blob:")
+            )
+        if refusal := self.rules.refusal(address, True):
+            self.note_refused(address, refusal, ends_page=is_main_frame)
+            return False
+        self.traffic.requests += 1
+        self.traffic.is_loading = self.traffic.is_loading or is_main_frame
+        return True
+
+    def note_refused(self, address: str, refusal: Failure, *, ends_page: bool = False) -> None:
+        if ends_page:
+            message = f"The page leads on to {address}. {refusal.message}"
+            self.traffic.failure = replace(refusal, message=message)
+        elif refusal.cause == "barred":
+            self.traffic.barred.append(address)
+
+    def javaScriptAlert(self, *_: Any) -> None:
+        """Qt's own would wait for a click."""
+
+    def javaScriptConfirm(self, *_: Any) -> bool:
+        return True
+
+    def javaScriptPrompt(self, *_: Any) -> tuple[bool, str]:
+        return False, ""
+
+    def javaScriptConsoleMessage(self, *_: Any) -> None:
+        """A site's own warnings are nothing that the user can act on."""
+
+    def chooseFiles(self, *_: Any) -> list[str]:
+        return []
+
+    def _follow_loading(self, info: QWebEngineLoadingInfo) -> None:
+        if info.status() == _Status.LoadStartedStatus or not is_web(address_of(info.url())):
+            return
+        traffic = self.traffic
+        was_stopped = info.status() == _Status.LoadStoppedStatus and not info.isDownload()
+        if was_stopped and self.isLoading():
+            return
+        is_first, self._is_first_navigation = self._is_first_navigation, False
+        traffic.is_loading, traffic.headers = False, _headers_of(info)
+        if traffic.failure is None and info.status() != _Status.LoadSucceededStatus:
+            traffic.failure = _failure_of(info, is_first=is_first)
+
+    def _note_crash(self) -> None:
+        self.traffic.failure = Failure("The page crashed the browser.")
+
+    def _authenticate(self, url: QUrl, login: QAuthenticator) -> None:
+        credentials = self.rules and self.rules.credentials(address_of(url))
+        # A wrong password would be asked for again without end.
+        if credentials and not self._has_authenticated:
+            self._has_authenticated = True
+            login.setUser(credentials[0])
+            login.setPassword(credentials[1])
+        else:
+            self.traffic.failure = Failure("", 401)
+            self.triggerAction(QWebEnginePage.WebAction.Stop)
+
+
+class _Interceptor(QWebEngineUrlRequestInterceptor):
+    def __init__(self, page: UnwatchedPage) -> None:
+        super().__init__(page)
+        self._page = page
+
+    def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
+        address, kind, rules = address_of(info.requestUrl()), info.resourceType(), self._page.rules
+        if address.startswith(("data:", "blob:", "about:")):
+            return
+        address = re.sub("^ws", "http", address)
+        if rules is None or kind in _NEVER_LOADED or not is_web(address):
+            info.block(True)
+        elif kind not in _NAVIGATIONS and (refusal := rules.refusal(address, kind in _DATA)):
+            self._page.note_refused(address, refusal)
+            info.block(True)
+        else:
+            self._page.traffic.requests += kind in _DATA
+            for name, value in rules.headers(address).items():
+                info.setHttpHeader(name.encode(), value.encode())
+
+
+def _failure_of(info: QWebEngineLoadingInfo, *, is_first: bool) -> Failure | None:
+    host = info.url().host()
+    if info.errorDomain() == _Errors.HttpStatusCodeDomain and info.errorCode() >= 400:
+        return Failure("", info.errorCode())
+    if info.errorDomain() == _Errors.CertificateErrorDomain:
+        return Failure(f"The certificate of {host} cannot be trusted.")
+    if info.errorDomain() in (
+        _Errors.ConnectionErrorDomain,
+        _Errors.DnsErrorDomain,
+        _Errors.HttpErrorDomain,
+    ):
+        return Failure(f"Could not read from {host}: {info.errorString()}.", cause="passing")
+    # A download or an empty answer leaves the page as it was, which is all that a click loses.
+    is_no_page = is_first and (info.isDownload() or info.errorCode() == 204)
+    return (
+        Failure("This is a file or an empty answer, not a web page.", cause="no page")
+        if is_no_page
+        else None
+    )
+
+
+def _headers_of(info: QWebEngineLoadingInfo) -> dict[str, str]:
+    headers = {}
+    for name, values in info.responseHeaders().items():
+        value = values[0] if isinstance(values, list) else values
+        headers[bytes(name.data()).decode("latin-1").lower()] = bytes(value.data()).decode(
+            "latin-1"
+        )
+    return headers

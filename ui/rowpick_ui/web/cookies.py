@@ -1,0 +1,74 @@
+"""A browser profile's cookies, as plain data."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+
+from PySide6.QtCore import QDateTime, QObject, QUrl
+from PySide6.QtNetwork import QNetworkCookie
+from PySide6.QtWebEngineCore import QWebEngineProfile
+
+from rowpick.cookies import Cookie
+
+
+class ProfileCookies(QObject):
+    """Follows the store's changes, since it cannot be asked for its contents."""
+
+    def __init__(self, profile: QWebEngineProfile) -> None:
+        super().__init__(profile)
+        self._store = profile.cookieStore()
+        self._known: dict[tuple[str, str, str], Cookie] = {}
+        self._changed: dict[tuple[str, str, str], Cookie] = {}
+        self._store.cookieAdded.connect(self._note_added)
+        self._store.cookieRemoved.connect(self._note_removed)
+
+    @property
+    def all(self) -> list[Cookie]:
+        return list(self._known.values())
+
+    def take_changes(self) -> list[Cookie]:
+        """One that has been removed comes as expired."""
+        changes, self._changed = self._changed, {}
+        return list(changes.values())
+
+    def lacks(self, cookie: Cookie) -> bool:
+        known = self._known.get(_identity(cookie))
+        is_expired = cookie.expires is not None and cookie.expires < time.time()
+        is_known = known is not None and known.value == cookie.value
+        return not (is_expired or is_known or _identity(cookie) in self._changed)
+
+    def add(self, cookies: Iterable[Cookie]) -> None:
+        for each in filter(self.lacks, cookies):
+            made = QNetworkCookie(each.name.encode(), each.value.encode("latin-1", "replace"))
+            # With a domain, the browser would send it to subdomains too.
+            made.setDomain(each.domain if each.domain.startswith(".") else "")
+            made.setPath(each.path)
+            made.setSecure(each.is_secure)
+            made.setHttpOnly(each.is_http_only)
+            if each.expires is not None:
+                made.setExpirationDate(QDateTime.fromSecsSinceEpoch(each.expires))
+            origin = f"{'https' if each.is_secure else 'http'}://{each.domain.lstrip('.')}/"
+            self._store.setCookie(made, QUrl(origin))
+
+    def clear(self) -> None:
+        self._store.deleteAllCookies()
+
+    def _note_added(self, cookie: QNetworkCookie) -> None:
+        plain = _plain(cookie)
+        self._known[_identity(plain)] = self._changed[_identity(plain)] = plain
+
+    def _note_removed(self, cookie: QNetworkCookie) -> None:
+        plain = _plain(cookie)
+        self._known.pop(_identity(plain), None)
+        self._changed[_identity(plain)] = replace(plain, expires=1)
+
+
+def _plain(cookie: QNetworkCookie) -> Cookie:
+    name, value = (bytes(each.data()).decode("latin-1") for each in (cookie.name(), cookie.value()))
+    expires = None if cookie.isSessionCookie() else cookie.expirationDate().toSecsSinceEpoch()
+    flags = cookie.isSecure(), cookie.isHttpOnly()
+    return Cookie(name, value, cookie.domain(), cookie.path() or "/", *flags, expires)
+
+
+def _identity(cookie: Cookie) -> tuple[str, str, str]:
+    return cookie.domain, cookie.path, cookie.name

@@ -1,0 +1,71 @@
+"""Rowpick's scripts in a page, and calling them.
+
+Python asks and the scripts answer. With no channel the other way, a page has nothing to call.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from importlib.resources import files
+from itertools import islice
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWebEngineCore import QWebEngineFrame, QWebEnginePage, QWebEngineScript
+from shiboken6 import isValid
+
+_OWN_WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld
+_MOST_FRAMES = 30
+_MILLISECONDS_FOR_FRAMES = 1000
+
+
+def inject(page: QWebEnginePage, *names: str) -> None:
+    """`names` are the scripts to add to those that every page gets."""
+    worlds = {
+        _OWN_WORLD: ("snapshot", "actions", *names),
+        QWebEngineScript.ScriptWorldId.MainWorld: ("activity",),
+    }
+    for world, scripts in worlds.items():
+        script = QWebEngineScript()
+        sources = (files(__package__) / "scripts" / f"{name}.js" for name in scripts)
+        script.setSourceCode("\n".join(source.read_text("utf-8") for source in sources))
+        script.setWorldId(world)
+        script.setRunsOnSubFrames(True)
+        script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
+        page.scripts().insert(script)
+
+
+def call_script(
+    page: QWebEnginePage,
+    function: str,
+    arguments: Sequence[object],
+    on_answers: Callable[[list[str]], object],
+    *,
+    in_frames: bool = True,
+) -> None:
+    """The main frame's answer comes first. A frame that keeps the others waiting gives ""."""
+    source = f"globalThis.rowpick?.{function}(...{json.dumps(arguments)})"
+    inner = list(islice(_frames_in(page.mainFrame()), _MOST_FRAMES)) if in_frames else []
+    answers: dict[int, str] = {}
+    is_delivered = False
+
+    def deliver() -> None:
+        nonlocal is_delivered
+        if not is_delivered:
+            is_delivered = True
+            on_answers([answers.get(number, "") for number in range(len(inner) + 1)])
+
+    def keep(number: int, answer: object) -> None:
+        answers[number] = answer if isinstance(answer, str) else ""
+        if len(answers) > len(inner):
+            deliver()
+        elif number == 0 and isValid(page):
+            QTimer.singleShot(_MILLISECONDS_FOR_FRAMES, page, deliver)
+
+    page.runJavaScript(source, _OWN_WORLD, lambda answer: keep(0, answer))
+    for number, frame in enumerate(inner, 1):
+        frame.runJavaScript(source, _OWN_WORLD.value, lambda answer, n=number: keep(n, answer))
+
+
+def _frames_in(frame: QWebEngineFrame) -> Iterator[QWebEngineFrame]:
+    for child in frame.children():
+        yield child
+        yield from _frames_in(child)

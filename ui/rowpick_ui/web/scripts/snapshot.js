@@ -1,0 +1,118 @@
+// Describes a frame's nodes to Python. It runs in a world of its own, which the page's scripts
+// cannot see. It holds no selector logic: Python chooses nodes, and names them by their position
+// in the latest snapshot. The other scripts of this world add their functions to `rowpick`.
+globalThis.rowpick = (() => {
+  const UNREAD = new Set(["style", "template"]);
+  const ADDRESSES = new Set(["href", "src"]);
+  const MOST_REPLIES = 40;
+
+  const id = Math.random().toString(36).slice(2);
+  let version = 0;
+  const observer = new MutationObserver(() => {
+    version += 1;
+  });
+  const observe = (root) =>
+    observer.observe(root, {
+      childList: true,
+      characterData: true,
+      subtree: true,
+      attributeFilter: ["href", "src", "hidden", "disabled"],
+    });
+  observe(document);
+
+  const activity = { requests: 0, timers: 0, isTicking: false, faults: [] };
+  let replies = [];
+  document.addEventListener("rowpick-activity", (event) => {
+    const [kind, ...news] = JSON.parse(event.detail);
+    if (kind === "requests" || kind === "timers") activity[kind] += Number(news[0]);
+    if (kind === "ticking") activity.isTicking = true;
+    // Other sites' requests are mostly for adverts, and fail all the time.
+    const site = location.hostname.split(".").slice(-2).join(".");
+    const isOwn = kind === "fault" && URL.parse(news[0])?.hostname.endsWith(site);
+    if (isOwn) activity.faults.push(String(news[0]));
+    // The first ones hold a list's first page.
+    if (kind === "reply" && news.length === 4) {
+      replies = [...replies.slice(0, MOST_REPLIES - 1), news.map(String)];
+    }
+  });
+
+  function indexIn(parent, child) {
+    for (let index = 0; index < parent.length; index += 1) {
+      if (parent[index] === child) return index;
+    }
+    return -1;
+  }
+
+  const pathOf = (frame) =>
+    frame === top ? [] : [...pathOf(frame.parent), indexIn(frame.parent, frame)];
+
+  function describe(node, parent) {
+    if (node.nodeType === Node.TEXT_NODE) return [parent, node.data.toWellFormed()];
+    if (node.nodeType !== Node.ELEMENT_NODE) return [parent];
+    const attributes = {};
+    for (const name of node.getAttributeNames()) {
+      const value = node.getAttribute(name) ?? "";
+      // Python resolves addresses against the main page.
+      const isInFrame = window !== top && ADDRESSES.has(name) && !value.startsWith("#");
+      attributes[name] = (
+        (isInFrame && URL.parse(value, node.baseURI)?.href) ||
+        value
+      ).toWellFormed();
+    }
+    return [parent, node.localName, attributes];
+  }
+
+  const taken = { version: -1, nodes: [], positions: new Map(), frames: [], text: "" };
+
+  function takeSnapshot() {
+    Object.assign(taken, { version, nodes: [], positions: new Map(), frames: [] });
+    const described = [];
+    const pending = [[document.documentElement, -1]];
+    while (pending.length) {
+      const [node, parent] = pending.pop();
+      const position = taken.nodes.push(node) - 1;
+      taken.positions.set(node, position);
+      described.push(describe(node, parent));
+      if (node.contentWindow) taken.frames.push([position, indexIn(window, node.contentWindow)]);
+      if (node.shadowRoot) observe(node.shadowRoot);
+      for (const holder of UNREAD.has(node.localName) ? [] : [node, node.shadowRoot]) {
+        for (let child = holder?.lastChild; child; child = child.previousSibling) {
+          pending.push([child, position]);
+        }
+      }
+    }
+    const text = JSON.stringify(described);
+    const isSame = text === taken.text;
+    taken.text = text;
+    return !isSame;
+  }
+
+  return {
+    id,
+    taken,
+    version: () => version,
+    identify: () => JSON.stringify(id),
+    captures: () => JSON.stringify(replies),
+
+    // A line about the frame, then its nodes unless Python has them. `isThorough` is for changes
+    // that no observer reports, such as a new shadow root or a class.
+    look(known, isThorough, extra = () => ({})) {
+      if (!document.documentElement) return "";
+      const isStale = known[id] !== version || taken.version !== version;
+      const hasChanged = (isStale || isThorough) && takeSnapshot();
+      if (hasChanged && !isStale) taken.version = ++version;
+      const about = {
+        id,
+        version,
+        url: location.href,
+        path: pathOf(window),
+        frames: taken.frames,
+        isParsing: document.readyState === "loading",
+        status: performance.getEntriesByType("navigation")[0]?.responseStatus,
+        ...activity,
+        ...extra(),
+      };
+      return `${JSON.stringify(about)}\n${isStale || hasChanged ? taken.text : ""}`;
+    },
+  };
+})();
