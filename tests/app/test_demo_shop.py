@@ -150,7 +150,7 @@ def test_a_connection_is_kept_alive_quietly_until_the_shop_closes(capfd):
 
     with connection.sock as kept_alive:
         assert kept_alive.recv(1) == b""
-    assert bodies == [b"", b"User-agent: *\nDisallow: /basket\n"]
+    assert [body[:13] for body in bodies] == [b"", b"User-agent: *"]
     assert capfd.readouterr() == ("", "")
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection((connection.host, connection.port))

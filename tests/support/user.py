@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer
@@ -14,10 +14,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QComboBox,
     QFileDialog,
     QLineEdit,
     QMessageBox,
+    QPlainTextEdit,
     QScrollArea,
+    QWidget,
 )
 
 from rowpick_app.demo import DEMO_URL
@@ -28,20 +31,25 @@ from rowpick_ui.services import Services
 from rowpick_ui.window import Window
 from tests.support.engine import keep_engine_on_loopback
 
-_PATIENCE = 30
+_PATIENCE = float(os.environ.get("ROWPICK_TEST_PATIENCE", "30"))
 _FIND = """(() => {
   const [css, index, words] = %s;
-  const element = document.querySelectorAll(css)[index];
+  // "a >> b" is b inside the frame or the shadow root of a.
+  const [own, outer] = css.split(" >> ").reverse();
+  const host = outer && document.querySelector(outer);
+  const root = outer ? host?.shadowRoot ?? host?.contentDocument : document;
+  const element = root?.querySelectorAll(own)[index];
+  const corner = host?.contentDocument ? host.getBoundingClientRect() : { x: 0, y: 0 };
   if (!element || document.readyState !== "complete") return "";
   const seen = element.getBoundingClientRect();
   if (seen.top < 0 || seen.bottom > innerHeight) {
     element.scrollIntoView({ block: "center", behavior: "instant" });
   }
-  const range = document.createRange();
+  const range = element.ownerDocument.createRange();
   const texts = [...element.childNodes].filter((n) => n.data?.trim() && n.data.includes(words));
   texts.length ? range.selectNodeContents(texts[0]) : range.selectNode(element);
   const box = range.getClientRects()[0];
-  return JSON.stringify([box.x + box.width / 2, box.y + box.height / 2]);
+  return JSON.stringify([corner.x + box.x + box.width / 2, corner.y + box.y + box.height / 2]);
 })()"""
 
 
@@ -83,6 +91,27 @@ def pause(milliseconds):
     loop.exec()
 
 
+def _control(dialog, name):
+    widgets = dialog.findChildren(QWidget)
+    named = [each for each in widgets if each.accessibleName() == name]
+    captioned = (e for e in widgets if isinstance(e, QAbstractButton) and e.text().startswith(name))
+    return named[-1] if named else next(captioned)
+
+
+def _fill(control, value):
+    if isinstance(control, QComboBox):
+        control.setCurrentIndex(control.findText(value, Qt.MatchFlag.MatchStartsWith))
+        control.activated.emit(control.currentIndex())
+    elif isinstance(control, QAbstractButton):
+        control.click()
+    elif isinstance(control, QPlainTextEdit):
+        control.setPlainText(value)
+    elif isinstance(control, QLineEdit):
+        control.setText(value)
+    else:
+        control.setValue(value)
+
+
 class User:
     def __init__(self, window):
         self.window = window
@@ -106,7 +135,7 @@ class User:
         self.script("0")
         self.wait_for(
             lambda: (
-                builder.is_settled and builder.survey and builder.survey.scene.place.screen.document
+                builder.is_settled and builder.survey and builder.survey.scene.place.screen.is_read
             )
         )
         pause(1)
@@ -213,11 +242,11 @@ class User:
 
         Yields the texts of the questions asked.
         """
-        pending, asked = list(answers), []
+        pending, asked, handled = list(answers), [], []
 
         def answer():
             dialog = QApplication.activeModalWidget()
-            if dialog is None:
+            if dialog is None or dialog in handled:
                 return
             if not pending:
                 asked.append(f"Unexpected: {dialog.windowTitle()}")
@@ -229,16 +258,73 @@ class User:
                 asked.append(dialog.text())
                 self._button(pending.pop(0), dialog).click()
             else:
-                pending.pop(0)(dialog)
+                # From a timer of its own, so that this one can answer a dialog that it opens.
+                QTimer.singleShot(0, partial(attempt, pending.pop(0), dialog))
+                handled.append(dialog)
+
+        def attempt(step, dialog):
+            try:
+                step(dialog)
+            except Exception as error:
+                asked.append(f"Unexpected: {error!r}")
+                dialog.reject()
 
         timer = QTimer(interval=20, timeout=answer)
         timer.start()
         try:
             yield asked
-            self.wait_for(lambda: not pending)
+            self.wait_for(lambda: not pending and not QApplication.activeModalWidget())
         finally:
             timer.stop()
-        assert not any(text.startswith("Unexpected") for text in asked)
+        assert not any(text.startswith("Unexpected") for text in asked), asked
+
+    def type_on_page(self, css, text, *, enter=False):
+        self.click_page(css)
+        self.wait_for(lambda: self.script(f"document.activeElement.matches({json.dumps(css)})"))
+        QTest.keyClicks(self.bench.browser.view.focusProxy(), text)
+        self.wait_for(lambda: self.script("document.activeElement.value") == text)
+        if enter:
+            QTest.keyClick(self.bench.browser.view.focusProxy(), Qt.Key.Key_Return)
+
+    def wait_to_see(self, css):
+        self.point_of(css)
+        self.settle()
+
+    def record(self):
+        self.click("Record")
+        # The page's script learns of it with the next look.
+        pause(150)
+
+    def use_menu(self, action, *answers):
+        """`action` is its name in `Actions`."""
+        with self.answering(*answers) as asked:
+            assert getattr(self.window.commands, action).isEnabled()
+            getattr(self.window.commands, action).trigger()
+        self.settle()
+        return asked
+
+    def filling(self, values, confirm="OK"):
+        """An answer for a dialog: by each control's name or caption, its text, choice or tick."""
+
+        def answer(dialog):
+            for name, value in values.items():
+                _fill(_control(dialog, name), value)
+            self._button(confirm, dialog).click()
+            assert not dialog.isVisible(), dialog.mistake.text()
+
+        return answer
+
+    def results(self, length):
+        """Once the table has so many rows, and has read them."""
+
+        def read():
+            table = self.contents(self.tables.results)
+            is_there = table and all(
+                len(each) == length and "…" not in each for each in table.values()
+            )
+            return table if is_there else None
+
+        return self.wait_for(read)
 
     def run(self):
         self.click(self.window.toolbar.run)

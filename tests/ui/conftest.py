@@ -1,7 +1,5 @@
 import pytest
 
-from tests.support.site import Site
-
 BOOKS = [("Emma", "£4"), ("Kim", "£6"), ("Ulysses", None), ("Dracula", "£5"), ("Walden", "£9")]
 
 
@@ -21,13 +19,12 @@ def book_page(request):
 
 
 @pytest.fixture
-def site():
+def site(site):
     """Five books on the first page, of which one has no price, and two on the second."""
-    with Site() as site:
-        site["/"] = book_list(BOOKS, '<a class="next" href="/2">Next</a>')
-        site["/2"] = book_list([("Ivanhoe", "£7"), ("Nana", "£3")])
-        site["*"] = book_page
-        yield site
+    site["/"] = book_list(BOOKS, '<a class="next" href="/2">Next</a>')
+    site["/2"] = book_list([("Ivanhoe", "£7"), ("Nana", "£3")])
+    site["*"] = book_page
+    return site
 
 
 @pytest.fixture

@@ -55,14 +55,18 @@ def test_the_page_still_scrolls_in_pick(user, site):
     site["/"] = '<!doctype html><h1>Long</h1><div style="height: 5000px"></div>'
     user.open(site.url)
     browser, window = user.bench.browser, user.window.windowHandle()
-    QTest.wheelEvent(window, QPointF(browser.mapTo(user.window, QPoint(99, 99))), QPoint(0, -120))
-    user.wait_for(lambda: user.script("scrollY") > 0)
+    over_page = QPointF(browser.mapTo(user.window, QPoint(99, 99)))
+    # A turn of the wheel before the page's first paint is lost.
+    user.wait_for(
+        lambda: QTest.wheelEvent(window, over_page, QPoint(0, -12)) or user.script("scrollY")
+    )
+    scrolled = user.script("scrollY")
 
     on_the_track = browser.mapTo(user.window, QPoint(browser.width() - 5, browser.height() - 60))
     QTest.mouseMove(window, on_the_track)
     user.wait_for(lambda: browser.glass.frame.scrollbar)
     QTest.mouseClick(window, Qt.MouseButton.LeftButton, pos=on_the_track)
-    user.wait_for(lambda: user.script("scrollY") > 300)
+    user.wait_for(lambda: user.script("scrollY") > scrolled + 300)
     assert user.recipe is None
 
 
@@ -84,11 +88,12 @@ def test_picks_stay_right_when_scripts_insert_wrap_and_reorder(user, site):
         const wrapper = document.createElement("div");
         list.replaceWith(wrapper); wrapper.append(list); 0""")
     user.pick("li a", 0)
-    assert user.recipe is None
-    assert "a script writes it" in user.guidance
+    assert user.recipe.uses_browser
+    assert only_column(user) == ["Offer!", TITLES[-1], *TITLES[:-1]]
 
-    user.pick("li a", 1)
-    assert only_column(user) == TITLES
+    user.click(user.panel.source)
+    user.choose_from_menu("The page as the site sends it")
+    user.wait_for(lambda: only_column(user) == TITLES)
     user.wait_for(lambda: user.lit_at("li a", 5))
     assert user.lit_at("li a", 0) == []
 
@@ -185,7 +190,7 @@ def test_an_unreachable_host_gets_a_sentence_and_a_second_try(user, site):
     with type(site)() as closed:
         pass
     user.type_into(user.window.start.address, closed.url)
-    user.wait_for(user.bench.no_page.isVisible)
+    user.wait_for(user.bench.stage.no_page.isVisible)
     user.wait_to_read("Could not reach 127.0.0.1")
     user.type_into(user.window.toolbar.address, site.url)
     user.pick("li a")

@@ -26,6 +26,8 @@ class Actions:
         self.save = action("&Save", _Key.Save)
         self.save_as = action("Save &As…", "Ctrl+Shift+S")
         self.export = action("&Export Results…", "Ctrl+E")
+        self.export_with_options = action("Export with O&ptions…", "Ctrl+Shift+E")
+        self.import_scraper = action("&Import…", "Ctrl+I")
         self.quit = action("&Quit", "Ctrl+Q")
         self.undo = history.createUndoAction(window, "&Undo")
         self.undo.setShortcuts(_Key.Undo)
@@ -44,12 +46,28 @@ class Actions:
         self.browse.setToolTip("Use the page as in any browser")
         self.pick = action("Pick", "Ctrl+P")
         self.pick.setToolTip("Click things on the page to collect them")
+        self.record = action("Record", "Ctrl+Shift+R")
+        self.record.setToolTip(
+            "Do what a run must do first, such as a search, and keep it as steps"
+        )
+        self.pick_by_words = action("Pick by Its &Words…", "Ctrl+K")
         self.cancel = action("Cancel", "Esc")
         self.run = action("&Run", "Ctrl+R")
         self.run.setToolTip("Save the recipe and collect all its rows")
+        self.pause = action("&Pause", "Ctrl+.")
+        self.retry = action("&Try Failed Pages Again")
+        self.apply_to_saved = action("&Apply to Saved Pages")
+        self.which_pages = action("&Which Pages…", "Ctrl+Shift+P")
+        self.settings = action("&Settings…", "Ctrl+,", icon_name="settings")
+        self.schedule = action("Sc&hedule…")
+        self.replay = action("&Do the Steps Here")
+        self.log_in = action("&Log In…")
+        self.forget_login = action("&Forget the Login")
+        self.repair = action("R&epair…")
+        self.accept = action("A&ccept the Site’s Change")
 
         modes = QActionGroup(window)
-        for mode in (self.browse, self.pick):
+        for mode in (self.browse, self.pick, self.record):
             mode.setCheckable(True)
             modes.addAction(mode)
         window.addAction(self.cancel)
@@ -60,19 +78,31 @@ class Actions:
         """Those that mean nothing on the start screen."""
         return [
             *(self.back, self.forward, self.reload, self.type_address, self.browse, self.pick),
-            *(self.zoom_in, self.zoom_out, self.actual_size),
+            *(self.zoom_in, self.zoom_out, self.actual_size, self.record, self.pick_by_words),
+            *(self.which_pages, self.settings, self.schedule, self.replay),
+            *(self.log_in, self.forget_login),
         ]
 
     def _fill_menus(self, window: QMainWindow) -> None:
         menus = {
-            "&File": [[self.new, self.open], [self.save, self.save_as, self.export], [self.quit]],
+            "&File": [
+                [self.new, self.open, self.import_scraper],
+                [self.save, self.save_as],
+                [self.export, self.export_with_options],
+                [self.quit],
+            ],
             "&Edit": [[self.undo, self.redo]],
             "&Page": [
-                [self.browse, self.pick],
+                [self.browse, self.pick, self.record, self.pick_by_words],
                 [self.back, self.forward, self.reload, self.type_address],
                 [self.zoom_in, self.zoom_out, self.actual_size],
             ],
-            "&Recipe": [[self.run]],
+            "&Recipe": [
+                [self.run, self.pause, self.retry, self.apply_to_saved, self.schedule],
+                [self.which_pages, self.settings],
+                [self.replay, self.log_in, self.forget_login],
+                [self.repair, self.accept],
+            ],
         }
         for title, groups in menus.items():
             menu = window.menuBar().addMenu(title)

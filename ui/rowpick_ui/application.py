@@ -3,12 +3,17 @@
 import gc
 import signal
 import sys
+import traceback
+from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 
+import platformdirs
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
+from rowpick import __version__
+from rowpick.wording import shortened
 from rowpick_ui.building.scene import Notice
 from rowpick_ui.look.icons import program_icon
 from rowpick_ui.look.theme import follow_system_theme
@@ -42,22 +47,45 @@ def run_window(services: Services, target: str | Path | None) -> int:
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         sys.__excepthook__(kind, error, trace)
-        window.bench.notify(
-            Notice(f"Rowpick made a mistake of its own: {error!r}", is_warning=True)
+        log = _logged("".join(traceback.format_exception(error)))
+        text = (
+            f"Rowpick made a mistake of its own: {shortened(repr(error), 120)} Your recipe is "
+            f"safe.{log}"
         )
+        if window.bench.isVisible():
+            window.bench.notify(Notice(text, is_warning=True))
+        else:
+            window.start.mistake.say(text)
 
     sys.excepthook = show_error
     signal.signal(signal.SIGINT, lambda *_: window.close())
-    room = window.screen().availableSize()
-    window.resize(room.boundedTo(_PREFERRED_SIZE))
-    if room.width() <= _PREFERRED_SIZE.width():
-        window.showMaximized()
-    else:
-        window.show()
+    _show(window)
     if isinstance(target, Path):
         window.open_recipe(target)
     elif target is not None:
         window.open_address(target)
+    else:
+        window.restore_unsaved()
     status = application.exec()
     window.dispose()
     return status
+
+
+def _show(window: Window) -> None:
+    room = window.screen().availableSize()
+    window.resize(room.boundedTo(_PREFERRED_SIZE))
+    if not window.restore_layout() and room.width() <= _PREFERRED_SIZE.width():
+        window.showMaximized()
+    else:
+        window.show()
+
+
+def _logged(report: str) -> str:
+    """Returns a sentence that says where."""
+    try:
+        path = platformdirs.user_log_path("rowpick", ensure_exists=True) / "errors.log"
+        with path.open("a", encoding="utf-8") as file:
+            file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}, Rowpick {__version__}\n{report}\n")
+    except OSError:
+        return ""
+    return f" The details are in {path}."

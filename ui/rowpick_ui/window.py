@@ -1,25 +1,36 @@
 """The main window: the start screen or the workbench, and what opens and closes a recipe."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import cast
 
+from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from rowpick.addresses import typed_address
-from rowpick.errors import WrongInput
+from rowpick.errors import RowpickError, WrongInput
+from rowpick.news import dismiss_news, waiting_news
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.settings import CrawlSettings
 from rowpick_ui.actions import Actions
+from rowpick_ui.building.guidance import Activity
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.places import first_address
 from rowpick_ui.building.scene import Command, Notice
+from rowpick_ui.dialogs.pages import ask_pages
+from rowpick_ui.dialogs.schedule import ask_schedule
+from rowpick_ui.dialogs.settings import ask_settings
 from rowpick_ui.editing.editor import Editor
-from rowpick_ui.editing.files import RecipeFiles
-from rowpick_ui.look.widgets import choose
+from rowpick_ui.editing.files import RecipeFiles, window_settings
+from rowpick_ui.editing.recovery import Recovery
+from rowpick_ui.look.widgets import choose, tell
 from rowpick_ui.panels.start import StartScreen
-from rowpick_ui.panels.tables import PREVIEW, Tables
+from rowpick_ui.panels.tables import CHANGES, PREVIEW, PROBLEMS, Tables
 from rowpick_ui.panels.toolbar import Toolbar
 from rowpick_ui.running.controls import RunControls
+from rowpick_ui.running.history import History
 from rowpick_ui.running.runs import Runs
 from rowpick_ui.services import Services
 from rowpick_ui.workbench import Workbench
@@ -42,6 +53,8 @@ class Window(QMainWindow):
         tables = Tables(self.runs.results)
         self.bench = Workbench(self.editor, tables, self._new_recipe)
         self._run_controls = RunControls(self.runs, self.editor, self.files, tables, self.commands)
+        self._history = History(self.runs, self.editor, self.files, tables, self.commands)
+        self._recovery = Recovery(self.editor)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.start)
         self._screens.addWidget(self.bench)
@@ -57,8 +70,8 @@ class Window(QMainWindow):
         self.start.recipe_chosen.connect(self.open_recipe)
         self.start.open_wanted.connect(self.commands.open.trigger)
         self.toolbar.address_typed.connect(self._go_to_typed)
-        self.bench.moved.connect(self._show_address)
-        self.bench.purpose_changed.connect(self._show_mode)
+        self.bench.stage.moved.connect(self._show_address)
+        self.bench.mode_changed.connect(self._show_mode)
         self.bench.commanded.connect(self._obey)
         self.runs.noticed.connect(self.bench.notify)
         self._run_controls.state_changed.connect(self.bench.show_run_state)
@@ -73,9 +86,18 @@ class Window(QMainWindow):
             commands.save: self.files.save,
             commands.save_as: self.files.save_as,
             commands.quit: self.close,
-            commands.back: browser.view.back,
+            commands.back: browser.back,
             commands.forward: browser.view.forward,
-            commands.reload: bench.reload,
+            commands.reload: bench.stage.reload,
+            commands.import_scraper: self._import,
+            commands.record: bench.toggle_recording,
+            commands.pick_by_words: bench.pick_by_words,
+            commands.replay: bench.hands.replay,
+            commands.log_in: bench.hands.start_login,
+            commands.forget_login: bench.hands.forget_login,
+            commands.which_pages: partial(bench.edit_recipe, "change the pages", ask_pages),
+            commands.settings: partial(bench.edit_recipe, "change the settings", ask_settings),
+            commands.schedule: self._schedule,
             commands.zoom_in: lambda: browser.zoom(1),
             commands.zoom_out: lambda: browser.zoom(-1),
             commands.actual_size: lambda: browser.zoom(None),
@@ -91,19 +113,49 @@ class Window(QMainWindow):
             self._services.serve_demo()
         self._show_screen(is_on_a_page=True)
         self.bench.tables.tabs.setCurrentIndex(PREVIEW)
-        self.bench.go_to(address)
+        self.bench.stage.go_to(address)
         self.bench.set_purpose(Purpose.COLUMN)
         self.bench.browser.view.setFocus()
 
     def open_recipe(self, path: Path) -> None:
-        if self._may_leave() and self.files.open(path) and self.editor.recipe is not None:
-            self.open_address(first_address(self.editor.recipe))
+        news = next((each for each in waiting_news() if each.recipe == path.resolve()), None)
+        dismiss_news(path)
+        if self._may_leave() and self.files.open(path):
+            self._show_recipe()
+            if news is not None:
+                self.bench.tables.tabs.setCurrentIndex(PROBLEMS if news.is_alarm else CHANGES)
+
+    def restore_unsaved(self) -> bool:
+        if is_restored := self._recovery.restore():
+            self._show_recipe()
+            self.bench.notify(
+                Notice(
+                    "Rowpick ended unexpectedly. This is your unsaved recipe, as you left it.",
+                    is_final=True,
+                )
+            )
+        return is_restored
+
+    def restore_layout(self) -> bool:
+        """Returns whether one was remembered."""
+        settings = window_settings()
+        for number, splitter in enumerate(self.bench.splitters):
+            splitter.restoreState(
+                cast(QByteArray, settings.value(f"splitter_{number}", QByteArray()))
+            )
+        return self.restoreGeometry(cast(QByteArray, settings.value("geometry", QByteArray())))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._may_leave())
+        if event.isAccepted():
+            settings = window_settings()
+            settings.setValue("geometry", self.saveGeometry())
+            for number, splitter in enumerate(self.bench.splitters):
+                settings.setValue(f"splitter_{number}", splitter.saveState())
 
     def dispose(self) -> None:
         """Call once the window has closed."""
+        self._recovery.close()
         self.runs.close()
         self.bench.dispose()
 
@@ -127,6 +179,26 @@ class Window(QMainWindow):
         if path := self.files.choose_recipe():
             self.open_recipe(path)
 
+    def _import(self) -> None:
+        if self._may_leave() and self.files.import_scraper():
+            self._show_recipe()
+
+    def _show_recipe(self) -> None:
+        if self.editor.recipe is not None:
+            self.open_address(first_address(self.editor.recipe))
+
+    def _schedule(self) -> None:
+        try:
+            if self.editor.recipe is None or not self.editor.recipe.has_columns:
+                raise WrongInput(
+                    "Pick something first: a recipe without columns has nothing to run."
+                )
+            if self.files.save_for_run() and self.editor.path is not None:
+                said = ask_schedule(self, self.editor.path.resolve(), self._services.recipe_command)
+                self.bench.notify(Notice(said, is_final=True) if said else None)
+        except RowpickError as error:
+            tell(self, str(error))
+
     def _open_demo(self) -> None:
         self._demo_url = self._services.serve_demo()
         self.open_address(self._demo_url)
@@ -137,27 +209,26 @@ class Window(QMainWindow):
 
     def _go_to_typed(self, text: str) -> None:
         try:
-            self.bench.go_to(typed_address(text))
+            self.bench.stage.go_to(typed_address(text))
         except WrongInput as error:
             self.bench.notify(Notice(str(error), is_warning=True))
         else:
             self.bench.browser.view.setFocus()
 
     def _obey(self, command: Command) -> None:
-        handlers = {
-            Command.UNDO: self.commands.undo.trigger,
-            Command.PICK: self.commands.pick.trigger,
-            Command.RELOAD: self.commands.reload.trigger,
+        handlers: dict[Command, Callable[[], object]] = {
             Command.SHOW_OWN_PAGE: self.bench.show_page_type,
             Command.NEW_RECIPE_HERE: self._start_new_here,
-            Command.RUN: self.commands.run.trigger,
-            Command.EXPORT: self.commands.export.trigger,
+            Command.KEEP_LOGIN: self.bench.hands.keep_login,
+            Command.SHOW_CHANGES: partial(self.bench.tables.tabs.setCurrentIndex, CHANGES),
         }
-        handlers[command]()
+        # The rest are named after their actions.
+        (handlers.get(command) or getattr(self.commands, command.name.lower()).trigger)()
 
     def _show_start(self) -> None:
         self._show_screen(is_on_a_page=False)
         self.start.show_recents(self.files.recents)
+        self.start.show_news(waiting_news())
         self.start.setFocus()
 
     def _show_screen(self, *, is_on_a_page: bool) -> None:
@@ -170,11 +241,13 @@ class Window(QMainWindow):
     def _show_address(self, address: str) -> None:
         history = self.bench.browser.view.history()
         self.toolbar.show_address(address)
-        self.commands.back.setEnabled(history.backItem().url().scheme().startswith("http"))
+        self.commands.back.setEnabled(self.bench.browser.can_go_back)
         self.commands.forward.setEnabled(history.canGoForward())
 
-    def _show_mode(self, purpose: Purpose | None) -> None:
-        (self.commands.browse if purpose is None else self.commands.pick).setChecked(True)
+    def _show_mode(self) -> None:
+        mode = self.commands.browse if self.bench.purpose is None else self.commands.pick
+        is_recording = self.bench.hands.activity is Activity.RECORDING
+        (self.commands.record if is_recording else mode).setChecked(True)
 
     def _show_title(self) -> None:
         path, has_recipe = self.editor.path, self.editor.recipe is not None

@@ -51,6 +51,31 @@ def stockists_page() -> Markup:
     return _page("Stockists", render("stockists", rows=join(rows)))
 
 
+def price_list_page() -> Markup:
+    return _page("Price list", render("price_list"))
+
+
+def gallery_page() -> Markup:
+    return _page("Gallery", render("gallery"))
+
+
+def cards_from(offset: int) -> Markup:
+    return join(map(_card, PRODUCTS[offset : offset + PRODUCTS_PER_PAGE]))
+
+
+def login_page(password: str) -> Markup:
+    return _page("Log in", render("login", password=password))
+
+
+def orders_page() -> Markup:
+    orders = (
+        (f"KC-{1040 + n}", p.name, f"{3 * n + 2} March 2025", p.price_text)
+        for n, p in enumerate(PRODUCTS[::5])
+    )
+    rows = (element("tr", join(element("td", cell) for cell in order)) for order in orders)
+    return _page("Your orders", render("orders", rows=join(rows)))
+
+
 def basket_page() -> Markup:
     return _page("Basket", render("basket"))
 

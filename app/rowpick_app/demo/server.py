@@ -85,16 +85,21 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path, _, query = self.path.partition("?")
-        response = respond(Request(self.server.base_url, path, dict(parse_qsl(query))))
+        length = self.headers.get("Content-Length", "")
+        form = self.rfile.read(int(length)).decode(errors="replace") if length.isdecimal() else ""
+        fields, cookies = dict(parse_qsl(f"{query}&{form}")), self.headers.get("Cookie", "")
+        response = respond(Request(self.server.base_url, path, fields, cookies))
         body = response.text.encode()
         self.send_response(response.status)
         self.send_header("Content-Type", f"{response.media_type}; charset=utf-8")
         self.send_header("Content-Length", str(len(body)))
+        for name, value in response.headers.items():
+            self.send_header(name, value)
         self.end_headers()
         if self.command != "HEAD":
             self.wfile.write(body)
 
-    do_HEAD = do_GET
+    do_HEAD = do_POST = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep requests out of the terminal, where a run shows its progress."""

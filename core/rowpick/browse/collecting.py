@@ -17,7 +17,7 @@ def signature(row: Row) -> str:
     return " ".join((text, *(link.get("href", "") for link in node.iter("a"))))
 
 
-class Collection:
+class Collected:
     def __init__(self) -> None:
         self._last: list[str] = []
         self._most_seen: Counter[str] = Counter()

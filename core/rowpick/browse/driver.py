@@ -12,7 +12,7 @@ from rowpick.addresses import is_web, without_fragment
 from rowpick.browse.engine import Tab
 from rowpick.document.json_text import json_in
 from rowpick.document.nodes import Node
-from rowpick.document.snapshot import Snapshot
+from rowpick.document.snapshot import Snapshot, about_frame, updated
 from rowpick.failures import Failure, PageFailedError
 from rowpick.target import Target
 
@@ -37,7 +37,6 @@ class Capture:
 class Driver:
     def __init__(self, tab: Tab, timeout: float, *, in_frames: bool) -> None:
         self._tab, self._timeout, self._in_frames = tab, timeout, in_frames
-        self._parts: dict[str, str] = {}
         self._snapshot: Snapshot | None = None
         self._frames: list[dict[str, Any]] = []
         self._left = ""
@@ -88,7 +87,7 @@ class Driver:
 
     def settle(self) -> None:
         """Until what an action has set off is over."""
-        self.steady(lambda snapshot: next(iter(snapshot.versions)))
+        self.steady(lambda snapshot: snapshot.main_frame)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -97,7 +96,7 @@ class Driver:
 
     def act(self, action: str, node: Node | None, *arguments: object) -> Any:
         """The script's answer, or None where the node has left the page."""
-        spot = self.snapshot.spot_of(node) or (next(iter(self.snapshot.versions)), 0)
+        spot = self.snapshot.spot_of(node) or (self.snapshot.main_frame, 0)
         self._deadline = time.monotonic() + self._timeout
         self.faults_before_acting = len(self.faults)
         answers = self._call("act", *spot, action, *arguments)
@@ -114,16 +113,10 @@ class Driver:
         answers = self._call("look", known, is_searching)
         if traffic.failure is not None:
             raise PageFailedError(traffic.failure)
-        frames = [json.loads(each.partition("\n")[0]) for each in answers if each]
+        frames = [about_frame(each) for each in answers if each]
         if not answers[0] or frames[0]["id"] == self._left or frames[0]["isParsing"]:
             return "loading"
-        parts: dict[str, str] = {}
-        for frame, answer in zip(frames, filter(None, answers), strict=True):
-            part = answer if answer.partition("\n")[2] else self._parts.get(frame["id"])
-            parts |= {frame["id"]: part} if part else {}
-        if parts != self._parts:
-            self._parts, self._snapshot = parts, Snapshot(list(parts.values()))
-        self._frames = frames
+        self._snapshot, self._frames = updated(self._snapshot, answers), frames
         if traffic.is_loading or any(frame["requests"] for frame in frames):
             return "asking"
         if any(frame["timers"] for frame in frames):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from rowpick.browse.collecting import Collection, signature
+from rowpick.browse.collecting import Collected, signature
 from rowpick.document.snapshot import Snapshot
 from rowpick.extract.context import Context
 from rowpick.extract.harvest import Harvest, harvest_of
@@ -33,7 +33,7 @@ class Sight:
 class Sights:
     def __init__(self, page: PageType, context: Context) -> None:
         self._page, self._context = page, context
-        self._collected = Collection()
+        self._collected = Collected()
         self.look = lru_cache(maxsize=1)(self._look)
 
     def _look(self, snapshot: Snapshot) -> Sight:
@@ -60,7 +60,7 @@ class Sights:
         if is_more:
             rows = [rows[place] for place in self._collected.new_among(sight.marks)]
         else:
-            self._collected = Collection()
+            self._collected = Collected()
         self._collected.add(sight.marks)
         found = harvest_of(
             replace(sight.extraction, rows=rows), self._page, sight.snapshot.document

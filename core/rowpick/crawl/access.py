@@ -59,7 +59,10 @@ def _in_starts(recipe: Recipe) -> list[str]:
 class Access:
     """Making one raises `WrongInput` where a secret is missing or belongs to other hosts."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, *, for_steps: bool = True) -> None:
+        if not for_steps:
+            pages = {name: page.changed(steps=()) for name, page in recipe.pages.items()}
+            recipe = recipe.changed(login=None, pages=pages)
         self._http = recipe.http
         self.origins = start_origins(recipe)
         values = {name: secret_for(name, hosts) for name, hosts in secret_hosts(recipe).items()}
@@ -70,7 +73,7 @@ class Access:
         self.proxy = recipe.http.proxy and filled(recipe.http.proxy, {}, quoted)
         self.has_auth = recipe.http.auth is not None
         names = (*recipe.http.headers, *["authorization"] * self.has_auth)
-        self.own_header_names = {name.lower() for name in names} - {"user-agent"}
+        self._own_header_names = {name.lower() for name in names} - {"user-agent"}
         self._digests: dict[str, HTTPDigestAuth] = {}
 
     def secrets_for(self, origin: str) -> Secrets:
@@ -95,6 +98,11 @@ class Access:
             login = ":".join(self.credentials(inputs))
             headers["authorization"] = f"Basic {b64encode(login.encode()).decode()}"
         return headers
+
+    def browser_headers(self, inputs: Mapping[str, str], url: str) -> Mapping[str, str]:
+        """Empty ones for another origin, since a browser carries headers along a redirect."""
+        own = self.own_headers(Target(url), origin_of(url), inputs)
+        return own or dict.fromkeys(self._own_header_names, "")
 
     def credentials(self, inputs: Mapping[str, str]) -> tuple[str, str]:
         auth, values = self._http.auth, self.secrets.values

@@ -29,7 +29,6 @@ from rowpick.failures import Failure, PageFailedError, failure_of
 from rowpick.recipe.part import Part
 from rowpick.recipe.steps import Login
 from rowpick.store.saved import Copy, pack
-from rowpick.target import Target
 
 _T = TypeVar("_T")
 _SECONDS_FOR_ROBOTS = 15
@@ -81,7 +80,7 @@ class Browsing:
         is_public = self._is_public(host_of(request.target.url))
         rules = Rules(
             partial(self._refusal, is_guarded=request.is_guarded or is_public),
-            partial(self._headers, inputs),
+            partial(self._access.browser_headers, inputs),
             partial(self._credentials, inputs),
         )
         tab = self._engine.open_tab(rules, request.cookies, request.proxy)
@@ -101,11 +100,6 @@ class Browsing:
             if self._closed.is_set():
                 break
         return Failure(f"The robots.txt of {host_of(url)} did not come.", cause="passing")
-
-    def _headers(self, inputs: Mapping[str, str], url: str) -> Mapping[str, str]:
-        own = self._access.own_headers(Target(url), origin_of(url), inputs)
-        # A redirect would carry them on to another origin.
-        return own or dict.fromkeys(self._access.own_header_names, "")
 
     def _credentials(self, inputs: Mapping[str, str], url: str) -> tuple[str, str] | None:
         is_own = origin_of(url) in self._access.origins and self._access.has_auth

@@ -1,11 +1,12 @@
 """Pages read one at a time while a recipe is built, exactly as a run would read them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 from rowpick.browse.driver import Capture
 from rowpick.browse.engine import Engine
+from rowpick.cookies import Cookie
 from rowpick.crawl.access import Access
 from rowpick.crawl.browsing import Browsing
 from rowpick.crawl.dispatcher import Dispatcher
@@ -25,10 +26,14 @@ from rowpick.target import Target
 _T = TypeVar("_T")
 
 
-def building_dispatcher(recipe: Recipe, access: Access) -> Dispatcher:
+def building_dispatcher(
+    recipe: Recipe, access: Access, cookies: Sequence[Cookie] = ()
+) -> Dispatcher:
     # Someone is waiting for the answer, and can ask again.
     settings = recipe.crawl.changed(retries=min(recipe.crawl.retries, 1))
-    return Dispatcher(settings, access, Jar(saved_login(recipe) or ()))
+    return Dispatcher(
+        settings, access, Jar(saved_login(recipe) or (cookies if recipe.login else ()))
+    )
 
 
 def document_visit(
@@ -42,7 +47,7 @@ class Fetcher:
     """Its methods wait for the page, and raise `RowpickError` where there is none."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self._access = Access(recipe)
+        self._access = Access(recipe, for_steps=False)
         self._dispatcher = building_dispatcher(recipe, self._access)
 
     def read(self, target: Target, *, is_guarded: bool = False) -> Document:

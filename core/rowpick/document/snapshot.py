@@ -27,6 +27,19 @@ def is_snapshot(content_type: str | None) -> bool:
     return (content_type or "").startswith(SNAPSHOT_TYPE)
 
 
+def about_frame(part: str) -> dict[str, Any]:
+    about: dict[str, Any] = json.loads(part[: part.index("\n")])
+    return about
+
+
+def updated(earlier: "Snapshot | None", answers: Sequence[str]) -> "Snapshot":
+    """A frame that has not changed answers without its nodes. With no change, `earlier` itself."""
+    known = dict(zip(earlier.versions, earlier.parts, strict=True)) if earlier else {}
+    found = (known.get(about_frame(e)["id"]) if e.endswith("\n") else e for e in answers if e)
+    parts = [part for part in found if part]
+    return earlier if earlier is not None and parts == earlier.parts else Snapshot(parts)
+
+
 class Snapshot:
     def __init__(self, parts: Sequence[str], fetched: datetime | None = None) -> None:
         """For each frame, the main one first: a line of JSON about it, and one with its nodes.
@@ -35,8 +48,9 @@ class Snapshot:
         """
         self.parts = parts
         self._fetched = fetched or datetime.now(UTC)
-        self._about: list[dict[str, Any]] = [json.loads(p[: p.index("\n")]) for p in parts]
+        self._about: list[dict[str, Any]] = list(map(about_frame, parts))
         self.url: str = without_fragment(self._about[0]["url"])
+        self.main_frame: str = self._about[0]["id"]
         self.versions: dict[str, int] = {each["id"]: each["version"] for each in self._about}
 
     @classmethod

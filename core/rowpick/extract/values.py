@@ -37,6 +37,7 @@ class Cell:
     node: Node | None = None
     """Where the value, or the first of a list, came from."""
     flaws: Sequence[Flaw] = ()
+    unconverted: Json = None
 
     @property
     def is_filled(self) -> bool:
@@ -66,7 +67,9 @@ def refined(value: Json, field: Field, document: Document, node: Node | None = N
     if field.type == "text":
         return Cell(value, node)
     flaws: list[Flaw] = []
-    return Cell(converted(value, field, document.language, document.fetched, flaws), node, flaws)
+    return Cell(
+        converted(value, field, document.language, document.fetched, flaws), node, flaws, value
+    )
 
 
 def _cell_at(matches: list[Node], field: Field, document: Document) -> Cell:

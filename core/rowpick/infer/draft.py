@@ -197,7 +197,7 @@ class Draft:
     @property
     def _row_columns(self) -> list[str]:
         fields = self.page.fields.items() if self.page.is_list else ()
-        return [name for name, each in fields if each.from_ == "row"]
+        return [name for name, each in fields if each.from_ == "row" and each.info is None]
 
     def _matches(self, column: str) -> list[TreeNode]:
         cells = (row.cells[column] for row in self._rows)
@@ -257,7 +257,9 @@ class Draft:
         """With rows that hold the node too, if there are such."""
         if self.page.is_list and (self._layout.row_of(node) is not None or not self.page.fields):
             return self
-        if not self.page.is_list and (self.single or self.page.fields):
+        if not self.page.is_list and (
+            self.single or any(not f.info for f in self.page.fields.values())
+        ):
             return self
         columns = [each for name in self._row_columns if (each := self._clicks(name).included)]
         page = list_for(self.document, [*columns, (node,)], self._dropped())
@@ -271,9 +273,13 @@ class Draft:
     def _rebuilt(self, rows: PageType) -> Self:
         """With other rows, and the selectors that start at the row made anew."""
         page = self.page.changed(rows=rows.rows, table=rows.table)
+        page = page.changed(every_column=page.every_column and rows.table is not None)
         layout = Layout(self.document, page, self.siblings)
         fields: dict[str, Field] = {}
         for name, old in self.page.fields.items():
+            if old.info is not None:
+                fields[name] = old
+                continue
             clicks = self._clicks(name)
             stays_on_page = name not in self._row_columns and (
                 self.page.is_list

@@ -63,7 +63,9 @@ def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
     yield _header_over(node, scope)
     label = nearest_label(node, scope)
     is_label = label and label.doubt < SURE and (label.is_marked or label.text.count(" ") < 2)
-    yield label.text if label and is_label else ""
+    yield (
+        label.text if label and is_label and (label.is_marked or _recurs(label.text, scope)) else ""
+    )
     yield from (_property(each) for each in near[:2])
     text = text_of(node)
     look = _look(text)
@@ -87,6 +89,15 @@ def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
         yield "link_text"
     if element.tag in HEADINGS:
         yield "heading"
+
+
+def _recurs(words: str, scope: Element) -> bool:
+    """In a list, words that only one row has are that row's own, and no label."""
+    others = [
+        *islice(scope.itersiblings("*"), 3),
+        *islice(scope.itersiblings("*", preceding=True), 3),
+    ]
+    return not others or any(words in text_of(each) for each in others)
 
 
 def _last_resort(node: TreeNode) -> str:

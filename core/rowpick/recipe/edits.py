@@ -30,8 +30,14 @@ def remove_column(recipe: Recipe, page_name: str, column: str) -> Recipe:
     """Without the column, and without the page types that only it led to."""
     page = recipe.pages[page_name]
     fields = {name: field for name, field in page.fields.items() if name != column}
+    if page.takes_every_column and page.fields[column].column is not None:
+        page = page.changed(every_column=False)
     # With no column left, the next click is free to choose another list.
-    page = page.changed(fields=fields) if fields else page.changed(fields={}, rows=None, table=None)
+    page = (
+        page.changed(fields=fields)
+        if fields
+        else page.changed(fields={}, rows=None, table=None, every_column=False)
+    )
     return _without_orphans(recipe, recipe.with_page(page_name, page))
 
 

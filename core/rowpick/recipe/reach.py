@@ -46,7 +46,11 @@ def with_reach(recipe: Recipe, reach: Reach, rule: LinkRule | None = None) -> Re
         raise WrongInput(f'"{rule.page}" reads the sitemap itself, so it cannot read its pages.')
     reader = recipe.pages[rule.page].changed(skip_empty=True)
     if reach is Reach.SITE:
-        reader = reader.changed(links=(*reader.links, rule))
+        # The pages that its filter leaves out, such as lists, still lead to those that it takes.
+        passing = free_name("other", recipe.pages)
+        rules = (rule, LinkRule(page=passing, deny=rule.deny)) if rule.allow else (rule,)
+        recipe = recipe.with_page(passing, PageType(links=rules)) if rule.allow else recipe
+        reader = reader.changed(links=(*reader.links, *rules))
     recipe = _with_first(recipe.with_page(rule.page, reader), rule.page)
     if reach is Reach.SITE:
         return recipe
@@ -64,10 +68,13 @@ def _sitemap_starts(recipe: Recipe) -> list[Start]:
 
 def _narrowed(recipe: Recipe) -> Recipe:
     first, sitemaps = recipe.first_page, _sitemap_starts(recipe)
-    links = tuple(rule for rule in recipe.pages[first].links if rule.page != first)
+    passing = {r.page for r in recipe.pages[first].links if not recipe.pages[r.page].has_columns}
+    links = tuple(rule for rule in recipe.pages[first].links if rule.page not in {first, *passing})
     recipe = recipe.with_page(first, recipe.pages[first].changed(links=links, skip_empty=False))
     recipe = recipe.changed(start=tuple(entry for entry in recipe.start if entry not in sitemaps))
-    unused = {start.page for start in sitemaps} - recipe.reached_from(*recipe.start_pages)
+    unused = {*passing, *(start.page for start in sitemaps)} - recipe.reached_from(
+        *recipe.start_pages
+    )
     recipe = recipe.changed(pages={n: page for n, page in recipe.pages.items() if n not in unused})
     leading_here = (name for name in recipe.pages if first in recipe.joined_pages(name))
     return _with_first(recipe, max(leading_here, key=lambda n: len(list(recipe.joined_pages(n)))))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import partial
 from itertools import islice
@@ -65,6 +65,8 @@ class Seen:
     """Their values, which must not reach the recipe."""
     inputs: Mapping[str, str] = field(default_factory=dict)
     """What steps have typed, by the name of its input."""
+    has_moved: bool = False
+    """Whether steps have led from the start address to another."""
 
 
 def cheapest_source(
@@ -77,10 +79,15 @@ def cheapest_source(
     shown = _table(page, seen.live)
     does_steps = any(not step.brings_more and not step.optional for step in page.steps)
     found: Source | None = None
-    if seen.served is not None and not does_steps:
+    # A search that lands on an address with its words in it needs no steps.
+    landing = Target(seen.live.url)
+    is_addressed = does_steps and is_start and seen.has_moved and without_tokens(landing) == landing
+    start = _as_start(landing, seen.inputs) if is_addressed else None
+    if seen.served is not None and (start or not does_steps):
         found = _from_html(page, as_served or page, seen, seen.served) or _from_scripts(
             page, shown, seen, seen.served
         )
+        found = found and replace(found, start=start)
     if found is None and is_start:
         found = _from_requests(page, shown, seen)
     return found or in_browser(page, seen.live, "no simpler source has all these rows")
@@ -123,6 +130,8 @@ def _has_buttons_for_more(page: PageType, live: Document) -> bool:
 
 def _from_html(page: PageType, as_served: PageType, seen: Seen, served: Document) -> Source | None:
     shown, held = _table(page, seen.live), _table(as_served, served)
+    if not page.is_list and not any(map(any, shown.values())):
+        return None
     # Proposals for the two may differ by a column that a script adds, such as "in your basket".
     names = [name for name in shown if name in held]
     rows, own = (

@@ -23,6 +23,7 @@ class Problem:
     is_change: bool = False
     """The site differs from the last healthy run: the recipe needs repair, or the user's word."""
     can_retry: bool = False
+    needs_login: bool = False
 
 
 def page_problems(db: Database, run: Run) -> Iterator[Problem]:
@@ -49,7 +50,9 @@ def page_problems(db: Database, run: Run) -> Iterator[Problem]:
             is_alarm = most_are(_GONE, "'follow', 'download'", 1)
         elif has_failed and is_broken_link:
             is_alarm = cause == "passing" and most_are("cause = 'passing'", "'link'", 3)
-        yield Problem(is_alarm, problem, url, can_retry=bool(has_failed))
+        yield Problem(
+            is_alarm, problem, url, can_retry=bool(has_failed), needs_login=cause == "login"
+        )
 
 
 def run_problems(db: Database, run: Run) -> list[Problem]:

@@ -1,21 +1,74 @@
 """What can be done to one column."""
 
+from dataclasses import replace
+from typing import Literal, cast
+
 from rowpick.document.selectors import Selector, check_selector
+from rowpick.errors import RowpickError
+from rowpick.infer.types import typed
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field
-from rowpick_ui.building.scene import Change, Scene, Work
+from rowpick.sources.data_pages import next_in_data
+from rowpick_ui.building.extractions import extracted, followed_links
+from rowpick_ui.building.places import has_picks
+from rowpick_ui.building.scene import Change, Notice, Scene, Work, no_change
 
 
-def add(name: str, field: Field, scene: Scene) -> Change:
+def add(name: str, field: Field, scene: Scene, *, in_row: bool = False) -> Change:
     name = edits.free_name(name, {*scene.page.fields, *scene.names_elsewhere})
-    if scene.page.is_list and field.select != ".":
+    page = scene.page
+    if page.is_list and not in_row and not field.info:
         field = field.changed(from_="page")
-    return Change(f"add “{name}”", scene.with_page(scene.page.with_field(name, field)), column=name)
+    page = page.changed(every_column=page.takes_every_column).with_field(name, field)
+    return Change(f"add “{name}”", scene.with_page(page), Notice(f"Added “{name}”."), name)
+
+
+def add_from_data(rows: Selector | None, name: str, field: Field, scene: Scene) -> Change:
+    """A click on a column of the table that shows data."""
+    if same := next((n for n, f in scene.page.fields.items() if f.select == field.select), None):
+        return replace(no_change(Notice(f"That is already in “{same}”."), scene), column=same)
+    page = (
+        scene.page
+        if has_picks(scene.page)
+        else scene.page.changed(rows=rows, next=next_in_data(scene.document))
+    )
+    return add(name, field, scene.showing(page), in_row=True)
+
+
+def follow(column: str, scene: Scene) -> Change:
+    recipe, _ = edits.follow_column(scene.recipe, scene.page_name, column)
+    links = followed_links(recipe.pages[scene.page_name], column, scene.document)
+    if not links:
+        raise RowpickError(f"“{column}” holds no web addresses.")
+    return Change("open each link", scene.with_recipe(recipe), go_to=links[0])
+
+
+def set_field(column: str, field: Field, scene: Scene) -> Change:
+    scene.field_of(column)
+    return Change(
+        f"change “{column}”", scene.with_page(scene.page.with_field(column, field)), column=column
+    )
+
+
+def set_type(column: str, kind: str, scene: Scene) -> Change:
+    field = scene.field_of(column).changed(type="text", locale=None)
+    if kind in ("number", "date"):
+        texts = [
+            row.cells[column].value
+            for row in extracted(scene.page.with_field(column, field), scene.document).rows
+        ]
+        field = typed(field, cast(Literal["number", "date"], kind), texts, scene.document) or field
+    return set_field(column, field.changed(type=kind), scene)
+
+
+def set_key(key: tuple[str, ...], scene: Scene) -> Change:
+    return Change("change the key", scene.with_recipe(scene.recipe.changed(key=key)))
 
 
 def add_typed(scene: Scene) -> Change:
     """A column whose selector the user will type."""
-    return add("column", Field(select="." if scene.page.is_list else "title"), scene)
+    whole = "$" if scene.reads_data and scene.document.format != "xml" else "."
+    return add("column", Field(select=whole if scene.page.is_list else "title"), scene, in_row=True)
 
 
 def rename(column: str, name: str, scene: Scene) -> Change:
@@ -50,7 +103,7 @@ def set_selector(column: str, position: int, selector: Selector, scene: Scene) -
     if len(selectors) > 1:
         field = field.changed(select=None, first_of=tuple(selectors))
     else:
-        field = field.changed(select=selectors[0], first_of=())
+        field = field.changed(**{"rows" if field.rows else "select": selectors[0]}, first_of=())
     work = scene.with_page(scene.page.with_field(column, field), forgetting=(column,))
     return Change(f"edit the selector of “{column}”", work, column=column)
 

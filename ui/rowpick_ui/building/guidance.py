@@ -1,11 +1,12 @@
 """The one line that says what to do next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 
-from rowpick_ui.building import page_edits
+from rowpick_ui.building import page_edits, sources
 from rowpick_ui.building.picks import Purpose
+from rowpick_ui.building.places import has_picks
 from rowpick_ui.building.scene import Command, Notice, Offer, Request
 from rowpick_ui.building.survey import Survey
 
@@ -17,9 +18,30 @@ class RunState(Enum):
     RUNNING = auto()
     PAUSED = auto()
     COMPLETE = auto()
+    REPEATED = auto()
+    """Complete, with an earlier run to compare it with."""
     ALARMED = auto()
+    FAILED_PAGES = auto()
+    SITE_CHANGED = auto()
+    LOGGED_OUT = auto()
+    COLUMNS_CHANGED = auto()
 
 
+class Activity(Enum):
+    """What the user has begun, and has to end."""
+
+    RECORDING = Notice(
+        "Recording. Use the page as you would by hand: close a banner, search, choose, log in.",
+        (Offer("Stop recording", Command.RECORD),),
+    )
+    REPLAYING = Notice("Doing the recipe’s steps…")
+    LOGGING_IN = Notice(
+        "Log in as you always do, codes and all. Rowpick keeps the login, and never the password.",
+        (Offer("I am logged in", Command.KEEP_LOGIN), *_CANCEL),
+    )
+
+
+_EXPORT = Offer("Export…", Command.EXPORT)
 _RUN_STEPS = {
     RunState.RUNNING: Notice("The recipe is running. Its rows appear below as they arrive."),
     RunState.PAUSED: Notice(
@@ -27,14 +49,33 @@ _RUN_STEPS = {
         (Offer("Resume", Command.RUN),),
     ),
     RunState.COMPLETE: Notice(
-        "The run is complete. Look through the results below, then export them.",
-        (Offer("Export…", Command.EXPORT),),
+        "The run is complete. Look through the results below, then export them.", (_EXPORT,)
+    ),
+    RunState.REPEATED: Notice(
+        "The run is complete. Export its results, or see what has changed since the run before.",
+        (_EXPORT, Offer("Show changes", Command.SHOW_CHANGES)),
     ),
     RunState.ALARMED: Notice(
         "The run has ended, but its results may not be whole. Problems, below, says why.",
         is_warning=True,
     ),
+    RunState.FAILED_PAGES: Notice(
+        "Some pages failed, so the results may not be whole. Problems, below, says why.",
+        (Offer("Try those again", Command.RETRY),),
+        is_warning=True,
+    ),
+    RunState.SITE_CHANGED: Notice(
+        "The results differ from the last good run’s, as after a redesign. Problems says how.",
+        (Offer("Repair…", Command.REPAIR), Offer("They are right", Command.ACCEPT)),
+        is_warning=True,
+    ),
+    RunState.LOGGED_OUT: Notice(
+        "The site asked for a login, so those pages were not stored.",
+        (Offer("Log in", Command.LOG_IN),),
+        is_warning=True,
+    ),
 }
+_APPLY = Offer("Apply to saved pages", Command.APPLY_TO_SAVED)
 
 
 @dataclass(frozen=True)
@@ -47,10 +88,14 @@ class Situation:
     """What the last click or edit did."""
     run: RunState = RunState.NONE
     """Of a run of the recipe as it now stands."""
+    activity: Activity | None = None
 
 
 def guidance(situation: Situation) -> Notice:
     notice = situation.notice
+    if situation.activity is not None and not (notice and notice.is_warning):
+        shown: Notice = situation.activity.value
+        return shown
     if notice is not None and (notice.is_warning or notice.is_final):
         return notice
     step = situation.page_trouble or _next_step(situation)
@@ -70,9 +115,11 @@ def _next_step(situation: Situation) -> Notice:
     if situation.purpose is None:
         text = "The page works as usual now. When you see what you want, switch to Pick."
         return Notice(text, (Offer("Pick", Command.PICK),))
-    if survey is None or survey.scene.place.screen.document is None:
+    if survey is None or not survey.scene.place.screen.is_read:
         return Notice("Reading the page…")
-    return _off_the_recipe(survey) or _flaw(survey) or _pick_step(survey)
+    step = _off_the_recipe(survey) or _flaw(survey) or _pick_step(survey)
+    is_ready = situation.run is RunState.COLUMNS_CHANGED and not step.is_warning
+    return replace(step, offers=(*step.offers, _APPLY)) if is_ready else step
 
 
 def _off_the_recipe(survey: Survey) -> Notice | None:
@@ -81,6 +128,8 @@ def _off_the_recipe(survey: Survey) -> Notice | None:
         return Notice("One of your rows leads here. Click what you want from each such page.")
     if place.is_on_screen:
         return None
+    if place.screen.document_for(survey.scene.page) is None:
+        return Notice("Reading the page…")
     offers = (
         Offer("Go back to it", Command.SHOW_OWN_PAGE),
         Offer("Start a new recipe here", Command.NEW_RECIPE_HERE),
@@ -90,13 +139,19 @@ def _off_the_recipe(survey: Survey) -> Notice | None:
 
 def _flaw(survey: Survey) -> Notice | None:
     empty = next((name for name, facts in survey.columns.items() if not facts.filled), None)
+    page, paging = survey.scene.page, survey.next_page
+    if not has_picks(page) and survey.problem is None:
+        return None
     if survey.problem is not None:
         text = survey.problem
+    elif (not survey.rows or empty) and any(not step.brings_more for step in page.steps):
+        text = "The rows come after the recipe’s steps, which are never done unasked."
+        return Notice(text, (Offer("Do the steps", Command.REPLAY),))
     elif survey.columns and not survey.rows:
         text = "The recipe finds no rows on this page. Mend the rows’ selector on the right."
     elif empty is not None:
         text = f"“{empty}” finds nothing here. Mend its selector, or remove it and pick it again."
-    elif survey.next_page is not None and survey.next_page.url is None and survey.columns:
+    elif paging and paging.url is None and not page.uses_browser and not survey.scene.reads_data:
         text = "The next link leads to no other address here, so the run would stop at this page."
     else:
         return None
@@ -105,20 +160,28 @@ def _flaw(survey: Survey) -> Notice | None:
 
 def _pick_step(survey: Survey) -> Notice:
     scene, page = survey.scene, survey.scene.page
-    if not page.fields:
+    if not has_picks(page):
         return Notice(_first_pick(survey))
+    if scene.place.screen.is_data:
+        return Notice("Click any other column you want, or press Run.")
     if page.is_list and len(page.fields) == 1:
         return Notice("Now click something else in a row, such as a price or a date.")
     if survey.unused_next is not None:
         every_page = Request(partial(page_edits.set_next, survey.unused_next))
         text = "The list goes on: click its “Next” link to read every page, or pick more."
         return Notice(text, (Offer("Read every page", every_page),))
+    if survey.unused_button is not None:
+        every_row = Request(partial(sources.use_button, *survey.unused_button), infers=True)
+        text = "The list goes on behind a button: click it to read every row, or pick more."
+        return Notice(text, (Offer("Read every row", every_row),))
     if page.is_list and not page.follows and not scene.is_followed:
         return Notice("Press Run, or “Open each link” to pick from each row’s own page.")
     return Notice("Click anything else you want, or press Run.")
 
 
 def _first_pick(survey: Survey) -> str:
+    if survey.scene.place.screen.is_data:
+        return "This address gives data. Click the columns you want, or take them all on the right."
     if survey.scene.is_followed:
         return "Click what you want from this page. The run takes it from every page like it."
     if any(suggestion.is_list for suggestion in survey.suggestions):
@@ -126,4 +189,7 @@ def _first_pick(survey: Survey) -> str:
             "Click something you want, such as a title, or use the list that Rowpick found. "
             "To go elsewhere on the site, switch to Browse."
         )
-    return "Rowpick sees no list here. Click what you want, or switch to Browse and go to a list."
+    return (
+        "Rowpick sees no list here. Click what you want, or switch to Browse and go to a list. "
+        "If it takes a search, press Record."
+    )

@@ -1,11 +1,14 @@
 """What is lit up on the page."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from rowpick.document.nodes import Node
-from rowpick_ui.building.mirror import Snapshot, mirror_of
+from rowpick.document.snapshot import Snapshot, Spot
+from rowpick_ui.building.extractions import extracted
+from rowpick_ui.building.mirror import mirror_of
+from rowpick_ui.building.showing import nodes_showing
 from rowpick_ui.building.survey import Survey
 
 
@@ -19,7 +22,7 @@ class Kind(Enum):
 @dataclass(frozen=True)
 class MarkGroup:
     kind: Kind
-    positions: list[int]
+    spots: list[Spot]
     name: str = ""
     number: int = 0
     """A column's place in the table, which gives it its colour."""
@@ -28,33 +31,43 @@ class MarkGroup:
 
 @dataclass(frozen=True)
 class Marks:
-    version: str = ""
-    """Of the snapshot that the positions count in."""
+    versions: Mapping[str, int] = field(default_factory=dict)
+    """Of the snapshot that the spots count in."""
     groups: tuple[MarkGroup, ...] = ()
 
 
 def marks_of(survey: Survey, snapshot: Snapshot) -> Marks:
     scene, extraction = survey.scene, survey.extraction
-    if extraction is None or not scene.place.is_on_screen:
+    if extraction is None or not scene.place.is_on_screen or scene.place.screen.is_data:
         return Marks()
-    mirror = mirror_of(snapshot, scene.document)
+    shown = survey.suggestion or scene.page
+    is_live = shown.uses_browser or scene.place.screen.served is None
+    if is_live and not scene.reads_data:
+        extraction = extracted(shown, snapshot.document)
 
-    def positions(nodes: Iterable[Node | None]) -> list[int]:
-        found = map(mirror.position_of, dict.fromkeys(nodes))
-        return [position for position in found if position is not None]
+    def spots(nodes: Iterable[Node | None]) -> list[Spot]:
+        nodes = dict.fromkeys(nodes)
+        if not is_live and not scene.reads_data:
+            nodes = map(mirror_of(snapshot, scene.document).live, nodes)
+        return [spot for spot in map(snapshot.spot_of, nodes) if spot is not None]
 
     rows = extraction.rows
     row_kind = Kind.ROW if survey.suggestion is None else Kind.SUGGESTED_ROW
-    groups = [MarkGroup(row_kind, positions(row.node for row in rows))]
-    for name, field in scene.page.fields.items():
-        cells = positions(row.cells[name].node for row in rows)
-        can_exclude = scene.page.is_list and field.from_ == "row"
-        groups.append(MarkGroup(Kind.COLUMN, cells, name, column_number(survey, name), can_exclude))
+    groups = [MarkGroup(row_kind, spots(row.node for row in rows))]
+    for name, column in () if survey.suggestion else scene.page.fields.items():
+        cells = [row.cells[name] for row in rows]
+        nodes: Iterable[Node | None] = (cell.node for cell in cells)
+        if scene.reads_data:
+            nodes = nodes_showing((cell.value for cell in cells), snapshot.document)
+        can_exclude = scene.page.is_list and column.from_ == "row" and not scene.reads_data
+        groups.append(
+            MarkGroup(Kind.COLUMN, spots(nodes), name, column_number(survey, name), can_exclude)
+        )
     if extraction.next is not None and scene.page.next is not None:
-        groups.append(MarkGroup(Kind.NEXT, positions([extraction.next.node]), "Next page"))
-    return Marks(snapshot.version, tuple(groups))
+        groups.append(MarkGroup(Kind.NEXT, spots([extraction.next.node]), "Next page"))
+    return Marks(snapshot.versions, tuple(groups))
 
 
 def column_number(survey: Survey, name: str) -> int:
     columns = survey.scene.recipe.columns
-    return (columns if name in columns else survey.preview.columns).index(name)
+    return list(dict.fromkeys((*columns, *survey.preview.columns, name))).index(name)

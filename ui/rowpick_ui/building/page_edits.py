@@ -2,19 +2,58 @@
 
 from rowpick.document.selectors import Selector, check_selector
 from rowpick.recipe import edits
-from rowpick.recipe.model import PageType
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType, Paging, Recipe
+from rowpick_ui.building import sources
 from rowpick_ui.building.places import first_address
 from rowpick_ui.building.scene import Change, Notice, Scene
 
 
 def accept(suggestion: PageType, scene: Scene) -> Change:
     page = scene.page.changed(
+        browser=scene.page.browser or suggestion.browser,
         rows=suggestion.rows,
         table=suggestion.table,
-        fields=suggestion.fields,
+        # A table on another page may have columns that this one lacks.
+        every_column=suggestion.table is not None,
+        fields=suggestion.fields | scene.page.fields,
         next=scene.page.next or suggestion.next,
     )
-    return Change("use the suggestion", scene.with_page(page))
+    change = Change("use the suggestion", scene.with_page(page))
+    return sources.simplified(change, scene) if page.uses_browser else change
+
+
+def set_every_column(is_on: bool, scene: Scene) -> Change:
+    return Change(
+        "change the table’s columns", scene.with_page(scene.page.changed(every_column=is_on))
+    )
+
+
+def set_recipe(label: str, recipe: Recipe, scene: Scene) -> Change:
+    """What a dialog has made of the whole recipe."""
+    has_moved = first_address(recipe) != first_address(scene.recipe)
+    return Change(
+        label, scene.with_recipe(recipe), go_to=first_address(recipe) if has_moved else None
+    )
+
+
+def set_input(name: str, values: tuple[str, ...], scene: Scene) -> Change:
+    recipe = scene.recipe.changed(inputs={**scene.recipe.inputs, name: values})
+    return Change(f"change “{name}”", scene.with_recipe(saying_inputs(recipe)))
+
+
+def saying_inputs(recipe: Recipe) -> Recipe:
+    """With a column for each input that has several values, so that a row says which it is for."""
+    said = {field.input for page in recipe.pages.values() for field in page.fields.values()}
+    for name, values in recipe.inputs.items():
+        if len(values) > 1 and name not in said:
+            page = recipe.pages[recipe.first_page]
+            page = page.changed(every_column=page.takes_every_column)
+            column = edits.free_name(name.lstrip("_") or "input", recipe.columns)
+            recipe = recipe.with_page(
+                recipe.first_page, page.with_field(column, Field(info=f"input.{name}"))
+            )
+    return recipe
 
 
 def set_rows(selector: Selector, scene: Scene) -> Change:
@@ -24,7 +63,16 @@ def set_rows(selector: Selector, scene: Scene) -> Change:
 
 
 def set_next(selector: Selector | None, scene: Scene) -> Change:
-    work = scene.with_page(scene.page.changed(next=selector))
+    paging = scene.page.next
+    is_cursor = isinstance(paging, Paging) and selector is not None
+    # A next page takes the place of the scrolling that a browser page gets by default.
+    steps = tuple(
+        step for step in scene.page.steps if not (step.scroll and selector and not paging)
+    )
+    changed = (
+        paging.changed(select=selector) if isinstance(paging, Paging) and is_cursor else selector
+    )
+    work = scene.with_page(scene.page.changed(next=changed, steps=steps))
     if selector is None:
         return Change("remove the next link", work)
     check_selector(selector)

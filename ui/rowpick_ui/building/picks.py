@@ -9,13 +9,25 @@ from typing import TypeGuard
 from rowpick.document.nodes import Data, Element, Node, TreeNode, element_of, text_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.page import link_target
-from rowpick.infer.paging import is_next_link, next_from_click
+from rowpick.infer.draft import Draft
+from rowpick.infer.paging import is_more_button, is_next_link, next_from_click, selector_for_control
 from rowpick.infer.takes import takes_for
 from rowpick.recipe.edits import follow_column
+from rowpick.recipe.model import PageType
 from rowpick.wording import counted, shortened
-from rowpick_ui.building import column_edits, page_edits
+from rowpick_ui.building import column_edits, page_edits, step_edits
 from rowpick_ui.building.extractions import extracted, followed_links
-from rowpick_ui.building.scene import Change, Command, Notice, Offer, Request, Scene, Work
+from rowpick_ui.building.frames import inside_of_rows
+from rowpick_ui.building.scene import (
+    Change,
+    Command,
+    Notice,
+    Offer,
+    Request,
+    Scene,
+    Work,
+    no_change,
+)
 
 _UNDO = Offer("Undo", Command.UNDO)
 _FEWEST_ROWS_WORTH_OFFERING = 3
@@ -30,16 +42,19 @@ class Purpose(Enum):
 
 
 def pick(purpose: Purpose, node: TreeNode, selected: str | None, scene: Scene) -> Change:
-    """`node` is in the document of the screen. `selected` is the column being looked at."""
-    if scene.place.link is not None:
-        scene = _inside(scene.place.link, scene)
-    elif not scene.place.is_on_screen:
-        return _no_change(Notice("Nothing was picked."), scene)
+    """`node` is in the scene's document, or in the frame that was clicked."""
+    document = scene.inside.document
     if purpose is Purpose.FOLLOW:
         return _follow(node, scene)
     means_next = scene.page.is_list or not scene.is_followed
-    if purpose is Purpose.NEXT or (means_next and is_next_link(scene.document, node)):
-        return page_edits.set_next(next_from_click(scene.document, node), scene)
+    if scene.page.is_list and is_more_button(document, node):
+        return step_edits.load_more(
+            scene.inside.outward(selector_for_control(document, node)), scene
+        )
+    if purpose is Purpose.NEXT or (means_next and is_next_link(document, node)):
+        return page_edits.set_next(scene.inside.outward(next_from_click(document, node)), scene)
+    if scene.page.is_list and scene.inside != inside_of_rows(scene.page, scene.document):
+        return _add_from_another_frame(node, scene)
     if matches := _matches_at(node, scene):
         column = selected if selected in matches else next(iter(matches))
         return _exclude(column, matches[column], scene)
@@ -48,8 +63,10 @@ def pick(purpose: Purpose, node: TreeNode, selected: str | None, scene: Scene) -
     return _add_column(node, scene, _could_widen(node, selected, scene))
 
 
-def _no_change(notice: Notice, scene: Scene) -> Change:
-    return Change("", Work(scene.recipe, scene.clicks), notice)
+def _add_from_another_frame(node: TreeNode, scene: Scene) -> Change:
+    draft, name = Draft(scene.inside.document, PageType(), single=True).add_column(node)
+    field = scene.inside.page_around(draft.page, PageType()).fields[name]
+    return column_edits.add(name, field, scene)
 
 
 def _could_widen(node: TreeNode, selected: str | None, scene: Scene) -> str | None:
@@ -61,7 +78,10 @@ def _could_widen(node: TreeNode, selected: str | None, scene: Scene) -> str | No
     lacking = [
         name
         for name, field in scene.page.fields.items()
-        if scene.page.is_list and field.from_ == "row" and not (row and row.cells[name].is_filled)
+        if scene.page.is_list
+        and field.from_ == "row"
+        and not field.info
+        and not (row and row.cells[name].is_filled)
     ]
     return selected if selected in lacking else next(iter(lacking), None)
 
@@ -103,7 +123,7 @@ def _exclude(column: str, match: TreeNode, scene: Scene) -> Change:
         column in draft.clicks and draft.clicks[column].included == (match,)
     ):
         notice = Notice(f"That is already in “{column}”.", tuple(_link_offers(match, scene)))
-        return replace(_no_change(notice, scene), column=column)
+        return replace(no_change(notice, scene), column=column)
     draft = draft.exclude(column, match)
     before, after = (extracted(page, draft.document).rows for page in (scene.page, draft.page))
     dropped = len(before) - len(after)
@@ -135,11 +155,12 @@ def _following(node: TreeNode, scene: Scene) -> tuple[Work, str, str]:
     return replace(work, recipe=recipe), column, followed
 
 
-def _inside(link: TreeNode, scene: Scene) -> Scene:
+def through_link(link: TreeNode, scene: Scene) -> Scene:
     """The user browsed to a row's page and picks there, which says: open that link in each row."""
     work, _, followed = _following(link, scene)
     assert work.recipe is not None
-    return Scene(work.recipe, work.clicks, scene.place.showing(followed), scene.other_pages)
+    place = scene.place.showing(followed, work.recipe.pages[followed])
+    return Scene(work.recipe, work.clicks, place, scene.other_pages)
 
 
 def _matches_at(node: TreeNode, scene: Scene) -> dict[str, TreeNode]:
@@ -150,7 +171,7 @@ def _matches_at(node: TreeNode, scene: Scene) -> dict[str, TreeNode]:
         column: cell.node
         for row in rows
         for column, cell in row.cells.items()
-        if cell.node in same and _is_in_tree(cell.node)
+        if column in scene.page.fields and cell.node in same and _is_in_tree(cell.node)
     }
 
 

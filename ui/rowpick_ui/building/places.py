@@ -1,10 +1,12 @@
 """Which of a recipe's page types the page on screen is."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from rowpick.browse.driver import Capture
 from rowpick.document.nodes import Document, Element
+from rowpick.document.snapshot import Snapshot
 from rowpick.extract.page import link_target
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start, start_requests
@@ -20,12 +22,37 @@ class Screen:
 
     url: str
     redirected_from: frozenset[str] = frozenset()
-    document: Document | None = None
-    """As the crawler gets it. None until it has been read."""
+    served: Document | None = None
+    """As the crawler gets it without a browser."""
+    is_read: bool = False
+    """Whether the crawler's request for it has ended, with or without a document."""
+    live: Snapshot | None = None
+    data: Document | None = None
+    """Of the start address, where this page only shows that."""
+    captures: Sequence[Capture] = ()
+    cookies: Sequence[str] = ()
+    typed: Mapping[str, str] = field(default_factory=dict)
+    """What was last typed for each input."""
+    password_page: str | None = None
+    """Where this site last showed a box for a password."""
 
     @property
     def addresses(self) -> frozenset[str]:
         return self.redirected_from | {self.url}
+
+    @property
+    def is_data(self) -> bool:
+        return self.served is not None and self.served.format != "html"
+
+    def document_for(self, page: PageType) -> Document | None:
+        live = (
+            self.live.document if self.live and (page.uses_browser or self.served is None) else None
+        )
+        if page.uses_browser:
+            return live
+        if page.seen_at in self.addresses:
+            return self.data
+        return self.served or (live if self.is_read and not page.has_columns else None)
 
 
 @dataclass(frozen=True)
@@ -37,41 +64,35 @@ class Place:
     """The page last seen of each page type."""
     link: Element | None = None
     """The link in a row of `page_name` that leads to the screen, if no column follows it yet."""
+    is_on_screen: bool = False
 
     @property
     def document(self) -> Document | None:
         return self.examples.get(self.page_name)
 
-    @property
-    def is_on_screen(self) -> bool:
-        return self.document is not None and self.document is self.screen.document
-
-    def showing(self, page_name: str) -> "Place":
+    def showing(self, page_name: str, page: PageType) -> "Place":
         """With the screen taken as an example of that page type."""
-        assert self.screen.document is not None
-        others = {n: d for n, d in self.examples.items() if d is not self.screen.document}
-        return Place(page_name, self.screen, others | {page_name: self.screen.document})
+        if (document := self.screen.document_for(page)) is None:
+            return replace(self, page_name=page_name, link=None, is_on_screen=False)
+        others = {n: d for n, d in self.examples.items() if d is not document}
+        return Place(page_name, self.screen, others | {page_name: document}, is_on_screen=True)
 
 
 def locate(recipe: Recipe, screen: Screen, earlier: Place | None) -> Place:
     examples = {n: d for n, d in earlier.examples.items() if n in recipe.pages} if earlier else {}
     was_at = earlier.page_name if earlier and earlier.page_name in recipe.pages else None
     place = Place(was_at or recipe.first_page, screen, examples)
-    if screen.document is None:
+    if not screen.is_read:
         return place
-    if is_blank(recipe):
-        return place.showing(recipe.first_page)
-    if page_name := _reached_as(recipe, place):
-        return place.showing(page_name)
+    if page_name := recipe.first_page if is_blank(recipe) else _reached_as(recipe, place):
+        return place.showing(page_name, recipe.pages[page_name])
     for page_name, document in examples.items():
         if (link := _row_link_to(screen, recipe.pages[page_name], document)) is not None:
             return replace(place, page_name=page_name, link=link)
     # On a tie the page type being edited wins, being first.
-    fits = {
-        name: _fit(recipe.pages[name], screen.document) for name in (was_at, *recipe.pages) if name
-    }
+    fits = {name: _fit(recipe.pages[name], screen) for name in (place.page_name, *recipe.pages)}
     best = max(fits, key=fits.__getitem__)
-    return place.showing(best) if fits[best] >= 0.5 else place
+    return place.showing(best, recipe.pages[best]) if fits[best] >= 0.5 else place
 
 
 def is_blank(recipe: Recipe) -> bool:
@@ -79,7 +100,17 @@ def is_blank(recipe: Recipe) -> bool:
 
 
 def first_address(recipe: Recipe) -> str:
-    return first_start(recipe).target.url
+    """The page to show for a recipe."""
+    start = first_start(recipe)
+    return recipe.pages[start.page_type].seen_at or start.target.url
+
+
+def follows_the_user(recipe: Recipe) -> bool:
+    """Until something has been picked, a recipe starts wherever the user is."""
+    has_own_starts = (
+        len(recipe.start) > 1 or not isinstance(recipe.start[0], str) or "{" in recipe.start[0]
+    )
+    return is_blank(recipe) and not has_own_starts
 
 
 def leading_to(recipe: Recipe, page_name: str) -> tuple[str, str] | None:
@@ -92,7 +123,12 @@ def addresses_of(recipe: Recipe, page_name: str, examples: Mapping[str, Document
     """Pages of this type that are known without another request."""
     if page_name in recipe.start_pages:
         starts = islice(start_requests(recipe), _STARTS_KNOWN)
-        return [start.target.url for start in starts if start.page_type == page_name]
+        seen_at = recipe.pages[page_name].seen_at
+        return (
+            [seen_at]
+            if seen_at
+            else [each.target.url for each in starts if each.page_type == page_name]
+        )
     parent, column = leading_to(recipe, page_name) or ("", "")
     if parent not in examples:
         return []
@@ -101,7 +137,8 @@ def addresses_of(recipe: Recipe, page_name: str, examples: Mapping[str, Document
 
 def sibling_addresses(recipe: Recipe, place: Place) -> list[str]:
     """A few other pages to check picks against, from all along the list: its ends often differ."""
-    if place.document is None or recipe.pages[place.page_name].is_list:
+    page = recipe.pages[place.page_name]
+    if place.document is None or page.is_list or page.uses_browser or page.seen_at:
         return []
     own = place.screen.addresses if place.is_on_screen else {place.document.url}
     urls = [url for url in addresses_of(recipe, place.page_name, place.examples) if url not in own]
@@ -130,7 +167,19 @@ def _row_link_to(screen: Screen, page: PageType, document: Document) -> Element 
     )
 
 
-def _fit(page: PageType, document: Document) -> float:
+def _fit(page: PageType, screen: Screen) -> float:
     """The share of the page type's columns that find something."""
+    if (document := screen.document_for(page)) is None:
+        return 0
+    # Steps lead to an address that cannot be known, and a whole site's pages may have anything.
+    if (page.steps and not page.has_columns) or page.skip_empty:
+        return 0.5
     extraction = extracted(page, document)
-    return sum(extraction.filled(name) > 0 for name in page.fields) / max(len(page.fields), 1)
+    columns = [
+        name for name in extraction.columns if name not in page.fields or not page.fields[name].info
+    ]
+    return sum(extraction.filled(name) > 0 for name in columns) / max(len(columns), 1)
+
+
+def has_picks(page: PageType) -> bool:
+    return page.table is not None or any(not field.info for field in page.fields.values())

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from rowpick.document.nodes import Document
+from rowpick.extract.context import SETTLED_AT_THE_END
 from rowpick.extract.page import Row, link_target
 from rowpick.extract.refining import as_text
+from rowpick.extract.values import Cell
+from rowpick.recipe.fields import Field
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building.extractions import extracted
 from rowpick_ui.building.places import leading_to
 from rowpick_ui.building.scene import Scene
+
+FLAW_SIGN = "⚠"
 
 Line: TypeAlias = list[str | None]
 """None stands for a cell on a page that only the run will open."""
@@ -27,8 +32,8 @@ def preview_of(scene: Scene) -> Preview:
     if place.document is None:
         return Preview(_columns(recipe, scene.page_name), [])
     pages = dict(scene.other_pages)
-    if place.screen.document is not None:
-        pages |= dict.fromkeys(place.screen.addresses, place.screen.document)
+    if place.is_on_screen:
+        pages |= dict.fromkeys(place.screen.addresses, place.document)
     shown = (place.document, *scene.siblings)
     parent, column = leading_to(recipe, scene.page_name) or ("", "")
     if (parent_page := place.examples.get(parent)) is not None:
@@ -44,7 +49,16 @@ def preview_of(scene: Scene) -> Preview:
             ]
             return Preview(_columns(recipe, parent), lines)
     lines = [line for each in shown for line in _lines(recipe, scene.page_name, each, pages)]
-    return Preview(_columns(recipe, scene.page_name), lines)
+    columns = _columns(recipe, scene.page_name)
+    found = extracted(scene.page, place.document)
+    extras = found.columns[len(scene.page.fields) :]
+    if extras and len(found.rows) == len(lines):
+        pairs = zip(lines, found.rows, strict=True)
+        return Preview(
+            [*columns, *extras],
+            [[*line, *(cell_text(row.cells[n]) for n in extras)] for line, row in pairs],
+        )
+    return Preview(columns, lines)
 
 
 def _columns(recipe: Recipe, page_name: str) -> list[str]:
@@ -61,7 +75,8 @@ def _lines(
 def _joined(
     recipe: Recipe, page_name: str, row: Row, document: Document, pages: Mapping[str, Document]
 ) -> list[Line]:
-    lines: list[Line] = [[as_text(cell.value) for cell in row.cells.values()]]
+    fields = recipe.pages[page_name].fields
+    lines: list[Line] = [[_shown(fields[name], row.cells[name], recipe) for name in fields]]
     for column, followed in recipe.pages[page_name].follows.items():
         url = link_target(row.cells[column].value, document)
         is_unread = url is not None and url not in pages
@@ -69,3 +84,17 @@ def _joined(
         rest = list(_lines(recipe, followed, pages[url], pages)) if url and url in pages else []
         lines = [line + more for line in lines for more in rest or [blank]]
     return lines
+
+
+def cell_text(cell: Cell) -> str:
+    """A converted value stands beside its text."""
+    value, text = as_text(cell.value), as_text(cell.unconverted)
+    if cell.flaws:
+        return f"{FLAW_SIGN} “{cell.flaws[0].text}” {cell.flaws[0].problem}"
+    return value if text in ("", value) else f"{text}  →  {value}"
+
+
+def _shown(field: Field, cell: Cell, recipe: Recipe) -> str | None:
+    if field.input is not None:
+        return recipe.inputs[field.input][0]
+    return None if field.info in SETTLED_AT_THE_END else cell_text(cell)

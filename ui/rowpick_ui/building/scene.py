@@ -1,15 +1,18 @@
 """What an edit starts from, and what it gives."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import TypeAlias
 
 from rowpick.document.nodes import Document
+from rowpick.document.selectors import Notation, notation_of, steps_of
 from rowpick.errors import RowpickError
 from rowpick.infer.draft import Clicks, Draft
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
+from rowpick_ui.building.frames import Inside, inside_of_rows
 from rowpick_ui.building.places import Place, leading_to
 
 ClicksByColumn: TypeAlias = Mapping[str, tuple[Document, Clicks]]
@@ -31,6 +34,7 @@ class Scene:
     other_pages: Mapping[str, Document] = field(default_factory=dict)
     """Every page that the window has at hand, by the address that was asked for."""
     siblings: tuple[Document, ...] = ()
+    clicked_inside: Inside | None = None
 
     @property
     def page_name(self) -> str:
@@ -56,16 +60,35 @@ class Scene:
         return frozenset(column for page in others for column in page.fields)
 
     @property
+    def reads_data(self) -> bool:
+        """Whether the columns are read from JSON or CSV, and not from what can be clicked."""
+        page, document = self.page, self.place.document
+        is_json = any(notation_of(step) is Notation.JSONPATH for step in steps_of(page.rows or ()))
+        return is_json or (document is not None and document.format != "html")
+
+    @cached_property
+    def inside(self) -> Inside:
+        return self.clicked_inside or inside_of_rows(self.page, self.document)
+
+    @property
     def draft(self) -> Draft:
-        document = self.document
+        if self.reads_data:
+            raise RowpickError(
+                "This column is read from data, which has no elements to step through."
+            )
+        document = self.inside.document
         clicks = {
             column: clicks
             for column, (clicked_on, clicks) in self.clicks.items()
             if clicked_on is document and column in self.page.fields
         }
-        return Draft(
-            document, self.page, clicks, self.is_followed, self.siblings, self.names_elsewhere
-        )
+        page = self.inside.page_within(self.page)
+        return Draft(document, page, clicks, self.is_followed, self.siblings, self.names_elsewhere)
+
+    def showing(self, page: PageType) -> "Scene":
+        """With another page type in this one's place, which may read the screen another way."""
+        recipe = self.recipe.with_page(self.page_name, page)
+        return replace(self, recipe=recipe, place=self.place.showing(self.page_name, page))
 
     def field_of(self, column: str) -> Field:
         if column not in self.page.fields:
@@ -75,7 +98,8 @@ class Scene:
     def with_draft(self, draft: Draft) -> Work:
         kept = {c: clicks for c, clicks in self.clicks.items() if c not in self.page.fields}
         made = {column: (draft.document, clicks) for column, clicks in draft.clicks.items()}
-        return Work(self.recipe.with_page(self.page_name, draft.page), kept | made)
+        page = self.inside.page_around(draft.page, self.page)
+        return Work(self.recipe.with_page(self.page_name, page), kept | made)
 
     def with_recipe(self, recipe: Recipe, *, forgetting: tuple[str, ...] = ()) -> Work:
         """`forgetting` names the columns whose clicks no longer explain their selectors."""
@@ -97,6 +121,17 @@ class Command(Enum):
     NEW_RECIPE_HERE = auto()
     RUN = auto()
     EXPORT = auto()
+    RETRY = auto()
+    REPAIR = auto()
+    ACCEPT = auto()
+    SHOW_CHANGES = auto()
+    APPLY_TO_SAVED = auto()
+    RECORD = auto()
+    REPLAY = auto()
+    KEEP_LOGIN = auto()
+    LOG_IN = auto()
+    SETTINGS = auto()
+    WHICH_PAGES = auto()
 
 
 @dataclass(frozen=True)
@@ -108,6 +143,8 @@ class Request:
     """Whether it studies the page, which can take too long for the window's own thread."""
     on_mistake: Callable[[str], None] | None = None
     """Shows why the edit was refused, where it was typed."""
+    outlasts_page: bool = False
+    """Whether it still holds after the user has gone to another page."""
 
 
 @dataclass(frozen=True)
@@ -135,3 +172,7 @@ class Change:
     """The column to select."""
     go_to: str | None = None
     """An address to show next."""
+
+
+def no_change(notice: Notice, scene: Scene) -> Change:
+    return Change("", Work(scene.recipe, scene.clicks), notice)

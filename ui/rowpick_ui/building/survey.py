@@ -1,22 +1,32 @@
 """All that the window shows about a recipe on the page at hand, worked out in one go."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from rowpick.document.nodes import Data, Document
+from rowpick.document.selectors import select
+from rowpick.document.text import visible_text
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Extraction, NextPage
 from rowpick.extract.refining import as_text
+from rowpick.extract.values import read_cell
 from rowpick.infer.declared import propose_details
-from rowpick.infer.paging import find_next
+from rowpick.infer.paging import find_more_button, find_next, find_next_button
 from rowpick.infer.proposals import propose_lists
 from rowpick.infer.takes import Take, takes_for
+from rowpick.infer.types import suggest_key, suggest_type
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
+from rowpick.sources.data_pages import next_in_data, offered_fields, propose_records
 from rowpick_ui.building.extractions import extracted
-from rowpick_ui.building.places import sibling_addresses
-from rowpick_ui.building.preview import Preview, preview_of
+from rowpick_ui.building.places import has_picks, sibling_addresses
+from rowpick_ui.building.preview import Line, Preview, preview_of
 from rowpick_ui.building.scene import Scene
+
+_RECORDS_SHOWN = 200
+# Then scripts have written the page's list.
+_MUCH_MORE = 1.3
 
 _next_link_of = lru_cache(maxsize=4)(find_next)
 _lists_of = lru_cache(maxsize=4)(propose_lists)
@@ -27,6 +37,17 @@ _page_values_of = lru_cache(maxsize=4)(propose_details)
 class ColumnFacts:
     filled: int
     takes: list[Take]
+    flawed: int = 0
+    suggested: Field | None = None
+    """With the type that its values look like."""
+
+
+@dataclass(frozen=True)
+class DataTable:
+    """All the values of the records, whether they have been picked or not."""
+
+    page: PageType
+    preview: Preview
 
 
 @dataclass(frozen=True)
@@ -43,9 +64,13 @@ class Survey:
     suggestion_number: int = 0
     unused_next: str | None = None
     """The selector of a next link that the page has and the recipe does not use."""
+    unused_button: tuple[bool, str] | None = None
+    """Likewise of a button, after whether it says "more" and not "next"."""
     page_values: dict[str, tuple[Field, str]] = field(default_factory=dict)
     """What the page says of itself in JSON-LD and Open Graph: by name, each with its value."""
     problem: str | None = None
+    data: DataTable | None = None
+    suggested_key: str | None = None
 
     @property
     def suggestion(self) -> PageType | None:
@@ -70,37 +95,86 @@ def _survey(scene: Scene, suggestion_number: int) -> Survey:
     wanted = tuple(sibling_addresses(scene.recipe, scene.place))
     siblings = (scene.other_pages[url] for url in wanted if url in scene.other_pages)
     scene = replace(scene, siblings=tuple(siblings))
-    suggestions = _suggestions(scene) if scene.place.is_on_screen and not page.fields else ()
+    suggestions = _suggestions(scene) if scene.place.is_on_screen and not has_picks(page) else ()
     number = suggestion_number % max(len(suggestions), 1)
-    shown = suggestions[number] if suggestions else page
+    shown = scene.showing(suggestions[number]) if suggestions else scene
     extractions = [extracted(page, each) for each in (document, *scene.siblings)]
+    is_markup = not scene.reads_data
+    is_unpaged = page.is_list and page.next is None and not any(step.repeat for step in page.steps)
+    values = {name: [row.cells[name].value for row in extractions[0].rows] for name in page.fields}
     return Survey(
         scene,
-        preview_of(replace(scene, recipe=scene.recipe.with_page(scene.page_name, shown))),
-        extracted(shown, document),
+        preview_of(shown),
+        extracted(shown.page, shown.document),
         sum(len(extraction.rows) for extraction in extractions),
-        {name: _facts(name, extractions, document) for name in page.fields},
+        {name: _facts(name, column, extractions, document) for name, column in page.fields.items()},
         wanted,
         suggestions,
         number,
-        _next_link_of(document) if page.is_list and page.next is None else None,
-        _page_values(scene),
+        _next_link_of(document) if is_markup and is_unpaged else None,
+        _button_of(document) if is_markup and is_unpaged else None,
+        _page_values(scene) if document.format == "html" else {},
+        data=None if is_markup else _data_table(shown.page, document, scene.names_elsewhere),
+        suggested_key=None if scene.recipe.key or scene.is_followed else suggest_key(page, values),
     )
 
 
-def _facts(column: str, extractions: list[Extraction], document: Document) -> ColumnFacts:
-    nodes = (row.cells[column].node for row in extractions[0].rows)
-    node = next((node for node in nodes if node is not None), None)
-    takes = [] if node is None or isinstance(node, Data) else takes_for(node, document)
-    return ColumnFacts(sum(extraction.filled(column) for extraction in extractions), takes)
+def _facts(
+    name: str, column: Field, extractions: list[Extraction], document: Document
+) -> ColumnFacts:
+    cells = [row.cells[name] for extraction in extractions for row in extraction.rows]
+    node = next(
+        (row.cells[name].node for row in extractions[0].rows if row.cells[name].node is not None),
+        None,
+    )
+    node = node if document.format == "html" else None
+    return ColumnFacts(
+        len(cells) if column.info else sum(cell.is_filled for cell in cells),
+        [] if node is None or isinstance(node, Data) else takes_for(node, document),
+        sum(bool(cell.flaws) for cell in cells),
+        _suggested(name, column, tuple(as_text(cell.value) for cell in cells[:100]), document),
+    )
+
+
+def _suggested(
+    name: str, column: Field, texts: tuple[str, ...], document: Document
+) -> Field | None:
+    is_typed_data = document.format == "json" and all(
+        re.fullmatch(r"-?[\d.]*", each) for each in texts
+    )
+    return None if is_typed_data else suggest_type(name, column, texts, document)
+
+
+def _data_table(page: PageType, document: Document, taken: frozenset[str]) -> DataTable:
+    whole = PageType(rows=page.rows, fields=offered_fields(page, document, taken))
+    rows = [document] if page.rows is None else select(page.rows, document)[:_RECORDS_SHOWN]
+    lines: list[Line] = [
+        [as_text(read_cell(f, row, document).value) for f in whole.fields.values()] for row in rows
+    ]
+    return DataTable(whole, Preview(list(whole.fields), lines))
 
 
 def _suggestions(scene: Scene) -> tuple[PageType, ...]:
-    document, taken = scene.document, scene.names_elsewhere
-    lists = [page.changed(next=_next_link_of(document)) for page in _lists_of(document, taken)]
+    document, taken, live = scene.document, scene.names_elsewhere, scene.place.screen.live
+    if document.format != "html":
+        return tuple(
+            page.changed(next=next_in_data(document)) for page in propose_records(document, taken)
+        )
     values = _page_values_of(document, taken)
     details = [PageType(fields=values)] if values else []
+    is_live = live is not None and document is live.document
+    if live is not None and _size(live.document) > _MUCH_MORE * _size(document) + 40:
+        document, is_live = live.document, True
+    lists = [
+        page.changed(next=_next_link_of(document), browser=is_live)
+        for page in _lists_of(document, taken)
+    ]
     return (*details, *lists) if scene.is_followed else (*lists, *details)
+
+
+@lru_cache(maxsize=4)
+def _size(document: Document) -> int:
+    return len(visible_text(document.root))
 
 
 def _page_values(scene: Scene) -> dict[str, tuple[Field, str]]:
@@ -110,3 +184,9 @@ def _page_values(scene: Scene) -> dict[str, tuple[Field, str]]:
         for row in extracted(PageType(fields=fields), scene.document).rows
         for name, cell in row.cells.items()
     }
+
+
+@lru_cache(maxsize=4)
+def _button_of(document: Document) -> tuple[bool, str] | None:
+    selector = (more := find_more_button(document)) or find_next_button(document)
+    return None if selector is None else (more is not None, selector)

@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from rowpick.document.snapshot import Snapshot
 from rowpick.errors import RowpickError
 from rowpick.recipe.checks import RecipeError
-from rowpick.recipe.model import Recipe
+from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building import page_edits
 from rowpick_ui.building.marks import Marks, marks_of
-from rowpick_ui.building.mirror import Snapshot
-from rowpick_ui.building.places import Place, Screen, is_blank, locate
+from rowpick_ui.building.places import Place, Screen, follows_the_user, has_picks, locate
 from rowpick_ui.building.scene import Change, Notice, Request, Scene, Work
 from rowpick_ui.building.survey import Survey, survey
 from rowpick_ui.editing.editor import Editor
@@ -44,7 +44,7 @@ class Builder(QObject):
         self._chosen_page: str | None = None
         self._suggestion_number = 0
         self._requests: deque[Request] = deque()
-        self._is_busy = self._needs_survey = self._needs_marks = False
+        self._is_busy = self._is_outdated = self._needs_survey = self._needs_marks = False
         editor.changed.connect(self.refresh)
         editor.replaced.connect(self._start_afresh)
 
@@ -53,24 +53,28 @@ class Builder(QObject):
         return not (self._is_busy or self._requests or self._needs_survey)
 
     def recipe_at(self, url: str) -> Recipe:
-        """Until something has been picked, the recipe starts wherever the user is."""
         recipe = self._editor.recipe
         if recipe is None:
             return self._new_recipe(url)
-        return (
-            recipe.changed(start=(url,)) if is_blank(recipe) and len(recipe.start) == 1 else recipe
-        )
+        return recipe.changed(start=(url,)) if follows_the_user(recipe) else recipe
 
     def look_at(self, screen: Screen) -> None:
         if self._screen is None or screen.url != self._screen.url:
-            self.drop_requests()
+            self._requests = deque(each for each in self._requests if each.outlasts_page)
             self._chosen_page, self._suggestion_number = None, 0
         self._screen = screen
         self.refresh()
 
     def see(self, snapshot: Snapshot) -> None:
         self._snapshot, self._needs_marks = snapshot, True
+        page = self.survey.scene.page if self.survey else PageType()
+        self._needs_survey |= page.uses_browser or not has_picks(page)
         self._advance()
+
+    def learn(self, **facts: Any) -> None:
+        """More about the screen, which only the next pick needs."""
+        if self._screen is not None:
+            self._screen = replace(self._screen, **facts)
 
     def choose_page_type(self, page_name: str) -> None:
         """Edit this page type, whatever is on screen, until the user goes elsewhere."""
@@ -82,7 +86,7 @@ class Builder(QObject):
         self.refresh()
 
     def refresh(self) -> None:
-        self._needs_survey = True
+        self._needs_survey, self._is_outdated = True, True
         self._advance()
 
     def request(self, request: Request) -> None:
@@ -91,9 +95,6 @@ class Builder(QObject):
             self._advance()
         elif self.survey is not None:
             self._apply(request, partial(request.edit, self._scene(self.survey)))
-
-    def drop_requests(self) -> None:
-        self._requests.clear()
 
     def ask(self, question: Callable[[Scene], _T], on_answer: Callable[[_T], None]) -> None:
         def answered(future: Future[_T]) -> None:
@@ -110,7 +111,7 @@ class Builder(QObject):
 
     def _start_afresh(self) -> None:
         self.survey = self._chosen_page = None
-        self.drop_requests()
+        self._requests.clear()
         self.refresh()
 
     def _scene(self, latest: Survey) -> Scene:
@@ -119,16 +120,26 @@ class Builder(QObject):
         recipe = self.recipe_at(scene.place.screen.url)
         if scene.page_name not in recipe.pages:
             scene = replace(scene, place=replace(scene.place, page_name=recipe.first_page))
+        if (screen := self.screen) is not None and screen.url == scene.place.screen.url:
+            scene = replace(scene, place=replace(scene.place, screen=screen))
         return replace(scene, recipe=recipe, clicks=self._editor.work.clicks)
 
+    @property
+    def screen(self) -> Screen | None:
+        screen, snapshot = self._screen, self._snapshot
+        is_its_own = screen and snapshot and snapshot.url == screen.url
+        return replace(screen, live=snapshot) if screen and is_its_own else screen
+
     def _advance(self) -> None:
-        screen, latest, snapshot = self._screen, self.survey, self._snapshot
+        screen, latest, snapshot = self.screen, self.survey, self._snapshot
         if self._is_busy or screen is None:
             return
-        if self._needs_survey or latest is None:
-            self._needs_survey = False
+        # A page that never stops changing must not keep the user's clicks waiting.
+        has_click = bool(self._requests) and screen.is_read and not self._is_outdated
+        if latest is None or (self._needs_survey and not has_click):
+            self._needs_survey = self._is_outdated = False
             self._start(self._survey_job(screen), partial(self._show, self._editor.work))
-        elif self._requests and screen.document is not None:
+        elif self._requests and screen.is_read:
             request = self._requests.popleft()
             finish = partial(self._finish, request, self._editor.work)
             self._start(partial(request.edit, self._scene(latest)), finish)
@@ -154,7 +165,7 @@ class Builder(QObject):
 
         def job() -> Survey:
             place = locate(recipe, screen, earlier)
-            if chosen in recipe.pages and chosen != place.page_name:
+            if chosen is not None and chosen in recipe.pages and chosen != place.page_name:
                 place = Place(chosen, screen, place.examples)
             return survey(Scene(recipe, clicks, place, pages), number)
 
@@ -165,7 +176,12 @@ class Builder(QObject):
             return
         earlier, self.survey = self.survey, future.result()
         scene = self.survey.scene
-        if earlier and len(scene.siblings) > len(earlier.scene.siblings) and scene.draft.clicks:
+        if (
+            earlier
+            and len(scene.siblings) > len(earlier.scene.siblings)
+            and scene.clicks
+            and not scene.reads_data
+        ):
             self._requests.append(Request(page_edits.recheck, infers=True))
         self._needs_marks = True
         self.surveyed.emit(self.survey)

@@ -1,5 +1,6 @@
 """The open recipe, with its undo history and what was last saved."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -72,6 +73,14 @@ class Editor(QObject):
             self._replace(path, parse_recipe(text), text)
         except RecipeError as error:
             raise WrongInput(f"{path}: {error}") from None
+
+    def take_over(self, recipe: Recipe, path: Path | None, text: str = "") -> None:
+        """A recipe that is not saved: an import, or what a crash left of the one at `path`."""
+        self._replace(None, None, text)
+        if path is not None:
+            with suppress(WrongInput):
+                self.open(path)
+        self.restore(Work(recipe))
 
     def save(self, path: Path) -> None:
         assert self.recipe is not None

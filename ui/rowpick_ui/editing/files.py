@@ -8,21 +8,33 @@ import platformdirs
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from rowpick.addresses import host_of
+from rowpick.addresses import host_of, typed_address
 from rowpick.errors import RowpickError
+from rowpick.export.writing import Output
 from rowpick.files import recipes_folder
+from rowpick.importing.files import Imported, NeedsAddressError, import_file
 from rowpick.recipe.file import database_beside
 from rowpick_ui.building.places import first_address
+from rowpick_ui.dialogs.form import FormDialog, form, line
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.look.widgets import choose, tell
 
 _RECIPES = {"Recipes (*.toml)": ".toml"}
+_SEMICOLONS = "CSV with semicolons and decimal commas (*.csv)"
 _EXPORTS = {
     "CSV, for spreadsheets (*.csv)": ".csv",
+    "Excel workbook (*.xlsx)": ".xlsx",
+    _SEMICOLONS: ".csv",
     "JSON (*.json)": ".json",
     "JSON Lines (*.jsonl)": ".jsonl",
 }
 _MOST_RECENTS = 8
+
+
+def window_settings() -> QSettings:
+    return QSettings(
+        str(platformdirs.user_config_path("rowpick") / "window.ini"), QSettings.Format.IniFormat
+    )
 
 
 class RecipeFiles:
@@ -30,8 +42,7 @@ class RecipeFiles:
 
     def __init__(self, editor: Editor, window: QWidget) -> None:
         self._editor, self._window = editor, window
-        folder = platformdirs.user_config_path("rowpick")
-        self._settings = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat)
+        self._settings = window_settings()
 
     @property
     def recents(self) -> list[Path]:
@@ -78,7 +89,7 @@ class RecipeFiles:
     def save_as(self) -> bool:
         _finish_typing()
         suggested = self._editor.path or self._free_path(self._folder())
-        path = self._ask_where("Save the Recipe", suggested, _RECIPES)
+        path, _ = self._ask_where("Save the Recipe", suggested, _RECIPES)
         return path is not None and self._write(path)
 
     def save_for_run(self) -> bool:
@@ -91,9 +102,49 @@ class RecipeFiles:
         except RowpickError:
             return self.save_as()
 
-    def choose_export(self) -> Path | None:
+    def choose_export(self, addition: str) -> Output | None:
+        """`addition` goes after the recipe's name in the suggested one."""
         recipe = self._editor.path or self._free_path(self._folder())
-        return self._ask_where("Export the Results", recipe.with_suffix(".csv"), _EXPORTS)
+        path, kind = self._ask_where(
+            "Export the Results", recipe.with_name(recipe.stem + addition), _EXPORTS
+        )
+        return None if path is None else Output(path, separator=";" if kind == _SEMICOLONS else ",")
+
+    def import_scraper(self) -> bool:
+        kinds = (
+            "Web Scraper sitemaps and Scrapepath templates (*.json *.txt *.html *.htm);;All "
+            "files (*)"
+        )
+        name, _ = QFileDialog.getOpenFileName(self._window, "Import", str(self._folder()), kinds)
+        try:
+            imported = self._converted(Path(name)) if name else None
+        except RowpickError as error:
+            tell(self._window, str(error))
+            return False
+        if imported is not None:
+            self._editor.take_over(imported.recipe, None, imported.comments)
+            if imported.remarks:
+                tell(
+                    self._window,
+                    "\n\n".join(
+                        (
+                            "Imported, with these remarks:",
+                            *imported.remarks[:12],
+                            "All are kept as comments in the recipe.",
+                        )
+                    ),
+                )
+        return imported is not None
+
+    def _converted(self, path: Path) -> Imported | None:
+        try:
+            return import_file(path)
+        except NeedsAddressError:
+            box = line(example="https://")
+            dialog = FormDialog(
+                self._window, "Which Page Is the Template For?", form(("Address", box))
+            )
+            return dialog.ask(lambda: import_file(path, typed_address(box.text())))
 
     def _write(self, path: Path) -> bool:
         try:
@@ -104,19 +155,21 @@ class RecipeFiles:
         self._remember(path)
         return True
 
-    def _ask_where(self, title: str, suggested: Path, kinds: dict[str, str]) -> Path | None:
+    def _ask_where(
+        self, title: str, suggested: Path, kinds: dict[str, str]
+    ) -> tuple[Path | None, str]:
         name, kind = QFileDialog.getSaveFileName(
             self._window, title, str(suggested), ";;".join(kinds)
         )
         if not name:
-            return None
+            return None, kind
         path = Path(name)
         if path.suffix.lower() in kinds.values():
-            return path
+            return path, kind
         # The dialog has asked about replacing only the name as it was typed.
-        path = path.with_name(path.name + kinds.get(kind, suggested.suffix))
+        path = path.with_name(path.name + kinds.get(kind, next(iter(kinds.values()))))
         is_free = not path.exists() or choose(self._window, f"Replace {path.name}?", "Replace")
-        return path if is_free else None
+        return path if is_free else None, kind
 
     def _folder(self) -> Path:
         recent = self._editor.path or next(iter(self.recents), None)

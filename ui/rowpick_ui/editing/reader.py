@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rowpick.addresses import origin_of
+from rowpick.cookies import Cookie
 from rowpick.crawl.access import Access
 from rowpick.crawl.single import blank_recipe, building_dispatcher, document_visit
 from rowpick.crawl.visits import Visit
@@ -30,6 +31,7 @@ class Reader(QObject):
         self._manner: object = None
         self._dispatcher = building_dispatcher(self._recipe, Access(self._recipe))
         self._refusal: Failure | None = None
+        self.access = Access(self._recipe)
         self._outcomes: dict[str, Document | Failure] = {}
         self._verdicts: dict[str, Failure | None] = {}
         self._wanted: list[str] = []
@@ -45,8 +47,13 @@ class Reader(QObject):
         """robots.txt is asked even about a page that the user only passes through."""
         return self._outcomes.get(url) or self._verdicts.get(url)
 
-    def read_as(self, recipe: Recipe, *, is_new_login: bool = False) -> None:
-        """Keep to this recipe's pace, headers and login from now on."""
+    def read_as(
+        self, recipe: Recipe, cookies: Sequence[Cookie], *, is_new_login: bool = False
+    ) -> None:
+        """Keep to this recipe's pace, headers and login from now on.
+
+        `cookies` are the window's, which stand in for a login that a run would make by its steps.
+        """
         earlier, self._recipe = self._recipe, recipe
         if is_new_login or _what_it_says(recipe) != _what_it_says(earlier):
             self._outcomes.clear()
@@ -55,7 +62,8 @@ class Reader(QObject):
             self._manner, self._refusal = manner, None
             self._under_way.clear()
             try:
-                self._dispatcher = building_dispatcher(recipe, Access(recipe))
+                self.access = Access(recipe, for_steps=False)
+                self._dispatcher = building_dispatcher(recipe, self.access, cookies)
             except RowpickError as error:
                 self._refusal = failure_of(error)
 

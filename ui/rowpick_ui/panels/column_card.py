@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QWidge
 
 from rowpick.document.selectors import Selector
 from rowpick.recipe.fields import Field
-from rowpick.wording import shortened
+from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits
 from rowpick_ui.building.marks import column_number
+from rowpick_ui.building.preview import FLAW_SIGN
 from rowpick_ui.building.scene import Change, Request, Scene
 from rowpick_ui.building.survey import ColumnFacts, Survey
+from rowpick_ui.dialogs.column import TYPE_CAPTIONS, ask_column_options
 from rowpick_ui.look.icons import column_chip
 from rowpick_ui.look.widgets import (
     STRETCH,
@@ -48,6 +50,13 @@ class ColumnCard(QFrame):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.take.setAccessibleName("What the column takes")
+        self.type = QComboBox()
+        self.type.setAccessibleName("The column’s type")
+        for kind, caption in TYPE_CAPTIONS.items():
+            self.type.addItem(f"As {caption.lower()}", kind)
+        self.convert = button("", self._take_suggestion, "small")
+        self.options = icon_button("settings", "Clean up, convert or download", self._open_options)
+        self._survey: Survey | None = None
         self.selectors: list[SelectorEdit] = []
         self.up = icon_button("up", "Move earlier", partial(self._edit, column_edits.move, -1))
         self.down = icon_button("down", "Move later", partial(self._edit, column_edits.move, 1))
@@ -73,7 +82,8 @@ class ColumnCard(QFrame):
                 across(self._chip, self.name, self.filled, order, spacing=4),
                 self.mistake,
                 self._selector_list,
-                across(Label("Takes", "muted"), self.take),
+                across(self.take, self.type, self.options, spacing=4),
+                self.convert,
                 self.remark,
                 self._corrections,
                 spacing=5,
@@ -84,6 +94,9 @@ class ColumnCard(QFrame):
         self.name.entered.connect(self._rename)
         self.name.reverted.connect(self.mistake.hide)
         self.take.activated.connect(self._choose_take)
+        self.type.activated.connect(
+            lambda: self._edit(column_edits.set_type, self.type.currentData())
+        )
         self.every_row.clicked.connect(lambda is_on: self._infer(column_edits.set_every_row, is_on))
         application = QApplication.instance()
         assert isinstance(application, QApplication)
@@ -92,18 +105,26 @@ class ColumnCard(QFrame):
     def show_column(self, column: str, survey: Survey) -> None:
         page = survey.scene.page
         field, facts = page.fields[column], survey.columns.get(column)
-        self.column = column
+        self.column, self._survey = column, survey
         self._chip.setPixmap(column_chip(column_number(survey, column)).pixmap(17))
         self.name.show_text(column)
         self._show_filled(facts, survey)
         is_in_row = page.is_list and field.from_ == "row"
         self._show_selectors(field.selectors, in_row=is_in_row)
         self._show_takes(field, facts)
-        self.remark.say(_remark(field))
+        self.type.setCurrentIndex(self.type.findData(field.type))
+        suggested = facts.suggested if facts else None
+        self.convert.setVisible(suggested is not None)
+        self.convert.setText(
+            f"These look like {suggested.type}s: convert them" if suggested else ""
+        )
+        self.remark.say(_remark(field, facts))
         self.every_row.setChecked(is_in_row)
         self.up.setEnabled(column != next(iter(page.fields)))
         self.down.setEnabled(column != next(reversed(page.fields)))
-        self._corrections.setEnabled(facts is not None)
+        self._corrections.setEnabled(
+            facts is not None and not field.info and not survey.scene.reads_data
+        )
 
     def set_selected(self, is_selected: bool) -> None:
         set_role(self, "selected-card" if is_selected else "card")
@@ -156,6 +177,16 @@ class ColumnCard(QFrame):
         edit = partial(column_edits.rename, self.column, name)
         self.requested.emit(Request(edit, on_mistake=self.mistake.say))
 
+    def _take_suggestion(self) -> None:
+        if self._survey is not None and (suggested := self._survey.columns[self.column].suggested):
+            self._edit(column_edits.set_field, suggested)
+
+    def _open_options(self) -> None:
+        if self._survey is not None and (
+            field := ask_column_options(self, self.column, self._survey.scene)
+        ):
+            self._edit(column_edits.set_field, field)
+
     def _choose_take(self) -> None:
         self._infer(column_edits.set_take, self.take.currentData())
 
@@ -169,12 +200,20 @@ class ColumnCard(QFrame):
         self.requested.emit(Request(partial(edit, self.column, *arguments), infers=True))
 
 
-def _remark(field: Field) -> str:
+def _remark(field: Field, facts: ColumnFacts | None) -> str:
     """What the recipe says of the column beyond the card's controls."""
     remarks = (
-        field.column and f"From the table’s column “{field.column}”.",
+        facts
+        and facts.flawed
+        and f"{FLAW_SIGN} {counted(facts.flawed, 'cell')} cannot be converted.",
+        field.info and f"A fact about the page: {field.info}.",
         field.first_of and "The first selector that finds something counts.",
+        field.many and "A list of all matches.",
         field.regex and f"Keeps what matches {field.regex}.",
+        field.clean and f"{counted(len(field.clean), 'clean-up')}.",
+        field.locale and f"Read by the locale {field.locale}.",
         field.follow and f"Each link is opened as “{field.follow}”.",
+        field.download and "Each file is downloaded.",
+        field.column and f"From the table’s column “{field.column}”.",
     )
     return " ".join(remark for remark in remarks if isinstance(remark, str))

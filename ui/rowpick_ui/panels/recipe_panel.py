@@ -3,13 +3,16 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtWidgets import QMenu, QScrollArea, QTabBar, QWidget
+from PySide6.QtWidgets import QScrollArea, QTabBar, QWidget
 
+from rowpick.recipe.reach import Reach, reach_of
+from rowpick.recipe.starts import count_starts, first_start
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits, page_edits
 from rowpick_ui.building.picks import Purpose
-from rowpick_ui.building.places import leading_to
-from rowpick_ui.building.scene import Request
+from rowpick_ui.building.places import has_picks, leading_to
+from rowpick_ui.building.scene import Command, Request
+from rowpick_ui.building.sources import kind_of_source
 from rowpick_ui.building.survey import Survey
 from rowpick_ui.look.widgets import (
     STRETCH,
@@ -23,7 +26,9 @@ from rowpick_ui.look.widgets import (
     icon_button,
 )
 from rowpick_ui.panels.column_card import ColumnCard
+from rowpick_ui.panels.more_menu import RequestMenu, fill_keys, fill_more, fill_sources
 from rowpick_ui.panels.selector_edit import SelectorEdit
+from rowpick_ui.panels.steps_section import InputsSection, StepsSection
 from rowpick_ui.panels.suggestion_card import SuggestionCard
 
 
@@ -32,6 +37,7 @@ class RecipePanel(QWidget):
     page_type_chosen = Signal(str)
     purpose_chosen = Signal(Purpose)
     column_selected = Signal(str)
+    commanded = Signal(Command)
     alternatives_wanted = Signal(object, SelectorEdit)
     """For a column, or with None for the rows."""
 
@@ -55,14 +61,33 @@ class RecipePanel(QWidget):
         )
         self.follow.setToolTip("Collect from each row’s own page: then click a link in a row")
         self.more = button("More…")
-        self.more.setMenu(QMenu(self.more))
+        self.which_pages = button(
+            "Which pages…", partial(self.commanded.emit, Command.WHICH_PAGES), "small"
+        )
+        self.source = button("", role="small")
+        self.source.setAccessibleName("What the rows are read from")
+        self.key = button("", role="small")
+        self.key.setAccessibleName("Key")
+        self.key.setToolTip("The columns that tell a row from the others, from run to run")
+        self.suggested_key = button("", self._use_suggested_key, "small")
+        self.steps, self.inputs = StepsSection(), InputsSection()
+        self._menus = []
+        for opener, fill in (
+            (self.more, fill_more),
+            (self.source, fill_sources),
+            (self.key, fill_keys),
+        ):
+            self._menus.append(menu := RequestMenu(fill, opener))
+            opener.setMenu(menu)
         self._lay_out()
 
         self.pick_next.setCheckable(True)
         self.follow.setCheckable(True)
         self.tabs.currentChanged.connect(lambda n: self.page_type_chosen.emit(self.tabs.tabData(n)))
-        self.more.menu().aboutToShow.connect(self._fill_menu)
-        for part in (self.suggestion, self.rows, self.next):
+        self.steps.commanded.connect(self.commanded)
+        for menu in self._menus:
+            menu.requested.connect(self.requested)
+        for part in (self.suggestion, self.rows, self.next, self.steps, self.inputs):
             part.requested.connect(self.requested)
         self.clear()
 
@@ -91,15 +116,26 @@ class RecipePanel(QWidget):
             "Each thing that you click on the page becomes a column.", "muted", wraps=True
         )
         self._card_list = down()
+        origin = across()
+        origin.addWidget(self.origin, 1)
+        origin.addWidget(self.which_pages)
+        self._source_section = holding(across(Label("Reads", "heading"), self.source, STRETCH))
+        self._key_section = holding(
+            across(Label("Key", "heading"), self.key, self.suggested_key, STRETCH)
+        )
         self._body = holding(
             down(
-                self.origin,
+                origin,
+                self._source_section,
+                self.inputs,
+                self.steps,
                 self.suggestion,
                 self._rows_section,
                 self._next_section,
                 self._columns_heading,
                 self._no_columns,
                 self._card_list,
+                self._key_section,
                 STRETCH,
                 spacing=8,
                 margin=10,
@@ -123,6 +159,7 @@ class RecipePanel(QWidget):
         self._show_tabs(survey)
         self.origin.setText(_origin(survey))
         self.suggestion.show_survey(survey)
+        self._show_extras(survey)
         rows = page.rows or page.table
         self._rows_section.setVisible(rows is not None)
         if rows is not None:
@@ -156,6 +193,26 @@ class RecipePanel(QWidget):
 
         # The layout needs a moment to make room for a new card.
         QTimer.singleShot(30, self, reveal)
+
+    def _show_extras(self, survey: Survey) -> None:
+        scene = survey.scene
+        for menu in self._menus:
+            menu.survey = survey
+        self.which_pages.setVisible(not scene.is_followed)
+        self.steps.show_steps(scene.page.steps)
+        self.inputs.show_inputs({} if scene.is_followed else scene.recipe.inputs)
+        self._source_section.setVisible(has_picks(scene.page) and not scene.place.screen.is_data)
+        self.source.setText(f"{kind_of_source(scene).value} ▾")
+        self._key_section.setVisible(has_picks(scene.page) and not scene.is_followed)
+        self.key.setText(as_caption(f"{shortened(', '.join(scene.recipe.key), 30) or 'None'} ▾"))
+        self.suggested_key.setVisible(survey.suggested_key is not None)
+        self.suggested_key.setText(as_caption(f"Use “{shortened(survey.suggested_key or '', 20)}”"))
+
+    def _use_suggested_key(self) -> None:
+        if self._survey is not None and self._survey.suggested_key is not None:
+            self.requested.emit(
+                Request(partial(column_edits.set_key, (self._survey.suggested_key,)))
+            )
 
     def _show_tabs(self, survey: Survey) -> None:
         names = list(survey.scene.recipe.pages)
@@ -192,41 +249,20 @@ class RecipePanel(QWidget):
     def _request_no_next(self) -> None:
         self.requested.emit(Request(partial(page_edits.set_next, None)))
 
-    def _fill_menu(self) -> None:
-        menu, survey = self.more.menu(), self._survey
-        menu.clear()
-        if survey is None:
-            return
-
-        def offer(in_menu: QMenu, caption: str, request: Request) -> None:
-            in_menu.addAction(as_caption(caption), partial(self.requested.emit, request))
-
-        values = menu.addMenu("Add a value that the page states about itself")
-        values.setEnabled(bool(survey.page_values))
-        for name, (field, value) in survey.page_values.items():
-            offer(
-                values,
-                f"{name}: {shortened(value, 50)}",
-                Request(partial(column_edits.add, name, field)),
-            )
-        offer(menu, "Add a column and type its selector", Request(column_edits.add_typed))
-        if survey.scene.page_name != survey.scene.recipe.first_page:
-            menu.addSeparator()
-            offer(
-                menu,
-                f"Remove the {survey.scene.page_name} page",
-                Request(page_edits.remove_page_type),
-            )
-
 
 def _origin(survey: Survey) -> str:
     recipe, page_name = survey.scene.recipe, survey.scene.page_name
     if leading := leading_to(recipe, page_name):
         return f"Opened from the column “{leading[1]}” of the {leading[0]} page"
-    if page_name != recipe.first_page:
-        return "Nothing leads to this page type"
-    others = f" and {counted(len(recipe.start) - 1, 'other')}" if recipe.start[1:] else ""
-    return f"Starts at {recipe.start[0]}{others}"
+    if page_name not in recipe.start_pages:
+        is_linked = page_name in recipe.root_pages
+        return "Reached by links" if is_linked else "Nothing leads to this page type"
+    reach = {Reach.SITE: "The whole site, from", Reach.SITEMAP: "The sitemap of"}.get(
+        reach_of(recipe)
+    )
+    count = count_starts(recipe)
+    others = f" and {counted(count - 1, 'other')}" if count > 1 and not reach else ""
+    return f"{reach or 'Starts at'} {first_start(recipe).target.url}{others}"
 
 
 def _next_target(survey: Survey) -> str:
@@ -234,4 +270,6 @@ def _next_target(survey: Survey) -> str:
         return ""
     if survey.next_page is None:
         return "none after this one"
-    return survey.next_page.url or "leads nowhere"
+    return survey.next_page.url or (
+        "by clicking" if survey.scene.page.uses_browser else "leads nowhere"
+    )

@@ -92,7 +92,8 @@ class SelectorEdit(QWidget):
         self.text.show_text(text)
         self.text.setToolTip(as_tooltip(text))
         notation = notation_of(text) if isinstance(selector, str) else Notation.JSONPATH
-        self.notation.setText("Data" if notation is Notation.JSONPATH else notation.value)
+        is_chain = not isinstance(selector, str)
+        self.notation.setText("Chain" if is_chain else notation.value.replace("JSONPath", "JSON"))
         other, convert = ("XPath", as_xpath) if notation is Notation.CSS else ("CSS", as_css)
         self._other_notation = (
             None if notation is Notation.JSONPATH else convert(text, in_row=in_row)

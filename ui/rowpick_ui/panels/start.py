@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from rowpick.addresses import typed_address
 from rowpick.errors import WrongInput
-from rowpick_ui.look.icons import program_icon
+from rowpick.news import News
+from rowpick.wording import shortened
+from rowpick_ui.look.icons import icon, program_icon
 from rowpick_ui.look.widgets import STRETCH, Label, across, button, down, holding
 
 _WIDTH = 600
@@ -32,10 +34,19 @@ class StartScreen(QWidget):
         self.recents.setProperty("role", "recents")
         self.recents.setAccessibleName("Recent recipes")
         self.recents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.recents.setFixedHeight(260)
+        self.recents.setMaximumHeight(260)
         self.recents.itemClicked.connect(self._choose)
         self.recents.itemActivated.connect(self._choose)
         self._recents_heading = Label(role="heading")
+        self.news = QListWidget()
+        self.news.setProperty("role", "recents")
+        self.news.setAccessibleName("What scheduled runs found")
+        self.news.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.news.itemClicked.connect(self._choose)
+        self.news.itemActivated.connect(self._choose)
+        self._news_section = holding(
+            down(Label("\nSince you were last here", "heading"), self.news)
+        )
 
         logo = Label()
         logo.setPixmap(program_icon().pixmap(40))
@@ -48,6 +59,7 @@ class StartScreen(QWidget):
                 across(self.address, go),
                 self.mistake,
                 across(self.demo, button("Open a recipe…", self.open_wanted.emit), STRETCH),
+                self._news_section,
                 self._recents_heading,
                 self.recents,
                 spacing=12,
@@ -65,6 +77,18 @@ class StartScreen(QWidget):
         for path in paths:
             item = QListWidgetItem(f"{path.stem}   ·   {path.parent}", self.recents)
             item.setData(Qt.ItemDataRole.UserRole, str(path))
+
+    def show_news(self, news: list[News]) -> None:
+        self.news.clear()
+        self._news_section.setVisible(bool(news))
+        self.news.setFixedHeight(min(len(news), 3) * (2 * self.fontMetrics().height() + 16))
+        for each in news:
+            sign = icon("alarm", "error") if each.is_alarm else icon("note", "muted")
+            what = "raised an alarm" if each.is_alarm else "found changes"
+            item = QListWidgetItem(
+                sign, f"{each.recipe.stem} {what}\n{shortened(each.text, 85)}", self.news
+            )
+            item.setData(Qt.ItemDataRole.UserRole, str(each.recipe))
 
     def _enter(self) -> None:
         try:

@@ -50,7 +50,9 @@ class SuggestionCard(QFrame):
 
     def _use(self) -> None:
         if self._survey is not None and self._survey.suggestion is not None:
-            self.requested.emit(Request(partial(page_edits.accept, self._survey.suggestion)))
+            self.requested.emit(
+                Request(partial(page_edits.accept, self._survey.suggestion), infers=True)
+            )
 
     def _ask_for_other(self) -> None:
         if self._survey is not None:

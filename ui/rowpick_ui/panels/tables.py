@@ -1,4 +1,4 @@
-"""Preview, Results and Problems, with the controls of a run above the last two."""
+"""Preview, Results, Changes and Problems, with the controls of a run above them."""
 
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
 from rowpick.wording import counted
 from rowpick_ui.building.marks import column_number
 from rowpick_ui.building.survey import Survey
-from rowpick_ui.look.widgets import ElidedLabel, across, button, down
+from rowpick_ui.look.widgets import ElidedLabel, Label, across, button, down, holding
+from rowpick_ui.panels.results_page import ResultsPage
 from rowpick_ui.panels.table import PreviewModel, TextTable
-from rowpick_ui.running.models import ProblemsModel, ResultsModel
+from rowpick_ui.running.models import ChangesModel, ProblemsModel, ResultsModel
 from rowpick_ui.running.runs import RunStatus
+from rowpick_ui.running.stored import Changes, Stored
 
-PREVIEW, RESULTS, PROBLEMS = range(3)
+PREVIEW, RESULTS, CHANGES, PROBLEMS = range(4)
 
 
 class Tables(QWidget):
@@ -21,13 +23,23 @@ class Tables(QWidget):
         super().__init__()
         self._preview, self._problems = PreviewModel(), ProblemsModel()
         self.preview = TextTable("Preview", self._preview)
-        self.results = TextTable("Results", results)
-        self.problems = TextTable("Problems", self._problems, widest=520)
+        self.results_page, self._changes = ResultsPage(results), ChangesModel()
+        self.results = self.results_page.table
+        self.changes = TextTable("Changes", self._changes)
+        self.changes_summary = Label(role="muted", wraps=True)
+        self.changes_summary.setContentsMargins(12, 4, 8, 4)
+        self._stored: Stored | None = None
+        self.problems = TextTable("Problems", self._problems, widest=640)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         pages = QStackedWidget()
-        for table in (self.preview, self.results, self.problems):
-            self.tabs.addTab(table.accessibleName())
-            pages.addWidget(table)
+        self.tabs.setAccessibleName("Tables")
+        changes = holding(down(self.changes_summary, self.changes, spacing=0))
+        titles = ("Preview", "Results", "Changes", "Problems")
+        for title, page in zip(
+            titles, (self.preview, self.results_page, changes, self.problems), strict=True
+        ):
+            self.tabs.addTab(title)
+            pages.addWidget(page)
         self.status = ElidedLabel(role="muted")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(80)
@@ -45,7 +57,6 @@ class Tables(QWidget):
         self.setLayout(down(heading, pages, spacing=0))
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.problems.activated.connect(self._open_page)
-        results.filled.connect(self.results.fit_columns)
 
     def show_survey(self, survey: Survey, selected: str | None) -> None:
         numbers = [column_number(survey, name) for name in survey.preview.columns]
@@ -70,6 +81,9 @@ class Tables(QWidget):
         self.problems.say_when_empty(
             "No problems." if has_run else "Pages that fail in a run are listed here."
         )
+        if stored is not self._stored:
+            self._stored = stored
+            self.results_page.show_stored(stored)
         self.status.setText(_status_text(status))
         self._bar.setVisible(progress is not None)
         if progress is not None:
@@ -81,6 +95,11 @@ class Tables(QWidget):
         self.resume.setVisible(can_resume)
         self.start_over.setVisible(can_resume and not status.was_given_up)
         self.export.setEnabled(stored.rows > 0)
+
+    def show_changes(self, changes: Changes) -> None:
+        self._changes.show_changes(changes)
+        self.changes_summary.say(changes.summary if changes.listed else None)
+        self.changes.say_when_empty(changes.summary)
 
     def _open_page(self, index: QModelIndex) -> None:
         if url := self._problems.problems[index.row()].url:

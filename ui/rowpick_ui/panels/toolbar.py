@@ -19,10 +19,11 @@ class Toolbar(QToolBar):
         self.address.returnPressed.connect(self._enter)
         self.browse = _button_for(actions.browse, "switch")
         self.pick = _button_for(actions.pick, "switch")
+        self.record = _button_for(actions.record, "switch")
         self.run = _button_for(actions.run, "primary", "run")
         switch = QFrame()
         switch.setProperty("role", "switch")
-        switch.setLayout(across(self.browse, self.pick, spacing=0, margin=1))
+        switch.setLayout(across(self.browse, self.pick, self.record, spacing=0, margin=1))
 
         self.addActions([actions.back, actions.forward, actions.reload])
         self.addWidget(self.address)

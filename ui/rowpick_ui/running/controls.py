@@ -1,10 +1,12 @@
-"""What Run, Pause, Stop, Resume and Export do, and when each is offered."""
+"""What Run, Pause, Stop and Resume do, and when each is offered."""
 
 from PySide6.QtCore import QObject, Signal
 
+from rowpick.store.runs import starts_of
 from rowpick_ui.actions import Actions
 from rowpick_ui.building.guidance import RunState
-from rowpick_ui.editing.editor import Editor, is_same
+from rowpick_ui.dialogs.secrets import has_its_secrets
+from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.files import RecipeFiles
 from rowpick_ui.panels.tables import PROBLEMS, RESULTS, Tables
 from rowpick_ui.running.runs import Runs
@@ -20,18 +22,19 @@ class RunControls(QObject):
         super().__init__(runs)
         self._runs, self._editor, self._files = runs, editor, files
         self._tables, self._actions = tables, actions
-        self._just_finished: Stored | None = None
+        self._just_finished: int | None = None
         actions.run.triggered.connect(self._run)
-        actions.export.triggered.connect(self._export)
-        tables.export.clicked.connect(self._export)
-        tables.pause.clicked.connect(lambda: runs.stop(for_good=False))
+        actions.retry.triggered.connect(lambda: self._start("--retry-failed"))
+        actions.apply_to_saved.triggered.connect(lambda: self._start("--offline"))
+        actions.pause.triggered.connect(lambda: runs.stop(for_good=False))
+        tables.pause.clicked.connect(actions.pause.trigger)
         tables.stop.clicked.connect(lambda: runs.stop(for_good=True))
         tables.resume.clicked.connect(lambda: self._start())
         tables.start_over.clicked.connect(lambda: self._start("--fresh"))
         runs.changed.connect(self._update)
         runs.finished.connect(self._show_end)
         editor.changed.connect(self._update)
-        editor.replaced.connect(lambda: runs.show_runs_of(editor.path))
+        editor.replaced.connect(self._follow_recipe)
         self._update()
 
     @property
@@ -40,39 +43,79 @@ class RunControls(QObject):
         latest = status.stored.latest
         return bool(not status.is_running and latest and recipe and latest.can_resume_as(recipe))
 
+    def _follow_recipe(self) -> None:
+        self._just_finished = None
+        self._runs.show_runs_of(self._editor.path)
+
     def _run(self) -> None:
         self._start(*["--fresh"] * self._runs.status.was_given_up)
 
     def _start(self, *options: str) -> None:
-        if self._files.save_for_run() and self._editor.path is not None:
+        if (
+            not self._files.save_for_run()
+            or self._editor.path is None
+            or self._editor.recipe is None
+        ):
+            return
+        if "--offline" in options or has_its_secrets(self._editor.recipe, self._tables):
             self._runs.start(self._editor.path, *options)
             self._tables.tabs.setCurrentIndex(RESULTS)
 
-    def _export(self) -> None:
-        if target := self._files.choose_export():
-            self._runs.export_to(target)
-
     def _show_end(self, stored: Stored) -> None:
-        self._just_finished = stored
+        self._just_finished = stored.latest.id if stored.latest else None
         if stored.has_alarm:
             self._tables.tabs.setCurrentIndex(PROBLEMS)
         self._update()
 
     def _update(self) -> None:
-        status, recipe = self._runs.status, self._editor.recipe
+        status, recipe, actions = self._runs.status, self._editor.recipe, self._actions
+        stored, is_idle = status.stored, not status.is_running
+        is_latest = stored.latest is not None and stored.shown in (None, stored.latest)
+        is_same = bool(recipe and stored.latest and stored.latest.reads_like(recipe))
+        has_changed = is_idle and is_latest and any(each.is_change for each in stored.problems)
+        can_retry = (
+            is_idle and is_latest and is_same and any(each.can_retry for each in stored.problems)
+        )
+        actions.run.setEnabled(bool(recipe and recipe.has_columns) and is_idle)
+        actions.pause.setEnabled(status.is_running)
+        actions.retry.setEnabled(can_retry and not (stored.latest and stored.latest.is_offline))
+        actions.apply_to_saved.setEnabled(actions.run.isEnabled() and self._has_saved_pages)
+        for action in (actions.repair, actions.accept):
+            action.setEnabled(has_changed)
+        for action in (actions.export, actions.export_with_options):
+            action.setEnabled(stored.rows > 0)
         self._tables.show_status(status, can_resume=self._can_resume)
-        self._actions.run.setEnabled(bool(recipe and recipe.columns) and not status.is_running)
-        self._actions.export.setEnabled(status.stored.rows > 0)
-        self.state_changed.emit(self._state())
+        self.state_changed.emit(self._state(is_same=is_same))
 
-    def _state(self) -> RunState:
-        status = self._runs.status
+    @property
+    def _has_saved_pages(self) -> bool:
+        shown, recipe = self._runs.status.stored.shown, self._editor.recipe
+        return bool(shown and recipe and shown.starts == starts_of(recipe))
+
+    def _state(self, *, is_same: bool) -> RunState:
+        status, actions = self._runs.status, self._actions
         stored = status.stored
         if status.is_running:
             return RunState.RUNNING
         if self._can_resume and not status.was_given_up:
             return RunState.PAUSED
-        is_news = stored is self._just_finished
-        if is_news and stored.latest and is_same(stored.latest.recipe, self._editor.recipe):
-            return RunState.ALARMED if stored.has_alarm else RunState.COMPLETE
-        return RunState.NONE
+        if not is_same:
+            return RunState.COLUMNS_CHANGED if self._has_saved_pages else RunState.NONE
+        if any(each.is_alarm and each.needs_login for each in stored.problems):
+            return RunState.LOGGED_OUT if self._is_news else RunState.NONE
+        if actions.retry.isEnabled() and any(
+            each.is_alarm and each.can_retry for each in stored.problems
+        ):
+            return RunState.FAILED_PAGES
+        if actions.repair.isEnabled():
+            return RunState.SITE_CHANGED
+        if not self._is_news:
+            return RunState.NONE
+        if stored.has_alarm:
+            return RunState.ALARMED
+        return RunState.REPEATED if stored.has_earlier else RunState.COMPLETE
+
+    @property
+    def _is_news(self) -> bool:
+        latest = self._runs.status.stored.latest
+        return latest is not None and latest.id == self._just_finished

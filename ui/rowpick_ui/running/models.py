@@ -1,5 +1,6 @@
-"""The tables under Results and Problems."""
+"""The tables under Results, Changes and Problems."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -8,12 +9,14 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 
+from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
+from rowpick.extract.refining import as_text
 from rowpick.store.problems import Problem
-from rowpick.store.runs import Run
+from rowpick.store.queries import View
 from rowpick_ui.look.icons import icon
 from rowpick_ui.panels.table import Index, TextModel
-from rowpick_ui.running.stored import Stored, read_texts
+from rowpick_ui.running.stored import Changes, Stored, read_positions, read_values
 from rowpick_ui.worker import Worker
 
 _ROWS_PER_BLOCK = 200
@@ -25,44 +28,86 @@ class ResultsModel(TextModel):
 
     filled = Signal()
     """Columns that were empty have their first values."""
+    viewed = Signal()
+    """The rows of a new view are there."""
 
     def __init__(self, worker: Worker) -> None:
         super().__init__()
         self._worker = worker
-        self._source: tuple[Path, int] | None = None
-        self._run: Run | None = None
-        self._blocks: dict[int, list[list[str]]] = {}
+        self._path, self._stored = Path(), Stored()
+        self.view = View()
+        self.positions: Sequence[int] = range(0)
+        """Of each shown row in the run's table."""
+        self._edition = 0
+        self._blocks: dict[int, list[list[Json]]] = {}
         self._current: set[int] = set()
         """The blocks read, or being read, since the database last changed."""
 
+    @property
+    def can_be_sorted(self) -> bool:
+        return self._stored.shown is not None and self._stored.shown.is_finished
+
     def show_stored(self, path: Path, stored: Stored) -> None:
-        self._run, self._current = stored.shown, set()
-        source = (path, stored.shown.id) if stored.shown else None
-        if source != self._source or stored.rows < self.length:
-            self.beginResetModel()
-            self._source, self._blocks, self.length = source, {}, stored.rows
-            self.columns = stored.shown.recipe.columns if stored.shown else []
-            self.numbers = list(range(len(self.columns)))
-            self.endResetModel()
+        earlier = (self._path, self._stored.shown and self._stored.shown.id, self.columns)
+        is_another = earlier != (path, stored.shown and stored.shown.id, stored.columns)
+        self._path, self._stored, self._current = path, stored, set()
+        if is_another or stored.rows < self.length or self.view != View():
+            self.view = View()
+            self._show(range(stored.rows))
         elif stored.rows > self.length:
             self.beginInsertRows(QModelIndex(), self.length, stored.rows - 1)
-            self.length = stored.rows
+            self.length, self.positions = stored.rows, range(stored.rows)
             self.endInsertRows()
         self._repaint()
 
-    def text(self, row: int, column: int) -> str | None:
-        block, offset = divmod(row, _ROWS_PER_BLOCK)
-        if block not in self._current and self._source and self._run:
-            self._current.add(block)
-            read = partial(read_texts, self._source[0], self._run, row - offset, _ROWS_PER_BLOCK)
-            self._worker.submit(read, partial(self._keep, self._source, block))
-        rows = self._blocks.get(block, ())
-        return rows[offset][column] if offset < len(rows) else None
+    def show_view(self, view: View) -> None:
+        def keep(read: Future[Sequence[int]]) -> None:
+            # A database that can no longer be read is reported under Problems.
+            with suppress(RowpickError):
+                if self.view is view:
+                    self._show(read.result())
 
-    def _keep(self, source: tuple[Path, int], block: int, read: Future[list[list[str]]]) -> None:
-        if source != self._source:
+        if self._stored.shown is not None and self.can_be_sorted:
+            self.view = view
+            self._worker.submit(partial(read_positions, self._path, self._stored.shown, view), keep)
+
+    def text(self, row: int, column: int) -> str | None:
+        values = self._values(row)
+        return None if values is None else as_text(values[column])
+
+    def is_number(self, row: int, column: int) -> bool:
+        return (values := self._values(row)) is not None and type(values[column]) in (int, float)
+
+    def values_of(self, rows: Sequence[int]) -> list[list[Json]]:
+        run, positions = self._stored.shown, [self.positions[row] for row in rows]
+        if run is None or not run.is_finished:
+            return super().values_of(rows)
+        return read_values(self._path, run, positions)
+
+    def _show(self, positions: Sequence[int]) -> None:
+        self.beginResetModel()
+        self._edition, self._blocks, self._current = self._edition + 1, {}, set()
+        self.positions, self.length, self.columns = positions, len(positions), self._stored.columns
+        self.numbers = list(range(len(self.columns)))
+        self.endResetModel()
+        self.viewed.emit()
+
+    def _values(self, row: int) -> list[Json] | None:
+        block, offset = divmod(row, _ROWS_PER_BLOCK)
+        if block not in self._current and (run := self._stored.shown):
+            self._current.add(block)
+            positions = self.positions[row - offset : row - offset + _ROWS_PER_BLOCK]
+            read = partial(read_values, self._path, run, positions)
+            self._worker.submit(read, partial(self._keep, self._edition, block))
+        rows = self._blocks.get(block, ())
+        # A table's later pages may have brought columns since.
+        return (
+            rows[offset] if offset < len(rows) and len(rows[offset]) == len(self.columns) else None
+        )
+
+    def _keep(self, edition: int, block: int, read: Future[list[list[Json]]]) -> None:
+        if edition != self._edition:
             return
-        # A database that can no longer be read is reported under Problems.
         with suppress(RowpickError):
             earlier = self._blocks.pop(block, [])
             self._blocks[block] = read.result()
@@ -80,8 +125,34 @@ class ResultsModel(TextModel):
             self.dataChanged.emit(self.index(0, 0), last)
 
 
-def _filled_columns(rows: list[list[str]]) -> list[bool]:
+def _filled_columns(rows: list[list[Json]]) -> list[bool]:
     return [any(column) for column in zip(*rows, strict=True)]
+
+
+class ChangesModel(TextModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self._changes = Changes()
+
+    def show_changes(self, changes: Changes) -> None:
+        self.beginResetModel()
+        self._changes, self.length = changes, len(changes.listed)
+        self.columns = ["Change", *changes.columns] if changes.listed else []
+        self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        change = self._changes.listed[row]
+        if column == 0:
+            return change.kind.title()
+        name, value = self.columns[column], as_text(change.values[column - 1])
+        return (
+            f"{as_text(change.before[name]) or '(empty)'}  →  {value or '(empty)'}"
+            if name in change.before
+            else value
+        )
+
+    def is_marked(self, row: int, column: int) -> bool:
+        return column > 0 and self.columns[column] in self._changes.listed[row].before
 
 
 class ProblemsModel(TextModel):

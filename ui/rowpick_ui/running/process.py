@@ -1,6 +1,7 @@
 """A run in a process of its own: the same `recipe run` as in a terminal."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,9 +21,6 @@ class RunProcess(QObject):
         super().__init__(parent)
         self._command = recipe_command
         self._process = QProcess(self)
-        environment = QProcessEnvironment.systemEnvironment()
-        environment.insert("PYTHONIOENCODING", "utf-8")
-        self._process.setProcessEnvironment(environment)
         self._process.readyReadStandardOutput.connect(self._read_progress)
         self._process.finished.connect(self._end)
         self._process.errorOccurred.connect(self._notice_failed_start)
@@ -41,6 +39,11 @@ class RunProcess(QObject):
         return has_exited and self._process.exitCode() in (0, 1)
 
     def start(self, recipe: Path, *options: str) -> None:
+        # As it is now, with any secret that has been given since the window opened.
+        environment = QProcessEnvironment()
+        for name, value in (os.environ | {"PYTHONIOENCODING": "utf-8"}).items():
+            environment.insert(name, value)
+        self._process.setProcessEnvironment(environment)
         program, *arguments = self._command
         self._process.start(program, [*arguments, "run", "--attached", *options, "--", str(recipe)])
 

@@ -1,23 +1,27 @@
 """The runs of the open recipe: starting and stopping them, and following their database."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from rowpick.crawl.progress import Progress
 from rowpick.errors import RowpickError
+from rowpick.export.writing import Output
 from rowpick.recipe.file import database_beside
+from rowpick.store.runs import Run
 from rowpick.wording import counted
 from rowpick_ui.building.scene import Notice
 from rowpick_ui.running.models import ResultsModel
 from rowpick_ui.running.process import RunProcess
-from rowpick_ui.running.stored import Stored, export, read_stored
+from rowpick_ui.running.stored import ExportWish, Stored, export, read_stored
 from rowpick_ui.worker import Worker
 
+_T = TypeVar("_T")
 _AFTER_EXPORT = "Run the recipe again whenever you want fresh rows."
 
 
@@ -37,28 +41,34 @@ class RunStatus:
 
 class Runs(QObject):
     changed = Signal(RunStatus)
-    noticed = Signal(Notice)
+    noticed = Signal(object)
     finished = Signal(Stored)
 
     def __init__(self, recipe_command: Sequence[str], parent: QObject) -> None:
         super().__init__(parent)
         self.status = RunStatus(Stored())
         self._database: Path | None = None
-        self._worker, self._exporter = Worker(self), Worker(self)
+        self._worker, self._asker = Worker(self), Worker(self)
         self.results = ResultsModel(self._worker)
         self._process = RunProcess(recipe_command, self)
         self._process.progressed.connect(self._follow)
         self._process.ended.connect(self._read)
         self._is_reading = False
+        self._chosen: int | None = None
 
     def show_runs_of(self, recipe: Path | None) -> None:
         self._process.stop_and_wait()
         self._database = None if recipe is None else database_beside(recipe)
         self._set(RunStatus(Stored()))
+        self.choose(None)
+
+    def choose(self, number: int | None) -> None:
+        """The run to show. None is the latest."""
+        self._chosen = number
         self._read()
 
     def start(self, recipe: Path, *options: str) -> None:
-        self._database = database_beside(recipe)
+        self._database, self._chosen = database_beside(recipe), None
         self._set(RunStatus(Stored(), Progress()))
         self._process.start(recipe.absolute(), *options)
 
@@ -66,24 +76,33 @@ class Runs(QObject):
         self._set(replace(self.status, is_stopping=True, was_given_up=for_good))
         self._process.stop()
 
-    def export_to(self, target: Path) -> None:
-        def done(exported: Future[tuple[int, str | None]]) -> None:
+    def ask(self, question: Callable[[Path, Run], _T], on_answer: Callable[[_T], object]) -> None:
+        """About the shown run, in the background."""
+
+        def done(future: Future[_T]) -> None:
             try:
-                rows, warning = exported.result()
+                answer = future.result()
             except RowpickError as error:
                 self.noticed.emit(Notice(str(error), is_warning=True))
             else:
-                text = f"Exported {counted(rows, 'row')} to {target}. {warning or _AFTER_EXPORT}"
-                self.noticed.emit(Notice(text, is_warning=bool(warning), is_final=True))
+                on_answer(answer)
 
         if self._database is not None and (run := self.status.stored.shown) is not None:
-            self.noticed.emit(Notice(f"Exporting to {target}…", is_final=True))
-            self._exporter.submit(partial(export, self._database, run, target), done)
+            self._asker.submit(partial(question, self._database, run), done)
+
+    def export_to(self, output: Output, wish: ExportWish) -> None:
+        def done(outcome: tuple[int, str | None]) -> None:
+            rows, warning = outcome
+            text = f"Exported {counted(rows, 'row')} to {output}. {warning or _AFTER_EXPORT}"
+            self.noticed.emit(Notice(text, is_warning=bool(warning), is_final=True))
+
+        self.noticed.emit(Notice(f"Exporting to {output}…", is_final=True))
+        self.ask(partial(export, output=output, wish=wish), done)
 
     def close(self) -> None:
         self._process.stop_and_wait()
         self._worker.close()
-        self._exporter.close()
+        self._asker.close()
 
     def _set(self, status: RunStatus) -> None:
         if status.stored is not self.status.stored:
@@ -101,7 +120,7 @@ class Runs(QObject):
         """`last_words` are those of a run that has just ended."""
         if (path := self._database) is not None:
             self._is_reading = True
-            read = partial(read_stored, path, is_running=self._process.is_running)
+            read = partial(read_stored, path, self._chosen, is_running=self._process.is_running)
             self._worker.submit(read, partial(self._take, path, last_words))
 
     def _take(self, path: Path, last_words: str | None, read: Future[Stored]) -> None:

@@ -1,36 +1,59 @@
 """What the window reads from a recipe's database. It may be slow, so no Qt."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
+from typing import Literal
 
+from sqlite_utils import Database
+
+from rowpick.crawl.single import Fetcher
+from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
-from rowpick.export.sheets import sheet_of_run
+from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run
 from rowpick.export.writing import Output
-from rowpick.extract.refining import as_text
+from rowpick.recipe.model import Recipe
+from rowpick.repair.proposal import Repair, propose_repair
 from rowpick.store import database
-from rowpick.store.problems import Problem, export_warning, page_problems, run_problems
-from rowpick.store.results import count_rows, read_rows
-from rowpick.store.runs import Run, latest_run, latest_run_with_results
+from rowpick.store.changes import Comparison, RowChange, runs_to_compare
+from rowpick.store.problems import (
+    Problem,
+    accept_changes,
+    export_warning,
+    page_problems,
+    run_problems,
+)
+from rowpick.store.queries import View, positions_in, rows_at
+from rowpick.store.results import columns_of, count_rows, read_rows
+from rowpick.store.retention import delete_run
+from rowpick.store.runs import Run, latest_run, latest_run_with_results, run_before, run_numbered
+from rowpick.store.summaries import Summary, summaries
 from rowpick.wording import counted
 
-MAX_PROBLEMS_LISTED = 10_000
+MAX_LISTED = 10_000
+_RUNS_LISTED = 400
 
 
 @dataclass(frozen=True)
 class Stored:
     latest: Run | None = None
     shown: Run | None = None
-    """The run whose rows are the results: not the latest, if that could read no page."""
+    """The run that the user chose, or else the latest that could read a page."""
     rows: int = 0
+    columns: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    runs: list[Summary] = field(default_factory=list)
+    has_earlier: bool = False
+    """Whether there is a run to compare the shown one with."""
 
     @property
     def has_alarm(self) -> bool:
         return any(problem.is_alarm for problem in self.problems)
 
 
-def read_stored(path: Path, *, is_running: bool) -> Stored:
+def read_stored(path: Path, chosen: int | None, *, is_running: bool) -> Stored:
     if not path.exists():
         return Stored()
     try:
@@ -38,22 +61,97 @@ def read_stored(path: Path, *, is_running: bool) -> Stored:
             if (latest := latest_run(db)) is None:
                 return Stored()
             shown = latest if is_running else latest_run_with_results(db)
-            found = chain(run_problems(db, latest), page_problems(db, latest))
-            problems = list(islice(found, MAX_PROBLEMS_LISTED))
-            if unlisted := list(found):
-                is_alarm = any(problem.is_alarm for problem in unlisted)
-                problems.append(Problem(is_alarm, f"And {counted(len(unlisted), 'other')}."))
-            return Stored(latest, shown, count_rows(db, shown) if shown else 0, problems)
+            shown = shown if chosen is None else run_numbered(db, chosen)
+            problems = _problems(db, shown if shown and chosen else latest)
+            if shown is None:
+                return Stored(latest, problems=problems)
+            runs = [] if is_running else list(islice(summaries(db), _RUNS_LISTED))
+            has_earlier = shown.is_finished and run_before(db, shown) is not None
+            return Stored(
+                latest,
+                shown,
+                count_rows(db, shown),
+                columns_of(db, shown),
+                problems,
+                runs,
+                has_earlier,
+            )
     except RowpickError as error:
         return Stored(problems=[Problem(True, str(error))])
 
 
-def read_texts(path: Path, run: Run, offset: int, limit: int) -> list[list[str]]:
+def _problems(db: Database, run: Run) -> list[Problem]:
+    found = chain(run_problems(db, run), page_problems(db, run))
+    problems = list(islice(found, MAX_LISTED))
+    if unlisted := Counter(problem.is_alarm for problem in found):
+        problems.append(Problem(bool(unlisted[True]), f"And {counted(unlisted.total(), 'other')}."))
+    return problems
+
+
+def read_values(path: Path, run: Run, positions: Sequence[int]) -> list[list[Json]]:
     with database.reading(path) as db:
-        return [list(map(as_text, row)) for row in read_rows(db, run, offset, limit)]
+        if isinstance(positions, range):
+            return list(read_rows(db, run, positions.start, len(positions)))
+        return rows_at(db, run, positions)
 
 
-def export(path: Path, run: Run, target: Path) -> tuple[int, str | None]:
+def read_positions(path: Path, run: Run, view: View) -> Sequence[int]:
+    with database.reading(path) as db:
+        return positions_in(db, run, view)
+
+
+@dataclass(frozen=True)
+class Changes:
+    columns: list[str] = field(default_factory=list)
+    listed: list[RowChange] = field(default_factory=list)
+    summary: str = ""
+
+
+def read_changes(path: Path, run: Run) -> Changes:
+    with database.reading(path) as db:
+        old, new = runs_to_compare(db, run)
+        comparison, listed, kinds = Comparison(db, old, new), list[RowChange](), Counter[str]()
+        for change in comparison:
+            kinds[change.kind] += 1
+            listed += [change] * (len(listed) < MAX_LISTED)
+    counts = ", ".join(f"{kinds[kind]:,} {kind}" for kind in ("added", "changed", "removed"))
+    more = f" The first {MAX_LISTED:,} are listed; an export has all." * (
+        kinds.total() > MAX_LISTED
+    )
+    hint = " With a key, a row that differs counts as changed." * bool(
+        listed and not new.recipe.key
+    )
+    return Changes(comparison.columns, listed, f"Since {old.started_text}: {counts}.{more}{hint}")
+
+
+@dataclass(frozen=True)
+class ExportWish:
+    what: Literal["run", "all runs", "changes"] = "run"
+    with_source: bool = False
+
+
+def export(path: Path, run: Run, output: Output, wish: ExportWish) -> tuple[int, str | None]:
     """Returns the number of rows, and a warning where they may not be all."""
     with database.reading(path) as db:
-        return Output(target).write(sheet_of_run(db, run)), export_warning(db, run)
+        if wish.what == "all runs":
+            return output.write(sheet_of_all_runs(db, with_source=wish.with_source)), None
+        if wish.what == "changes":
+            sheet = sheet_of_changes(db, *runs_to_compare(db, run))
+        else:
+            sheet = sheet_of_run(db, run, with_source=wish.with_source)
+        return output.write(sheet), export_warning(db, run)
+
+
+def accept(path: Path, run: Run) -> None:
+    with database.writing(path) as db:
+        accept_changes(db, run)
+
+
+def delete(path: Path, run: Run) -> None:
+    with database.writing(path) as db:
+        delete_run(db, run)
+
+
+def read_repair(path: Path, recipe: Recipe) -> Repair:
+    with database.reading(path) as db:
+        return propose_repair(db, recipe, lambda target: Fetcher(recipe).read(target))

@@ -1,14 +1,21 @@
 """The page in the middle of the window."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, QUrl, Signal
-from PySide6.QtWebEngineCore import QWebEngineLoadingInfo, QWebEngineProfile
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtWebEngineCore import (
+    QWebEngineDownloadRequest,
+    QWebEngineLoadingInfo,
+    QWebEngineProfile,
+)
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from rowpick.addresses import is_web
+from rowpick.recipe.placeholders import SECRET_MARK
+from rowpick.target import Target
 from rowpick_ui.building.places import Screen
+from rowpick_ui.web.cookies import ProfileCookies
 from rowpick_ui.web.glass import Glass
-from rowpick_ui.web.page import WebPage, address_of, url_of
+from rowpick_ui.web.page import WebPage, address_of, dispose, url_of, web_request
 from rowpick_ui.web.probe import Frame, Probe
 
 _CONNECTION_ERRORS = (
@@ -32,6 +39,9 @@ class Browser(QWidget):
         self.view.setPage(self.page)
         self.glass = Glass(self.view, self)
         self.probe = Probe(self.page)
+        self.cookies = ProfileCookies(self._profile)
+        self._beside_page: str | None = None
+        """An address that counts as shown, though the engine stays where it was."""
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.view, 0, 0)
@@ -40,14 +50,30 @@ class Browser(QWidget):
         self.glass.pointed.connect(self.probe.point_at)
         self.glass.clicked.connect(self.probe.pick_at)
         self.probe.framed.connect(self.glass.show_frame)
+        self._profile.downloadRequested.connect(self._stay_at_download)
         self.page.urlChanged.connect(self._tell_address)
         self.page.loadingChanged.connect(self._tell_loading)
         self.page.renderProcessTerminated.connect(lambda: self.failed.emit("The page has crashed."))
 
-    def go_to(self, address: str) -> None:
+    def go_to(self, target: Target) -> None:
         self.glass.show_frame(Frame())
-        self.page.load(url_of(address))
-        self._tell_address(url_of(address))
+        # An address with a secret in it is not for the address bar or the history.
+        self._beside_page = target.url if SECRET_MARK.search(repr(target)) else None
+        if self._beside_page is None:
+            self.page.load(web_request(target))
+        self._tell_address(url_of(target.url))
+
+    @property
+    def can_go_back(self) -> bool:
+        earlier = self.page.url() if self._beside_page else self.view.history().backItem().url()
+        return earlier.scheme().startswith("http")
+
+    def back(self) -> None:
+        if self._beside_page is None:
+            self.view.back()
+        else:
+            self._beside_page = None
+            self._tell_address(self.page.url())
 
     def leave(self) -> None:
         self.page.load(QUrl("about:blank"))
@@ -59,19 +85,23 @@ class Browser(QWidget):
         self.probe.wake()
 
     def dispose(self) -> None:
-        """In any other order, the engine crashes."""
         self.probe.stop()
-        for part in (self.view, self.page, self._profile):
-            part.blockSignals(True)
-            part.deleteLater()
-            QCoreApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)
+        dispose(self.view, self.page, self._profile)
+
+    def _stay_at_download(self, download: QWebEngineDownloadRequest) -> None:
+        """A CSV file is shown as data. Nothing is saved."""
+        if is_web(address := address_of(download.url())):
+            self._beside_page = address
+            self._tell_address(download.url())
 
     def _tell_address(self, url: QUrl) -> None:
-        address, passed = address_of(url), self.page.redirects
+        address, passed = self._beside_page or address_of(url), self.page.redirects
         if is_web(address):
             self.moved.emit(Screen(address, frozenset(passed if address in passed else ())))
 
     def _tell_loading(self, info: QWebEngineLoadingInfo) -> None:
+        if info.status() == QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus:
+            self._beside_page = None
         has_failed = info.status() == QWebEngineLoadingInfo.LoadStatus.LoadFailedStatus
         if has_failed and info.errorDomain() in _CONNECTION_ERRORS:
             host = info.url().host()

@@ -1,6 +1,8 @@
 """The browser page that the user looks at."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QUrl
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QUrl, Signal
 from PySide6.QtWebEngineCore import (
     QWebEngineHttpRequest,
     QWebEngineNewWindowRequest,
@@ -8,6 +10,8 @@ from PySide6.QtWebEngineCore import (
     QWebEnginePermission,
     QWebEngineProfile,
     QWebEngineSettings,
+    QWebEngineUrlRequestInfo,
+    QWebEngineUrlRequestInterceptor,
 )
 
 from rowpick.addresses import is_web, resolve, without_fragment
@@ -41,13 +45,28 @@ def dispose(*parts: QObject) -> None:
         QCoreApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)
 
 
+class _OwnHeaders(QWebEngineUrlRequestInterceptor):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.headers_for: Callable[[str], Mapping[str, str]] = lambda _: {}
+
+    def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
+        if is_web(address := address_of(info.requestUrl())):
+            for name, value in self.headers_for(address).items():
+                info.setHttpHeader(name.encode(), value.encode())
+
+
 class WebPage(QWebEnginePage):
+    said = Signal(str)
+    """On its console."""
+
     def __init__(self, profile: QWebEngineProfile, parent: QObject) -> None:
         super().__init__(profile, parent)
         self.redirects: list[str] = []
         """The addresses that the latest navigation has passed through."""
         self.settings().setAttribute(QWebEngineSettings.WebAttribute.ErrorPageEnabled, False)
         self.setAudioMuted(True)
+        self._interceptor = _OwnHeaders(self)
         self.newWindowRequested.connect(self._open_here)
         self.permissionRequested.connect(QWebEnginePermission.deny)
 
@@ -62,8 +81,12 @@ class WebPage(QWebEnginePage):
             self.redirects = [*self.redirects, address] if is_redirect else [address]
         return is_web(address) or address == "about:blank"
 
-    def javaScriptConsoleMessage(self, *_: object) -> None:
-        """A site's own warnings are nothing that the user can act on."""
+    def send_headers(self, headers_for: Callable[[str], Mapping[str, str]]) -> None:
+        self._interceptor.headers_for = headers_for
+        self.setUrlRequestInterceptor(self._interceptor)
+
+    def javaScriptConsoleMessage(self, _level: object, message: str, *_: object) -> None:
+        self.said.emit(message)
 
     def _open_here(self, request: QWebEngineNewWindowRequest) -> None:
         if request.isUserInitiated():

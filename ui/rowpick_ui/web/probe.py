@@ -1,24 +1,20 @@
-"""Python's side of the picker script.
-
-Python asks and the script answers. With no channel the other way, a page has nothing to call.
-"""
+"""Python's side of the picker script, in every frame of the page."""
 
 import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import Any
 
 from PySide6.QtCore import QObject, QPointF, QRectF, QTimer, Signal
-from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineScript
+from PySide6.QtWebEngineCore import QWebEnginePage
 
-from rowpick.document.twins import ATTRIBUTES
+from rowpick.browse.driver import read_captures
+from rowpick.document.snapshot import Snapshot, about_frame, updated
 from rowpick_ui.building.marks import MarkGroup, Marks
-from rowpick_ui.building.mirror import Snapshot
+from rowpick_ui.web.injection import call_script, inject
 from rowpick_ui.web.page import address_of
 
-_WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld
 _MILLISECONDS_WHILE_ACTIVE = 16
 _MILLISECONDS_AT_REST = 200
 _SECONDS_UNTIL_REST = 0.6
@@ -40,23 +36,31 @@ class Frame:
 class Probe(QObject):
     framed = Signal(Frame)
     snapped = Signal(Snapshot)
-    picked = Signal(Snapshot, int)
+    captured = Signal(list)
+    picked = Signal(Snapshot, object)
+    """With the `Spot` that was clicked."""
 
     def __init__(self, page: QWebEnginePage) -> None:
         super().__init__(page)
         self._page = page
         self.is_mirroring = False
         """Whether to take a new snapshot whenever the page changes."""
-        self._snapshot: Snapshot | None = None
+        self.passphrase = ""
+        """While there is one, the recorder reports."""
+        self.snapshot: Snapshot | None = None
         self._marks = Marks()
         self._pointer: QPointF | None = None
-        self._last_frame = ""
+        self._places: dict[str, QRectF] = {}
+        """Where each frame lies, in the main one's pixels."""
+        self._last_answers: list[str] = []
+        self._reply_counts: dict[str, int] = {}
+        self._counts_captured: dict[str, int] = {}
         self._is_asking = False
         self._active_until = self._next_snapshot = 0.0
         self._timer = QTimer(self, interval=_MILLISECONDS_AT_REST)
         self._timer.timeout.connect(self._ask_for_frame)
         self._timer.start()
-        page.scripts().insert(_picker_script())
+        inject(page, "picker", "recorder")
         page.scrollPositionChanged.connect(self.wake)
         page.loadFinished.connect(self._start_over)
 
@@ -71,27 +75,33 @@ class Probe(QObject):
         self.wake()
 
     def pick_at(self, point: QPointF) -> None:
-        def answered(text: str) -> None:
-            position = self._take_snapshot(text).get("position")
-            if position is not None:
-                self.picked.emit(self._snapshot, position)
+        def answered(answers: list[str]) -> None:
+            hit = _innermost(self._take_snapshot(answers), lambda each: each.get("into"))
+            if hit is not None and hit["position"] is not None:
+                self.picked.emit(self.snapshot, (hit["id"], hit["position"]))
 
-        self._call("pick", answered, self._known_version, ATTRIBUTES, *self._in_page(point))
+        self._ask_for_captures()
+        call_script(self._page, "pick", [self._known, self._in_frames(point)], answered)
 
     def mark(self, marks: Marks) -> None:
-        def answered(was_in_time: bool) -> None:
-            if was_in_time:
-                self._marks, self._last_frame = marks, ""
+        def answered(answers: list[str]) -> None:
+            if answers[0] == "done":
+                self._marks, self._last_answers = marks, [""]
                 self.wake()
 
-        self._call("mark", answered, marks.version, [group.positions for group in marks.groups])
+        positions = {
+            frame: [[at for own, at in group.spots if own == frame] for group in marks.groups]
+            for frame in marks.versions
+        }
+        call_script(self._page, "mark", [marks.versions, positions], answered)
 
     def stop(self) -> None:
         self._timer.stop()
 
     @property
-    def _known_version(self) -> str:
-        return self._snapshot.version if self._snapshot else ""
+    def _known(self) -> dict[str, int]:
+        is_here = self.snapshot and self.snapshot.url == address_of(self._page.url())
+        return self.snapshot.versions if self.snapshot and is_here else {}
 
     def _start_over(self) -> None:
         # An answer from a page that has gone may never come.
@@ -99,66 +109,89 @@ class Probe(QObject):
         self._next_snapshot = 0
         self.wake()
 
-    def _call(self, function: str, on_answer: Callable[[Any], object], *arguments: object) -> None:
-        script = f"globalThis.rowpick?.{function}(...{json.dumps(arguments)})"
-        self._page.runJavaScript(script, _WORLD, on_answer)
-
     def _ask_for_frame(self) -> None:
         if time.monotonic() > self._active_until:
             self._timer.setInterval(_MILLISECONDS_AT_REST)
-        if not self._is_asking and (self.is_mirroring or self._last_frame):
+        if not self._is_asking and (self.is_mirroring or self.passphrase or self._last_answers):
             self._is_asking = True
-            pointer = None if self._pointer is None else self._in_page(self._pointer)
-            self._call("frame", self._take_frame, pointer)
+            pointers = {} if self._pointer is None else self._in_frames(self._pointer)
+            call_script(self._page, "frame", [pointers, self.passphrase], self._take_frame)
 
-    def _take_frame(self, text: str | None) -> None:
+    def _take_frame(self, answers: list[str]) -> None:
         self._is_asking = False
-        answer = json.loads(text or "{}")
-        if text != self._last_frame:
-            self._last_frame = text or ""
-            self.framed.emit(self._frame(answer))
-        is_stale = answer and (
-            answer["version"] != self._known_version or self._has_moved_in_place()
-        )
+        frames = [json.loads(each) for each in answers if each] if answers[0] else []
+        if answers != self._last_answers:
+            self._last_answers = answers if frames else []
+            self._places = _places_of(frames)
+            self.framed.emit(self._frame(frames))
+        self._reply_counts = {each["id"]: each["replies"] for each in frames if each["replies"]}
+        known = self._known
+        is_stale = any(each["version"] != known.get(each["id"]) for each in frames)
         if is_stale and self.is_mirroring and time.monotonic() >= self._next_snapshot:
             self._next_snapshot = time.monotonic() + _SECONDS_BETWEEN_SNAPSHOTS
-            self._call("snapshot", self._take_snapshot, self._known_version, ATTRIBUTES)
+            self._ask_for_captures()
+            call_script(self._page, "look", [known, False], self._take_snapshot)
 
-    def _has_moved_in_place(self) -> bool:
-        """A script can change the address and leave the page as it is."""
-        return self._snapshot is not None and self._snapshot.url != address_of(self._page.url())
+    def _ask_for_captures(self) -> None:
+        if self._reply_counts != self._counts_captured:
+            self._counts_captured = self._reply_counts
+            call_script(
+                self._page, "captures", [], lambda each: self.captured.emit(read_captures(each))
+            )
 
-    def _take_snapshot(self, text: str | None) -> dict[str, Any]:
-        first_line, _, nodes = (text or "{}").partition("\n")
-        answer: dict[str, Any] = json.loads(first_line)
-        if answer and (nodes or self._has_moved_in_place()):
-            nodes = nodes or (self._snapshot.nodes if self._snapshot else "")
-            self._snapshot = Snapshot(answer["version"], address_of(self._page.url()), nodes)
-            pause = _SECONDS_BETWEEN_SNAPSHOTS + len(nodes) * _SECONDS_PER_SNAPSHOT_CHARACTER
+    def _take_snapshot(self, answers: list[str]) -> list[dict[str, Any]]:
+        if not answers[0]:
+            return []
+        if (snapshot := updated(self.snapshot, answers)) is not self.snapshot:
+            self.snapshot, size = snapshot, sum(map(len, snapshot.parts))
+            pause = _SECONDS_BETWEEN_SNAPSHOTS + size * _SECONDS_PER_SNAPSHOT_CHARACTER
             self._next_snapshot = time.monotonic() + pause
-            self.snapped.emit(self._snapshot)
-        return answer
+            self.snapped.emit(snapshot)
+        return [about_frame(each) for each in answers if each]
 
-    def _frame(self, answer: dict[str, Any]) -> Frame:
-        groups, hover = self._marks.groups, answer.get("hover") or {}
-        boxes = answer.get("boxes", ())
-        return Frame(
-            [(groups[n], self._in_view(box)) for n, *box in boxes if n < len(groups) and box[2]],
-            hover.get("box") and self._in_view(hover["box"]),
-            [groups[n] for n in hover.get("groups", ()) if n < len(groups)],
-            hover.get("scrollbar") and self._in_view(hover["scrollbar"]),
+    def _frame(self, frames: list[dict[str, Any]]) -> Frame:
+        groups = self._marks.groups
+        boxes = [
+            (groups[n], shown)
+            for each in frames
+            for n, *box in each["boxes"]
+            if n < len(groups) and not (shown := self._in_view(each["id"], box)).isEmpty()
+        ]
+        pointed = _innermost(frames, lambda each: (each.get("hover") or {}).get("into"))
+        if pointed is None or not (hover := pointed.get("hover")):
+            return Frame(boxes)
+        box, scrollbar = (
+            hover[n] and self._in_view(pointed["id"], hover[n]) for n in ("box", "scrollbar")
         )
+        return Frame(boxes, box, [groups[n] for n in hover["groups"] if n < len(groups)], scrollbar)
 
-    def _in_page(self, point: QPointF) -> tuple[float, float]:
-        return point.x() / self._page.zoomFactor(), point.y() / self._page.zoomFactor()
+    def _in_frames(self, point: QPointF) -> dict[str, tuple[float, float]]:
+        point = point / self._page.zoomFactor()
+        points = {
+            frame: (point.x() - at.x(), point.y() - at.y()) for frame, at in self._places.items()
+        }
+        return {"main": (point.x(), point.y()), **points}
 
-    def _in_view(self, box: list[float]) -> QRectF:
-        return QRectF(*(length * self._page.zoomFactor() for length in box))
+    def _in_view(self, frame: str, box: list[float]) -> QRectF:
+        place, zoom = self._places.get(frame, QRectF()), self._page.zoomFactor()
+        shown = QRectF(*box).translated(place.topLeft()).intersected(place.adjusted(-4, -4, 4, 4))
+        return QRectF(shown.topLeft() * zoom, shown.size() * zoom)
 
 
-def _picker_script() -> QWebEngineScript:
-    script = QWebEngineScript()
-    script.setSourceCode((files(__package__) / "picker.js").read_text("utf-8"))
-    script.setWorldId(_WORLD)
-    script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
-    return script
+def _places_of(frames: list[dict[str, Any]]) -> dict[str, QRectF]:
+    by_path: dict[tuple[int, ...], QRectF] = {(): QRectF(0, 0, 10**6, 10**6)}
+    for each in frames:
+        if (own := by_path.get(tuple(each["path"]))) is not None:
+            for index, *box in each["frames"]:
+                by_path[(*each["path"], index)] = QRectF(*box).translated(own.topLeft())
+    return {e["id"]: by_path[path] for e in frames if (path := tuple(e["path"])) in by_path}
+
+
+def _innermost(
+    frames: list[dict[str, Any]], leads_into: Callable[[dict[str, Any]], int | None]
+) -> dict[str, Any] | None:
+    by_path = {tuple(each["path"]): each for each in frames}
+    found = by_path.get(())
+    while found is not None and (inner := by_path.get((*found["path"], leads_into(found)))):
+        found = inner
+    return found

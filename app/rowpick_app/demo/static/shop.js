@@ -34,6 +34,37 @@
     }
   }
 
+  async function fillPriceList(body) {
+    const { products } = await (await fetch("/api/prices.json")).json();
+    const next = document.querySelector("button.next");
+    let first = 0;
+    const show = () => {
+      body.replaceChildren();
+      for (const { sku, name, price } of products.slice(first, first + 10)) {
+        const row = body.insertRow();
+        for (const text of [sku, name, `£${price.toFixed(2)}`]) row.insertCell().textContent = text;
+      }
+      first += 10;
+      next.disabled = first >= products.length;
+    };
+    next.addEventListener("click", show);
+    show();
+  }
+
+  function fillAsItScrolls(list) {
+    const end = document.querySelector(".list-end");
+    const watcher = new IntersectionObserver(async ([entry]) => {
+      if (!entry.isIntersecting) return;
+      watcher.disconnect();
+      const cards = await (await fetch(`/gallery/more?offset=${list.children.length}`)).text();
+      list.insertAdjacentHTML("beforeend", cards);
+      if (cards) watcher.observe(end);
+    });
+    watcher.observe(end);
+  }
+
+  document.querySelectorAll(".price-list tbody").forEach(fillPriceList);
+  document.querySelectorAll(".endless").forEach(fillAsItScrolls);
   countBasketClicks();
   setTimeout(() => {
     insertBanner();

@@ -22,6 +22,7 @@ globalThis.rowpick = (() => {
 
   const activity = { requests: 0, timers: 0, isTicking: false, faults: [] };
   let replies = [];
+  let replyCount = 0;
   document.addEventListener("rowpick-activity", (event) => {
     const [kind, ...news] = JSON.parse(event.detail);
     if (kind === "requests" || kind === "timers") activity[kind] += Number(news[0]);
@@ -32,6 +33,7 @@ globalThis.rowpick = (() => {
     if (isOwn) activity.faults.push(String(news[0]));
     // The first ones hold a list's first page.
     if (kind === "reply" && news.length === 4) {
+      replyCount += 1;
       replies = [...replies.slice(0, MOST_REPLIES - 1), news.map(String)];
     }
   });
@@ -90,7 +92,7 @@ globalThis.rowpick = (() => {
   return {
     id,
     taken,
-    version: () => version,
+    summary: () => ({ id, version, path: pathOf(window), replies: replyCount }),
     identify: () => JSON.stringify(id),
     captures: () => JSON.stringify(replies),
 

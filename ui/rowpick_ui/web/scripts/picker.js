@@ -1,20 +1,11 @@
-// Tells the window what is under the pointer and where things are on screen. It runs in a world
-// of its own, which the page's scripts cannot see, and changes nothing in the page. It holds no
-// selector logic: Python chooses the nodes, and names them by their position in a snapshot.
-globalThis.rowpick = (() => {
-  const UNREAD = new Set(["script", "style", "template", "noscript"]);
+// Tells the window what is under the pointer and where things are on screen. It changes nothing
+// in the page.
+(() => {
+  const { taken } = rowpick;
   const PICTURES = new Set(["img", "svg", "video", "canvas", "iframe", "input", "select"]);
   const LABELS = new Set(["b", "strong", "label", "dt", "th"]);
   const LONGEST_LINE = 120;
 
-  const documentId = Math.random().toString(36).slice(2);
-  let changes = 0;
-  new MutationObserver(() => {
-    changes += 1;
-  }).observe(document, { childList: true, characterData: true, subtree: true });
-  const version = () => `${documentId}.${changes}`;
-
-  let taken = { version: "", nodes: [], positions: new Map() };
   let groupsOf = new Map();
   let markedIn = new Map();
   const inView = new Set();
@@ -30,27 +21,6 @@ globalThis.rowpick = (() => {
 
   const isText = (node) => node.nodeType === Node.TEXT_NODE;
   const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
-
-  function describe(node, parent, attributes) {
-    if (isText(node)) return [parent, node.data.toWellFormed()];
-    if (!isElement(node)) return [parent];
-    const present = attributes.filter((name) => node.hasAttribute(name));
-    const values = present.map((name) => [name, node.getAttribute(name).toWellFormed()]);
-    return [parent, node.localName, Object.fromEntries(values)];
-  }
-
-  function takeSnapshot(attributes) {
-    taken = { version: version(), nodes: [], positions: new Map() };
-    const described = [];
-    const isRead = (node) =>
-      UNREAD.has(node.parentNode.localName) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT;
-    const walker = document.createTreeWalker(document.documentElement, NodeFilter.SHOW_ALL, isRead);
-    for (let node = walker.currentNode; node; node = walker.nextNode()) {
-      described.push(describe(node, taken.positions.get(node.parentNode), attributes));
-      taken.positions.set(node, taken.nodes.push(node) - 1);
-    }
-    return JSON.stringify(described);
-  }
 
   function rangeOf(text) {
     const range = document.createRange();
@@ -102,9 +72,17 @@ globalThis.rowpick = (() => {
 
   const isOpaque = (element) => getComputedStyle(element).backgroundColor.startsWith("rgb(");
 
+  function layersAt(root, x, y) {
+    const own = root.elementsFromPoint(x, y).filter((layer) => layer.getRootNode() === root);
+    return own.flatMap((each) => [
+      ...(each.shadowRoot ? layersAt(each.shadowRoot, x, y) : []),
+      each,
+    ]);
+  }
+
   // Looks through see-through layers, such as an empty link that is stretched over a whole card.
   function nodeAt(x, y) {
-    const layers = document.elementsFromPoint(x, y);
+    const layers = layersAt(document, x, y);
     for (const layer of layers) {
       const element = layer.closest("svg") ?? layer;
       const text = textAt(element, x, y);
@@ -141,30 +119,46 @@ globalThis.rowpick = (() => {
     return groups;
   }
 
+  const indexOf = (element) => taken.frames.find(([at]) => taken.nodes[at] === element)?.[1];
+
   function hoverAt(x, y) {
     const scrollbar = scrollbarAt(x, y);
     const node = scrollbar ? null : nodeAt(x, y);
-    return { scrollbar, box: node && boxOf(node), groups: node ? groupsAt(node) : [] };
+    return {
+      scrollbar,
+      box: node && boxOf(node),
+      groups: node ? groupsAt(node) : [],
+      into: indexOf(node),
+    };
   }
 
-  // A line of JSON, then the nodes if Python does not have this version. Python can leave those
-  // unparsed until it is off the window's thread.
-  function withSnapshot(knownVersion, attributes, extra) {
-    const isKnown = knownVersion === version() && knownVersion === taken.version;
-    const nodes = isKnown ? "" : takeSnapshot(attributes);
-    return `${JSON.stringify({ version: taken.version, ...extra() })}\n${nodes}`;
+  function frameBoxes() {
+    return taken.frames.map(([position, index]) => {
+      const frame = taken.nodes[position];
+      const [x, y] = boxOf(frame);
+      return [
+        index,
+        x + frame.clientLeft,
+        y + frame.clientTop,
+        frame.clientWidth,
+        frame.clientHeight,
+      ];
+    });
   }
 
-  return {
-    snapshot: (knownVersion, attributes) => withSnapshot(knownVersion, attributes, () => ({})),
+  // A parameter that differs from frame to frame comes as an object, by the frame's id.
+  const own = (byFrame) => byFrame[window === top ? "main" : rowpick.id];
 
-    pick: (knownVersion, attributes, x, y) =>
-      withSnapshot(knownVersion, attributes, () => ({
-        position: taken.positions.get(nodeAt(x, y)) ?? null,
-      })),
+  Object.assign(rowpick, {
+    pick: (known, points) =>
+      rowpick.look(known, false, () => {
+        const node = own(points) && nodeAt(...own(points));
+        return { position: taken.positions.get(node) ?? null, into: indexOf(node) };
+      }),
 
-    mark(snapshotVersion, groups) {
-      if (groups.length && snapshotVersion !== taken.version) return false;
+    mark(versions, groupsByFrame) {
+      const groups = groupsByFrame[rowpick.id] ?? [];
+      if (groups.length && versions[rowpick.id] !== taken.version) return "late";
       const earlier = markedIn;
       groupsOf = new Map();
       markedIn = new Map();
@@ -180,13 +174,16 @@ globalThis.rowpick = (() => {
       for (const element of earlier.keys()) {
         if (!markedIn.has(element)) watcher.unobserve(element);
       }
-      return true;
+      return "done";
     },
 
-    frame(pointer) {
+    frame(pointers, passphrase) {
+      rowpick.passphrase = passphrase;
+      const pointer = own(pointers);
       const nodes = [...inView].flatMap((element) => [...(markedIn.get(element) ?? [])]);
       const boxes = nodes.flatMap((node) => groupsOf.get(node).map((n) => [n, ...boxOf(node)]));
-      return JSON.stringify({ version: version(), boxes, hover: pointer && hoverAt(...pointer) });
+      const hover = pointer && hoverAt(...pointer);
+      return JSON.stringify({ ...rowpick.summary(), boxes, hover, frames: frameBoxes() });
     },
-  };
+  });
 })();

@@ -1,0 +1,80 @@
+import csv
+import json
+from datetime import datetime
+
+import openpyxl
+import pytest
+
+from rowpick.errors import RowpickError
+from rowpick.export import xlsx
+from rowpick.export.sheets import Sheet
+from rowpick.export.writing import Output
+
+TEXTS = [
+    "=1+1",
+    " @SUM(A1)",
+    "-2+3",
+    "+44 20 7946",
+    "<r><t>x</t></r>",
+    "_x0041_",
+    "007",
+    "line\nbreak",
+]
+
+
+def test_no_text_becomes_a_formula_or_markup_in_a_workbook(tmp_path):
+    Output(tmp_path / "t.xlsx").write(Sheet(["=name"], [[text] for text in TEXTS]))
+    cells = [row[0] for row in openpyxl.load_workbook(tmp_path / "t.xlsx").active.iter_rows()]
+    assert [cell.value for cell in cells if "x0041" not in cell.value] == [
+        "=name",
+        *TEXTS[:5],
+        *TEXTS[6:],
+    ]
+    assert {cell.data_type for cell in cells} == {"s"}
+
+
+def test_a_workbooks_cells_are_typed_and_no_digit_is_lost(tmp_path):
+    row = [1.5, True, "2024-03-07", 10**18 + 1, ["a"], None]
+    Output(tmp_path / "t.xlsx").write(Sheet(list("abcdef"), [row], frozenset("c")))
+    sheet = openpyxl.load_workbook(tmp_path / "t.xlsx").active
+    assert [cell.value for cell in sheet[2]] == [
+        1.5,
+        True,
+        datetime(2024, 3, 7),
+        str(10**18 + 1),
+        '["a"]',
+        None,
+    ]
+    assert sheet.freeze_panes == "A2"
+
+
+def test_rows_past_a_worksheets_limit_go_on_in_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr(xlsx, "ROWS_PER_SHEET", 2)
+    Output(tmp_path / "t.xlsx").write(Sheet(["n"], [[n] for n in range(3)]))
+    book = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    assert [[row[0] for row in sheet.values] for sheet in book] == [["n", 0, 1], ["n", 2]]
+
+
+def test_a_cell_too_long_for_a_workbook_is_refused_and_the_earlier_file_stays(tmp_path):
+    (tmp_path / "t.xlsx").write_text("yesterday")
+    with pytest.raises(RowpickError, match='Row 2 has 40,000 characters in "text"'):
+        Output(tmp_path / "t.xlsx").write(Sheet(["text"], [["a"], ["a" * 40_000]]))
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["yesterday"]
+
+
+def test_csv_guards_text_but_not_numbers_and_follows_its_separator(tmp_path):
+    Output(tmp_path / "t.csv", separator=";").write(
+        Sheet(["a", "b"], [[text, -1.5] for text in TEXTS])
+    )
+    with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.reader(file, delimiter=";"))[1:]
+    assert rows == [["'" * (n < 4) + text, "-1,5"] for n, text in enumerate(TEXTS)]
+
+
+@pytest.mark.parametrize("rows", [[], [[1, {"x": [None]}], ["é", False]]])
+def test_json_keeps_every_value(tmp_path, rows):
+    wanted = [dict(zip("ab", row, strict=True)) for row in rows]
+    for ending in ("json", "jsonl"):
+        assert Output(tmp_path / f"t.{ending}").write(Sheet(["a", "b"], rows)) == len(rows)
+    assert json.loads((tmp_path / "t.json").read_bytes()) == wanted
+    assert list(map(json.loads, (tmp_path / "t.jsonl").read_bytes().splitlines())) == wanted

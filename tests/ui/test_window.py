@@ -1,0 +1,96 @@
+"""What holds for the window as a whole."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QTabBar,
+    QWidget,
+)
+
+from rowpick.news import waiting_news
+from rowpick_ui.building.scene import Work
+from rowpick_ui.editing.editor import Editor
+from rowpick_ui.editing.recovery import Recovery
+from tests.support.user import at_the_window
+from tests.ui.conftest import book_list
+
+
+def unnamed_in(window):
+    kinds = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QTabBar)
+    controls = [
+        each
+        for each in window.findChildren(QWidget)
+        if isinstance(each, kinds) and each.isVisible()
+    ]
+    is_part = (QComboBox, QLineEdit, QAbstractItemView, QAbstractSpinBox)
+    own = [
+        each
+        for each in controls
+        if not isinstance(each, QHeaderView) and not isinstance(each.parent(), is_part)
+    ]
+    return [
+        e for e in own if not (e.accessibleName() or (isinstance(e, QAbstractButton) and e.text()))
+    ]
+
+
+def test_every_control_has_a_name_and_all_fits_a_small_screen(opened):
+    opened.window.resize(1280, 690)
+    opened.run()
+    assert unnamed_in(opened.window) == []
+    assert opened.window.size().toTuple() == (1280, 690)
+
+    def look(dialog):
+        assert unnamed_in(dialog) == []
+        assert dialog.height() < 690
+        dialog.reject()
+
+    for action in ("which_pages", "settings", "export_with_options", "pick_by_words"):
+        opened.use_menu(action, look)
+
+
+def test_a_pick_needs_no_mouse(user, site):
+    user.open(site.url)
+    with user.answering(user.filling({"Words on the page": "ulysses"}, "Pick")):
+        user.keys("Ctrl+K")
+    user.settle()
+    assert user.preview["title"][:2] == ["Emma", "Kim"]
+
+
+def test_the_layout_is_remembered(opened):
+    opened.bench.splitters[1].setSizes([700, 570])
+    sizes = opened.bench.splitters[1].sizes()
+    opened.window.close()
+    with at_the_window() as again:
+        assert again.window.restore_layout()
+        again.window.resize(1280, 800)
+        again.click("Try the demo shop")
+        again.wait_for(lambda: again.bench.splitters[1].sizes() == sizes)
+
+
+def test_an_unsaved_recipe_comes_back_only_once_its_window_has_died(user, recipe_file):
+    owner = QObject()
+    dying = Recovery(editor := Editor(owner))
+    editor.open(recipe_file)
+    editor.apply("edit", Work(editor.recipe.changed(key=("title",))))
+    assert not user.window.restore_unsaved()
+    dying._lock.release()
+    assert user.window.restore_unsaved()
+    assert (user.recipe.key, user.window.editor.path) == (("title",), recipe_file)
+    assert user.window.isWindowModified()
+
+
+def test_what_a_scheduled_run_found_is_on_the_start_screen(qtbot, site, runner, recipe_file):
+    assert runner.command("run", "--scheduled", recipe_file).status == 0
+    site["/2"] = book_list([("Ivanhoe", "£7")])
+    assert runner.command("run", "--scheduled", recipe_file).status == 0
+    with at_the_window() as user:
+        news = user.window.start.news
+        assert "1 removed" in news.item(0).text()
+        user.click_at(news.viewport(), news.visualItemRect(news.item(0)).center())
+        assert user.wait_for(lambda: user.contents(user.tables.changes))["title"] == ["Nana"]
+    assert waiting_news() == []

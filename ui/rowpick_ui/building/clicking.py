@@ -1,0 +1,108 @@
+"""From a click on the screen to a pick in whatever the page type reads."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from rowpick.document.nodes import Data, Element, TreeNode
+from rowpick.document.selectors import select
+from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.document.tables import read_table
+from rowpick.extract.page import extract
+from rowpick.infer.draft import Draft
+from rowpick.infer.paging import is_more_button, is_next_link
+from rowpick.infer.tree import lineage, text_of
+from rowpick.recipe.model import PageType
+from rowpick.sources.matching import match_columns
+from rowpick.sources.records import Records
+from rowpick_ui.building import column_edits, sources
+from rowpick_ui.building.frames import inside_at
+from rowpick_ui.building.mirror import mirror_of
+from rowpick_ui.building.picks import Purpose, pick, through_link
+from rowpick_ui.building.places import has_picks
+from rowpick_ui.building.scene import Change, Command, Notice, Offer, Request, Scene, no_change
+
+_NEEDS_LOGIN = Notice(
+    "A run would not see that, since it is not logged in as you are here.",
+    (Offer("Keep my login for runs", Command.KEEP_LOGIN),),
+    is_warning=True,
+)
+
+
+def click(
+    purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, scene: Scene
+) -> Change:
+    screen = replace(scene.place.screen, live=snapshot)
+    if purpose is Purpose.COLUMN:
+        spot = snapshot.spot_of(_cell_under(snapshot.node_at(spot))) or spot
+    scene = replace(scene, place=replace(scene.place, screen=screen))
+    if scene.place.link is not None:
+        scene = through_link(scene.place.link, scene)
+    elif not scene.place.is_on_screen:
+        return no_change(Notice("Nothing was picked."), scene)
+    scene, node = scene.showing(scene.page), snapshot.node_at(spot)
+    if scene.reads_data:
+        return _in_data(purpose, snapshot, spot, scene)
+    served = None
+    if screen.served is not None and not scene.page.uses_browser and spot[0] == snapshot.main_frame:
+        served = mirror_of(snapshot, screen.served).served(node)
+    if served is not None:
+        return sources.checked(pick(purpose, served, selected, scene), scene)
+    if screen.password_page and scene.recipe.login is None and not scene.page.uses_browser:
+        return no_change(_NEEDS_LOGIN, scene)
+    is_settled = scene.page.uses_browser and has_picks(scene.page)
+    change = _in_browser(purpose, snapshot, spot, selected, scene)
+    return change if is_settled else sources.simplified(change, scene)
+
+
+def _in_browser(
+    purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, scene: Scene
+) -> Change:
+    scene = replace(sources.on_screen(scene), clicked_inside=inside_at(snapshot, spot))
+    return pick(purpose, snapshot.node_at(spot), selected, scene)
+
+
+def _in_data(purpose: Purpose, snapshot: Snapshot, spot: Spot, scene: Scene) -> Change:
+    """The clicked column is looked for among the values of the data's records."""
+    node, live = snapshot.node_at(spot), snapshot.document_in(spot[0])
+    if purpose is Purpose.NEXT or is_more_button(live, node) or is_next_link(live, node):
+        return no_change(Notice("The data has all the rows, so no button needs clicking."), scene)
+    draft = Draft(live, PageType(), single=not scene.page.is_list, taken=scene.names_elsewhere)
+    draft, name = (
+        draft.with_link_column(node) if purpose is Purpose.FOLLOW else draft.add_column(node)
+    )
+    shown = [row.cells[name].value for row in extract(draft.page, live).rows]
+    rows = select(scene.page.rows or "$", scene.document)
+    records = Records((None,), [row.value for row in rows if isinstance(row, Data)])
+    if (matched := match_columns({name: shown}, records, live.language)) is None:
+        anyway = Request(partial(_in_browser, purpose, snapshot, spot, None), infers=True)
+        text = "That is not in the data that the recipe reads."
+        return no_change(
+            Notice(text, (Offer("Use the browser instead", anyway),), is_warning=True), scene
+        )
+    same = (
+        n
+        for n, f in scene.page.fields.items()
+        if f.select == matched[name].select and f.clean[:1] == matched[name].clean
+    )
+    if (column := next(same, None)) is None:
+        change = column_edits.add(name, matched[name], scene, in_row=True)
+    else:
+        change = replace(no_change(Notice(f"That is already in “{column}”."), scene), column=column)
+    if purpose is not Purpose.FOLLOW:
+        return change
+    assert change.work.recipe is not None
+    return column_edits.follow(change.column or name, replace(scene, recipe=change.work.recipe))
+
+
+def _cell_under(node: TreeNode) -> Element | None:
+    """A click on a table's header means the column under it."""
+    header = next((each for each in islice(lineage(node), 3) if each.tag == "th"), None)
+    row = None if header is None else header.getparent()
+    table = None if row is None else next(row.iterancestors("table"), None)
+    if header is None or row is None or table is None or row.find("td") is not None:
+        return None
+    found = read_table(table)
+    names = (name for name in found.headers if name.endswith(text_of(header)))
+    name = next(names, "") if text_of(header) else ""
+    return next((each.cells[name] for each in found.rows if name in each.cells), None)

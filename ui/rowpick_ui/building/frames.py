@@ -1,0 +1,84 @@
+"""Rows that lie in a frame. Inference works on the frame's own page, and a chain leads there."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rowpick.document.html import frames_in
+from rowpick.document.nodes import Document, Element
+from rowpick.document.selectors import Selector, select, steps_of
+from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.errors import RowpickError
+from rowpick.infer.details import only_selector
+from rowpick.recipe.model import PageType
+
+
+@dataclass(frozen=True)
+class Inside:
+    chain: tuple[str, ...]
+    """Selects the frame. Empty for the main page."""
+    document: Document
+
+    def outward(self, selector: Selector) -> Selector:
+        return (*self.chain, *steps_of(selector)) if self.chain else selector
+
+    def inward(self, selector: Selector | None) -> Selector | None:
+        steps = steps_of(selector or ())
+        if not self.chain or steps[: len(self.chain)] != self.chain:
+            return selector
+        rest = steps[len(self.chain) :]
+        return rest[0] if len(rest) == 1 else rest
+
+    def page_within(self, page: PageType) -> PageType:
+        return page.changed(rows=self.inward(page.rows), table=self.inward(page.table))
+
+    def page_around(self, page: PageType, earlier: PageType) -> PageType:
+        """The opposite, with the chain also before each new selector that starts at the top."""
+        if not self.chain:
+            return page
+        fields = dict(page.fields)
+        for name, each in fields.items():
+            is_new = name not in earlier.fields or earlier.fields[name].selectors != each.selectors
+            if is_new and (each.from_ == "page" or not page.is_list):
+                selectors = tuple(map(self.outward, each.selectors))
+                is_one = len(selectors) == 1
+                fields[name] = each.changed(
+                    select=selectors[0] if is_one else None, first_of=() if is_one else selectors
+                )
+        rows, table = (each and self.outward(each) for each in (page.rows, page.table))
+        return page.changed(rows=rows, table=table, fields=fields)
+
+
+def inside_of_rows(page: PageType, document: Document) -> Inside:
+    inside = Inside((), document)
+    for step in steps_of(page.rows or page.table or ())[:-1]:
+        frames = frames_in(inside.document.root)
+        inner = next(
+            (
+                frames[e]
+                for e in select(step, inside.document)
+                if isinstance(e, Element) and e in frames
+            ),
+            None,
+        )
+        if inner is None:
+            break
+        inside = Inside((*inside.chain, step), _document_at(inner, document))
+    return inside
+
+
+def inside_at(snapshot: Snapshot, spot: Spot) -> Inside:
+    inside = Inside((), snapshot.document)
+    for frame in snapshot.frames_around(spot[0]):
+        step = only_selector(inside.document, frame)
+        if step is None:
+            raise RowpickError("Rowpick cannot tell that frame from the page's others.")
+        inside = Inside(
+            (*inside.chain, step), _document_at(frames_in(frame)[frame], snapshot.document)
+        )
+    return inside
+
+
+@lru_cache(maxsize=8)
+def _document_at(root: Element, outer: Document) -> Document:
+    """The same object each time, since clicks are kept by their document."""
+    return Document(outer.url, root, fetched=outer.fetched)

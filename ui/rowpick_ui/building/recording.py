@@ -1,0 +1,116 @@
+"""From what the user did to steps, inputs and a login."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rowpick.addresses import host_of
+from rowpick.browse.actions import is_dismissal
+from rowpick.document.nodes import Document, element_of
+from rowpick.document.selectors import select
+from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.infer.names import tidied
+from rowpick.infer.paging import selector_for_control
+from rowpick.infer.quoting import css_string, xpath_string
+from rowpick.infer.tree import text_of, tree_nodes
+from rowpick.recipe.edits import free_name
+from rowpick.recipe.model import Recipe
+from rowpick.recipe.steps import Login, Step
+from rowpick.wording import counted
+from rowpick_ui.building.frames import inside_at
+from rowpick_ui.building.places import Screen, follows_the_user
+from rowpick_ui.building.scene import Change, Notice, Scene
+
+_LOGS_OUT = re.compile(r"(log|sign)[-_ ]?(out|off)|abmelden|d[eé]connexion", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Deed:
+    kind: str
+    snapshot: Snapshot
+    spot: Spot
+    text: str = ""
+    is_password: bool = False
+    presses_enter: bool = False
+
+    @property
+    def url(self) -> str:
+        return self.snapshot.document_in(self.spot[0]).url
+
+
+def secret_name(url: str) -> str:
+    return re.sub(r"\W+", "_", host_of(url).removeprefix("www."), flags=re.ASCII) + "_password"
+
+
+def input_name(deed: Deed) -> str:
+    box = element_of(deed.snapshot.node_at(deed.spot))
+    labels = select(f"//label[@for={xpath_string(box.get('id', ''))}]", deed.snapshot.document)
+    words = [*map(text_of, tree_nodes([*labels, *box.iterancestors("label")]))]
+    names = (*words, *(box.get(name, "") for name in ("aria-label", "name", "placeholder")))
+    return next((name for name in map(tidied, names) if 2 < len(name) < 20), "search")
+
+
+def recorded(deeds: Sequence[Deed], scene: Scene) -> Change:
+    """A password makes the steps up to its button a login. Other typed text becomes an input."""
+    recipe, screen = scene.recipe, scene.place.screen
+    last = max((place for place, deed in enumerate(deeds) if deed.is_password), default=None)
+    if last is not None:
+        sent = (n for n in range(last, len(deeds)) if deeds[n].presses_enter or _submits(deeds[n]))
+        end = next(sent, len(deeds) - 1) + 1
+        steps = tuple(_step(deed, deed.text) for deed in deeds[:end])
+        done = screen.live and logged_in_selector(screen.live.document)
+        recipe = recipe.changed(
+            login=Login(url=deeds[0].snapshot.url, steps=steps, done=done or None)
+        )
+        deeds = deeds[end:]
+    if deeds and follows_the_user(recipe):
+        recipe = recipe.changed(start=(deeds[0].snapshot.url,))
+    made, inputs = [], dict(recipe.inputs)
+    for deed in deeds:
+        text = deed.text
+        if deed.kind == "type":
+            inputs[name := free_name(input_name(deed), inputs)] = (deed.text,)
+            text = f"{{{name}}}"
+        made.append(_step(deed, text))
+    page = recipe.pages[scene.page_name]
+    once, again = (
+        [step for step in page.steps if step.brings_more is each] for each in (False, True)
+    )
+    page = page.changed(steps=(*once, *made, *again))
+    recipe = recipe.changed(inputs=inputs).with_page(scene.page_name, page)
+    said = [f"Recorded {counted(len(made), 'step')}."] * bool(made) + [
+        "Runs will log in the same way."
+    ] * (last is not None)
+    return Change("record steps", scene.with_recipe(recipe), Notice(" ".join(said)))
+
+
+def with_login_by_hand(recipe: Recipe, screen: Screen) -> Recipe:
+    done = screen.live and logged_in_selector(screen.live.document)
+    return recipe.changed(login=Login(url=screen.password_page or screen.url, done=done or None))
+
+
+def logged_in_selector(document: Document) -> str | None:
+    """The link or button that logs out, without the token that its address often has."""
+    for control in document.root.iter("a", "button", "form"):
+        for name in ("href", "action"):
+            if found := _LOGS_OUT.search(control.get(name, "")):
+                return f"{control.tag!s}[{name}*={css_string(found[0])}]"
+        if control.tag != "form" and (found := _LOGS_OUT.search(text_of(control)[:30])):
+            return f"//{control.tag!s}[contains(., {xpath_string(found[0])})]"
+    return None
+
+
+def _submits(deed: Deed) -> bool:
+    element = element_of(deed.snapshot.node_at(deed.spot))
+    return deed.kind == "click" and element.get("type") not in ("checkbox", "radio")
+
+
+def _step(deed: Deed, text: str) -> Step:
+    inside, node = inside_at(deed.snapshot, deed.spot), deed.snapshot.node_at(deed.spot)
+    selector = inside.outward(selector_for_control(inside.document, node))
+    if deed.kind == "click":
+        return Step(click=selector, optional=is_dismissal(node))
+    if deed.kind == "choose":
+        return Step(choose=text, in_=selector)
+    text = f"{{secret:{secret_name(deed.snapshot.url)}}}" if deed.is_password else text
+    return Step(type=text, into=selector, enter=deed.presses_enter)

@@ -1,0 +1,47 @@
+"""Where the page on screen shows the values that a recipe takes from data."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+
+from rowpick.document.nodes import Document, Element, Json
+from rowpick.extract.flaws import UnconvertedError
+from rowpick.extract.numbers import read_number
+from rowpick.extract.refining import as_text
+from rowpick.extract.values import attribute_value
+from rowpick.infer.survey import kind
+from rowpick.infer.tree import has_own_text, lineage, shown_elements, text_of
+
+
+def nodes_showing(values: Iterable[Json], live: Document) -> list[Element]:
+    """The elements of one make that show the most of these values."""
+    wanted = {as_text(value).casefold() for value in values if value not in (None, "")}
+    found: dict[object, list[tuple[str, Element]]] = defaultdict(list)
+    for reading, element in _readings(live):
+        if reading in wanted:
+            found[_make(element)].append((reading, element))
+    best = max(found.values(), key=lambda each: len(dict(each)), default=[])
+    return list(dict.fromkeys(element for _, element in best))
+
+
+@lru_cache(maxsize=2)
+def _readings(live: Document) -> list[tuple[str, Element]]:
+    readings = []
+    for element in shown_elements(live.root):
+        for name in ("href", "src"):
+            if address := attribute_value(element, name, live):
+                readings.append((address.casefold(), element))
+        if has_own_text(element) and len(element) < 6:
+            readings.append((text := text_of(element).casefold(), element))
+            with suppress(UnconvertedError):
+                if len(text) < 30:
+                    readings.append((as_text(read_number(text, live.language or "en")), element))
+    return readings
+
+
+def _make(element: Element) -> object:
+    cell = next((each for each in islice(lineage(element), 3) if each.tag == "td"), None)
+    column = None if cell is None else len(list(cell.itersiblings(preceding=True)))
+    return column, tuple((each.tag, kind(each)) for each in islice(lineage(element), 2))

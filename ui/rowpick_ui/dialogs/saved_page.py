@@ -1,0 +1,79 @@
+"""A row's saved pages, with scripts off and no request made."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtWebEngineCore import (
+    QWebEnginePage,
+    QWebEngineProfile,
+    QWebEngineSettings,
+    QWebEngineUrlRequestInfo,
+    QWebEngineUrlRequestInterceptor,
+)
+from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QDialog, QTabBar, QWidget
+
+from rowpick_ui.look.widgets import ElidedLabel, across, as_caption, button, down
+from rowpick_ui.running.evidence import FIRST_MARK, Evidence
+from rowpick_ui.web.page import dispose
+
+_Setting = QWebEngineSettings.WebAttribute
+
+
+class _OnlyTheFile(QWebEngineUrlRequestInterceptor):
+    def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
+        is_page = info.resourceType() == QWebEngineUrlRequestInfo.ResourceType.ResourceTypeMainFrame
+        info.block(not (is_page and info.requestUrl().isLocalFile()))
+
+
+class _StillPage(QWebEnginePage):
+    def acceptNavigationRequest(
+        self, _url: QUrl | str, kind: QWebEnginePage.NavigationType, is_main_frame: bool, /
+    ) -> bool:
+        return is_main_frame and kind == QWebEnginePage.NavigationType.NavigationTypeTyped
+
+    def javaScriptConsoleMessage(self, *_: object) -> None:
+        """They would only say that requests were blocked."""
+
+
+def show_saved_pages(parent: QWidget, pages: Sequence[Evidence]) -> None:
+    dialog = QDialog(parent.window())
+    dialog.setWindowTitle("Where the Row Came From")
+    dialog.resize(900, 600)
+    profile, view = QWebEngineProfile(), QWebEngineView()
+    view.setAccessibleName("The saved page")
+    view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+    page = _StillPage(profile, profile)
+    page.setUrlRequestInterceptor(_OnlyTheFile(page))
+    for setting in (
+        _Setting.JavascriptEnabled,
+        _Setting.LocalContentCanAccessFileUrls,
+        _Setting.DnsPrefetchEnabled,
+    ):
+        page.settings().setAttribute(setting, False)
+    view.setPage(page)
+    tabs, caption = QTabBar(expanding=False), ElidedLabel(role="muted")
+    tabs.setAccessibleName("The row’s pages")
+    heading = across(tabs, margin=4)
+    heading.addWidget(caption, 1)
+    heading.addWidget(button("Close", dialog.accept))
+    layout = down(heading, view, spacing=0)
+    layout.setStretchFactor(view, 1)
+    dialog.setLayout(layout)
+    # From files, since markup that is handed over directly may have only 2 MB.
+    with TemporaryDirectory() as folder:
+
+        def show(number: int) -> None:
+            path = Path(folder, f"{number}.html")
+            path.write_text(pages[number].markup, "utf-8")
+            caption.setText(pages[number].caption)
+            page.load(QUrl(f"{path.as_uri()}#{FIRST_MARK}"))
+
+        tabs.currentChanged.connect(show)
+        for each in pages:
+            tabs.addTab(as_caption(f"{each.page_type} page"))
+        dialog.exec()
+        dispose(view, page, profile)
+    dialog.deleteLater()

@@ -1,0 +1,277 @@
+"""A recipe's settings: its pace, its limits, what it sends, and how it reads data."""
+
+import json
+import math
+import re
+from functools import reduce
+from urllib.parse import unquote
+
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
+
+from rowpick.crawl.access import secret_hosts
+from rowpick.document.json_text import parse_json
+from rowpick.document.selectors import Selector, steps_of
+from rowpick.errors import WrongInput
+from rowpick.infer.names import tidied
+from rowpick.recipe.model import Paging, Recipe, Start
+from rowpick.recipe.placeholders import SECRET
+from rowpick.recipe.settings import Auth
+from rowpick.recipe.starts import address_in, first_start
+from rowpick.target import texts_in
+from rowpick.wording import shortened
+from rowpick_ui.building.recording import secret_name
+from rowpick_ui.dialogs.form import (
+    FormDialog,
+    checked,
+    choice,
+    form,
+    hint,
+    line,
+    lines,
+    lines_in,
+    number_in,
+    tick,
+    whole_number,
+)
+from rowpick_ui.dialogs.secrets import keep_secret
+from rowpick_ui.look.widgets import down, holding
+
+_FORMATS = {
+    None: "As the server says",
+    "html": "A web page",
+    "json": "JSON",
+    "xml": "XML",
+    "csv": "CSV",
+}
+_SEPARATORS = {None: "Work it out", ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
+_LOGINS = {None: "None", "basic": "Basic", "digest": "Digest"}
+_SECRET_HEADER = re.compile(r"authorization|cookie|token|key|secret", re.IGNORECASE)
+
+
+def _seconds(value: float, least: float) -> QDoubleSpinBox:
+    box = QDoubleSpinBox(minimum=least, maximum=86_400, singleStep=0.5, suffix=" s", decimals=2)
+    box.setValue(value)
+    return box
+
+
+class _Pace:
+    title = "Pace and limits"
+
+    def __init__(self, recipe: Recipe) -> None:
+        crawl = recipe.crawl
+        self._delay, self._timeout = _seconds(crawl.delay, 0), _seconds(crawl.timeout, 0.5)
+        self._numbers = {
+            "concurrency": ("Requests to a site at once", whole_number(crawl.concurrency, 1)),
+            "retries": ("Tries after a failure", whole_number(crawl.retries, 0)),
+            "max_pages": ("Most pages in a run", whole_number(crawl.max_pages, 1, "No limit")),
+            "max_per_depth": (
+                "Most pages at each depth",
+                whole_number(crawl.max_per_depth, 1, "No limit"),
+            ),
+            "max_megabytes": (
+                "Largest page, in MB",
+                whole_number(math.ceil(crawl.max_megabytes), 1),
+            ),
+            "keep_pages": ("Runs that keep their pages", whole_number(crawl.keep_pages, 1)),
+        }
+        self._hosts = line(" ".join(crawl.hosts), "Such as docs.example.org")
+        self._only_changed = tick(
+            "Open a row’s own page only if the row is new or changed", crawl.only_changed
+        )
+        self.layout = form(
+            ("Pause between requests", self._delay),
+            ("Longest wait for a page", self._timeout),
+            *self._numbers.values(),
+            ("Other sites that links may lead to", self._hosts),
+            self._only_changed,
+            hint("A site’s robots.txt is always obeyed, and may ask for a longer pause."),
+        )
+
+    def apply(self, recipe: Recipe) -> Recipe:
+        crawl = recipe.crawl.changed(
+            **{name: number_in(box) for name, (_, box) in self._numbers.items()},
+            delay=self._delay.value(),
+            timeout=self._timeout.value(),
+            hosts=tuple(self._hosts.text().replace(",", " ").split()),
+            only_changed=self._only_changed.isChecked(),
+        )
+        return recipe.changed(crawl=crawl)
+
+
+class _Access:
+    title = "Access"
+
+    def __init__(self, recipe: Recipe) -> None:
+        http, auth = recipe.http, recipe.http.auth
+        others = {
+            name: value for name, value in http.headers.items() if name.lower() != "user-agent"
+        }
+        agent = next((value for name, value in http.headers.items() if name not in others), "")
+        self._agent = line(agent, "Such as Ann’s research, ann@example.org")
+        self._headers = lines(
+            (f"{name}: {value}" for name, value in others.items()),
+            "Headers",
+            "Such as Accept-Language: de",
+            70,
+        )
+        self._kind, self._user = (
+            choice(_LOGINS, auth and auth.type),
+            line(auth.user if auth else ""),
+        )
+        self._password = line(example="Unchanged" if auth and auth.password else "")
+        self._password.setEchoMode(QLineEdit.EchoMode.Password)
+        self._proxy = line(http.proxy, "http://host:3128 or socks5h://host:1080")
+        self.secrets: dict[str, str] = {}
+        self.layout = form(
+            ("Introduce yourself as", self._agent),
+            ("Headers", self._headers),
+            ("Password box of the browser", self._kind),
+            ("User", self._user),
+            ("Password", self._password),
+            ("Proxy", self._proxy),
+            hint(
+                "These go only to the start addresses’ own sites. Passwords and keys are "
+                "kept in the "
+                "system’s keyring, and never in the recipe. For a login form, use Recipe > Log In."
+            ),
+        )
+
+    def apply(self, recipe: Recipe) -> Recipe:
+        self.secrets, site = {}, secret_name(first_start(recipe).target.url)
+        headers = {"User-Agent": agent} if (agent := self._agent.text().strip()) else {}
+        for text in lines_in(self._headers):
+            name, colon, value = map(str.strip, text.partition(":"))
+            if not colon:
+                raise WrongInput(
+                    f"A header is written like Name: value, and “{shortened(text)}” is not."
+                )
+            is_secret = _SECRET_HEADER.search(name) and not SECRET.search(value)
+            headers[name] = (
+                self._hidden(site.replace("password", tidied(name)), value) if is_secret else value
+            )
+        auth = None
+        if kind := self._kind.currentData():
+            earlier = recipe.http.auth.password if recipe.http.auth else ""
+            password = self._hidden(site, typed) if (typed := self._password.text()) else earlier
+            auth = Auth(type=kind, user=self._user.text(), password=password)
+        proxy = re.sub(
+            r"(//[^:/@]*:)(?!\{secret:)(.+)(?=@)",
+            lambda f: f[1] + self._hidden("proxy", unquote(f[2])),
+            self._proxy.text().strip(),
+        )
+        return recipe.changed(
+            http=recipe.http.changed(headers=headers, auth=auth, proxy=proxy or None)
+        )
+
+    def _hidden(self, name: str, value: str) -> str:
+        self.secrets[name] = value
+        return f"{{secret:{name}}}"
+
+
+class _Data:
+    title = "Data"
+
+    def __init__(self, recipe: Recipe, page_name: str) -> None:
+        self._page_name, page = page_name, recipe.pages[page_name]
+        self._format = choice(_FORMATS, page.format)
+        self._separator = choice(
+            _SEPARATORS | {page.csv.separator: page.csv.separator or ""} | _SEPARATORS,
+            page.csv.separator,
+        )
+        self._quote = line(page.csv.quote)
+        self._quote.setMaxLength(1)
+        header = page.csv.header
+        self._header = whole_number(
+            None if header is True or isinstance(header, tuple) else int(header), 0, "Work it out"
+        )
+        paging = page.next if isinstance(page.next, Paging) else None
+        self._parameter = line(paging.param if paging else "", "Such as page, offset or after")
+        self._step = whole_number(page.step, 1, "Not counted")
+        self._cursor = line(
+            " ".join(steps_of(paging.select)) if paging and paging.select else "",
+            "Such as $.next_cursor",
+        )
+        start = recipe.start[0]
+        self._body = lines(
+            _body_lines(start),
+            "Body of a POST",
+            'Empty for a usual request. Or name=value lines, or {"json": 1}',
+            70,
+        )
+        self._shown = self._cursor.text(), self._body.toPlainText()
+        self.layout = form(
+            ("Read the page as", self._format),
+            ("CSV separator", self._separator),
+            ("CSV quotation mark", self._quote),
+            ("CSV header’s row (0: none)", self._header),
+            ("Next page by the parameter", self._parameter),
+            ("…which counts up by", self._step),
+            ("…or takes the value at", self._cursor),
+            ("Send to the first address", self._body),
+        )
+
+    def apply(self, recipe: Recipe) -> Recipe:
+        page = recipe.pages[self._page_name]
+        row = number_in(self._header)
+        usual = page.csv.header if isinstance(page.csv.header, tuple) else True
+        csv = page.csv.changed(
+            separator=self._separator.currentData(),
+            quote=self._quote.text(),
+            header=usual if row is None else row or False,
+        )
+        paging: Selector | Paging | None = None if isinstance(page.next, Paging) else page.next
+        if parameter := self._parameter.text().strip():
+            cursor = (
+                page.next_selector
+                if self._cursor.text() == self._shown[0] != ""
+                else self._cursor.text().strip()
+            )
+            paging = Paging.model_construct(
+                select=cursor or None, param=parameter, step=number_in(self._step)
+            )
+        recipe = recipe.with_page(
+            self._page_name, page.changed(format=self._format.currentData(), csv=csv, next=paging)
+        )
+        if self._body.toPlainText() == self._shown[1]:
+            return recipe
+        return recipe.changed(
+            start=(_with_body(recipe.start[0], self._body.toPlainText()), *recipe.start[1:])
+        )
+
+
+def ask_settings(parent: QWidget, recipe: Recipe, page_name: str) -> Recipe | None:
+    access = _Access(recipe)
+    sections: list[_Pace | _Access | _Data] = [_Pace(recipe), access, _Data(recipe, page_name)]
+    tabs = QTabWidget()
+    tabs.tabBar().setAccessibleName("Kinds of setting")
+    for section in sections:
+        section.layout.setContentsMargins(4, 12, 4, 4)
+        tabs.addTab(holding(section.layout), section.title)
+
+    def read() -> Recipe:
+        changed = checked(reduce(lambda so_far, section: section.apply(so_far), sections, recipe))
+        for name, value in access.secrets.items():
+            keep_secret(name, value, secret_hosts(changed)[name])
+        return changed
+
+    return FormDialog(parent, "Settings", down(tabs), width=620).ask(read)
+
+
+def _body_lines(start: str | Start) -> list[str]:
+    if isinstance(start, str) or start.body is None:
+        return []
+    if start.json_ is not None:
+        return [json.dumps(start.json_, ensure_ascii=False)]
+    return [f"{name}={value}" for name, values in start.body.items() for value in texts_in(values)]
+
+
+def _with_body(start: str | Start, text: str) -> Start:
+    plain = Start(url=address_in(start), page=None if isinstance(start, str) else start.page)
+    if text.lstrip().startswith("{"):
+        return plain.changed(json_=parse_json(text))
+    fields: dict[str, list[str]] = {}
+    for name, _, value in (each.partition("=") for each in text.splitlines() if each.strip()):
+        fields.setdefault(name.strip(), []).append(value.strip())
+    return plain.changed(
+        form={name: each if each[1:] else each[0] for name, each in fields.items()} or None
+    )

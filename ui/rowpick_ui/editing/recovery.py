@@ -1,0 +1,58 @@
+"""Keeps unsaved work on disk, so that it comes back after a crash."""
+
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+from filelock import FileLock, Timeout
+from PySide6.QtCore import QObject
+
+from rowpick.errors import RowpickError
+from rowpick.files import private_path, read_private, write_private
+from rowpick.recipe.data import recipe_from_data, recipe_to_data
+from rowpick_ui.editing.editor import Editor
+
+
+class Recovery(QObject):
+    """Each window holds a lock beside its copy, which the system frees if the window dies."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self._path = private_path("unsaved", f"{uuid4().hex}.json")
+        self._lock = _lock_of(self._path)
+        for signal in (editor.changed, editor.replaced, editor.saved):
+            signal.connect(self._keep)
+
+    def restore(self) -> bool:
+        """Opens what a window that died has left, if there is any."""
+        for path in self._path.parent.glob("*.json"):
+            with suppress(Timeout, RowpickError, OSError), _lock_of(path).acquire(blocking=False):
+                place, data = read_private(path)
+                self._editor.take_over(recipe_from_data(data), place and Path(place))
+                path.unlink()
+                return True
+        return False
+
+    def close(self) -> None:
+        self._path.unlink(missing_ok=True)
+        self._lock.release()
+        with suppress(OSError):
+            Path(self._lock.lock_file).unlink()
+
+    def _keep(self) -> None:
+        editor = self._editor
+        # Editing goes on even where this safety net cannot be written.
+        with suppress(RowpickError, OSError):
+            if editor.recipe is None or not editor.is_modified:
+                self._path.unlink(missing_ok=True)
+                return
+            write_private(
+                self._path, [editor.path and str(editor.path), recipe_to_data(editor.recipe)]
+            )
+            if not self._lock.is_locked:
+                self._lock.acquire(blocking=False)
+
+
+def _lock_of(path: Path) -> FileLock:
+    return FileLock(path.with_suffix(".lock"))

@@ -1,0 +1,116 @@
+"""The Results table, with the choice of run, the search and the filters above it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from rowpick.store.queries import View
+from rowpick.wording import counted
+from rowpick_ui.dialogs.results import ask_filter
+from rowpick_ui.look.widgets import ElidedLabel, across, button, down, holding, icon_button
+from rowpick_ui.panels.table import TextTable
+from rowpick_ui.running.models import ResultsModel
+from rowpick_ui.running.stored import Stored
+
+_MILLISECONDS_AFTER_TYPING = 250
+
+
+class ResultsPage(QWidget):
+    run_chosen = Signal(int)
+    deletion_wanted = Signal()
+    page_wanted = Signal(int)
+    """For the row at this position in the run's table."""
+
+    def __init__(self, model: ResultsModel) -> None:
+        super().__init__()
+        self._model, self._rows = model, 0
+        self.table = TextTable("Results", model)
+        self.table.setToolTip("Double-click a row to see the page that it came from")
+        self.table.horizontalHeader().setStretchLastSection(False)
+        self.runs = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.runs.setAccessibleName("Run")
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the results")
+        self.search.setProperty("role", "selector")
+        self.search.setFixedWidth(170)
+        self.shown = ElidedLabel(role="muted")
+        self.clear = button("Show all", lambda: self._change(View()), "small")
+        delete = icon_button("remove", "Delete this run", self.deletion_wanted.emit)
+        tools = across(
+            self.runs, delete, self.search, button("Filter…", self._add_filter, "small"), margin=4
+        )
+        tools.addWidget(self.shown, 1)
+        tools.addWidget(self.clear)
+        self._tools = holding(tools)
+        self.setLayout(down(self._tools, self.table, spacing=0))
+
+        typing = QTimer(self, singleShot=True, interval=_MILLISECONDS_AFTER_TYPING)
+        typing.timeout.connect(lambda: self._change(replace(model.view, search=self.search.text())))
+        self.search.textEdited.connect(lambda: typing.start())
+        self.runs.activated.connect(lambda: self.run_chosen.emit(self.runs.currentData()))
+        self.table.horizontalHeader().sectionClicked.connect(self._sort)
+        self.table.activated.connect(self._ask_for_page)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.table.addAction(
+            "Show the Page It Came From", lambda: self._ask_for_page(self.table.currentIndex())
+        )
+        self.table.addAction("Copy", self.table.copy)
+        self.table.addAction(
+            "Sort by This Column", lambda: self._sort(self.table.currentIndex().column())
+        )
+        self.table.addAction("Filter by This Column…", self._add_filter)
+        model.filled.connect(self.table.fit_columns)
+        model.viewed.connect(self._show_view)
+
+    def show_stored(self, stored: Stored) -> None:
+        self._rows = stored.rows
+        self._tools.setVisible(bool(stored.runs))
+        self.runs.clear()
+        for each in stored.runs:
+            self.runs.addItem(
+                f"{each.run.started_text}, {counted(each.rows, 'row')}, {each.state}", each.run.id
+            )
+        self.runs.setCurrentIndex(self.runs.findData(stored.shown and stored.shown.id))
+        self.search.setEnabled(self._model.can_be_sorted)
+        self._show_view()
+
+    def _change(self, view: View) -> None:
+        if self._model.can_be_sorted:
+            self.shown.setText("Looking…")
+            self._model.show_view(view)
+
+    def _sort(self, column: int) -> None:
+        """Up, then down, then back to the site's own order."""
+        view = self._model.view
+        is_same = view.sorted_by == column
+        by = None if column < 0 or (is_same and view.is_descending) else column
+        self._change(replace(view, sorted_by=by, is_descending=is_same and by is not None))
+
+    def _add_filter(self) -> None:
+        cell = self.table.currentIndex()
+        text = self._model.text(cell.row(), cell.column()) if cell.isValid() else ""
+        if chosen := ask_filter(self, self._model.columns, max(cell.column(), 0), text or ""):
+            self._change(replace(self._model.view, filters=(*self._model.view.filters, chosen)))
+
+    def _ask_for_page(self, cell: QModelIndex) -> None:
+        if cell.isValid():
+            self.page_wanted.emit(self._model.positions[cell.row()])
+
+    def _show_view(self) -> None:
+        view, header = self._model.view, self.table.horizontalHeader()
+        if view.search != self.search.text() and view == View():
+            self.search.clear()
+        order = Qt.SortOrder.DescendingOrder if view.is_descending else Qt.SortOrder.AscendingOrder
+        header.setSortIndicatorShown(view.sorted_by is not None)
+        header.setSortIndicator(-1 if view.sorted_by is None else view.sorted_by, order)
+        tests = "".join(
+            f"; {self._model.columns[f.column]} {f.test} {f.text}" for f in view.filters
+        )
+        is_narrowed = bool(view.search or view.filters)
+        self.shown.setText(
+            f"{self._model.length:,} of {self._rows:,}{tests}" if is_narrowed else ""
+        )
+        self.clear.setVisible(view != View())
+        if is_narrowed:
+            self.table.say_when_empty("No row matches. “Show all” brings them back.")

@@ -1,0 +1,95 @@
+"""The saved pages that a row came from, as markup with its cells lit up."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+from lxml import etree
+
+from rowpick.document.nodes import Data, Document, Json, Node, element_of
+from rowpick.errors import RowpickError
+from rowpick.extract.page import Row, extract
+from rowpick.infer.tree import tree_nodes
+from rowpick.recipe.model import PageType
+from rowpick.store import database
+from rowpick.store.documents import saved_document
+from rowpick.store.results import columns_of, read_joined_rows
+from rowpick.store.runs import Run
+
+FIRST_MARK = "rowpick-first"
+_GONE = "Its page is no longer saved: only the latest runs keep theirs."
+# Its own style sheets were not saved.
+_STYLE = (
+    "body { font: 14px/1.4 sans-serif; margin: 16px } svg, img { max-height: 48px; max-width: "
+    "48px }"
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    page_type: str
+    caption: str
+    markup: str
+
+
+def evidence_for(
+    path: Path, run: Run, position: int, colours: Callable[[int], str]
+) -> list[Evidence]:
+    with database.reading(path) as db:
+        row, columns = next(read_joined_rows(db, run, position, 1)), columns_of(db, run)
+        values = dict(zip(columns, row.values, strict=True))
+        found = []
+        for page, record in ((row.page, row.record), *row.followed):
+            name = db.table("pages").get(page)["page_type"]
+            if (document := saved_document(db, page, run.recipe.pages[name])) is None:
+                raise RowpickError(_GONE)
+            own = _row_in(run.recipe.pages[name], document, record, values)
+            when = document.fetched.astimezone().strftime("%Y-%m-%d %H:%M")
+            lit = {
+                cell.node: colours(columns.index(n))
+                for n, cell in (own.cells.items() if own else ())
+                if n in columns
+            }
+            found.append(
+                Evidence(name, f"{document.url}, as it was at {when}", _markup(document, own, lit))
+            )
+    return found
+
+
+def _row_in(page: PageType, document: Document, record: int, values: dict[str, Json]) -> Row | None:
+    """On a page that grew as it was scrolled, only the new rows were counted."""
+    rows = extract(page.changed(next=None), document).rows
+
+    def agreement(row: Row) -> int:
+        return sum(cell.value == values.get(name) for name, cell in row.cells.items())
+
+    return max((*rows[record : record + 1], *rows), key=agreement, default=None)
+
+
+def _markup(document: Document, row: Row | None, lit: dict[Node | None, str]) -> str:
+    whole = row.node if row and row.node is not None else document.data or document.root
+    if isinstance(whole, Data):
+        return _as_listing(json.dumps(whole.value, indent=2, ensure_ascii=False))
+    if document.format == "xml":
+        return _as_listing(etree.tostring(element_of(whole), encoding="unicode", pretty_print=True))
+    root = element_of(whole).getroottree().getroot()
+    for node, colour in lit.items():
+        if node is not None and not isinstance(node, Data):
+            look = f";outline: 2px solid {colour} !important; background: {colour}28 !important"
+            element_of(node).set("style", element_of(node).get("style", "") + look)
+    first = next(iter(tree_nodes([row.node if row else None, *lit])), root)
+    element_of(first).set("id", FIRST_MARK)
+    etree.strip_elements(root, "script", "meta", "base", "iframe", "noscript", with_tail=False)
+    style = f"<style>{_STYLE} #{FIRST_MARK} {{ scroll-margin-top: 120px }}</style>"
+    return f'<!doctype html><meta charset="utf-8">{style}' + etree.tostring(
+        root, encoding="unicode", method="html"
+    )
+
+
+def _as_listing(text: str) -> str:
+    return (
+        '<!doctype html><meta charset="utf-8"><pre style="white-space: pre-wrap">'
+        f"{escape(text)}</pre>"
+    )

@@ -1,0 +1,51 @@
+"""Collects what the user does on the page while Record is on."""
+
+import json
+import secrets
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from rowpick.document.snapshot import Snapshot, about_frame
+from rowpick_ui.building.recording import Deed
+from rowpick_ui.web.page import WebPage
+from rowpick_ui.web.probe import Probe
+
+
+class Recorder(QObject):
+    noted = Signal()
+
+    def __init__(self, page: WebPage, probe: Probe) -> None:
+        super().__init__(page)
+        self._probe = probe
+        self.deeds: list[Deed] = []
+        page.said.connect(self._note)
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self._probe.passphrase)
+
+    def start(self) -> None:
+        self.deeds, self._probe.passphrase = [], secrets.token_hex(16)
+        self._probe.wake()
+
+    def stop(self) -> list[Deed]:
+        deeds, self.deeds, self._probe.passphrase = self.deeds, [], ""
+        return deeds
+
+    def _note(self, message: str) -> None:
+        if not self.is_on or not message.startswith(self._probe.passphrase):
+            return
+        line, _, part = message.removeprefix(self._probe.passphrase).partition("\n")
+        said = json.loads(line)
+        if part and (about := about_frame(part)).get("position") is not None:
+            known = self._probe.snapshot.parts if self._probe.snapshot and about["path"] else []
+            parts = [*(each for each in known if about_frame(each)["id"] != about["id"]), part]
+            spot = about["id"], about["position"]
+            self.deeds.append(
+                Deed(said["kind"], Snapshot(parts), spot, said["text"], said["isPassword"])
+            )
+        elif self.deeds and self.deeds[-1].kind == "type":
+            news = {"text": said["text"]} if said["kind"] == "retype" else {"presses_enter": True}
+            self.deeds[-1] = replace(self.deeds[-1], **news)
+        self.noted.emit()

@@ -1,0 +1,72 @@
+"""Does a page type's steps in the page that the user is looking at."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from rowpick.browse.actions import Actor
+from rowpick.browse.driver import Driver
+from rowpick.browse.engine import Traffic
+from rowpick.errors import RowpickError
+from rowpick.recipe.steps import Step
+from rowpick.target import Target
+from rowpick_ui.web.browser import Browser
+from rowpick_ui.web.injection import call_script
+from rowpick_ui.web.main_thread import MainThread
+
+
+class Replayer(QObject):
+    ended = Signal(str)
+    """With what went wrong, if anything did."""
+
+    def __init__(self, browser: Browser) -> None:
+        super().__init__(browser)
+        self._browser, self._main = browser, MainThread(self)
+        self.traffic = Traffic()
+        self.is_on = False
+        browser.page.loadingChanged.connect(self._follow_loading)
+
+    def start(
+        self, target: Target, steps: Sequence[Step], inputs: Mapping[str, str], timeout: float
+    ) -> None:
+        def work() -> None:
+            problem = ""
+            try:
+                actor = Actor(Driver(self, timeout, in_frames=True), inputs)
+                actor.driver.load(target)
+                for step in steps:
+                    if not step.brings_more:
+                        actor.do(step)
+            except (RowpickError, TimeoutError) as error:
+                problem = str(error) or "The page does not answer."
+            self._main.post(lambda: self._end(problem))
+
+        def quietly() -> None:
+            # The window may close meanwhile.
+            with suppress(RuntimeError):
+                work()
+
+        if not self.is_on:
+            self.is_on = True
+            threading.Thread(target=quietly, daemon=True).start()
+
+    def load(self, target: Target) -> None:
+        self._main.run(lambda: self._browser.go_to(target))
+
+    def call(self, function: str, *arguments: object, seconds: float, in_frames: bool) -> list[str]:
+        start = partial(call_script, self._browser.page, function, arguments, in_frames=in_frames)
+        answers: list[str] = self._main.wait(start, seconds)
+        return answers
+
+    def close(self, *, is_broken: bool = False) -> None:
+        """The page stays for the user."""
+
+    def _follow_loading(self) -> None:
+        self.traffic.is_loading = self._browser.page.isLoading()
+
+    def _end(self, problem: str) -> None:
+        self.is_on = False
+        self.ended.emit(problem)
