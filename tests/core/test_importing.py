@@ -123,7 +123,8 @@ def template(tmp_path, text, url="http://a.test/"):
 def test_a_loop_in_a_table_with_a_jump_gives_a_row_for_each_item(site, tmp_path):
     site["/"] = "<table>" + "".join(f'<tr><td><a href="/{n}">x</a>' for n in range(5))
     site["*"] = lambda request: f"<p>{request.path}</p>"
-    text = """<table><for items="all" condition="i % 2 == 0 and 0 < i <= 4"><tr><a record="href as link">
+    text = """<table><for items="all" condition="i % 2 == 0 and 0 < i <= 4">
+      <tr><a record="href as link">
       <jump on="link"><ibody><p record="text as note"></ibody></jump></a></tr></for></table>"""
     assert [row["note"] for row in rows_of(template(tmp_path, text, site.url), tmp_path)] == [
         "/2",
@@ -132,7 +133,8 @@ def test_a_loop_in_a_table_with_a_jump_gives_a_row_for_each_item(site, tmp_path)
 
 
 def test_a_condition_is_never_evaluated_and_an_unknown_function_is_named(tmp_path):
-    text = """<for items="all" condition="__import__('os').abort()"><p record="text as a, shout as b"></for>"""
+    text = """<for items="all" condition="__import__('os').abort()">
+      <p record="text as a, shout as b"></for>"""
     remarks = " ".join(template(tmp_path, text).remarks)
     assert ("abort" in remarks, "shout as b" in remarks) == (True, True)
 

@@ -57,7 +57,7 @@ def test_rows_columns_and_the_next_link_are_found_again(template, names):
     assert (read_next(page.next, new).url, unsure) == ("http://shop.test/list?page=2", set())
 
 
-@pytest.mark.parametrize("prices", ["", "<td>£{size}.50<td>£1{n}.00"], ids=["gone", "two alike"])
+@pytest.mark.parametrize("prices", ["", "<td>£{size}.75<td>£1{n}.00"], ids=["gone", "two alike"])
 def test_a_column_that_is_gone_or_in_doubt_is_left_and_said_to_be(prices):
     row = '<tr><td><a href="/{name}">{name} tree</a><td>Sold by the metre' + prices
     page, _, unsure = mended(f"<table>{each(row, OTHERS)}</table>")

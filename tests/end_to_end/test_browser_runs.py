@@ -32,7 +32,8 @@ def test_an_inner_box_that_keeps_only_its_visible_rows_with_equal_rows_among_the
     site["/"] = scripted(
         """all[20] = all[21] = all[3];
         const draw = () => { const top = Math.floor($("div").scrollTop / 50);
-          $("ul").style.paddingTop = `${top * 50}px`; $("ul").innerHTML = rows(all.slice(top, top + 7)) };
+          $("ul").style.paddingTop = `${top * 50}px`;
+          $("ul").innerHTML = rows(all.slice(top, top + 7)) };
         $("div").onscroll = draw; draw()""",
         '<div style="height: 300px; overflow: auto; overflow-anchor: none">'
         '<ul style="height: 2000px; margin: 0; box-sizing: border-box"></ul></div>',
@@ -76,37 +77,51 @@ def test_a_request_for_more_that_fails_is_not_the_lists_end(site, runner):
     assert (got.status, got["name"], "/more" in got.said) == (1, NAMES, True)
 
 
-@pytest.mark.parametrize("address", ["/api/rows", "/moved"])
-def test_a_barred_request_for_data_is_named_and_not_made(site, runner, address):
+def test_a_barred_request_for_data_is_named_and_not_made(site, runner):
     site["/robots.txt"] = reply("User-agent: *\nDisallow: /api", type="text/plain")
-    site["/moved"] = reply(status=302, Location="/api/rows")
-    site["/"] = scripted(f'fetch("{address}").catch(() => {{}})')
+    site["/"] = scripted('fetch("/api/rows").catch(() => {})')
     got = runner.run_command(ROWS, retries=0)
-    assert (got.status, "/api/rows" in got.said) == (1, True)
-    assert "/api/rows" not in site.paths
+    assert (got.status, "/api/rows" in got.said, site.paths) == (1, True, ["/"])
 
 
-def test_pictures_pop_ups_downloads_and_other_origins_get_nothing(
-    site, other_site, runner, monkeypatch
-):
-    monkeypatch.setenv("ROWPICK_SECRET_KEY", "marzipan")
-    site["/away"] = reply(status=302, Location=f"{other_site.url}/script.js")
+def test_data_that_a_redirect_brings_from_a_barred_address_is_not_used(site, runner):
+    site["/robots.txt"] = reply("User-agent: *\nDisallow: /api", type="text/plain")
+    site["/moved"], site["/api/rows"] = reply(status=302, Location="/api/rows"), ["Ash"]
+    site["/"] = scripted(
+        'fetch("/moved").then(r => r.json()).then(names => $("ul").innerHTML = rows(names))'
+    )
+    got = runner.run_command(ROWS, retries=0)
+    assert (got.status, "/api/rows" in got.said, got.rows) == (1, True, [])
+
+
+def test_pictures_pop_ups_and_downloads_are_not_loaded(site, runner):
     site["/file"] = reply("a,b", type="application/zip")
     site["/"] = scripted(
         'confirm("?"); prompt("?"); open("/pop-up"); $("ul").innerHTML = rows(["Ash"])',
-        (
-            '<img src="/picture.png"><video src="/film.mp4"></video><script src="/away"></script>'
-            "<ul></ul>"
-        ),
+        '<img src="/picture.png"><video src="/film.mp4"></video><ul></ul>',
     )
-    got = runner.run_command(
-        '[http]\nheaders = { X-Key = "{secret:key}" }\n' + ROWS, start="/file /"
+    got = runner.run_command(ROWS, start="/file /")
+    assert (got.status, got["name"], sorted(site.paths)) == (1, ["Ash"], ["/", "/file"])
+
+
+def test_own_headers_follow_no_redirect_to_another_origin(site, other_site, runner, monkeypatch):
+    monkeypatch.setenv("ROWPICK_SECRET_KEY", "marzipan")
+    site["*"] = lambda request: reply(status=302, Location=other_site.url + request.path)
+    other_site["*"] = reply(
+        items("Elm"), Access_Control_Allow_Origin="*", Access_Control_Allow_Headers="*"
     )
-    assert (got.status, got["name"]) == (1, ["Ash"])
-    assert sorted(site.paths) == ["/", "/away", "/file"]
-    assert site.page_requests[-1].headers["X-Key"] == "marzipan"
-    assert other_site.paths == ["/script.js"]
-    assert not any(request.headers["X-Key"] for request in other_site.requests)
+    site["/rows"] = ["Ash"]
+    site["/"] = scripted(
+        """const away = [fetch("/data"), fetch("/count", { mode: "no-cors" })];
+        Promise.allSettled(away).then(() => fetch("/rows")).then(reply => reply.json())
+          .then(names => $("ul").innerHTML = rows(names))""",
+        '<script src="/script.js"></script><iframe src="/frame"></iframe><ul></ul>',
+    )
+    body = '[http]\nheaders = { X-Key = "{secret:key}" }\n' + ROWS
+    assert runner.run_command(body, start="/ /page").complete["name"] == ["Ash", "Elm"]
+    assert {"/", "/rows"} <= {each.path for each in site.requests if each.headers["X-Key"]}
+    assert {"/script.js", "/frame", "/page"} <= set(other_site.paths)
+    assert [each.path for each in other_site.requests if each.headers["X-Key"]] == []
 
 
 def test_chains_lead_into_another_sites_frame_and_a_shadow_root(site, other_site, runner):

@@ -58,7 +58,7 @@ def test_the_page_still_scrolls_in_pick(user, site):
     over_page = QPointF(browser.mapTo(user.window, QPoint(99, 99)))
     # A turn of the wheel before the page's first paint is lost.
     user.wait_for(
-        lambda: QTest.wheelEvent(window, over_page, QPoint(0, -12)) or user.script("scrollY")
+        lambda: QTest.wheelEvent(window, over_page, QPoint(0, -120)) or user.script("scrollY")
     )
     scrolled = user.script("scrollY")
 
@@ -94,8 +94,7 @@ def test_picks_stay_right_when_scripts_insert_wrap_and_reorder(user, site):
     user.click(user.panel.source)
     user.choose_from_menu("The page as the site sends it")
     user.wait_for(lambda: only_column(user) == TITLES)
-    user.wait_for(lambda: user.lit_at("li a", 5))
-    assert user.lit_at("li a", 0) == []
+    user.wait_for(lambda: user.lit_at("li a", 5) and not user.lit_at("li a", 0))
 
 
 def test_bare_text_after_a_label_is_a_value_of_its_own(user, site):

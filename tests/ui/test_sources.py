@@ -46,7 +46,7 @@ def test_the_user_can_overrule_the_source(user):
 
 def test_an_endless_list_is_scrolled_in_the_browser(user):
     open_demo(user, "gallery")
-    user.wait_to_see(".banner ~ main article h3")
+    user.wait_to_see(".banner ~ main .endless article h3")
     user.pick("article h3 a")
     user.wait_to_read("in a browser")
     user.pick("article .price")
@@ -143,4 +143,6 @@ def test_a_page_cannot_see_the_picker_or_read_a_local_file(user, site, tmp_path)
     site["/"] = f'<iframe src="{(tmp_path / "diary.html").as_uri()}"></iframe>'
     user.open(site.url)
     assert user.script("typeof rowpick + typeof qt") == "undefinedundefined"
-    assert not any("private" in part for part in user.bench.browser.probe.snapshot.parts)
+    looks = []
+    user.bench.browser.probe.look(looks.append)
+    assert not any("private" in part for part in user.wait_for(lambda: looks)[0].parts)

@@ -98,13 +98,16 @@ class Workbench(QWidget):
 
     def pick_by_words(self) -> None:
         """A pick without a mouse."""
-        box, snapshot = line(), self.browser.probe.snapshot
+        self.browser.probe.look(self._ask_for_words)
+
+    def _ask_for_words(self, snapshot: Snapshot) -> None:
+        box = line()
 
         def find() -> Spot:
             words = collapse(box.text()).casefold()
-            shown = shown_elements(snapshot.document.root) if snapshot and words else ()
+            shown = shown_elements(snapshot.document.root) if words else ()
             found = (e for e in shown if has_own_text(e) and words in text_of(e).casefold())
-            if snapshot is None or (spot := snapshot.spot_of(next(found, None))) is None:
+            if (spot := snapshot.spot_of(next(found, None))) is None:
                 raise WrongInput("The page does not show those words.")
             return spot
 
@@ -112,9 +115,7 @@ class Workbench(QWidget):
             ("Words on the page", box),
             hint("The first thing that shows them is picked, as by a click."),
         )
-        if (
-            spot := FormDialog(self, "Pick by Its Words", body, "Pick", 420).ask(find)
-        ) and snapshot:
+        if spot := FormDialog(self, "Pick by Its Words", body, "Pick", 420).ask(find):
             self.set_purpose(self.purpose or Purpose.COLUMN)
             self._pick(snapshot, spot)
 

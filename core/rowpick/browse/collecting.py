@@ -24,7 +24,7 @@ class Collected:
 
     def new_among(self, shown: Sequence[str]) -> Sequence[int]:
         """The places of the signatures that have not been collected."""
-        last = self._last
+        last, shown = self._last, list(shown)
         if self.has_grown(shown):
             return range(len(last), len(shown))
         starts = (n for n, each in enumerate(last) if shown and each == shown[0])

@@ -16,7 +16,7 @@ class Rules:
     refusal: Callable[[str, bool], Failure | None]
     """For an address, and whether robots.txt applies to that kind of request."""
     headers: Callable[[str], Mapping[str, str]]
-    """To add to a request. An empty one is to be taken out."""
+    """To add to a request for this address, and to keep from any other that it leads to."""
     credentials: Callable[[str], tuple[str, str] | None]
 
 

@@ -24,7 +24,7 @@ from rowpick.vault import secret_for
 _USUAL_HEADERS = {
     "user-agent": USER_AGENT,
     "accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-    "accept-encoding": "gzip, deflate",
+    "accept-encoding": "gzip",
 }
 
 
@@ -72,8 +72,6 @@ class Access:
         quoted = {name: quote(value, safe="") for name, value in values.items()}
         self.proxy = recipe.http.proxy and filled(recipe.http.proxy, {}, quoted)
         self.has_auth = recipe.http.auth is not None
-        names = (*recipe.http.headers, *["authorization"] * self.has_auth)
-        self._own_header_names = {name.lower() for name in names} - {"user-agent"}
         self._digests: dict[str, HTTPDigestAuth] = {}
 
     def secrets_for(self, origin: str) -> Secrets:
@@ -100,9 +98,7 @@ class Access:
         return headers
 
     def browser_headers(self, inputs: Mapping[str, str], url: str) -> Mapping[str, str]:
-        """Empty ones for another origin, since a browser carries headers along a redirect."""
-        own = self.own_headers(Target(url), origin_of(url), inputs)
-        return own or dict.fromkeys(self._own_header_names, "")
+        return self.own_headers(Target(url), origin_of(url), inputs)
 
     def credentials(self, inputs: Mapping[str, str]) -> tuple[str, str]:
         auth, values = self._http.auth, self.secrets.values

@@ -10,6 +10,7 @@ from rowpick.failures import Failure, PageFailedError
 
 MAX_STREAMED_BYTES = 10**10
 _ENOUGH_TO_TELL = 2048
+_GZIP_MARK = b"\x1f\x8b"
 # A large file may take longer than the timeout, as long as it keeps coming this fast.
 _SLOWEST_BYTES_A_SECOND = 20_000
 
@@ -27,7 +28,7 @@ def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
 def unzipped(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     """As `peek`, for the content of a file that is itself gzipped, like many sitemaps."""
     beginning, chunks = peek(chunks)
-    return peek(_inflated(chunks)) if beginning.startswith(b"\x1f\x8b") else (beginning, chunks)
+    return peek(inflated(chunks)) if beginning.startswith(_GZIP_MARK) else (beginning, chunks)
 
 
 def whole(chunks: Iterator[bytes], limit: int) -> bytes:
@@ -50,18 +51,21 @@ def streamed(chunks: Iterator[bytes], response: Response) -> Iterator[bytes]:
         yield chunk
 
 
-def _inflated(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    damaged = PageFailedError(Failure("The gzip file is cut off or damaged.", cause="passing"))
-    inflater = zlib.decompressobj(wbits=31)
+def inflated(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    damaged = Failure("The compressed answer is cut off or damaged.", cause="passing")
+    inflater = None
     try:
         for chunk in chunks:
             while chunk:
-                if inflater.eof:
+                if inflater is None or inflater.eof:
+                    # Some servers print a line break or a comment after the end.
+                    if inflater is not None and chunk[0] != _GZIP_MARK[0]:
+                        return
                     inflater = zlib.decompressobj(wbits=31)
                 yield inflater.decompress(chunk, 2**16)
                 chunk = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
-        yield inflater.flush()
+        yield inflater.flush() if inflater else b""
     except zlib.error:
-        raise damaged from None
-    if not inflater.eof:
-        raise damaged
+        raise PageFailedError(damaged) from None
+    if inflater and not inflater.eof:
+        raise PageFailedError(damaged)

@@ -13,6 +13,7 @@ import urllib3
 from requests.utils import get_environ_proxies, select_proxy
 
 from rowpick.addresses import host_of, origin_of
+from rowpick.crawl.bodies import inflated
 from rowpick.crawl.connections import Watch, shared_adapter
 from rowpick.crawl.messages import Head, Request, Response
 from rowpick.crawl.private import REFUSAL, is_public_address, is_public_host
@@ -63,7 +64,11 @@ def _prepared(request: Request) -> requests.PreparedRequest:
 
 def _chunks(reply: requests.Response, request: Request, watch: Watch) -> Iterator[bytes]:
     with _explaining(request, watch):
-        yield from reply.iter_content(2**16)
+        if reply.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip"):
+            # urllib3 would take a stream that stops short of its end for a whole one.
+            yield from inflated(reply.raw.stream(2**16, decode_content=False))
+        else:
+            yield from reply.iter_content(2**16)
     watch.end()
     # Hanging up looks like a proper end to a response that never stated its length.
     if watch.has_hung_up:

@@ -17,6 +17,8 @@ _NUMBER = re.compile(
 # Cents that a shop sets apart, as in "12€99" or "$ 12 .99".
 _SPLIT_CENTS = re.compile(r"(?<=\d)(?:(€) ?| ([.,]) ?|([.,]) )(?=\d\d(?![\d%]|[.,]\d))")
 _MINUS = re.compile(r"(?:(?:^|[\s:(=])[-–]|− ?)(?:[A-Z]{0,3}[$€£¥₹] ?)?$|[$€£¥₹] ?[-–−]$")
+# "CHF-72.98" and "-CHF 72.98" are negative, but "COVID-19" is not.
+_MINUS_AT_CODE = re.compile(r"\b([A-Z]{3})[-–]$|(?:^|\s)[-–−]([A-Z]{3}) ?$")
 _OUT_OF = re.compile(r" ?(out of|of|von|sur|de|su|van|/) ?(5|10|100)(?![\d.,])(?!/)", re.IGNORECASE)
 _MAGNITUDES = {
     re.compile(r"[kK]\b(?!/)| thousand\b| Tsd\b"): 10**3,
@@ -45,7 +47,7 @@ def read_number(text: str, locale: str | None, *, is_stated: bool = True) -> int
         locale = None
     value = _value(found[0], locale) * _magnitude(before, after)
     is_bracketed = re.fullmatch(r"\([$€£]?", before) and after == ")" and not text[1:-1].isdecimal()
-    if _MINUS.search(before):
+    if _has_minus(before):
         value = -value
     elif is_bracketed or re.fullmatch(r"[-–] [$€£]?", before):
         sign = before.rstrip("$€£")
@@ -54,6 +56,11 @@ def read_number(text: str, locale: str | None, *, is_stated: bool = True) -> int
     elif before.endswith(".."):
         raise UnconvertedError("is not written like a number", is_alarm=True)
     return int(value) if value == value.to_integral_value() else float(value)
+
+
+def _has_minus(before: str) -> bool:
+    at_code = _MINUS_AT_CODE.search(before)
+    return bool(_MINUS.search(before) or (at_code and currency_sign(at_code[1] or at_code[2])))
 
 
 def _the_number(text: str) -> re.Match[str]:

@@ -1,5 +1,6 @@
 """Where the old rows and cells are in the new page, as far as that can be told."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import cast
 
@@ -33,8 +34,16 @@ def same_items(page: PageType, old: Document, new: Document) -> Examples:
 
     examples = Examples(cells={name: {} for name in page.fields})
     rows = extract(page, old).rows
-    for row in rows:
+    in_row = [name for name, each in page.fields.items() if each.from_ == "row"]
+    found = [[twin(row.cells[name].node) for name in in_row] for row in rows]
+    around = _containers(
+        [[element_of(node) for node in nodes if node is not None] for nodes in found]
+    )
+    for row, container in zip(rows, around, strict=True):
         own = twin(row.node)
+        # A row with a new tag has no twin, or passes for the one cell that it wraps.
+        if page.is_list and (own is None or getattr(own, "tag", "") != getattr(row.node, "tag", "")):
+            own = own if container is None else container
         if isinstance(own, Element):
             examples.rows.append(own)
         for name, cell in row.cells.items():
@@ -49,4 +58,17 @@ def same_items(page: PageType, old: Document, new: Document) -> Examples:
     for tag in {str(row.tag) for row in examples.rows}:
         others = (twin(each) for each in old.root.iter(tag) if each not in were_rows)
         examples.strangers.update(each for each in others if isinstance(each, Element))
+    examples.strangers.difference_update(examples.rows)
     return examples
+
+
+def _containers(cells_by_row: list[list[Element]]) -> list[Element | None]:
+    """For each row, the largest element that holds all its cells and none of another row's."""
+    lines = [[[cell, *cell.iterancestors()] for cell in cells] for cells in cells_by_row]
+    rows_within = Counter(each for row in lines for each in {e for line in row for e in line})
+    containers: list[Element | None] = []
+    for row in lines:
+        own = [e for e in (row[0] if row else ()) if rows_within[e] == 1]
+        is_whole = own and own[-1].getparent() is not None and all(own[-1] in line for line in row)
+        containers.append(own[-1] if is_whole else None)
+    return containers

@@ -1,5 +1,6 @@
 """Where the items are new ones: the places whose values look and stand like the old columns'."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ _ROWS_COMPARED = 12
 _LISTS_TRIED = 8
 _SURE = 0.5
 _CLEARLY_BETTER = 0.04
+_BY_MORE_THAN_POSITION = 0.18
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,10 @@ class _Column:
     @cached_property
     def kind(self) -> str:
         return Counter(map(kind_of_value, self.texts)).most_common(1)[0][0]
+
+    @cached_property
+    def pattern(self) -> str:
+        return re.sub(r"\d+", "0", self.texts[0])
 
     @cached_property
     def place(self) -> float:
@@ -121,11 +127,21 @@ def _assigned(
         ]
         if free and free[0][0] >= _SURE:
             best, place = free[0]
-            rival = next((score for score, other in free if other.texts != place.texts), 0)
-            if best - rival >= _CLEARLY_BETTER:
+            rivals = [(score, other) for score, other in free if other.texts != place.texts]
+            if all(
+                best - score >= _lead_needed(columns[name], place, other) for score, other in rivals
+            ):
                 found[name] = best, place
                 taken.add(tuple(place.texts))
     return found
+
+
+def _lead_needed(old: _Column, best: _Column, rival: _Column) -> float:
+    """Between two that are written alike, as two prices are, mere position settles nothing."""
+    before, after = old.portraits[0], best.portraits[0]
+    stands_as_before = before.tags == after.tags
+    is_toss_up = best.pattern == rival.pattern and not stands_as_before
+    return _BY_MORE_THAN_POSITION if is_toss_up else _CLEARLY_BETTER
 
 
 def _places(parts: Mapping[Element, Sequence[Element]], attributes: set[str]) -> list[_Column]:

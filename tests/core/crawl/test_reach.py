@@ -130,7 +130,7 @@ def test_a_last_page_that_repeats_ends_the_chain_though_its_address_is_a_column(
 
 def test_a_followed_list_with_pages_of_its_own_multiplies_its_row(site, runner):
     site["/"] = items('<a href="/a">A</a>', '<a href="/none">B</a>')
-    site["/a"], site["/a2"], site["/none"] = '<p>1<p>2<a href="/a2">›</a>', "<p>3", "Nothing"
+    site["/a"], site["/a2"], site["/none"] = '<p>1<p>2</p><a href="/a2">›</a>', "<p>3", "Nothing"
     body = DETAILS.replace(
         'fields = { stock = "p" }', 'rows = "p"\nnext = "a"\nfields = { stock = "." }'
     )

@@ -70,6 +70,9 @@ def outcome(read, *arguments, **options):
         ("1.2.3", "en", UNCLEAR),
         ("12345678901234567890123", None, 12345678901234567890123),
         ("POA", "en", NONE),
+        ("CHF-72.98", "de-CH", -72.98),
+        ("-EUR 5", "en", -5),
+        ("COVID-19", "en", 19),
     ],
 )
 def test_numbers(text, locale, value):

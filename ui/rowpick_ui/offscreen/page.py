@@ -20,8 +20,9 @@ from rowpick.addresses import is_web
 from rowpick.browse.engine import Rules, Traffic
 from rowpick.failures import Failure
 from rowpick.target import Target
+from rowpick_ui.web.headers import OwnHeaders
 from rowpick_ui.web.injection import inject
-from rowpick_ui.web.page import address_of, web_request
+from rowpick_ui.web.page import address_of, load_afresh, web_request
 
 _Kind = QWebEngineUrlRequestInfo.ResourceType
 _NEVER_LOADED = {
@@ -43,6 +44,9 @@ class UnwatchedPage(QWebEnginePage):
         self.traffic = Traffic()
         self.loads = 0
         self._is_first_navigation = self._has_authenticated = False
+        self.own_headers = OwnHeaders()
+        self.own_headers.headers_for = lambda url: self.rules.headers(url) if self.rules else {}
+        self._is_loading_afresh = False
         self._interceptor = _Interceptor(self)
         self.setUrlRequestInterceptor(self._interceptor)
         self.settings().setAttribute(QWebEngineSettings.WebAttribute.ErrorPageEnabled, False)
@@ -73,6 +77,12 @@ class UnwatchedPage(QWebEnginePage):
         if refusal := self.rules.refusal(address, True):
             self.note_refused(address, refusal, ends_page=is_main_frame)
             return False
+        is_redirect = kind == QWebEnginePage.NavigationType.NavigationTypeRedirect
+        if is_main_frame and self.own_headers.would_stray(address, is_redirect=is_redirect):
+            self._is_loading_afresh = True
+            load_afresh(self, QUrl(url))
+            return False
+        self._is_loading_afresh = self._is_loading_afresh and not is_main_frame
         self.traffic.requests += 1
         self.traffic.is_loading = self.traffic.is_loading or is_main_frame
         return True
@@ -104,7 +114,7 @@ class UnwatchedPage(QWebEnginePage):
             return
         traffic = self.traffic
         was_stopped = info.status() == _Status.LoadStoppedStatus and not info.isDownload()
-        if was_stopped and self.isLoading():
+        if self._is_loading_afresh or (was_stopped and self.isLoading()):
             return
         is_first, self._is_first_navigation = self._is_first_navigation, False
         traffic.is_loading, traffic.headers = False, _headers_of(info)
@@ -143,8 +153,7 @@ class _Interceptor(QWebEngineUrlRequestInterceptor):
             info.block(True)
         else:
             self._page.traffic.requests += kind in _DATA
-            for name, value in rules.headers(address).items():
-                info.setHttpHeader(name.encode(), value.encode())
+            self._page.own_headers.add_to(info, address)
 
 
 def _failure_of(info: QWebEngineLoadingInfo, *, is_first: bool) -> Failure | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QUrl, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, QUrl, Signal
 from PySide6.QtWebEngineCore import (
     QWebEngineHttpRequest,
     QWebEngineNewWindowRequest,
@@ -16,6 +16,7 @@ from PySide6.QtWebEngineCore import (
 
 from rowpick.addresses import is_web, resolve, without_fragment
 from rowpick.target import Target
+from rowpick_ui.web.headers import OwnHeaders
 
 
 def address_of(url: QUrl) -> str:
@@ -45,15 +46,19 @@ def dispose(*parts: QObject) -> None:
         QCoreApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)
 
 
-class _OwnHeaders(QWebEngineUrlRequestInterceptor):
-    def __init__(self, parent: QObject) -> None:
+def load_afresh(page: QWebEnginePage, url: QUrl) -> None:
+    """In place of a navigation that is being vetoed, once that is over."""
+    QTimer.singleShot(0, page, lambda: page.load(url))
+
+
+class _Interceptor(QWebEngineUrlRequestInterceptor):
+    def __init__(self, headers: OwnHeaders, parent: QObject) -> None:
         super().__init__(parent)
-        self.headers_for: Callable[[str], Mapping[str, str]] = lambda _: {}
+        self._headers = headers
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
         if is_web(address := address_of(info.requestUrl())):
-            for name, value in self.headers_for(address).items():
-                info.setHttpHeader(name.encode(), value.encode())
+            self._headers.add_to(info, address)
 
 
 class WebPage(QWebEnginePage):
@@ -66,7 +71,8 @@ class WebPage(QWebEnginePage):
         """The addresses that the latest navigation has passed through."""
         self.settings().setAttribute(QWebEngineSettings.WebAttribute.ErrorPageEnabled, False)
         self.setAudioMuted(True)
-        self._interceptor = _OwnHeaders(self)
+        self._own_headers = OwnHeaders()
+        self._interceptor = _Interceptor(self._own_headers, self)
         self.newWindowRequested.connect(self._open_here)
         self.permissionRequested.connect(QWebEnginePermission.deny)
 
@@ -79,10 +85,13 @@ class WebPage(QWebEnginePage):
         if is_web(address):
             is_redirect = kind == QWebEnginePage.NavigationType.NavigationTypeRedirect
             self.redirects = [*self.redirects, address] if is_redirect else [address]
+            if self._own_headers.would_stray(address, is_redirect=is_redirect):
+                load_afresh(self, QUrl(url))
+                return False
         return is_web(address) or address == "about:blank"
 
     def send_headers(self, headers_for: Callable[[str], Mapping[str, str]]) -> None:
-        self._interceptor.headers_for = headers_for
+        self._own_headers.headers_for = headers_for
         self.setUrlRequestInterceptor(self._interceptor)
 
     def javaScriptConsoleMessage(self, _level: object, message: str, *_: object) -> None:

@@ -83,6 +83,16 @@ class Probe(QObject):
         self._ask_for_captures()
         call_script(self._page, "pick", [self._known, self._in_frames(point)], answered)
 
+    def look(self, then: Callable[[Snapshot], object]) -> None:
+        """With the page as it is now."""
+
+        def answered(answers: list[str]) -> None:
+            if self._take_snapshot(answers) and (snapshot := self.snapshot):
+                QTimer.singleShot(0, self, lambda: then(snapshot))
+
+        self._ask_for_captures()
+        call_script(self._page, "look", [self._known, False], answered)
+
     def mark(self, marks: Marks) -> None:
         def answered(answers: list[str]) -> None:
             if answers[0] == "done":

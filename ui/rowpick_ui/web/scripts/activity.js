@@ -25,6 +25,10 @@
     const body = (async () => (input?.body ? input.clone().text() : asText(options?.body)))().catch(
       () => "",
     );
+    // In this mode, a redirect would take the recipe's headers to another origin unasked.
+    if ((options?.mode ?? input?.mode) === "no-cors" && url.startsWith(`${location.origin}/`)) {
+      parameters[1] = { ...options, mode: "same-origin" };
+    }
     const reply = Reflect.apply(send, self, parameters);
     tell("requests", 1);
     reply

@@ -1,0 +1,36 @@
+"""Runs the benchmarks and prints a table: python -m tests.benchmarks [NAME]... [--pages FOLDER]"""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from tests.benchmarks import against_scrapy
+from tests.support.engine import keep_engine_on_loopback
+
+BENCHMARKS = {
+    "large-pages": against_scrapy.large_pages,
+    "small-pages": against_scrapy.small_pages,
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+@click.option(
+    "--pages",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of saved pages (.html or .html.gz) for large-pages.",
+)
+@click.option("--match", default="*.html*", help="Which of that folder's files to take.")
+def main(names, pages, match):
+    keep_engine_on_loopback()
+    saved = sorted(pages.glob(match)) if pages else []
+    print("| Work | Measured | Target |\n|---|---|---|")
+    for name in names or BENCHMARKS:
+        with TemporaryDirectory() as folder:
+            for figure in BENCHMARKS[name](Path(folder), saved):
+                print(f"| {' | '.join(figure)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

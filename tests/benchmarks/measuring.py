@@ -1,0 +1,59 @@
+"""Whole processes, timed and weighed."""
+
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import psutil
+
+RECIPE = (sys.executable, "-m", "rowpick_app")
+
+
+class Figure(NamedTuple):
+    work: str
+    measured: str
+    target: str = ""
+
+
+@dataclass
+class Usage:
+    seconds: float
+    megabytes: list[float]
+    """Over time, for the process and its children together, shared pages counted once."""
+
+    @property
+    def peak(self):
+        return max(self.megabytes)
+
+
+def measure(*command, folder, weighs=False):
+    """Weighing takes time of its own, so it is done only where it is asked for."""
+    megabytes, start = [], time.perf_counter()
+    with subprocess.Popen(list(map(str, command)), cwd=folder, stderr=subprocess.PIPE) as process:
+        if weighs:
+            threading.Thread(target=_weigh, args=(process, megabytes), daemon=True).start()
+        said = process.communicate()[1].decode()
+    if process.returncode:
+        raise SystemExit(f"{command} failed:\n{said}")
+    return Usage(time.perf_counter() - start, megabytes)
+
+
+def _weigh(process, megabytes):
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            parent = psutil.Process(process.pid)
+            family = [parent, *parent.children(recursive=True)]
+            megabytes.append(sum(each.memory_full_info().pss for each in family) / 10**6)
+        time.sleep(0.25)
+
+
+def run_recipe(folder, text, *flags, weighs=False):
+    """Into an empty database, so that no page is answered with "not modified"."""
+    for old in folder.glob("r.db*"):
+        old.unlink()
+    (folder / "r.toml").write_text(text, "utf-8")
+    return measure(*RECIPE, "run", "r.toml", *flags, folder=folder, weighs=weighs)
