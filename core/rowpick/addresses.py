@@ -1,6 +1,7 @@
 """Web addresses, read the way a browser reads them."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 from ada_url import URL, HostType, join_url
@@ -43,10 +44,12 @@ def is_web(url: str) -> bool:
     return url.startswith(_WEB_SCHEMES)
 
 
+@lru_cache(maxsize=1024)
 def host_of(url: str) -> str:
     return URL(url).hostname
 
 
+@lru_cache(maxsize=1024)
 def origin_of(url: str) -> str:
     return URL(url).origin
 

@@ -3,6 +3,7 @@
 Each command imports its module when it is called, so that `--help` and mistakes answer at once.
 """
 
+import gc
 import sys
 
 import click
@@ -34,6 +35,8 @@ for _module in (running, building, history, accounts):
 
 
 def main() -> None:
+    # Imports and pages make objects by the thousand, which Python would keep searching for cycles.
+    gc.set_threshold(50_000)
     try:
         status = recipe.main(prog_name="recipe", standalone_mode=False)
     except click.ClickException as error:
@@ -44,4 +47,6 @@ def main() -> None:
     except RowpickError as error:
         say(str(error))
         status = Exit.WRONG_INPUT if isinstance(error, WrongInput) else Exit.ALARM
+    # Or all would be searched once more on the way out.
+    gc.freeze()
     sys.exit(status)

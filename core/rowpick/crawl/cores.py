@@ -1,5 +1,6 @@
 """Parsing on the machine's other cores, once a run turns out to have enough of it."""
 
+import gc
 import os
 import signal
 import threading
@@ -70,12 +71,12 @@ class Cores:
 
         # Windows allows no more, and has only this way of starting them.
         count, spawning = min(self._count, 61), multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(count, spawning, _prepare_worker)
+        self._pool = ProcessPoolExecutor(count, spawning, _prepare_worker, (gc.get_threshold(),))
         for _ in range(count):
             self._pool.submit(int).add_done_callback(lambda _: setattr(self, "_is_ready", True))
 
 
-def _prepare_worker() -> None:
+def _prepare_worker(collector_thresholds: tuple[int, int, int]) -> None:
     from multiprocessing import parent_process
 
     def end_with_parent() -> None:
@@ -85,4 +86,5 @@ def _prepare_worker() -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*collector_thresholds)
     threading.Thread(target=end_with_parent, daemon=True).start()

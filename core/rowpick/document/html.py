@@ -9,6 +9,7 @@ markup is faster, but lxml then re-nests some of it.
 import re
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -43,12 +44,7 @@ def parse_html(markup: str) -> Element:
     assert source is not None
     root = new_root()
     set_attributes(root, source.attributes)
-    unfilled = [(source, root, 0)]
-    while unfilled:
-        source, element, depth = unfilled.pop()
-        if depth > MAX_DEPTH:
-            raise RowpickError(_TOO_DEEP)
-        unfilled += ((node, copy, depth + 1) for node, copy in _copy_children(source, element))
+    _copy_descendants(source, root)
     return root
 
 
@@ -73,21 +69,36 @@ def _refuse_deep_nesting_early(markup: str) -> None:
                 raise RowpickError(_TOO_DEEP)
 
 
-def _copy_children(source: LexborNode, parent: Element) -> list[tuple[LexborNode, Element]]:
-    elements = []
-    previous: Element | None = None
-    for node in source.iter(include_text=True):
-        if node.is_element_node:
-            previous = add_element(parent, node.tag or "", node.attributes)
-            elements.append((node, previous))
-        elif node.is_text_node:
-            add_text(parent, previous, node.text_content or "")
-        else:
-            # Comments stay because they split the text around them, which `text()[2]` counts.
-            previous = etree.Comment()
-            previous.text = _storable(node.comment_content or "")
-            parent.append(previous)
-    return elements
+def _copy_descendants(source: LexborNode, root: Element) -> None:
+    """Most of a crawl's time is spent here, so what lxml takes as it is goes in unchecked."""
+    plain_names: set[str | None] = set()
+    unfilled = [(source, root, 0)]
+    while unfilled:
+        source, parent, depth = unfilled.pop()
+        if depth > MAX_DEPTH:
+            raise RowpickError(_TOO_DEEP)
+        previous: Element | None = None
+        for node in source.iter(True):
+            tag = node.tag or ""
+            if tag == "-text":
+                add_text(parent, previous, node.text_content or "")
+            elif node.is_element_node:
+                attributes: Any = node.attributes
+                try:
+                    is_plain = tag in plain_names and plain_names.issuperset(attributes)
+                    previous = etree.SubElement(parent, tag, attributes) if is_plain else None
+                except (TypeError, ValueError):
+                    previous = None
+                if previous is None:
+                    previous = add_element(parent, tag, attributes)
+                    if len(plain_names) < MAX_ATTRIBUTES - len(attributes):
+                        plain_names.update({tag, *attributes} & {previous.tag, *previous.keys()})
+                unfilled.append((node, previous, depth + 1))
+            else:
+                # Comments stay because they split the text around them, which `text()[2]` counts.
+                previous = etree.Comment()
+                previous.text = _storable(node.comment_content or "")
+                parent.append(previous)
 
 
 class _Maker(etree.HTMLParser):
@@ -122,10 +133,13 @@ def add_element(parent: Element, tag: str, attributes: Mapping[str, str | None])
 
 def add_text(parent: Element, previous: Element | None, text: str) -> None:
     """Put text after `previous`, or at the start of `parent` where nothing comes before it."""
-    if previous is None:
-        parent.text = (parent.text or "") + _storable(text)
-    else:
-        previous.tail = (previous.tail or "") + _storable(text)
+    try:
+        if previous is None:
+            parent.text = (parent.text or "") + text
+        else:
+            previous.tail = (previous.tail or "") + text
+    except ValueError:
+        add_text(parent, previous, _storable(text))
 
 
 def set_attributes(element: Element, attributes: Mapping[str, str | None]) -> None:

@@ -42,6 +42,7 @@ class Notation(Enum):
     JSONPATH = "JSONPath"
 
 
+@lru_cache(maxsize=4096)
 def notation_of(step: str) -> Notation:
     step = step.strip()
     if step.startswith("$"):
@@ -67,6 +68,8 @@ def check_selector(selector: Selector) -> None:
 
 def select(selector: Selector, start: Document | Node) -> list[Node]:
     """Every match, in document order."""
+    if type(start) is Element and isinstance(selector, str) and (plain := _in_html(selector)):
+        return xpath.evaluate(plain, start)
     first, *rest = steps_of(selector)
     if isinstance(start, Data) and first.strip() not in (".", "$"):
         matches: list[Node] = [start]
@@ -78,6 +81,12 @@ def select(selector: Selector, start: Document | Node) -> list[Node]:
         found = (node for each in inputs if each is not None for node in _apply(step, each))
         matches = list(dict.fromkeys(found))
     return matches
+
+
+@lru_cache(maxsize=4096)
+def _in_html(step: str) -> str | None:
+    """The XPath for the commonest case, one step from a row, which runs once for every cell."""
+    return None if notation_of(step) is Notation.JSONPATH else _as_xpath(step, at_document=False)
 
 
 def _apply(step: str, start: Document | Node) -> list[Node]:

@@ -30,7 +30,7 @@ def compile_xpath(expression: str) -> etree.XPath:
         if name and name not in _CALLABLE:
             raise WrongInput(f'"{expression}" uses {name}(), which XPath 1.0 does not have.')
     try:
-        compiled = etree.XPath(expression)
+        compiled = etree.XPath(expression, regexp=False)
         compiled(new_root())
     except (etree.XPathError, ValueError) as error:
         raise _invalid(expression, error) from None
@@ -61,7 +61,7 @@ def _evaluate_at_text(expression: str, start: TextNode) -> list[Node]:
 
 def _as_nodes(result: Any) -> list[Node]:
     if isinstance(result, list):
-        return [_as_node(item) for item in result]
+        return [item if type(item) is Element else _as_node(item) for item in result]
     if isinstance(result, float):
         is_nan = result != result
         return [] if is_nan else [Data(int(result) if result.is_integer() else result)]

@@ -63,7 +63,8 @@ def value_of(node: Node, field: Field, document: Document) -> Json:
 
 
 def refined(value: Json, field: Field, document: Document, node: Node | None = None) -> Cell:
-    value = cleaned(value, field)
+    if field.regex or field.clean:
+        value = cleaned(value, field)
     if field.type == "text":
         return Cell(value, node)
     flaws: list[Flaw] = []
