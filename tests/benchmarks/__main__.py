@@ -5,12 +5,22 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import against_scrapy
+from tests.benchmarks import against_scrapy, browser, crawling, inference, window
 from tests.support.engine import keep_engine_on_loopback
 
 BENCHMARKS = {
     "large-pages": against_scrapy.large_pages,
+    "bare-pages": against_scrapy.bare_pages,
     "small-pages": against_scrapy.small_pages,
+    "hosts": crawling.many_hosts,
+    "long-run": crawling.long_run,
+    "one-page": crawling.one_page,
+    "cluster": crawling.cluster,
+    "browser": browser.small_pages,
+    "json": browser.json_or_browser,
+    "inference": inference.growth,
+    "clicks": window.clicks,
+    "window": window.during_a_run,
 }
 
 
@@ -19,7 +29,7 @@ BENCHMARKS = {
 @click.option(
     "--pages",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder of saved pages (.html or .html.gz) for large-pages.",
+    help="A folder of saved pages (.html or .html.gz), in place of made ones.",
 )
 @click.option("--match", default="*.html*", help="Which of that folder's files to take.")
 def main(names, pages, match):

@@ -1,4 +1,4 @@
-"""How the time of inference grows with the page: python -m tests.benchmarks.inference"""
+"""How the time of inference grows with the page."""
 
 import time
 
@@ -7,6 +7,7 @@ from rowpick.extract.page import extract
 from rowpick.infer.draft import Draft
 from rowpick.infer.proposals import propose_lists
 from rowpick.recipe.model import PageType
+from tests.benchmarks.measuring import Figure
 from tests.benchmarks.shops import shop
 from tests.support.pages import page_of
 
@@ -27,12 +28,8 @@ def fastest(work, markup):
     return min(times)
 
 
-def main():
-    print(f"{'rows':>8}{'first click':>14}{'proposal':>14}")
+def growth(_folder, _pages):
     for rows in (500, 5000, 20_000):
-        times = (1000 * fastest(work, shop(rows, 3)) for work in (click, propose_lists))
-        print(f"{rows:>8,}" + "".join(f"{each:>11.0f} ms" for each in times))
-
-
-if __name__ == "__main__":
-    main()
+        first, proposal = (1000 * fastest(work, shop(rows, 3)) for work in (click, propose_lists))
+        measured = f"first click {first:,.0f} ms, proposal {proposal:,.0f} ms"
+        yield Figure(f"Inference alone, {rows:,} rows", measured, "about linear")

@@ -1,5 +1,6 @@
 """Whole processes, timed and weighed."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -22,6 +23,7 @@ class Figure(NamedTuple):
 @dataclass
 class Usage:
     seconds: float
+    processor: float
     megabytes: list[float]
     """Over time, for the process and its children together, shared pages counted once."""
 
@@ -32,14 +34,15 @@ class Usage:
 
 def measure(*command, folder, weighs=False):
     """Weighing takes time of its own, so it is done only where it is asked for."""
-    megabytes, start = [], time.perf_counter()
+    megabytes, start, spent = [], time.perf_counter(), os.times()
     with subprocess.Popen(list(map(str, command)), cwd=folder, stderr=subprocess.PIPE) as process:
         if weighs:
             threading.Thread(target=_weigh, args=(process, megabytes), daemon=True).start()
         said = process.communicate()[1].decode()
     if process.returncode:
         raise SystemExit(f"{command} failed:\n{said}")
-    return Usage(time.perf_counter() - start, megabytes)
+    processor = sum(os.times()[2:4]) - sum(spent[2:4])
+    return Usage(time.perf_counter() - start, processor, megabytes)
 
 
 def _weigh(process, megabytes):

@@ -1,4 +1,7 @@
-"""The Scrapy side of the comparison."""
+"""The Scrapy side of the comparison. It gets the recipe's selectors as XPath, one a cell."""
+
+import json
+from pathlib import Path
 
 import scrapy
 
@@ -20,19 +23,14 @@ class Pages(scrapy.Spider):
         settings.setdict(own, "spider")
 
     async def start(self):
-        for number in range(1, int(self.count) + 1):
-            yield scrapy.Request(self.address.format(number), getattr(self, self.kind))
+        job = json.loads(Path(self.job).read_text("utf-8"))
+        for url, page_type in job["starts"]:
+            yield scrapy.Request(url, cb_kwargs=job["pages"][page_type])
 
-    def headings(self, response):
-        for row in response.css("h2, h3"):
-            link = row.css("a::attr(href)").get()
-            text = " ".join(row.xpath("string(.)").get().split())
-            yield {"text": text or None, "link": None if link is None else response.urljoin(link)}
-
-    def cards(self, response):
-        for row in response.css("li.card"):
-            yield {
-                "title": row.css("h3 a::text").get(),
-                "price": row.css(".price::text").get(),
-                "link": response.urljoin(row.css("h3 a::attr(href)").get()),
-            }
+    def parse(self, response, rows, fields):
+        for row in response.xpath(rows):
+            item = {}
+            for name, (xpath, is_address) in fields.items():
+                text = row.xpath(xpath).get()
+                item[name] = response.urljoin(text) if text and is_address else text or None
+            yield item

@@ -1,10 +1,12 @@
-"""How long a click takes to show in the real window: python -m tests.benchmarks.window"""
+"""The real window: how long a click takes to show, and how well it answers during a run."""
 
 import statistics
 import time
 
 from PySide6.QtCore import QTimer
 
+from tests.benchmarks.crawling import numbered_shop
+from tests.benchmarks.measuring import Figure
 from tests.benchmarks.shops import shop
 from tests.support.site import Site
 from tests.support.user import outside_pytest, pause
@@ -48,16 +50,29 @@ def measure(site, markup):
         return seconds_for_click(user, "h3 a"), seconds_for_click(user, ".price"), watch.longest
 
 
-def main():
-    print(f"{'page':<22}{'first click':>14}{'second click':>14}{'longest stall':>15}")
+def clicks(_folder, _pages):
     with Site() as site:
-        for rows, words in ((500, 38), (2500, 3), (5000, 3)):
+        for rows, words, target in ((500, 38, "150 ms"), (5000, 3, "1 s")):
             markup = shop(rows, words)
             trials = [measure(site, markup) for _ in range(REPEATS)]
-            medians = (1000 * statistics.median(each) for each in zip(*trials, strict=True))
-            name = f"{rows:,} rows, {len(markup) // 1000:,} KB"
-            print(f"{name:<22}" + "".join(f"{each:>11.0f} ms" for each in medians))
+            first, second, stall = (1000 * statistics.median(e) for e in zip(*trials, strict=True))
+            yield Figure(
+                f"Click to highlights and preview, {rows:,} rows, {len(markup) // 1000:,} KB",
+                f"first {first:.0f} ms, second {second:.0f} ms; longest stall {stall:.0f} ms",
+                target,
+            )
 
 
-if __name__ == "__main__":
-    main()
+def during_a_run(folder, _pages):
+    with numbered_shop(folder, 20) as recipe, outside_pytest() as user:
+        (folder / "r.toml").write_text(recipe(5000), "utf-8")
+        user.window.open_recipe(folder / "r.toml")
+        user.settle()
+        watch = StallWatch()
+        user.click(user.window.toolbar.run)
+        while (
+            user.tables.results.model().rowCount() < 100_000 or user.window.runs.status.is_running
+        ):
+            pause(100)
+        measured = f"longest stall {1000 * watch.longest:.0f} ms"
+    yield Figure("The window during a run of 100,000 rows at full speed", measured, "100 ms")

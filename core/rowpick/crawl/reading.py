@@ -31,12 +31,15 @@ from rowpick.extract.csv_columns import dialect_of, missing_column
 from rowpick.extract.gates import check_gates
 from rowpick.extract.harvest import Harvest, harvest_of
 from rowpick.extract.links import sitemap_links
+from rowpick.extract.needs import parts_needed
 from rowpick.extract.page import extract
 from rowpick.failures import Failure, PageFailedError
 from rowpick.recipe.model import PageType
 from rowpick.recipe.steps import Login
 from rowpick.store.documents import document_of
 from rowpick.store.saved import Copy, Packer, pack
+
+_LARGE_PAGE_BYTES = 30_000
 
 
 @dataclass(frozen=True)
@@ -103,11 +106,16 @@ class Reading:
         copy = replace(copy, digest=digest, packed=packed)
         return Read(found.hiding(secrets.hide) if secrets.values else found, copy)
 
-    def _harvest(self, body: bytes, copy: Copy) -> Harvest:
-        document = document_of(body, copy, self.page)
+    def _harvest(self, body: bytes, copy: Copy, *, is_whole: bool = False) -> Harvest:
+        is_whole = is_whole or self.login is not None or len(body) < _LARGE_PAGE_BYTES
+        parts = None if is_whole else parts_needed(self.page)
+        document = document_of(body, copy, self.page, parts)
         if problem := missing_column(self.page, document):
             raise RowpickError(problem)
         extraction = extract(self.page, document, self.context)
+        # Only the whole page can tell why there are no rows.
+        if parts and document.format == "html" and extraction.is_empty:
+            return self._harvest(body, copy, is_whole=True)
         asked = self.context.target.url if self.context.target else document.url
         check_gates(document, asked, extraction, self.login, is_fresh=self.has_fresh_login)
         return harvest_of(extraction, self.page, document)

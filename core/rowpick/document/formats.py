@@ -85,15 +85,16 @@ def parse_document(
     content_type: str | None = None,
     format: Format | None = None,
     dialect: Dialect | None = None,
+    parts: str | None = None,
 ) -> Document:
-    """`format` overrules the content type."""
+    """`format` overrules the content type. `parts` is as for `parse_html`."""
     format = format or format_of(body, url, content_type)
     if is_robots_txt(url):
         return Document(url, parse_xml(robots_as_sitemap(_decoded(body, url))), format="xml")
     if format is None and _ADDRESS_LIST.match(_as_text(body)):
         return Document(url, parse_xml(list_as_sitemap(_decoded(body, url))), format="xml")
     if format in (None, "html"):
-        return parse_page(body, url, content_type)
+        return parse_page(body, url, content_type, parts)
     if format == "json" and not http_content_type_encoding(content_type):
         # Otherwise a `meta` tag in one of its strings would be believed.
         content_type = "application/json; charset=utf-8"

@@ -29,23 +29,41 @@ _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:br|hr|img|input|link|meta|wbr|a|p|li|d[dt]|t[dhr]|option)\b)([a-z][a-z0-9-]*)",
     re.IGNORECASE,
 )
+_plain_names: set[str] = set()
+"""Of tags and attributes: those that have been seen to need no respelling."""
 
 
-def parse_page(body: bytes, url: str, content_type: str | None = None) -> Document:
+def parse_page(
+    body: bytes, url: str, content_type: str | None = None, parts: str | None = None
+) -> Document:
     encoding, markup = html_to_unicode(content_type, body, url=url)
-    return Document(url, parse_html(markup), "utf-8" if encoding.startswith("utf") else encoding)
+    root = parse_html(markup, parts)
+    return Document(url, root, "utf-8" if encoding.startswith("utf") else encoding)
 
 
-def parse_html(markup: str) -> Element:
-    """The `html` element of the tree that a browser builds from this markup."""
+def parse_html(markup: str, parts: str | None = None) -> Element:
+    """The `html` element of the tree that a browser builds from this markup.
+
+    `parts` is CSS. With it, only its matches and their ancestors are given their content.
+    """
     if markup.count("<") > 2 * MAX_DEPTH:
         _refuse_deep_nesting_early(markup)
     source = LexborHTMLParser(markup, scripting=True).root
     assert source is not None
     root = new_root()
     set_attributes(root, source.attributes)
-    _copy_descendants(source, root)
+    _copy_descendants(source, root, None if parts is None else _ways_to(source.css(parts)))
     return root
+
+
+def _ways_to(matches: list[LexborNode]) -> dict[int, bool]:
+    """For each of them and their ancestors, whether it is a match."""
+    ways: dict[int, bool] = {}
+    for match in matches:
+        ways[match.mem_id], above = True, match.parent
+        while above is not None and above.mem_id not in ways:
+            ways[above.mem_id], above = False, above.parent
+    return ways
 
 
 def _refuse_deep_nesting_early(markup: str) -> None:
@@ -69,12 +87,12 @@ def _refuse_deep_nesting_early(markup: str) -> None:
                 raise RowpickError(_TOO_DEEP)
 
 
-def _copy_descendants(source: LexborNode, root: Element) -> None:
+def _copy_descendants(source: LexborNode, root: Element, ways: dict[int, bool] | None) -> None:
     """Most of a crawl's time is spent here, so what lxml takes as it is goes in unchecked."""
-    plain_names: set[str | None] = set()
-    unfilled = [(source, root, 0)]
+    ways = None if ways is not None and ways.get(source.mem_id) else ways
+    unfilled = [(source, root, 0, ways)]
     while unfilled:
-        source, parent, depth = unfilled.pop()
+        source, parent, depth, ways = unfilled.pop()
         if depth > MAX_DEPTH:
             raise RowpickError(_TOO_DEEP)
         previous: Element | None = None
@@ -85,20 +103,27 @@ def _copy_descendants(source: LexborNode, root: Element) -> None:
             elif node.is_element_node:
                 attributes: Any = node.attributes
                 try:
-                    is_plain = tag in plain_names and plain_names.issuperset(attributes)
+                    is_plain = tag in _plain_names and _plain_names.issuperset(attributes)
                     previous = etree.SubElement(parent, tag, attributes) if is_plain else None
                 except (TypeError, ValueError):
                     previous = None
                 if previous is None:
                     previous = add_element(parent, tag, attributes)
-                    if len(plain_names) < MAX_ATTRIBUTES - len(attributes):
-                        plain_names.update({tag, *attributes} & {previous.tag, *previous.keys()})
-                unfilled.append((node, previous, depth + 1))
+                    _note_plain({tag, *attributes} & {previous.tag, *previous.keys()})
+                if (is_whole := ways is None or ways.get(node.mem_id)) is not None:
+                    unfilled.append((node, previous, depth + 1, None if is_whole else ways))
             else:
                 # Comments stay because they split the text around them, which `text()[2]` counts.
                 previous = etree.Comment()
                 previous.text = _storable(node.comment_content or "")
                 parent.append(previous)
+
+
+def _note_plain(names: set[Any]) -> None:
+    # Kept under the limit, so that an element which is over it never passes for plain.
+    if len(_plain_names) + len(names) > MAX_ATTRIBUTES // 2:
+        _plain_names.clear()
+    _plain_names.update(names)
 
 
 class _Maker(etree.HTMLParser):

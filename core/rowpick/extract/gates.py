@@ -42,8 +42,7 @@ def check_gates(
     """Raises where the page is a gate. `is_fresh` says that the login has only just been made."""
     if document.format != "html":
         return
-    cells = (cell for row in extraction.rows for cell in row.cells.values())
-    is_empty = not any(cell.is_filled and cell.node is not None for cell in cells)
+    is_empty = extraction.is_empty
     is_single = bool(extraction.rows) and extraction.rows[0].node is None
     if (is_empty or is_single) and _is_a_challenge(document, is_empty=is_empty):
         raise PageFailedError(Failure(BLOCKED, cause="blocked"))

@@ -32,6 +32,12 @@ class Extraction:
     next: NextPage | None
     columns: list[str]
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether no cell took anything from the page."""
+        cells = (cell for row in self.rows for cell in row.cells.values())
+        return not any(cell.is_filled and cell.node is not None for cell in cells)
+
     def filled(self, column: str) -> int:
         return sum(row.cells[column].is_filled for row in self.rows)
 

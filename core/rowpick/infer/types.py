@@ -15,6 +15,8 @@ from rowpick.recipe.model import PageType
 
 _SAMPLE = 300
 _AMOUNT = re.compile(r"[^\d]{0,14}\d[\d\s.,'’]*[^\d]{0,14}")
+# Such as "Flat 12". Ruling these out spares a click the loading of the date library.
+_NUMBERED_NAME = re.compile(r"\D+ \d{1,3}")
 _IDENTIFIER = re.compile(
     r"(^|_)(id|sku|code|ref|isbn|ean|gtin|zip|postcode|postal|phone|telephone|fax|docket|no)($|_)",
     re.I,
@@ -42,7 +44,8 @@ def suggest_type(
     if all(map(_is_an_amount, with_digits)):
         return typed(field, "number", with_digits, document, is_strict=True)
     is_short = all(len(text) < 45 and len(text.split()) < 9 for text in with_digits)
-    return typed(field, "date", with_digits, document, is_strict=True) if is_short else None
+    could_be_dates = is_short and not any(map(_NUMBERED_NAME.fullmatch, with_digits))
+    return typed(field, "date", with_digits, document, is_strict=True) if could_be_dates else None
 
 
 def typed(
@@ -63,15 +66,19 @@ def typed(
     if shown is not None and (separators(own) or ("",))[0] != (separators(shown) or ("",))[0]:
         own = shown
 
-    def reading(locale: str | None) -> tuple[list[Json], int]:
+    def reading(locale: str | None) -> list[Json] | None:
+        """None at the first value that does not fit: finding no date in a text is slow."""
         flaws: list[Flaw] = []
-        column = field.changed(type=kind, locale=locale)
-        values = [converted(text, column, None, document.fetched, flaws) for text in sample]
-        return values, sum(is_strict or flaw.is_alarm for flaw in flaws)
+        column, values = field.changed(type=kind, locale=locale), []
+        for text in sample:
+            values.append(converted(text, column, None, document.fetched, flaws))
+            if any(is_strict or flaw.is_alarm for flaw in flaws):
+                return None
+        return values
 
-    if not reading(own)[1]:
+    if reading(own) is not None:
         return field.changed(type=kind, locale=own)
-    clean = {each: found[0] for each in _TYPICAL[kind] if not (found := reading(each))[1]}
+    clean = {each: found for each in _TYPICAL[kind] if (found := reading(each)) is not None}
     if len(set(map(repr, clean.values()))) == 1:
         return field.changed(type=kind, locale=next(iter(clean)))
     return None if is_strict else field.changed(type=kind, locale=own)

@@ -42,8 +42,9 @@ def same_items(page: PageType, old: Document, new: Document) -> Examples:
     for row, container in zip(rows, around, strict=True):
         own = twin(row.node)
         # A row with a new tag has no twin, or passes for the one cell that it wraps.
-        if page.is_list and (own is None or getattr(own, "tag", "") != getattr(row.node, "tag", "")):
-            own = own if container is None else container
+        has_new_tag = getattr(own, "tag", None) != getattr(row.node, "tag", None)
+        if page.is_list and has_new_tag and container is not None:
+            own = container
         if isinstance(own, Element):
             examples.rows.append(own)
         for name, cell in row.cells.items():

@@ -17,8 +17,9 @@ def saved_document(db: Database, page: int | None, page_type: PageType) -> Docum
     return None if copy is None else document_of(copy.body, copy, page_type)
 
 
-def document_of(body: bytes, copy: Copy, page: PageType) -> Document:
+def document_of(body: bytes, copy: Copy, page: PageType, parts: str | None = None) -> Document:
     if is_snapshot(copy.content_type):
         return Snapshot.from_body(body, copy.fetched).document
-    document = parse_document(body, copy.url, copy.content_type, page.format, dialect_of(page))
+    kind, dialect = copy.content_type, dialect_of(page)
+    document = parse_document(body, copy.url, kind, page.format, dialect, parts)
     return replace(document, fetched=copy.fetched)

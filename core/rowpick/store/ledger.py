@@ -22,6 +22,7 @@ from rowpick.store.saved import Copy, save_copy
 from rowpick.target import Target
 
 MAX_SITEMAP_NESTING = 10
+_RECORDS_AT_ONCE = 50
 
 
 class Ledger:
@@ -153,7 +154,11 @@ class Ledger:
             (chain, hop, position, page.id, record.cells, self._add_leads(page, record, fields))
             for position, record in enumerate(harvest.records)
         ]
-        self._db.conn.executemany("insert into records values (?, ?, ?, ?, ?, ?)", records)
+        # `executemany` would hand Python's lock to the other threads, and wait, for every row.
+        for first in range(0, len(records), _RECORDS_AT_ONCE):
+            some = records[first : first + _RECORDS_AT_ONCE]
+            places = ", ".join(["(?, ?, ?, ?, ?, ?)"] * len(some))
+            self._sql(f"insert into records values {places}", [v for each in some for v in each])
         if harvest.flaws:
             flaws = (
                 (page.id, n, name, f.text, f.problem, f.is_alarm) for n, name, f in harvest.flaws

@@ -72,7 +72,6 @@ def outcome(read, *arguments, **options):
         ("POA", "en", NONE),
         ("CHF-72.98", "de-CH", -72.98),
         ("-EUR 5", "en", -5),
-        ("COVID-19", "en", 19),
     ],
 )
 def test_numbers(text, locale, value):

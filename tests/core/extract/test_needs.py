@@ -1,0 +1,64 @@
+"""A page that is built only in part gives what the whole page gives."""
+
+import random
+
+import pytest
+
+from rowpick.document.html import parse_page
+from rowpick.extract.context import Context
+from rowpick.extract.harvest import harvest
+from rowpick.extract.needs import parts_needed
+from rowpick.recipe.model import PageType
+from tests.support.recipes import LIST
+from tests.support.runner import items
+
+TAGS = ("div", "p", "a", "b", "li", "ul", "svg", "table", "td", "h2", "head", "html")
+TESTS = (
+    *("", "", ".x", ".y", "#x", "[href]", "[href^='/1']", "[href!='/1']", ":not(.x)", ":is(.x, b)"),
+    *(":first-child", ":nth-child(2)", ":last-child", ":only-child", ":nth-of-type(2)", ":root"),
+    *(":has(b)", ":has(+ p)", ":contains('1')", ":empty", ":not(:has(a))", ":link"),
+)
+PATHS = (
+    *(".", "..", "@href", "./b", ".//a/@href", "./text()[2]", "string(.)", "count(//b)"),
+    *("following-sibling::*", "ancestor::div", "./b[../a]", "./b | //a", "./b[. = //a]"),
+    *("./*[1]/*", "./b[a and/html//p]", "id('x')", ":scope > b", ":scope + p", ":scope ~ * b"),
+)
+FROM_ROOT = ("//a", "//a[contains(., '1')]", "//p/b", "//b/..", "//li[2]", "(//a)[2]", "//p | //b")
+
+
+def jumble(rng):
+    def piece():
+        tag, number = rng.choice(TAGS), rng.randrange(20)
+        marks = rng.choice(["", 'class="x"', 'class="y x"', 'class="xy"', 'id="x"', 'href="/1"'])
+        return rng.choice([f"<{tag} {marks}>", f"<{tag} {marks}>{number}", f"</{tag}>", "<!---->"])
+
+    return "".join(piece() for _ in range(150)).encode()
+
+
+def css(rng):
+    parts = [rng.choice(TAGS) + rng.choice(TESTS) for _ in range(rng.randint(1, 2))]
+    return rng.choice([" ", " > ", " + ", " ~ ", ", "]).join(parts)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_recipe_reads_the_same_from_its_parts(seed):
+    rng, cut_down = random.Random(seed), 0
+    for _ in range(120):
+        rows, onward, on_page = (rng.choice([css(rng), rng.choice(FROM_ROOT)]) for _ in range(3))
+        own = rng.choice([css(rng), rng.choice(PATHS), (css(rng), rng.choice(PATHS))])
+        fields = {"all": ".", "own": {"select": own, "many": True}}
+        fields |= {"page": {"select": on_page, "from": "page"}} if rng.random() < 0.3 else {}
+        page = PageType(rows=rows, next=rng.choice([onward, None]), fields=fields)
+        body, parts = jumble(rng), parts_needed(page)
+        whole, part = (parse_page(body, "http://a.test/", None, each) for each in (None, parts))
+        assert harvest(page, part, Context()) == harvest(page, whole, Context()), page
+        cut_down += len(list(part.root.iter())) < len(list(whole.root.iter()))
+    assert cut_down > 15
+
+
+def test_a_large_page_keeps_its_base_and_its_language(site, runner):
+    head = '<base href="/shop/"><meta http-equiv="content-language" content="de">'
+    site["/"] = head + items('<a href="a">1.200</a>', more=f"<nav>{'<b>Menu</b>' * 5000}</nav>")
+    fields = 'size = { select = "a", type = "number" }, url = { select = "a", attr = "href" }'
+    got = runner.run(LIST.replace('name = "."', fields)).complete
+    assert got.rows == [{"size": 1200, "url": f"{site.url}/shop/a"}]
