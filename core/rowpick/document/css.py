@@ -3,17 +3,23 @@
 import re
 
 import cssselect
+from cssselect.parser import CombinedSelector, Tree
 from cssselect.xpath import XPathExpr
 
 from rowpick.errors import WrongInput
 
 _STARTS_AT_SCOPE = re.compile(r"\s*:scope\b", re.IGNORECASE)
+_BACK = {" ": "ancestor::", ">": "parent::", "+": "preceding-sibling::*[1]/self::"}
 _STRING_ESCAPE_OR_BRACKET = re.compile(r""""[^"]*"|'[^']*'|\\.|:not\(|[(),]""")
 
 
 class _XmlTranslator(cssselect.GenericTranslator):
     def xpath_scope_pseudo(self, xpath: XPathExpr) -> XPathExpr:
         return xpath
+
+    def xpath_direct_adjacent_combinator(self, left: XPathExpr, right: XPathExpr) -> XPathExpr:
+        """As cssselect writes it, lxml would visit all the later siblings of each."""
+        return left.join("/following-sibling::*[1]/self::", right)
 
 
 class _HtmlTranslator(_XmlTranslator, cssselect.HTMLTranslator):
@@ -36,6 +42,25 @@ def css_to_xpath(css: str, axis: str, *, is_xml: bool = False) -> str:
         raise WrongInput(
             f'"{css}" is not CSS that Rowpick can read: {_advice(css, error)}.'
         ) from None
+
+
+def css_to_test(css: str, *, is_xml: bool = False) -> str | None:
+    """XPath from the document that tests each element by itself, looking up and back from it.
+
+    lxml joins the matches of a path's steps in a time that grows with their square. This way is
+    slower on usual pages, and stays linear on huge ones. None where it cannot be used.
+    """
+    if ":scope" in css.lower() or "~" in css:
+        return None
+    translator = _XmlTranslator() if is_xml else _HtmlTranslator()
+
+    def test(tree: Tree) -> str:
+        if not isinstance(tree, CombinedSelector):
+            return str(translator.xpath(tree))
+        return f"{test(tree.subselector)}[{_BACK[tree.combinator]}{test(tree.selector)}]"
+
+    tests = [test(each.parsed_tree) for each in cssselect.parse(_one_negation_each(css))]
+    return f"descendant-or-self::*[{' or '.join(f'self::{each}' for each in tests)}]"
 
 
 def _one_negation_each(css: str) -> str:

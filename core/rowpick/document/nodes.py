@@ -80,6 +80,10 @@ class Document:
         return (declared or "").strip() or None
 
     @cached_property
+    def element_count(self) -> int:
+        return int(self.root.xpath("count(//*)"))
+
+    @cached_property
     def base_url(self) -> str:
         if self.format == "xml":
             return resolve(self.url, self.root.get("base", "")) or self.url

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from rowpick.document import xpath
-from rowpick.document.css import css_to_xpath
+from rowpick.document.css import css_to_test, css_to_xpath
 from rowpick.document.html import frames_in, parse_html
 from rowpick.document.json_text import json_in
 from rowpick.document.nodes import (
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from jsonpath import CompoundJSONPath, JSONPath
 
 Selector: TypeAlias = str | tuple[str, ...]
+
+HUGE_PAGE_ELEMENTS = 12_000
 
 _XPATH_START = re.compile(
     r"\.$|/|\./|\.\.|\(|@|[a-z][a-z-]*\("
@@ -91,6 +93,7 @@ def _in_html(step: str) -> str | None:
 
 def _apply(step: str, start: Document | Node) -> list[Node]:
     at_document = isinstance(start, Document)
+    is_huge = isinstance(start, Document) and start.element_count > HUGE_PAGE_ELEMENTS
     if isinstance(start, Document):
         start = start.root if start.data is None else start.data
     if notation_of(step) is Notation.JSONPATH:
@@ -98,7 +101,10 @@ def _apply(step: str, start: Document | Node) -> list[Node]:
         return [] if data is None else _query_json(step, data.value)
     if isinstance(start, TextNode) or (isinstance(start, Element) and isinstance(start.tag, str)):
         is_xml = isinstance(element_of(start), XmlElement)
-        return xpath.evaluate(_as_xpath(step, at_document=at_document, is_xml=is_xml), start)
+        path = _as_xpath(step, at_document=at_document, is_xml=is_xml)
+        if is_huge and notation_of(step) is Notation.CSS and re.search(r"[\s,+]", step.strip()):
+            path = css_to_test(step, is_xml=is_xml) or path
+        return xpath.evaluate(path, start)
     return [start] if step.strip() == "." else []
 
 

@@ -1,6 +1,7 @@
 """The link to the next page: which it is, and a selector that finds it on every page."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -15,6 +16,8 @@ from rowpick.infer.paging_words import SAYS_MORE
 from rowpick.infer.quoting import xpath_string
 from rowpick.infer.steps import bare_step
 from rowpick.infer.tree import lineage, normalized, text_of
+
+_MOST_ALIKE = 100
 
 
 def find_next(document: Document) -> str | None:
@@ -97,5 +100,10 @@ def selector_for_control(document: Document, node: TreeNode) -> str:
 
 
 def _buttons(document: Document) -> Iterator[Element]:
-    controls = select("//a | //button | //*[@role='button']", document)
-    return (e for e in controls if isinstance(e, Element) and len(text_of(e)) < 40)
+    every = document.root.iter("*")
+    controls = [e for e in every if e.tag in ("a", "button") or e.get("role") == "button"]
+    # Those that are made alike by the hundred belong to rows or menus.
+    makes = [[(e.tag, e.get("class")) for e in islice(lineage(each), 3)] for each in controls]
+    alike = Counter(map(tuple, makes))
+    rare = (e for e, make in zip(controls, makes, strict=True) if alike[tuple(make)] <= _MOST_ALIKE)
+    return (each for each in rare if len(text_of(each)) < 40)

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from rowpick.document.formats import parse_document
@@ -5,6 +7,8 @@ from rowpick.document.selectors import Notation, check_selector, notation_of, se
 from rowpick.errors import WrongInput
 from rowpick.extract.values import value_of
 from rowpick.recipe.fields import Field
+from tests.support import jumbles
+from tests.support.pages import page_of
 
 PAGE = b"""<div id=top><p class=a>one</p><p>two<b>!</b></p><div><p>three</p></div>bare<br>text</div>
 <script id=state>window.state = {"items": [{"n": 1, "by": "<i>Ann</i>"}]}; start();</script>
@@ -96,3 +100,17 @@ def test_what_selectors_match_in_xml(selector, found):
 def test_a_wrong_selector_is_explained(selector, said):
     with pytest.raises(WrongInput, match=said):
         check_selector(selector)
+
+
+def test_css_matches_the_same_on_a_page_that_counts_as_huge(monkeypatch):
+    rng = random.Random(3)
+    trials = [
+        (f"{jumbles.css(rng)}{rng.choice([' ', ' > ', ', '])}*", jumbles.jumble(rng))
+        for _ in range(400)
+    ]
+    pages = [(css, page_of(body.decode())) for css, body in trials]
+    usual = [select(css, page) for css, page in pages]
+    monkeypatch.setattr("rowpick.document.selectors.HUGE_PAGE_ELEMENTS", 0)
+
+    assert [select(css, page) for css, page in pages] == usual
+    assert sum(map(bool, usual)) > 100
