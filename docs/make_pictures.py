@@ -15,6 +15,8 @@ def photograph(user: User, name: str) -> None:
 
 def main() -> None:
     with outside_pytest() as user:
+        pause(300)
+        user.window.grab().save(str(PICTURES / "start.png"))
         user.click("Try the demo shop")
         user.wait_for(lambda: user.script("!!document.querySelector('.shelf')"))
         user.settle()

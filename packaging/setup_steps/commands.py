@@ -26,13 +26,18 @@ def run(arguments: list[str], usage: str) -> int:
 
 def _dispatch(arguments: list[str], usage: str) -> int:
     match arguments:
-        case ["-h" | "--help"] | ["start" | "libraries", "-h" | "--help"]:
+        case ["-h" | "--help"] | ["start" | "libraries" | "build", "-h" | "--help"]:
             print(usage)
             return 0
         case ["start", *window_arguments]:
             return _start(window_arguments)
         case ["test", *pytest_arguments]:
             return _test(pytest_arguments)
+        case ["build"]:
+            plan = ["--noconfirm", "--log-level", "ERROR", "packaging/rowpick.spec"]
+            return _with_extra("build", "PyInstaller", plan, dev=False)
+        case ["benchmarks", *own_arguments]:
+            return _with_extra("benchmarks", "tests.benchmarks", own_arguments, dev=True)
         case ["libraries"]:
             provide_qt_libraries()
             say("This system has all that Qt needs.")
@@ -65,6 +70,14 @@ def _test(pytest_arguments: list[str]) -> int:
         {**environment.variables(), "QT_QPA_PLATFORM": "offscreen"},
         folder=_CLONE,
     )
+
+
+def _with_extra(extra: str, module: str, arguments: list[str], *, dev: bool) -> int:
+    provide_qt_libraries()
+    environment = _prepared_environment(dev=dev)
+    environment.add(extra)
+    command: list[str | Path] = [environment.program("python"), "-m", module, *arguments]
+    return hand_over(command, environment.variables(), folder=_CLONE)
 
 
 def _prepared_environment(*, dev: bool) -> Environment:

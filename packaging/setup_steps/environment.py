@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from setup_steps.processes import run_step, say
 
@@ -50,6 +51,14 @@ class Environment:
         for stamp in {self._stamp(dev=False), self._stamp(dev=dev)}:
             stamp.write_bytes(self._fingerprint())
 
+    def add(self, extra: str) -> None:
+        self._pip_install(
+            "--quiet", *self._read_pyproject()["project"]["optional-dependencies"][extra]
+        )
+
+    def _read_pyproject(self) -> dict[str, Any]:
+        return tomllib.loads(self._pyproject.read_text(encoding="utf-8"))
+
     def _has_pip(self) -> bool:
         python = self.program("python")
         return (
@@ -65,9 +74,8 @@ class Environment:
         )
 
     def _build_tools(self) -> list[str]:
-        pyproject = tomllib.loads(self._pyproject.read_text(encoding="utf-8"))
         # Hatchling asks for editables only once an editable build has begun.
-        return [*pyproject["build-system"]["requires"], "editables"]
+        return [*self._read_pyproject()["build-system"]["requires"], "editables"]
 
     def _pip_install(self, *arguments: str) -> None:
         pip = [str(self.program("python")), "-m", "pip", "--disable-pip-version-check"]

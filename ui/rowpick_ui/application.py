@@ -33,6 +33,7 @@ def make_application() -> QApplication:
     gc.set_threshold(50_000)
     application = QApplication(["rowpick"])
     application.setApplicationName("Rowpick")
+    application.setDesktopFileName("rowpick")
     application.setWindowIcon(program_icon())
     follow_system_theme(application)
     return application

@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Iterator
+from itertools import chain
 
 from sqlite_utils import Database
 
 from rowpick.document.nodes import Json
 from rowpick.store.joining import Join, JoinedRow
 from rowpick.store.runs import Run
+
+_ROWS_AT_ONCE = 32
 
 
 def columns_of(db: Database, run: Run) -> list[str]:
@@ -28,7 +31,10 @@ def read_rows(db: Database, run: Run, offset: int = 0, limit: int = -1) -> Itera
     if not run.is_finished:
         return (row.values for row in Join(db, run).rows(offset, limit))
     query = "select cells from rows where run = ? and position >= ? order by position limit ?"
-    return (json.loads(cells) for (cells,) in db.execute(query, [run.id, offset, limit]))
+    found = db.execute(query, [run.id, offset, limit])
+    # Each call of the JSON reader costs more than reading a row does.
+    batches = iter(lambda: ",".join([cells for (cells,) in found.fetchmany(_ROWS_AT_ONCE)]), "")
+    return chain.from_iterable(json.loads(f"[{batch}]") for batch in batches)
 
 
 def read_joined_rows(
