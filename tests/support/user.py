@@ -42,7 +42,7 @@ _FIND = """(() => {
   const corner = host?.contentDocument ? host.getBoundingClientRect() : { x: 0, y: 0 };
   if (!element || document.readyState !== "complete") return "";
   const seen = element.getBoundingClientRect();
-  if (seen.top < 0 || seen.bottom > innerHeight) {
+  if (seen.top < 0 || seen.bottom > visualViewport.height) {
     element.scrollIntoView({ block: "center", behavior: "instant" });
   }
   const range = element.ownerDocument.createRange();

@@ -65,6 +65,7 @@ def test_the_sitemap(user, site):
     user.use_menu("settings", user.filling({"Pause between requests": 0}))
     user.run()
     assert user.results(3)["title"] == ["Emma", "Kim", "Nana"]
+    assert user.results(3)["page"][1] == f"{site.url}/book/Kim"
 
 
 def test_a_password_from_the_settings_is_sent_and_not_saved(opened, site, recipe_file):

@@ -194,3 +194,17 @@ def test_an_unreachable_host_gets_a_sentence_and_a_second_try(user, site):
     user.type_into(user.window.toolbar.address, site.url)
     user.pick("li a")
     assert only_column(user) == TITLES
+
+
+def test_a_click_on_a_link_to_a_file_offers_to_download_them_all(user, site):
+    rows = (f'<li><b>Report {n}</b> <a href="/{n}.pdf">PDF</a>' for n in range(3))
+    site["/"], site["*"] = f"<ul>{''.join(rows)}</ul>", lambda request: f"%PDF {request.path}"
+    user.open(site.url)
+    user.pick("li b")
+    user.pick("li a")
+    user.press("Download the files")
+    user.use_menu("settings", user.filling({"Pause between requests": 0}))
+    user.run()
+
+    _, files = user.results(3).values()
+    assert (user.window.editor.path.parent / files[2]).read_text() == "%PDF /2.pdf"

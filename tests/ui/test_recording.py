@@ -92,7 +92,8 @@ def test_a_login_by_hand_is_used_by_runs_until_it_expires_or_is_forgotten(
     user, site, sessions, runner
 ):
     user.open(site.url)
-    user.use_menu("log_in")
+    user.wait_to_read("asks for a login")
+    user.press("Log in")
     log_in(user)
     user.press("I am logged in")
     user.pick("li b")

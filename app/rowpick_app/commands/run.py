@@ -149,7 +149,7 @@ def _say_problems(problems: Iterable[Problem]) -> bool:
     ranked = sorted(causes.values(), key=lambda each: not each[0].is_alarm)
     for problem, count in ranked[:_PROBLEMS_SHOWN]:
         others = f" and {counted(count - 1, 'other page')}" if count > 1 else ""
-        where = f" ({problem.url}{others})" if problem.url else ""
+        where = f" ({problem.place}{others})" if problem.url else ""
         say(f"{'Alarm' if problem.is_alarm else 'Note'}: {problem.message}{where}")
     if unsaid := len(ranked[_PROBLEMS_SHOWN:]):
         say(f"And {counted(unsaid, 'other problem')}, which the window lists under Problems.")

@@ -59,6 +59,10 @@ def check_gates(
             raise PageFailedError(Failure(LOGIN_EXPIRED, cause="login"))
 
 
+def is_mainly_a_login_form(document: Document) -> bool:
+    return _has_password_box(document) and len(visible_text(document.root)) < _LARGEST_GATE
+
+
 def _is_a_challenge(document: Document, *, is_empty: bool) -> bool:
     """Real pages have CAPTCHAs in their forms too, and articles about them, but say far more."""
     if next(islice(document.root.iter(), 400, None), None) is not None:

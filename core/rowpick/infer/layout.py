@@ -14,7 +14,7 @@ from rowpick.infer.details import choose_on_page
 from rowpick.infer.neighbours import row_of
 from rowpick.infer.survey import survey_of
 from rowpick.infer.takes import picture_attribute
-from rowpick.infer.tree import content_of, lineage, spread
+from rowpick.infer.tree import content_of, lineage, spread, text_of
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
@@ -82,7 +82,7 @@ class Layout:
             field = field.changed(select=selectors[0])
         if isinstance(node, Element) and node.tag == "img":
             return self._with_picture(field, node)
-        return field
+        return field if old is not None else _without_permalink(field, node)
 
     def row_selectors(self, clicks: Clicks, column: str | None) -> list[str]:
         """From the row, or from its cell under the header `column`."""
@@ -149,3 +149,16 @@ class Layout:
         lazy_first = sorted(names, key=lambda name: (name == "src", name))
         choices: tuple[Selector, ...] = tuple((field.select, f"@{name}") for name in lazy_first)
         return field.changed(select=None, attr=None, first_of=choices)
+
+
+def _without_permalink(field: Field, node: TreeNode) -> Field:
+    """A heading's link to itself is a sign that shows only under the pointer."""
+    for link in node.iterfind("a[@href]") if isinstance(node, Element) else ():
+        sign = text_of(link)
+        if (
+            sign in ("¶", "#", "§", "🔗")
+            and link.get("href", "")[:1] == "#"
+            and text_of(node) != sign
+        ):
+            return field.changed(without=f"./a[normalize-space()='{sign}']")
+    return field

@@ -1,7 +1,8 @@
 """What went wrong in a run, and whether it is bad enough to raise the alarm."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
 
@@ -24,12 +25,19 @@ class Problem:
     """The site differs from the last healthy run: the recipe needs repair, or the user's word."""
     can_retry: bool = False
     needs_login: bool = False
+    inputs: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def place(self) -> str:
+        """With the search that it was for, since many searches can have one address."""
+        searched = ", ".join(f'{name} "{value}"' for name, value in self.inputs.items())
+        return f"{searched} at {self.url}" if searched else self.url or ""
 
 
 def page_problems(db: Database, run: Run) -> Iterator[Problem]:
     """One for each page that failed, or that was read with a note."""
     query = (
-        f"select url, problem, state = 'failed', cause, {_GONE}, {_BROKEN_LINK} "
+        f"select url, inputs, problem, state = 'failed', cause, {_GONE}, {_BROKEN_LINK} "
         "from pages indexed by pages_with_problems where run = ? and problem is not null "
         "order by id"
     )
@@ -44,14 +52,21 @@ def page_problems(db: Database, run: Run) -> Iterator[Problem]:
         ).fetchone()
         return bool(failed * 2 > asked and failed >= fewest)
 
-    for url, problem, has_failed, cause, is_gone, is_broken_link in db.execute(query, [run.id]):
+    for url, inputs, problem, has_failed, cause, is_gone, is_broken_link in db.execute(
+        query, [run.id]
+    ):
         is_alarm = bool(has_failed)
         if has_failed and is_gone:
             is_alarm = most_are(_GONE, "'follow', 'download'", 1)
         elif has_failed and is_broken_link:
             is_alarm = cause == "passing" and most_are("cause = 'passing'", "'link'", 3)
         yield Problem(
-            is_alarm, problem, url, can_retry=bool(has_failed), needs_login=cause == "login"
+            is_alarm,
+            problem,
+            url,
+            can_retry=bool(has_failed),
+            needs_login=cause == "login",
+            inputs=json.loads(inputs or "{}"),
         )
 
 

@@ -152,3 +152,10 @@ def test_tables_with_differing_columns_are_stacked_by_their_headers(site, runner
         {"sales": 1, "Town": "Ash", "Region": None},
         {"sales": 2, "Town": "Elm", "Region": "North"},
     ]
+
+
+def test_a_note_names_the_search_that_it_is_about(site, runner):
+    site["/"] = lambda request: items(*["Ash"] * (request.body == b"q=a"))
+    start = f'[{{ url = "{site.url}/", form = {{ q = "{{word}}" }} }}]'
+    got = runner.run_command(LIST, start=start, top='inputs = { word = ["a", "b"] }').complete
+    assert f'no rows. (word "b" at {site.url}/)' in got.said

@@ -2,6 +2,9 @@
 
 import pytest
 
+from rowpick.document.selectors import select
+from rowpick.infer.draft import Draft
+from rowpick.recipe.model import PageType
 from tests.support.pages import TREES, clicked, each, page_of, table_of
 
 SIZES = [f"£{len(name)}" for name in TREES]
@@ -114,3 +117,10 @@ def test_a_picture_is_the_real_one_and_not_its_placeholder():
     document = page_of(f'<ul><li><img src="/Oak.jpg"><b>Oak</b></li>{each(lazy)}</ul>')
     pictures = table_of(clicked(document, picture="//img"), document)["picture"]
     assert pictures == [f"http://shop.test/{name}.jpg" for name in ["Oak", *TREES]]
+
+
+def test_a_headings_link_to_itself_is_no_part_of_its_text():
+    document = page_of('<h1>Oaks<a class="anchor" href="#oaks">¶</a></h1><p>Tall.</p>')
+    draft, name = Draft(document, PageType()).add_column(select("h1", document)[0])
+
+    assert table_of(draft.page, document) == {name: ["Oaks"]}

@@ -160,6 +160,9 @@ def _flaw(survey: Survey) -> Notice | None:
 
 def _pick_step(survey: Survey) -> Notice:
     scene, page = survey.scene, survey.scene.page
+    if not has_picks(page) and survey.asks_for_login:
+        text = "This page asks for a login. If you log in here, runs will use that login too."
+        return Notice(text, (Offer("Log in", Command.LOG_IN),))
     if not has_picks(page):
         return Notice(_first_pick(survey))
     if scene.place.screen.is_data:

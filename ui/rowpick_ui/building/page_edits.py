@@ -56,6 +56,16 @@ def saying_inputs(recipe: Recipe) -> Recipe:
     return recipe
 
 
+def saying_addresses(recipe: Recipe) -> Recipe:
+    """With a column for the page's address, so that a row from anywhere on a site says where."""
+    page = recipe.pages[recipe.first_page]
+    if not page.has_columns or any(field.info == "url" for field in page.fields.values()):
+        return recipe
+    page = page.changed(every_column=page.takes_every_column)
+    column = edits.free_name("page", recipe.columns)
+    return recipe.with_page(recipe.first_page, page.with_field(column, Field(info="url")))
+
+
 def set_rows(selector: Selector, scene: Scene) -> Change:
     check_selector(selector)
     page = scene.page.changed(**{"rows" if scene.page.table is None else "table": selector})

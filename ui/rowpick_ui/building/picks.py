@@ -1,5 +1,6 @@
 """What a click on the page means."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
@@ -12,7 +13,7 @@ from rowpick.extract.page import link_target
 from rowpick.infer.draft import Draft
 from rowpick.infer.paging import is_more_button, is_next_link, next_from_click, selector_for_control
 from rowpick.infer.takes import takes_for
-from rowpick.recipe.edits import follow_column
+from rowpick.recipe.edits import follow_column, free_name, remove_column, rename_column
 from rowpick.recipe.model import PageType
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits, page_edits, step_edits
@@ -31,6 +32,7 @@ from rowpick_ui.building.scene import (
 
 _UNDO = Offer("Undo", Command.UNDO)
 _FEWEST_ROWS_WORTH_OFFERING = 3
+_DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip|epub|mp[34])($|[?#])", re.I)
 
 
 class Purpose(Enum):
@@ -108,6 +110,21 @@ def _add_column(node: TreeNode, scene: Scene, instead_of: str | None = None) -> 
 def _add_link(node: TreeNode, scene: Scene) -> Change:
     draft, name = scene.draft.with_link_column(node)
     return Change(f"add “{name}”", scene.with_draft(draft), Notice(f"Added “{name}”."), name)
+
+
+def _download(node: TreeNode, scene: Scene) -> Change:
+    draft, name = scene.draft.with_link_column(node)
+    page = draft.page.with_field(name, draft.page.fields[name].changed(download=True))
+    recipe = scene.with_draft(replace(draft, page=page)).recipe
+    assert recipe is not None
+    # A column in which every row says "PDF" was only the way to point at the link.
+    rows = extracted(scene.page, scene.document).rows
+    for column in _matches_at(node, scene):
+        if column != name and len({repr(row.cells[column].value) for row in rows}) == 1:
+            recipe = remove_column(recipe, scene.page_name, column)
+    recipe = rename_column(recipe, scene.page_name, name, own := free_name("file", recipe.columns))
+    notice = Notice(f"The run will save each file, and “{own}” will say where.")
+    return Change("download the files", scene.with_recipe(recipe), notice, own)
 
 
 def _widen(column: str, node: TreeNode, scene: Scene) -> Change:
@@ -191,7 +208,12 @@ def _looks_the_same(node: TreeNode) -> set[Node]:
 
 
 def _link_offers(node: TreeNode, scene: Scene) -> list[Offer]:
-    is_link = any(take.attr == "href" for take in takes_for(node, scene.document))
-    offer = Offer("Add its link too", Request(partial(_add_link, node), infers=True))
-    has_links = any(field.attr == "href" for field in scene.page.fields.values())
-    return [offer] if is_link and not has_links else []
+    link = next((take for take in takes_for(node, scene.document) if take.attr == "href"), None)
+    if link is None:
+        return []
+    fields, offers = scene.page.fields.values(), []
+    if _DOCUMENT.search(link.sample) and not any(field.download for field in fields):
+        offers.append(Offer("Download the files", Request(partial(_download, node), infers=True)))
+    if not any(field.attr == "href" for field in fields):
+        offers.append(Offer("Add its link too", Request(partial(_add_link, node), infers=True)))
+    return offers

@@ -8,6 +8,7 @@ from rowpick.document.nodes import Data, Document
 from rowpick.document.selectors import select
 from rowpick.document.text import visible_text
 from rowpick.errors import RowpickError
+from rowpick.extract.gates import is_mainly_a_login_form
 from rowpick.extract.page import Extraction, NextPage
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import read_cell
@@ -71,6 +72,7 @@ class Survey:
     problem: str | None = None
     data: DataTable | None = None
     suggested_key: str | None = None
+    asks_for_login: bool = False
 
     @property
     def suggestion(self) -> PageType | None:
@@ -116,7 +118,13 @@ def _survey(scene: Scene, suggestion_number: int) -> Survey:
         _page_values(scene) if document.format == "html" else {},
         data=None if is_markup else _data_table(shown.page, document, scene.names_elsewhere),
         suggested_key=None if scene.recipe.key or scene.is_followed else suggest_key(page, values),
+        asks_for_login=not has_picks(page) and _asks_for_login(scene),
     )
+
+
+def _asks_for_login(scene: Scene) -> bool:
+    live = scene.place.screen.live
+    return is_mainly_a_login_form(scene.document if live is None else live.document)
 
 
 def _facts(

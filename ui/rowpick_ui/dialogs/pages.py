@@ -9,7 +9,7 @@ from rowpick.addresses import typed_address
 from rowpick.errors import WrongInput
 from rowpick.recipe.model import LinkRule, Recipe
 from rowpick.recipe.reach import Reach, reach_of, reach_rule, with_reach
-from rowpick_ui.building.page_edits import saying_inputs
+from rowpick_ui.building.page_edits import saying_addresses, saying_inputs
 from rowpick_ui.dialogs.addresses import ask_range, ask_search_words
 from rowpick_ui.dialogs.form import (
     FormDialog,
@@ -37,6 +37,7 @@ _ORDERS = {"breadth": "Nearest first", "depth": "Deepest first", "popular": "Mos
 class _PagesDialog:
     def __init__(self, parent: QWidget, recipe: Recipe, page_name: str) -> None:
         self._recipe, self._reach = with_reach(recipe, Reach.STARTS), reach_of(recipe)
+        self._was_narrow = self._reach is Reach.STARTS
         self._inputs = dict(recipe.inputs)
         self._rule = reach_rule(recipe) or LinkRule(page=page_name)
         plain = [each for each in self._recipe.start if isinstance(each, str)]
@@ -126,7 +127,9 @@ class _PagesDialog:
             changed_since=self._since.text().strip() or None,
             alternates=self._alternates.isChecked(),
         )
-        return checked(saying_inputs(with_reach(checked(recipe), self._reach, rule)))
+        recipe = saying_inputs(with_reach(checked(recipe), self._reach, rule))
+        is_widened = self._was_narrow and self._reach is not Reach.STARTS
+        return checked(saying_addresses(recipe) if is_widened else recipe)
 
 
 def ask_pages(parent: QWidget, recipe: Recipe, page_name: str) -> Recipe | None:

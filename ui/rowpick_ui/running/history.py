@@ -26,6 +26,7 @@ class History(QObject):
     ) -> None:
         super().__init__(runs)
         self._runs, self._editor, self._files, self._tables = runs, editor, files, tables
+        self._reload = actions.reload
         self._compared: object = None
         actions.export.triggered.connect(self._export)
         actions.export_with_options.triggered.connect(self._export_with_options)
@@ -93,6 +94,8 @@ class History(QObject):
                 )
             elif confirm_repair(self._tables, repair) and self._editor.recipe is recipe:
                 self._editor.apply("repair", Work(repair.recipe))
+                # What is on screen may still be the page from before the redesign.
+                self._reload.trigger()
                 self._runs.noticed.emit(
                     Notice("The recipe is repaired. Press Run to check it.", is_final=True)
                 )

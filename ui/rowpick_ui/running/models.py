@@ -170,7 +170,7 @@ class ProblemsModel(TextModel):
 
     def text(self, row: int, column: int) -> str:
         problem = self.problems[row]
-        return ("Alarm" if problem.is_alarm else "Note", problem.message, problem.url or "")[column]
+        return ("Alarm" if problem.is_alarm else "Note", problem.message, problem.place)[column]
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DecorationRole and index.column() == 0:

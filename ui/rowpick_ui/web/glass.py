@@ -1,5 +1,7 @@
 """A pane of glass over the page. It draws the highlights, and in Pick it takes the mouse."""
 
+from collections import Counter
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
@@ -92,14 +94,17 @@ class Glass(QWidget):
             font.setPixelSize(11)
             font.setBold(True)
             painter.setFont(font)
+            badges: Counter[tuple[float, float]] = Counter()
             for group, box in sorted(self.frame.boxes, key=lambda mark: mark[0].kind.value):
-                self._draw_mark(painter, group, box)
+                self._draw_mark(painter, group, box, badges[corner := (box.x(), box.y())])
+                badges[corner] += group.kind is Kind.COLUMN
             if self._purpose is not None and self.frame.hovered is not None:
                 box = self.frame.hovered.adjusted(-2, -2, 2, 2)
                 _outline(painter, box, QPen(ACCENT, 2), with_alpha(ACCENT, 20))
                 self._draw_tag(painter, box, self._hint(self._purpose), ACCENT)
 
-    def _draw_mark(self, painter: QPainter, group: MarkGroup, box: QRectF) -> None:
+    def _draw_mark(self, painter: QPainter, group: MarkGroup, box: QRectF, earlier: int) -> None:
+        """`earlier` counts the columns whose badges are at this corner already."""
         if group.kind is Kind.ROW:
             _outline(painter, box, QPen(with_alpha(NEUTRAL, 150), 1))
         elif group.kind is Kind.SUGGESTED_ROW:
@@ -113,6 +118,7 @@ class Glass(QWidget):
             _outline(painter, box, QPen(colour, width), with_alpha(colour, 36))
             # The number repeats the colour, for those who cannot tell the colours apart.
             badge = QRectF(max(box.left() - _BADGE + 2, 0), box.top() - 3, _BADGE, _BADGE)
+            badge.translate(earlier * _BADGE, -bool(earlier) * (_BADGE - 6))
             _label(painter, badge, str(group.number + 1), colour)
 
     def _hint(self, purpose: Purpose) -> str:
