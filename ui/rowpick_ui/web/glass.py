@@ -118,7 +118,8 @@ class Glass(QWidget):
             _outline(painter, box, QPen(colour, width), with_alpha(colour, 36))
             # The number repeats the colour, for those who cannot tell the colours apart.
             badge = QRectF(max(box.left() - _BADGE + 2, 0), box.top() - 3, _BADGE, _BADGE)
-            badge.translate(earlier * _BADGE, -bool(earlier) * (_BADGE - 6))
+            if earlier:
+                badge.moveLeft(box.right() - 2 + (earlier - 1) * _BADGE)
             _label(painter, badge, str(group.number + 1), colour)
 
     def _hint(self, purpose: Purpose) -> str:
