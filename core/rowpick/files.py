@@ -25,6 +25,18 @@ def recipes_folder(chosen: Path | None = None) -> Path:
     return folder
 
 
+def read_at_most(path: Path, limit: int, kind: str) -> bytes:
+    """`kind` is what the file should be, such as "a recipe"."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise WrongInput(f"Cannot read {path}: {reason(error)}.") from None
+    if len(content) > limit:
+        raise WrongInput(f"{path} is over {limit // 10**6} MB, too large for {kind}.")
+    return content
+
+
 def check_writable(path: Path) -> None:
     """Refuse now what could only fail after the work is done."""
     try:

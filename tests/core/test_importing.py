@@ -156,3 +156,8 @@ def test_an_installed_packages_function_serves_clean_and_record(tmp_path, monkey
 def test_a_file_of_another_kind_gets_a_sentence(tmp_path, text):
     with pytest.raises(WrongInput, match=r"old\.html"):
         template(tmp_path, text)
+
+
+def test_a_selector_without_a_name_is_refused_in_words(tmp_path):
+    with pytest.raises(WrongInput, match=r"selectors\.0\.id"):
+        sitemap(tmp_path, "http://a.test/", ("", "SelectorText", ["_root"], "h1", {}))

@@ -28,6 +28,9 @@ def read_date(text: str, locale: str | None, fetched: datetime) -> str:
         raise UnconvertedError("is too long to be a date", is_alarm=True)
     if re.fullmatch(r"1\d{9}(\d{3})?", text):
         return datetime.fromtimestamp(int(text[:10]), UTC).isoformat()
+    if re.fullmatch(r"[2-6]\d{4}([.,]\d+)?", text):
+        problem = "may be a spreadsheet's count of days: save that column as dates"
+        raise UnconvertedError(problem, is_alarm=True)
     found = dict(_days_in(text, locale, fetched))
     if len(found) > 1:
         raise several("dates")

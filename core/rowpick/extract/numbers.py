@@ -10,6 +10,8 @@ from rowpick.extract.flaws import UnconvertedError, ambiguous, lacking, several
 from rowpick.locales import separators
 
 _LONGEST_TEXT = 2000
+_USUAL_SIGNS = str.maketrans("٫٬．，－", ".,.,-")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z]+/0!|Err:\d+")
 _NUMBER = re.compile(
     r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![^\s$€£(+−-])\.\d+)"
     r"(?:[eE][+-]?\d{1,2}(?!\w))?(?: ?[¼-¾⅐-⅞])?|[¼-¾⅐-⅞]"
@@ -36,7 +38,9 @@ def read_number(text: str, locale: str | None, *, is_stated: bool = True) -> int
     """`is_stated` is false for a locale that only the page declares, perhaps out of habit."""
     if text.isdecimal() and len(text) < 100:
         return int(text)
-    text = " ".join(text.replace("٫", ".").replace("٬", ",").split())
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        raise lacking("number")
+    text = " ".join(text.translate(_USUAL_SIGNS).split())
     if len(text) > _LONGEST_TEXT:
         raise UnconvertedError("is too long to be a number", is_alarm=True)
     if _SPLIT_CENTS.search(text) and currency_sign(text):
@@ -112,6 +116,9 @@ def _value(written: str, locale: str | None) -> Decimal:
     digits, _, exponent = written.lower().partition("e")
     if len(digits) > 100:
         raise UnconvertedError("is too long to be a number", is_alarm=True)
+    if exponent:
+        # Thousands are not grouped before an exponent, so the mark is a decimal one.
+        locale = "en" if "." in digits else "de"
     whole_part, fraction = _parts(digits, locale)
     groups = re.split(r"\D", whole_part)
     # India groups by twos, but for the last three digits.

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import pydantic
+
 from rowpick.document.json_text import parse_json
 from rowpick.document.text import collapse
 from rowpick.errors import RowpickError, WrongInput
@@ -44,6 +46,8 @@ def import_file(path: Path, url: str | None = None) -> Imported:
         raise
     except RowpickError as error:
         raise WrongInput(f"{path}: {error}") from None
+    except pydantic.ValidationError as error:
+        raise WrongInput(f"{path} cannot be made a recipe: {error.errors()[0]['msg']}.") from None
     except RecursionError:
         raise WrongInput(f"{path} nests its parts too deep.") from None
     if not recipe.has_columns:

@@ -26,7 +26,7 @@ class TableColumn(_Part):
 
 
 class SitemapSelector(_Part):
-    id: str
+    id: str = pydantic.Field(min_length=1)
     type: str
     parent_selectors: _Texts = ["_root"]
     selector: _Text = ""

@@ -12,7 +12,8 @@ from w3lib.encoding import html_to_unicode
 from rowpick.addresses import is_web, typed_address
 from rowpick.document.delimited import Dialect, Grid, column_names, header_row, read_grid, trimmed
 from rowpick.document.text import collapse
-from rowpick.errors import RowpickError, WrongInput, reason
+from rowpick.errors import RowpickError, WrongInput
+from rowpick.files import read_at_most
 from rowpick.wording import shortened
 
 MAX_BYTES = 100_000_000
@@ -86,13 +87,7 @@ def read_columns(path: Path, *, has_addresses: bool) -> list[FileColumn]:
 
 
 def _grid_of(path: Path, *, has_addresses: bool) -> Grid:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise WrongInput(f"Cannot read {path}: {reason(error)}.") from None
-    if len(content) > MAX_BYTES:
-        raise WrongInput(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a list.")
+    content = read_at_most(path, MAX_BYTES, "a list")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(path, content, has_addresses=has_addresses)
     text = html_to_unicode(None, content)[1]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from w3lib.encoding import read_bom
 
-from rowpick.errors import WrongInput, reason
-from rowpick.files import replacing
+from rowpick.errors import WrongInput
+from rowpick.files import read_at_most, replacing
 from rowpick.recipe.checks import RecipeError
 from rowpick.recipe.data import recipe_from_data
 from rowpick.recipe.model import Recipe
@@ -24,13 +24,7 @@ def load_recipe(path: Path) -> Recipe:
 
 
 def read_recipe_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise WrongInput(f"Cannot read {path}: {reason(error)}.") from None
-    if len(content) > MAX_BYTES:
-        raise WrongInput(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a recipe.")
+    content = read_at_most(path, MAX_BYTES, "a recipe")
     try:
         return content.decode(read_bom(content)[0] or "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError:
@@ -66,6 +60,12 @@ def database_beside(recipe_path: Path) -> Path:
 def _advice(text: str, error: Exception) -> str:
     place = re.search(r"line (\d+)", str(error))
     line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    if "\xa0" in line:
+        return "; that line holds a no-break space, so type its spaces again"
+    if line.startswith("```"):
+        return "; take out the lines of backticks around the recipe"
+    if "\r" in line.rstrip():
+        return "; its lines end in the old Mac way, so save it with Unix or Windows line ends"
     if re.search(r"=[\s\[]*[“”„‘’]", line):
         return '; write straight quotes (") instead of curly ones'
     if "\\" in line and "\\" in str(error):

@@ -70,6 +70,9 @@ def outcome(read, *arguments, **options):
         ("1.2.3", "en", UNCLEAR),
         ("12345678901234567890123", None, 12345678901234567890123),
         ("POA", "en", NONE),
+        ("#DIV/0!", "en", NONE),
+        ("1.300E+01", None, 13),
+        ("１，２００．５０", None, 1200.5),
         ("CHF-72.98", "de-CH", -72.98),
         ("-EUR 5", "en", -5),
     ],
@@ -117,6 +120,7 @@ def test_what_a_locale_writes_it_reads_back(locale):
         ("3 days", "en", NONE),
         ("12", "en", NONE),
         ("To be announced", "en", NONE),
+        ("45435", "en", UNCLEAR),
     ],
 )
 def test_dates(text, locale, value):

@@ -125,3 +125,12 @@ def test_a_file_that_cannot_be_read_is_named(tmp_path):
         load_recipe(tmp_path / "old.toml")
     with pytest.raises(WrongInput, match=r"Cannot read .*none\.toml"):
         load_recipe(tmp_path / "none.toml")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("version =\xa01", "no-break"), ("```toml\n", "backticks"), ("a = 1\rb = 2\r", "line ends")],
+)
+def test_what_pasting_does_to_a_recipe_is_named(text, advice):
+    with pytest.raises(WrongInput, match=advice):
+        parse_recipe(text)
