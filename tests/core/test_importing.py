@@ -160,4 +160,4 @@ def test_a_file_of_another_kind_gets_a_sentence(tmp_path, text):
 
 def test_a_selector_without_a_name_is_refused_in_words(tmp_path):
     with pytest.raises(WrongInput, match=r"selectors\.0\.id"):
-        sitemap(tmp_path, "http://a.test/", ("", "SelectorText", ["_root"], "h1", {}))
+        sitemap(tmp_path, "http://a.test/", ("", "Text", "_root", "h1", {}))

@@ -146,3 +146,18 @@ def test_a_page_cannot_see_the_picker_or_read_a_local_file(user, site, tmp_path)
     looks = []
     user.bench.browser.probe.look(looks.append)
     assert not any("private" in part for part in user.wait_for(lambda: looks)[0].parts)
+
+
+def test_a_served_list_that_grows_after_the_pick_is_not_left_short(user, site):
+    more = each('<li style="height: 200px"><b>{name} 2</b>')
+    site["/"] = (
+        f"<!doctype html><ul>{more.replace(' 2<', '<')}</ul><script>onscroll = () => {{ onscroll = "
+        f"null; document.querySelector('ul').insertAdjacentHTML('beforeend', `{more}`) }}</script>"
+    )
+    user.open(site.url)
+    user.pick("li b")
+    user.script("scrollTo(0, 500)")
+    user.wait_to_read(f"{len(TREES)} more rows")
+    user.press("Read every row")
+    user.run()
+    assert next(iter(user.results(2 * len(TREES)).values()))[-1] == f"{TREES[-1]} 2"

@@ -50,8 +50,8 @@ def run_window(services: Services, target: str | Path | None) -> int:
         sys.__excepthook__(kind, error, trace)
         log = _logged("".join(traceback.format_exception(error)))
         text = (
-            f"Rowpick made a mistake of its own: {shortened(repr(error), 120)} Your recipe is "
-            f"safe.{log}"
+            f"Rowpick made a mistake of its own: {shortened(repr(error), 120)} "
+            f"Your recipe is safe.{log}"
         )
         if window.bench.isVisible():
             window.bench.notify(Notice(text, is_warning=True))

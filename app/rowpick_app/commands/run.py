@@ -120,10 +120,8 @@ def _run(recipe: Recipe, call: RunCall, stop: threading.Event, browser: Engine |
         rows = counted(count_rows(db, run), "row")
         if progress.read:
             failed = f" ({progress.failed:,} failed)" if progress.failed else ""
-            say(
-                f"{rows} from {counted(progress.read, 'page')}{failed}, stored in {path} as "
-                '"results".'
-            )
+            pages = counted(progress.read, "page")
+            say(f'{rows} from {pages}{failed}, stored in {path} as "results".')
         if (output := call.output) is not None:
             target = output.beside_earlier() if is_alarmed else output
             target.write(sheet_of_run(db, run, with_source=call.with_source))

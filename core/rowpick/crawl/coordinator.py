@@ -76,8 +76,8 @@ class Coordinator:
         compute = None if helpers.cluster else helpers.compute
         self._errands = Errands(db, self.run, self._files, self._browsing, compute)
         query = (
-            "select count(*) from pages where run = ? and state = 'done' and is_counted and file "
-            "is null"
+            "select count(*) from pages "
+            "where run = ? and state = 'done' and is_counted and file is null"
         )
         self._counted: int = db.execute(query, [self.run.id]).fetchone()[0]
         self._tabs = 0

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
 
@@ -40,6 +40,15 @@ def updated(earlier: "Snapshot | None", answers: Sequence[str]) -> "Snapshot":
     return earlier if earlier is not None and parts == earlier.parts else Snapshot(parts)
 
 
+class _Trees(NamedTuple):
+    """Each by the id of its frame."""
+
+    documents: dict[str, Document]
+    nodes: dict[str, list[Element | TextNode]]
+    holders: dict[str, tuple[str, Element]]
+    """The frame around it, and the element there that holds it."""
+
+
 class Snapshot:
     def __init__(self, parts: Sequence[str], fetched: datetime | None = None) -> None:
         """For each frame, the main one first: a line of JSON about it, and one with its nodes.
@@ -63,33 +72,29 @@ class Snapshot:
 
     @property
     def document(self) -> Document:
-        return self._trees[0][self._about[0]["id"]]
+        return self._trees.documents[self._about[0]["id"]]
 
     def document_in(self, frame: str) -> Document:
-        return self._trees[0][frame]
+        return self._trees.documents[frame]
 
     def frames_around(self, frame: str) -> list[Element]:
         """The frame elements that lead to it, from the outermost in."""
-        holder = self._trees[2].get(frame)
+        holder = self._trees.holders.get(frame)
         return [] if holder is None else [*self.frames_around(holder[0]), holder[1]]
 
     def node_at(self, spot: Spot) -> Element | TextNode:
-        return self._trees[1][spot[0]][spot[1]]
+        return self._trees.nodes[spot[0]][spot[1]]
 
     def spot_of(self, node: Node | None) -> Spot | None:
         return self._spots.get(node.parent if isinstance(node, Attribute) else node)
 
     @cached_property
     def _spots(self) -> dict[Node | None, Spot]:
-        frames = self._trees[1].items()
+        frames = self._trees.nodes.items()
         return {node: (frame, n) for frame, nodes in frames for n, node in enumerate(nodes)}
 
     @cached_property
-    def _trees(
-        self,
-    ) -> tuple[
-        dict[str, Document], dict[str, list[Element | TextNode]], dict[str, tuple[str, Element]]
-    ]:
+    def _trees(self) -> _Trees:
         documents, nodes, holders = {}, {}, {}
         for about, part in zip(self._about, self.parts, strict=True):
             nodes[about["id"]] = own = _built(json.loads(part[part.index("\n") :]))
@@ -103,7 +108,7 @@ class Snapshot:
                     element = nodes[about["id"]][position]
                     frames_in(element)[element] = documents[inner].root
                     holders[inner] = about["id"], element
-        return documents, nodes, holders
+        return _Trees(documents, nodes, holders)
 
 
 def _built(described: list[list[Any]]) -> list[Any]:

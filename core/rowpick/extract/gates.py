@@ -24,6 +24,8 @@ _WIDGET = re.compile(r"""class=["']?[^>]{0,80}(g-recaptcha|h-captcha|cf-turnstil
 _LOGIN_ADDRESS = re.compile(r"log[-_]?[io]n|sign[-_]?in|auth|sso|session|anmeld|connexion", re.I)
 _LARGEST_GATE = 1500
 
+LOGS_OUT = re.compile(r"(log|sign)[-_ ]?(out|off)(?![a-z])|abmelden|d[eé]connexion", re.IGNORECASE)
+
 BLOCKED = (
     "The site answered with a CAPTCHA or a block page, which Rowpick does not get around. A longer "
     "delay may help, or the site's permission."

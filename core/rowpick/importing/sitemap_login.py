@@ -2,10 +2,10 @@
 
 import re
 
-from rowpick.addresses import host_of
 from rowpick.importing.jquery import from_jquery
 from rowpick.importing.sitemap_parts import LoginSetup
 from rowpick.recipe.edits import free_name
+from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.steps import Login, Step
 
 
@@ -20,20 +20,8 @@ def login_of(setup: LoginSetup | None, start: str, remarks: list[str]) -> Login 
             steps.append(Step(click=from_jquery(action.selector)))
         elif action.type in ("input", "textInput", "passwordInput"):
             text = action.value
-            # Older sitemaps have one kind of input, so any but a plain user name may be secret.
-            is_a_name = action.type == "textInput" or re.search(
-                "user|mail|name", action.selector, re.I
-            )
-            if (
-                action.type == "passwordInput"
-                or re.search("pass|pw|pin", action.selector, re.I)
-                or not is_a_name
-            ):
-                secrets.append(
-                    free_name(
-                        re.sub(r"\W+", "_", host_of(url), flags=re.ASCII) + "_password", secrets
-                    )
-                )
+            if _may_be_secret(action.type, action.selector):
+                secrets.append(free_name(password_name(url), secrets))
                 text = f"{{secret:{secrets[-1]}}}"
                 remarks.append(
                     f'The password was left out: give it with "recipe secret set {secrets[-1]}".'
@@ -47,3 +35,10 @@ def login_of(setup: LoginSetup | None, start: str, remarks: list[str]) -> Login 
         if steps
         else None
     )
+
+
+def _may_be_secret(kind: str, selector: str) -> bool:
+    """Older sitemaps have one kind of input, so any but a plain user name may be."""
+    if kind == "passwordInput" or re.search("pass|pw|pin", selector, re.IGNORECASE):
+        return True
+    return kind != "textInput" and not re.search("user|mail|name", selector, re.IGNORECASE)

@@ -26,6 +26,7 @@ from rowpick.recipe.steps import Step
 _RANGE = re.compile(r"\[(\d+)-(\d+)(?::(\d+))?\]")
 _ONLY_NEXT = re.compile(r"next|:contains|:last|weiter|suivant|[›»+]|older", re.IGNORECASE)
 _WRAPPERS = ("Element", "ElementScroll", "ElementClick")
+_WITH_COLUMNS = ("Text", "HTML", "ElementAttribute", "Image", "Link", "Group", "Table")
 _MOST_PAGE_TYPES = 50
 
 
@@ -179,16 +180,7 @@ class WebScraperSitemap:
         self._add_steps(page, selector)
         if selector.type.startswith("Action"):
             return
-        if selector.kind not in (
-            *_WRAPPERS,
-            "Text",
-            "HTML",
-            "ElementAttribute",
-            "Image",
-            "Link",
-            "Group",
-            "Table",
-        ):
+        if selector.kind not in (*_WRAPPERS, *_WITH_COLUMNS):
             raise WrongInput("a recipe has nothing like it")
         own = (*way, *steps_of(from_jquery(selector.selector)))
         has_rows = "rows" in page.keys or "table" in page.keys
@@ -222,10 +214,8 @@ class WebScraperSitemap:
             page.steps.append(Step(click=clicked, repeat=selector.click_type == "clickMore"))
         elif selector.kind == "ElementClick":
             page.keys |= {"browser": True, "next": from_jquery(selector.click_element_selector)}
-            if selector.click_type != "clickMore" or selector.discard_initial_elements in (
-                True,
-                "discard",
-            ):
+            discards = selector.discard_initial_elements in (True, "discard")
+            if selector.click_type != "clickMore" or discards:
                 self._remarks.append(
                     f'"{selector.id}" keeps the rows from before any click, and clicks only the '
                     'first match of its button, again and again: check "next".'
@@ -239,10 +229,8 @@ class WebScraperSitemap:
         compile_pattern(taken.regex or "")
         name, kind = selector.id, selector.kind
         if kind == "Image":
-            name, taken = (
-                name if selector.version == 2 else f"{name}-src",
-                taken.changed(attr="src"),
-            )
+            name = name if selector.version == 2 else f"{name}-src"
+            taken = taken.changed(attr="src")
         elif kind == "HTML":
             taken = taken.changed(keep="html")
         elif kind in ("ElementAttribute", "Group"):

@@ -10,11 +10,12 @@ from rowpick.errors import RowpickError
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import read_cell
 from rowpick.infer.layout import Clicks, Layout
-from rowpick.infer.names import free_name, is_price, name_for, tidied
+from rowpick.infer.names import is_price, name_for, tidied
 from rowpick.infer.neighbours import runs_of
 from rowpick.infer.slots import Slot, slots_of
 from rowpick.infer.takes import link_in_row, link_near, picture_attribute
 from rowpick.infer.tree import lineage, spread, text_of
+from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 
 _MOST_TEXTS = 10

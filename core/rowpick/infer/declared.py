@@ -8,8 +8,9 @@ from rowpick.document.nodes import Data, Document, Json
 from rowpick.document.selectors import Selector, select
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import read_cell
-from rowpick.infer.names import free_name, tidied
+from rowpick.infer.names import tidied
 from rowpick.infer.quoting import css_string
+from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 
 _SCRIPTS = "script[type='application/ld+json']"

@@ -11,13 +11,14 @@ from rowpick.extract.page import Row, extract
 from rowpick.infer.details import rank_on_page
 from rowpick.infer.layout import Clicks, Layout
 from rowpick.infer.likeness import likeness, portrait
-from rowpick.infer.names import free_name, name_for, tidied
+from rowpick.infer.names import name_for, tidied
 from rowpick.infer.pages import list_for, row_like, row_selectors
 from rowpick.infer.peers import Peers, peers_of
 from rowpick.infer.rows import RowSelector
 from rowpick.infer.survey import survey_of
 from rowpick.infer.takes import link_in_row, link_near, source_of
 from rowpick.infer.tree import content_of, holder, inner_of, lineage, outer_of, text_of, tree_nodes
+from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 

@@ -155,10 +155,7 @@ def _without_permalink(field: Field, node: TreeNode) -> Field:
     """A heading's link to itself is a sign that shows only under the pointer."""
     for link in node.iterfind("a[@href]") if isinstance(node, Element) else ():
         sign = text_of(link)
-        if (
-            sign in ("¶", "#", "§", "🔗")
-            and link.get("href", "")[:1] == "#"
-            and text_of(node) != sign
-        ):
+        is_permalink = sign in ("¶", "#", "§", "🔗") and link.get("href", "").startswith("#")
+        if is_permalink and text_of(node) != sign:
             return field.changed(without=f"./a[normalize-space()='{sign}']")
     return field

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count, islice, takewhile
+from itertools import islice, takewhile
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
 from rowpick.infer.field_words import FIELD_WORDS, SYNONYMS, VAGUE_WORDS
@@ -10,6 +10,7 @@ from rowpick.infer.labels import SURE, leading_label, nearest_label
 from rowpick.infer.likeness import is_struck
 from rowpick.infer.tree import HEADINGS, icon_before, icon_in, lineage, text_of
 from rowpick.infer.vocabulary import Sort, sort_of, stem_of, words_of
+from rowpick.recipe.edits import free_name
 
 _LONGEST = 40
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
@@ -34,12 +35,6 @@ def name_for(node: TreeNode, scope: Element, taken: Iterable[str]) -> str:
     # A second kind of evidence makes a better name than a number does.
     fresh = (name for name in names[:2] if name not in used)
     return next(fresh, free_name(names[0] if names else _last_resort(node), used))
-
-
-def free_name(name: str, taken: Iterable[str]) -> str:
-    used = {each.casefold() for each in taken}
-    spellings = (name if number == 1 else f"{name}_{number}" for number in count(1))
-    return next(each for each in spellings if each.casefold() not in used)
 
 
 def tidied(words: str) -> str:

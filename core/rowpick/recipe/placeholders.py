@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from rowpick.addresses import host_of
+
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 SECRET_NAME = re.compile(r"[A-Za-z0-9_-]+")
 SECRET = re.compile(rf"\{{secret:({SECRET_NAME.pattern})\}}")
@@ -61,3 +63,8 @@ def filled(text: str, inputs: Mapping[str, str], secrets: Mapping[str, str]) -> 
         return secrets[secret[1]] if secret else inputs.get(found[1], found[0])
 
     return PLACEHOLDER.sub(value, text)
+
+
+def password_name(url: str) -> str:
+    """For the secret that holds a site's password."""
+    return re.sub(r"\W+", "_", host_of(url).removeprefix("www."), flags=re.ASCII) + "_password"

@@ -46,16 +46,13 @@ class Mend:
 def mend_page(
     name: str, page: PageType, old: Document, new: Document
 ) -> tuple[PageType, list[Mend]]:
-    if (
-        old.format != "html"
-        or new.format != "html"
-        or any(isinstance(r.node, Data) for r in extract(page, old).rows[:1])
-    ):
-        return page, [] if _is_alike(page, old, new) else [
-            Mend(name, "rows", _written(page.rows), None)
-        ]
+    old_rows = extract(page, old).rows
+    is_data = any(isinstance(row.node, Data) for row in old_rows[:1])
+    if is_data or {old.format, new.format} != {"html"}:
+        unsure = Mend(name, "rows", _written(page.rows), None)
+        return page, [] if _is_alike(page, old, new) else [unsure]
     examples, guesses = same_items(page, old, new), cache(partial(lookalikes, page, old, new))
-    if page.is_list and len(examples.rows) < min(2, len(extract(page, old).rows)):
+    if page.is_list and len(examples.rows) < min(2, len(old_rows)):
         if _is_alike(page, old, new):
             return _with_next(name, page, old, new, [])
         examples = guesses()

@@ -1,14 +1,11 @@
 """Where `links` may lead."""
 
-import re
-
 from sqlite_utils import Database
 
 from rowpick.addresses import host_of, typed_host
+from rowpick.extract.gates import LOGS_OUT
 from rowpick.recipe.starts import start_origins
 from rowpick.store.runs import Run
-
-_LOGS_OUT = re.compile(r"(log|sign)[-_]?(out|off)(?![a-z])|abmelden|deconnexion", re.IGNORECASE)
 
 
 class Bounds:
@@ -29,4 +26,4 @@ class Bounds:
         self._hosts.add(host_of(url))
 
     def admits(self, url: str) -> bool:
-        return host_of(url) in self._hosts and not (self._has_login and _LOGS_OUT.search(url))
+        return host_of(url) in self._hosts and not (self._has_login and LOGS_OUT.search(url))

@@ -24,9 +24,9 @@ def findings_of(db: Database, run: Run, profile: Profile, unqueued: int) -> Iter
 
 def _unread(db: Database, run: Run, unqueued: int) -> Iterator[Problem]:
     waiting, beyond, logged_out = db.execute(
-        "select count(*) filter (where state = 'waiting'), count(*) filter (where state = "
-        "'beyond'),"
-        " count(*) filter (where cause = 'login') from pages where run = ?",
+        "select count(*) filter (where state = 'waiting'), "
+        "count(*) filter (where state = 'beyond'), "
+        "count(*) filter (where cause = 'login') from pages where run = ?",
         [run.id],
     ).fetchone()
     if waiting + unqueued:

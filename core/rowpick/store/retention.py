@@ -15,8 +15,8 @@ def drop_old_pages(db: Database, run: Run) -> None:
     """
     same = "from runs where starts = ?1"
     kept = (
-        f"select id from (select id {same} and not is_offline and row_count order by id desc "
-        "limit ?2) "
+        "select id from "
+        f"(select id {same} and not is_offline and row_count order by id desc limit ?2) "
         f"union select max(id) {same} and is_healthy "
         f"union select max(id) {same} and not is_offline union select ?3"
     )

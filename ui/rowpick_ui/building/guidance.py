@@ -167,6 +167,12 @@ def _pick_step(survey: Survey) -> Notice:
         return Notice(_first_pick(survey))
     if scene.place.screen.is_data:
         return Notice("Click any other column you want, or press Run.")
+    if survey.rows_beyond_served:
+        every_row = Request(partial(sources.choose_source, None), infers=True)
+        text = (
+            f"The page has brought {survey.rows_beyond_served:,} more rows, which a run would miss."
+        )
+        return Notice(text, (Offer("Read every row", every_row),), is_warning=True)
     if page.is_list and len(page.fields) == 1:
         return Notice("Now click something else in a row, such as a price or a date.")
     if survey.unused_next is not None:

@@ -1,27 +1,25 @@
 """From what the user did to steps, inputs and a login."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rowpick.addresses import host_of
 from rowpick.browse.actions import is_dismissal
 from rowpick.document.nodes import Document, element_of
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.extract.gates import LOGS_OUT
 from rowpick.infer.names import tidied
 from rowpick.infer.paging import selector_for_control
 from rowpick.infer.quoting import css_string, xpath_string
 from rowpick.infer.tree import text_of, tree_nodes
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.steps import Login, Step
 from rowpick.wording import counted
 from rowpick_ui.building.frames import inside_at
 from rowpick_ui.building.places import Screen, follows_the_user
 from rowpick_ui.building.scene import Change, Notice, Scene
-
-_LOGS_OUT = re.compile(r"(log|sign)[-_ ]?(out|off)|abmelden|d[eé]connexion", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,10 +34,6 @@ class Deed:
     @property
     def url(self) -> str:
         return self.snapshot.document_in(self.spot[0]).url
-
-
-def secret_name(url: str) -> str:
-    return re.sub(r"\W+", "_", host_of(url).removeprefix("www."), flags=re.ASCII) + "_password"
 
 
 def input_name(deed: Deed) -> str:
@@ -78,9 +72,9 @@ def recorded(deeds: Sequence[Deed], scene: Scene) -> Change:
     )
     page = page.changed(steps=(*once, *made, *again))
     recipe = recipe.changed(inputs=inputs).with_page(scene.page_name, page)
-    said = [f"Recorded {counted(len(made), 'step')}."] * bool(made) + [
-        "Runs will log in the same way."
-    ] * (last is not None)
+    said = [f"Recorded {counted(len(made), 'step')}."] if made else []
+    if last is not None:
+        said.append("Runs will log in the same way.")
     return Change("record steps", scene.with_recipe(recipe), Notice(" ".join(said)))
 
 
@@ -93,9 +87,9 @@ def logged_in_selector(document: Document) -> str | None:
     """The link or button that logs out, without the token that its address often has."""
     for control in document.root.iter("a", "button", "form"):
         for name in ("href", "action"):
-            if found := _LOGS_OUT.search(control.get(name, "")):
+            if found := LOGS_OUT.search(control.get(name, "")):
                 return f"{control.tag!s}[{name}*={css_string(found[0])}]"
-        if control.tag != "form" and (found := _LOGS_OUT.search(text_of(control)[:30])):
+        if control.tag != "form" and (found := LOGS_OUT.search(text_of(control)[:30])):
             return f"//{control.tag!s}[contains(., {xpath_string(found[0])})]"
     return None
 
@@ -112,5 +106,5 @@ def _step(deed: Deed, text: str) -> Step:
         return Step(click=selector, optional=is_dismissal(node))
     if deed.kind == "choose":
         return Step(choose=text, in_=selector)
-    text = f"{{secret:{secret_name(deed.snapshot.url)}}}" if deed.is_password else text
+    text = f"{{secret:{password_name(deed.snapshot.url)}}}" if deed.is_password else text
     return Step(type=text, into=selector, enter=deed.presses_enter)

@@ -73,6 +73,8 @@ class Survey:
     data: DataTable | None = None
     suggested_key: str | None = None
     asks_for_login: bool = False
+    rows_beyond_served: int = 0
+    """How many more the screen shows than a run would get, as when scrolling has brought more."""
 
     @property
     def suggestion(self) -> PageType | None:
@@ -119,12 +121,22 @@ def _survey(scene: Scene, suggestion_number: int) -> Survey:
         data=None if is_markup else _data_table(shown.page, document, scene.names_elsewhere),
         suggested_key=None if scene.recipe.key or scene.is_followed else suggest_key(page, values),
         asks_for_login=not has_picks(page) and _asks_for_login(scene),
+        rows_beyond_served=_rows_beyond_served(scene) if is_markup and is_unpaged else 0,
     )
 
 
 def _asks_for_login(scene: Scene) -> bool:
     live = scene.place.screen.live
     return is_mainly_a_login_form(scene.document if live is None else live.document)
+
+
+def _rows_beyond_served(scene: Scene) -> int:
+    live, page = scene.place.screen.live, scene.page
+    if live is None or page.uses_browser or not scene.place.is_on_screen:
+        return 0
+    shown, served = (len(extracted(page, each).rows) for each in (live.document, scene.document))
+    # A script often adds an advert or two that look like rows.
+    return shown - served if shown > served + 2 else 0
 
 
 def _facts(

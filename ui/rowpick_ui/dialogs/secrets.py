@@ -45,9 +45,8 @@ def _provide(name: str, hosts: list[str], parent: QWidget) -> bool:
         secret_for(name, hosts)
     except ForeignHostError as error:
         question = (
-            f"The secret “{name}” belongs to {', '.join(error.tied[:5])}. This recipe would "
-            "send it "
-            f"to {', '.join(error.hosts[:5])}."
+            f"The secret “{name}” belongs to {', '.join(error.tied[:5])}. "
+            f"This recipe would send it to {', '.join(error.hosts[:5])}."
         )
         if choose(parent, question, "Keep It Safe", "Allow That") != "Allow That":
             return False

@@ -14,12 +14,11 @@ from rowpick.document.selectors import Selector, steps_of
 from rowpick.errors import WrongInput
 from rowpick.infer.names import tidied
 from rowpick.recipe.model import Paging, Recipe, Start
-from rowpick.recipe.placeholders import SECRET
+from rowpick.recipe.placeholders import SECRET, password_name
 from rowpick.recipe.settings import Auth
 from rowpick.recipe.starts import address_in, first_start
 from rowpick.target import texts_in
 from rowpick.wording import shortened
-from rowpick_ui.building.recording import secret_name
 from rowpick_ui.dialogs.form import (
     FormDialog,
     checked,
@@ -130,14 +129,14 @@ class _Access:
             ("Password", self._password),
             ("Proxy", self._proxy),
             hint(
-                "These go only to the start addresses’ own sites. Passwords and keys are "
-                "kept in the "
-                "system’s keyring, and never in the recipe. For a login form, use Recipe > Log In."
+                "These go only to the start addresses’ own sites. "
+                "Passwords and keys are kept in the system’s keyring, and never in the recipe. "
+                "For a login form, use Recipe > Log In."
             ),
         )
 
     def apply(self, recipe: Recipe) -> Recipe:
-        self.secrets, site = {}, secret_name(first_start(recipe).target.url)
+        self.secrets, site = {}, password_name(first_start(recipe).target.url)
         headers = {"User-Agent": agent} if (agent := self._agent.text().strip()) else {}
         for text in lines_in(self._headers):
             name, colon, value = map(str.strip, text.partition(":"))

@@ -68,7 +68,8 @@ class Builder(QObject):
     def see(self, snapshot: Snapshot) -> None:
         self._snapshot, self._needs_marks = snapshot, True
         page = self.survey.scene.page if self.survey else PageType()
-        self._needs_survey |= page.uses_browser or not has_picks(page)
+        may_grow = page.is_list and page.next is None
+        self._needs_survey |= page.uses_browser or may_grow or not has_picks(page)
         self._advance()
 
     def learn(self, **facts: Any) -> None:

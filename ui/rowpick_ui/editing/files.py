@@ -112,8 +112,8 @@ class RecipeFiles:
 
     def import_scraper(self) -> bool:
         kinds = (
-            "Web Scraper sitemaps and Scrapepath templates (*.json *.txt *.html *.htm);;All "
-            "files (*)"
+            "Web Scraper sitemaps and Scrapepath templates (*.json *.txt *.html *.htm);;"
+            "All files (*)"
         )
         name, _ = QFileDialog.getOpenFileName(self._window, "Import", str(self._folder()), kinds)
         try:
@@ -124,16 +124,9 @@ class RecipeFiles:
         if imported is not None:
             self._editor.take_over(imported.recipe, None, imported.comments)
             if imported.remarks:
-                tell(
-                    self._window,
-                    "\n\n".join(
-                        (
-                            "Imported, with these remarks:",
-                            *imported.remarks[:12],
-                            "All are kept as comments in the recipe.",
-                        )
-                    ),
-                )
+                ending = "All are kept as comments in the recipe."
+                lines = ("Imported, with these remarks:", *imported.remarks[:12], ending)
+                tell(self._window, "\n\n".join(lines))
         return imported is not None
 
     def _converted(self, path: Path) -> Imported | None:

@@ -7,10 +7,11 @@ from PySide6.QtCore import QObject, Signal
 from rowpick.addresses import host_of
 from rowpick.errors import RowpickError
 from rowpick.logins import forget_login, save_login
+from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.starts import first_start
 from rowpick.target import Target
 from rowpick_ui.building.guidance import Activity
-from rowpick_ui.building.recording import recorded, secret_name, with_login_by_hand
+from rowpick_ui.building.recording import recorded, with_login_by_hand
 from rowpick_ui.building.scene import Change, Notice, Request, Scene
 from rowpick_ui.dialogs.secrets import has_its_secrets, keep_secret
 from rowpick_ui.editing.builder import Builder
@@ -49,7 +50,7 @@ class Hands(QObject):
             self._set(None)
         is_lasting = [
             keep_secret(
-                secret_name(each.snapshot.url),
+                password_name(each.snapshot.url),
                 each.text,
                 [host_of(each.url), host_of(each.snapshot.url)],
             )

@@ -104,9 +104,7 @@ class RecipePanel(QWidget):
                 spacing=2,
             )
         )
-        self.remove_next = icon_button(
-            "remove", "Read only the first page", lambda: self._request_no_next()
-        )
+        self.remove_next = icon_button("remove", "Read only the first page", self._request_no_next)
         next_heading = across(Label("Next page", "heading"))
         next_heading.addWidget(self.next_target, 1)
         next_heading.addWidget(self.remove_next)

@@ -22,8 +22,8 @@ FIRST_MARK = "rowpick-first"
 _GONE = "Its page is no longer saved: only the latest runs keep theirs."
 # Its own style sheets were not saved.
 _STYLE = (
-    "body { font: 14px/1.4 sans-serif; margin: 16px } svg, img { max-height: 48px; max-width: "
-    "48px }"
+    "body { font: 14px/1.4 sans-serif; margin: 16px } "
+    "svg, img { max-height: 48px; max-width: 48px }"
 )
 
 
