@@ -1,7 +1,11 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
+from rowpick_ui.building import page_edits
+from rowpick_ui.building.scene import Request
 from tests.support.site import reply
 
 TITLES = ["Emma", "Kim", "Ulysses", "Dracula", "Walden"]
@@ -208,3 +212,14 @@ def test_a_click_on_a_link_to_a_file_offers_to_download_them_all(user, site):
 
     _, files = user.results(3).values()
     assert (user.window.editor.path.parent / files[2]).read_text() == "%PDF /2.pdf"
+
+
+def test_a_suggestion_is_not_used_on_the_page_after_its_own(user, site):
+    user.open(site.url)
+    earlier = user.bench.builder.survey
+    user.type_into(user.window.toolbar.address, f"{site.url}/book/Emma")
+    user.wait_for(lambda: user.bench.builder.survey.scene.place.screen.url.endswith("Emma"))
+    accept = partial(page_edits.accept, earlier.suggestion, earlier.scene.place.screen.url)
+    user.bench.builder.request(Request(accept, infers=True))
+    user.wait_to_read("for the page before")
+    assert user.recipe is None

@@ -12,7 +12,7 @@ CARDS = each("<li><b>{name}</b> <i>£{size}</i></li>")
 
 def open_demo(user, path):
     user.click("Try the demo shop")
-    user.settle()
+    user.wait_to_see(".shelf")
     user.type_into(user.window.toolbar.address, user.window.toolbar.address.text() + path)
 
 

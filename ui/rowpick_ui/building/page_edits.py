@@ -1,6 +1,7 @@
 """What can be done to a page type as a whole."""
 
 from rowpick.document.selectors import Selector, check_selector
+from rowpick.errors import RowpickError
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging, Recipe
@@ -9,7 +10,9 @@ from rowpick_ui.building.places import first_address
 from rowpick_ui.building.scene import Change, Notice, Scene
 
 
-def accept(suggestion: PageType, scene: Scene) -> Change:
+def accept(suggestion: PageType, made_for: str, scene: Scene) -> Change:
+    if scene.place.screen.url != made_for:
+        raise RowpickError("That suggestion was for the page before this one.")
     page = scene.page.changed(
         browser=scene.page.browser or suggestion.browser,
         rows=suggestion.rows,

@@ -50,9 +50,9 @@ class SuggestionCard(QFrame):
 
     def _use(self) -> None:
         if self._survey is not None and self._survey.suggestion is not None:
-            self.requested.emit(
-                Request(partial(page_edits.accept, self._survey.suggestion), infers=True)
-            )
+            url = self._survey.scene.place.screen.url
+            accept = partial(page_edits.accept, self._survey.suggestion, url)
+            self.requested.emit(Request(accept, infers=True))
 
     def _ask_for_other(self) -> None:
         if self._survey is not None:
