@@ -41,6 +41,8 @@ _FIND = """(() => {
   const element = root?.querySelectorAll(own)[index];
   const corner = host?.contentDocument ? host.getBoundingClientRect() : { x: 0, y: 0 };
   if (!element || document.readyState !== "complete") return "";
+  // The engine drops clicks until it has painted the page.
+  if (!performance.getEntriesByType("paint").length) return "";
   const seen = element.getBoundingClientRect();
   if (seen.top < 0 || seen.bottom > visualViewport.height) {
     element.scrollIntoView({ block: "center", behavior: "instant" });

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from rowpick_ui.building import page_edits
 from rowpick_ui.building.scene import Request
 from tests.support.site import reply
+from tests.support.user import pause
 
 TITLES = ["Emma", "Kim", "Ulysses", "Dracula", "Walden"]
 
@@ -60,10 +61,14 @@ def test_the_page_still_scrolls_in_pick(user, site):
     user.open(site.url)
     browser, window = user.bench.browser, user.window.windowHandle()
     over_page = QPointF(browser.mapTo(user.window, QPoint(99, 99)))
-    # A turn of the wheel before the page's first paint is lost.
-    user.wait_for(
-        lambda: QTest.wheelEvent(window, over_page, QPoint(0, -120)) or user.script("scrollY")
-    )
+
+    def turn_the_wheel():
+        """A turn before the first paint is lost, and so is each that follows it without a rest."""
+        QTest.wheelEvent(window, over_page, QPoint(0, -120))
+        pause(700)
+        return user.script("scrollY")
+
+    user.wait_for(turn_the_wheel)
     scrolled = user.script("scrollY")
 
     on_the_track = browser.mapTo(user.window, QPoint(browser.width() - 5, browser.height() - 60))

@@ -30,6 +30,7 @@ def test_a_recorded_search_is_done_for_each_value_and_rows_say_which(user, site,
     user.open(site.url)
     user.record()
     user.click_page(".cookie-banner button")
+    user.wait_for(lambda: user.script("!document.querySelector('.cookie-banner')"))
     user.type_on_page("#p", "N1 4AB", enter=True)
     user.point_of("li.firm")
     user.press("Stop recording")
