@@ -1,9 +1,10 @@
 """Changes to a recipe's columns and page types that must keep the rest of it sound."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import count
 
 from rowpick.errors import WrongInput
+from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
 
 
@@ -13,6 +14,10 @@ def rename_column(recipe: Recipe, page_name: str, old: str, new: str) -> Recipe:
     if new.casefold() in map(str.casefold, others) or new in page.fields.keys() - {old}:
         raise WrongInput(f'There is already a column called "{new}".')
     fields = {new if name == old else name: field for name, field in page.fields.items()}
+    for name, file_name in _file_names_with(old, fields).items():
+        if "{" in new or "}" in new:
+            raise WrongInput(f'The files of "{name}" are named after it, so it cannot hold braces.')
+        fields[name] = fields[name].changed(download=file_name.replace(f"{{{old}}}", f"{{{new}}}"))
     renamed = recipe.with_page(page_name, page.changed(fields=fields))
     if old in renamed.columns:  # Another page type shares the column.
         return renamed
@@ -30,6 +35,8 @@ def remove_column(recipe: Recipe, page_name: str, column: str) -> Recipe:
     """Without the column, and without the page types that only it led to."""
     page = recipe.pages[page_name]
     fields = {name: field for name, field in page.fields.items() if name != column}
+    if user := next(iter(_file_names_with(column, fields)), None):
+        raise WrongInput(f'The files of "{user}" are named after "{column}": change that first.')
     if page.takes_every_column and page.fields[column].column is not None:
         page = page.changed(every_column=False)
     # With no column left, the next click is free to choose another list.
@@ -80,6 +87,15 @@ def free_name(wanted: str, taken: Collection[str]) -> str:
     folded = {name.casefold() for name in taken}
     names = (wanted if n == 1 else f"{wanted}_{n}" for n in count(1))
     return next(name for name in names if name.casefold() not in folded)
+
+
+def _file_names_with(column: str, fields: Mapping[str, Field]) -> dict[str, str]:
+    """For each field that names its downloads after the column, that name."""
+    return {
+        name: field.download
+        for name, field in fields.items()
+        if isinstance(field.download, str) and f"{{{column}}}" in field.download
+    }
 
 
 def _without_orphans(before: Recipe, after: Recipe) -> Recipe:

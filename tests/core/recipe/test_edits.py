@@ -23,6 +23,22 @@ def test_a_name_cannot_be_taken_twice_in_any_case():
     assert edits.free_name("item", ["Item", "item_2"]) == "item_3"
 
 
+def test_file_names_follow_a_renamed_column_and_keep_it_from_being_removed():
+    recipe = recipe_of(
+        '[pages.list.fields]\nname = "h1"\n'
+        'file = { select = "a", attr = "href", download = "{name} (name)" }'
+    )
+    renamed = edits.rename_column(recipe, "list", "name", "title")
+
+    check_recipe(renamed)
+    assert renamed.pages["list"].fields["file"].download == "{title} (name)"
+    with pytest.raises(WrongInput, match="cannot hold braces"):
+        edits.rename_column(recipe, "list", "name", "{title}")
+    with pytest.raises(WrongInput, match='"file" are named after "title"'):
+        edits.remove_column(renamed, "list", "title")
+    assert edits.remove_column(renamed, "list", "file").columns == ["title"]
+
+
 def test_moving_a_column():
     assert edits.move_column(SHOP, "list", "link", 0).columns == ["link", "name", "stock"]
 
