@@ -3,7 +3,9 @@
 import json
 from base64 import b64encode
 
-from tests.support.site import reply
+from rowpick.recipe.placeholders import SECRET
+from rowpick.vault import secret_for
+from tests.support.site import Site, reply
 from tests.ui.conftest import book_list
 
 
@@ -81,6 +83,17 @@ def test_a_password_from_the_settings_is_sent_and_not_saved(opened, site, recipe
     assert headers["Authorization"] == f"Basic {b64encode(b'ann:marzipan').decode()}"
     assert headers["X-Api-Key"] == "nougat99"
     assert not any(word in recipe_file.read_text("utf-8") for word in ("marzipan", "nougat"))
+
+
+def test_each_proxy_keeps_its_own_password(opened):
+    proxies = []
+    with Site() as first, Site() as second:
+        for proxy, password in ((first, "marzipan"), (second, "nougat99")):
+            typed = proxy.url.replace("//", f"//ann:{password}@")
+            opened.use_menu("settings", opened.filling({"Proxy": typed}))
+            proxies.append(opened.recipe.http.proxy)
+    kept = [secret_for(SECRET.search(each)[1], ["127.0.0.1"]) for each in proxies]
+    assert kept == ["marzipan", "nougat99"]
 
 
 def test_a_barred_page_is_said_to_be_even_while_browsing(user, site):
