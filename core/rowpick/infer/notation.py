@@ -34,10 +34,9 @@ def as_xpath(selector: str, *, in_row: bool) -> str | None:
     except (_NoEquivalentError, cssselect.SelectorError):
         pass
     try:
-        literal = css_to_xpath(selector, "descendant" if in_row else "descendant-or-self")
+        return css_to_xpath(selector, "descendant" if in_row else "descendant-or-self")
     except WrongInput:
         return None
-    return literal
 
 
 def _whole_xpath(selector: parser.Selector, in_row: bool) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from rowpick.document.selectors import steps_of
-from rowpick.errors import WrongInput
+from rowpick.errors import RowpickError, WrongInput
 from rowpick.plugins import value_function
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
@@ -27,6 +27,11 @@ class RecipeError(WrongInput):
     def __init__(self, place: str, problem: str) -> None:
         super().__init__(f"{place}: {problem}" if place else problem)
         self.problem = problem
+
+
+def problem_of(error: RowpickError) -> str:
+    """Without its place in the recipe, for showing beside the control that caused it."""
+    return error.problem if isinstance(error, RecipeError) else str(error)
 
 
 def check_recipe(recipe: Recipe) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
 from rowpick.extract.refining import as_text
-from rowpick.recipe.checks import RecipeError
+from rowpick.recipe.checks import problem_of
 from rowpick.recipe.fields import Cleanup, Field
 from rowpick_ui.building.preview import Line, Preview, cell_text
 from rowpick_ui.building.scene import Scene
@@ -150,9 +150,7 @@ class _ColumnDialog:
             page = self._scene.page.changed(fields={"text": plain, "value": field}, next=None)
             rows = extract(page, self._scene.document).rows[:_ROWS_SHOWN]
         except RowpickError as error:
-            self._dialog.mistake.say(
-                error.problem if isinstance(error, RecipeError) else str(error)
-            )
+            self._dialog.mistake.say(problem_of(error))
             return
         self._dialog.mistake.say(None)
         cells = ((row.cells["text"], row.cells["value"]) for row in rows)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from rowpick.errors import RowpickError
-from rowpick.recipe.checks import RecipeError
+from rowpick.recipe.checks import problem_of
 from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.model import Recipe
 from rowpick_ui.look.widgets import STRETCH, Label, across, as_caption, button, down
@@ -55,7 +55,7 @@ class FormDialog(QDialog):
         try:
             self._answer = self._read()
         except RowpickError as error:
-            self.mistake.say(error.problem if isinstance(error, RecipeError) else str(error))
+            self.mistake.say(problem_of(error))
         else:
             self.accept()
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from rowpick.document.snapshot import Snapshot
 from rowpick.errors import RowpickError
-from rowpick.recipe.checks import RecipeError
+from rowpick.recipe.checks import problem_of
 from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building import page_edits
 from rowpick_ui.building.marks import Marks, marks_of
@@ -200,7 +200,7 @@ class Builder(QObject):
             change = make_change()
             self._editor.apply(change.label, change.work)
         except RowpickError as error:
-            problem = error.problem if isinstance(error, RecipeError) else str(error)
+            problem = problem_of(error)
             if request.on_mistake is None:
                 self.refused.emit(Notice(problem, is_warning=True))
             else:

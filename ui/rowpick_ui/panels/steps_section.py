@@ -128,18 +128,13 @@ class InputsSection(QWidget):
 
 
 def _verb(step: Step) -> str:
-    if step.click is not None:
-        return (
-            "Click while rows come"
-            if step.repeat
-            else "Click, if it is there"
-            if step.optional
-            else "Click"
-        )
-    typing = "Type and enter" if step.enter else "Type"
-    return {
-        "type": typing,
+    if step.repeat:
+        return "Click while rows come"
+    verbs = {
+        "click": "Click, if it is there" if step.optional else "Click",
+        "type": "Type and enter" if step.enter else "Type",
         "choose": "Choose",
         "scroll": "Scroll while rows come",
         "wait": "Wait for",
-    }[step.kind]
+    }
+    return verbs[step.kind]
