@@ -67,4 +67,13 @@ def filled(text: str, inputs: Mapping[str, str], secrets: Mapping[str, str]) -> 
 
 def password_name(url: str) -> str:
     """For the secret that holds a site's password."""
-    return re.sub(r"\W+", "_", host_of(url).removeprefix("www."), flags=re.ASCII) + "_password"
+    return _as_secret_name(f"{host_of(url).removeprefix('www.')}_password")
+
+
+def proxy_password_name(proxy: str) -> str:
+    """One for each proxy, or a recipe would send its proxy the password of another's."""
+    return _as_secret_name(f"proxy_{proxy.rpartition('@')[2].strip('/').lower()}")
+
+
+def _as_secret_name(words: str) -> str:
+    return re.sub(r"\W+", "_", words, flags=re.ASCII)

@@ -14,7 +14,7 @@ from rowpick.document.selectors import Selector, steps_of
 from rowpick.errors import WrongInput
 from rowpick.infer.names import tidied
 from rowpick.recipe.model import Paging, Recipe, Start
-from rowpick.recipe.placeholders import SECRET, password_name
+from rowpick.recipe.placeholders import SECRET, password_name, proxy_password_name
 from rowpick.recipe.settings import Auth
 from rowpick.recipe.starts import address_in, first_start
 from rowpick.target import texts_in
@@ -155,7 +155,7 @@ class _Access:
             auth = Auth(type=kind, user=self._user.text(), password=password)
         proxy = re.sub(
             r"(//[^:/@]*:)(?!\{secret:)(.+)(?=@)",
-            lambda f: f[1] + self._hidden(_proxy_secret_name(f.string), unquote(f[2])),
+            lambda f: f[1] + self._hidden(proxy_password_name(f.string), unquote(f[2])),
             self._proxy.text().strip(),
         )
         return recipe.changed(
@@ -254,12 +254,6 @@ def ask_settings(parent: QWidget, recipe: Recipe, page_name: str) -> Recipe | No
         return changed
 
     return FormDialog(parent, "Settings", down(tabs), width=620).ask(read)
-
-
-def _proxy_secret_name(proxy: str) -> str:
-    """One for each proxy, or a recipe would send its proxy the password of another's."""
-    place = proxy.rpartition("@")[2].strip("/").lower()
-    return re.sub(r"\W+", "_", f"proxy_{place}", flags=re.ASCII)
 
 
 def _body_lines(start: str | Start) -> list[str]:
