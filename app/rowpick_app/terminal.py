@@ -1,5 +1,6 @@
 """What the `recipe` command shows, and how it ends."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -20,6 +21,20 @@ class Exit(IntEnum):
 
 def say(message: str) -> None:
     print(_harmless(message), file=sys.stderr, flush=True)
+
+
+def show_log() -> None:
+    """Only Rowpick's own. The libraries under it would log addresses with their secrets."""
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_HarmlessFormatter("%(asctime)s %(name)s: %(message)s"))
+    log = logging.getLogger("rowpick")
+    log.addHandler(handler)
+    log.setLevel(logging.DEBUG)
+
+
+class _HarmlessFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n".join(map(_harmless, super().format(record).split("\n")))
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -11,6 +11,7 @@ from rowpick.errors import WrongInput
 _WEB_SCHEMES = ("http://", "https://")
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(/|$))", re.IGNORECASE)
 _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
+_ROUTE = re.compile(r"[!/]+[^!/]|\??[\w-]+[/=].")
 _ASCII = "".join(map(chr, range(128)))
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
 _TRACKING = re.compile(
@@ -58,6 +59,12 @@ def without_fragment(url: str) -> str:
     return url.partition("#")[0]
 
 
+def without_anchor(url: str) -> str:
+    """A fragment such as `#/item/3` is a route, which a script shows as a page, and so it stays."""
+    page, _, fragment = url.partition("#")
+    return url if fragment and _ROUTE.match(fragment) else page
+
+
 def web_address(text: str) -> str:
     """A complete address in its standard spelling."""
     try:
@@ -100,11 +107,11 @@ def is_robots_txt(url: str) -> bool:
 
 def page_key(url: str) -> str:
     """Equal for the spellings of one page's address. It is compared, and never requested."""
-    url = without_fragment(url if url.isascii() else quote(url, _ASCII))
+    url, sign, route = without_anchor(url if url.isascii() else quote(url, _ASCII)).partition("#")
     path, _, query = _ESCAPE.sub(_plainest_spelling, url).partition("?")
     pairs = [pair for pair in query.split("&") if pair and not _TRACKING.match(pair)]
     pairs.sort(key=lambda pair: pair.partition("=")[0])
-    return f"{path}?{'&'.join(pairs)}" if pairs else path
+    return (f"{path}?{'&'.join(pairs)}" if pairs else path) + sign + route
 
 
 def _plainest_spelling(escape: re.Match[str]) -> str:

@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
+from rowpick.audit.receipt import receipt_of
 from rowpick.browse.engine import Engine
 from rowpick.crawl.coordinator import Coordinator, Helpers
 from rowpick.crawl.opening import Mode
@@ -18,7 +19,7 @@ from rowpick.recipe.file import load_recipe, parse_recipe
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import first_start
 from rowpick.store import database
-from rowpick.store.problems import Problem, page_problems, run_problems
+from rowpick.store.problems import Problem, problems_of
 from rowpick.store.results import columns_of, read_rows
 from rowpick.store.runs import run_numbered
 from rowpick.wording import shortened
@@ -64,6 +65,8 @@ class Result:
     db: Path
     number: int
     problems: list[Problem]
+    receipt: list[str] = field(default_factory=list)
+    """A few plain lines on what the run got, and why it ended."""
 
     @property
     def is_complete(self) -> bool:
@@ -78,14 +81,23 @@ class Result:
 
 
 def run(
-    recipe: Recipe, db: str | PathLike[str], *, fresh: bool = False, browser: Engine | None = None
+    recipe: Recipe,
+    db: str | PathLike[str],
+    *,
+    fresh: bool = False,
+    resume: bool = False,
+    browser: Engine | None = None,
 ) -> Result:
-    """As `recipe run` does, with the same manners. An interrupted run is resumed unless `fresh`."""
+    """As `recipe run` does, with the same manners.
+
+    A run that was interrupted within the last day goes on, unless `fresh`. With `resume`, so does
+    an older one.
+    """
     if recipe.uses_browser and browser is None:
         raise WrongInput("This recipe needs the browser: pass the one that `with_browser` lends.")
     path = Path(db)
     with database.writing(path) as opened:
-        mode = Mode.FRESH if fresh else Mode.RESUME
+        mode = Mode.FRESH if fresh else Mode.RESUME if resume else Mode.USUAL
         coordinator = Coordinator(opened, path, recipe, mode, Helpers(browser))
         done = coordinator.crawl(threading.Event(), lambda _: None)
-        return Result(path, done.id, [*run_problems(opened, done), *page_problems(opened, done)])
+        return Result(path, done.id, list(problems_of(opened, done)), receipt_of(opened, done))

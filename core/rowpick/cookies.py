@@ -18,6 +18,11 @@ class Cookie:
     is_http_only: bool = False
     expires: int | None = None
 
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """A cookie takes the place of another with the same."""
+        return self.domain, self.path, self.name
+
     def goes_to(self, host: str) -> bool:
         return host == self.domain or (self.domain[:1] == "." and f".{host}".endswith(self.domain))
 

@@ -14,6 +14,9 @@ Cause: TypeAlias = Literal[
     "no page",  # It is a file of another kind.
     "unchanged",  # Since the copy that the request named.
     "disk",
+    "fault",  # Of Rowpick's own.
+    "refused",  # The host has begun to refuse every request.
+    "misfit",  # It came, but is not a page of its type.
 ]
 
 

@@ -4,15 +4,18 @@ import json
 import os
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import Any, BinaryIO
+from tempfile import NamedTemporaryFile, TemporaryFile, gettempdir
+from typing import Any, BinaryIO, cast
 
 import platformdirs
 
 from rowpick.errors import RowpickError, WrongInput, reason
+
+_SCRATCH = "rowpick-scratch-"
 
 
 def recipes_folder(chosen: Path | None = None) -> Path:
@@ -57,23 +60,52 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only once it is complete."""
+    """A file to write, which takes the place of `path` only once it is complete.
+
+    Until then it has no name, so the system removes it if the program is killed. The draft that
+    it is then copied to always has the same name, so the next try removes one that was left.
+    """
     check_writable(path)
     target = path.resolve()
-    draft = target.with_name(f".rowpick-{secrets.token_hex(4)}.tmp")
+    draft = target.with_name(f".rowpick-{zlib.crc32(os.fsencode(target.name)):08x}.tmp")
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        with TemporaryFile(dir=target.parent) as nameless:
+            yield cast(BinaryIO, nameless)
+            nameless.seek(0)
+            draft.unlink(missing_ok=True)
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                shutil.copyfileobj(nameless, file, 2**20)
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
         raise RowpickError(f"Cannot write {path}: {reason(error)}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder. Those that killed programs left behind are removed first."""
+    from filelock import FileLock, Timeout  # Slow to import.
+
+    home = Path(gettempdir())
+    for left in home.glob(f"{_SCRATCH}{'?' * 16}"):
+        with suppress(Timeout, OSError):
+            with FileLock(left.with_suffix(".lock"), blocking=False):
+                shutil.rmtree(left)
+            left.with_suffix(".lock").unlink(missing_ok=True)
+    folder = home / f"{_SCRATCH}{secrets.token_hex(8)}"
+    try:
+        with FileLock(folder.with_suffix(".lock")):
+            folder.mkdir(0o700)
+            yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.with_suffix(".lock").unlink(missing_ok=True)
 
 
 def private_path(*parts: str) -> Path:

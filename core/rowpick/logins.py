@@ -1,6 +1,7 @@
 """The logins that the user made by hand: a site's cookies, in a file that only they can read."""
 
 import hashlib
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -28,6 +29,13 @@ def save_login(recipe: Recipe, cookies: Iterable[Cookie]) -> None:
     """Only the site's own: the browser has other sites' too, such as a mail provider's."""
     hosts = _hosts(recipe)
     write_cookies(_path(recipe), (each for each in cookies if any(map(each.goes_to, hosts))))
+
+
+def renew_login(recipe: Recipe, cookies: Iterable[Cookie]) -> None:
+    """With the values that a run has been given. Only the user removes a cookie from a login."""
+    if (saved := saved_login(recipe)) is not None:
+        alive = (each for each in cookies if each.expires is None or each.expires > time.time())
+        save_login(recipe, {each.identity: each for each in (*saved, *alive)}.values())
 
 
 def forget_login(recipe: Recipe) -> bool:

@@ -11,12 +11,13 @@ import click
 from rowpick import __version__
 from rowpick.errors import RowpickError, WrongInput
 from rowpick_app.cli import accounts, building, history, running
-from rowpick_app.terminal import Exit, say
+from rowpick_app.terminal import Exit, say, show_log
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="Rowpick")
-def recipe() -> None:
+@click.option("-v", "--verbose", is_flag=True, help="Log each request and each decision.")
+def recipe(verbose: bool) -> None:
     """Run Rowpick's recipes from a terminal. `rowpick` opens the window that builds them.
 
     \b
@@ -27,6 +28,8 @@ def recipe() -> None:
 
     Exit status: 0 complete, 1 an alarm, 2 a wrong call or recipe, 130 interrupted.
     """
+    if verbose:
+        show_log()
 
 
 for _module in (running, building, history, accounts):

@@ -82,17 +82,21 @@ def runs(recipe: Path, db: Path | None, delete: tuple[int, ...]) -> Exit:
 
 @click.command()
 @recipe_argument
+@click.option(
+    "--page", "urls", multiple=True, metavar="URL", help="Say that this page is right after all."
+)
 @database_option
-def accept(recipe: Path, db: Path | None) -> Exit:
+def accept(recipe: Path, db: Path | None, urls: tuple[str, ...]) -> Exit:
     """Say that the site really has changed, so later runs are compared with the latest.
 
     \b
-    Example:
+    Examples:
       recipe accept books.toml
+      recipe accept books.toml --page https://books.example/gift-card
     """
     from rowpick_app.commands.history import accept_latest
 
-    return accept_latest(recipe, db)
+    return accept_latest(recipe, db, urls)
 
 
 COMMANDS = (export, diff, runs, accept)

@@ -34,6 +34,7 @@ from rowpick_app.terminal import Exit
 )
 @click.option("--column", metavar="NAME", help="Which column of that sheet holds them.")
 @click.option("--fresh", is_flag=True, help="Start again instead of resuming an interrupted run.")
+@click.option("--resume", is_flag=True, help="Go on with a run that stopped over a day ago.")
 @click.option("--retry-failed", is_flag=True, help="Read only the pages that the last run lacks.")
 @click.option("--offline", is_flag=True, help="Read the last run's saved pages; make no request.")
 @click.option("--cluster", metavar="ADDRESS", help="Spread the work over this Dask scheduler.")

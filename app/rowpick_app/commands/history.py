@@ -5,6 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from sqlite_utils import Database
+
+from rowpick.addresses import page_key, typed_address
+from rowpick.audit.finishing import approve_pages
+from rowpick.audit.receipt import receipt_of
 from rowpick.document.nodes import Json
 from rowpick.errors import WrongInput
 from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run
@@ -13,9 +18,15 @@ from rowpick.extract.refining import as_text
 from rowpick.recipe.file import database_beside
 from rowpick.store import database
 from rowpick.store.changes import runs_to_compare
-from rowpick.store.problems import accept_changes, export_warning, has_alarm
+from rowpick.store.problems import (
+    accept_changes,
+    export_warning,
+    has_alarm,
+    is_complete,
+    problems_of,
+)
 from rowpick.store.retention import delete_run
-from rowpick.store.runs import latest_run_with_results, run_numbered
+from rowpick.store.runs import Run, latest_run_with_results, run_numbered
 from rowpick.store.summaries import summaries
 from rowpick.wording import counted
 from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table
@@ -40,11 +51,19 @@ def export_rows(
             rows = output.write(sheet_of_all_runs(db, with_source=with_source))
             say(f"Exported {counted(rows, 'row')} from all finished runs to {output}.")
             return Exit.COMPLETE
-        rows = output.write(sheet_of_run(db, run, with_source=with_source))
-        say(f"Exported {counted(rows, 'row')} from the run of {run.started_text} to {output}.")
         if warning := export_warning(db, run):
             say(warning)
-    return Exit.COMPLETE
+        return export_run(db, run, output, with_source=with_source)
+
+
+def export_run(db: Database, run: Run, output: Output, *, with_source: bool) -> Exit:
+    """A run that is not complete never replaces a file."""
+    is_whole = is_complete(db, run)
+    target = output if is_whole else output.beside_earlier()
+    rows = counted(target.write(sheet_of_run(db, run, with_source=with_source)), "row")
+    kept = "" if target == output else f"; {output} is left as it was"
+    say(f"Exported {rows} from the run of {run.started_text} to {target}{kept}.")
+    return Exit.COMPLETE if is_whole else Exit.ALARM
 
 
 def show_changes(
@@ -90,13 +109,29 @@ def list_runs(recipe: Path, db_path: Path | None, to_delete: Sequence[int]) -> E
     return Exit.COMPLETE
 
 
-def accept_latest(recipe: Path, db_path: Path | None) -> Exit:
+def accept_latest(recipe: Path, db_path: Path | None, urls: Sequence[str]) -> Exit:
     db_path = db_path or database_beside(recipe)
     with database.reading(db_path) as db:
         run = latest_run_with_results(db)
     if run is None:
         raise WrongInput(f"There are no results in {db_path}: no run has read a page yet.")
     with database.writing(db_path) as db:
+        if urls:
+            return _approve(db, run, urls)
         accept_changes(db, run)
     say(f"Later runs will be compared with that of {run.started_text}.")
+    return Exit.COMPLETE
+
+
+def _approve(db: Database, run: Run, urls: Sequence[str]) -> Exit:
+    doubts = [each for each in problems_of(db, run) if each.doubt and each.url and each.page]
+    pages = []
+    for url in urls:
+        key = page_key(typed_address(url))
+        found = [each.page or 0 for each in doubts if page_key(each.url or "") == key]
+        if not found:
+            raise WrongInput(f"The run of {run.started_text} has no doubt about {url}.")
+        pages += found
+    for line in receipt_of(db, approve_pages(db, run, pages)):
+        say(line)
     return Exit.COMPLETE

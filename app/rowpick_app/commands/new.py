@@ -20,6 +20,7 @@ from rowpick.document.twins import Twins
 from rowpick.errors import RowpickError, WrongInput
 from rowpick.extract.page import extract
 from rowpick.extract.refining import as_text
+from rowpick.extract.totals import stated_total
 from rowpick.files import check_writable
 from rowpick.infer.declared import propose_details
 from rowpick.infer.draft import infer_page
@@ -30,6 +31,7 @@ from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start
 from rowpick.sources.choice import Seen, Source, SourceKind, cheapest_source, in_browser
 from rowpick.sources.data_pages import next_in_data, propose_records
+from rowpick.sources.totals import with_total
 from rowpick.target import Target
 from rowpick.wording import counted
 from rowpick_app.engine import NoBrowserError, with_engine
@@ -51,7 +53,7 @@ def new_recipe(
         found, shown = _with_scripts(fetcher, served, wish, is_forced=source == "browser")
     else:
         found, shown = _from_html(served, wish), served
-    page = with_suggested_types(found.page, shown)
+    page = with_total(with_suggested_types(found.page, shown), shown)
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
     save_new_recipe(recipe, output)
 
@@ -63,6 +65,8 @@ def new_recipe(
         show_table(recipe.columns, sample)
     say(found.reason)
     paging = " and a next page" if page.next else ""
+    if total := page.total and stated_total(page.total, shown):
+        say(f"The page says that there are {counted(total.rows, 'row')}, which runs will check.")
     say(f"Found {counted(len(rows), 'row')}{paging}, and saved the recipe as {output}.")
     return Exit.COMPLETE
 

@@ -6,25 +6,28 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
+from sqlite_utils import Database
+
 from rowpick.addresses import typed_address
+from rowpick.audit.receipt import receipt_of
 from rowpick.browse.engine import Engine
 from rowpick.crawl.coordinator import Coordinator, Helpers
 from rowpick.crawl.cores import Cores
 from rowpick.crawl.executor import Cluster
-from rowpick.crawl.opening import Mode
+from rowpick.crawl.opening import Mode, stale_run, unexported_run
 from rowpick.errors import WrongInput
-from rowpick.export.sheets import sheet_of_run
 from rowpick.export.writing import Output
 from rowpick.recipe.file import database_beside, load_recipe
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import address_in, is_saved_file
 from rowpick.store import database
-from rowpick.store.problems import Problem, page_problems, run_problems
+from rowpick.store.problems import Problem, problems_of
 from rowpick.store.results import count_rows
+from rowpick.store.runs import Run, set_awaits_export
 from rowpick.wording import counted
+from rowpick_app.commands.history import export_run
 from rowpick_app.demo import DEMO_URL
 from rowpick_app.engine import with_engine
 from rowpick_app.progress import showing_progress
@@ -44,6 +47,7 @@ class RunCall:
     urls_from: Path | None = None
     column: str | None = None
     fresh: bool = False
+    resume: bool = False
     retry_failed: bool = False
     offline: bool = False
     cluster: str | None = None
@@ -55,10 +59,17 @@ class RunCall:
 
     @property
     def mode(self) -> Mode:
-        modes = {Mode.OFFLINE: self.offline, Mode.RETRY: self.retry_failed, Mode.FRESH: self.fresh}
-        if self.retry_failed and (self.fresh or self.offline):
-            raise WrongInput("--retry-failed goes on with the last run, so it goes alone.")
-        return next((mode for mode, is_given in modes.items() if is_given), Mode.RESUME)
+        modes = {
+            Mode.RETRY: self.retry_failed,
+            Mode.RESUME: self.resume,
+            Mode.OFFLINE: self.offline,
+            Mode.FRESH: self.fresh,
+        }
+        first, *others = [mode for mode, is_given in modes.items() if is_given] or [Mode.USUAL]
+        if others and first in (Mode.RETRY, Mode.RESUME):
+            flag = "--retry-failed" if first is Mode.RETRY else "--resume"
+            raise WrongInput(f"{flag} goes on with the last run, so it goes alone.")
+        return first
 
 
 def run_file(call: RunCall) -> Exit:
@@ -101,33 +112,42 @@ def _address_or_file(text: str) -> str:
 
 
 def _run(recipe: Recipe, call: RunCall, stop: threading.Event, browser: Engine | None) -> Exit:
-    path = call.db_path
-    with database.writing(path) as db:
-        with ExitStack() as lent:
-            cluster = lent.enter_context(_cluster(call.cluster)) if call.cluster else None
-            helpers = Helpers(browser, lent.enter_context(closing(Cores())), cluster)
-            coordinator = Coordinator(db, path, recipe, call.mode, helpers)
-            if coordinator.is_resumed and not call.retry_failed:
-                say(f"Resuming the run of {coordinator.run.started_text}; --fresh starts again.")
-            run = coordinator.crawl(
-                stop, lent.enter_context(showing_progress(attached=call.attached))
-            )
-        progress = coordinator.progress
-        if not run.is_finished:
-            say(f"Stopped at {progress}. The same command goes on from there.")
+    with database.writing(call.db_path) as db:
+        may_be_done = call.output is not None and call.mode in (Mode.USUAL, Mode.RESUME)
+        if may_be_done and (run := unexported_run(db, recipe)):
+            say(f"The run of {run.started_text} lacks only its export; --fresh starts again.")
+        elif not (run := _crawl(db, recipe, call, stop, browser)).is_finished:
             return Exit.INTERRUPTED
-        is_alarmed = _say_problems(chain(run_problems(db, run), page_problems(db, run)))
-        rows = counted(count_rows(db, run), "row")
-        if progress.read:
-            failed = f" ({progress.failed:,} failed)" if progress.failed else ""
-            pages = counted(progress.read, "page")
-            say(f'{rows} from {pages}{failed}, stored in {path} as "results".')
-        if (output := call.output) is not None:
-            target = output.beside_earlier() if is_alarmed else output
-            target.write(sheet_of_run(db, run, with_source=call.with_source))
-            kept = "" if target == output else f"; {output} is left as it was"
-            say(f"Exported {rows} to {target}{kept}.")
+        is_alarmed = _say_problems(problems_of(db, run))
+        for line in receipt_of(db, run):
+            say(line)
+        if count_rows(db, run):
+            say(f'The rows are stored in {call.db_path} as "results".')
+        if call.output is not None:
+            export_run(db, run, call.output, with_source=call.with_source)
+            set_awaits_export(db, run, False)
     return Exit.ALARM if is_alarmed else Exit.COMPLETE
+
+
+def _crawl(
+    db: Database, recipe: Recipe, call: RunCall, stop: threading.Event, browser: Engine | None
+) -> Run:
+    if call.mode is Mode.USUAL and (stale := stale_run(db, recipe)):
+        say(
+            f"The unfinished run of {stale.started_text} stopped over a day ago, so it is kept and "
+            "a new one begins. --resume goes on with such a run."
+        )
+    with ExitStack() as lent:
+        cluster = lent.enter_context(_cluster(call.cluster)) if call.cluster else None
+        helpers = Helpers(browser, lent.enter_context(closing(Cores())), cluster)
+        coordinator = Coordinator(db, call.db_path, recipe, call.mode, helpers)
+        set_awaits_export(db, coordinator.run, call.output is not None)
+        if coordinator.is_resumed and not call.retry_failed:
+            say(f"Resuming the run of {coordinator.run.started_text}; --fresh starts again.")
+        run = coordinator.crawl(stop, lent.enter_context(showing_progress(attached=call.attached)))
+    if not run.is_finished:
+        say(f"Stopped at {coordinator.progress}. The same command goes on from there.")
+    return run
 
 
 def _cluster(address: str) -> AbstractContextManager[Cluster]:
@@ -156,4 +176,6 @@ def _say_problems(problems: Iterable[Problem]) -> bool:
         say('After a redesign, try "recipe repair". If the new rows are right: "recipe accept".')
     if any(problem.can_retry for problem in alarms):
         say("--retry-failed reads only the pages that failed.")
+    if any(problem.doubt == "misfit" for problem, _ in ranked) or any(p.doubt for p in alarms):
+        say('If such a page is right after all: "recipe accept RECIPE --page URL".')
     return bool(alarms)

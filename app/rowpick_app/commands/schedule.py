@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import chain
 from pathlib import Path
 
 from rowpick.crawl.access import secret_hosts
@@ -20,8 +19,9 @@ from rowpick.schedule import (
 )
 from rowpick.store import database
 from rowpick.store.changes import Comparison
-from rowpick.store.problems import page_problems, run_problems
-from rowpick.store.runs import latest_run, run_before
+from rowpick.store.lineage import run_before
+from rowpick.store.problems import problems_of
+from rowpick.store.runs import latest_run
 from rowpick_app.programs import recipe_command
 from rowpick_app.terminal import Exit, say
 
@@ -73,7 +73,7 @@ def leaving_news(recipe: Path, db_path: Path, run: Callable[[], Exit]) -> Exit:
     with database.reading(db_path) as db:
         latest = latest_run(db)
         assert latest is not None
-        problems = chain(run_problems(db, latest), page_problems(db, latest))
+        problems = problems_of(db, latest)
         if alarm := next((each for each in problems if each.is_alarm), None):
             leave_news(recipe, alarm.message, is_alarm=True)
         elif latest.is_finished and (earlier := run_before(db, latest)):

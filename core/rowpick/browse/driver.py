@@ -10,6 +10,7 @@ from urllib.parse import parse_qs
 
 from rowpick.addresses import is_web, without_fragment
 from rowpick.browse.engine import Tab
+from rowpick.browse.placeholders import DataRequest, unanswered
 from rowpick.document.json_text import json_in
 from rowpick.document.nodes import Node
 from rowpick.document.snapshot import Snapshot, about_frame, updated
@@ -105,6 +106,29 @@ class Driver:
     def captures(self) -> list[Capture]:
         self._deadline = time.monotonic() + self._timeout
         return read_captures(self._call("captures"))
+
+    def unanswered(self) -> list[DataRequest]:
+        """The requests that the page waits for, or has waited for in vain."""
+        return unanswered([DataRequest(*each) for each in self._listed("awaited")])
+
+    def replies(self) -> list[str]:
+        return self._listed("texts")
+
+    def wait_for_data(self, endless: set[str]) -> bool:
+        """Returns whether it had to. A request that outlasts the timeout joins `endless`."""
+        deadline, has_waited = time.monotonic() + self._timeout, False
+        while any(frame["requests"] for frame in self._frames):
+            waiting = {each.pattern for each in self.unanswered() if each.status is None} - endless
+            if not waiting or time.monotonic() > deadline:
+                endless |= waiting
+                break
+            has_waited = True
+            time.sleep(_LONGEST_PAUSE)
+        return has_waited
+
+    def _listed(self, function: str) -> list[Any]:
+        self._deadline = time.monotonic() + self._timeout
+        return [each for answer in self._call(function) for each in json.loads(answer or "[]")]
 
     def _activity(self, *, is_searching: bool) -> str:
         """Looks at the page again, and says how busy it is."""

@@ -49,7 +49,10 @@ class Tab(Protocol):
 
 
 class Engine(Protocol):
-    def open_tab(self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None) -> Tab: ...
+    def open_tab(
+        self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None, *, is_unused: bool
+    ) -> Tab:
+        """`is_unused` asks for one that has shown no page yet."""
 
     def changed_cookies(self) -> list[Cookie]:
         """Since the last call."""

@@ -10,6 +10,7 @@ from rowpick.extract.context import Context
 from rowpick.extract.harvest import Harvest, harvest_of
 from rowpick.extract.links import read_links
 from rowpick.extract.page import Extraction, extract
+from rowpick.extract.paging import PagingEnd
 from rowpick.recipe.model import PageType
 
 Role: TypeAlias = Literal["page", "more", "interim"]
@@ -63,12 +64,14 @@ class Sights:
             self._collected = Collected()
         self._collected.add(sight.marks)
         found = harvest_of(
-            replace(sight.extraction, rows=rows), self._page, sight.snapshot.document
+            replace(sight.extraction, rows=rows), self._page, sight.snapshot.document, self._context
         )
         if not is_more:
             return found
-        end = None if found.next else "no more rows came"
-        return replace(found, fingerprint=None, paging_end=end, note=found.note if rows else None)
+        end = None if found.next else PagingEnd.NO_MORE_CAME
+        # The page was checked when it came, and its rows have been told apart here.
+        found = replace(found, fingerprint=None, make=None, row_marks=None, is_empty=False)
+        return replace(found, paging_end=end, note=found.note if rows else None)
 
     def _is_about_the_page(self, name: str) -> bool:
         column = self._page.fields.get(name)

@@ -15,7 +15,9 @@ _MOST_SCROLLS_WITHOUT_NEWS = 200
 
 
 class Tour:
-    def __init__(self, actor: Actor, page: PageType, context: Context) -> None:
+    def __init__(self, actor: Actor, page: PageType, context: Context, endless: set[str]) -> None:
+        """`endless` are the kinds of request that the run has found never to be answered."""
+        self._endless = endless
         self._actor, self._driver = actor, actor.driver
         self._page, self._context = page, context
         self.sights = Sights(page, context)
@@ -57,6 +59,8 @@ class Tour:
             return None if sight.is_empty else sight
 
         self._driver.steady(rows)
+        if self._driver.wait_for_data(self._endless):
+            self._driver.steady(rows)
         return self.sights.look(self._driver.snapshot)
 
     def _after(self, is_news: Callable[[Sight], bool]) -> Sight | None:

@@ -14,6 +14,7 @@ from rowpick import __version__
 from rowpick.addresses import host_of, origin_of
 from rowpick.crawl.messages import CRAWLER_NAME, USER_AGENT, Head
 from rowpick.crawl.secrets import Secrets
+from rowpick.recipe.data import recipe_to_data
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import SECRET, filled
 from rowpick.recipe.starts import address_in, start_origins
@@ -56,6 +57,16 @@ def _in_starts(recipe: Recipe) -> list[str]:
     return [*map(address_in, recipe.start), *texts_in(list(bodies))]
 
 
+def _spelt_out(values: Mapping[str, str], recipe: Recipe) -> frozenset[str]:
+    """The secrets that are also a word of the recipe's addresses or selectors."""
+    if not values:
+        return frozenset()
+    written = SECRET.sub(" ", " ".join(texts_in(recipe_to_data(recipe))))
+    return frozenset(
+        n for n, value in values.items() if Secrets({n: value}).hide(written) != written
+    )
+
+
 class Access:
     """Making one raises `WrongInput` where a secret is missing or belongs to other hosts."""
 
@@ -65,17 +76,21 @@ class Access:
             recipe = recipe.changed(login=None, pages=pages)
         self._http = recipe.http
         self.origins = start_origins(recipe)
-        values = {name: secret_for(name, hosts) for name, hosts in secret_hosts(recipe).items()}
-        self.secrets = Secrets(values)
-        in_starts = frozenset(SECRET.findall(" ".join(_in_starts(recipe))))
-        self._own_secrets = replace(self.secrets, may_be_sent=in_starts)
+        self._secret_hosts = secret_hosts(recipe)
+        values = {name: secret_for(name, hosts) for name, hosts in self._secret_hosts.items()}
+        self.secrets = Secrets(values, public=_spelt_out(values, recipe))
         quoted = {name: quote(value, safe="") for name, value in values.items()}
         self.proxy = recipe.http.proxy and filled(recipe.http.proxy, {}, quoted)
+        self._proxy_secrets = frozenset(SECRET.findall(recipe.http.proxy or ""))
         self.has_auth = recipe.http.auth is not None
         self._digests: dict[str, HTTPDigestAuth] = {}
 
     def secrets_for(self, origin: str) -> Secrets:
-        return self._own_secrets if origin in self.origins else self.secrets
+        """A site's own addresses may repeat the secrets that it has been given."""
+        if origin not in self.origins or not self.secrets.values:
+            return self.secrets
+        known = (name for name, hosts in self._secret_hosts.items() if host_of(origin) in hosts)
+        return replace(self.secrets, may_be_sent=frozenset(known) - self._proxy_secrets)
 
     def headers(self, target: Target, origin: str, inputs: Mapping[str, str]) -> dict[str, str]:
         return _USUAL_HEADERS | self.own_headers(target, origin, inputs)
@@ -90,7 +105,7 @@ class Access:
         if CRAWLER_NAME not in headers.get("user-agent", CRAWLER_NAME).lower():
             headers["user-agent"] += f" {CRAWLER_NAME}/{__version__}"
         if digest := self._digests.get(origin):
-            url = self._own_secrets.revealed_in(target).url
+            url = self.secrets_for(origin).revealed_in(target).url
             headers["authorization"] = digest.build_digest_header(target.method, url) or ""
         elif self._http.auth is not None and self._http.auth.type == "basic":
             login = ":".join(self.credentials(inputs))

@@ -12,19 +12,22 @@ from rowpick.addresses import host_of, origin_of
 from rowpick.browse.actions import Actor
 from rowpick.browse.driver import Capture, Driver
 from rowpick.browse.engine import Engine, Rules, Tab
-from rowpick.browse.sights import Role, Sights
+from rowpick.browse.placeholders import with_placeholders
+from rowpick.browse.sights import Role, Sight, Sights
 from rowpick.browse.tour import StatusError, Tour
 from rowpick.crawl.access import Access
 from rowpick.crawl.dispatcher import Dispatcher
 from rowpick.crawl.messages import Answer, Head, Request
 from rowpick.crawl.private import REFUSAL, is_public_host
 from rowpick.crawl.reading import Read, Reading
+from rowpick.crawl.secrets import Secrets
 from rowpick.crawl.statuses import status_failure
 from rowpick.crawl.tasks import attempt
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import SNAPSHOT_TYPE, Snapshot
 from rowpick.errors import RowpickError
-from rowpick.extract.gates import check_gates
+from rowpick.extract.gates import LOGIN_EXPIRED, LOGIN_NEEDED, check_gates, is_login_page
+from rowpick.extract.make import Make
 from rowpick.failures import Failure, PageFailedError, failure_of
 from rowpick.recipe.part import Part
 from rowpick.recipe.steps import Login
@@ -40,12 +43,16 @@ class Browsing:
         self._closed = threading.Event()
         self._is_public = lru_cache(maxsize=1024)(is_public_host)
         self._dismissals: set[str] = set()
+        self._endless: set[str] = set()
+        self._incurable: set[str] = set()
 
     def read(self, reading: Reading, request: Request) -> Answer[Read]:
         page, inputs = reading.page, reading.context.inputs
         opened = self._open(request, inputs, in_frames=_has_chains(page))
-        tour = Tour(Actor(opened.driver, inputs, self._dismissals), page, reading.context)
-        return _Stops(opened, tour, reading)(request)
+        tour = Tour(
+            Actor(opened.driver, inputs, self._dismissals), page, reading.context, self._endless
+        )
+        return _Stops(opened, tour, reading, self._incurable)(request)
 
     def log_in(self, login: Login, request: Request) -> Answer[None]:
         opened = self._open(request, {}, in_frames=True)
@@ -83,7 +90,9 @@ class Browsing:
             partial(self._access.browser_headers, inputs),
             partial(self._credentials, inputs),
         )
-        tab = self._engine.open_tab(rules, request.cookies, request.proxy)
+        # A tab that shows another route of the same page would keep that route's content.
+        has_route = "#" in request.target.url
+        tab = self._engine.open_tab(rules, request.cookies, request.proxy, is_unused=has_route)
         driver = Driver(tab, request.timeout, in_frames=in_frames)
         return _Opened(self._engine, tab, driver, request, is_public=is_public)
 
@@ -151,13 +160,17 @@ class _Opened:
 
 
 class _Stops:
-    def __init__(self, opened: _Opened, tour: Tour, reading: Reading) -> None:
+    def __init__(self, opened: _Opened, tour: Tour, reading: Reading, incurable: set[str]) -> None:
+        """`incurable` are the kinds of request that trying a page again has not helped with."""
         self._opened, self._tour, self._reading = opened, tour, reading
+        self._incurable = incurable
+        self._is_last_try = True
         self._stops = iter(tour)
         self._goes_on = False
         self._barred = 0
 
-    def __call__(self, _request: Request) -> Answer[Read]:
+    def __call__(self, request: Request) -> Answer[Read]:
+        self._is_last_try = request.is_last_try
         answer = self._opened.answer(self._next)
         if self._goes_on and not isinstance(answer.outcome, Failure):
             return replace(answer, onward=self)
@@ -168,25 +181,51 @@ class _Stops:
 
     def _next(self) -> Read:
         reading, request = self._reading, self._opened.request
-        sight, role, self._goes_on = next(self._stops)
+        try:
+            sight, role, self._goes_on = next(self._stops)
+        except RowpickError as error:
+            # A step finds nothing on a login page, and that page is the cause to name.
+            if not isinstance(error, PageFailedError):
+                self._check_gates(
+                    self._tour.sights.look(self._opened.driver.snapshot), is_stuck=True
+                )
+            raise
         snapshot, secrets = sight.snapshot, request.secrets
-        asked = secrets.revealed_in(request.target).url
-        check_gates(
-            snapshot.document,
-            asked,
-            sight.extraction,
-            reading.login,
-            is_fresh=reading.has_fresh_login,
-        )
+        self._check_gates(sight)
         found = self._tour.sights.take(sight, role)
+        reading.check_signed_in(found)
+        if found.make is not None and not sight.is_empty:
+            found = replace(found, make=self._with_placeholders(found.make, sight))
         barred = self._opened.tab.traffic.barred[self._barred :]
         self._barred += len(barred)
         if role != "interim" and (sight.is_empty or not (found.records or found.links)):
             self._check_nothing_is_missing(barred, is_whole_page=sight.is_empty)
-        digest, packed = pack(secrets.hide_in(snapshot.body))
-        found = replace(found.hiding(secrets.hide), url=secrets.hide(found.url))
+        digest, packed = pack(snapshot.body_with(secrets.hide) if secrets.values else snapshot.body)
+        found = secrets.hide_in_harvest(found, reading.page.fields)
         kind = f"{SNAPSHOT_TYPE}; role={role}"
         return Read(found, Copy(found.url, snapshot.document.fetched, kind, digest, packed))
+
+    def _check_gates(self, sight: Sight, *, is_stuck: bool = False) -> None:
+        reading, request = self._reading, self._opened.request
+        document, asked = sight.snapshot.document, request.secrets.revealed_in(request.target).url
+        if is_stuck and is_login_page(document, reading.login):
+            problem = LOGIN_NEEDED if reading.login is None else LOGIN_EXPIRED
+            raise PageFailedError(Failure(problem, cause="login"))
+        login = None if is_stuck else reading.login
+        check_gates(document, asked, sight.extraction, login, is_fresh=reading.has_fresh_login)
+
+    def _with_placeholders(self, make: Make, sight: Sight) -> Make:
+        driver = self._opened.driver
+        if not (failed := driver.unanswered()):
+            return make
+        make = with_placeholders(make, sight.extraction, failed, driver.replies)
+        curable = [e for e in failed if e.is_servers_fault and e.pattern not in self._incurable]
+        if make.placeholders and curable and not self._is_last_try:
+            problem = f"The page's request for {curable[0].url} failed."
+            raise PageFailedError(Failure(problem, cause="passing"))
+        if make.placeholders:
+            self._incurable.update(each.pattern for each in curable)
+        return make
 
     def _check_nothing_is_missing(self, barred: list[str], *, is_whole_page: bool) -> None:
         if barred:
@@ -202,7 +241,7 @@ class Replay:
 
     def __init__(self, reading: Reading, copies: list[Copy]) -> None:
         self._sights = Sights(reading.page, reading.context)
-        self._copies = copies[::-1]
+        self._fields, self._copies = reading.page.fields, copies[::-1]
 
     def __call__(self, request: Request) -> Answer[Read]:
         answer = attempt(self._next, request)
@@ -219,7 +258,7 @@ class Replay:
         copy = self._copies.pop()
         role = cast(Role, (copy.content_type or "").partition("role=")[2])
         sight = self._sights.look(Snapshot.from_body(copy.body, copy.fetched))
-        return Read(self._sights.take(sight, role), copy)
+        return Read(Secrets().hide_in_harvest(self._sights.take(sight, role), self._fields), copy)
 
 
 def _has_chains(data: object) -> bool:

@@ -4,6 +4,7 @@ import importlib
 import ipaddress
 import logging
 import threading
+import traceback
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -80,15 +81,19 @@ class DaskCluster:
             self._client.close(timeout=1)
 
     def _deliver(self, future: Future[Answer[Any]], remote: Any = None) -> None:
-        answer: Answer[Any] = Answer(
+        lost: Answer[Any] = Answer(
             Failure("The worker that read the page was lost.", cause="passing")
         )
+        outcome: Answer[Any] | Exception = lost
         with suppress(Exception, distributed.client.FutureCancelledError):
-            answer = remote.result(timeout=_SECONDS_TO_CONNECT)
+            outcome = remote.result(timeout=_SECONDS_TO_CONNECT)
         with self._lock:
             if self._tasks.pop(future, None) is None:
                 return
-        future.set_result(answer)
+        if isinstance(outcome, Exception):
+            future.set_exception(outcome)
+        else:
+            future.set_result(outcome)
 
     def _watch(self) -> None:
         while not self._closed.wait(_SECONDS_BETWEEN_LOOKS):
@@ -126,8 +131,13 @@ class _Task:
     def __init__(self, task: Callable[[Request], Answer[Any]], request: Request) -> None:
         self._task, self._request = task, request
 
-    def __call__(self) -> Answer[Any]:
-        return self._task(self._request)
+    def __call__(self) -> Answer[Any] | Exception:
+        """An error is returned, since one that Dask raises stands for a lost worker."""
+        try:
+            return self._task(self._request)
+        except Exception as error:
+            error.add_note("".join(traceback.format_tb(error.__traceback__)))
+            return error
 
     def __repr__(self) -> str:
         return "page"

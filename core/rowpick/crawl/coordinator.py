@@ -1,5 +1,6 @@
 """A run of a recipe: pages go from the frontier to the dispatcher, and their rows come back."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from rowpick.addresses import is_robots_txt, web_address
+from rowpick.audit.finishing import finish_run
 from rowpick.browse.engine import Engine
 from rowpick.crawl.access import Access
 from rowpick.crawl.browsing import Browsing, Replay
@@ -28,16 +30,19 @@ from rowpick.crawl.tasks import attempt
 from rowpick.crawl.visits import Visit
 from rowpick.errors import RowpickError
 from rowpick.extract.gates import LOGIN_EXPIRED
+from rowpick.extract.paging import PagingEnd
 from rowpick.failures import Failure
 from rowpick.logins import check_login
 from rowpick.recipe.model import Recipe
-from rowpick.store.finishing import finish_run
 from rowpick.store.frontier import Frontier
 from rowpick.store.ledger import Ledger
 from rowpick.store.pages import Page
+from rowpick.store.retrying import can_be_retried
 from rowpick.store.runs import Run
 from rowpick.store.start_feed import StartFeed
 from rowpick.target import Target
+
+_log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_CHECKS = 0.1
 _MOST_TABS = 4
@@ -112,12 +117,13 @@ class Coordinator:
                 self._browsing.close()
         if not stop.is_set():
             self.run = finish_run(self._db, self.run, self._starts.unqueued, stop.is_set)
-        if self.run.is_finished and not self._frontier.states["failed"]:
+        if self.run.is_finished and not can_be_retried(self._db, self.run):
             self._session.end()
         return self.run
 
     def has_visit(self, host: str) -> bool:
         is_held = self._awaiting_login is not None or self._session.is_locked_out
+        is_held = is_held or self._dispatcher.is_banned_by(host)
         has_room = self._is_under_limit and self._tabs < _MOST_TABS
         return self._frontier.has_page(host) and has_room and not is_held
 
@@ -163,7 +169,7 @@ class Coordinator:
         is_login_page = isinstance(outcome, Failure) and self._is_login_page(outcome)
         if is_login_page and self._tries_after_login(page, logins):
             return
-        self._session.note_page(is_login_page=is_login_page)
+        self._session.note_page(is_login_page=is_login_page or self._is_guest_view(page, outcome))
         self._session.save()
         if isinstance(outcome, Failure):
             if is_login_page and outcome.cause != "login":
@@ -176,6 +182,14 @@ class Coordinator:
             self._ledger.pass_over(page, file=f"{self._files.name}/{kept.name}")
         else:
             self._ledger.pass_over(page, file=outcome.path)
+
+    def _is_guest_view(self, page: Page, outcome: object) -> bool:
+        make = outcome.harvest.make if isinstance(outcome, Read) else None
+        if make is None or self.run.is_offline:
+            return False
+        if make.is_signed_in:
+            self._errands.signed_in.add((page.page_type, page.host))
+        return make.is_signed_in is False and (page.page_type, page.host) in self._errands.signed_in
 
     def _close_tab(self) -> None:
         self._tabs -= 1
@@ -217,8 +231,10 @@ class Coordinator:
             self._redo(visit, partial(reading.from_copy, copy))
         elif is_robots_txt(page.target.url) and failure.status in range(400, 429):
             self._redo(visit, partial(reading.from_text, "", page.target.url))
+        elif page.reached_by == "guess" and failure.cause not in ("fault", "refused"):
+            self._ledger.miss(page)
         elif is_missing and page.reached_by == "next" and reading.page.step:
-            self._ledger.pass_over(page, paging_end="it does not exist")
+            self._ledger.pass_over(page, paging_end=PagingEnd.MISSING)
         elif failure.cause == "no page" and page.reached_by == "link":
             self._ledger.pass_over(
                 page, problem="A link led to a file that is not a page.", is_counted=False
@@ -266,6 +282,7 @@ class Coordinator:
                 self._dispatcher.add(self._visit(page), first=False)
             self._wake_all()
 
+        _log.info("Logging in at %s", login.url)
         self._awaiting_login = []
         task = partial(self._browsing.log_in, login)
         self._dispatcher.add(Visit(Target(web_address(login.url)), task, done, "browser"))

@@ -4,12 +4,14 @@ Every request that Rowpick's crawler makes is started here, so none can skip the
 """
 
 import heapq
+import logging
 import math
 import time
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from queue import Empty, SimpleQueue
@@ -17,6 +19,7 @@ from typing import Any
 
 from rowpick.addresses import host_of, origin_of
 from rowpick.crawl.access import Access
+from rowpick.crawl.bans import BanWatch
 from rowpick.crawl.executor import Cluster, Threads
 from rowpick.crawl.jar import Jar
 from rowpick.crawl.messages import Answer, Head, Request
@@ -28,6 +31,8 @@ from rowpick.errors import RowpickError
 from rowpick.failures import Failure, failure_of
 from rowpick.recipe.settings import CrawlSettings
 from rowpick.target import Target
+
+_log = logging.getLogger(__name__)
 
 MAX_REDIRECTS = 20
 MAX_IN_FLIGHT = 128
@@ -41,6 +46,7 @@ _WAIT_WORTH_TELLING = 3
 class _Host:
     name: str
     pace: Pace
+    watch: BanWatch
     queue: list[Visit[Any]] = field(default_factory=list)
     alarm: float = math.inf
 
@@ -105,6 +111,9 @@ class Dispatcher:
             for _ in range(self._inbox.qsize()):
                 self._inbox.get_nowait()()
 
+    def is_banned_by(self, host: str) -> bool:
+        return host in self._hosts and self._hosts[host].watch.ban is not None
+
     def long_wait(self) -> str | None:
         """Why a host is not being asked, when that will go on for a while."""
         if not self._alarms:
@@ -127,7 +136,7 @@ class Dispatcher:
         if name not in self._hosts:
             # No host may take every thread.
             concurrency = min(self._settings.concurrency, MAX_IN_FLIGHT // 2)
-            self._hosts[name] = _Host(name, Pace(self._settings.delay, concurrency))
+            self._hosts[name] = _Host(name, Pace(self._settings.delay, concurrency), BanWatch(name))
         return self._hosts[name]
 
     def _set_crawl_delay(self, origin: str, seconds: float) -> None:
@@ -167,6 +176,9 @@ class Dispatcher:
         if visit.kind == "robots":
             # The delay is between pages: a run does not sit idle after reading robots.txt.
             return max(host.pace.held_until, visit.not_before)
+        if host.watch.ban is not None:
+            visit.refusal = host.watch.ban
+            return 0
         robots = self._robots.known(
             visit.target.url, visit.is_guarded, partial(self.wake, host.name)
         )
@@ -183,6 +195,8 @@ class Dispatcher:
         if visit.refusal is not None:
             self.soon(partial(self._refuse, visit, visit.refusal))
             return
+        if visit.kind != "local":
+            _log.debug("%s %s (%s)", visit.target.method, visit.target.url, visit.kind)
         before, started = host.pace.last_start, time.monotonic()
         if visit.kind not in ("robots", "local"):
             host.pace.last_start = started
@@ -193,8 +207,7 @@ class Dispatcher:
             try:
                 answer = future.result()
             except Exception as error:  # Whatever one page does, the run goes on.
-                problem = self._access.secrets.hide(f"The page could not be read: {error!r}.")
-                answer = Answer(Failure(problem))
+                answer = Answer(self._own_fault(visit, error))
             if not answer.has_asked and host.pace.last_start == started:
                 host.pace.last_start = before
             elif self._cluster is not None and visit.kind == "page":
@@ -206,7 +219,17 @@ class Dispatcher:
         future = executor.submit(visit.task, request)
         future.add_done_callback(lambda done: self.soon(partial(answered, done)))
 
+    def _own_fault(self, visit: Visit[Any], error: Exception) -> Failure:
+        trace = self._access.secrets.hide("".join(traceback.format_exception(error)))
+        _log.error("Rowpick failed on %s\n%s", visit.target.url, trace.rstrip())
+        problem = (
+            f"Rowpick itself failed on this page, with {type(error).__name__}. That is no fault of "
+            'the site or the recipe; "recipe -v run" shows where, for a bug report.'
+        )
+        return Failure(problem, cause="fault")
+
     def _refuse(self, visit: Visit[Any], refusal: Failure) -> None:
+        _log.info("Not asking for %s: %s", visit.target.url, refusal.message)
         self._visits -= 1
         visit.on_done(Answer(refusal, has_asked=False))
 
@@ -226,6 +249,7 @@ class Dispatcher:
             *(target, settings.timeout, int(settings.max_megabytes * 10**6), headers),
             *(access.secrets_for(origin), access.proxy, visit.is_guarded),
             self._jar.cookies if visit.kind == "browser" else (),
+            is_last_try=visit.failures >= self._retries_for(visit),
         )
 
     def _handle(self, visit: Visit[Any], host: _Host, answer: Answer[Any]) -> None:
@@ -235,6 +259,9 @@ class Dispatcher:
         self._awake[host] = None
         self._jar.add(answer.cookies or ())
         head, outcome = answer.head, answer.outcome
+        if isinstance(outcome, Failure):
+            outcome = replace(outcome, message=self._access.secrets.hide(outcome.message))
+            answer = replace(answer, outcome=outcome)
         if isinstance(outcome, Failure) and outcome.cause == "passing" and answer.has_asked:
             host.pace.note_error()
             if head is not None:
@@ -245,21 +272,35 @@ class Dispatcher:
             host.pace.note_answer(head.seconds)
         if head is not None:
             self._jar.remember(head)
-        if not (isinstance(outcome, Failure) and self._goes_again(visit, outcome, head)):
+            _log.debug("%s from %s", head.status, visit.target.url)
+        if visit.kind not in ("robots", "local") and (ban := self._ban_after(visit, host, outcome)):
+            visit.on_done(replace(answer, outcome=ban))
+        elif not (isinstance(outcome, Failure) and self._goes_again(visit, outcome, head)):
             visit.on_done(answer)
 
+    def _ban_after(self, visit: Visit[Any], host: _Host, outcome: object) -> Failure | None:
+        if not isinstance(outcome, Failure) or outcome.cause == "unchanged":
+            host.watch.note_answer()
+            return None
+        host.watch.note_failure(visit.target.key, outcome)
+        return host.watch.ban
+
+    def _retries_for(self, visit: Visit[Any]) -> int:
+        return 0 if visit.kind in ("step", "local") else self._settings.retries
+
     def _goes_again(self, visit: Visit[Any], failure: Failure, head: Head | None) -> bool:
-        retries = 0 if visit.kind in ("step", "local") else self._settings.retries
         if head is not None and (
             target := redirect_target(head, visit.target, self._access.secrets)
         ):
             self._redirect(visit, target, head)
         elif head and visit.challenges < 2 and self._access.takes_up_challenge(head, visit.inputs):
             visit.challenges += 1
+            _log.info("Answering the digest challenge of %s", visit.target.url)
             self.add(visit)
-        elif failure.cause == "passing" and visit.failures < retries:
+        elif failure.cause == "passing" and visit.failures < self._retries_for(visit):
             back_off = min(_FIRST_BACK_OFF * 2 ** min(visit.failures, 10), _LONGEST_BACK_OFF)
             visit.failures, visit.not_before = visit.failures + 1, time.monotonic() + back_off
+            _log.info("Trying %s again in %g s: %s", visit.target.url, back_off, failure.message)
             self.add(visit)
         else:
             return False
@@ -271,5 +312,6 @@ class Dispatcher:
             visit.on_done(Answer(Failure(problem, head.status)))
         elif visit.stops_at is None or not visit.stops_at(target.url):
             visit.redirects += 1
+            _log.info("%s redirects to %s", visit.target.url, target.url)
             visit.target, visit.is_guarded = target, visit.is_guarded or head.is_public
             self.add(visit)

@@ -18,8 +18,9 @@ from rowpick.extract.context import Context
 from rowpick.failures import Failure
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import is_saved_file
+from rowpick.store.lineage import last_run_with_pages
 from rowpick.store.pages import Page
-from rowpick.store.runs import Run, last_run_with_pages
+from rowpick.store.runs import Run
 from rowpick.store.saved import Copy, Earlier, earlier_by_id, earlier_page
 
 _NOT_SAVED = Failure("The last run saved no copy of this page, so it needs a run that is online.")
@@ -42,6 +43,8 @@ class Errands:
         self._earlier = earlier if run.is_offline or asks_alike else None
         self.has_fresh_login: set[int] = set()
         """The pages that are being asked for again, just after logging in."""
+        self.signed_in: set[tuple[str, str]] = set()
+        """The page types, each with a host, whose pages have shown that the run is logged in."""
 
     def visit(self, page: Page, on_done: Callable[[Answer[Any]], None]) -> Visit[Any]:
         is_file = page.reached_by == "download"
@@ -79,21 +82,33 @@ class Errands:
         return visit
 
     def reading(self, page: Page) -> Reading:
+        recipe = self._recipe
         context = Context(
-            page.target, page.inputs, page.reached_by == "next", page.reached_by == "link"
+            page.target,
+            page.inputs,
+            is_continued=page.reached_by in ("next", "guess"),
+            is_linked=page.reached_by == "link",
+            is_logged_in=recipe.is_logged_in,
+            login=recipe.login,
+            link_text=page.words,
         )
-        login = None if self._run.is_offline else self._recipe.login
-        return Reading(
-            self._recipe.pages[page.page_type], context, login, page.id in self.has_fresh_login
-        )
+        login = None if self._run.is_offline else recipe.login
+        is_fresh = page.id in self.has_fresh_login
+        can_log_in = bool(login and login.steps) and not is_fresh and page.reached_by != "step"
+        must_be_signed_in = can_log_in and (page.page_type, page.host) in self.signed_in
+        return Reading(recipe.pages[page.page_type], context, login, is_fresh, must_be_signed_in)
 
     def _from_earlier(
         self, reading: Reading, earlier: Earlier | None
     ) -> Callable[[Request], Answer[Any]]:
-        if earlier is None or not (earlier.copy or earlier.file):
+        # What a browser page waited for in vain cannot be seen in its saved copy.
+        is_unusable = earlier and earlier.cause == "misfit" and reading.page.uses_browser
+        if earlier is None or is_unusable or not (earlier.copy or earlier.file):
             failure = _NOT_SAVED
             if earlier is not None and earlier.problem:
-                failure = Failure(earlier.problem, earlier.status, earlier.cause)
+                failure = Failure(
+                    earlier.problem, earlier.status, None if is_unusable else earlier.cause
+                )
             return lambda _: Answer(failure, has_asked=False)
         if earlier.copy is None:
             return lambda _: Answer(KeptFile(earlier.file or ""), has_asked=False)

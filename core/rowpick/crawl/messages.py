@@ -29,6 +29,7 @@ class Request:
     """A public page led here, so it may not reach a private address."""
     cookies: Sequence[Cookie] = field(default=(), repr=False)
     """All of them, for the browser."""
+    is_last_try: bool = True
 
 
 @dataclass(frozen=True)

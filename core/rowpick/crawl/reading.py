@@ -28,7 +28,7 @@ from rowpick.document.xml import stream_xml
 from rowpick.errors import RowpickError, reason
 from rowpick.extract.context import Context
 from rowpick.extract.csv_columns import dialect_of, missing_column
-from rowpick.extract.gates import check_gates
+from rowpick.extract.gates import LOGIN_EXPIRED, check_gates
 from rowpick.extract.harvest import Harvest, harvest_of
 from rowpick.extract.links import sitemap_links
 from rowpick.extract.needs import parts_needed
@@ -64,6 +64,8 @@ class Reading:
     context: Context
     login: Login | None = None
     has_fresh_login: bool = False
+    must_be_signed_in: bool = False
+    """Other pages of its type have been, and the run can log in again."""
 
     def from_response(self, response: Response, request: Request, compute: Compute = here) -> Read:
         headers = response.head.headers
@@ -85,7 +87,8 @@ class Reading:
         beginning, chunks = peek(copy.chunks())
         if self._streams(beginning):
             return self._sitemap(chunks, copy, Secrets())
-        return Read(self._harvest(b"".join(chunks), copy), copy)
+        found = self._harvest(b"".join(chunks), copy)
+        return Read(Secrets().hide_in_harvest(found, self.page.fields), copy)
 
     def from_file(self, request: Request) -> Read:
         url = request.target.url
@@ -102,12 +105,13 @@ class Reading:
 
     def _parsed(self, body: bytes, copy: Copy, secrets: Secrets) -> Read:
         found = self._harvest(body, copy)
-        digest, packed = pack(secrets.hide_in(body))
+        is_json = bool(secrets.values) and format_of(body, copy.url, copy.content_type) == "json"
+        digest, packed = pack(secrets.hide_in(body, is_json=is_json))
         copy = replace(copy, digest=digest, packed=packed)
-        return Read(found.hiding(secrets.hide) if secrets.values else found, copy)
+        return Read(secrets.hide_in_harvest(found, self.page.fields), copy)
 
     def _harvest(self, body: bytes, copy: Copy, *, is_whole: bool = False) -> Harvest:
-        is_whole = is_whole or self.login is not None or len(body) < _LARGE_PAGE_BYTES
+        is_whole = is_whole or self.context.login is not None or len(body) < _LARGE_PAGE_BYTES
         parts = None if is_whole else parts_needed(self.page)
         document = document_of(body, copy, self.page, parts)
         if problem := missing_column(self.page, document):
@@ -118,7 +122,13 @@ class Reading:
             return self._harvest(body, copy, is_whole=True)
         asked = self.context.target.url if self.context.target else document.url
         check_gates(document, asked, extraction, self.login, is_fresh=self.has_fresh_login)
-        return harvest_of(extraction, self.page, document)
+        found = harvest_of(extraction, self.page, document, self.context)
+        self.check_signed_in(found)
+        return found
+
+    def check_signed_in(self, found: Harvest) -> None:
+        if self.must_be_signed_in and found.make and found.make.is_signed_in is False:
+            raise PageFailedError(Failure(LOGIN_EXPIRED, cause="login"))
 
     def _is_readable(self, beginning: bytes, copy: Copy) -> bool:
         """Plain text is read where the user asked for it, but not where a link merely led to it."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from rowpick.cookies import read_cookies, write_cookies
 from rowpick.crawl.jar import Jar
 from rowpick.files import private_path
-from rowpick.logins import save_login, saved_login
+from rowpick.logins import renew_login, saved_login
 from rowpick.store.pages import digest
 from rowpick.store.runs import Run
 
@@ -43,8 +43,8 @@ class Session:
             self.jar.has_changed = False
             write_cookies(self._path, self.jar.cookies)
             # Sites renew their logins as they are used.
-            if not self._login_pages_in_a_row and saved_login(self._recipe) is not None:
-                save_login(self._recipe, self.jar.cookies)
+            if not self._login_pages_in_a_row:
+                renew_login(self._recipe, self.jar.cookies)
 
     def end(self) -> None:
         if not self._is_offline:

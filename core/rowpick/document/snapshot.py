@@ -5,7 +5,8 @@ root's nodes stand first among their host's children, and each frame is a tree o
 """
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import islice
@@ -13,11 +14,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
 
-from rowpick.addresses import without_fragment
+from rowpick.addresses import without_anchor
 from rowpick.document.html import add_element, add_text, frames_in, new_root, set_attributes
 from rowpick.document.nodes import Attribute, Document, Element, Node, TextNode
 
 SNAPSHOT_TYPE = "application/x-rowpick-snapshot"
+_JSON_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 Spot: TypeAlias = tuple[str, int]
 """How the browser's script names a node: by its frame's id and its position in the snapshot."""
@@ -58,7 +60,7 @@ class Snapshot:
         self.parts = parts
         self._fetched = fetched or datetime.now(UTC)
         self._about: list[dict[str, Any]] = list(map(about_frame, parts))
-        self.url: str = without_fragment(self._about[0]["url"])
+        self.url: str = without_anchor(self._about[0]["url"])
         self.main_frame: str = self._about[0]["id"]
         self.versions: dict[str, int] = {each["id"]: each["version"] for each in self._about}
 
@@ -69,6 +71,11 @@ class Snapshot:
     @property
     def body(self) -> bytes:
         return "\0".join(self.parts).encode()
+
+    def body_with(self, change: Callable[[str], str]) -> bytes:
+        """With each text changed. Positions are numbers, and stay as they are."""
+        parts = (_JSON_TEXT.sub(lambda text: change(text[0]), part) for part in self.parts)
+        return "\0".join(parts).encode()
 
     @property
     def document(self) -> Document:
@@ -99,7 +106,7 @@ class Snapshot:
         for about, part in zip(self._about, self.parts, strict=True):
             nodes[about["id"]] = own = _built(json.loads(part[part.index("\n") :]))
             documents[about["id"]] = Document(
-                without_fragment(about["url"]), own[0], fetched=self._fetched
+                without_anchor(about["url"]), own[0], fetched=self._fetched
             )
         by_path = {tuple(about["path"]): about["id"] for about in self._about}
         for about in self._about:

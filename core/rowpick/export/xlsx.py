@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
@@ -14,6 +13,7 @@ from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.export.sheets import Sheet
 from rowpick.extract.refining import as_text
+from rowpick.files import scratch_folder
 
 ROWS_PER_SHEET = 1_048_575
 _LONGEST_TEXT = 32_767
@@ -24,8 +24,8 @@ _WIDEST = 60
 
 def write_xlsx(file: BinaryIO, sheet: Sheet) -> int:
     """Rows past a worksheet's limit go on in the next."""
-    with TemporaryDirectory() as folder:
-        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+    with scratch_folder() as folder:
+        book = Workbook(file, {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True})
         writer, count = _Writer(book, sheet), 0
         try:
             for count, row in enumerate(sheet.rows, 1):

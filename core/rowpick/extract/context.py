@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rowpick.document.nodes import Document
 from rowpick.extract.values import Cell, refined
 from rowpick.recipe.fields import Field
+from rowpick.recipe.steps import Login
 from rowpick.target import Target
 
 SETTLED_AT_THE_END = ("link_text", "inbound")
@@ -21,6 +22,10 @@ class Context:
     """Whether `next` led here."""
     is_linked: bool = False
     """Whether a `links` rule led here, so that the page may be of any kind."""
+    is_logged_in: bool = False
+    """Whether the run asks as a user whose data a link could change."""
+    login: Login | None = None
+    link_text: str | None = None
 
 
 def info_cell(column: Field, context: Context, document: Document) -> Cell:

@@ -24,14 +24,13 @@ _WIDGET = re.compile(r"""class=["']?[^>]{0,80}(g-recaptcha|h-captcha|cf-turnstil
 _LOGIN_ADDRESS = re.compile(r"log[-_]?[io]n|sign[-_]?in|auth|sso|session|anmeld|connexion", re.I)
 _LARGEST_GATE = 1500
 
-LOGS_OUT = re.compile(r"(log|sign)[-_ ]?(out|off)(?![a-z])|abmelden|d[eé]connexion", re.IGNORECASE)
-
 BLOCKED = (
     "The site answered with a CAPTCHA or a block page, which Rowpick does not get around. A longer "
     "delay may help, or the site's permission."
 )
 LOGIN_NEEDED = "The site asks for a login; in the window, choose Recipe > Log In."
 LOGIN_EXPIRED = "The login has expired; in the window, choose Recipe > Log In."
+GUEST_VIEW = f"It is the page that a guest sees. {LOGIN_EXPIRED}"
 
 
 def looks_blocked(markup: str) -> bool:
@@ -59,6 +58,16 @@ def check_gates(
         is_a_form = _has_password_box(document) and (login.done or is_empty or is_single)
         if is_at_login or is_suspect or is_a_form:
             raise PageFailedError(Failure(LOGIN_EXPIRED, cause="login"))
+
+
+def is_login_page(document: Document, login: Login | None) -> bool:
+    """For a page that has already turned out not to be what was expected."""
+    if login is None:
+        return is_mainly_a_login_form(document)
+    if login.done is not None and select(login.done, document):
+        return False
+    is_at_login = _place(document.url) == _place(login.url)
+    return _has_password_box(document) or (is_at_login and login.done is not None)
 
 
 def is_mainly_a_login_form(document: Document) -> bool:

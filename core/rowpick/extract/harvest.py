@@ -11,10 +11,14 @@ from rowpick.document.nodes import Document
 from rowpick.document.sitemaps import is_sitemap
 from rowpick.extract.context import Context
 from rowpick.extract.flaws import Flaw
+from rowpick.extract.identity import label_of, packed_marks
 from rowpick.extract.links import Link, read_links
-from rowpick.extract.page import Extraction, Row, extract, link_target
+from rowpick.extract.make import Make, make_of
+from rowpick.extract.page import Extraction, Row, link_target
+from rowpick.extract.paging import PagingEnd
 from rowpick.extract.references import link_text
 from rowpick.extract.refining import as_text
+from rowpick.extract.totals import Total, stated_total
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick.recipe.placeholders import PLACEHOLDER
@@ -54,16 +58,26 @@ class Harvest:
     """Each with the position of its record and the name of its column."""
     note: str | None = None
     is_sitemap: bool = False
+    is_empty: bool = False
+    """Whether it gave neither a value nor a link."""
+    make: Make | None = None
+    total: Total | None = None
+    label: int | None = None
+    row_marks: bytes | None = None
 
-    def hiding(self, hide: Callable[[str], str]) -> "Harvest":
-        """With `hide` applied to all that came from the page."""
+    def hiding(self, hide: Callable[[str], str], hide_in_json: Callable[[str], str]) -> "Harvest":
+        """With one of these applied to all that came from the page."""
 
         def hidden(leads: tuple[Lead | None, ...]) -> tuple[Lead | None, ...]:
             return tuple(e and Lead(hide(e.url), e.words and hide(e.words)) for e in leads)
 
         return replace(
             self,
-            records=[Record(hide(r.cells), tuple(map(hidden, r.leads))) for r in self.records],
+            url=hide(self.url),
+            extra_columns=[*map(hide, self.extra_columns)],
+            records=[
+                Record(hide_in_json(r.cells), tuple(map(hidden, r.leads))) for r in self.records
+            ],
             links=[
                 replace(
                     link,
@@ -80,11 +94,9 @@ class Harvest:
         )
 
 
-def harvest(page: PageType, document: Document, context: Context) -> Harvest:
-    return harvest_of(extract(page, document, context), page, document)
-
-
-def harvest_of(extraction: Extraction, page: PageType, document: Document) -> Harvest:
+def harvest_of(
+    extraction: Extraction, page: PageType, document: Document, context: Context
+) -> Harvest:
     leading = page.leading_fields
     records = [
         Record(
@@ -93,8 +105,9 @@ def harvest_of(extraction: Extraction, page: PageType, document: Document) -> Ha
         )
         for row in extraction.rows
     ]
-    links = read_links(page, document)
-    paging_end = _paging_end(page, extraction, links)
+    links = read_links(page, document, is_logged_in=context.is_logged_in)
+    paging_end = _paging_end(page, extraction, links, document)
+    searched = (*context.inputs.values(), context.link_text or "")
     next_target = extraction.next.target if extraction.next and not paging_end else None
     return Harvest(
         document.url,
@@ -112,6 +125,11 @@ def harvest_of(extraction: Extraction, page: PageType, document: Document) -> Ha
         ],
         _note(page, extraction, records),
         is_sitemap(document),
+        is_empty=not links and (not records if page.is_list else extraction.is_empty),
+        make=None if is_sitemap(document) else make_of(page, document, extraction, context),
+        total=stated_total(page.total, document, searched) if page.total else None,
+        label=label_of(page, document, extraction) if page.next else None,
+        row_marks=packed_marks(page, extraction.rows) if page.next and page.is_list else None,
     )
 
 
@@ -121,7 +139,7 @@ def _leads(row: Row, name: str, column: Field, document: Document) -> tuple[Lead
     if isinstance(column.download, str):
         words = PLACEHOLDER.sub(lambda found: as_text(row.cells[found[1]].value), column.download)
     values = cell.value if column.is_list and isinstance(cell.value, list) else [cell.value]
-    urls = (link_target(value, document) for value in values)
+    urls = (link_target(value, document, with_route=bool(column.follow)) for value in values)
     return tuple(None if url is None else Lead(url, words) for url in urls)
 
 
@@ -145,14 +163,18 @@ def _fingerprint(
     return hashlib.blake2b("\n".join((*rows, *addresses)).encode(), digest_size=12).hexdigest()
 
 
-def _paging_end(page: PageType, extraction: Extraction, links: list[Link]) -> str | None:
-    if page.next is None:
+def _paging_end(
+    page: PageType, extraction: Extraction, links: list[Link], document: Document
+) -> str | None:
+    if not page.next:
         return None
-    if page.step and not (extraction.rows if page.has_columns else links):
-        return "it has no rows"
+    # Data is counted without gaps. An archive's pages may have an empty one among them.
+    is_counted_data = page.step and document.format != "html"
+    if is_counted_data and not (extraction.rows if page.has_columns else links):
+        return PagingEnd.NO_ROWS
     if extraction.next is None:
-        return "it has no next link"
-    return None if extraction.next.url else "its next link leads to no other page"
+        return PagingEnd.NO_NEXT
+    return None if extraction.next.url else PagingEnd.LEADS_NOWHERE
 
 
 def _note(page: PageType, extraction: Extraction, records: list[Record]) -> str | None:

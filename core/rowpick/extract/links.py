@@ -9,6 +9,7 @@ from rowpick.document.selectors import select
 from rowpick.document.sitemaps import Entry, entries_in, is_sitemap
 from rowpick.errors import RowpickError
 from rowpick.extract.references import link_target, link_text, references_in
+from rowpick.extract.unsafe_links import is_unsafe_link
 from rowpick.recipe.model import LinkRule, PageType
 from rowpick.recipe.patterns import has_pattern
 
@@ -30,9 +31,11 @@ class Link:
     text: str | None = None
     count: int = 1
     """How often the page links there."""
+    is_unsafe: bool = False
+    """Whether opening it would change something. Only a run that is logged in looks."""
 
 
-def read_links(page: PageType, document: Document) -> list[Link]:
+def read_links(page: PageType, document: Document, *, is_logged_in: bool = False) -> list[Link]:
     """Each page once, in the order of the document, as the first rule that matches it says."""
     if not page.links:
         return []
@@ -51,6 +54,8 @@ def read_links(page: PageType, document: Document) -> list[Link]:
                 taken[key].text = taken[key].text or link_text(node)
             elif key not in links and _admits(rule, url):
                 taken[key] = Link(key, url, rule.page, link_text(node))
+            if is_logged_in and key in taken and not taken[key].is_unsafe:
+                taken[key].is_unsafe = is_unsafe_link(url, node)
         links |= taken
     in_order = dict.fromkeys([key for key, _, _ in every if key in links] + list(links))
     return [links[key] for key in in_order]
@@ -79,7 +84,7 @@ def sitemap_links(page: PageType, entries: Iterable[Entry], document: Document) 
 def _addresses(matches: list[Node], document: Document) -> Iterator[tuple[str, str, Node]]:
     for match in matches:
         for reference, node in references_in(match):
-            if url := link_target(reference, document):
+            if url := link_target(reference, document, with_route=True):
                 yield page_key(url), url, node
 
 

@@ -5,15 +5,15 @@ from rowpick.document.selectors import Selector
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
-# For addresses, for the page's language, and for telling a login form.
-_ALWAYS = "base, meta[http-equiv], input[type=password i]"
+# For addresses, for the page's language, for telling a login form, and for its make.
+_ALWAYS = "base, meta[http-equiv], input[type=password i], title, h1"
 
 
 def parts_needed(page: PageType) -> str | None:
     """As CSS. None where the whole page is."""
     if page.rows is None or page.links:
         return None
-    from_document: list[Selector] = [page.rows, *filter(None, [page.next_selector])]
+    from_document: list[Selector] = [page.rows, *filter(None, [page.next_selector, page.total])]
     for field in page.fields.values():
         is_of_page = field.from_ == "page"
         from_document += field.selectors if is_of_page else ()

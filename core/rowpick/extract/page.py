@@ -53,7 +53,7 @@ def extract(page: PageType, document: Document, context: Context | None = None) 
     selected = [name for name, field in page.fields.items() if field.info is None]
     if (page.skip_empty and selected) or (is_passed_through and not page.is_list):
         rows = [row for row in rows if any(row.cells[name].is_filled for name in selected)]
-    next_page = None if page.next is None else read_next(page.next, document, context.target)
+    next_page = read_next(page.next, document, context.target) if page.next else None
     return Extraction(rows, next_page, list(page.fields))
 
 

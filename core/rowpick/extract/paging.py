@@ -1,6 +1,7 @@
 """Where a page type's `next` leads."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from rowpick.addresses import without_fragment
 from rowpick.document.nodes import Data, Document, Node
@@ -11,6 +12,18 @@ from rowpick.extract.values import value_of
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import Paging
 from rowpick.target import Target
+
+
+class PagingEnd(StrEnum):
+    """Why a chain goes no further than a page. Databases hold these words."""
+
+    NO_NEXT = "it has no next link"
+    LEADS_NOWHERE = "its next link leads to no other page"
+    NO_ROWS = "it has no rows"
+    NO_MORE_CAME = "no more rows came"
+    REPEATS = "it repeats an earlier page"
+    MISSING = "it does not exist"
+    ALREADY_READ = "its next page is already part of the run"
 
 
 @dataclass(frozen=True)

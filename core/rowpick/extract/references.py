@@ -1,16 +1,19 @@
 """Where a matched node leads, and the words that it leads there with."""
 
-from rowpick.addresses import is_web, without_fragment
+from rowpick.addresses import is_web, without_anchor, without_fragment
 from rowpick.document.nodes import Data, Document, Element, Node, XmlElement, element_of
 from rowpick.document.text import collapse, visible_text
 
 
-def link_target(reference: object, document: Document) -> str | None:
-    """The web page that a value names, if it names one."""
-    if not isinstance(reference, str) or reference.strip()[:1] in ("", "#"):
+def link_target(reference: object, document: Document, *, with_route: bool = False) -> str | None:
+    """The web page that a value names, if it names one. Only a browser can show a route."""
+    if not isinstance(reference, str):
         return None
-    url = document.absolute(reference.strip())
-    return without_fragment(url) if url is not None and is_web(url) else None
+    trimmed = without_anchor if with_route else without_fragment
+    if not trimmed(reference := reference.strip()):
+        return None
+    url = document.absolute(reference)
+    return trimmed(url) if url is not None and is_web(url) else None
 
 
 def references_in(node: Node) -> list[tuple[object, Node]]:

@@ -80,7 +80,7 @@ def evidence_for(document: Document, link: Element) -> Evidence:
     own_names = _names([*islice(lineage(link), 2), *islice(link.iterdescendants("*"), 3)])
     names_around = _names(list(islice(lineage(link), _PAGER_LEVELS + 1)))
     in_pager = bool(words.PAGER_NAME.search(names_around)) or _is_among_numbers(link)
-    advance = _advance(document.url, url)
+    step = advance(document.url, url)
 
     is_named = not _NEXT_NAMES.isdisjoint(words_of(own_names))
     wording = max(map(_wording, said), default=0)
@@ -98,16 +98,16 @@ def evidence_for(document: Document, link: Element) -> Evidence:
         "says otherwise": 4
         * any(words.SAYS_ELSEWHERE.search(each) for each in said[: 1 + (wording < 3)]),
         "named otherwise": 2 * (not is_named and not _OTHER_NAMES.isdisjoint(words_of(own_names))),
-        "disabled": 4 * _is_disabled(link),
-        "turns something else": 3 * bool(words.NOT_A_PAGER.search(names_around) and advance <= 0),
-        "names an article": 3 * (max(map(len, said)) > 30 and wording < 3 and advance <= 0),
+        "disabled": 4 * is_disabled(link),
+        "turns something else": 3 * bool(words.NOT_A_PAGER.search(names_around) and step <= 0),
+        "names an article": 3 * (max(map(len, said)) > 30 and wording < 3 and step <= 0),
         "another site": 1.5 * (url is not None and host_of(url) != host_of(document.url)),
     }
-    weight = sum(signs.values()) + in_pager + advance - sum(doubts.values())
+    weight = sum(signs.values()) + in_pager + step - sum(doubts.values())
     return Evidence(link, url, weight, current)
 
 
-def _is_disabled(link: Element) -> bool:
+def is_disabled(link: Element) -> bool:
     return any(
         each.get("aria-disabled") == "true"
         or "disabled" in each.get("class", "").lower().replace("disabled:", "")
@@ -140,7 +140,7 @@ def _names(elements: list[Element]) -> str:
     return " ".join(each.get(name, "") for each in elements for name in attributes)
 
 
-def _advance(here: str, there: str | None) -> float:
+def advance(here: str, there: str | None) -> float:
     """More where the address counts one page on, and less where it counts otherwise."""
     if there is None:
         return 0

@@ -64,7 +64,7 @@ def _best_selector(document: Document, links: list[Evidence]) -> str | None:
 
 def find_next_button(document: Document) -> str | None:
     """A control that turns the page with a script, so that only a browser can use it."""
-    found = (evidence_for(document, each) for each in _buttons(document))
+    found = (evidence_for(document, each) for each in buttons(document))
     best = max((each for each in found if each.url is None), key=lambda e: e.weight, default=None)
     is_convincing = best is not None and best.weight >= CONVINCING
     return _best_selector(document, [best]) if best and is_convincing else None
@@ -72,7 +72,7 @@ def find_next_button(document: Document) -> str | None:
 
 def find_more_button(document: Document) -> str | None:
     """The one control that says "load more". One in each row would be a row's own."""
-    found = [each for each in _buttons(document) if is_more_button(document, each)]
+    found = [each for each in buttons(document) if is_more_button(document, each)]
     return selector_for_control(document, found[0]) if len(found) == 1 else None
 
 
@@ -99,7 +99,7 @@ def selector_for_control(document: Document, node: TreeNode) -> str:
     return ranked[0]
 
 
-def _buttons(document: Document) -> Iterator[Element]:
+def buttons(document: Document) -> Iterator[Element]:
     every = document.root.iter("*")
     controls = [e for e in every if e.tag in ("a", "button") or e.get("role") == "button"]
     # Those that are made alike by the hundred belong to rows or menus.

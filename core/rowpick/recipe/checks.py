@@ -165,7 +165,7 @@ def _check_joined_columns(recipe: Recipe, first: str) -> None:
 def _check_rows_do_not_multiply(recipe: Recipe, page_name: str) -> None:
     def gives_several_rows(followed: str) -> bool:
         pages = (recipe.pages[name] for name in recipe.joined_pages(followed))
-        return any(page.is_list or page.next is not None for page in pages)
+        return any(page.is_list or page.next for page in pages)
 
     follows = recipe.pages[page_name].follows
     several = [name for name, followed in follows.items() if gives_several_rows(followed)]

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, PlainValidator
@@ -42,7 +42,11 @@ class Paging(Part):
         return self
 
 
-def _next(value: object) -> Selector | Paging:
+def _next(value: object) -> Selector | Paging | Literal[False]:
+    if value is False:
+        return False
+    if value is True:
+        raise ValueError("Give the next link's selector, or false to read only the first page.")
     if isinstance(value, dict) and value.keys() == {"select"}:
         value = value["select"]
     if isinstance(value, dict | Paging):
@@ -82,7 +86,10 @@ class PageType(Part):
     every_column: bool = False
     """Takes a table's other columns too, after those of `fields`."""
     skip_empty: bool = False
-    next: Annotated[Selector | Paging, PlainValidator(_next)] | None = None
+    next: Annotated[Selector | Paging | Literal[False], PlainValidator(_next)] | None = None
+    """False says that only the first page is wanted."""
+    total: CheckedSelector | None = None
+    """Where the page states how many rows its list has."""
     links: Annotated[tuple[LinkRule, ...], OneOrMore] = ()
     fields: dict[str, Field] = {}
 
@@ -117,8 +124,13 @@ class PageType(Part):
         return self.rows is not None or self.table is not None
 
     @property
+    def is_paged(self) -> bool:
+        """Whether it goes on to more rows: by a next page, a button or scrolling."""
+        return bool(self.next) or any(step.brings_more for step in self.steps)
+
+    @property
     def next_selector(self) -> Selector | None:
-        return self.next.select if isinstance(self.next, Paging) else self.next
+        return self.next.select if isinstance(self.next, Paging) else self.next or None
 
     @property
     def step(self) -> int | None:
@@ -192,6 +204,12 @@ class Recipe(Part):
     def uses_browser(self) -> bool:
         pages = (self.pages[name] for name in self.reached_from(*self.start_pages))
         return any(page.uses_browser for page in pages) or bool(self.login and self.login.steps)
+
+    @property
+    def is_logged_in(self) -> bool:
+        """Whether its requests are made as a user of the site."""
+        headers = {name.lower() for name in self.http.headers}
+        return bool(self.login or self.http.auth or headers & {"authorization", "cookie"})
 
     @property
     def start_pages(self) -> set[str]:

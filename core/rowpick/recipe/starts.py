@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from urllib.parse import quote, unquote
 
-from rowpick.addresses import origin_of, web_address, without_fragment
+from rowpick.addresses import origin_of, web_address, without_anchor, without_fragment
 from rowpick.errors import WrongInput
 from rowpick.recipe.model import PageType, Recipe, Start
 from rowpick.recipe.placeholders import PLACEHOLDER, SECRET, Range, range_of, secret_mark
@@ -33,9 +33,11 @@ class Expansion:
     """The requests of one start entry. The leftmost braces change slowest, as in a shell."""
 
     def __init__(self, recipe: Recipe, entry: str | Start) -> None:
-        self._url = without_fragment(address_in(entry)).strip()
         self._entry = None if isinstance(entry, str) else entry
         self._page_type = (self._entry and self._entry.page) or recipe.first_page
+        page = recipe.pages.get(self._page_type)
+        self._trimmed = without_anchor if page and page.uses_browser else without_fragment
+        self._url = self._trimmed(address_in(entry)).strip()
         self._body = self._entry and self._entry.body
         # A range of the entry goes by its number, since two that are spelt alike are still two.
         self._choices: dict[str | int, Range | tuple[str, ...]] = {}
@@ -66,7 +68,7 @@ class Expansion:
 
         url = self._url
         if not is_saved_file(url):
-            url = _standard(PLACEHOLDER.sub(partial(fill, _in_address), url))
+            url = self._trimmed(_standard(PLACEHOLDER.sub(partial(fill, _in_address), url)))
         body = map_texts(self._body, partial(PLACEHOLDER.sub, partial(fill, lambda _, text: text)))
         is_json = self._entry is not None and self._entry.json_ is not None
         inputs = {name: value for name, value in chosen.items() if isinstance(name, str)}
@@ -81,6 +83,15 @@ def address_in(entry: str | Start) -> str:
 def start_requests(recipe: Recipe) -> Iterator[StartRequest]:
     for entry in recipe.start:
         yield from Expansion(recipe, entry)
+
+
+def spread_of_starts(recipe: Recipe, most: int) -> Iterator[StartRequest]:
+    """So many of them, evenly from first to last."""
+    stride, skipped = -(-count_starts(recipe) // most), 0
+    for entry in recipe.start:
+        expansion = Expansion(recipe, entry)
+        yield from map(expansion.request, range(skipped, expansion.count, stride))
+        skipped = (skipped - expansion.count) % stride
 
 
 def first_start(recipe: Recipe) -> StartRequest:
@@ -133,5 +144,4 @@ def _in_address(found: re.Match[str], value: str) -> str:
 
 
 def _standard(address: str) -> str:
-    url = without_fragment(web_address(address))
-    return _ENCODED_SECRET_MARK.sub(lambda mark: unquote(mark[0]), url)
+    return _ENCODED_SECRET_MARK.sub(lambda mark: unquote(mark[0]), web_address(address))

@@ -11,6 +11,7 @@ from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
 from rowpick.extract.paging import read_next
 from rowpick.extract.refining import as_text
+from rowpick.extract.totals import stated_total
 from rowpick.extract.values import value_of
 from rowpick.infer.cousins import with_cousins
 from rowpick.infer.layout import Clicks, Layout
@@ -19,6 +20,7 @@ from rowpick.infer.paging import find_next, find_next_button
 from rowpick.infer.peers import peers_of
 from rowpick.infer.rows import rank_rows
 from rowpick.infer.survey import survey_of
+from rowpick.infer.totals import find_total
 from rowpick.infer.tree import tree_nodes
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging
@@ -35,7 +37,7 @@ _SAMPLES = 3
 class Mend:
     page_type: str
     part: str
-    """A column's name, "rows" or "next link"."""
+    """A column's name, "rows", "next link" or "total"."""
     old: str
     new: str | None
     """None where Rowpick is unsure, and leaves the part as it is."""
@@ -172,7 +174,8 @@ def _field(
 def _with_next(
     name: str, page: PageType, old: Document, new: Document, mends: list[Mend]
 ) -> tuple[PageType, list[Mend]]:
-    if page.next is None or isinstance(page.next, Paging):
+    page, mends = _with_total(name, page, old, new, mends)
+    if not page.next or isinstance(page.next, Paging):
         return page, mends
     before, now = read_next(page.next, old), read_next(page.next, new)
     if before is None or (now is not None and (now.url is None) == (before.url is None)):
@@ -182,6 +185,20 @@ def _with_next(
     leads = [before.url or "a button"], [after.url or "a button"] if after else []
     mend = Mend(name, "next link", _written(page.next), found, *leads)
     return page.changed(next=found or page.next), [*mends, mend]
+
+
+def _with_total(
+    name: str, page: PageType, old: Document, new: Document, mends: list[Mend]
+) -> tuple[PageType, list[Mend]]:
+    """Where it cannot be found again it stays, and runs say that they could not check it."""
+    before = page.total and stated_total(page.total, old)
+    if not page.total or not before or stated_total(page.total, new):
+        return page, mends
+    found = find_total(page, new)
+    if found is None or (after := stated_total(found, new)) is None:
+        return page, mends
+    mend = Mend(name, "total", _written(page.total), found, [str(before.rows)], [str(after.rows)])
+    return page.changed(total=found), [*mends, mend]
 
 
 def _is_alike(

@@ -12,7 +12,8 @@ from rowpick.extract.references import link_target
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.mending import Mend, mend_page
 from rowpick.store.documents import saved_document
-from rowpick.store.runs import Run, latest_run_with_results, run_before
+from rowpick.store.lineage import run_before
+from rowpick.store.runs import Run, latest_run_with_results
 from rowpick.target import Target
 
 
@@ -68,7 +69,7 @@ def _pair(
         "select old.id, new.id from pages old join pages new on new.run = ? and new.key = old.key "
         "and new.page_type = old.page_type and new.saved is not null "
         "where old.run = ? and old.page_type = ? and old.saved is not null and old.row_count "
-        "order by old.id limit 1",
+        "order by new.cause is 'misfit', old.id limit 1",
         [latest.id, healthy.id, name],
     ).fetchone()
     query = f"select min(id) filter (where row_count), min(id) from pages where {saved}"

@@ -119,6 +119,8 @@ def _table(page: PageType, document: Document) -> dict[str, list[Json]]:
 def _has_buttons_for_more(page: PageType, live: Document) -> bool:
     if any(step.brings_more and not step.scroll for step in page.steps):
         return True
+    if page.next is False:
+        return False
     if page.next is not None:
         return (found := read_next(page.next, live)) is not None and found.url is None
     return (
@@ -151,7 +153,7 @@ def _from_html(page: PageType, as_served: PageType, seen: Seen, served: Document
 
 
 def _next_url(page: PageType, document: Document) -> str | None:
-    found = None if page.next is None else read_next(page.next, document)
+    found = read_next(page.next, document) if page.next else None
     return None if found is None else found.url
 
 
@@ -252,7 +254,7 @@ def _is_whole(
     held, on_screen = len(records.records), len(next(iter(shown.values())))
     if held < on_screen or says_there_is_more(data, records):
         return False
-    has_more = page.next is not None or _has_buttons_for_more(page, seen.live)
+    has_more = bool(page.next) or _has_buttons_for_more(page, seen.live)
     return held > on_screen or not has_more
 
 

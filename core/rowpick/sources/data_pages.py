@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from rowpick.document.nodes import Data, Document, Element, Node
 from rowpick.document.selectors import Selector, select
+from rowpick.extract.paging import read_next
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import read_cell
 from rowpick.infer.names import tidied
@@ -14,6 +15,7 @@ from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick.sources.records import Records, jsonpath, leaves, lists_in, name_of, value_at
+from rowpick.sources.replaying import SAYS_MORE
 
 _MOST_PROPOSED = 4
 _MOST_COLUMNS = 40
@@ -51,6 +53,19 @@ def next_in_data(document: Document) -> Selector | None:
         says_next = any("next" in str(key).lower() for key in keys[-2:])
         if says_next and re.match(r"https?://|/|\?", as_text(value_at(data, keys))):
             return jsonpath(keys)
+    return None
+
+
+def says_it_goes_on(document: Document, is_read: Callable[[str], bool]) -> str | None:
+    """What in the data says that its list has more pages."""
+    selector = next_in_data(document)
+    found = read_next(selector, document) if selector else None
+    if found is not None and found.url is not None and not is_read(found.url):
+        return f"a next address, {found.url}"
+    data = document.data.value if document.data else None
+    for keys in leaves(data, members=0) if isinstance(data, dict) else ():
+        if SAYS_MORE.search(str(keys[-1])) and value_at(data, keys) is True:
+            return f'"{keys[-1]}": true'
     return None
 
 

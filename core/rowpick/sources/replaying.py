@@ -20,7 +20,7 @@ _COUNTS_PAGES = re.compile(r"(current)?_?page(_?(n(o|r|um|umber)|index))?|p|pg|s
 _COUNTS_ROWS = re.compile(r"offset|start(_?(index|at|row))?|skip|from|iDisplayStart", re.I)
 _CURSOR = re.compile(r"next|cursor|after|continu", re.I)
 _TOTAL = re.compile(r"total|count$|hits$|found$", re.I)
-_SAYS_MORE = re.compile(r"has_?(more|next)|^more$", re.I)
+SAYS_MORE = re.compile(r"has_?(more|next)|^more$", re.I)
 
 
 def without_tokens(target: Target, cookies: Sequence[str] = ()) -> Target | None:
@@ -54,7 +54,7 @@ def paging_guesses(
 ) -> Iterator[tuple[Target, Selector | Paging]]:
     """Each with the start that it needs. `others` are the page's requests to the same place."""
     names = dict.fromkeys(name for each in (target, *others) for name in _parameters(each))
-    for keys, value in _beside(data, rows):
+    for keys, value in beside_records(data, rows):
         if _CURSOR.search(" ".join(map(str, keys[-2:]))) and value and not isinstance(value, bool):
             if isinstance(value, str) and re.match(r"https?://|/|\?", value):
                 yield target, jsonpath(keys)
@@ -82,17 +82,17 @@ def is_first_page(target: Target) -> bool:
 
 
 def says_there_is_more(data: Json, rows: Records) -> bool:
-    for keys, value in _beside(data, rows):
+    for keys, value in beside_records(data, rows):
         name = str(keys[-1])
         if isinstance(value, int) and _TOTAL.search(name):
             if value > (1 if "page" in name.lower() else len(rows.records)):
                 return True
-        elif value and (_SAYS_MORE.search(name) or re.search("^next|cursor", name, re.IGNORECASE)):
+        elif value and (SAYS_MORE.search(name) or re.search("^next|cursor", name, re.IGNORECASE)):
             return True
     return False
 
 
-def _beside(data: Json, rows: Records) -> Iterator[tuple[Keys, Json]]:
+def beside_records(data: Json, rows: Records) -> Iterator[tuple[Keys, Json]]:
     """The values around the records that describe the list."""
     near = rows.keys[: max(rows.keys.index(None) - 2, 0)] if None in rows.keys else ()
     for keys in leaves(value_at(data, near), near, members=0):

@@ -3,7 +3,7 @@
 from sqlite_utils import Database
 
 from rowpick.addresses import host_of, typed_host
-from rowpick.extract.gates import LOGS_OUT
+from rowpick.extract.unsafe_links import is_unsafe_address
 from rowpick.recipe.starts import start_origins
 from rowpick.store.runs import Run
 
@@ -13,7 +13,7 @@ class Bounds:
 
     def __init__(self, db: Database, run: Run) -> None:
         recipe = run.recipe
-        self._has_login = recipe.login is not None
+        self._is_logged_in = recipe.is_logged_in
         self._hosts = {*map(typed_host, recipe.crawl.hosts), *map(host_of, start_origins(recipe))}
         query = (
             "select final_url from pages "
@@ -26,4 +26,7 @@ class Bounds:
         self._hosts.add(host_of(url))
 
     def admits(self, url: str) -> bool:
-        return host_of(url) in self._hosts and not (self._has_login and LOGS_OUT.search(url))
+        return host_of(url) in self._hosts
+
+    def is_unsafe(self, url: str) -> bool:
+        return self._is_logged_in and is_unsafe_address(url)

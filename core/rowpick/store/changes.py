@@ -11,8 +11,9 @@ from sqlite_utils import Database
 from rowpick.document.nodes import Json
 from rowpick.errors import WrongInput
 from rowpick.store.joining import JoinedRow
+from rowpick.store.lineage import renamed, run_before, shared_places
 from rowpick.store.results import columns_of, read_joined_rows, read_rows
-from rowpick.store.runs import Run, all_runs, run_before
+from rowpick.store.runs import Run, all_runs
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def runs_to_compare(db: Database, run: Run | None = None) -> tuple[Run, Run]:
     run = run or next((each for each in all_runs(db) if each.is_finished), None)
     earlier = run_before(db, run) if run and run.is_finished else None
     if run is None or earlier is None:
-        raise WrongInput("Changes need two finished runs of the same start addresses.")
+        raise WrongInput("Changes need two finished runs that share a start address.")
     return earlier, run
 
 
@@ -40,7 +41,8 @@ class Comparison:
 
     def __init__(self, db: Database, old: Run, new: Run) -> None:
         self._db, self._sql, self._old, self._new = db, db.conn.execute, old, new
-        self.columns, self._old_columns = columns_of(db, new), columns_of(db, old)
+        self.columns = columns_of(db, new)
+        self._old_columns = renamed(columns_of(db, old), old.recipe, new.recipe)
         times = {
             name
             for page in new.recipe.pages.values()
@@ -52,7 +54,7 @@ class Comparison:
         roots = (new.recipe.pages[name] for name in new.recipe.root_pages)
         own = {name for page in roots for name, field in page.fields.items() if not field.download}
         self._own = [name for name in self._shared if name in own]
-        self._gaps = _Gaps(db, new)
+        self._gaps = _Gaps(db, old, new)
         self._partly_read: set[bytes] = set()
 
     def __iter__(self) -> Iterator[RowChange]:
@@ -123,6 +125,8 @@ class Comparison:
 
     def _row(self, run: Run, position: int) -> tuple[JoinedRow, dict[str, Json]]:
         row = next(read_joined_rows(self._db, run, position, 1))
+        if run is self._old and row.unknown:
+            row.unknown = renamed(row.unknown, self._old.recipe, self._new.recipe)
         names = self.columns if run is self._new else self._old_columns
         return row, dict(zip(names, row.values, strict=True))
 
@@ -130,12 +134,15 @@ class Comparison:
 class _Gaps:
     """The pages that a run failed at or did not reach, where a missing row may still be."""
 
-    def __init__(self, db: Database, run: Run) -> None:
+    def __init__(self, db: Database, old: Run, run: Run) -> None:
         self._sql, self._run = db.conn.execute, run
+        self._new_places = shared_places(db, old, run)
         query = (
-            "select place, rank is not null, chain from pages where run = ? and state in "
+            "select place, rank is not null, chain from pages where run = ?1 and state in "
             "('waiting', 'beyond', 'failed') and reached_by != 'download' "
-            "and not (reached_by = 'link' and coalesce(status, 0) in (404, 410))"
+            "and not (reached_by = 'link' and coalesce(status, 0) in (404, 410)) "
+            "union select place, rank is not null, coalesce(chain, id) from pages where id in "
+            "(select page from findings where run = ?1 and is_alarm and kind is not null)"
         )
         gaps = self._sql(query, [run.id]).fetchall()
         self._places = {place for place, begins_rows, _ in gaps if begins_rows}
@@ -150,9 +157,9 @@ class _Gaps:
             query = "select place, reached_by from pages where id = ?"
             place, reached_by = self._sql(query, [old_page]).fetchone()
             has_links = any(page.links for page in self._run.recipe.pages.values())
-            return (
-                reached_by == "start" or place in self._places or (has_links and bool(self._places))
-            )
+            is_not_asked = reached_by == "start" or place not in self._new_places
+            is_behind_a_gap = self._new_places.get(place) in self._places
+            return is_not_asked or is_behind_a_gap or (has_links and bool(self._places))
         chain, is_read = twin
         return not is_read or chain in self._chains
 

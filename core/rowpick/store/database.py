@@ -1,9 +1,11 @@
 """Opening a recipe's database."""
 
+import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
@@ -16,13 +18,36 @@ APPLICATION_ID = int.from_bytes(b"Rwpk")
 
 FORMAT_VERSION = len(MIGRATIONS)
 
+_SECONDS_FOR_OTHER_WRITERS = 60
+
+
+class _PatientDatabase(Database):
+    """A transaction takes the write lock as it begins, which is the only time SQLite waits for it.
+
+    One that had read first would fail at once if another program wrote in the meantime.
+    """
+
+    @contextmanager
+    def atomic(self) -> Generator[Database, None, None]:
+        if self.conn.in_transaction:
+            with super().atomic():
+                yield self
+            return
+        self.conn.execute("begin immediate")
+        try:
+            yield self
+            self.conn.execute("commit")
+        except BaseException:
+            self.rollback()
+            raise
+
 
 @contextmanager
 def writing(path: Path) -> Iterator[Database]:
     """The database, made or brought up to date, and closed to any other run."""
     check_writable(path)
-    with _explaining(path), _locked(path), closing(sqlite3.connect(path)) as connection:
-        db = Database(connection, execute_plugins=False)
+    with _explaining(path), _locked(path), closing(_connect(path)) as connection:
+        db = _PatientDatabase(connection, execute_plugins=False)
         version = _version(db, path)
         if version == 0:
             # So that the space of dropped pages goes back to the disk.
@@ -30,12 +55,7 @@ def writing(path: Path) -> Iterator[Database]:
         db.enable_wal()
         # In WAL mode this can lose the last commits to a power cut, never to a killed process.
         db.execute("pragma synchronous = normal")
-        for applied, statements in enumerate(MIGRATIONS[version:], version + 1):
-            with db.atomic():
-                for statement in statements:
-                    db.execute(statement)
-                db.execute(f"pragma application_id = {APPLICATION_ID}")
-                db.execute(f"pragma user_version = {applied}")
+        _migrate(db, version)
         yield db
 
 
@@ -45,12 +65,72 @@ def reading(path: Path) -> Iterator[Database]:
     not_run = WrongInput(f"There are no results in {path} yet: run the recipe first.")
     if not path.is_file():
         raise not_run
-    with _explaining(path), closing(sqlite3.connect(path)) as connection:
-        db = Database(connection, execute_plugins=False)
-        connection.execute("begin")
-        if _version(db, path) == 0:
+    with _explaining(path), ExitStack() as opened:
+        db = Database(opened.enter_context(closing(_for_reading(path))), execute_plugins=False)
+        if (version := _version(db, path)) == 0:
             raise not_run
+        if version < FORMAT_VERSION:
+            with suppress(RowpickError), writing(path):
+                version = FORMAT_VERSION
+        if version < FORMAT_VERSION:
+            db = opened.enter_context(_migrated_copy(db, path))
+        db.conn.execute("begin")
+        # The first read settles which commits it sees.
+        _version(db, path)
         yield db
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(path, _SECONDS_FOR_OTHER_WRITERS)
+
+
+def _for_reading(path: Path) -> sqlite3.Connection:
+    connection = _connect(path)
+    try:
+        connection.execute("pragma user_version")
+    except sqlite3.DatabaseError as error:
+        connection.close()
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+            raise
+        return _in_read_only_folder(path)
+    return connection
+
+
+def _in_read_only_folder(path: Path) -> sqlite3.Connection:
+    """SQLite cannot make its index of the write-ahead log there, and no run can be writing."""
+    log = path.with_name(f"{path.name}-wal")
+    if not log.exists():
+        return sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)
+    with TemporaryDirectory() as folder:
+        for each in (path, log):
+            shutil.copyfile(each, Path(folder, each.name))
+        with closing(_connect(Path(folder, path.name))) as whole:
+            return _private_copy(whole)
+
+
+def _private_copy(source: sqlite3.Connection) -> sqlite3.Connection:
+    """SQLite keeps a database with no name in a file that it deletes by itself."""
+    copy = sqlite3.connect("")
+    source.backup(copy)
+    return copy
+
+
+@contextmanager
+def _migrated_copy(db: Database, path: Path) -> Iterator[Database]:
+    """For an older database that cannot be written to."""
+    with closing(_private_copy(db.conn)) as connection:
+        copy = Database(connection, execute_plugins=False)
+        _migrate(copy, _version(copy, path))
+        yield copy
+
+
+def _migrate(db: Database, version: int) -> None:
+    for applied, statements in enumerate(MIGRATIONS[version:], version + 1):
+        with db.atomic():
+            for statement in statements:
+                db.execute(statement)
+            db.execute(f"pragma application_id = {APPLICATION_ID}")
+            db.execute(f"pragma user_version = {applied}")
 
 
 def _version(db: Database, path: Path) -> int:

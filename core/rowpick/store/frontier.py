@@ -29,7 +29,9 @@ class Frontier:
         """Those that have gained a page since the caller last emptied this."""
         self._untaken = self._tally("host", "state = 'waiting'")
         self._taken: dict[str, set[int]] = defaultdict(set)
-        self._at_depth: Counter[int] = self._tally("depth", "state != 'beyond' and not hop")
+        self._at_depth: Counter[int] = self._tally(
+            "depth", "state not in ('beyond', 'unsafe') and not hop"
+        )
 
     @property
     def hosts(self) -> list[str]:
@@ -74,12 +76,26 @@ class Frontier:
         return page.id
 
     def close(self, page: Page, state: str, **columns: object) -> None:
-        assignments = "".join(f", {name} = ?" for name in columns)
-        values = [state, *columns.values(), page.id]
-        self._sql(f"update pages set state = ?{assignments} where id = ?", values)
+        self.update(page, state=state, **columns)
         self._taken[page.host].discard(page.id)
         self.states["waiting"] -= 1
         self.states[state] += 1
+
+    def update(self, page: Page, **columns: object) -> None:
+        assignments = ", ".join(f"{name} = ?" for name in columns)
+        self._sql(f"update pages set {assignments} where id = ?", [*columns.values(), page.id])
+
+    def confirm_guess(self, page: int) -> None:
+        """A link has led to it now. If the guess missed, it is asked for again."""
+        query = (
+            "update pages set reached_by = 'next' where id = ? and reached_by = 'guess' "
+            "returning state, host"
+        )
+        for state, host in self._sql(query, [page]).fetchall():
+            if state == "missed":
+                self._sql("update pages set state = 'waiting' where id = ?", [page])
+                self.states.update(missed=-1, waiting=1)
+                self._count_waiting(host)
 
     def level_at(self, depth: int) -> float:
         """Of a page that `links` has found."""
@@ -136,36 +152,3 @@ class Frontier:
     def _tally(self, column: str, condition: str) -> Counter[Any]:
         query = f"select {column}, count(*) from pages where run = ? and {condition} group by 1"
         return Counter(dict(self._sql(query, [self._run])))
-
-
-def requeue_failures(db: Database, run: Run) -> None:
-    """Give failed pages another chance. What a browser had clicked through starts again."""
-    sql = db.conn.execute
-    with db.atomic():
-        sql(
-            "update pages set state = 'waiting', problem = null, status = null, cause = null "
-            "where run = ? and state = 'failed'",
-            [run.id],
-        )
-        query = "select id from pages where run = ? and state = 'waiting' and reached_by = 'step'"
-        for (page,) in sql(query, [run.id]).fetchall():
-            _unwind_steps(db, page)
-
-
-def _unwind_steps(db: Database, page: int) -> None:
-    """Back to the page that was loaded, since a step cannot be taken without those before it."""
-    sql = db.conn.execute
-    while True:
-        query = "select reached_by, parent, chain from pages where id = ?"
-        reached_by, parent, chain = sql(query, [page]).fetchone()
-        sql("delete from records where chain in (?1, ?2) and page = ?1", [page, chain])
-        sql("delete from unconverted where page = ?", [page])
-        if reached_by != "step":
-            break
-        sql("delete from pages where id = ?", [page])
-        page = parent
-    sql(
-        "update pages set state = 'waiting', row_count = null, fingerprint = null, "
-        "next_page = null, problem = null where id = ?",
-        [page],
-    )

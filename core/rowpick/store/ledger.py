@@ -4,22 +4,28 @@ A page's records, the pages it leads to and its done mark are one transaction. S
 killed at any moment resumes with nothing lost and nothing doubled.
 """
 
+import logging
 from dataclasses import replace
 
 from sqlite_utils import Database
 
-from rowpick.addresses import host_of
+from rowpick.addresses import host_of, page_key, without_fragment
 from rowpick.extract.harvest import Harvest, Lead, Record, encode_json
 from rowpick.extract.links import Link
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import varying_in
 from rowpick.store.bounds import Bounds
+from rowpick.store.chains import Chains
 from rowpick.store.frontier import Frontier
+from rowpick.store.makes import Makes
 from rowpick.store.pages import FILE_SCOPE, FOLLOWED_SCOPE, TABLE_SCOPE, Page, Way, digest, key_of
 from rowpick.store.runs import Run, now
 from rowpick.store.saved import Copy, save_copy
 from rowpick.target import Target
+from rowpick.wording import counted
+
+_log = logging.getLogger(__name__)
 
 MAX_SITEMAP_NESTING = 10
 _RECORDS_AT_ONCE = 50
@@ -29,7 +35,8 @@ class Ledger:
     def __init__(self, db: Database, run: Run, frontier: Frontier) -> None:
         self._db, self._sql = db, db.conn.execute
         self._recipe, self._frontier = run.recipe, frontier
-        self._bounds = Bounds(db, run)
+        self._bounds, self._makes = Bounds(db, run), Makes(db)
+        self._chains = Chains(db, run, frontier, self._makes)
         self._needs_link_texts = any(
             field.info == "link_text"
             for page in run.recipe.pages.values()
@@ -41,9 +48,15 @@ class Ledger:
         """Before any followed list has made the table longer, or a key shorter."""
 
     def fail(self, page: Page, problem: str, status: int | None, cause: str | None) -> None:
+        _log.warning("%s failed: %s", page.target.url, problem)
         with self._db.atomic():
             columns = {"problem": problem, "status": status, "cause": cause, "fetched": now()}
             self._frontier.close(page, "failed", **columns)
+
+    def miss(self, guess: Page) -> None:
+        """There is no such page, as was to be expected."""
+        with self._db.atomic():
+            self._frontier.close(guess, "missed")
 
     def pass_over(self, page: Page, **columns: object) -> None:
         """It is done, and has no rows."""
@@ -57,6 +70,10 @@ class Ledger:
         if not self._bounds.admits(url):
             self.pass_over(page, problem="A link redirects out of the site.", is_counted=False)
             return True
+        if self._bounds.is_unsafe(url):
+            with self._db.atomic():
+                self._frontier.close(page, "unsafe")
+            return True
         if (twin := self._twin(page, url)) is None:
             return False
         with self._db.atomic():
@@ -69,34 +86,50 @@ class Ledger:
         """With `has_step`, returns the page for that step, which the caller has to take."""
         page.depth, page.is_guarded = self._frontier.depth_of(page), page.is_guarded or is_public
         with self._db.atomic():
-            columns: dict[str, object] = {
-                "final_url": harvest.url,
-                "fetched": copy.fetched.isoformat(timespec="seconds"),
-                "saved": save_copy(self._db, copy),
-                "content_type": copy.content_type,
-                "etag": copy.etag,
-                "last_modified": copy.last_modified,
-                "fingerprint": harvest.fingerprint,
-                "is_counted": not harvest.is_sitemap,
-            }
-            if twin := self._twin_already_read(page, harvest):
-                self._merge(page, twin)
+            twin = self._twin_already_read(page, harvest)
+            is_repeat = self._chains.is_repeat(page, harvest)
+            if page.reached_by == "guess" and (twin or is_repeat or _lacks_cells(harvest)):
+                self._frontier.close(page, "missed")
                 return None
-            if self._repeats_its_chain(page, harvest):
-                self._frontier.close(
-                    page, "done", paging_end="it repeats an earlier page", **columns
-                )
+            columns = self._evidence(harvest, copy)
+            if twin:
+                self._merge(page, twin)
+                onward = self._chains.past_a_repeat(page) if is_repeat else {}
+                self._frontier.update(page, **columns, **onward)
                 return None
             self._claim_final_address(page, harvest.url)
             self._add_records(page, harvest)
-            step = self._add_step(page) if has_step else None
-            columns |= {"next_page": step.id} if step else self._add_next(page, harvest)
+            step = self._chains.add_step(page) if has_step and not is_repeat else None
+            if step is not None:
+                columns["next_page"] = step.id
+            else:
+                columns |= self._chains.add_next(page, harvest, is_repeat=is_repeat)
             columns |= {"problem": harvest.note, "row_count": len(harvest.records)}
             columns |= self._add_links(page, harvest)
             if harvest.extra_columns:
                 columns["extra_columns"] = encode_json(harvest.extra_columns)
             self._frontier.close(page, "done", **columns)
+        _log.debug("%s gave %s", page.target.url, counted(len(harvest.records), "row"))
         return step
+
+    def _evidence(self, harvest: Harvest, copy: Copy) -> dict[str, object]:
+        """What the page is judged by when the run ends."""
+        total = harvest.total
+        return {
+            "final_url": harvest.url,
+            "fetched": copy.fetched.isoformat(timespec="seconds"),
+            "saved": save_copy(self._db, copy),
+            "content_type": copy.content_type,
+            "etag": copy.etag,
+            "last_modified": copy.last_modified,
+            "fingerprint": harvest.fingerprint,
+            "is_counted": not harvest.is_sitemap,
+            "make": harvest.make and self._makes.save(harvest.make),
+            "label": harvest.label,
+            "row_marks": harvest.row_marks,
+            "stated_total": total and total.rows,
+            "rows_before": max(total.shown[0] - 1, 0) if total and total.shown else None,
+        }
 
     def _merge(self, page: Page, twin: int) -> None:
         self._frontier.close(page, "same", same_as=twin)
@@ -107,7 +140,7 @@ class Ledger:
         """The run's other page at the address that this one was redirected to."""
         if page.scope != TABLE_SCOPE or url == page.target.url or page.reached_by == "step":
             return None
-        found = self._frontier.find(self._key(page, Target(url), page.reached_by), TABLE_SCOPE)
+        found = self._frontier.find(page.key_for(Target(url)), TABLE_SCOPE)
         query = "select state, same_as from pages where id = ?"
         while found is not None and found != page.id:
             state, same_as = self._sql(query, [found]).fetchone()
@@ -127,20 +160,13 @@ class Ledger:
         is_alike = state == "waiting" or fingerprint == harvest.fingerprint
         return twin if page_type == page.page_type and is_alike else None
 
-    def _repeats_its_chain(self, page: Page, harvest: Harvest) -> bool:
-        query = (
-            "select 1 from pages where chain = ?1 and fingerprint = ?2 "
-            "union all select 1 from pages where id = ?1 and fingerprint = ?2"
-        )
-        return bool(page.chain and self._sql(query, [page.chain, harvest.fingerprint]).fetchone())
-
     def _claim_final_address(self, page: Page, url: str) -> None:
         """So that a link to where it was redirected is not read again."""
         if page.scope != TABLE_SCOPE or url == page.target.url:
             return
         if page.reached_by == "start":
             self._bounds.allow(url)
-        key = self._key(page, Target(url), page.reached_by)
+        key = page.key_for(Target(url))
         if self._frontier.find(key, TABLE_SCOPE) is None:
             alias = replace(page, id=0, key=key, target=Target(url), reached_by="link", chain=None)
             self._frontier.add(alias, page, "same")
@@ -179,7 +205,8 @@ class Ledger:
         )
 
     def _add_lead(self, page: Page, lead: Lead, field: Field, row: str | None) -> int:
-        target, page_type = Target(lead.url), field.follow or page.page_type
+        page_type = field.follow or page.page_type
+        target = Target(self._address_for(page_type, lead.url))
         telling = {**page.inputs, "link_text": lead.words} if field.follow else {}
         key = key_of(target, {k: v for k, v in telling.items() if k in self._telling[page_type]})
         scope = FOLLOWED_SCOPE if field.follow else FILE_SCOPE
@@ -187,27 +214,9 @@ class Ledger:
         if known := self._frontier.find(key, scope, page_type):
             self._frontier.bring_closer(known, depth)
             return known
-        new = self._child(
-            page, key, scope, page_type, target, "follow" if field.follow else "download"
-        )
+        new = page.child(key, scope, page_type, target, "follow" if field.follow else "download")
         new.depth, new.words, new.lead = depth, lead.words, row
         return self._frontier.add(new, page)
-
-    def _add_step(self, page: Page) -> Page:
-        key = f"{page.key.partition(' step ')[0]} step {page.hop + 1}"
-        step = self._onward(page, key, page.target, "step")
-        self._frontier.add(step, page)
-        return step
-
-    def _add_next(self, page: Page, harvest: Harvest) -> dict[str, object]:
-        """Queue the next page, or say why there is none."""
-        if harvest.next is None:
-            return {"paging_end": harvest.paging_end}
-        new = self._onward(page, self._key(page, harvest.next, "next"), harvest.next, "next")
-        if known := self._frontier.find(new.key, new.scope, page.page_type):
-            self._frontier.bring_closer(known, page.depth)
-            return {"next_page": known, "paging_end": "its next page is already part of the run"}
-        return {"next_page": self._frontier.add(new, page)}
 
     def _add_links(self, page: Page, harvest: Harvest) -> dict[str, object]:
         links: list[tuple[int, int, str | None]] = []
@@ -223,15 +232,20 @@ class Ledger:
 
     def _add_link(self, page: Page, link: Link) -> int | None:
         is_sitemap = link.page_type is None
-        depth = page.depth + (not is_sitemap)
-        if known := self._frontier.find(link.key, TABLE_SCOPE):
+        depth, page_type = page.depth + (not is_sitemap), link.page_type or page.page_type
+        url = self._address_for(page_type, link.url)
+        key = link.key if url == link.url else page_key(url)
+        if known := self._frontier.find(key, TABLE_SCOPE):
             self._frontier.bring_closer(known, depth)
+        elif link.is_unsafe or self._bounds.is_unsafe(url):
+            _log.info("Leaving %s, which would change something", url)
+            left = page.child(key, TABLE_SCOPE, page_type, Target(url), "link")
+            known = self._frontier.add(left, page, "unsafe")
         elif is_sitemap and page.hop >= MAX_SITEMAP_NESTING:
             return None
         else:
             way: Way = "sitemap" if is_sitemap else "link"
-            page_type = link.page_type or page.page_type
-            new = self._child(page, link.key, TABLE_SCOPE, page_type, Target(link.url), way)
+            new = page.child(key, TABLE_SCOPE, page_type, Target(url), way)
             new.depth, new.words, new.hop = depth, link.text, (page.hop + 1) * is_sitemap
             # A further sitemap waits for the pages of this one, in case a limit ends the run.
             new.level = self._frontier.level_at(page.depth + 1) + 0.5 * is_sitemap
@@ -239,32 +253,17 @@ class Ledger:
         self._frontier.count_links(known, link.count)
         return known
 
-    def _key(self, page: Page, target: Target, way: Way) -> str:
-        """A search's next pages are its own, even where their addresses are another search's."""
-        return key_of(target, {} if way in ("link", "sitemap") else page.inputs)
+    def _address_for(self, page_type: str, url: str) -> str:
+        """Without a browser, every route of a page is the same page."""
+        is_kept = "#" not in url or self._recipe.pages[page_type].uses_browser
+        return url if is_kept else without_fragment(url)
 
-    def _onward(self, page: Page, key: str, target: Target, way: Way) -> Page:
-        # Each followed chain must be whole for its own row, even where two chains share pages.
-        scope = TABLE_SCOPE if page.scope == TABLE_SCOPE else page.first_of_chain
-        new = self._child(page, key, scope, page.page_type, target, way)
-        new.chain, new.hop, new.words, new.lead = (
-            page.first_of_chain,
-            page.hop + 1,
-            page.words,
-            page.lead,
-        )
-        return new
 
-    def _child(
-        self, parent: Page, key: str, scope: int, page_type: str, target: Target, way: Way
-    ) -> Page:
-        return Page(
-            *(key, scope, page_type, target, way, parent.inputs),
-            depth=parent.depth,
-            place=parent.place,
-            level=parent.level,
-            is_guarded=parent.is_guarded,
-        )
+def _lacks_cells(harvest: Harvest) -> bool:
+    """A guess that finds another kind of page says nothing about the list."""
+    return harvest.is_empty or bool(
+        harvest.make and harvest.records and not harvest.make.matched and not harvest.extra_columns
+    )
 
 
 def _telling(recipe: Recipe, page_type: str) -> set[str]:

@@ -8,8 +8,11 @@ from typing import Any, Literal, TypeAlias
 
 from rowpick.target import Target
 
-Way: TypeAlias = Literal["start", "next", "step", "link", "sitemap", "follow", "download"]
-"""A step is a click or a scroll in the browser, which has no address of its own."""
+Way: TypeAlias = Literal["start", "next", "guess", "step", "link", "sitemap", "follow", "download"]
+"""A step is a click or a scroll in the browser, which has no address of its own.
+
+A guess is the address after a page that ended its chain, but may only have been out of order.
+"""
 
 TABLE_SCOPE = 0
 """Of the pages whose rows begin a row of the table."""
@@ -18,7 +21,7 @@ FILE_SCOPE = -2
 
 COLUMNS = (
     "id, key, scope, page_type, url, post, inputs, host, reached_by, chain, hop, depth, place, "
-    "level, is_guarded, words, lead"
+    "level, is_guarded, words, lead, barren"
 )
 
 
@@ -39,11 +42,27 @@ class Page:
     is_guarded: bool = False
     words: str | None = None
     lead: str | None = None
+    barren: int = 0
+    """How many pages in a row, just before it in its chain, brought nothing new."""
     id: int = 0
 
     @property
     def first_of_chain(self) -> int:
         return self.chain or self.id
+
+    def child(self, key: str, scope: int, page_type: str, target: Target, way: Way) -> "Page":
+        """A page that this one leads to."""
+        return Page(
+            *(key, scope, page_type, target, way, self.inputs),
+            depth=self.depth,
+            place=self.place,
+            level=self.level,
+            is_guarded=self.is_guarded,
+        )
+
+    def key_for(self, target: Target) -> str:
+        """Of another address for this page."""
+        return key_of(target, {} if self.reached_by in ("link", "sitemap") else self.inputs)
 
     def as_row(self) -> tuple[object, ...]:
         """For `COLUMNS`."""
@@ -53,7 +72,7 @@ class Page:
             *(self.id or None, self.key, self.scope, self.page_type, target.url, post),
             *(json.dumps(self.inputs) if self.inputs else None, self.host, self.reached_by),
             *(self.chain, self.hop, self.depth, self.place, self.level, self.is_guarded),
-            *(self.words, self.lead),
+            *(self.words, self.lead, self.barren),
         )
 
 

@@ -5,14 +5,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
+from typing import Literal, TypeAlias
 
 from sqlite_utils import Database
 
 from rowpick.errors import WrongInput
+from rowpick.extract.gates import GUEST_VIEW
 from rowpick.store.runs import Run, latest_run, latest_run_with_results
 
 _GONE = "reached_by in ('follow', 'download') and status in (404, 410)"
-_BROKEN_LINK = "reached_by = 'link' and coalesce(cause, '') not in ('login', 'blocked')"
+_BROKEN_LINK = (
+    "reached_by = 'link' and coalesce(cause, '') not in ('login', 'blocked', 'refused', 'fault')"
+)
+_MISFITS_TOLERATED = 0.1
+
+Doubt: TypeAlias = Literal["misfit", "cut", "unpaged"]
+"""A page does not fit its type; its list ends too early; its next pages were not asked for."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,9 @@ class Problem:
     can_retry: bool = False
     needs_login: bool = False
     inputs: Mapping[str, str] = field(default_factory=dict, hash=False)
+    doubt: Doubt | None = None
+    """Where it is a judgement, which the user may overrule."""
+    page: int | None = None
 
     @property
     def place(self) -> str:
@@ -34,52 +45,79 @@ class Problem:
         return f"{searched} at {self.url}" if searched else self.url or ""
 
 
+def problems_of(db: Database, run: Run) -> Iterator[Problem]:
+    return chain(run_problems(db, run), page_problems(db, run))
+
+
 def page_problems(db: Database, run: Run) -> Iterator[Problem]:
     """One for each page that failed, or that was read with a note."""
     query = (
-        f"select url, inputs, problem, state = 'failed', cause, {_GONE}, {_BROKEN_LINK} "
-        "from pages indexed by pages_with_problems where run = ? and problem is not null "
-        "order by id"
+        f"select id, url, inputs, problem, state = 'failed', cause, {_GONE}, {_BROKEN_LINK}, "
+        "page_type, chain from pages indexed by pages_with_problems "
+        "where run = ? and problem is not null order by id"
     )
 
-    # A few dead links are normal on any site. When most are, something else is wrong.
+    # A few dead links or notices are normal on any site. When many are, something else is wrong.
     @cache
-    def most_are(failure: str, ways: str, fewest: int) -> bool:
+    def share_of(failure: str, among: str, fewest: int = 1) -> float:
         failed, asked = db.execute(
             f"select count(*) filter (where {failure}), count(*) from pages "
-            f"where run = ? and reached_by in ({ways}) and state in ('done', 'failed')",
+            f"where run = ? and {among} and state in ('done', 'failed')",
             [run.id],
         ).fetchone()
-        return bool(failed * 2 > asked and failed >= fewest)
+        return float(failed / asked if failed >= fewest else 0)
 
-    for url, inputs, problem, has_failed, cause, is_gone, is_broken_link in db.execute(
-        query, [run.id]
-    ):
+    for row in db.execute(query, [run.id]):
+        page, url, inputs, problem, has_failed, cause, is_gone, is_broken_link, name, first = row
+        needs_login = cause == "login" or problem == GUEST_VIEW
         is_alarm = bool(has_failed)
-        if has_failed and is_gone:
-            is_alarm = most_are(_GONE, "'follow', 'download'", 1)
+        if cause == "misfit":
+            is_in_chain = first is not None or run.recipe.pages[name].is_paged
+            share = share_of("cause = 'misfit'", f"page_type = {db.quote(name)}")
+            is_alarm = needs_login or is_in_chain or share > _MISFITS_TOLERATED
+        elif has_failed and is_gone:
+            is_alarm = share_of(_GONE, "reached_by in ('follow', 'download')") > 0.5
         elif has_failed and is_broken_link:
-            is_alarm = cause == "passing" and most_are("cause = 'passing'", "'link'", 3)
+            is_alarm = (
+                cause == "passing" and share_of("cause = 'passing'", "reached_by = 'link'", 3) > 0.5
+            )
         yield Problem(
             is_alarm,
             problem,
             url,
             can_retry=bool(has_failed),
-            needs_login=cause == "login",
+            needs_login=needs_login,
             inputs=json.loads(inputs or "{}"),
+            doubt="misfit" if cause == "misfit" else None,
+            page=page,
         )
 
 
 def run_problems(db: Database, run: Run) -> list[Problem]:
     """What can be said only of a finished run as a whole."""
-    query = "select is_alarm, message, url, is_change from findings where run = ? order by rowid"
+    query = (
+        "select is_alarm, message, findings.url, is_change, kind, page, inputs from findings "
+        "left join pages on pages.id = page where findings.run = ? order by findings.rowid"
+    )
     found = db.execute(query, [run.id]) if run.is_finished else ()
-    return [Problem(bool(alarm), text, url, bool(change)) for alarm, text, url, change in found]
+    return [
+        Problem(
+            bool(is_alarm),
+            message,
+            url,
+            bool(is_change),
+            can_retry=doubt == "cut",
+            inputs=json.loads(inputs or "{}"),
+            doubt=doubt,
+            page=page,
+        )
+        for is_alarm, message, url, is_change, doubt, page, inputs in found
+    ]
 
 
 def add_findings(db: Database, run: Run, problems: Iterable[Problem]) -> None:
-    rows = [(run.id, each.is_alarm, each.is_change, each.message, each.url) for each in problems]
-    db.conn.executemany("insert into findings values (?, ?, ?, ?, ?)", rows)
+    rows = [(run.id, e.is_alarm, e.is_change, e.message, e.url, e.doubt, e.page) for e in problems]
+    db.conn.executemany("insert into findings values (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def accept_changes(db: Database, run: Run) -> None:
@@ -89,11 +127,15 @@ def accept_changes(db: Database, run: Run) -> None:
     with db.atomic():
         query = "update findings set is_alarm = 0, is_change = 0 where run = ? and is_change"
         db.execute(query, [run.id])
-        db.table("runs").update(run.id, {"is_healthy": True})
+        db.table("runs").update(run.id, {"is_healthy": True, "is_accepted": True})
 
 
 def has_alarm(db: Database, run: Run) -> bool:
-    return any(each.is_alarm for each in chain(run_problems(db, run), page_problems(db, run)))
+    return any(each.is_alarm for each in problems_of(db, run))
+
+
+def is_complete(db: Database, run: Run) -> bool:
+    return run.is_finished and not has_alarm(db, run)
 
 
 def export_warning(db: Database, run: Run) -> str | None:

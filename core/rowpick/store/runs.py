@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from sqlite_utils import Database
 
@@ -13,7 +13,13 @@ from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.settings import CrawlSettings
 
-_HAS_RESULTS = "exists (select 1 from pages where run = runs.id and state = 'done')"
+HAS_RESULTS = (
+    "exists (select 1 from pages where run = runs.id and (state = 'done' or cause = 'misfit'))"
+)
+"""A condition on `runs`: the site gave it a page, if only one that was then refused."""
+
+_STALE_AFTER = timedelta(days=1)
+_FLAGS = ("is_offline", "is_healthy", "has_records", "is_accepted", "awaits_export")
 # These say how fast to ask or what to keep, and change no row.
 _MANNERS = (
     "delay",
@@ -37,6 +43,9 @@ class Run:
     is_healthy: bool = False
     has_records: bool = True
     """Whether its failed pages can still be retried."""
+    is_accepted: bool = False
+    """Whether the user has said that the site really changed, so earlier runs are no standard."""
+    awaits_export: bool = False
 
     @property
     def started_text(self) -> str:
@@ -62,7 +71,8 @@ def add_run(db: Database, recipe: Recipe, *, is_offline: bool = False) -> Run:
         "started": started,
         "is_offline": is_offline,
     }
-    run_id = db.table("runs").insert(row).last_pk
+    with db.atomic():
+        run_id = db.table("runs").insert(row).last_pk
     assert isinstance(run_id, int)
     return Run(run_id, recipe, starts, datetime.fromisoformat(started), is_offline=is_offline)
 
@@ -76,6 +86,18 @@ def reopen_run(db: Database, run: Run, recipe: Recipe) -> Run:
     return replace(run, recipe=recipe, is_finished=False, is_healthy=False)
 
 
+def is_stale(db: Database, run: Run) -> bool:
+    """Whether it stopped so long ago that its rows should not be mixed with today's unasked."""
+    (latest,) = db.execute("select max(fetched) from pages where run = ?", [run.id]).fetchone()
+    stopped = max(run.started, datetime.fromisoformat(latest)) if latest else run.started
+    return datetime.now(UTC) - stopped > _STALE_AFTER
+
+
+def set_awaits_export(db: Database, run: Run, awaits: bool) -> None:
+    with db.atomic():
+        db.execute("update runs set awaits_export = ? where id = ?", [awaits, run.id])
+
+
 def starts_of(recipe: Recipe) -> str:
     data = recipe_to_data(recipe)
     text = json.dumps([data["start"], data.get("inputs")], sort_keys=True)
@@ -84,11 +106,11 @@ def starts_of(recipe: Recipe) -> str:
 
 def all_runs(db: Database) -> Iterator[Run]:
     """The latest first."""
-    return _runs(db, "true")
+    return runs_where(db, "true")
 
 
 def run_numbered(db: Database, number: int) -> Run:
-    if (run := next(_runs(db, "id = ?", number), None)) is None:
+    if (run := next(runs_where(db, "id = ?", number), None)) is None:
         raise WrongInput(f'There is no run {number}; "recipe runs" lists them.')
     return run
 
@@ -99,23 +121,11 @@ def latest_run(db: Database) -> Run | None:
 
 def latest_run_with_results(db: Database) -> Run | None:
     """A run that could not read a single page does not hide the results before it."""
-    return next(_runs(db, _HAS_RESULTS), None)
+    return next(runs_where(db, HAS_RESULTS), None)
 
 
-def run_before(db: Database, run: Run, *, healthy: bool = False) -> Run | None:
-    """The last finished run of the same start addresses."""
-    condition = "is_healthy" if healthy else f"finished is not null and {_HAS_RESULTS}"
-    return next(_runs(db, f"id < ? and starts = ? and {condition}", run.id, run.starts), None)
-
-
-def last_run_with_pages(db: Database, recipe: Recipe, before: int = 2**62) -> Run | None:
-    """The last run of these start addresses that asked the site and still has its pages."""
-    has_pages = "exists (select 1 from pages where run = runs.id and saved is not null)"
-    condition = f"id < ? and starts = ? and not is_offline and {has_pages}"
-    return next(_runs(db, condition, before, starts_of(recipe)), None)
-
-
-def _runs(db: Database, condition: str, *values: object) -> Iterator[Run]:
+def runs_where(db: Database, condition: str, *values: object) -> Iterator[Run]:
+    """The latest first."""
     query = f"select id from runs where {condition} order by id desc"
     for (number,) in db.execute(query, values):
         row = db.table("runs").get(number)
@@ -125,7 +135,7 @@ def _runs(db: Database, condition: str, *values: object) -> Iterator[Run]:
             row["starts"],
             datetime.fromisoformat(row["started"]),
             row["finished"] is not None,
-            *(bool(row[name]) for name in ("is_offline", "is_healthy", "has_records")),
+            **{name: bool(row[name]) for name in _FLAGS},
         )
 
 

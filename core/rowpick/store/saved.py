@@ -87,7 +87,8 @@ class Earlier:
 
 def earlier_page(db: Database, run: Run, key: str, *, is_file: bool = False) -> Earlier | None:
     query = (
-        "select coalesce(same_as, id) from pages where run = ? and key = ? "
+        "select iif(cause is 'misfit', id, coalesce(same_as, id)) "
+        "from pages where run = ? and key = ? "
         "and (reached_by = 'download') = ? and state in ('done', 'failed', 'same') order by state"
     )
     found = db.conn.execute(query, [run.id, key, is_file]).fetchone()

@@ -104,5 +104,50 @@ _FIRST = (
         url text
     )""",
 )
+# From here on a page's state may also be unsafe (a link that would change something), missed (a
+# guess at a next page), or stray (in a chain that no longer leads to it).
+_EVIDENCE = (
+    "alter table runs add column is_accepted integer not null default 0",
+    # An accepted change is a finding that was turned from an alarm into a note.
+    """update runs set is_accepted = 1 where id in
+        (select run from findings where not is_alarm and message like '% since the run of %')""",
+    # JSON: a page type, the rows that it gave, and how many the site says that there are.
+    "alter table runs add column tally text",
+    "alter table runs add column awaits_export integer not null default 0",
+    """create table makes (         -- how pages are built; equal ones are stored once
+        id integer primary key,
+        digest blob not null unique,
+        features blob not null
+    )""",
+    "alter table pages add column make integer references makes",
+    # Equal for pages that call themselves the same.
+    "alter table pages add column label integer",
+    # How many pages in a row, just before it in its chain, brought nothing new.
+    "alter table pages add column barren integer not null default 0",
+    # What the page says of its list's length, and of the rows that come before its own.
+    "alter table pages add column stated_total integer",
+    "alter table pages add column rows_before integer",
+    # What tells each of its rows from those of other pages.
+    "alter table pages add column row_marks blob",
+    """create table withheld (      -- records that are kept out of the table, and why
+        chain integer not null references pages,
+        hop integer not null,
+        position integer not null,
+        page integer not null references pages,
+        cells text not null,
+        leads text,
+        run integer not null references runs,
+        reason text not null
+    )""",
+    "create index withheld_by_run on withheld (run, page)",
+    # "cut" for a list that ends too early, "unpaged" for one whose next pages were not asked for.
+    "alter table findings add column kind text",
+    "alter table findings add column page integer references pages",
+    """create table approvals (     -- what the user has said is right after all
+        page_type text not null,
+        make integer references makes,  -- pages that are built like this
+        key text                        -- or a chain that ends at this request
+    )""",
+)
 # Add to the end, and change none.
-MIGRATIONS = (_FIRST,)
+MIGRATIONS = (_FIRST, _EVIDENCE)

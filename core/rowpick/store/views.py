@@ -7,6 +7,8 @@ from itertools import chain
 from sqlite_utils import Database
 from sqlite_utils.db import quote_identifier
 
+from rowpick.store.runs import HAS_RESULTS
+
 # SQLite joins at most 500 selects, and gives at most 2,000 columns.
 _MOST_LAYOUTS = 100
 _MOST_COLUMNS = 1990
@@ -16,8 +18,8 @@ def publish_views(db: Database) -> None:
     """A run that could not read a single page does not hide the results before it."""
     layouts: dict[str, list[int]] = {}
     for number, columns in db.execute(
-        "select id, columns from runs where finished is not null and columns != '[]' and exists "
-        "(select 1 from pages where run = runs.id and state = 'done') order by id desc"
+        "select id, columns from runs where finished is not null and columns != '[]' "
+        f"and {HAS_RESULTS} order by id desc"
     ):
         layouts.setdefault(columns, []).append(number)
     for view in ("results", "history"):

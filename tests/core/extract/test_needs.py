@@ -1,17 +1,26 @@
 """A page that is built only in part gives what the whole page gives."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from rowpick.document.html import parse_page
 from rowpick.extract.context import Context
-from rowpick.extract.harvest import harvest
+from rowpick.extract.harvest import harvest_of
 from rowpick.extract.needs import parts_needed
+from rowpick.extract.page import extract
 from rowpick.recipe.model import PageType
 from tests.support.jumbles import FROM_ROOT, PATHS, css, jumble
 from tests.support.recipes import LIST
 from tests.support.runner import items
+
+
+def harvest(page, document):
+    """A run builds the whole of a page that gives nothing, to see how that is made."""
+    extraction = extract(page, document)
+    found = harvest_of(extraction, page, document, Context())
+    return replace(found, make=None, label=None) if extraction.is_empty else found
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -25,7 +34,7 @@ def test_any_recipe_reads_the_same_from_its_parts(seed):
         page = PageType(rows=rows, next=rng.choice([onward, None]), fields=fields)
         body, parts = jumble(rng), parts_needed(page)
         whole, part = (parse_page(body, "http://a.test/", None, each) for each in (None, parts))
-        assert harvest(page, part, Context()) == harvest(page, whole, Context()), page
+        assert harvest(page, part) == harvest(page, whole), page
         cut_down += len(list(part.root.iter())) < len(list(whole.root.iter()))
     assert cut_down > 15
 

@@ -7,7 +7,7 @@ from rowpick.browse.actions import is_dismissal
 from rowpick.document.nodes import Document, element_of
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import Snapshot, Spot
-from rowpick.extract.gates import LOGS_OUT
+from rowpick.extract.unsafe_links import LOGS_OUT
 from rowpick.infer.names import tidied
 from rowpick.infer.paging import selector_for_control
 from rowpick.infer.quoting import css_string, xpath_string

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from functools import reduce
+from typing import Literal
 from urllib.parse import unquote
 
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
@@ -218,7 +219,9 @@ class _Data:
             quote=self._quote.text(),
             header=usual if row is None else row or False,
         )
-        paging: Selector | Paging | None = None if isinstance(page.next, Paging) else page.next
+        paging: Selector | Paging | Literal[False] | None = (
+            None if isinstance(page.next, Paging) else page.next
+        )
         if parameter := self._parameter.text().strip():
             cursor = (
                 page.next_selector

@@ -29,6 +29,7 @@ _SCREEN = QSize(1280, 900)
 # A page grows by about 1.5 MB with each load, and gives that back only when it is replaced.
 _LOADS_PER_PAGE = 25
 _SECONDS_FOR_COOKIES = 1
+_SECONDS_FOR_A_REPLACEMENT = 0.05
 
 
 def with_browser(work: Callable[[Engine], _T]) -> _T:
@@ -71,14 +72,19 @@ class OffscreenEngine:
         self._views: dict[UnwatchedPage, QWebEngineView] = {}
         self._spare: list[UnwatchedPage] = []
 
-    def open_tab(self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None) -> Tab:
-        page = self.main_thread.run(lambda: self._page_for(rules, cookies, proxy))
+    def open_tab(
+        self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None, *, is_unused: bool
+    ) -> Tab:
+        page = self.main_thread.run(lambda: self._page_for(rules, cookies, proxy, is_unused))
         deadline = time.monotonic() + _SECONDS_FOR_COOKIES
         while any(map(self._cookies.lacks, cookies)) and time.monotonic() < deadline:
             time.sleep(0.005)
         return _Tab(self, page)
 
     def changed_cookies(self) -> list[Cookie]:
+        if self.main_thread.run(lambda: self._cookies.has_removals):
+            # A cookie is replaced in two reports, and the second may still be on its way.
+            time.sleep(_SECONDS_FOR_A_REPLACEMENT)
         return self.main_thread.run(self._cookies.take_changes)
 
     def release(self, page: UnwatchedPage, *, is_broken: bool) -> None:
@@ -96,11 +102,13 @@ class OffscreenEngine:
         dispose(self._profile)
 
     def _page_for(
-        self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None
+        self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None, is_unused: bool
     ) -> UnwatchedPage:
         if not self._views:
             use_proxy(proxy)
-        page = self._spare.pop() if self._spare else self._new_page()
+        if is_unused and self._spare:
+            self.release(self._spare.pop(), is_broken=True)
+        page = self._spare.pop() if not is_unused and self._spare else self._new_page()
         page.rules = rules
         self._cookies.add(cookies)
         return page

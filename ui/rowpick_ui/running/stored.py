@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -18,17 +18,17 @@ from rowpick.recipe.model import Recipe
 from rowpick.repair.proposal import Repair, propose_repair
 from rowpick.store import database
 from rowpick.store.changes import Comparison, RowChange, runs_to_compare
+from rowpick.store.lineage import run_before
 from rowpick.store.problems import (
     Problem,
     accept_changes,
     export_warning,
-    page_problems,
-    run_problems,
+    problems_of,
 )
 from rowpick.store.queries import View, positions_in, rows_at
 from rowpick.store.results import columns_of, count_rows, read_rows
 from rowpick.store.retention import delete_run
-from rowpick.store.runs import Run, latest_run, latest_run_with_results, run_before, run_numbered
+from rowpick.store.runs import Run, latest_run, latest_run_with_results, run_numbered
 from rowpick.store.summaries import Summary, summaries
 from rowpick.wording import counted
 
@@ -81,7 +81,7 @@ def read_stored(path: Path, chosen: int | None, *, is_running: bool) -> Stored:
 
 
 def _problems(db: Database, run: Run) -> list[Problem]:
-    found = chain(run_problems(db, run), page_problems(db, run))
+    found = problems_of(db, run)
     problems = list(islice(found, MAX_LISTED))
     if unlisted := Counter(problem.is_alarm for problem in found):
         problems.append(Problem(bool(unlisted[True]), f"And {counted(unlisted.total(), 'other')}."))

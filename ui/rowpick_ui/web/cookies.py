@@ -10,6 +10,8 @@ from PySide6.QtWebEngineCore import QWebEngineProfile
 
 from rowpick.cookies import Cookie
 
+_LONG_AGO = 1
+
 
 class ProfileCookies(QObject):
     """Follows the store's changes, since it cannot be asked for its contents."""
@@ -26,16 +28,20 @@ class ProfileCookies(QObject):
     def all(self) -> list[Cookie]:
         return list(self._known.values())
 
+    @property
+    def has_removals(self) -> bool:
+        return any(each.expires == _LONG_AGO for each in self._changed.values())
+
     def take_changes(self) -> list[Cookie]:
         """One that has been removed comes as expired."""
         changes, self._changed = self._changed, {}
         return list(changes.values())
 
     def lacks(self, cookie: Cookie) -> bool:
-        known = self._known.get(_identity(cookie))
+        known = self._known.get(cookie.identity)
         is_expired = cookie.expires is not None and cookie.expires < time.time()
         is_known = known is not None and known.value == cookie.value
-        return not (is_expired or is_known or _identity(cookie) in self._changed)
+        return not (is_expired or is_known or cookie.identity in self._changed)
 
     def add(self, cookies: Iterable[Cookie]) -> None:
         for each in filter(self.lacks, cookies):
@@ -55,12 +61,16 @@ class ProfileCookies(QObject):
 
     def _note_added(self, cookie: QNetworkCookie) -> None:
         plain = _plain(cookie)
-        self._known[_identity(plain)] = self._changed[_identity(plain)] = plain
+        self._known[plain.identity] = self._changed[plain.identity] = plain
 
     def _note_removed(self, cookie: QNetworkCookie) -> None:
         plain = _plain(cookie)
-        self._known.pop(_identity(plain), None)
-        self._changed[_identity(plain)] = replace(plain, expires=1)
+        if self._known.pop(plain.identity, None) is None:
+            # A cookie that is set again just as it was is reported as removed twice, and the
+            # second report stands for its return.
+            self._note_added(cookie)
+        else:
+            self._changed[plain.identity] = replace(plain, expires=_LONG_AGO)
 
 
 def _plain(cookie: QNetworkCookie) -> Cookie:
@@ -68,7 +78,3 @@ def _plain(cookie: QNetworkCookie) -> Cookie:
     expires = None if cookie.isSessionCookie() else cookie.expirationDate().toSecsSinceEpoch()
     flags = cookie.isSecure(), cookie.isHttpOnly()
     return Cookie(name, value, cookie.domain(), cookie.path() or "/", *flags, expires)
-
-
-def _identity(cookie: Cookie) -> tuple[str, str, str]:
-    return cookie.domain, cookie.path, cookie.name

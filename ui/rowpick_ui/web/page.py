@@ -14,7 +14,7 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlRequestInterceptor,
 )
 
-from rowpick.addresses import is_web, resolve, without_fragment
+from rowpick.addresses import is_web, resolve, without_anchor
 from rowpick.target import Target
 from rowpick_ui.web.headers import OwnHeaders
 
@@ -22,7 +22,7 @@ from rowpick_ui.web.headers import OwnHeaders
 def address_of(url: QUrl) -> str:
     """Spelt as the crawler spells it."""
     text = bytes(url.toEncoded().data()).decode()
-    return without_fragment(resolve("about:blank", text) or text)
+    return without_anchor(resolve("about:blank", text) or text)
 
 
 def url_of(address: str) -> QUrl:

@@ -4,6 +4,8 @@
   const LONGEST_TIMER_MS = 10_000;
   const REPEATS_OF_A_CLOCK = 4;
   const LARGEST_REPLY = 50_000_000;
+  const ABORTED = 204;
+  const LARGEST_TEXT = 2_000_000;
   const tell = (...news) =>
     document.dispatchEvent(new CustomEvent("rowpick-activity", { detail: JSON.stringify(news) }));
   const wrap = (owner, name, apply) => {
@@ -11,7 +13,26 @@
   };
   const asText = (body) => (typeof body === "string" ? body : `${new URLSearchParams(body ?? "")}`);
 
-  function tellReply(method, url, body, status, text) {
+  // A counter is sent and forgotten. Only a request whose answer the page reads can fill a cell.
+  let requestCount = 0;
+  function whenAwaited(promise, notice) {
+    const then = promise.then.bind(promise);
+    Object.defineProperties(promise, {
+      // `await` calls `then` only on a promise that is not a plain one.
+      constructor: { value: Object, configurable: true, writable: true },
+      then: {
+        value: (onAnswer, onFailure) => {
+          if (onAnswer) notice();
+          return then(onAnswer, onFailure);
+        },
+        configurable: true,
+        writable: true,
+      },
+    });
+  }
+
+  function tellReply(number, method, url, body, status, text) {
+    tell("answered", number, status, text.length < LARGEST_TEXT ? text : "");
     if (status === 0 || status === 429 || status >= 500) tell("fault", url);
     if (status === 200 && text.length < LARGEST_REPLY && /^\s*[[{]/.test(text.slice(0, 100))) {
       tell("reply", method.toUpperCase(), url, body, text);
@@ -30,15 +51,22 @@
       parameters[1] = { ...options, mode: "same-origin" };
     }
     const reply = Reflect.apply(send, self, parameters);
+    const number = ++requestCount;
     tell("requests", 1);
+    tell("asked", number, url);
     reply
       .then(async (response) => {
         const isText = !/stream|image|video|audio/.test(response.headers.get("content-type"));
         const text = isText ? await response.clone().text() : "";
-        tellReply(method, url, await body, response.status || 204, text);
+        tellReply(number, method, url, await body, response.status || 204, text);
       })
-      .catch((error) => error.name === "AbortError" || tell("fault", url))
+      .catch((error) =>
+        error.name === "AbortError"
+          ? tell("answered", number, ABORTED, "")
+          : tellReply(number, method, url, "", 0, ""),
+      )
       .finally(() => tell("requests", -1));
+    whenAwaited(reply, () => tell("awaited", number));
     return reply;
   });
 
@@ -47,21 +75,33 @@
     opened.set(request, [parameters[0], URL.parse(parameters[1], document.baseURI)?.href ?? ""]);
     return Reflect.apply(open, request, parameters);
   });
+  const listenedTo = new WeakSet();
+  const listen = EventTarget.prototype.addEventListener;
+  XMLHttpRequest.prototype.addEventListener = function (type, ...rest) {
+    if (/^(load|loadend|readystatechange)$/.test(type)) listenedTo.add(this);
+    return EventTarget.prototype.addEventListener.call(this, type, ...rest);
+  };
+  const isAwaited = (request) =>
+    listenedTo.has(request) || request.onload || request.onloadend || request.onreadystatechange;
   wrap(XMLHttpRequest.prototype, "send", (send, request, parameters) => {
+    const number = ++requestCount;
     let isAborted = false;
     const end = () => {
       tell("requests", -1);
       const isText = ["", "text"].includes(request.responseType);
       const text = isText ? request.responseText : JSON.stringify(request.response);
-      if (!isAborted)
-        tellReply(...opened.get(request), asText(parameters[0]), request.status, text);
+      if (isAborted) tell("answered", number, ABORTED, "");
+      else tellReply(number, ...opened.get(request), asText(parameters[0]), request.status, text);
     };
     if (opened.has(request)) {
       tell("requests", 1);
-      request.addEventListener("abort", () => {
+      tell("asked", number, opened.get(request)[1]);
+      // A script may set its handlers just after sending.
+      queueMicrotask(() => isAwaited(request) && tell("awaited", number));
+      listen.call(request, "abort", () => {
         isAborted = true;
       });
-      request.addEventListener("loadend", end, { once: true });
+      listen.call(request, "loadend", end, { once: true });
     }
     return Reflect.apply(send, request, parameters);
   });

@@ -5,6 +5,7 @@ globalThis.rowpick = (() => {
   const UNREAD = new Set(["style", "template"]);
   const ADDRESSES = new Set(["href", "src"]);
   const MOST_REPLIES = 40;
+  const MOST_REQUESTS = 200;
 
   const id = Math.random().toString(36).slice(2);
   let version = 0;
@@ -23,14 +24,26 @@ globalThis.rowpick = (() => {
   const activity = { requests: 0, timers: 0, isTicking: false, faults: [] };
   let replies = [];
   let replyCount = 0;
+  const asked = new Map();
+  let texts = [];
   document.addEventListener("rowpick-activity", (event) => {
     const [kind, ...news] = JSON.parse(event.detail);
     if (kind === "requests" || kind === "timers") activity[kind] += Number(news[0]);
     if (kind === "ticking") activity.isTicking = true;
     // Other sites' requests are mostly for adverts, and fail all the time.
     const site = location.hostname.split(".").slice(-2).join(".");
-    const isOwn = kind === "fault" && URL.parse(news[0])?.hostname.endsWith(site);
-    if (isOwn) activity.faults.push(String(news[0]));
+    const isOwn = (url) => Boolean(URL.parse(url)?.hostname.endsWith(site));
+    if (kind === "fault" && isOwn(news[0])) activity.faults.push(String(news[0]));
+    if (kind === "asked") {
+      asked.set(news[0], { url: String(news[1]), isOwn: isOwn(news[1]), status: null });
+      if (asked.size > MOST_REQUESTS) asked.delete(asked.keys().next().value);
+    }
+    const request = asked.get(news[0]);
+    if (kind === "awaited" && request) request.isAwaited = true;
+    if (kind === "answered" && request) {
+      request.status = Number(news[1]);
+      if (request.status === 200) texts = [...texts.slice(1 - MOST_REPLIES), String(news[2])];
+    }
     // The first ones hold a list's first page.
     if (kind === "reply" && news.length === 4) {
       replyCount += 1;
@@ -95,6 +108,13 @@ globalThis.rowpick = (() => {
     summary: () => ({ id, version, path: pathOf(window), replies: replyCount }),
     identify: () => JSON.stringify(id),
     captures: () => JSON.stringify(replies),
+    texts: () => JSON.stringify(texts),
+    awaited: () =>
+      JSON.stringify(
+        [...asked.values()]
+          .filter((request) => request.isAwaited && request.isOwn)
+          .map(({ url, status }) => [url, status]),
+      ),
 
     // A line about the frame, then its nodes unless Python has them. `isThorough` is for changes
     // that no observer reports, such as a new shadow root or a class.

@@ -7,16 +7,26 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
+from rowpick.audit.approvals import add_approval
+from rowpick.audit.drift import changes_in_shape
+from rowpick.audit.endings import check_endings
+from rowpick.audit.findings import findings_of
+from rowpick.audit.misfits import refuse_misfits
+from rowpick.audit.strays import drop_strays
+from rowpick.errors import WrongInput
 from rowpick.extract.harvest import encode_json
 from rowpick.extract.refining import as_text
-from rowpick.store.findings import findings_of
+from rowpick.store.frontier import Frontier
 from rowpick.store.joining import Join, JoinedRow
+from rowpick.store.lineage import run_before
 from rowpick.store.link_graph import settle_links
-from rowpick.store.problems import Problem, add_findings
-from rowpick.store.profiles import changes_in_shape, profile_of
+from rowpick.store.problems import Problem, accept_changes, add_findings, problems_of
+from rowpick.store.profiles import profile_of
 from rowpick.store.retention import drop_old_pages
 from rowpick.store.runs import Run, now
+from rowpick.store.start_feed import StartFeed
 from rowpick.store.views import publish_views
+from rowpick.store.withholding import restore_withheld
 from rowpick.wording import counted, shortened
 
 _STEPS_BETWEEN_CHECKS = 100_000
@@ -38,9 +48,27 @@ def finish_run(db: Database, run: Run, unread: int, is_stopped: Callable[[], boo
     return finished
 
 
+def approve_pages(db: Database, run: Run, pages: Iterable[int]) -> Run:
+    """The user says that these pages in doubt are right, so the run is judged again with that."""
+    if not run.is_finished or not run.has_records:
+        raise WrongInput("Only a page of the latest finished run can be said to be right.")
+    with db.atomic():
+        for page in pages:
+            add_approval(db, run, page)
+        finished = _finish(db, run, StartFeed(db, run, Frontier(db, run)).unqueued)
+        if run.is_accepted:
+            accept_changes(db, finished)
+    return finished
+
+
 def _finish(db: Database, run: Run, unread: int) -> Run:
     for table in ("rows", "findings"):
         db.execute(f"delete from {table} where run = ?", [run.id])
+    restore_withheld(db, run)
+    drop_strays(db, run)
+    healthy = run_before(db, run, healthy=True)
+    refuse_misfits(db, run, healthy)
+    endings = check_endings(db, run)
     settle_links(db, run)
     join = Join(db, run)
     keys = _Keys(db, join.columns, run.recipe.key)
@@ -61,9 +89,12 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
     db.table("runs").update(run.id, ending)
     run = replace(run, is_finished=True)
     profile = profile_of(db, run)
-    changes = changes_in_shape(db, run, profile)
-    add_findings(db, run, [*changes, *keys.findings(), *findings_of(db, run, profile, unread)])
-    is_healthy = profile.has_a_shape and not changes
+    changes = changes_in_shape(db, run, profile, healthy)
+    own = list(findings_of(db, run, profile, unread, healthy))
+    add_findings(db, run, [*changes, *endings, *keys.findings(), *own])
+    problems = (each for each in problems_of(db, run) if each.is_alarm)
+    is_in_doubt = any(each.is_change or each.doubt for each in problems)
+    is_healthy = profile.has_a_shape and not is_in_doubt
     db.table("runs").update(run.id, {"profile": profile.as_json(), "is_healthy": is_healthy})
     publish_views(db)
     return replace(run, is_healthy=is_healthy)

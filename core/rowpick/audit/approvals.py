@@ -1,0 +1,48 @@
+"""What the user has said is right after all. It holds for later runs too."""
+
+from collections.abc import Iterable
+
+from sqlite_utils import Database
+
+from rowpick.errors import WrongInput
+from rowpick.extract.make import Make
+from rowpick.store.makes import Makes
+from rowpick.store.runs import Run
+
+_FEATURES_THAT_MAY_DIFFER = 0.05
+
+
+def add_approval(db: Database, run: Run, page: int) -> None:
+    """For a page that was refused, or one that a list was thought to go on behind."""
+    found = db.execute(
+        "insert into approvals select page_type, iif(cause is 'misfit', make, null), key "
+        "from pages where id = ?1 and run = ?2 and (cause is 'misfit' or id in "
+        "(select page from findings where run = ?2 and kind is not null))",
+        [page, run.id],
+    )
+    if not found.rowcount:
+        raise WrongInput("The run has no doubt about that page.")
+
+
+def approved_makes(db: Database, makes: Makes) -> dict[str, list[Make]]:
+    approved: dict[str, list[Make]] = {}
+    for name, make in db.execute("select distinct page_type, make from approvals where make"):
+        approved.setdefault(name, []).append(makes.get(make))
+    return approved
+
+
+def approved_keys(db: Database) -> set[str]:
+    """The requests whose place in their chain is not to be doubted."""
+    return {key for (key,) in db.execute("select key from approvals")}
+
+
+def is_like_approved(make: Make, approved: Iterable[Make]) -> bool:
+    return any(_is_same_kind(make, each) for each in approved)
+
+
+def _is_same_kind(make: Make, other: Make) -> bool:
+    """A page without cells is known by its heading, or one approval would let in every notice."""
+    signs = [(e.settings, e.failed_requests, e.is_signed_in, e.says_error) for e in (make, other)]
+    is_named_alike = bool(make.matched) or make.heading == other.heading
+    is_built_alike = len(make.parts ^ other.parts) <= _FEATURES_THAT_MAY_DIFFER * len(other.parts)
+    return signs[0] == signs[1] and is_named_alike and is_built_alike

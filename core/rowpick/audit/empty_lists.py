@@ -1,0 +1,75 @@
+"""Telling a list that is empty, which is healthy, from another page that stands in its place."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+from sqlite_utils import Database
+
+from rowpick.audit.peers import Peers
+from rowpick.audit.read_pages import ReadPage, page_numbered
+from rowpick.audit.templates import Template, names_itself_otherwise
+from rowpick.extract.make import Make
+
+_NO_LIST = "It lacks the list that the other pages of its type have, and may be a notice."
+_AN_ERROR = "It holds something else, such as an error, in the place of the list."
+_FRAME_KEPT = 0.3
+_FEWEST_IN_A_FRAME = 3
+# A search that found so many does not find none the next time.
+_MANY_ROWS = 8
+
+
+def empty_list_problem(db: Database, page: ReadPage, peers: Peers) -> str | None:
+    make, template = peers.make_of(page), peers.template or peers.earlier_template
+    assert make is not None
+    if make.says_error:
+        return _AN_ERROR
+    if template is None or page.stated_total == 0:
+        return None
+    usual = template.usual
+    if make.format != usual.format:
+        return _AN_ERROR
+    if make.holds_list_like(usual):
+        return None
+    if make.format == "json":
+        return _AN_ERROR if make.parts - template.known else None
+    before = page_numbered(db, page.parent) if page.chain else peers.earlier_self(page)
+    if peers.template is None:
+        # No page has rows. A redesign keeps the list's heading, and is reported as such.
+        has_changed = _is_named_otherwise(make, before, peers, template)
+        return _NO_LIST if has_changed and _was_no_small_search(page, before, peers) else None
+    if template.is_common and _lacks_frame(make, usual):
+        return _NO_LIST
+    is_named_otherwise = _is_named_otherwise(make, before, peers, template)
+    is_suspect = page.chain is not None or (
+        template.is_common and _was_no_small_search(page, before, peers)
+    )
+    return _NO_LIST if is_named_otherwise and is_suspect else None
+
+
+def _lacks_frame(make: Make, usual: Make) -> bool:
+    kept = len(usual.frame & make.parts)
+    return len(usual.frame) >= _FEWEST_IN_A_FRAME and kept < _FRAME_KEPT * len(usual.frame)
+
+
+def _is_named_otherwise(
+    make: Make, before: ReadPage | None, peers: Peers, template: Template
+) -> bool:
+    """An empty list keeps the heading of the page before it, of its own past, or of its peers."""
+    if make.repeats_its_link:
+        return False
+    if (reference := peers.make_of(before)) is not None:
+        return names_itself_otherwise(make, reference) and names_itself_otherwise(
+            make, template.usual
+        )
+    samples = peers.samples or peers.earlier_samples
+    is_uniform = all(each.make.heading == samples[0].make.heading for each in samples)
+    is_known_name = is_uniform and template.variety > 1
+    is_telling = is_known_name or template.usual.repeats_its_link
+    return is_telling and names_itself_otherwise(make, template.usual)
+
+
+def _was_no_small_search(page: ReadPage, before: ReadPage | None, peers: Peers) -> bool:
+    """A search that finds nothing often says so on a page of another kind."""
+    values = (value for _, value in parse_qsl(urlsplit(page.url).query))
+    has_words = any(not value.isdecimal() for value in values) and page.reached_by == "start"
+    is_search = bool(page.inputs or peers.page.steps) or has_words or " " in page.key
+    return not is_search or (before is not None and (before.row_count or 0) >= _MANY_ROWS)

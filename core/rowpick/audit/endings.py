@@ -1,0 +1,150 @@
+"""Whether each chain of pages has ended because its list has."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from rowpick.audit.approvals import approved_keys
+from rowpick.audit.read_pages import ReadPage, page_numbered, pages_where
+from rowpick.audit.repeats import Repeats
+from rowpick.audit.tallies import Tally, joined, pooled, tally_of
+from rowpick.audit.ways_on import LastPage, way_on
+from rowpick.extract.harvest import encode_json
+from rowpick.extract.paging import PagingEnd
+from rowpick.recipe.model import PageType
+from rowpick.store.problems import Doubt, Problem
+from rowpick.store.runs import Run
+from rowpick.store.withholding import refuse_page
+from rowpick.wording import counted
+
+# A page that is not a list's last is as full as its pages get, so the fullest are looked at.
+_FULLEST_LOOKED_AT = 12
+_IN_CHAINS = (
+    "run = ? and page_type = ? and reached_by != 'download' and (state in ('done', 'failed', "
+    "'waiting') or (state = 'same' and chain is not null))"
+)
+
+
+class _Chain(NamedTuple):
+    tally: Tally
+    last: LastPage | None
+    """None where the run knows that it has not come to the end."""
+
+
+def check_endings(db: Database, run: Run) -> list[Problem]:
+    """Also withholds repeated rows, and notes the rows that the site says there are."""
+    problems: list[Problem] = []
+    approved, tally = approved_keys(db), None
+    for name, page in run.recipe.pages.items():
+        if page.is_list or page.next:
+            check = _TypeCheck(db, run, name, approved)
+            problems += check.problems()
+            tally = check.tally or tally
+    db.table("runs").update(run.id, {"tally": tally and encode_json(tally)})
+    return problems
+
+
+class _TypeCheck:
+    """Checks the chains of one page type."""
+
+    def __init__(self, db: Database, run: Run, name: str, approved: set[str]) -> None:
+        self._db, self._run, self._name, self._approved = db, run, name, approved
+        self._page: PageType = run.recipe.pages[name]
+        self._doubts: dict[int, tuple[ReadPage, str]] = {}
+        self._page_sizes: set[int] = set()
+        self.tally: tuple[str, int, int] | None = None
+
+    def problems(self) -> Iterator[Problem]:
+        tallies: dict[int, Tally] = {}
+        leads_into: dict[int, int] = {}
+        lasts: list[LastPage] = []
+        for number, pages in groupby(self._pages(), key=lambda page: page.first_of_chain):
+            tally, last = self._settle(list(pages))
+            lasts += [last] if last else []
+            if self._page.total is not None:
+                tallies[number] = tally
+                onward = page_numbered(self._db, tally.end.next_page or tally.end.same_as)
+                if onward is not None and onward.first_of_chain != number:
+                    leads_into[number] = onward.first_of_chain
+        lists = joined(tallies, leads_into) if self._page.is_paged else pooled(tallies.values())
+        yield from self._check_totals(lists)
+        yield from self._check_last_pages(lasts)
+        for page, message in self._doubts.values():
+            if page.key not in self._approved:
+                yield self._problem(page, message, is_alarm=True)
+
+    def _pages(self) -> Iterator[ReadPage]:
+        order = "order by coalesce(chain, id), hop, id"
+        if not self._page.is_paged and self._page.total is None:
+            order = f"order by row_count desc, id limit {_FULLEST_LOOKED_AT}"
+        return pages_where(self._db, f"{_IN_CHAINS} {order}", self._run.id, self._name)
+
+    def _settle(self, chain: list[ReadPage]) -> _Chain:
+        self._refuse_gaps(chain)
+        repeats = Repeats(self._db, self._run, chain)
+        repeats.settle(self._approved)
+        self._doubts |= {page.id: (page, message) for page, message in repeats.doubts}
+        rows = sum(page.row_count or 0 for page in chain if page.state == "done") - repeats.withheld
+        self._page_sizes.update(page.row_count or 0 for page in repeats.fresh[:-1])
+        tally = tally_of(chain, rows)
+        is_open = chain[-1].state in ("waiting", "failed") or not repeats.fresh
+        return _Chain(tally, None if is_open else LastPage.of(chain, repeats.fresh))
+
+    def _refuse_gaps(self, chain: Sequence[ReadPage]) -> None:
+        """A guess that found rows shows that the page before it was not the end."""
+        for before, page in pairwise(chain):
+            is_gap = (
+                page.reached_by == "guess" and page.state == "done" and before.state != "failed"
+            )
+            if is_gap and before.id == page.parent and before.key not in self._approved:
+                problem = "It gave no rows of its own, though the list goes on behind it."
+                refuse_page(self._db, self._run, before.id, problem)
+
+    def _check_totals(self, lists: list[Tally]) -> Iterator[Problem]:
+        silent = [each for each in lists if each.rows and not each.totals]
+        stating = [each for each in lists if each.totals]
+        if stating and not silent:
+            rows, stated = sum(each.rows for each in stating), sum(each.stated for each in stating)
+            self.tally = self._name, rows, stated
+        elif silent and not stating:
+            message = 'The page states no total at "total", so its rows could not be checked.'
+            yield Problem(False, message, silent[0].end.url)
+        for each in stating if self._page.next is not False else ():
+            if each.is_short:
+                rows_text = counted(each.rows, "row")
+                message = (
+                    f"The list ends after {rows_text}, but the site says it has {each.stated:,}."
+                )
+                self._doubts[each.end.id] = each.end, message
+
+    def _check_last_pages(self, lasts: list[LastPage]) -> Iterator[Problem]:
+        if self._page.next is False:
+            return
+        lasts.sort(key=lambda last: -last.rows)
+        for place, last in enumerate(lasts):
+            if not self._may_go_on(last, place) or last.end.key in self._approved:
+                continue
+            if last.end.id in self._doubts or (sign := way_on(self._db, self._run, last)) is None:
+                continue
+            if self._page.is_paged:
+                message = f"Paging ends here, since {last.reason}, but the page shows {sign}."
+                self._doubts[last.end.id] = last.end, message
+            else:
+                message = (
+                    f'The list goes on: the page shows {sign}. Set "next" to read on, or '
+                    '"next = false" if only the first page is wanted.'
+                )
+                yield self._problem(last.end, message, is_alarm=False)
+
+    def _may_go_on(self, last: LastPage, place: int) -> bool:
+        """A page with fewer rows than all those that had a next one is the last."""
+        if last.end.paging_end == PagingEnd.ALREADY_READ and last.end.hop == 0:
+            return False
+        is_full = bool(self._page_sizes) and last.rows >= min(self._page_sizes)
+        return place < _FULLEST_LOOKED_AT or is_full
+
+    def _problem(self, page: ReadPage, message: str, *, is_alarm: bool) -> Problem:
+        kind: Doubt = "cut" if self._page.is_paged else "unpaged"
+        return Problem(is_alarm, message, page.url, doubt=kind, page=page.id)

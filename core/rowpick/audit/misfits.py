@@ -1,0 +1,181 @@
+"""Finding the pages that came with status 200, but are not the pages that were wanted."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+
+from sqlite_utils import Database
+
+from rowpick.audit.approvals import approved_makes, is_like_approved
+from rowpick.audit.empty_lists import empty_list_problem
+from rowpick.audit.peers import Batch, Peers, peer_groups
+from rowpick.audit.read_pages import ReadPage, pages_where
+from rowpick.audit.redirects import redirect_problem
+from rowpick.audit.templates import Fit, Sample, Template, names_itself_otherwise, template_of
+from rowpick.extract.gates import GUEST_VIEW
+from rowpick.extract.make import selectors_of
+from rowpick.store.makes import Makes
+from rowpick.store.runs import Run
+from rowpick.store.withholding import refuse_page
+
+_log = logging.getLogger(__name__)
+
+_UNLIKE = "It is not built like the other pages of its type, and may be a notice in their place."
+_SAME_EVERYWHERE = "Every address gave this same page, which lacks some of the columns."
+_PLACEHOLDER = "The data that it asked for did not come, so its values may be placeholders."
+_OTHER_LAYOUT = "It has another layout than most pages of its type, and lacks some of their values."
+_FEWEST_TO_VARY = 3
+
+
+def refuse_misfits(db: Database, run: Run, healthy: Run | None) -> None:
+    """Marks them as failed, and withholds their rows."""
+    makes = Makes(db)
+    groups = {(name, host): peers for name, host, peers in peer_groups(db, makes, run, healthy)}
+    verdicts = {place: dict(_by_make(peers)) for place, peers in groups.items()}
+    approved = approved_makes(db, makes)
+    refused: dict[int, str] = {}
+    for page in _suspects(db, run, groups, verdicts):
+        peers = groups[page.page_type, page.host]
+        problem = verdicts[page.page_type, page.host].get(page.make or 0)
+        if problem in (None, _UNLIKE, _OTHER_LAYOUT):
+            problem = _by_itself(db, page, peers) or problem
+        make = peers.make_of(page)
+        if problem and make and not is_like_approved(make, approved.get(page.page_type, ())):
+            refused[page.id] = problem
+    for number, problem in refused.items():
+        if problem == _OTHER_LAYOUT:
+            db.execute("update pages set problem = ? where id = ?", [problem, number])
+        else:
+            _log.warning("Refusing %s: %s", db.table("pages").get(number)["url"], problem)
+            refuse_page(db, run, number, problem)
+    # Addresses that were redirected to one page share its fate.
+    merged = "run = ? and state = 'same' and fetched is not null"
+    for page in list(pages_where(db, merged, run.id)):
+        if refused.get(page.same_as or 0, _OTHER_LAYOUT) != _OTHER_LAYOUT:
+            refuse_page(db, run, page.id, refused[page.same_as or 0])
+
+
+def _suspects(
+    db: Database,
+    run: Run,
+    groups: dict[tuple[str, str], Peers],
+    verdicts: dict[tuple[str, str], dict[int, str]],
+) -> Iterator[ReadPage]:
+    """The pages that need a look of their own. In most runs there are none."""
+    makes = ", ".join(str(make) for each in verdicts.values() for make in each)
+    changing = {name for (name, _), peers in groups.items() if peers.is_any_page}
+    changing &= {name for (name, _), peers in groups.items() if peers.earlier_samples}
+    condition = (
+        "run = ? and state = 'done' and make is not null and (not row_count or final_url != url "
+        f"or make in ({makes}) or page_type in ({', '.join('?' * len(changing))}))"
+    )
+    return pages_where(db, condition, run.id, *changing)
+
+
+def _by_make(peers: Peers) -> Iterator[tuple[int, str]]:
+    """The makes whose pages are all wrong, each with the reason. A later reason is the better."""
+    if not peers.is_any_page:
+        yield from _unlike_peers(peers)
+    all_samples = (*peers.samples, *peers.earlier_samples)
+    has_sign = any(each.make.is_signed_in for each in all_samples)
+    placeholders = _Placeholders(peers.samples)
+    if has_sign or placeholders.has_any or len(peers.batches) > len(peers.samples):
+        for batch in peers.batches:
+            sample = peers.sample(batch)
+            if has_sign and sample.make.is_signed_in is False:
+                yield batch.make, GUEST_VIEW
+            elif placeholders.are_in(sample):
+                yield batch.make, _PLACEHOLDER
+
+
+def _unlike_peers(peers: Peers) -> Iterator[tuple[int, str]]:
+    batches = [each for each in peers.batches if each.has_rows]
+    template, earlier = peers.template, peers.earlier_template
+    if template is None:
+        return
+    if earlier is not None and earlier.is_common:
+        if not all(earlier.differs(each.make) for each in peers.samples):
+            yield from _judged(batches, peers, earlier)
+        elif _is_one_notice(peers.samples, earlier):
+            yield from ((each.make, _UNLIKE) for each in batches)
+        # Or else all have changed alike, which is a redesign and is reported by its columns.
+    elif len(batches) == 1 and _is_same_everywhere(peers.samples[0], peers):
+        yield batches[0].make, _SAME_EVERYWHERE
+    if template.is_common:
+        yield from _judged(batches, peers, template)
+
+
+def _judged(batches: list[Batch], peers: Peers, template: Template) -> Iterator[tuple[int, str]]:
+    for batch in batches:
+        sample = peers.sample(batch)
+        fit = template.judge(sample)
+        if fit is Fit.MISFIT:
+            fit = template.judge(_with_its_like(sample, peers.samples))
+        if fit is Fit.MISFIT:
+            yield batch.make, _UNLIKE
+        elif fit is Fit.OTHER_LAYOUT and not template.usual.matched <= sample.make.matched:
+            yield batch.make, _OTHER_LAYOUT
+
+
+def _with_its_like(sample: Sample, samples: list[Sample]) -> Sample:
+    """Real pages of a second layout differ in small things, and so each has a make of its own."""
+    make = sample.make
+    like = [each for each in samples if make.settings and each.make.settings == make.settings]
+    others = [each for each in like if each.make.heading != make.heading]
+    return Sample(make, sample.pages, sample.variety + sum(each.variety for each in others))
+
+
+def _is_one_notice(samples: list[Sample], earlier: Template) -> bool:
+    first = samples[0].make
+    is_one = all(each.variety == 1 and each.make.heading == first.heading for each in samples)
+    is_data = first.format != "html" or earlier.usual.format != "html"
+    return (
+        is_one
+        and earlier.is_bare(first)
+        and (is_data or names_itself_otherwise(first, earlier.usual))
+    )
+
+
+def _is_same_everywhere(sample: Sample, peers: Peers) -> bool:
+    lacks_columns = bool(sample.make.matched) and selectors_of(peers.page) > sample.make.matched
+    is_repeated = sample.pages >= _FEWEST_TO_VARY and sample.variety == 1
+    return is_repeated and lacks_columns and bool(sample.make.heading) and not peers.page.is_list
+
+
+class _Placeholders:
+    """Tells a page whose data did not come from one that only lacks a counter or an advert."""
+
+    def __init__(self, samples: list[Sample]) -> None:
+        waiting = [each for each in samples if each.make.failed_requests]
+        self.has_any = bool(waiting)
+        self._pages = sum(each.pages for each in waiting)
+        self._counts: Counter[int] = Counter()
+        for each in waiting:
+            self._counts.update(dict.fromkeys(each.make.placeholders, each.pages))
+
+    def are_in(self, sample: Sample) -> bool:
+        """A value that differs from page to page is real."""
+        if self._pages < _FEWEST_TO_VARY:
+            return bool(sample.make.placeholders)
+        return any(self._counts[each] > 1 for each in sample.make.placeholders)
+
+
+def _by_itself(db: Database, page: ReadPage, peers: Peers) -> str | None:
+    if peers.is_any_page:
+        return _unlike_earlier_self(page, peers)
+    if page.final_url != page.url and (problem := redirect_problem(db, page, peers)):
+        return problem
+    if peers.page.is_list and not page.row_count:
+        return empty_list_problem(db, page, peers)
+    return None
+
+
+def _unlike_earlier_self(page: ReadPage, peers: Peers) -> str | None:
+    """Where pages have nothing in common, each can still be compared with what it was."""
+    make, before = peers.make_of(page), peers.make_of(peers.earlier_self(page))
+    if make is None or before is None or not names_itself_otherwise(make, before):
+        return None
+    template = template_of([Sample(before)], selectors_of(peers.page))
+    if template and not peers.page.is_list and template.differs(make) and template.is_bare(make):
+        return "It has lost most of what it had in the last healthy run, and may be a notice."
+    return None

@@ -1,0 +1,44 @@
+"""The pages that a run has read, with what they are judged by."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+
+class ReadPage(NamedTuple):
+    id: int
+    key: str
+    page_type: str
+    host: str
+    url: str
+    final_url: str | None
+    inputs: str | None
+    reached_by: str
+    parent: int | None
+    chain: int | None
+    hop: int
+    state: str
+    same_as: int | None
+    row_count: int | None
+    fingerprint: str | None
+    make: int | None
+    label: int | None
+    next_page: int | None
+    paging_end: str | None
+    stated_total: int | None
+    rows_before: int | None
+    row_marks: bytes | None
+
+    @property
+    def first_of_chain(self) -> int:
+        return self.chain or self.id
+
+
+def pages_where(db: Database, condition: str, *values: object) -> Iterator[ReadPage]:
+    query = f"select {', '.join(ReadPage._fields)} from pages where {condition}"
+    return map(ReadPage._make, db.conn.execute(query, values))
+
+
+def page_numbered(db: Database, number: int | None) -> ReadPage | None:
+    return next(pages_where(db, "id = ?", number), None)

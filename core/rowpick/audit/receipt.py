@@ -1,0 +1,104 @@
+"""The few plain lines that say what a run got, and how it knows that this is all."""
+
+import json
+import re
+from collections import Counter
+
+from sqlite_utils import Database
+
+from rowpick.extract.paging import PagingEnd
+from rowpick.store.problems import problems_of
+from rowpick.store.results import count_rows
+from rowpick.store.runs import Run
+from rowpick.wording import counted
+
+_UNREAD = {
+    "misfit": "that did not fit",
+    "refused": "that the site refused",
+    "barred": "that robots.txt bars",
+    "login": "that needed a login",
+    "gone": "that no longer existed",
+    "failed": "that failed",
+    "waiting": "that the run did not reach",
+    "beyond": "beyond the limits on depth",
+}
+_CUT_SHORT = {"failed": "a page failed", "waiting": "the run stopped before the last page"}
+
+
+def receipt_of(db: Database, run: Run) -> list[str]:
+    lines = (_verdict(db, run), _pages(db, run), *_paging(db, run), _left_out(db, run))
+    return [line for line in lines if line]
+
+
+def _verdict(db: Database, run: Run) -> str:
+    rows = count_rows(db, run)
+    alarms = {each.message for each in problems_of(db, run) if each.is_alarm}
+    state = f"Not complete ({counted(len(alarms), 'alarm')})" if alarms else "Complete"
+    said = counted(rows, "row")
+    if not run.is_finished:
+        return f"Not finished: {said} so far."
+    if tally := db.table("runs").get(run.id)["tally"]:
+        name, read, stated = json.loads(tally)
+        if read != rows:
+            said += f'; "{name}" gave {read:,}'
+        said += ", as the site says" if read == stated else f", and the site says {stated:,}"
+    return f"{state}: {said}."
+
+
+def _pages(db: Database, run: Run) -> str:
+    query = (
+        "select iif(reached_by = 'download', null, page_type), count(*) from pages "
+        "where run = ? and state = 'done' and coalesce(final_url, file) is not null "
+        "group by 1"
+    )
+    counts = dict(db.execute(query, [run.id]))
+    parts = [f"{counts[name]:,} {name}" for name in run.recipe.pages if name in counts]
+    files = f", and {counted(counts[None], 'file')}" if None in counts else ""
+    source = " from saved copies" if run.is_offline else ""
+    return f"Pages read{source}: {', '.join(parts) or 'none'}{files}."
+
+
+def _paging(db: Database, run: Run) -> list[str]:
+    """By the last page of each chain."""
+    paged = [name for name, page in run.recipe.pages.items() if page.is_paged]
+    lines = []
+    for name in paged:
+        # SQLite takes the bare columns from the row that has the maximum.
+        query = (
+            "select state, paging_end, max(hop) from pages where run = ? and page_type = ? "
+            "and reached_by != 'download' and (state in ('done', 'failed', 'waiting') "
+            "or (state = 'same' and chain is not null)) group by coalesce(chain, id)"
+        )
+        reasons = Counter(
+            _reason(state, end) for state, end, _ in db.execute(query, [run.id, name])
+        )
+        if reasons:
+            said = [
+                reason if reasons.total() == 1 else f"{reason} ({counted(count, 'list')})"
+                for reason, count in reasons.most_common()
+            ]
+            subject = "Paging" if len(paged) == 1 else f'Paging of "{name}"'
+            lines.append(f"{subject} ended: {'; '.join(said)}.")
+    return lines
+
+
+def _reason(state: str, end: str | None) -> str:
+    reason = _CUT_SHORT.get(state) or end or PagingEnd.NO_MORE_CAME
+    return re.sub("^it ", "the last page ", re.sub("^its ", "the last page's ", reason))
+
+
+def _left_out(db: Database, run: Run) -> str:
+    counts: Counter[str] = Counter()
+    for state, cause, status, count in db.execute(
+        "select state, cause, status, count(*) from pages where run = ? "
+        "and state in ('failed', 'waiting', 'beyond', 'unsafe') group by 1, 2, 3",
+        [run.id],
+    ):
+        counts[cause if cause in _UNREAD else "gone" if status in (404, 410) else state] += count
+    parts = [f"{counted(counts[key], 'page')} {why}" for key, why in _UNREAD.items() if counts[key]]
+    if counts["unsafe"]:
+        parts.append(f"{counted(counts['unsafe'], 'link')} that may change something")
+    query = "select count(*) from withheld where run = ? and reason = 'double'"
+    if doubles := db.execute(query, [run.id]).fetchone()[0]:
+        parts.append(f"{counted(doubles, 'row')} that came twice")
+    return f"Left out: {', '.join(parts) or 'nothing'}."

@@ -1,0 +1,61 @@
+"""Telling a page that has moved from one that has gone, and now leads home or to its list."""
+
+import re
+from urllib.parse import urlsplit
+
+from sqlite_utils import Database
+
+from rowpick.addresses import page_key
+from rowpick.audit.peers import Peers
+from rowpick.audit.read_pages import ReadPage, page_numbered
+
+_HOME = re.compile(r"(/[a-z]{2}([-_][A-Za-z]{2})?)?/?((index|default|home)\.\w+)?")
+_FIRST_PAGE = re.compile(r"(?<!\d)[01]\D*$")
+
+
+def redirect_problem(db: Database, page: ReadPage, peers: Peers) -> str | None:
+    assert page.final_url is not None
+    if page_key(page.final_url) == page_key(page.url) or page.reached_by == "step":
+        return None
+    problem = f"It redirects to {page.final_url}, which is not the page that was asked for."
+    parent = page_numbered(db, page.parent)
+    if parent and page.reached_by == "follow" and _is_at(page.final_url, parent, db):
+        return problem
+    if not _leads_up(page.url, page.final_url):
+        return None
+    if page.chain is not None:
+        first = page_numbered(db, page.chain)
+        return None if first is None or _is_at(page.final_url, first, db) else problem
+    # A list's "page 1" is another name for the list itself.
+    is_first_page = peers.page.is_list and _FIRST_PAGE.search(page.url) and page.parent is None
+    if is_first_page or peers.page.steps or page.key.partition(" ")[0] != page_key(page.url):
+        return None
+    return problem if _is_unusual(db, page, peers) else None
+
+
+def _is_at(url: str, page: ReadPage, db: Database) -> bool:
+    """Whether it is the address of that page, or of the first of its chain."""
+    pages = filter(None, (page, page_numbered(db, page.chain)))
+    return any(page_key(url) == page_key(each.final_url or each.url) for each in pages)
+
+
+def _leads_up(asked: str, landed: str) -> bool:
+    """Whether it lands on the home page, or on a folder above the page that was asked for."""
+    before, after = urlsplit(asked), urlsplit(landed)
+    if _HOME.fullmatch(after.path):
+        has_lost_its_query = bool(before.query) and not after.query
+        return not _HOME.fullmatch(before.path) or (has_lost_its_query and "=" in before.query)
+    rest = before.path.removeprefix(after.path.rstrip("/") + "/")
+    return rest != before.path and not _HOME.fullmatch(f"/{rest}".rstrip("/"))
+
+
+def _is_unusual(db: Database, page: ReadPage, peers: Peers) -> bool:
+    """A site may redirect all its addresses upwards, each to a place of its own."""
+    if (before := peers.earlier_self(page)) is not None:
+        return before.final_url != page.final_url
+    query = (
+        "select 1 from pages where run = ? and page_type = ? and id != ? and chain is null "
+        "and fetched is not null and (final_url = url or (final_url = ? and not ?)) limit 1"
+    )
+    values = [peers.run.id, page.page_type, page.id, page.final_url, peers.page.is_list]
+    return db.execute(query, values).fetchone() is not None

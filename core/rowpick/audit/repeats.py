@@ -1,0 +1,116 @@
+"""Keeping out what a chain gave twice: whole pages at its end, and rows of a list that shifted."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from sqlite_utils import Database
+
+from rowpick.audit.read_pages import ReadPage
+from rowpick.extract.identity import RowMark, unpacked_marks
+from rowpick.extract.paging import PagingEnd
+from rowpick.store.runs import Run
+from rowpick.store.withholding import refuse_page, withhold
+
+_FEWEST_TO_BE_NO_CHANCE = 3
+_FEWEST_TO_BE_ALL_DIFFERENT = 5
+
+
+class Repeats:
+    """Of one chain, whose pages are given in their order."""
+
+    def __init__(self, db: Database, run: Run, chain: Sequence[ReadPage]) -> None:
+        self._db, self._run, self._chain = db, run, chain
+        firsts: dict[str | None, ReadPage] = {}
+        self._originals: dict[int, ReadPage] = {}
+        for page in (each for each in chain if each.state == "done" and each.row_count):
+            if page.fingerprint and firsts.setdefault(page.fingerprint, page) is not page:
+                self._originals[page.id] = firsts[page.fingerprint]
+        self.fresh = [
+            each
+            for each in chain
+            if each.state == "done" and each.row_count and each.id not in self._originals
+        ]
+        """The pages that brought new rows."""
+        self.withheld = 0
+        self.doubts: list[tuple[ReadPage, str]] = []
+
+    def settle(self, approved: set[str]) -> None:
+        last_fresh = self.fresh[-1].hop if self.fresh else -1
+        for page in (each for each in self._chain if each.id in self._originals):
+            if page.hop > last_fresh:
+                self._settle_last(page)
+            elif self._is_copy(page) and page.key not in approved:
+                problem = "It repeats an earlier page, in the place of its own rows."
+                refuse_page(self._db, self._run, page.id, problem)
+                self.withheld += page.row_count or 0
+        if len(self.fresh) > 1:
+            for page, positions in self._doubles():
+                withhold(self._db, self._run, page.id, "double", positions)
+                self.withheld += len(positions)
+
+    def _is_copy(self, page: ReadPage) -> bool:
+        """A few values may be equal by chance, and so may the lists of two days."""
+        is_long = (page.row_count or 0) >= _FEWEST_TO_BE_NO_CHANCE
+        return is_long and page.label == self._originals[page.id].label
+
+    def _settle_last(self, page: ReadPage) -> None:
+        """For a repeat with nothing new behind it, as a site gives when asked past its end."""
+        end = self._chain[-1]
+        has_own_label = page.label != self._originals[page.id].label
+        has_items = any(mark.is_identified for mark in unpacked_marks(page.row_marks))
+        has_stalled = end.paging_end in (PagingEnd.REPEATS, PagingEnd.NO_ROWS)
+        if not has_stalled and not has_items and (has_own_label or page.row_count == 1):
+            return
+        withhold(self._db, self._run, page.id, "repeat")
+        self.withheld += page.row_count or 0
+        is_value = not self._run.recipe.pages[page.page_type].is_list
+        is_moving = page is end and end.label != self._chain[-2].label and end.next_page is None
+        if is_value and is_moving and not self._run.recipe.pages[page.page_type].step:
+            problem = (
+                "Paging was given up here, after many pages in a row had repeated earlier values. "
+                "Those pages are left out, and there may be more."
+            )
+            self.doubts.append((page, problem))
+
+    def _doubles(self) -> Iterator[tuple[ReadPage, set[int]]]:
+        """An item that was read before, or the last rows of one page at the top of the next."""
+        seen: set[bytes] = set()
+        marked = ((page, unpacked_marks(page.row_marks)) for page in self.fresh)
+        for (_, before), (page, marks) in pairwise(marked):
+            seen.update(mark.whole for mark in before if mark.is_identified)
+            doubles = {place for place, mark in enumerate(marks) if mark.whole in seen}
+            shifted = _overlap(before, marks)
+            if len(shifted) > 1 or any(marks[place].is_identified for place in shifted):
+                doubles.update(shifted)
+            elif shifted and min(len(before), len(marks)) >= _FEWEST_TO_BE_ALL_DIFFERENT:
+                self._doubt_shift(page, before[-1], marks[shifted[0]])
+            if doubles:
+                yield page, doubles
+
+    def _doubt_shift(self, page: ReadPage, last: RowMark, first: RowMark) -> None:
+        totals = {each.stated_total for each in self.fresh}
+        is_as_stated = totals == {sum(each.row_count or 0 for each in self.fresh)}
+        if last.whole == first.whole and not is_as_stated:
+            problem = (
+                "Its first row is the last of the page before. The list may have shifted while it "
+                "was read, and then that row is in the table twice."
+            )
+            self.doubts.append((page, problem))
+
+
+def _overlap(before: list[RowMark], marks: list[RowMark]) -> range:
+    """The rows at the top, below any pinned ones, that ended the page before.
+
+    Where rows repeat within a page too, an equal one proves nothing.
+    """
+    old, new = ([mark.item for mark in each] for each in (before, marks))
+    if len(set(old)) < len(old) or len(set(new)) < len(new):
+        return range(0)
+    pinned = next(
+        (n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(new)
+    )
+    if pinned >= len(new) or new[pinned] not in old:
+        return range(0)
+    ending = old[old.index(new[pinned]) :]
+    is_overlap = new[pinned : pinned + len(ending)] == ending
+    return range(pinned, pinned + len(ending)) if is_overlap else range(0)

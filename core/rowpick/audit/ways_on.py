@@ -1,0 +1,80 @@
+"""Whether the last page that a chain read still shows a way on."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from rowpick.addresses import page_key
+from rowpick.audit.read_pages import ReadPage
+from rowpick.errors import RowpickError
+from rowpick.extract.paging import PagingEnd
+from rowpick.store.documents import saved_document
+from rowpick.store.runs import Run
+
+
+class LastPage(NamedTuple):
+    end: ReadPage
+    """The chain's very last page."""
+    shown: ReadPage
+    """The last that brought rows."""
+    before: str | None
+    """The address of the page before that one."""
+    fruitless: frozenset[int]
+    """The pages after it that repeated another, or did not exist."""
+
+    @classmethod
+    def of(cls, chain: Sequence[ReadPage], fresh: Sequence[ReadPage]) -> "LastPage":
+        end = chain[-1]
+        shown = end if end.reached_by == "step" else fresh[-1]
+        before = next((page.url for page in chain if page.id == shown.parent), None)
+        after = (page for page in chain if page.hop > shown.hop)
+        fruitless = frozenset(page.id for page in after if page.row_count != 0)
+        return cls(end._replace(row_marks=None), shown._replace(row_marks=None), before, fruitless)
+
+    @property
+    def rows(self) -> int:
+        return self.shown.row_count or 0
+
+    @property
+    def reason(self) -> str:
+        return self.end.paging_end or PagingEnd.NO_NEXT
+
+
+def way_on(db: Database, run: Run, last: LastPage) -> str | None:
+    """What shows it, such as "a link to …". It is looked for in the page's saved copy."""
+    # These are slow to import, and a run of single pages needs neither.
+    from rowpick.infer.onward import Onward
+    from rowpick.sources.data_pages import says_it_goes_on
+
+    def is_read(url: str) -> bool:
+        key = page_key(url)
+        found = db.execute(
+            "select id from pages where run = ? and key >= ? and key < ? and state != 'missed'",
+            [run.id, key, f"{key}!"],
+        )
+        return any(number not in last.fruitless for (number,) in found)
+
+    page = run.recipe.pages[last.shown.page_type]
+    with suppress(RowpickError):
+        if (document := saved_document(db, last.shown.id, page)) is None:
+            return None
+        has_tried = last.shown != last.end or last.end.paging_end in (
+            PagingEnd.NO_MORE_CAME,
+            PagingEnd.REPEATS,
+        )
+        if document.format != "html":
+            return None if has_tried else says_it_goes_on(document, is_read)
+        onward = Onward(document, page, is_read)
+        if last.shown.hop or last.fruitless:
+            sibling = last.before if last.shown.hop else last.end.url
+            if url := onward.higher_number(sibling):
+                return f"a later page, {url}"
+        if has_tried and last.end.reached_by != "step":
+            return None
+        if url := onward.next_link(is_continued=last.shown.hop > 0):
+            return f"a next link to {url}"
+        if not has_tried and (caption := onward.button(is_continued=last.shown.hop > 0)):
+            return f'a button, "{caption}"'
+    return None

@@ -1,0 +1,203 @@
+"""A page's make: how it is built and which selectors matched, by which its type can be checked."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+from typing import cast
+
+from rowpick.document.nodes import Data, Document, Element, Json, Node, element_of
+from rowpick.document.selectors import Selector, select
+from rowpick.document.text import visible_text
+from rowpick.extract.context import Context
+from rowpick.extract.features import (
+    Features,
+    feature,
+    features_of,
+    features_within,
+    paths_in,
+    words_in,
+)
+from rowpick.extract.page import Extraction, Row
+from rowpick.extract.unsafe_links import LOGS_OUT
+from rowpick.recipe.model import PageType
+
+# A cell's surroundings are the smallest part of the page around it with so many elements.
+_SURROUNDINGS = 30
+_ELEMENTS_OF_A_ROW = 40
+_CHILDREN_LOOKED_AT = 30
+_LOGS_IN = re.compile(r"(log|sign)[-_]?[io]n(?![a-z])", re.IGNORECASE)
+_NOTHING: Features = frozenset()
+
+
+@dataclass(frozen=True)
+class Make:
+    """It holds none of the page's text, and is equal for many pages of one template."""
+
+    format: str
+    parts: Features = _NOTHING
+    """All that it is built of. Of a list with rows, only what leads to them and lies in them."""
+    content: Features = _NOTHING
+    """What stands around its cells."""
+    matched: Features = _NOTHING
+    """The selectors that found something."""
+    settings: Features = _NOTHING
+    """Each of those, together with the kind of place where it did."""
+    holder: Features = _NOTHING
+    """What holds its rows. Where it has none, all that could."""
+    frame: Features = _NOTHING
+    """The site's own parts around a list."""
+    heading: Features = _NOTHING
+    """The words of its main heading, or else of its title."""
+    title: Features = _NOTHING
+    failed_requests: Features = _NOTHING
+    """Those for data that its scripts waited for in vain."""
+    placeholders: Features = _NOTHING
+    """Its cells that may only stand in for what those requests would have brought."""
+    repeats_its_link: bool = False
+    """Whether it calls itself by the words of the link that led to it."""
+    says_error: bool = False
+    is_signed_in: bool | None = None
+    """None where the run is not, or where the page shows no sign either way."""
+
+    def holds_list_like(self, other: "Make") -> bool:
+        """For a page without rows: whether the other's list is there, but empty."""
+        return bool(other.holder) and other.holder <= self.holder
+
+
+def make_of(page: PageType, document: Document, extraction: Extraction, context: Context) -> Make:
+    cells = _first_matches(page, extraction)
+    make = Make(document.format, matched=frozenset(cells))
+    has_rows = page.is_list and bool(extraction.rows)
+    if document.data is not None:
+        return _of_data(make, document.data.value, extraction.rows if has_rows else [])
+    places = {each: node for each, node in cells.items() if not isinstance(node, Data)}
+    elements = {each: element_of(node) for each, node in places.items()}
+    make = replace(
+        make,
+        settings=frozenset(_setting(each, element) for each, element in elements.items()),
+        is_signed_in=_is_signed_in(document, context),
+    )
+    make = _with_names(make, document, context)
+    if has_rows:
+        return _of_list(make, extraction.rows)
+    parts = features_within(document.root)
+    if page.is_list:
+        return replace(make, parts=parts, holder=_possible_holders(document.root))
+    # An item may lack a value, so the cells themselves are not what it must have.
+    own = features_of(elements.values())
+    around = features_of(inner for each in elements.values() for inner in _surroundings(each))
+    return replace(make, parts=parts, content=(around - own) & parts)
+
+
+def selectors_of(page: PageType) -> Features:
+    """As `Make.matched` has them."""
+    fields = (each for each in page.fields.values() if not each.info)
+    return frozenset(_selector_feature(each.selectors, each.column) for each in fields)
+
+
+@lru_cache(maxsize=4096)
+def _selector_feature(selectors: tuple[Selector, ...], column: str | None) -> int:
+    return feature(repr((selectors, column)))
+
+
+def _first_matches(page: PageType, extraction: Extraction) -> dict[int, Node]:
+    matches = {}
+    for name, field in page.fields.items():
+        nodes = (row.cells[name].node for row in extraction.rows)
+        if (node := next((each for each in nodes if each is not None), None)) is not None:
+            matches[_selector_feature(field.selectors, field.column)] = node
+    return matches
+
+
+def _setting(selector: int, element: Element) -> int:
+    line = (element, *islice(element.iterancestors(), 2))
+    # The first class names the kind of element, and later ones its state.
+    kinds = [(each.tag, re.split(r"[\s\d]", each.get("class", "").strip())[0]) for each in line]
+    return feature(repr((selector, kinds)))
+
+
+def _first_in(element: Element) -> Iterator[Element]:
+    return islice(element.iter("*"), _ELEMENTS_OF_A_ROW)
+
+
+def _surroundings(cell: Element) -> Iterator[Element]:
+    """They stop short of the body, which holds the site's frame, unless nothing lies between."""
+    element = cell
+    for outer in cell.iterancestors():
+        is_enough = next(islice(element.iter("*"), _SURROUNDINGS, None), None) is not None
+        if (
+            is_enough
+            or outer.tag in ("html", "head")
+            or (outer.tag == "body" and element is not cell)
+        ):
+            break
+        element = outer
+    return islice(element.iter("*"), element.tag == "body", 4 * _SURROUNDINGS)
+
+
+def _with_names(make: Make, document: Document, context: Context) -> Make:
+    title = words_in(document.root.findtext("head/title") or "")
+    headings = islice(document.root.iter("h1"), 3)
+    heading = words_in(" ".join(map(visible_text, headings))) or title
+    link = words_in(context.link_text or "")
+    repeats_its_link = 2 * len(link & heading) > len(link)
+    return replace(make, heading=heading, title=title, repeats_its_link=repeats_its_link)
+
+
+def _of_list(make: Make, rows: list[Row]) -> Make:
+    """Only what a tree that was built for this list alone has too."""
+    some = (rows[0].node, rows[len(rows) // 2].node, rows[-1].node)
+    elements = [each for each in some if isinstance(each, Element)]
+    if not elements:
+        return make
+    above = [each for each in elements[len(elements) // 2].iterancestors() if each.tag != "html"]
+    inside = features_of(inner for each in elements for inner in _first_in(each))
+    outer = (child for each in above[2:] for child in islice(each, _CHILDREN_LOOKED_AT))
+    frame = features_of(child for child in outer if isinstance(child.tag, str))
+    has_own_holder = bool(above) and above[0].tag not in ("body", "main")
+    holder = features_of(above[:1]) if has_own_holder else _NOTHING
+    content = inside | features_of(above[:-1][:3])
+    return replace(make, parts=content | frame, content=content, holder=holder, frame=frame)
+
+
+def _possible_holders(root: Element) -> Features:
+    """An element with a heading in it holds a message, and not an empty list."""
+    headings = root.iter("h1", "h2")
+    with_heading = {outer for each in headings for outer in each.iterancestors()}
+    return features_of(each for each in root.iterdescendants("*") if each not in with_heading)
+
+
+def _of_data(make: Make, data: Json, rows: list[Row]) -> Make:
+    paths = list(paths_in(data))
+    parts = frozenset(feature(path) for path, value in paths if value is not None)
+    lists = [(path, value) for path, value in paths if isinstance(value, list)]
+    if rows and isinstance(first := rows[0].node, Data):
+        lists = [(path, value) for path, value in lists if first.value in value[:1]]
+    holder = frozenset(feature(path) for path, _ in lists[: 1 if rows else None])
+    says_error = isinstance(data, dict) and _says_error(data)
+    make = replace(make, settings=make.matched, says_error=says_error)
+    return replace(make, parts=parts, content=parts, holder=holder)
+
+
+def _says_error(data: dict[str, Json]) -> bool:
+    """In the ways that JSON:API, GraphQL, JSON-RPC and JSend lay down."""
+    has_failed = data.get("ok") is False or data.get("success") is False
+    has_error = bool(data.get("error") or data.get("errors"))
+    return has_failed or has_error or data.get("status") in ("error", "fail")
+
+
+def _is_signed_in(document: Document, context: Context) -> bool | None:
+    if context.login is None or document.format != "html":
+        return None
+    controls = cast(list[Element], document.root.xpath("//a | //button | //form"))
+    addresses = " ".join(each.get("href") or each.get("action") or "" for each in controls)
+    if context.login.done is not None:
+        has_sign = bool(select(context.login.done, document))
+    else:
+        captions = ((each.text or "").strip() for each in controls)
+        has_sign = bool(LOGS_OUT.search(addresses)) or any(map(LOGS_OUT.fullmatch, captions))
+    # Of all the pages that links lead to, some have no place for the sign, as a print view has not.
+    is_plain = context.is_linked and not _LOGS_IN.search(addresses)
+    return None if is_plain and not has_sign else has_sign

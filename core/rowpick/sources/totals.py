@@ -1,0 +1,43 @@
+"""Giving a page type the total that its source states, be that a page or data."""
+
+import re
+from collections.abc import Iterator
+
+from rowpick.document.nodes import Data, Document, Json
+from rowpick.document.selectors import Notation, Selector, notation_of, select, steps_of
+from rowpick.infer.totals import find_total
+from rowpick.recipe.model import PageType
+from rowpick.sources.records import jsonpath, lists_in
+from rowpick.sources.replaying import beside_records
+
+# Not `total_pages`, `total_price` or `view_count`.
+_COUNTS_ROWS = re.compile(
+    r"(total|num|nb|number(of)?)?(count|results?|items?|records?|hits|rows|entries|elements"
+    r"|products?|found|matches)?(count|total|filtered)?",
+    re.IGNORECASE,
+)
+
+
+def with_total(page: PageType, document: Document) -> PageType:
+    """Only a list that is read to its end can be held to one."""
+    return page.changed(total=total_for(page, document) if page.is_list and page.is_paged else None)
+
+
+def total_for(page: PageType, document: Document) -> Selector | None:
+    *around, rows = steps_of(page.rows or page.table or ".")
+    if notation_of(rows) is not Notation.JSONPATH:
+        return find_total(page, document) if document.format == "html" else None
+    for whole in select((*around, "$"), document)[:1]:
+        # Of "total" and "filtered", the smaller is the list's.
+        if isinstance(whole, Data) and (totals := list(_totals_in(whole.value, rows))):
+            return (*around, min(totals)[1]) if around else min(totals)[1]
+    return None
+
+
+def _totals_in(data: Json, rows: str) -> Iterator[tuple[int, str]]:
+    """A count that equals the rows at hand may be only this page's."""
+    for records in (each for each in lists_in(data) if jsonpath(each.keys) == rows):
+        for keys, value in beside_records(data, records):
+            is_named = _COUNTS_ROWS.fullmatch(str(keys[-1]).replace("_", ""))
+            if is_named and type(value) is int and value > len(records.records):
+                yield value, jsonpath(keys)

@@ -1,0 +1,119 @@
+"""Queueing the next page of a chain, or saying why there is none."""
+
+import logging
+
+from sqlite_utils import Database
+
+from rowpick.extract.harvest import Harvest
+from rowpick.extract.paging import PagingEnd
+from rowpick.store.barren import guess_after, patience
+from rowpick.store.frontier import Frontier
+from rowpick.store.makes import Makes
+from rowpick.store.pages import TABLE_SCOPE, Page, Way, key_of
+from rowpick.store.runs import Run
+from rowpick.target import Target
+
+_log = logging.getLogger(__name__)
+
+
+class Chains:
+    """Its methods return the columns that say how a page's chain goes on."""
+
+    def __init__(self, db: Database, run: Run, frontier: Frontier, makes: Makes) -> None:
+        self._sql, self._recipe = db.conn.execute, run.recipe
+        self._frontier, self._makes = frontier, makes
+
+    def is_repeat(self, page: Page, harvest: Harvest) -> bool:
+        """Whether an earlier page of its chain gave the same rows."""
+        if not page.chain or harvest.is_empty:
+            return False
+        query = (
+            "select 1 from pages where chain = ?1 and fingerprint = ?2 "
+            "union all select 1 from pages where id = ?1 and fingerprint = ?2"
+        )
+        return bool(self._sql(query, [page.chain, harvest.fingerprint]).fetchone())
+
+    def add_step(self, page: Page) -> Page:
+        key = f"{page.key.partition(' step ')[0]} step {page.hop + 1}"
+        step = self._onward(page, key, page.target, "step")
+        self._frontier.add(step, page)
+        return step
+
+    def add_next(self, page: Page, harvest: Harvest, *, is_repeat: bool) -> dict[str, object]:
+        is_barren = is_repeat or harvest.is_empty
+        if harvest.next is None:
+            end = (
+                PagingEnd.REPEATS if is_repeat and page.reached_by == "step" else harvest.paging_end
+            )
+            may_go_on = harvest.is_empty and self._lacks_its_list(page, harvest)
+            return self._ending(page, end) | (self._guess(page) if may_go_on else {})
+        if is_barren and page.barren + 1 >= self._patience(page, harvest):
+            return self._ending(page, PagingEnd.REPEATS if is_repeat else PagingEnd.NO_ROWS)
+        new = self._next(page, harvest.next, "next")
+        if (known := self._known(new)) is None:
+            new.barren = page.barren + 1 if is_barren else 0
+            return {"next_page": self._frontier.add(new, page)}
+        self._frontier.bring_closer(known, page.depth)
+        if is_repeat:
+            return self.past_a_repeat(page)
+        return {"next_page": known} | self._ending(page, PagingEnd.ALREADY_READ)
+
+    def past_a_repeat(self, page: Page) -> dict[str, object]:
+        """For a page in whose place the site gave an earlier one."""
+        return self._ending(page, PagingEnd.REPEATS) | self._guess(page)
+
+    def _ending(self, page: Page, end: str | None) -> dict[str, object]:
+        if end is not None:
+            _log.info("Paging ends at %s, since %s", page.target.url, end)
+        return {"paging_end": end}
+
+    def _patience(self, page: Page, harvest: Harvest) -> int:
+        query = "select label from pages where id = (select parent from pages where id = ?)"
+        (label,) = self._sql(query, [page.id]).fetchone() or (None,)
+        return patience(
+            has_few_rows=len(harvest.records) < 2,
+            has_own_label=label != harvest.label,
+            is_counted=self._recipe.pages[page.page_type].step is not None,
+        )
+
+    def _lacks_its_list(self, page: Page, harvest: Harvest) -> bool:
+        """An empty list is the site's word that there is no more. A page without one is not."""
+        query = "select make from pages where id = (select parent from pages where id = ?)"
+        (before,) = self._sql(query, [page.id]).fetchone() or (None,)
+        if page.reached_by != "next" or harvest.make is None or before is None:
+            return False
+        return not harvest.make.holds_list_like(self._makes.get(before))
+
+    def _guess(self, page: Page) -> dict[str, object]:
+        """One more request tells a list's end from a page that is out of order."""
+        if page.reached_by != "next":
+            return {}
+        query = "select url from pages where id = (select parent from pages where id = ?)"
+        target = guess_after(Target(self._sql(query, [page.id]).fetchone()[0]), page.target)
+        if target is None:
+            return {}
+        new = self._next(page, target, "guess")
+        _log.info("Asking for %s, in case the list goes on", target.url)
+        return {
+            "next_page": self._frontier.find(new.key, new.scope, new.page_type)
+            or self._frontier.add(new, page)
+        }
+
+    def _known(self, new: Page) -> int | None:
+        """A page that was once only guessed at is asked for in earnest."""
+        known = self._frontier.find(new.key, new.scope, new.page_type)
+        if known is not None:
+            self._frontier.confirm_guess(known)
+        return known
+
+    def _next(self, page: Page, target: Target, way: Way) -> Page:
+        """A search's next pages are its own, even where their addresses are another search's."""
+        return self._onward(page, key_of(target, page.inputs), target, way)
+
+    def _onward(self, page: Page, key: str, target: Target, way: Way) -> Page:
+        # Each followed chain must be whole for its own row, even where two chains share pages.
+        scope = TABLE_SCOPE if page.scope == TABLE_SCOPE else page.first_of_chain
+        new = page.child(key, scope, page.page_type, target, way)
+        new.chain, new.hop = page.first_of_chain, page.hop + 1
+        new.words, new.lead = page.words, page.lead
+        return new

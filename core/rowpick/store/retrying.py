@@ -1,0 +1,59 @@
+"""Putting back into the queue the pages that a run lacks."""
+
+from sqlite_utils import Database
+
+from rowpick.store.runs import Run
+from rowpick.store.withholding import OF_PAGE
+
+
+def requeue_failures(db: Database, run: Run) -> None:
+    """Give failed pages another chance, and the last page of each chain that was cut short.
+
+    What a browser had clicked through starts again.
+    """
+    query = (
+        "select id from pages where run = ?1 and state in ('failed', 'missed') "
+        "union select page from findings where run = ?1 and is_alarm and kind = 'cut'"
+    )
+    with db.atomic():
+        for (page,) in db.execute(query, [run.id]).fetchall():
+            _forget(db, run, page)
+        db.execute("delete from findings where run = ?", [run.id])
+        _unwind_steps(db, run)
+
+
+def can_be_retried(db: Database, run: Run) -> bool:
+    query = (
+        "select 1 from pages indexed by pages_with_problems where run = ?1 "
+        "and problem is not null and state = 'failed' "
+        "union all select 1 from findings where run = ?1 and is_alarm and kind = 'cut'"
+    )
+    return db.execute(query, [run.id]).fetchone() is not None
+
+
+def _forget(db: Database, run: Run, page: int) -> None:
+    db.execute(f"delete from records where {OF_PAGE}", [page])
+    db.execute("delete from withheld where run = ? and page = ?", [run.id, page])
+    db.execute("delete from unconverted where page = ?", [page])
+    db.execute(
+        "update pages set state = 'waiting', problem = null, status = null, cause = null, "
+        "row_count = null, fingerprint = null, next_page = null, paging_end = null, make = null, "
+        "same_as = null, extra_columns = null, links = null where id = ?",
+        [page],
+    )
+
+
+def _unwind_steps(db: Database, run: Run) -> None:
+    """Back to the page that was loaded, since a step cannot be taken without those before it."""
+    query = "select id, parent, state from pages where run = ? and reached_by = 'step' order by id"
+    loaded_for: dict[int, int] = {}
+    again = set()
+    for step, parent, state in db.execute(query, [run.id]).fetchall():
+        loaded = loaded_for[step] = loaded_for.get(parent, parent)
+        if "waiting" in (state, db.table("pages").get(parent)["state"]):
+            again.add(loaded)
+    for step in (step for step, loaded in loaded_for.items() if loaded in again):
+        _forget(db, run, step)
+        db.execute("delete from pages where id = ?", [step])
+    for loaded in again:
+        _forget(db, run, loaded)
