@@ -25,7 +25,7 @@ def second_page_released(site):
 def test_rows_appear_as_they_arrive_and_the_window_answers(opened, second_page_released):
     opened.click("Run")
     opened.wait_for(lambda: result_titles(opened) == TITLES[:5])
-    assert opened.tables.status.text() == "1 of 2 pages, 5 rows, 0 failed"
+    opened.wait_for(lambda: opened.tables.status.text() == "1 of 2 pages, 5 rows, 0 failed")
     opened.pick("h1")
     assert len(opened.preview) == 3
     second_page_released.set()

@@ -30,6 +30,7 @@ from rowpick_ui.panels.start import StartScreen
 from rowpick_ui.panels.tables import CHANGES, PREVIEW, PROBLEMS, Tables
 from rowpick_ui.panels.toolbar import Toolbar
 from rowpick_ui.running.controls import RunControls
+from rowpick_ui.running.doubts import Doubts
 from rowpick_ui.running.history import History
 from rowpick_ui.running.runs import Runs
 from rowpick_ui.services import Services
@@ -54,6 +55,7 @@ class Window(QMainWindow):
         self.bench = Workbench(self.editor, tables, self._new_recipe)
         self._run_controls = RunControls(self.runs, self.editor, self.files, tables, self.commands)
         self._history = History(self.runs, self.editor, self.files, tables, self.commands)
+        self._doubts = Doubts(self.runs, tables)
         self._recovery = Recovery(self.editor)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.start)
@@ -74,6 +76,7 @@ class Window(QMainWindow):
         self.bench.mode_changed.connect(self._show_mode)
         self.bench.commanded.connect(self._obey)
         self.runs.noticed.connect(self.bench.notify)
+        self._doubts.requested.connect(self.bench.builder.request)
         self._run_controls.state_changed.connect(self.bench.show_run_state)
         for signal in (self.editor.changed, self.editor.replaced, self.editor.saved):
             signal.connect(self._show_title)
@@ -221,6 +224,9 @@ class Window(QMainWindow):
             Command.NEW_RECIPE_HERE: self._start_new_here,
             Command.KEEP_LOGIN: self.bench.hands.keep_login,
             Command.SHOW_CHANGES: partial(self.bench.tables.tabs.setCurrentIndex, CHANGES),
+            Command.LOOK_AT_DOUBT: self._doubts.look_at_first,
+            Command.READ_ON: self._doubts.read_on,
+            Command.FIRST_PAGES_ONLY: self._doubts.keep_to_first_pages,
         }
         # The rest are named after their actions.
         (handlers.get(command) or getattr(self.commands, command.name.lower()).trigger)()

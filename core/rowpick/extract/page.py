@@ -16,7 +16,7 @@ from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
-__all__ = ["Extraction", "NextPage", "Row", "extract", "link_target", "read_next"]
+__all__ = ["Extraction", "NextPage", "Row", "extract", "link_target", "read_next", "row_nodes"]
 
 
 @dataclass(slots=True)
@@ -44,7 +44,7 @@ class Extraction:
 
 def extract(page: PageType, document: Document, context: Context | None = None) -> Extraction:
     context = context or Context()
-    found = list(_row_nodes(page, document))
+    found = list(row_nodes(page, document))
     if page.takes_every_column:
         page = _with_columns(page, (header for _, cells in found for header in cells))
     rows = list(_rows(page, found, document, context)) if page.fields else []
@@ -102,7 +102,7 @@ def _under(header: str, cells: dict[str, Element]) -> Element | None:
     return next((c for name, c in cells.items() if name.casefold() == header.casefold()), None)
 
 
-def _row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, dict[str, Element]]]:
+def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, dict[str, Element]]]:
     if page.rows is not None:
         yield from ((row, {}) for row in select(page.rows, document))
     if page.table is not None:

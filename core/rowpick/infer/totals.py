@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from rowpick.document.nodes import Document, Element
-from rowpick.extract.page import extract
+from rowpick.extract.page import row_nodes
 from rowpick.extract.totals import Total, total_at
 from rowpick.infer.details import rank_on_page
 from rowpick.infer.onward import last_page_number
@@ -21,7 +21,7 @@ _CONTROLS = frozenset({"a", "button", "label", "select", "footer"})
 
 def find_total(page: PageType, document: Document) -> str | None:
     """Only a number that fits the pager, since a wrong one would raise false alarms."""
-    rows = [row.node for row in extract(page.changed(next=None), document).rows]
+    rows = [node for node, _ in row_nodes(page, document)]
     if len(rows) < 2:
         return None
     last_page = last_page_number(document)

@@ -21,6 +21,7 @@ from rowpick.infer.paging import find_more_button, find_next, find_next_button
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging, Start
 from rowpick.recipe.steps import Step
+from rowpick.sources.data_pages import next_in_data
 from rowpick.sources.embedded import embedded_json
 from rowpick.sources.matching import match_columns
 from rowpick.sources.records import Records, jsonpath, lists_in
@@ -30,6 +31,7 @@ from rowpick.sources.replaying import (
     says_there_is_more,
     without_tokens,
 )
+from rowpick.sources.totals import with_total
 from rowpick.target import Target, map_texts
 from rowpick.wording import counted
 
@@ -104,6 +106,17 @@ def in_browser(page: PageType, live: Document, why: str) -> Source:
         else:
             page = page.changed(steps=(*page.steps, Step(scroll=True)))
     return Source(SourceKind.BROWSER, page, f"Reads the page in a browser, since {why}.")
+
+
+def with_way_on(page: PageType, document: Document) -> PageType:
+    """With the paging that this page of the type shows, and the total that it states."""
+    if document.format != "html":
+        page = page.changed(next=next_in_data(document))
+    elif link := find_next(document):
+        page = page.changed(next=link)
+    elif find_more_button(document) or find_next_button(document):
+        page = in_browser(page, document, "its list goes on behind a button").page
+    return page if page.total else with_total(page, document)
 
 
 def _table(page: PageType, document: Document) -> dict[str, list[Json]]:
@@ -206,11 +219,8 @@ def _from_request(
     how = f"{rows} at a time" if paged else f"{rows} in one request"
     reason = f"Reads the data that the page asks for, {how}, and needs no browser."
     start = _as_start(target, seen.inputs)
-    return (
-        None
-        if start is None
-        else Source(SourceKind.REQUEST, found.changed(seen_at=seen.live.url), reason, start)
-    )
+    found = with_total(found, document).changed(seen_at=seen.live.url)
+    return None if start is None else Source(SourceKind.REQUEST, found, reason, start)
 
 
 def _matched(

@@ -23,21 +23,24 @@ def with_total(page: PageType, document: Document) -> PageType:
     return page.changed(total=total_for(page, document) if page.is_list and page.is_paged else None)
 
 
-def total_for(page: PageType, document: Document) -> Selector | None:
+def total_for(page: PageType, document: Document, shown: int | None = None) -> Selector | None:
+    """`shown` is the number that the user has pointed at, which data may hold under any name."""
     *around, rows = steps_of(page.rows or page.table or ".")
     if notation_of(rows) is not Notation.JSONPATH:
         return find_total(page, document) if document.format == "html" else None
     for whole in select((*around, "$"), document)[:1]:
         # Of "total" and "filtered", the smaller is the list's.
-        if isinstance(whole, Data) and (totals := list(_totals_in(whole.value, rows))):
+        if isinstance(whole, Data) and (totals := list(_totals_in(whole.value, rows, shown))):
             return (*around, min(totals)[1]) if around else min(totals)[1]
     return None
 
 
-def _totals_in(data: Json, rows: str) -> Iterator[tuple[int, str]]:
+def _totals_in(data: Json, rows: str, shown: int | None) -> Iterator[tuple[int, str]]:
     """A count that equals the rows at hand may be only this page's."""
     for records in (each for each in lists_in(data) if jsonpath(each.keys) == rows):
         for keys, value in beside_records(data, records):
             is_named = _COUNTS_ROWS.fullmatch(str(keys[-1]).replace("_", ""))
-            if is_named and type(value) is int and value > len(records.records):
+            if type(value) is not int:
+                continue
+            if value == shown or (shown is None and is_named and value > len(records.records)):
                 yield value, jsonpath(keys)

@@ -8,19 +8,23 @@ from rowpick.document.nodes import Data, Element, TreeNode
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.document.tables import read_table
+from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
+from rowpick.extract.totals import total_at
 from rowpick.infer.draft import Draft
 from rowpick.infer.paging import is_more_button, is_next_link
 from rowpick.infer.tree import lineage, text_of
 from rowpick.recipe.model import PageType
 from rowpick.sources.matching import match_columns
 from rowpick.sources.records import Records
+from rowpick.sources.totals import total_for
 from rowpick_ui.building import column_edits, sources
 from rowpick_ui.building.frames import inside_at
 from rowpick_ui.building.mirror import mirror_of
 from rowpick_ui.building.picks import Purpose, pick, through_link
 from rowpick_ui.building.places import has_picks
 from rowpick_ui.building.scene import Change, Command, Notice, Offer, Request, Scene, no_change
+from rowpick_ui.building.totals import set_total
 
 _NEEDS_LOGIN = Notice(
     "A run would not see that, since it is not logged in as you are here.",
@@ -65,6 +69,8 @@ def _in_browser(
 def _in_data(purpose: Purpose, snapshot: Snapshot, spot: Spot, scene: Scene) -> Change:
     """The clicked column is looked for among the values of the data's records."""
     node, live = snapshot.node_at(spot), snapshot.document_in(spot[0])
+    if purpose is Purpose.TOTAL:
+        return _total_in_data(node, scene)
     if purpose is Purpose.NEXT or is_more_button(live, node) or is_next_link(live, node):
         return no_change(Notice("The data has all the rows, so no button needs clicking."), scene)
     draft = Draft(live, PageType(), single=not scene.page.is_list, taken=scene.names_elsewhere)
@@ -93,6 +99,14 @@ def _in_data(purpose: Purpose, snapshot: Snapshot, spot: Spot, scene: Scene) -> 
         return change
     assert change.work.recipe is not None
     return column_edits.follow(change.column or name, replace(scene, recipe=change.work.recipe))
+
+
+def _total_in_data(node: TreeNode, scene: Scene) -> Change:
+    shown = total_at(node)
+    selector = shown and total_for(scene.page, scene.document, shown.rows)
+    if not selector:
+        raise RowpickError("That number is not in the data that the recipe reads.")
+    return set_total(selector, scene)
 
 
 def _cell_under(node: TreeNode) -> Element | None:

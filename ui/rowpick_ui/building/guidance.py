@@ -22,6 +22,8 @@ class RunState(Enum):
     """Complete, with an earlier run to compare it with."""
     ALARMED = auto()
     FAILED_PAGES = auto()
+    PAGES_IN_DOUBT = auto()
+    LISTS_GO_ON = auto()
     SITE_CHANGED = auto()
     LOGGED_OUT = auto()
     COLUMNS_CHANGED = auto()
@@ -62,6 +64,19 @@ _RUN_STEPS = {
     RunState.FAILED_PAGES: Notice(
         "Some pages failed, so the results may not be whole. Problems, below, says why.",
         (Offer("Try those again", Command.RETRY),),
+        is_warning=True,
+    ),
+    RunState.PAGES_IN_DOUBT: Notice(
+        "A page was not what it should be, so the results may not be whole.",
+        (Offer("Look at it…", Command.LOOK_AT_DOUBT), Offer("Try again", Command.RETRY)),
+        is_warning=True,
+    ),
+    RunState.LISTS_GO_ON: Notice(
+        "Some lists go on to further pages, which the run did not read.",
+        (
+            Offer("Read every page", Command.READ_ON),
+            Offer("Only the first", Command.FIRST_PAGES_ONLY),
+        ),
         is_warning=True,
     ),
     RunState.SITE_CHANGED: Notice(
@@ -110,6 +125,8 @@ def _next_step(situation: Situation) -> Notice:
         return Notice("Click the link that leads to the next page, such as “Next” or “2”.", _CANCEL)
     if situation.purpose is Purpose.FOLLOW:
         return Notice("Click a link in any row. The run will open that link in every row.", _CANCEL)
+    if situation.purpose is Purpose.TOTAL:
+        return Notice("Click where the page says how many there are, as in “240 results”.", _CANCEL)
     if situation.run in _RUN_STEPS:
         return _RUN_STEPS[situation.run]
     if situation.purpose is None:

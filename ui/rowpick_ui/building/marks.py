@@ -63,7 +63,7 @@ def marks_of(survey: Survey, snapshot: Snapshot) -> Marks:
         groups.append(
             MarkGroup(Kind.COLUMN, spots(nodes), name, column_number(survey, name), can_exclude)
         )
-    if extraction.next is not None and scene.page.next is not None:
+    if extraction.next is not None and scene.page.next:
         groups.append(MarkGroup(Kind.NEXT, spots([extraction.next.node]), "Next page"))
     return Marks(snapshot.versions, tuple(groups))
 

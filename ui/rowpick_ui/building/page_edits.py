@@ -1,5 +1,7 @@
 """What can be done to a page type as a whole."""
 
+from collections.abc import Iterable, Mapping
+
 from rowpick.document.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
 from rowpick.recipe import edits
@@ -75,21 +77,32 @@ def set_rows(selector: Selector, scene: Scene) -> Change:
     return Change("edit the rows", scene.with_page(page, forgetting=tuple(page.fields)))
 
 
-def set_next(selector: Selector | None, scene: Scene) -> Change:
+def set_next(selector: Selector, scene: Scene) -> Change:
     paging = scene.page.next
-    is_cursor = isinstance(paging, Paging) and selector is not None
     # A next page takes the place of the scrolling that a browser page gets by default.
-    steps = tuple(
-        step for step in scene.page.steps if not (step.scroll and selector and not paging)
-    )
-    changed = (
-        paging.changed(select=selector) if isinstance(paging, Paging) and is_cursor else selector
-    )
+    steps = tuple(step for step in scene.page.steps if not (step.scroll and not paging))
+    changed = paging.changed(select=selector) if isinstance(paging, Paging) else selector
     work = scene.with_page(scene.page.changed(next=changed, steps=steps))
-    if selector is None:
-        return Change("remove the next link", work)
     check_selector(selector)
     return Change("set the next link", work, Notice("The run will go on from page to page."))
+
+
+def first_page_only(names: Iterable[str] | None, scene: Scene) -> Change:
+    """For these page types, or with None for the one being edited."""
+    recipe = scene.recipe
+    for name in recipe.pages.keys() & (names or [scene.page_name]):
+        recipe = recipe.with_page(name, recipe.pages[name].changed(next=False))
+    return Change("read only the first page", scene.with_recipe(recipe))
+
+
+def read_on(pages: Mapping[str, PageType], scene: Scene) -> Change:
+    """With the paging that these page types have been found to need."""
+    recipe = scene.recipe
+    for name in recipe.pages.keys() & pages.keys():
+        keys = {key: getattr(pages[name], key) for key in ("next", "total", "steps", "browser")}
+        recipe = recipe.with_page(name, recipe.pages[name].changed(**keys))
+    notice = Notice("The recipe now goes on from page to page. Press Run.", is_final=True)
+    return Change("read every page", scene.with_recipe(recipe), notice)
 
 
 def remove_page_type(scene: Scene) -> Change:

@@ -29,6 +29,7 @@ from rowpick_ui.building.scene import (
     Work,
     no_change,
 )
+from rowpick_ui.building.totals import pick_total
 
 _UNDO = Offer("Undo", Command.UNDO)
 _FEWEST_ROWS_WORTH_OFFERING = 3
@@ -41,6 +42,7 @@ class Purpose(Enum):
     COLUMN = auto()
     NEXT = auto()
     FOLLOW = auto()
+    TOTAL = auto()
 
 
 def pick(purpose: Purpose, node: TreeNode, selected: str | None, scene: Scene) -> Change:
@@ -48,6 +50,8 @@ def pick(purpose: Purpose, node: TreeNode, selected: str | None, scene: Scene) -
     document = scene.inside.document
     if purpose is Purpose.FOLLOW:
         return _follow(node, scene)
+    if purpose is Purpose.TOTAL:
+        return pick_total(node, scene)
     means_next = scene.page.is_list or not scene.is_followed
     if scene.page.is_list and is_more_button(document, node):
         return step_edits.load_more(

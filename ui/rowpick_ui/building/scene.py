@@ -132,6 +132,9 @@ class Command(Enum):
     LOG_IN = auto()
     SETTINGS = auto()
     WHICH_PAGES = auto()
+    LOOK_AT_DOUBT = auto()
+    READ_ON = auto()
+    FIRST_PAGES_ONLY = auto()
 
 
 @dataclass(frozen=True)

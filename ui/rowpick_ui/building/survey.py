@@ -11,6 +11,7 @@ from rowpick.errors import RowpickError
 from rowpick.extract.gates import is_mainly_a_login_form
 from rowpick.extract.page import Extraction, NextPage
 from rowpick.extract.refining import as_text
+from rowpick.extract.totals import stated_total
 from rowpick.extract.values import read_cell
 from rowpick.infer.declared import propose_details
 from rowpick.infer.paging import find_more_button, find_next, find_next_button
@@ -75,6 +76,8 @@ class Survey:
     asks_for_login: bool = False
     rows_beyond_served: int = 0
     """How many more the screen shows than a run would get, as when scrolling has brought more."""
+    total: int | None = None
+    """How many rows the page says that its list has."""
 
     @property
     def suggestion(self) -> PageType | None:
@@ -106,6 +109,7 @@ def _survey(scene: Scene, suggestion_number: int) -> Survey:
     is_markup = not scene.reads_data
     is_unpaged = page.is_list and page.next is None and not any(step.repeat for step in page.steps)
     values = {name: [row.cells[name].value for row in extractions[0].rows] for name in page.fields}
+    stated = stated_total(page.total, document) if page.total else None
     return Survey(
         scene,
         preview_of(shown),
@@ -122,6 +126,7 @@ def _survey(scene: Scene, suggestion_number: int) -> Survey:
         suggested_key=None if scene.recipe.key or scene.is_followed else suggest_key(page, values),
         asks_for_login=not has_picks(page) and _asks_for_login(scene),
         rows_beyond_served=_rows_beyond_served(scene) if is_markup and is_unpaged else 0,
+        total=stated.rows if stated else None,
     )
 
 

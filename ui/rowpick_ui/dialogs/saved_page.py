@@ -1,6 +1,7 @@
-"""A row's saved pages, with scripts off and no request made."""
+"""Saved pages, with scripts off and no request made."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,9 +14,9 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlRequestInterceptor,
 )
 from PySide6.QtWebEngineWidgets import QWebEngineView
-from PySide6.QtWidgets import QDialog, QTabBar, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QTabBar, QWidget
 
-from rowpick_ui.look.widgets import ElidedLabel, across, as_caption, button, down
+from rowpick_ui.look.widgets import ElidedLabel, Label, across, as_caption, button, down
 from rowpick_ui.running.evidence import FIRST_MARK, Evidence
 from rowpick_ui.web.page import dispose
 
@@ -41,6 +42,32 @@ class _StillPage(QWebEnginePage):
 def show_saved_pages(parent: QWidget, pages: Sequence[Evidence]) -> None:
     dialog = QDialog(parent.window())
     dialog.setWindowTitle("Where the Row Came From")
+    _show(dialog, pages)
+
+
+def ask_about_page(parent: QWidget, page: Evidence, doubt: str, *answers: str) -> str | None:
+    """Shows a page that the run has a doubt about. Returns the answer, or None for Close."""
+    dialog, given = QDialog(parent.window()), list[str]()
+    dialog.setWindowTitle("A Page in Doubt")
+
+    def give(answer: str) -> None:
+        given.append(answer)
+        dialog.accept()
+
+    question = across(Label(doubt, wraps=True), margin=10)
+    question.setStretch(0, 1)
+    for answer in answers:
+        question.addWidget(choice := button(answer, partial(give, answer)))
+        # Enter must not give the user's word for a page.
+        choice.setAutoDefault(False)
+    bar = QFrame()
+    bar.setProperty("role", "guidance-warning")
+    bar.setLayout(question)
+    _show(dialog, [page], bar)
+    return next(iter(given), None)
+
+
+def _show(dialog: QDialog, pages: Sequence[Evidence], *above: QWidget) -> None:
     dialog.resize(900, 600)
     profile, view = QWebEngineProfile(), QWebEngineView()
     view.setAccessibleName("The saved page")
@@ -59,7 +86,7 @@ def show_saved_pages(parent: QWidget, pages: Sequence[Evidence]) -> None:
     heading = across(tabs, margin=4)
     heading.addWidget(caption, 1)
     heading.addWidget(button("Close", dialog.accept))
-    layout = down(heading, view, spacing=0)
+    layout = down(*above, heading, view, spacing=0)
     layout.setStretchFactor(view, 1)
     dialog.setLayout(layout)
     # From files, since markup that is handed over directly may have only 2 MB.

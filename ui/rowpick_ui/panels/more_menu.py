@@ -78,6 +78,8 @@ def fill_more(menu: RequestMenu, survey: Survey) -> None:
     if page.table is not None and page.fields:
         edit = partial(page_edits.set_every_column, not page.every_column)
         menu.offer("Take the table’s other columns too", edit, is_on=page.every_column)
+    if page.is_list and page.next is None:
+        menu.offer("Read only the first page", partial(page_edits.first_page_only, None))
     if not scene.reads_data:
         menu.addSeparator()
         menu.offer("Scroll for more rows", step_edits.add_scrolling)

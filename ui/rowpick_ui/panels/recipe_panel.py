@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollArea, QTabBar, QWidget
 from rowpick.recipe.reach import Reach, reach_of
 from rowpick.recipe.starts import count_starts, first_start
 from rowpick.wording import counted, shortened
-from rowpick_ui.building import column_edits, page_edits
+from rowpick_ui.building import column_edits, page_edits, totals
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.places import has_picks, leading_to
 from rowpick_ui.building.scene import Command, Request
@@ -53,6 +53,12 @@ class RecipePanel(QWidget):
         self.row_count = Label(role="muted")
         self.next = SelectorEdit("Selector of the next link", page_edits.set_next)
         self.next_target = ElidedLabel(role="muted")
+        self.total = SelectorEdit("Selector of the stated total", totals.set_total)
+        self.total_stated = ElidedLabel(role="muted")
+        self.pick_total = button(
+            "Pick it", partial(self.purpose_chosen.emit, Purpose.TOTAL), "small"
+        )
+        self.pick_total.setToolTip("Each run then checks its rows against the site’s own count")
         self.cards: list[ColumnCard] = []
         self.pick_next = button("Next page", partial(self._toggle, Purpose.NEXT), icon_name="next")
         self.pick_next.setToolTip("Read every page of the list: then click its link to the next")
@@ -87,7 +93,7 @@ class RecipePanel(QWidget):
         self.steps.commanded.connect(self.commanded)
         for menu in self._menus:
             menu.requested.connect(self.requested)
-        for part in (self.suggestion, self.rows, self.next, self.steps, self.inputs):
+        for part in (self.suggestion, self.rows, self.next, self.total, self.steps, self.inputs):
             part.requested.connect(self.requested)
         self.clear()
 
@@ -109,6 +115,15 @@ class RecipePanel(QWidget):
         next_heading.addWidget(self.next_target, 1)
         next_heading.addWidget(self.remove_next)
         self._next_section = holding(down(next_heading, self.next, spacing=2))
+        self.remove_total = icon_button(
+            "remove",
+            "Do not check the total",
+            lambda: self.requested.emit(Request(partial(totals.set_total, None))),
+        )
+        total_heading = across(Label("Total", "heading"))
+        total_heading.addWidget(self.total_stated, 1)
+        total_heading.addLayout(across(self.pick_total, self.remove_total))
+        self._total_section = holding(down(total_heading, self.total, spacing=2))
         self._columns_heading = Label("Columns", "heading")
         self._no_columns = Label(
             "Each thing that you click on the page becomes a column.", "muted", wraps=True
@@ -130,6 +145,7 @@ class RecipePanel(QWidget):
                 self.suggestion,
                 self._rows_section,
                 self._next_section,
+                self._total_section,
                 self._columns_heading,
                 self._no_columns,
                 self._card_list,
@@ -163,14 +179,26 @@ class RecipePanel(QWidget):
         if rows is not None:
             self.rows.show_selector(rows, in_row=False)
             self.row_count.setText(f"{survey.rows:,} on this page" if survey.extraction else "")
+        self._show_paging(survey)
+        self._no_columns.setVisible(not page.fields)
+        self._show_cards(survey)
+
+    def _show_paging(self, survey: Survey) -> None:
+        page = survey.scene.page
         self._next_section.setVisible(page.next is not None)
+        self.remove_next.setVisible(bool(page.next))
         self.next.setVisible(page.next_selector is not None)
         if page.next_selector is not None:
             self.next.show_selector(page.next_selector, in_row=False)
         if page.next is not None:
             self.next_target.setText(_next_target(survey))
-        self._no_columns.setVisible(not page.fields)
-        self._show_cards(survey)
+        self._total_section.setVisible(page.is_list and (page.is_paged or page.total is not None))
+        self.total_stated.setText(_stated(survey))
+        self.pick_total.setVisible(page.total is None)
+        for part in (self.total, self.remove_total):
+            part.setVisible(page.total is not None)
+        if page.total is not None:
+            self.total.show_selector(page.total, in_row=False)
 
     def show_purpose(self, purpose: Purpose | None) -> None:
         self.pick_next.setChecked(purpose is Purpose.NEXT)
@@ -245,7 +273,7 @@ class RecipePanel(QWidget):
         self.purpose_chosen.emit(purpose if is_on else Purpose.COLUMN)
 
     def _request_no_next(self) -> None:
-        self.requested.emit(Request(partial(page_edits.set_next, None)))
+        self.requested.emit(Request(partial(page_edits.first_page_only, None)))
 
 
 def _origin(survey: Survey) -> str:
@@ -263,7 +291,15 @@ def _origin(survey: Survey) -> str:
     return f"{reach or 'Starts at'} {first_start(recipe).target.url}{others}"
 
 
+def _stated(survey: Survey) -> str:
+    if survey.scene.page.total is None:
+        return "none to check the rows against"
+    return "not on this page" if survey.total is None else f"the site says {survey.total:,}"
+
+
 def _next_target(survey: Survey) -> str:
+    if survey.scene.page.next is False:
+        return "not wanted: only the first is read"
     if survey.extraction is None:
         return ""
     if survey.next_page is None:

@@ -3,10 +3,12 @@
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
 
+from rowpick.store.problems import Problem
 from rowpick.wording import counted
 from rowpick_ui.building.marks import column_number
 from rowpick_ui.building.survey import Survey
 from rowpick_ui.look.widgets import ElidedLabel, Label, across, button, down, holding
+from rowpick_ui.panels.receipt_card import ReceiptCard
 from rowpick_ui.panels.results_page import ResultsPage
 from rowpick_ui.panels.table import PreviewModel, TextTable
 from rowpick_ui.running.models import ChangesModel, ProblemsModel, ResultsModel
@@ -18,6 +20,7 @@ PREVIEW, RESULTS, CHANGES, PROBLEMS = range(4)
 
 class Tables(QWidget):
     page_chosen = Signal(str)
+    doubt_chosen = Signal(Problem)
 
     def __init__(self, results: ResultsModel) -> None:
         super().__init__()
@@ -29,7 +32,9 @@ class Tables(QWidget):
         self.changes_summary = Label(role="muted", wraps=True)
         self.changes_summary.setContentsMargins(12, 4, 8, 4)
         self._stored: Stored | None = None
-        self.problems = TextTable("Problems", self._problems, widest=640)
+        self.problems = TextTable("Problems", self._problems, widest=420)
+        self.problems.setToolTip("Double-click a problem to see its page")
+        self.receipt = ReceiptCard()
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         pages = QStackedWidget()
         self.tabs.setAccessibleName("Tables")
@@ -54,8 +59,9 @@ class Tables(QWidget):
         heading.addWidget(self.status, 1)
         heading.addLayout(across(self.pause, self.stop, self.resume, self.start_over, self.export))
         heading.setContentsMargins(0, 0, 8, 0)
-        self.setLayout(down(heading, pages, spacing=0))
+        self.setLayout(down(heading, across(pages, self.receipt, spacing=0), spacing=0))
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._place_receipt)
         self.problems.activated.connect(self._open_page)
 
     def show_survey(self, survey: Survey, selected: str | None) -> None:
@@ -84,6 +90,8 @@ class Tables(QWidget):
         if stored is not self._stored:
             self._stored = stored
             self.results_page.show_stored(stored)
+        self.receipt.show_receipt(stored.receipt, is_complete=stored.is_complete)
+        self._place_receipt()
         self.status.setText(_status_text(status))
         self._bar.setVisible(progress is not None)
         if progress is not None:
@@ -102,8 +110,15 @@ class Tables(QWidget):
         self.changes.say_when_empty(changes.summary)
 
     def _open_page(self, index: QModelIndex) -> None:
-        if url := self._problems.problems[index.row()].url:
-            self.page_chosen.emit(url)
+        problem = self._problems.problems[index.row()]
+        if problem.doubt is not None:
+            self.doubt_chosen.emit(problem)
+        elif problem.url:
+            self.page_chosen.emit(problem.url)
+
+    def _place_receipt(self) -> None:
+        is_about_the_run = self.tabs.currentIndex() in (RESULTS, PROBLEMS)
+        self.receipt.setVisible(is_about_the_run and bool(self.receipt.lines))
 
 
 def _with_count(title: str, count: int) -> str:

@@ -8,9 +8,12 @@ from rowpick_ui.building.guidance import RunState
 from rowpick_ui.dialogs.secrets import has_its_secrets
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.files import RecipeFiles
+from rowpick_ui.look.widgets import choose
 from rowpick_ui.panels.tables import PROBLEMS, RESULTS, Tables
 from rowpick_ui.running.runs import Runs
 from rowpick_ui.running.stored import Stored
+
+_AFTER_A_DAY = {"Start a New Run": "--fresh", "Go On with It": "--resume"}
 
 
 class RunControls(QObject):
@@ -29,7 +32,7 @@ class RunControls(QObject):
         actions.pause.triggered.connect(lambda: runs.stop(for_good=False))
         tables.pause.clicked.connect(actions.pause.trigger)
         tables.stop.clicked.connect(lambda: runs.stop(for_good=True))
-        tables.resume.clicked.connect(lambda: self._start())
+        tables.resume.clicked.connect(self._resume)
         tables.start_over.clicked.connect(lambda: self._start("--fresh"))
         runs.changed.connect(self._update)
         runs.finished.connect(self._show_end)
@@ -48,7 +51,25 @@ class RunControls(QObject):
         self._runs.show_runs_of(self._editor.path)
 
     def _run(self) -> None:
-        self._start(*["--fresh"] * self._runs.status.was_given_up)
+        if self._runs.status.was_given_up:
+            self._start("--fresh")
+        else:
+            self._resume()
+
+    def _resume(self) -> None:
+        """Or start a run, where there is none to go on with."""
+        stored = self._runs.status.stored
+        if not (self._can_resume and stored.latest):
+            self._start()
+        elif not stored.is_stale:
+            self._start("--resume")
+        elif answer := choose(
+            self._tables,
+            f"The run of {stored.latest.started_text} stopped over a day ago. Going on with it "
+            "would mix its rows with today’s. It is kept either way.",
+            *_AFTER_A_DAY,
+        ):
+            self._start(_AFTER_A_DAY[answer])
 
     def _start(self, *options: str) -> None:
         if (
@@ -80,8 +101,10 @@ class RunControls(QObject):
         actions.pause.setEnabled(status.is_running)
         actions.retry.setEnabled(can_retry and not (stored.latest and stored.latest.is_offline))
         actions.apply_to_saved.setEnabled(actions.run.isEnabled() and self._has_saved_pages)
-        for action in (actions.repair, actions.accept):
-            action.setEnabled(has_changed)
+        # A next link that the selector no longer finds is mended like a column.
+        is_cut = is_idle and is_latest and any(each.doubt == "cut" for each in stored.problems)
+        actions.repair.setEnabled(has_changed or (is_cut and stored.has_earlier))
+        actions.accept.setEnabled(has_changed)
         for action in (actions.export, actions.export_with_options):
             action.setEnabled(stored.rows > 0)
         self._tables.show_status(status, can_resume=self._can_resume)
@@ -93,7 +116,7 @@ class RunControls(QObject):
         return bool(shown and recipe and shown.starts == starts_of(recipe))
 
     def _state(self, *, is_same: bool) -> RunState:
-        status, actions = self._runs.status, self._actions
+        status = self._runs.status
         stored = status.stored
         if status.is_running:
             return RunState.RUNNING
@@ -101,19 +124,30 @@ class RunControls(QObject):
             return RunState.PAUSED
         if not is_same:
             return RunState.COLUMNS_CHANGED if self._has_saved_pages else RunState.NONE
-        if any(each.is_alarm and each.needs_login for each in stored.problems):
-            return RunState.LOGGED_OUT if self._is_news else RunState.NONE
-        if actions.retry.isEnabled() and any(
-            each.is_alarm and each.can_retry for each in stored.problems
-        ):
-            return RunState.FAILED_PAGES
-        if actions.repair.isEnabled():
-            return RunState.SITE_CHANGED
+        if remedy := self._state_with_remedy():
+            return remedy
         if not self._is_news:
             return RunState.NONE
         if stored.has_alarm:
             return RunState.ALARMED
         return RunState.REPEATED if stored.has_earlier else RunState.COMPLETE
+
+    def _state_with_remedy(self) -> RunState | None:
+        stored, actions = self._runs.status.stored, self._actions
+        alarms = [each for each in stored.problems if each.is_alarm]
+        if any(each.needs_login for each in alarms):
+            return RunState.LOGGED_OUT if self._is_news else RunState.NONE
+        can_retry = actions.retry.isEnabled()
+        if can_retry and any(each.can_retry and not each.doubt for each in alarms):
+            return RunState.FAILED_PAGES
+        if can_retry and any(each.doubt == "misfit" for each in alarms):
+            return RunState.PAGES_IN_DOUBT
+        if any(each.is_change for each in alarms) and actions.repair.isEnabled():
+            return RunState.SITE_CHANGED
+        if can_retry and any(each.doubt == "cut" for each in alarms):
+            return RunState.PAGES_IN_DOUBT
+        is_unpaged = any(each.doubt == "unpaged" for each in stored.problems)
+        return RunState.LISTS_GO_ON if is_unpaged and self._is_news else None
 
     @property
     def _is_news(self) -> bool:

@@ -1,4 +1,4 @@
-"""The saved pages that a row came from, as markup with its cells lit up."""
+"""The saved pages that a row or a problem came from, as markup with their cells lit up."""
 
 import json
 from collections.abc import Callable
@@ -20,6 +20,7 @@ from rowpick.store.runs import Run
 
 FIRST_MARK = "rowpick-first"
 _GONE = "Its page is no longer saved: only the latest runs keep theirs."
+_IN_DOUBT = "#d9730d"
 # Its own style sheets were not saved.
 _STYLE = (
     "body { font: 14px/1.4 sans-serif; margin: 16px } "
@@ -46,16 +47,28 @@ def evidence_for(
             if (document := saved_document(db, page, run.recipe.pages[name])) is None:
                 raise RowpickError(_GONE)
             own = _row_in(run.recipe.pages[name], document, record, values)
-            when = document.fetched.astimezone().strftime("%Y-%m-%d %H:%M")
             lit = {
                 cell.node: colours(columns.index(n))
                 for n, cell in (own.cells.items() if own else ())
                 if n in columns
             }
-            found.append(
-                Evidence(name, f"{document.url}, as it was at {when}", _markup(document, own, lit))
-            )
+            found.append(Evidence(name, _caption(document), _markup(document, own, lit)))
     return found
+
+
+def evidence_of_page(path: Path, run: Run, page: int) -> Evidence:
+    """With what the recipe would take from it lit up."""
+    with database.reading(path) as db:
+        name = db.table("pages").get(page)["page_type"]
+        if (document := saved_document(db, page, run.recipe.pages[name])) is None:
+            raise RowpickError(_GONE)
+    rows = extract(run.recipe.pages[name].changed(next=None), document).rows
+    lit = {cell.node: _IN_DOUBT for row in rows for cell in row.cells.values()}
+    return Evidence(name, _caption(document), _markup(document, None, lit))
+
+
+def _caption(document: Document) -> str:
+    return f"{document.url}, as it was at {document.fetched.astimezone():%Y-%m-%d %H:%M}"
 
 
 def _row_in(page: PageType, document: Document, record: int, values: dict[str, Json]) -> Row | None:

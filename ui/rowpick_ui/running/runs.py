@@ -91,9 +91,9 @@ class Runs(QObject):
             self._asker.submit(partial(question, self._database, run), done)
 
     def export_to(self, output: Output, wish: ExportWish) -> None:
-        def done(outcome: tuple[int, str | None]) -> None:
-            rows, warning = outcome
-            text = f"Exported {counted(rows, 'row')} to {output}. {warning or _AFTER_EXPORT}"
+        def done(outcome: tuple[int, Output, str | None]) -> None:
+            rows, target, warning = outcome
+            text = f"Exported {counted(rows, 'row')} to {target}. {warning or _AFTER_EXPORT}"
             self.noticed.emit(Notice(text, is_warning=bool(warning), is_final=True))
 
         self.noticed.emit(Notice(f"Exporting to {output}…", is_final=True))

@@ -2,33 +2,38 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from sqlite_utils import Database
 
+from rowpick.audit.finishing import approve_pages
+from rowpick.audit.receipt import receipt_of
 from rowpick.crawl.single import Fetcher
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run
 from rowpick.export.writing import Output
-from rowpick.recipe.model import Recipe
+from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.proposal import Repair, propose_repair
+from rowpick.sources.choice import with_way_on
 from rowpick.store import database
 from rowpick.store.changes import Comparison, RowChange, runs_to_compare
+from rowpick.store.documents import saved_document
 from rowpick.store.lineage import run_before
 from rowpick.store.problems import (
     Problem,
     accept_changes,
     export_warning,
+    is_complete,
     problems_of,
 )
 from rowpick.store.queries import View, positions_in, rows_at
 from rowpick.store.results import columns_of, count_rows, read_rows
 from rowpick.store.retention import delete_run
-from rowpick.store.runs import Run, latest_run, latest_run_with_results, run_numbered
+from rowpick.store.runs import Run, is_stale, latest_run, latest_run_with_results, run_numbered
 from rowpick.store.summaries import Summary, summaries
 from rowpick.wording import counted
 
@@ -47,6 +52,16 @@ class Stored:
     runs: list[Summary] = field(default_factory=list)
     has_earlier: bool = False
     """Whether there is a run to compare the shown one with."""
+    receipt: list[str] = field(default_factory=list)
+    """Of the run that the problems are of, once it has ended."""
+    is_complete: bool = False
+    is_stale: bool = False
+    """Whether the latest run is unfinished, and stopped over a day ago."""
+
+    @property
+    def doubts(self) -> list[Problem]:
+        """The alarms first."""
+        return sorted((e for e in self.problems if e.doubt), key=lambda each: not each.is_alarm)
 
     @property
     def has_alarm(self) -> bool:
@@ -62,19 +77,25 @@ def read_stored(path: Path, chosen: int | None, *, is_running: bool) -> Stored:
                 return Stored()
             shown = latest if is_running else latest_run_with_results(db)
             shown = shown if chosen is None else run_numbered(db, chosen)
-            problems = _problems(db, shown if shown and chosen else latest)
+            judged = shown if shown and chosen else latest
+            stored = Stored(
+                latest,
+                problems=(problems := _problems(db, judged)),
+                receipt=[] if is_running else receipt_of(db, judged),
+                is_complete=judged.is_finished and not any(each.is_alarm for each in problems),
+                is_stale=not (is_running or latest.is_finished) and is_stale(db, latest),
+            )
             if shown is None:
-                return Stored(latest, problems=problems)
+                return stored
             runs = [] if is_running else list(islice(summaries(db), _RUNS_LISTED))
             has_earlier = shown.is_finished and run_before(db, shown) is not None
-            return Stored(
-                latest,
-                shown,
-                count_rows(db, shown),
-                columns_of(db, shown),
-                problems,
-                runs,
-                has_earlier,
+            return replace(
+                stored,
+                shown=shown,
+                rows=count_rows(db, shown),
+                columns=columns_of(db, shown),
+                runs=runs,
+                has_earlier=has_earlier,
             )
     except RowpickError as error:
         return Stored(problems=[Problem(True, str(error))])
@@ -130,21 +151,45 @@ class ExportWish:
     with_source: bool = False
 
 
-def export(path: Path, run: Run, output: Output, wish: ExportWish) -> tuple[int, str | None]:
-    """Returns the number of rows, and a warning where they may not be all."""
+def export(
+    path: Path, run: Run, output: Output, wish: ExportWish
+) -> tuple[int, Output, str | None]:
+    """Returns the number of rows, where they went, and a warning where they may not be all."""
     with database.reading(path) as db:
         if wish.what == "all runs":
-            return output.write(sheet_of_all_runs(db, with_source=wish.with_source)), None
+            return output.write(sheet_of_all_runs(db, with_source=wish.with_source)), output, None
         if wish.what == "changes":
             sheet = sheet_of_changes(db, *runs_to_compare(db, run))
         else:
             sheet = sheet_of_run(db, run, with_source=wish.with_source)
-        return output.write(sheet), export_warning(db, run)
+        target = output if is_complete(db, run) else output.beside_earlier()
+        warning = export_warning(db, run)
+        if target != output:
+            warning = f"{warning} So {output.path.name} is left as it was."
+        return target.write(sheet), target, warning
 
 
 def accept(path: Path, run: Run) -> None:
     with database.writing(path) as db:
         accept_changes(db, run)
+
+
+def approve(path: Path, run: Run, page: int) -> None:
+    with database.writing(path) as db:
+        approve_pages(db, run_numbered(db, run.id), [page])
+
+
+def unpaged_types(path: Path, run: Run) -> dict[str, PageType]:
+    """Those whose lists go on unread, each with the paging that its saved pages call for."""
+    found: dict[str, PageType] = {}
+    with database.reading(path) as db:
+        for problem in (each for each in problems_of(db, run) if each.doubt == "unpaged"):
+            assert problem.page is not None
+            name = db.table("pages").get(problem.page)["page_type"]
+            page = found.setdefault(name, run.recipe.pages[name])
+            if not page.is_paged and (document := saved_document(db, problem.page, page)):
+                found[name] = with_way_on(page, document)
+    return found
 
 
 def delete(path: Path, run: Run) -> None:

@@ -15,6 +15,7 @@ _HINTS = {
     Purpose.COLUMN: "Click to collect",
     Purpose.NEXT: "Click if this leads to the next page",
     Purpose.FOLLOW: "Click to open this link in every row",
+    Purpose.TOTAL: "Click if this says how many rows there are",
 }
 _RADIUS = 3
 _TAG_HEIGHT = 18

@@ -1,0 +1,32 @@
+"""A run's receipt, beside its results and its problems."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QScrollArea
+
+from rowpick_ui.look.widgets import STRETCH, Label, across, button, down, holding, set_role
+
+
+class ReceiptCard(QScrollArea):
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Receipt")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(self.fontMetrics().averageCharWidth() * 38)
+        self.lines: Sequence[str] = ()
+        self._verdict, self._details = Label(wraps=True), Label(wraps=True)
+        heading = across(Label("Receipt", "muted"), STRETCH, button("Copy", self._copy, "small"))
+        self.setWidget(
+            holding(down(heading, self._verdict, self._details, STRETCH, spacing=3, margin=8))
+        )
+
+    def show_receipt(self, lines: Sequence[str], *, is_complete: bool) -> None:
+        self.lines = lines
+        self._verdict.say(lines[0] if lines else None)
+        set_role(self._verdict, "heading" if is_complete else "error")
+        self._details.say("\n".join(lines[1:]))
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText("\n".join(self.lines))
