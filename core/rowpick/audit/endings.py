@@ -14,6 +14,7 @@ from rowpick.audit.ways_on import LastPage, way_on
 from rowpick.extract.harvest import encode_json
 from rowpick.extract.paging import PagingEnd
 from rowpick.recipe.model import PageType
+from rowpick.store.makes import Makes
 from rowpick.store.problems import Doubt, Problem
 from rowpick.store.runs import Run
 from rowpick.store.withholding import refuse_page
@@ -21,6 +22,7 @@ from rowpick.wording import counted
 
 # A page that is not a list's last is as full as its pages get, so the fullest are looked at.
 _FULLEST_LOOKED_AT = 12
+_GAP = "It gave no rows of its own, though the list goes on behind it."
 _IN_CHAINS = (
     "run = ? and page_type = ? and reached_by != 'download' and (state in ('done', 'failed', "
     "'waiting') or (state = 'same' and chain is not null))"
@@ -82,7 +84,9 @@ class _TypeCheck:
         return pages_where(self._db, f"{_IN_CHAINS} {order}", self._run.id, self._name)
 
     def _settle(self, chain: list[ReadPage]) -> _Chain:
-        self._refuse_gaps(chain)
+        for gap in self._gaps(chain) if len(chain) > 1 else ():
+            if gap.state != "failed" and gap.key not in self._approved:
+                refuse_page(self._db, self._run, gap.id, _GAP)
         repeats = Repeats(self._db, self._run, chain)
         repeats.settle(self._approved)
         self._doubts |= {page.id: (page, message) for page, message in repeats.doubts}
@@ -92,15 +96,21 @@ class _TypeCheck:
         is_open = chain[-1].state in ("waiting", "failed") or not repeats.fresh
         return _Chain(tally, None if is_open else LastPage.of(chain, repeats.fresh))
 
-    def _refuse_gaps(self, chain: Sequence[ReadPage]) -> None:
-        """A guess that found rows shows that the page before it was not the end."""
+    def _gaps(self, chain: Sequence[ReadPage]) -> Iterator[ReadPage]:
+        """The pages without a list or a next link, though the list goes on behind them."""
         for before, page in pairwise(chain):
-            is_gap = (
-                page.reached_by == "guess" and page.state == "done" and before.state != "failed"
-            )
-            if is_gap and before.id == page.parent and before.key not in self._approved:
-                problem = "It gave no rows of its own, though the list goes on behind it."
-                refuse_page(self._db, self._run, before.id, problem)
+            if page.reached_by == "guess" and page.state == "done" and before.id == page.parent:
+                yield before
+        filled = [page for page in chain if page.row_count and page.make]
+        sizes = {page.row_count or 0 for page in filled[:-1]}
+        # Counting goes on whatever a page shows. Pages of one size have no empty one between.
+        if self._page.step and len(sizes) == 1 and min(sizes) > 1:
+            make_of = Makes(self._db).get
+            for page in (
+                each for each in chain if each.hop < filled[-1].hop and not each.row_count
+            ):
+                if page.make and not make_of(page.make).holds_list_like(make_of(filled[0].make)):
+                    yield page
 
     def _check_totals(self, lists: list[Tally]) -> Iterator[Problem]:
         silent = [each for each in lists if each.rows and not each.totals]

@@ -25,7 +25,11 @@ def redirect_problem(db: Database, page: ReadPage, peers: Peers) -> str | None:
         return None
     if page.chain is not None:
         first = page_numbered(db, page.chain)
-        return None if first is None or _is_at(page.final_url, first, db) else problem
+        # A site may answer a page past the last with the first, which is judged as a repeat.
+        is_first = first and (
+            first.fingerprint == page.fingerprint or _is_at(page.final_url, first, db)
+        )
+        return None if is_first else problem
     # A list's "page 1" is another name for the list itself.
     is_first_page = peers.page.is_list and _FIRST_PAGE.search(page.url) and page.parent is None
     if is_first_page or peers.page.steps or page.key.partition(" ")[0] != page_key(page.url):

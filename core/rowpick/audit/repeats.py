@@ -51,7 +51,8 @@ class Repeats:
     def _is_copy(self, page: ReadPage) -> bool:
         """A few values may be equal by chance, and so may the lists of two days."""
         is_long = (page.row_count or 0) >= _FEWEST_TO_BE_NO_CHANCE
-        return is_long and page.label == self._originals[page.id].label
+        original = self._originals[page.id]
+        return (is_long and page.label == original.label) or _is_redirected(page, original)
 
     def _settle_last(self, page: ReadPage) -> None:
         """For a repeat with nothing new behind it, as a site gives when asked past its end."""
@@ -59,7 +60,9 @@ class Repeats:
         has_own_label = page.label != self._originals[page.id].label
         has_items = any(mark.is_identified for mark in unpacked_marks(page.row_marks))
         has_stalled = end.paging_end in (PagingEnd.REPEATS, PagingEnd.NO_ROWS)
-        if not has_stalled and not has_items and (has_own_label or page.row_count == 1):
+        is_own = has_own_label or page.row_count == 1
+        is_own = is_own and not has_items and not _is_redirected(page, self._originals[page.id])
+        if is_own and not has_stalled:
             return
         withhold(self._db, self._run, page.id, "repeat")
         self.withheld += page.row_count or 0
@@ -96,6 +99,10 @@ class Repeats:
                 "was read, and then that row is in the table twice."
             )
             self.doubts.append((page, problem))
+
+
+def _is_redirected(page: ReadPage, original: ReadPage) -> bool:
+    return page.final_url == original.final_url and page.url != original.url
 
 
 def _overlap(before: list[RowMark], marks: list[RowMark]) -> range:

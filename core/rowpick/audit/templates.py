@@ -69,8 +69,11 @@ class Template:
         in_place = min(len(make.settings & usual.settings) / max(len(usual.matched), 1), 1)
         if in_place and make.repeats_its_link:
             return False
-        if len(usual.content) < _FEWEST_FEATURES and not make.matched:
-            return 2 * len(make.parts - self.known) >= len(make.parts)
+        is_foreign = 2 * len(make.parts - self.known) >= len(make.parts)
+        if usual.matched and not make.matched and is_foreign:
+            return True
+        if make.says_error and not usual.matched <= make.matched:
+            return True
         bar = _BARS[0] - in_place * (_BARS[0] - _BARS[1])
         if len(usual.matched) > 1 and usual.matched <= make.matched:
             bar = min(bar, 0.5)
@@ -121,15 +124,20 @@ _SHARED_FEATURES = ("parts", "content", "holder", "frame", "heading", "title")
 
 
 def _family_of(anchor: Make, samples: Iterable[Sample]) -> list[Sample]:
-    """The pages that have its content. A page with hardly any is known by its other parts."""
-    wanted = anchor.content if len(anchor.content) >= _FEWEST_FEATURES else anchor.parts
+    """The pages that have its content, and whose content it has."""
 
     def is_alike(make: Make) -> bool:
         has_its_place = bool(make.settings & anchor.settings) or not anchor.settings
-        is_kept = len(wanted & make.parts) >= _ALIKE * len(wanted)
-        return make.format == anchor.format and has_its_place and is_kept
+        is_mutual = _has_content_of(make, anchor) and _has_content_of(anchor, make)
+        return make.format == anchor.format and has_its_place and is_mutual
 
     return [each for each in samples if each.make is anchor or is_alike(each.make)]
+
+
+def _has_content_of(make: Make, other: Make) -> bool:
+    """A page with hardly any is known by its other parts."""
+    wanted = other.content if len(other.content) >= _FEWEST_FEATURES else other.parts
+    return len(wanted & make.parts) >= _ALIKE * len(wanted)
 
 
 def _shared(family: list[Sample], name: str, share: float) -> Features:

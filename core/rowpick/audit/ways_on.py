@@ -67,10 +67,9 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
         if document.format != "html":
             return None if has_tried else says_it_goes_on(document, is_read)
         onward = Onward(document, page, is_read)
-        if last.shown.hop or last.fruitless:
-            sibling = last.before if last.shown.hop else last.end.url
-            if url := onward.higher_number(sibling):
-                return f"a later page, {url}"
+        after = last.end.url if last.fruitless else None
+        if (last.before or after) and (url := onward.higher_number(last.before, after)):
+            return f"a later page, {url}"
         if has_tried and last.end.reached_by != "step":
             return None
         if url := onward.next_link(is_continued=last.shown.hop > 0):

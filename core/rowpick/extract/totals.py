@@ -45,7 +45,7 @@ def total_at(node: Node, searched: Iterable[str] = ()) -> Total | None:
 
 
 def total_in(text: str) -> Total | None:
-    """The total is the largest number that is no end of a range, in any order of words."""
+    """The total is the number beside a range, or else the largest, in any order of words."""
     text = _QUOTED.sub(" ", text[:300])
     found = list(_NUMBER.finditer(text))
     digits = [re.sub(r"\D", "", each[1]) for each in found]
@@ -54,6 +54,9 @@ def total_in(text: str) -> Total | None:
     numbers, shown = list(map(int, digits)), None
     if len(numbers) > 2 and (place := _range_among(found, numbers, text)) is not None:
         shown = numbers.pop(place), numbers.pop(place)
+        # The total stands next to the range. Further off there may be dates or prices.
+        beside = (*numbers[place : place + 1], *numbers[max(place - 1, 0) : place])
+        numbers = [number for number in beside if number >= shown[0]][:1] or numbers
     numbers.sort()
     return Total(numbers[-1], shown, tuple(numbers[:-1]))
 
@@ -65,8 +68,9 @@ def _range_among(found: list[re.Match[str]], numbers: list[int], text: str) -> i
     dashed = next((place for place in rising if _DASH.fullmatch(gaps[place])), None)
     if dashed is not None or len(numbers) != 3:
         return dashed
-    worded = (place for place in rising if re.fullmatch(r"\s+[^\W\d]{1,5}\s+", gaps[place]))
-    return next((place for place in worded if numbers[place + 1] <= numbers[2 - 2 * place]), None)
+    if not all(re.fullmatch(r"\s+[^\W\d]+\s+", gap) for gap in gaps):
+        return None
+    return next((place for place in rising if numbers[place] <= numbers[2 - 2 * place]), None)
 
 
 def _without_last(text: str, words: str) -> str:

@@ -40,19 +40,19 @@ class Onward:
             if link.weight < CONVINCING or host_of(url) != host_of(here):
                 continue
             step = advance(here, url)
-            is_same_list = _shape(url) == _shape(here) if is_continued else step > 0
+            is_same_list = _shape(url) == _shape(here) or (step > 0 and not is_continued)
             is_same_list = is_same_list or url.startswith(re.split(r"\?|\.\w+$", here)[0])
             is_usable = link.element.tag == "link" or _is_usable(link.element)
             if is_same_list and step >= 0 and is_usable and not self._is_read(url):
                 return url
         return None
 
-    def higher_number(self, sibling: str | None) -> str | None:
-        """A pager's link to a later page. `sibling` is the address of a page next to this one."""
+    def higher_number(self, before: str | None, after: str | None) -> str | None:
+        """A pager's link to a later page. One of this page's neighbours shows how it counts."""
         for link in self._document.root.iter("a"):
             if number_of(link) is None or (url := target_of(self._document, link)) is None:
                 continue
-            is_later = _is_later(page_key(url), page_key(self._document.url), sibling)
+            is_later = _is_later(page_key(url), page_key(self._document.url), before, after)
             if is_later and _is_usable(link) and not self._is_read(url):
                 return url
         return None
@@ -111,19 +111,23 @@ def _shape(url: str) -> list[str]:
     return _NUMBER.split(url)[::2]
 
 
-def _is_later(url: str, here: str, sibling: str | None) -> bool:
+def _is_later(url: str, here: str, before: str | None, after: str | None) -> bool:
     """Whether the address differs from this page's only by counting on."""
     parts, own = _NUMBER.split(url), _NUMBER.split(here)
-    other = _NUMBER.split(page_key(sibling or ""))
+    other = _NUMBER.split(page_key(before or after or ""))
     if parts[::2] != own[::2]:
         # A first page has no number, so the one after it shows how later ones are written.
-        is_alike = parts[::2] == other[::2] and advance(here, sibling) > 0
-        return is_alike and advance(here, url) > 0
+        return (
+            before is None
+            and parts[::2] == other[::2]
+            and [*map(int, parts[1::2])] >= [*map(int, other[1::2])]
+        )
     changed = [place for place in range(1, len(own), 2) if parts[place] != own[place]]
     if len(changed) != 1:
         return False
     place = changed[0]
     if other[::2] != own[::2]:
-        return advance(here, url) > 0
-    is_counting_down = int(other[place]) > int(own[place]) and advance(here, url) == 0
-    return other[place] != own[place] and (int(parts[place]) < int(own[place])) == is_counting_down
+        # This is the second page, so its number is the 2 that the link counts on from.
+        return advance(here, url) > 0 or int(parts[place]) > int(own[place]) == 2
+    step = (int(other[place]) - int(own[place])) * (-1 if before else 1)
+    return step * (int(parts[place]) - int(own[place])) > 0

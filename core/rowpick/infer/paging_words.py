@@ -41,3 +41,10 @@ ONE_ARROW = re.compile(r"[>›→❯⟩〉▶►▸➔➜➝⇒＞⟶]|-+>|=>")
 TWO_ARROWS = re.compile(r">>|»|››|≫|＞＞")
 PAGER_NAME = re.compile(r"pag(er|in|ing|enav|e-?_?(n[aou]|l[ia]|bar|s\b))|pgn|seiten", re.I)
 NOT_A_PAGER = re.compile(r"carousel|slide|swiper|slick|gallery|calendar|datepicker|lightbox", re.I)
+SAYS_COUNT = re.compile(
+    r"(?<![a-z])(count|total|found|hits)|r[eéi]sul|items|produ[ck]|treffer|ergebnis|wynik|результ|найден|[件条筆건]",
+    re.I,
+)
+SAYS_PAGES = re.compile(
+    r"\d\s*(pages|seiten|p[aá]gin[ae]|stron|страниц|[页頁]|ページ|페이지)", re.I
+)

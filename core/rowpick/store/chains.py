@@ -42,11 +42,12 @@ class Chains:
     def add_next(self, page: Page, harvest: Harvest, *, is_repeat: bool) -> dict[str, object]:
         is_barren = is_repeat or harvest.is_empty
         if harvest.next is None:
-            end = (
-                PagingEnd.REPEATS if is_repeat and page.reached_by == "step" else harvest.paging_end
-            )
+            # The page before this one, given again, has a next link to this very address.
+            is_stuck = harvest.paging_end == PagingEnd.LEADS_NOWHERE or page.reached_by == "step"
+            if is_repeat and is_stuck:
+                return self.past_a_repeat(page)
             may_go_on = harvest.is_empty and self._lacks_its_list(page, harvest)
-            return self._ending(page, end) | (self._guess(page) if may_go_on else {})
+            return self._ending(page, harvest.paging_end) | (self._guess(page) if may_go_on else {})
         if is_barren and page.barren + 1 >= self._patience(page, harvest):
             return self._ending(page, PagingEnd.REPEATS if is_repeat else PagingEnd.NO_ROWS)
         new = self._next(page, harvest.next, "next")
