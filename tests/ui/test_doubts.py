@@ -40,7 +40,7 @@ def test_the_total_comes_with_the_next_link_and_the_receipt_quotes_it(user, site
     user.run()
     assert receipt(user) == [
         "Complete: 10 rows, as the site says.",
-        "Pages read: 2 list.",
+        "Read: 2 list pages.",
         "Paging ended: the last page has no next link.",
         "Left out: nothing.",
     ]

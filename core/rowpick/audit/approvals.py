@@ -1,6 +1,7 @@
 """What the user has said is right after all. It holds for later runs too."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
@@ -31,9 +32,18 @@ def approved_makes(db: Database, makes: Makes) -> dict[str, list[Make]]:
     return approved
 
 
-def approved_keys(db: Database) -> set[str]:
-    """The requests whose place in their chain is not to be doubted."""
-    return {key for (key,) in db.execute("select key from approvals")}
+class ApprovedKeys(NamedTuple):
+    """By the keys of their requests."""
+
+    pages: set[str]
+    endings: set[str]
+
+
+def approved_keys(db: Database) -> ApprovedKeys:
+    approved = ApprovedKeys(set(), set())
+    for key, is_ending in db.execute("select key, make is null from approvals"):
+        (approved.endings if is_ending else approved.pages).add(key)
+    return approved
 
 
 def is_like_approved(make: Make, approved: Iterable[Make]) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from rowpick.audit.approvals import approved_keys
+from rowpick.audit.approvals import ApprovedKeys, approved_keys
 from rowpick.audit.read_pages import ReadPage, page_numbered, pages_where
 from rowpick.audit.repeats import Repeats
 from rowpick.audit.tallies import Tally, joined, pooled, tally_of
@@ -51,7 +51,7 @@ def check_endings(db: Database, run: Run) -> list[Problem]:
 class _TypeCheck:
     """Checks the chains of one page type."""
 
-    def __init__(self, db: Database, run: Run, name: str, approved: set[str]) -> None:
+    def __init__(self, db: Database, run: Run, name: str, approved: ApprovedKeys) -> None:
         self._db, self._run, self._name, self._approved = db, run, name, approved
         self._page: PageType = run.recipe.pages[name]
         self._doubts: dict[int, tuple[ReadPage, str]] = {}
@@ -74,7 +74,7 @@ class _TypeCheck:
         yield from self._check_totals(lists)
         yield from self._check_last_pages(lasts)
         for page, message in self._doubts.values():
-            if page.key not in self._approved:
+            if page.key not in self._approved.endings:
                 yield self._problem(page, message, is_alarm=True)
 
     def _pages(self) -> Iterator[ReadPage]:
@@ -85,10 +85,10 @@ class _TypeCheck:
 
     def _settle(self, chain: list[ReadPage]) -> _Chain:
         for gap in self._gaps(chain) if len(chain) > 1 else ():
-            if gap.state != "failed" and gap.key not in self._approved:
+            if gap.state != "failed" and gap.key not in self._approved.pages:
                 refuse_page(self._db, self._run, gap.id, _GAP)
         repeats = Repeats(self._db, self._run, chain)
-        repeats.settle(self._approved)
+        repeats.settle(self._approved.pages)
         self._doubts |= {page.id: (page, message) for page, message in repeats.doubts}
         rows = sum(page.row_count or 0 for page in chain if page.state == "done") - repeats.withheld
         self._page_sizes.update(page.row_count or 0 for page in repeats.fresh[:-1])
@@ -134,7 +134,7 @@ class _TypeCheck:
             return
         lasts.sort(key=lambda last: -last.rows)
         for place, last in enumerate(lasts):
-            if not self._may_go_on(last, place) or last.end.key in self._approved:
+            if not self._may_go_on(last, place) or last.end.key in self._approved.endings:
                 continue
             if last.end.id in self._doubts or (sign := way_on(self._db, self._run, last)) is None:
                 continue

@@ -52,10 +52,10 @@ def _pages(db: Database, run: Run) -> str:
         "group by 1"
     )
     counts = dict(db.execute(query, [run.id]))
-    parts = [f"{counts[name]:,} {name}" for name in run.recipe.pages if name in counts]
-    files = f", and {counted(counts[None], 'file')}" if None in counts else ""
+    parts = [counted(counts[name], f"{name} page") for name in run.recipe.pages if name in counts]
+    parts += [counted(counts[None], "file")] if None in counts else []
     source = " from saved copies" if run.is_offline else ""
-    return f"Pages read{source}: {', '.join(parts) or 'none'}{files}."
+    return f"Read{source}: {', '.join(parts) or 'no page'}."
 
 
 def _paging(db: Database, run: Run) -> list[str]:

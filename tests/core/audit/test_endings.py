@@ -202,7 +202,7 @@ def test_the_receipt_is_the_same_in_the_terminal_and_from_python(site, runner):
     assert "\n".join(receipt) in said
     assert receipt == [
         "Complete: 10 rows, as the site says.",
-        "Pages read: 2 list, 9 item.",
+        "Read: 2 list pages, 9 item pages.",
         "Paging ended: the last page has no next link.",
         "Left out: 1 page that no longer existed.",
     ]

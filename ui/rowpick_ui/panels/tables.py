@@ -1,6 +1,6 @@
 """Preview, Results, Changes and Problems, with the controls of a run above them."""
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
 
 from rowpick.store.problems import Problem
@@ -16,6 +16,7 @@ from rowpick_ui.running.runs import RunStatus
 from rowpick_ui.running.stored import Changes, Stored
 
 PREVIEW, RESULTS, CHANGES, PROBLEMS = range(4)
+_PROBLEMS_FITTED = 50
 
 
 class Tables(QWidget):
@@ -32,7 +33,10 @@ class Tables(QWidget):
         self.changes_summary = Label(role="muted", wraps=True)
         self.changes_summary.setContentsMargins(12, 4, 8, 4)
         self._stored: Stored | None = None
-        self.problems = TextTable("Problems", self._problems, widest=420)
+        self.problems = TextTable("Problems", self._problems, widest=340)
+        self.problems.setWordWrap(True)
+        self.problems.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._problems.modelReset.connect(self._fit_problems)
         self.problems.setToolTip("Double-click a problem to see its page")
         self.receipt = ReceiptCard()
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
@@ -115,6 +119,11 @@ class Tables(QWidget):
             self.doubt_chosen.emit(problem)
         elif problem.url:
             self.page_chosen.emit(problem.url)
+
+    def _fit_problems(self) -> None:
+        """A message is shown whole. Measuring thousands would make the window wait."""
+        for row in range(min(self._problems.length, _PROBLEMS_FITTED)):
+            self.problems.resizeRowToContents(row)
 
     def _place_receipt(self) -> None:
         is_about_the_run = self.tabs.currentIndex() in (RESULTS, PROBLEMS)

@@ -60,8 +60,9 @@ class Stored:
 
     @property
     def doubts(self) -> list[Problem]:
-        """The alarms first."""
-        return sorted((e for e in self.problems if e.doubt), key=lambda each: not each.is_alarm)
+        """The alarms first, and a refused page before the short list that it has caused."""
+        doubts = (each for each in self.problems if each.doubt)
+        return sorted(doubts, key=lambda each: (not each.is_alarm, each.doubt != "misfit"))
 
     @property
     def has_alarm(self) -> bool:
