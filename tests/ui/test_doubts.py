@@ -142,3 +142,19 @@ def test_a_run_that_stopped_days_ago_is_asked_about(user, site, recipe_file, ans
         user.click("Resume")
     user.wait_to_read("The run is complete")
     assert ("over a day ago" in asked[0], site.paths) == (True, paths)
+
+
+def test_links_to_routes_are_opened_as_pages_of_their_own(user, site):
+    links = "".join(f'<li><a href="#/tree/{name}">{name}</a>' for name in ("Ash", "Elm", "Oak"))
+    site["/"] = (
+        f"<!doctype html><ul>{links}</ul><div id=view></div><script>(onhashchange = () => "
+        "view.innerHTML = location.hash && `<p class=about>About ${location.hash.slice(7)}</p>`)()"
+        "</script>"
+    )
+    user.open(site.url)
+    user.pick("li a")
+    user.click("Open each link")
+    user.pick("li a", 1)
+    user.pick("p.about")
+    user.run()
+    assert list(user.results(3).values())[-1] == ["About Ash", "About Elm", "About Oak"]

@@ -81,7 +81,11 @@ class _TypeCheck:
         order = "order by coalesce(chain, id), hop, id"
         if not self._page.is_paged and self._page.total is None:
             order = f"order by row_count desc, id limit {_FULLEST_LOOKED_AT}"
-        return pages_where(self._db, f"{_IN_CHAINS} {order}", self._run.id, self._name)
+        pages = pages_where(self._db, f"{_IN_CHAINS} {order}", self._run.id, self._name)
+        if self._page.has_columns:
+            return pages
+        # A page that is read only for its links counts as one row.
+        return (page._replace(row_count=page.make and 1) for page in pages)
 
     def _settle(self, chain: list[ReadPage]) -> _Chain:
         for gap in self._gaps(chain) if len(chain) > 1 else ():

@@ -89,7 +89,7 @@ def _by_make(peers: Peers) -> Iterator[tuple[int, str]]:
 
 
 def _unlike_peers(peers: Peers) -> Iterator[tuple[int, str]]:
-    batches = [each for each in peers.batches if each.has_rows]
+    batches = [each for each in peers.batches if each.has_rows or not peers.page.has_columns]
     template, earlier = peers.template, peers.earlier_template
     if template is None:
         return
@@ -161,7 +161,9 @@ class _Placeholders:
 
 
 def _by_itself(db: Database, page: ReadPage, peers: Peers) -> str | None:
-    if peers.is_any_page:
+    if peers.is_any_page or (
+        peers.page.skip_empty and not peers.page.is_list and not page.row_count
+    ):
         return _unlike_earlier_self(page, peers)
     if page.final_url != page.url and (problem := redirect_problem(db, page, peers)):
         return problem

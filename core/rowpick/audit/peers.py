@@ -103,4 +103,5 @@ def _is_any_page(recipe: Recipe, name: str) -> bool:
     """Whether the type takes whatever links lead to, so that its pages need not be alike."""
     rules = (rule for page in recipe.pages.values() for rule in page.links if rule.page == name)
     has_rule_for_all = any(rule.allow is None and rule.select is None for rule in rules)
-    return has_rule_for_all or not recipe.pages[name].has_columns
+    page = recipe.pages[name]
+    return has_rule_for_all or not (page.has_columns or page.next)

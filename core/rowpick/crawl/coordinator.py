@@ -19,7 +19,7 @@ from rowpick.crawl.access import Access
 from rowpick.crawl.browsing import Browsing, Replay
 from rowpick.crawl.dispatcher import Dispatcher
 from rowpick.crawl.downloads import Download, keep_download, remove_parts
-from rowpick.crawl.errands import Errands
+from rowpick.crawl.errands import NOT_SAVED, Errands
 from rowpick.crawl.executor import Cluster
 from rowpick.crawl.messages import Answer
 from rowpick.crawl.opening import Mode, open_run
@@ -223,7 +223,6 @@ class Coordinator:
 
     def _store_failure(self, page: Page, visit: Visit[Any], failure: Failure) -> None:
         reading = self._errands.reading(page)
-        is_missing = failure.status in (404, 410)
         if failure.cause == "disk":
             raise RowpickError(f"{failure.message} Once that is mended, the run goes on.")
         if failure.cause == "unchanged" and visit.copy is not None:
@@ -233,7 +232,7 @@ class Coordinator:
             self._redo(visit, partial(reading.from_text, "", page.target.url))
         elif page.reached_by == "guess" and failure.cause not in ("fault", "refused"):
             self._ledger.miss(page)
-        elif is_missing and page.reached_by == "next" and reading.page.step:
+        elif page.reached_by == "next" and self._is_past_the_end(page, failure):
             self._ledger.pass_over(page, paging_end=PagingEnd.MISSING)
         elif failure.cause == "no page" and page.reached_by == "link":
             self._ledger.pass_over(
@@ -244,6 +243,13 @@ class Coordinator:
             self._ledger.fail(page, failure.message, failure.status, failure.cause)
             if failure.cause == "barred" and page.reached_by != "download":
                 self._uncount()
+
+    def _is_past_the_end(self, page: Page, failure: Failure) -> bool:
+        """Counting finds its end that way, and so does a chain that had stopped bringing rows."""
+        is_missing = failure.status in (404, 410)
+        if page.barren:
+            return is_missing or failure == NOT_SAVED
+        return is_missing and self._recipe.pages[page.page_type].step is not None
 
     def _redo(self, visit: Visit[Any], work: Callable[[], Read]) -> None:
         visit.kind, visit.task, visit.copy = "local", partial(attempt, work), None

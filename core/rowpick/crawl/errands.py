@@ -23,7 +23,7 @@ from rowpick.store.pages import Page
 from rowpick.store.runs import Run
 from rowpick.store.saved import Copy, Earlier, earlier_by_id, earlier_page
 
-_NOT_SAVED = Failure("The last run saved no copy of this page, so it needs a run that is online.")
+NOT_SAVED = Failure("The last run saved no copy of this page, so it needs a run that is online.")
 
 
 class Errands:
@@ -104,7 +104,7 @@ class Errands:
         # What a browser page waited for in vain cannot be seen in its saved copy.
         is_unusable = earlier and earlier.cause == "misfit" and reading.page.uses_browser
         if earlier is None or is_unusable or not (earlier.copy or earlier.file):
-            failure = _NOT_SAVED
+            failure = NOT_SAVED
             if earlier is not None and earlier.problem:
                 failure = Failure(
                     earlier.problem, earlier.status, None if is_unusable else earlier.cause

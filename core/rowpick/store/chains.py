@@ -15,6 +15,9 @@ from rowpick.target import Target
 
 _log = logging.getLogger(__name__)
 
+# A last page may lose its pager, and no more.
+_PARTS_THAT_MAY_GO = 0.2
+
 
 class Chains:
     """Its methods return the columns that say how a page's chain goes on."""
@@ -46,7 +49,7 @@ class Chains:
             is_stuck = harvest.paging_end == PagingEnd.LEADS_NOWHERE or page.reached_by == "step"
             if is_repeat and is_stuck:
                 return self.past_a_repeat(page)
-            may_go_on = harvest.is_empty and self._lacks_its_list(page, harvest)
+            may_go_on = self._lacks_its_list(page, harvest)
             return self._ending(page, harvest.paging_end) | (self._guess(page) if may_go_on else {})
         if is_barren and page.barren + 1 >= self._patience(page, harvest):
             return self._ending(page, PagingEnd.REPEATS if is_repeat else PagingEnd.NO_ROWS)
@@ -83,7 +86,10 @@ class Chains:
         (before,) = self._sql(query, [page.id]).fetchone() or (None,)
         if page.reached_by != "next" or harvest.make is None or before is None:
             return False
-        return not harvest.make.holds_list_like(self._makes.get(before))
+        earlier = self._makes.get(before)
+        if self._recipe.pages[page.page_type].is_list:
+            return harvest.is_empty and not harvest.make.holds_list_like(earlier)
+        return len(earlier.parts - harvest.make.parts) > _PARTS_THAT_MAY_GO * len(earlier.parts) + 2
 
     def _guess(self, page: Page) -> dict[str, object]:
         """One more request tells a list's end from a page that is out of order."""

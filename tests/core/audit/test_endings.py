@@ -206,3 +206,15 @@ def test_the_receipt_is_the_same_in_the_terminal_and_from_python(site, runner):
         "Paging ended: the last page has no next link.",
         "Left out: 1 page that no longer existed.",
     ]
+
+
+def test_a_list_that_is_read_only_for_its_links_is_checked_too(site, runner):
+    body = '[pages.l]\nnext = "a.next"\nlinks = [{ select = "h3", page = "i" }]\n'
+    body += '[pages.i.fields]\np = "p"'
+    serve(site, 4)
+    site["*"] = lambda request: f"<p>{request.path}</p>"
+    assert len(runner.run(body).complete.rows) == 20
+    for broken in (NOTICE, BREAKS["quiet"], listing(3, 4).replace('"next"', '"on"')):
+        site["/?p=3"] = broken
+        runner.db.unlink()
+        assert runner.run().status == 1

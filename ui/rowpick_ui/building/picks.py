@@ -163,7 +163,11 @@ def _follow(node: TreeNode, scene: Scene) -> Change:
         raise RowpickError("That link does not lead to a web page.")
     element = element_of(node)
     around = (a.get("href") for a in (element, *element.iterancestors("a"), *element.iter("a")))
-    clicked = (url for href in around if (url := link_target(href, scene.document)) in links)
+    clicked = (
+        url
+        for href in around
+        if (url := link_target(href, scene.document, with_route=True)) in links
+    )
     return Change("open each link", work, go_to=next(clicked, links[0]))
 
 

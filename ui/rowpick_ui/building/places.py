@@ -163,7 +163,12 @@ def _row_link_to(screen: Screen, page: PageType, document: Document) -> Element 
     rows = (row.node for row in extracted(page, document).rows if isinstance(row.node, Element))
     links = (link for row in rows for link in (*row.iter("a"), *row.iterancestors("a")))
     return next(
-        (a for a in links if link_target(a.get("href"), document) in screen.addresses), None
+        (
+            a
+            for a in links
+            if link_target(a.get("href"), document, with_route=True) in screen.addresses
+        ),
+        None,
     )
 
 
