@@ -134,8 +134,27 @@ def test_a_cookie_that_is_set_again_as_it_was_keeps_the_login(site, runner):
     assert [each.value for each in saved_login(load_recipe(runner.path))] == ["s1"]
 
 
-def test_steps_that_land_on_the_login_page_say_so(site, runner):
-    site["/"], site["/login"] = reply(status=302, Location="/login"), '<input type="password">'
-    by_hand(site, runner, SEARCH, top='inputs = { word = "a" }')
+@pytest.mark.parametrize(
+    ("form", "done"), [('<input type="password">', 'done = "#me"'), ('<input type="email">', "")]
+)
+def test_steps_that_land_on_the_login_page_say_so(site, runner, form, done):
+    site["/"], site["/login"] = reply(status=302, Location="/login?to=home"), form
+    by_hand(site, runner, SEARCH, done, top='inputs = { word = "a" }')
     said = runner.run_command().said
-    assert ("login has expired" in said, "found nothing" in said) == (True, False)
+    assert f"the login page, {site.url}/login. The login has expired" in said
+    assert "found nothing" not in said
+
+
+@pytest.mark.parametrize(("done", "works"), [('done = "#me"', True), ("", True), ("", False)])
+def test_a_login_that_leads_to_a_barred_page_is_shown_on_another(site, runner, done, works):
+    site["/robots.txt"] = reply("User-agent: *\nDisallow: /admin/", type="text/plain")
+    site["/login"] = '<form method="post" action="/in"><button>Go</button></form>'
+    site["/in"] = reply(status=302, Location="/admin/", Set_Cookie=f"in={works}")
+    site["/"] = lambda r: members(page_number(r), r.headers["Cookie"] == "in=True")
+    login = f'[login]\nurl = "{site.url}/login"\n{done}\nsteps = [{{ click = "button" }}]'
+    got = runner.run_command(CARDS, top=login)
+    assert "/admin/" not in site.paths
+    if works:
+        assert len(got.complete.rows) == 20
+    else:
+        assert (got.rows, f"looked for at {site.url}/, in vain" in got.said) == (None, True)

@@ -26,12 +26,14 @@ from rowpick.crawl.tasks import attempt
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import SNAPSHOT_TYPE, Snapshot
 from rowpick.errors import RowpickError
-from rowpick.extract.gates import LOGIN_EXPIRED, LOGIN_NEEDED, check_gates, is_login_page
+from rowpick.extract.gates import check_gates, check_not_at_login, shows_login
 from rowpick.extract.make import Make
 from rowpick.failures import Failure, PageFailedError, failure_of
 from rowpick.recipe.part import Part
+from rowpick.recipe.placeholders import SECRET_MARK
 from rowpick.recipe.steps import Login
 from rowpick.store.saved import Copy, pack
+from rowpick.target import Target
 
 _T = TypeVar("_T")
 _SECONDS_FOR_ROBOTS = 15
@@ -54,21 +56,44 @@ class Browsing:
         )
         return _Stops(opened, tour, reading, self._incurable)(request)
 
-    def log_in(self, login: Login, request: Request) -> Answer[None]:
+    def log_in(self, login: Login, request: Request, start: Target | None = None) -> Answer[None]:
+        """`start` is a page of the recipe, which can show the login if the form's answer cannot."""
         opened = self._open(request, {}, in_frames=True)
 
-        def work() -> None:
-            actor = Actor(opened.driver, {})
-            opened.driver.settle()
-            # With cookies that are still good, the site shows no form.
-            if login.done is not None and select(login.done, opened.driver.snapshot.document):
-                return
-            for step in login.steps:
-                actor.do(step)
-            if login.done is not None and actor.find(login.done, is_optional=False) is None:
-                raise RowpickError(f"After its steps, nothing matches {login.done!r}.")
+        def work() -> Failure | None:
+            try:
+                _do_login(login, opened.driver)
+            except PageFailedError as error:
+                if error.failure.cause != "barred":
+                    raise
+                # The redirect to a barred page has brought the cookies all the same.
+                return self._unproven(login, opened, start, error.failure)
+            return None
 
         return opened.finished(opened.answer(work))
+
+    def _unproven(
+        self, login: Login, opened: "_Opened", start: Target | None, barred: Failure
+    ) -> Failure | None:
+        """None where a page that robots.txt allows shows the login to have worked."""
+        homes = (
+            f"{origin}/" for origin in (origin_of(login.url), *sorted(self._access.origins)[:1])
+        )
+        is_plain = start is not None and start.body is None and not SECRET_MARK.search(start.url)
+        urls = dict.fromkeys([start.url, *homes] if start and is_plain else homes)
+        for url in urls:
+            if self._closed.wait(self._dispatcher.delay_for(host_of(url))):
+                break
+            with suppress(PageFailedError):
+                opened.driver.load(Target(url))
+                if opened.driver.steady(lambda seen: shows_login(seen.document, login) or None):
+                    return None
+        sign = "a link to log out" if login.done is None else repr(login.done)
+        return Failure(
+            f"{barred.message} So {sign} was looked for at {' and '.join(urls)}, in vain. Check "
+            'the name and the password, and set the login\'s "done" to something that only a '
+            'member sees there. Or remove its "steps", and choose Recipe > Log In in the window.'
+        )
 
     def survey(self, request: Request) -> Answer[tuple[Snapshot, list[Capture]]]:
         """The page once it has come to rest, with the data that it asked for."""
@@ -115,6 +140,18 @@ class Browsing:
         return self._access.credentials(inputs) if is_own else None
 
 
+def _do_login(login: Login, driver: Driver) -> None:
+    actor = Actor(driver, {})
+    driver.settle()
+    # With cookies that are still good, the site shows no form.
+    if login.done is not None and select(login.done, driver.snapshot.document):
+        return
+    for step in login.steps:
+        actor.do(step)
+    if login.done is not None and actor.find(login.done, is_optional=False) is None:
+        raise RowpickError(f"After its steps, nothing matches {login.done!r}.")
+
+
 class _Opened:
     """A tab with its page, whose work ends in an answer whatever the page does."""
 
@@ -125,7 +162,7 @@ class _Opened:
         self.request, self._is_public = request, is_public
         self._has_loaded = False
 
-    def answer(self, work: Callable[[], _T]) -> Answer[_T]:
+    def answer(self, work: Callable[[], _T | Failure]) -> Answer[_T]:
         asked = self.tab.traffic.requests if self._has_loaded else -1
         outcome: _T | Failure
         try:
@@ -208,9 +245,8 @@ class _Stops:
     def _check_gates(self, sight: Sight, *, is_stuck: bool = False) -> None:
         reading, request = self._reading, self._opened.request
         document, asked = sight.snapshot.document, request.secrets.revealed_in(request.target).url
-        if is_stuck and is_login_page(document, reading.login):
-            problem = LOGIN_NEEDED if reading.login is None else LOGIN_EXPIRED
-            raise PageFailedError(Failure(problem, cause="login"))
+        if is_stuck:
+            check_not_at_login(document, asked, reading.login)
         login = None if is_stuck else reading.login
         check_gates(document, asked, sight.extraction, login, is_fresh=reading.has_fresh_login)
 

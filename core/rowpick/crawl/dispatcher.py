@@ -22,10 +22,11 @@ from rowpick.crawl.access import Access
 from rowpick.crawl.bans import BanWatch
 from rowpick.crawl.executor import Cluster, Threads
 from rowpick.crawl.jar import Jar
-from rowpick.crawl.messages import Answer, Head, Request
+from rowpick.crawl.messages import Answer, Head, Request, Response
 from rowpick.crawl.pace import Pace
 from rowpick.crawl.robots import RobotsByOrigin
 from rowpick.crawl.statuses import redirect_target, retry_after
+from rowpick.crawl.tasks import perform
 from rowpick.crawl.visits import Supply, Visit
 from rowpick.errors import RowpickError
 from rowpick.failures import Failure, failure_of
@@ -49,10 +50,20 @@ class _Host:
     watch: BanWatch
     queue: list[Visit[Any]] = field(default_factory=list)
     alarm: float = math.inf
+    witness: Visit[Any] | None = None
+    """The last page that answered. Asking for it again tells a ban from a private folder."""
+    is_in_question: bool = False
+
+
+def _unread(_response: Response, _request: Request) -> None:
+    """Only the status is wanted."""
+
+
+_ASK_AGAIN = partial(perform, _unread)
 
 
 class Dispatcher:
-    """One thread adds visits and calls `work`. Only `soon` may be called from others."""
+    """One thread adds visits and calls `work`. Others may call `soon` and `delay_for`."""
 
     def __init__(
         self,
@@ -113,6 +124,11 @@ class Dispatcher:
 
     def is_banned_by(self, host: str) -> bool:
         return host in self._hosts and self._hosts[host].watch.ban is not None
+
+    def delay_for(self, host: str) -> float:
+        """For a task that loads a further page by itself."""
+        known = self._hosts.get(host)
+        return known.pace.asked_for if known else self._settings.delay
 
     def long_wait(self) -> str | None:
         """Why a host is not being asked, when that will go on for a while."""
@@ -176,8 +192,8 @@ class Dispatcher:
         if visit.kind == "robots":
             # The delay is between pages: a run does not sit idle after reading robots.txt.
             return max(host.pace.held_until, visit.not_before)
-        if host.watch.ban is not None:
-            visit.refusal = host.watch.ban
+        if refusal := host.watch.refusal(visit.target.url):
+            visit.refusal = refusal
             return 0
         robots = self._robots.known(
             visit.target.url, visit.is_guarded, partial(self.wake, host.name)
@@ -273,17 +289,51 @@ class Dispatcher:
         if head is not None:
             self._jar.remember(head)
             _log.debug("%s from %s", head.status, visit.target.url)
-        if visit.kind not in ("robots", "local") and (ban := self._ban_after(visit, host, outcome)):
+        suspected = None if visit.kind in ("robots", "local") else self._watch(visit, host, outcome)
+        if suspected and host.watch.ban is None and not host.is_in_question:
+            if host.witness is not None and host.watch.may_be_a_private_folder:
+                self._question(
+                    host, host.witness, suspected, partial(self._end, visit, host, answer)
+                )
+                return
+            host.watch.ban = suspected
+        self._end(visit, host, answer)
+
+    def _end(self, visit: Visit[Any], host: _Host, answer: Answer[Any]) -> None:
+        outcome, ban = answer.outcome, host.watch.ban
+        if not isinstance(outcome, Failure):
+            visit.on_done(answer)
+        elif ban and visit.kind not in ("robots", "local") and outcome.cause != "unchanged":
             visit.on_done(replace(answer, outcome=ban))
-        elif not (isinstance(outcome, Failure) and self._goes_again(visit, outcome, head)):
+        elif not self._goes_again(visit, outcome, answer.head):
             visit.on_done(answer)
 
-    def _ban_after(self, visit: Visit[Any], host: _Host, outcome: object) -> Failure | None:
-        if not isinstance(outcome, Failure) or outcome.cause == "unchanged":
-            host.watch.note_answer()
-            return None
-        host.watch.note_failure(visit.target.key, outcome)
-        return host.watch.ban
+    def _watch(self, visit: Visit[Any], host: _Host, outcome: object) -> Failure | None:
+        """Returns the ban that the host's answers suggest."""
+        if isinstance(outcome, Failure) and outcome.cause != "unchanged":
+            return host.watch.note_failure(visit.target.key, outcome)
+        # The witness's own answer must not wipe out the refusals that it was asked about.
+        if visit.task is not _ASK_AGAIN:
+            host.watch.note_answer(visit.target.url)
+            if visit.kind in ("page", "browser") and visit.target.body is None:
+                host.witness = visit
+        return None
+
+    def _question(
+        self, host: _Host, witness: Visit[Any], ban: Failure, then: Callable[[], None]
+    ) -> None:
+        def answered(answer: Answer[None]) -> None:
+            host.is_in_question = False
+            if isinstance(answer.outcome, Failure):
+                host.watch.ban = ban
+            else:
+                host.watch.note_no_ban(witness.target.url)
+            then()
+
+        _log.info("Asking for %s again, to tell a ban from a private folder", witness.target.url)
+        host.is_in_question = True
+        inputs, is_guarded = witness.inputs, witness.is_guarded
+        self.add(Visit(witness.target, _ASK_AGAIN, answered, "page", inputs, is_guarded))
 
     def _retries_for(self, visit: Visit[Any]) -> int:
         return 0 if visit.kind in ("step", "local") else self._settings.retries

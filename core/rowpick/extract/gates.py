@@ -2,14 +2,17 @@
 
 import re
 from itertools import islice
-from urllib.parse import urlsplit
+from typing import cast
+from urllib.parse import parse_qsl, urlsplit
 
 from lxml import etree
 
+from rowpick.addresses import without_anchor
 from rowpick.document.nodes import Document
 from rowpick.document.selectors import select
 from rowpick.document.text import visible_text
 from rowpick.extract.page import Extraction
+from rowpick.extract.unsafe_links import LOGS_OUT
 from rowpick.failures import Failure, PageFailedError
 from rowpick.recipe.steps import Login
 
@@ -50,24 +53,45 @@ def check_gates(
     if login is None:
         if _was_sent_to_log_in(document, asked) and _has_password_box(document):
             raise PageFailedError(Failure(LOGIN_NEEDED, cause="login"))
-    elif login.done is None or not select(login.done, document):
-        is_at_login = _place(document.url) == _place(login.url) != _place(asked)
+    elif login.done is None or not shows_login(document, login):
+        if _is_at(login, document.url) and not _is_at(login, asked):
+            raise PageFailedError(_expired_at(login))
         is_suspect = (
             login.done is not None and is_empty and not is_fresh and bool(extraction.columns)
         )
-        is_a_form = _has_password_box(document) and (login.done or is_empty or is_single)
-        if is_at_login or is_suspect or is_a_form:
+        # A member's own pages have password boxes too, as a profile has.
+        is_a_form = _has_password_box(document) and (
+            login.done or is_empty or (is_single and not shows_login(document, login))
+        )
+        if is_suspect or is_a_form:
             raise PageFailedError(Failure(LOGIN_EXPIRED, cause="login"))
 
 
-def is_login_page(document: Document, login: Login | None) -> bool:
-    """For a page that has already turned out not to be what was expected."""
+def check_not_at_login(document: Document, asked: str, login: Login | None) -> None:
+    """For a page on which a step has failed. Raises where a missing login is the cause."""
     if login is None:
-        return is_mainly_a_login_form(document)
-    if login.done is not None and select(login.done, document):
-        return False
-    is_at_login = _place(document.url) == _place(login.url)
-    return _has_password_box(document) or (is_at_login and login.done is not None)
+        if is_mainly_a_login_form(document):
+            raise PageFailedError(Failure(LOGIN_NEEDED, cause="login"))
+    elif not shows_login(document, login):
+        # A site whose form is on its home page has its content at that address too.
+        is_telling = login.done or not _is_at(login, asked) or _names_a_login(login.url)
+        if _is_at(login, document.url) and is_telling:
+            raise PageFailedError(_expired_at(login))
+        if _has_password_box(document):
+            raise PageFailedError(Failure(LOGIN_EXPIRED, cause="login"))
+
+
+def shows_login(document: Document, login: Login) -> bool:
+    """Whether the page is a member's: by `done`, or else by its offer to log out."""
+    if login.done is not None:
+        return bool(select(login.done, document))
+    addresses = cast(list[str], document.root.xpath("//a/@href | //form/@action"))
+    # A login page may name the page that the user came from in its query.
+    return any(LOGS_OUT.search(re.sub(r"=(/|%2F|http)[^&]*", "", each)) for each in addresses)
+
+
+def _expired_at(login: Login) -> Failure:
+    return Failure(f"It led to the login page, {login.url}. {LOGIN_EXPIRED}", cause="login")
 
 
 def is_mainly_a_login_form(document: Document) -> bool:
@@ -93,6 +117,23 @@ def _has_password_box(document: Document) -> bool:
     return bool(select("input[type='password' i]", document))
 
 
-def _place(url: str) -> tuple[str, str]:
-    parts = urlsplit(url)
-    return parts.netloc, parts.path.rstrip("/")
+def _is_at(login: Login, url: str) -> bool:
+    """Where one script serves every page, a parameter such as `do=login` tells them apart."""
+    (*place, route), (*own_place, own_route) = _place(url), _place(login.url)
+    # Only the browser keeps a route, and a login page may add one of its own.
+    if place != own_place or (own_route and route != own_route):
+        return False
+    own = {"=".join(pair) for pair in parse_qsl(urlsplit(login.url).query)}
+    if _LOGIN_ADDRESS.search(urlsplit(login.url).path):
+        return True
+    telling = set(filter(_LOGIN_ADDRESS.search, own)) or own
+    return telling <= {"=".join(pair) for pair in parse_qsl(urlsplit(url).query)}
+
+
+def _names_a_login(url: str) -> bool:
+    return bool(_LOGIN_ADDRESS.search(" ".join(urlsplit(url)[2:])))
+
+
+def _place(url: str) -> tuple[str, str, str]:
+    parts = urlsplit(without_anchor(url))
+    return parts.netloc, parts.path.rstrip("/"), parts.fragment.partition("?")[0]

@@ -55,7 +55,7 @@ def read_links(page: PageType, document: Document, *, is_logged_in: bool = False
             elif key not in links and _admits(rule, url):
                 taken[key] = Link(key, url, rule.page, link_text(node))
             if is_logged_in and key in taken and not taken[key].is_unsafe:
-                taken[key].is_unsafe = is_unsafe_link(url, node)
+                taken[key].is_unsafe = is_unsafe_link(url, node, document.url)
         links |= taken
     in_order = dict.fromkeys([key for key, _, _ in every if key in links] + list(links))
     return [links[key] for key in in_order]

@@ -11,6 +11,8 @@ import pytest
 
 from rowpick.crawl import reading
 from rowpick.crawl.secrets import Secrets
+from rowpick.logins import save_login
+from rowpick.recipe.file import load_recipe
 from rowpick.store import database
 from rowpick.store.saved import copy_of
 from tests.support.recipes import DETAILS, LIST, WHOLE_SITE
@@ -37,6 +39,22 @@ UNSAFE = [
     'href="/wp-login.php?action=logout"',
     'href="/x?13" title="Löschen"',
     'href="/leads-on"',
+    'href="/delete/1"',
+    'href="/delete-item?id=3"',
+    'href="/items/3/cancel-order"',
+    'href="/account/cancel-plan"',
+    'href="/shop/remove-coupon"',
+    'href="/blog/cancel-subscription"',
+    'href="/blog/cancel-culture?id=3"',
+    'href="/admin/blog/cancel-import"',
+    'href="/produtos/3/foto-remover"',
+    'href="/comments?status=trash&id=3"',
+    'href="/comments/3?status=trash"',
+    'href="/comments?action=trash"',
+    'href="/comments?status=delete"',
+    'href="/wp-login.php?reauth=1"',
+    'href="/doku.php?id=start&do=login"',
+    'href="/users/sign_in"',
 ]
 SAFE = [
     "/news/catalog-out-now",
@@ -47,6 +65,13 @@ SAFE = [
     "/deleted-scenes",
     "/search?q=delete",
     "/ads/1/edit",
+    "/shop/stain-remover",
+    "/2024/02/stain-remover/",
+    "/blog/cancel-culture",
+    "/2024/02/cancel-culture/",
+    "/edit-comments.php?comment_status=trash",
+    "/edit.php?post_status=trash&post_type=post",
+    "/users?o=last_login",
 ]
 
 
@@ -67,6 +92,87 @@ def test_a_logged_in_crawl_leaves_and_counts_links_that_change_something(site, r
     assert f"Left out: {len(UNSAFE)} links that may change something." in said
     runner.run(WHOLE_SITE)
     assert "/ads/1/delete" in site.paths
+
+
+def test_a_link_is_judged_by_its_caption_and_its_dress(site, runner):
+    left = [
+        '<a href="/?welcome=0">Dismiss</a>',
+        '<a href="/?a=0" class="welcome-panel-close">Piilota</a>',
+        '<a href="/?b=0" role="button">Selvä</a>',
+        '<a href="/?c=7" aria-label="Dismiss the panel that welcomes you">Got it</a>',
+        '<a href="/?d=7" title="Remove">Go</a>',
+        '<a href="/?e=7">×</a>',
+        '<a href="/f/7"><i class="fa fa-trash"></i></a>',
+        '<a href="/news/cancel-noise">Cancel it</a>',
+    ]
+    opened = {
+        "/blog/cancel-culture": ">Cancel culture",
+        "/shop/stain-remover": ">Stain Remover",
+        "/mail?folder=trash": '><i class="fa fa-trash"></i> Trash',
+        "/?page=1": 'role="button">First',
+        "/?in_stock=1": ">In stock",
+        "/item/3": 'role="button" class="close-up">View',
+        "/story/4": 'aria-label="Cancel culture is over now">Cancel culture is over now',
+    }
+    site["/"] = "<h1>Mine</h1>" + "".join(
+        [*left, *(f'<a href="{path}" {rest}</a>' for path, rest in opened.items())]
+    )
+    site["*"] = "<h1>Page</h1>"
+    runner.run(AS_A_USER + WHOLE_SITE)
+    assert sorted(site.paths) == sorted(["/", *opened])
+
+
+def log_in_by_hand(site, runner, path, done=""):
+    runner.write(WHOLE_SITE, top=f'[login]\nurl = "{site.url}{path}"\n{done}')
+    save_login(load_recipe(runner.path), [])
+
+
+@pytest.mark.parametrize("done", ["", 'done = "#me"'])
+def test_only_being_sent_to_the_login_page_is_an_expired_login(site, runner, done):
+    member = '<a id="me" href="/logout"></a>'
+    site["/"] = f'<h1>Home</h1>{member}<a href="/login?a=1"></a><a href="/profile"></a>'
+    site["/login"] = '<h1>Log in</h1><input type="password">'
+    site["/profile"] = f'<h1>Profile</h1>{member}<input type="password">'
+    log_in_by_hand(site, runner, "/login", done)
+    assert runner.run().complete["name"] == ["Home", "Profile"]
+    site["/profile"] = reply(status=302, Location="/login?a=1")
+    got = runner.run()
+    assert (got.status, got["name"], "login has expired" in got.said) == (1, ["Home"], True)
+
+
+def test_a_script_that_serves_every_page_is_not_always_the_login_page(site, runner):
+    site["/"], site["/w.php"] = reply(status=302, Location="/w.php?id=home"), "<h1>Home</h1>"
+    log_in_by_hand(site, runner, "/w.php?id=home&do=login")
+    assert runner.run().complete["name"] == ["Home"]
+    site["/"] = reply(status=302, Location="/w.php?id=other&do=login")
+    assert "login has expired" in runner.run().said
+
+
+def home_with_staff(count):
+    paths = [*(f"/staff/{n}" for n in range(count)), *(f"/open/{n}" for n in range(5))]
+    return "<h1>Home</h1>" + "".join(f'<a href="{path}"></a>' for path in paths)
+
+
+@pytest.mark.parametrize("count", [12, 200])
+def test_a_forbidden_folder_is_no_ban(site, runner, count):
+    site["/"] = home_with_staff(count)
+    site["*"] = lambda r: reply(status=403) if "staff" in r.path else f"<h1>{r.path}</h1>"
+    got = runner.run(WHOLE_SITE, concurrency=1)
+    assert got.complete["name"] == ["Home", *(f"/open/{n}" for n in range(5))]
+    assert (len(site.paths) < 40, "left alone" in got.said) == (True, count == 200)
+
+
+def test_a_ban_that_begins_at_a_new_folder_is_one(site, runner):
+    answers = iter([home_with_staff(200)])
+    site["*"] = lambda _: next(answers, reply(status=403))
+    got = runner.run(WHOLE_SITE)
+    assert (got.status, "asked no more" in got.said, len(site.paths) < 30) == (1, True, True)
+
+
+def test_details_that_are_all_forbidden_are_an_alarm_and_left_alone(site, runner):
+    site["/"] = items(*(f'<a href="/item/{n}">{n}</a>' for n in range(200)))
+    site["*"] = reply(status=403)
+    assert (runner.run(DETAILS).status, len(site.paths) < 45) == (1, True)
 
 
 @pytest.mark.parametrize("status", [403, 429, 503])
