@@ -158,3 +158,12 @@ def test_a_login_that_leads_to_a_barred_page_is_shown_on_another(site, runner, d
         assert len(got.complete.rows) == 20
     else:
         assert (got.rows, f"looked for at {site.url}/, in vain" in got.said) == (None, True)
+
+
+def test_links_that_are_forbidden_to_a_member_do_not_end_the_login(site, runner):
+    paths = [*(f"/staff/{n}" for n in range(11)), "/last"]
+    site["/"] = "<h1>Home</h1>" + "".join(f'<a href="{path}">Page</a>' for path in paths)
+    site["*"], site["/last"] = reply(status=403), "<h1>Last</h1>"
+    body = '[pages.any]\nlinks = [{ page = "any" }]\nfields.title = "h1"'
+    by_hand(site, runner, body, "", concurrency=1)
+    assert runner.run_command().complete["title"] == ["Home", "Last"]

@@ -58,3 +58,15 @@ def serve_shop(site, count):
     site["/"] = framed("<h1>All trees</h1>" + cards(*range(count)))
     site["*"] = lambda request: product(name_of(request.path.rpartition("/")[2]))
     return SHOP
+
+
+def in_a_large_frame(main):
+    def links(kind):
+        return "".join(f'<li class="{kind}"><a href="/{kind}/{n}">{n}</a>' for n in NAMES)
+
+    return (
+        '<!doctype html><html><title>Trees</title><div id="page"><div class="top"><a class="logo">'
+        f'<img></a><ul class="menu">{links("entry")}</ul><form class="find"><input></form></div>'
+        f'<div class="columns"><div class="side"><h3>Kinds</h3><ul>{links("kind")}</ul></div>'
+        f'<div class="middle">{main}</div></div><div class="foot"><p>Ltd</p></div></div></html>'
+    )

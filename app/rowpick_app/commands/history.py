@@ -119,7 +119,10 @@ def accept_latest(recipe: Path, db_path: Path | None, urls: Sequence[str]) -> Ex
         if urls:
             return _approve(db, run, urls)
         accept_changes(db, run)
+        is_alarmed = has_alarm(db, run)
     say(f"Later runs will be compared with that of {run.started_text}.")
+    if is_alarmed:
+        say("Its alarms about single pages stay. If such a page is right, name it with --page.")
     return Exit.COMPLETE
 
 

@@ -161,14 +161,19 @@ def _cluster(address: str) -> AbstractContextManager[Cluster]:
 def _say_problems(problems: Iterable[Problem]) -> bool:
     """One line for each cause, alarms first. Returns whether there is an alarm."""
     causes: dict[tuple[bool, str], tuple[Problem, int]] = {}
+    refused: dict[tuple[bool, str], list[str]] = {}
     for problem in problems:
         first, count = causes.get(cause := (problem.is_alarm, problem.message), (problem, 0))
         causes[cause] = (first, count + 1)
+        if problem.doubt and 0 < count <= _PROBLEMS_SHOWN:
+            refused.setdefault(cause, []).append(problem.place)
     ranked = sorted(causes.values(), key=lambda each: not each[0].is_alarm)
     for problem, count in ranked[:_PROBLEMS_SHOWN]:
         others = f" and {counted(count - 1, 'other page')}" if count > 1 else ""
         where = f" ({problem.place}{others})" if problem.url else ""
         say(f"{'Alarm' if problem.is_alarm else 'Note'}: {problem.message}{where}")
+        for place in refused.get((problem.is_alarm, problem.message), ()):
+            say(f"  Also {place}")
     if unsaid := len(ranked[_PROBLEMS_SHOWN:]):
         say(f"And {counted(unsaid, 'other problem')}, which the window lists under Problems.")
     alarms = [problem for problem, _ in ranked if problem.is_alarm]

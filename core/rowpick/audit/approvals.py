@@ -11,6 +11,8 @@ from rowpick.store.makes import Makes
 from rowpick.store.runs import Run
 
 _FEATURES_THAT_MAY_DIFFER = 0.05
+_FEWEST_NEIGHBOURS = 3
+_NEIGHBOURS_THAT_MAY_GO = 0.3
 
 
 def add_approval(db: Database, run: Run, page: int) -> None:
@@ -52,7 +54,12 @@ def is_like_approved(make: Make, approved: Iterable[Make]) -> bool:
 
 def _is_same_kind(make: Make, other: Make) -> bool:
     """A page without cells is known by its heading, or one approval would let in every notice."""
-    signs = [(e.settings, e.failed_requests, e.is_signed_in, e.says_error) for e in (make, other)]
+    signs = [
+        (e.settings, e.failed_requests, e.is_signed_in, e.says_error, e.is_cut_off)
+        for e in (make, other)
+    ]
     is_named_alike = bool(make.matched) or make.heading == other.heading
     is_built_alike = len(make.parts ^ other.parts) <= _FEATURES_THAT_MAY_DIFFER * len(other.parts)
+    if make.matched and len(other.near) >= _FEWEST_NEIGHBOURS:
+        is_built_alike = len(other.near - make.parts) <= _NEIGHBOURS_THAT_MAY_GO * len(other.near)
     return signs[0] == signs[1] and is_named_alike and is_built_alike

@@ -9,8 +9,8 @@ from rowpick.audit.read_pages import ReadPage, page_numbered
 from rowpick.audit.templates import Template, names_itself_otherwise
 from rowpick.extract.make import Make
 
-_NO_LIST = "It lacks the list that the other pages of its type have, and may be a notice."
-_AN_ERROR = "It holds something else, such as an error, in the place of the list."
+_NO_LIST = "The page lacks the list that the others of its type have, and may be a notice."
+_AN_ERROR = "The page holds something else, such as an error, in the place of the list."
 _FRAME_KEPT = 0.3
 _FEWEST_IN_A_FRAME = 3
 # A search that found so many does not find none the next time.
@@ -34,11 +34,11 @@ def empty_list_problem(db: Database, page: ReadPage, peers: Peers) -> str | None
     before = page_numbered(db, page.parent) if page.chain else peers.earlier_self(page)
     if peers.template is None:
         # No page has rows. A redesign keeps the list's heading, and is reported as such.
-        has_changed = _is_named_otherwise(make, before, peers, template)
+        has_changed = _is_named_otherwise(page, make, before, peers, template)
         return _NO_LIST if has_changed and _was_no_small_search(page, before, peers) else None
     if template.is_common and _lacks_frame(make, usual):
         return _NO_LIST
-    is_named_otherwise = _is_named_otherwise(make, before, peers, template)
+    is_named_otherwise = _is_named_otherwise(page, make, before, peers, template)
     is_suspect = page.chain is not None or (
         template.is_common and _was_no_small_search(page, before, peers)
     )
@@ -51,11 +51,14 @@ def _lacks_frame(make: Make, usual: Make) -> bool:
 
 
 def _is_named_otherwise(
-    make: Make, before: ReadPage | None, peers: Peers, template: Template
+    page: ReadPage, make: Make, before: ReadPage | None, peers: Peers, template: Template
 ) -> bool:
     """An empty list keeps the heading of the page before it, of its own past, or of its peers."""
     if make.repeats_its_link:
         return False
+    has_lost_heading = bool(template.usual.heading_place) and not make.heading_place
+    if has_lost_heading and page.chain is None:
+        return True
     if (reference := peers.make_of(before)) is not None:
         return names_itself_otherwise(make, reference) and names_itself_otherwise(
             make, template.usual

@@ -22,7 +22,12 @@ from rowpick.wording import counted
 
 # A page that is not a list's last is as full as its pages get, so the fullest are looked at.
 _FULLEST_LOOKED_AT = 12
-_GAP = "It gave no rows of its own, though the list goes on behind it."
+_GAP = "The page gave no rows of its own, though the list goes on behind it."
+_REJECTED = "The site rejects this page, though the one before was full, so there may be more."
+_LOOKALIKES = (
+    "An earlier page of the list had {} already, without a link to tell them apart. If the list "
+    "changed its order while it was read, these are doubles."
+)
 _IN_CHAINS = (
     "run = ? and page_type = ? and reached_by != 'download' and (state in ('done', 'failed', "
     "'waiting') or (state = 'same' and chain is not null))"
@@ -56,6 +61,7 @@ class _TypeCheck:
         self._page: PageType = run.recipe.pages[name]
         self._doubts: dict[int, tuple[ReadPage, str]] = {}
         self._page_sizes: set[int] = set()
+        self._notes: list[Problem] = []
         self.tally: tuple[str, int, int] | None = None
 
     def problems(self) -> Iterator[Problem]:
@@ -73,6 +79,7 @@ class _TypeCheck:
         lists = joined(tallies, leads_into) if self._page.is_paged else pooled(tallies.values())
         yield from self._check_totals(lists)
         yield from self._check_last_pages(lasts)
+        yield from self._notes
         for page, message in self._doubts.values():
             if page.key not in self._approved.endings:
                 yield self._problem(page, message, is_alarm=True)
@@ -94,9 +101,14 @@ class _TypeCheck:
         repeats = Repeats(self._db, self._run, chain)
         repeats.settle(self._approved.pages)
         self._doubts |= {page.id: (page, message) for page, message in repeats.doubts}
+        if repeats.lookalikes and not repeats.doubts:
+            message = _LOOKALIKES.format(counted(len(repeats.lookalikes), "row"))
+            self._notes.append(Problem(False, message, repeats.lookalikes[0].url))
         rows = sum(page.row_count or 0 for page in chain if page.state == "done") - repeats.withheld
         self._page_sizes.update(page.row_count or 0 for page in repeats.fresh[:-1])
         tally = tally_of(chain, rows)
+        if chain[-1].paging_end == PagingEnd.REJECTED and not _shows_its_end(repeats.fresh, tally):
+            self._doubts[chain[-1].id] = chain[-1], _REJECTED
         is_open = chain[-1].state in ("waiting", "failed") or not repeats.fresh
         return _Chain(tally, None if is_open else LastPage.of(chain, repeats.fresh))
 
@@ -119,7 +131,8 @@ class _TypeCheck:
     def _check_totals(self, lists: list[Tally]) -> Iterator[Problem]:
         silent = [each for each in lists if each.rows and not each.totals]
         stating = [each for each in lists if each.totals]
-        if stating and not silent:
+        is_one_unread = any(each.end.state == "failed" and not each.totals for each in lists)
+        if stating and not silent and not is_one_unread:
             rows, stated = sum(each.rows for each in stating), sum(each.stated for each in stating)
             self.tally = self._name, rows, stated
         elif silent and not stating:
@@ -132,6 +145,12 @@ class _TypeCheck:
                     f"The list ends after {rows_text}, but the site says it has {each.stated:,}."
                 )
                 self._doubts[each.end.id] = each.end, message
+            elif each.has_fallen:
+                message = (
+                    f"The site's total fell from {max(each.totals):,} to {min(each.totals):,} "
+                    "while the list was read. A row that moved up a page may be missing."
+                )
+                yield Problem(False, message, each.end.url)
 
     def _check_last_pages(self, lasts: list[LastPage]) -> Iterator[Problem]:
         if self._page.next is False:
@@ -143,7 +162,7 @@ class _TypeCheck:
             if last.end.id in self._doubts or (sign := way_on(self._db, self._run, last)) is None:
                 continue
             if self._page.is_paged:
-                message = f"Paging ends here, since {last.reason}, but the page shows {sign}."
+                message = f"Paging ends here, since {last.reason}, but the site shows {sign}."
                 self._doubts[last.end.id] = last.end, message
             else:
                 message = (
@@ -162,3 +181,9 @@ class _TypeCheck:
     def _problem(self, page: ReadPage, message: str, *, is_alarm: bool) -> Problem:
         kind: Doubt = "cut" if self._page.is_paged else "unpaged"
         return Problem(is_alarm, message, page.url, doubt=kind, page=page.id)
+
+
+def _shows_its_end(pages: Sequence[ReadPage], tally: Tally) -> bool:
+    """A site also rejects a number that is only past the most that it lets anyone read."""
+    sizes = [page.row_count or 0 for page in pages]
+    return bool(tally.totals) or len(sizes) < 2 or sizes[-1] < max(sizes)

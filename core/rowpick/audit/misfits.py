@@ -9,8 +9,8 @@ from sqlite_utils import Database
 from rowpick.audit.approvals import approved_makes, is_like_approved
 from rowpick.audit.empty_lists import empty_list_problem
 from rowpick.audit.peers import Batch, Peers, peer_groups
-from rowpick.audit.read_pages import ReadPage, pages_where
-from rowpick.audit.redirects import redirect_problem
+from rowpick.audit.read_pages import ReadPage, page_numbered, pages_where
+from rowpick.audit.redirects import is_misled
 from rowpick.audit.templates import Fit, Sample, Template, names_itself_otherwise, template_of
 from rowpick.extract.gates import GUEST_VIEW
 from rowpick.extract.make import selectors_of
@@ -20,10 +20,13 @@ from rowpick.store.withholding import refuse_page
 
 _log = logging.getLogger(__name__)
 
-_UNLIKE = "It is not built like the other pages of its type, and may be a notice in their place."
+_UNLIKE = "The page is not built like the others of its type, and may be a notice in their place."
 _SAME_EVERYWHERE = "Every address gave this same page, which lacks some of the columns."
-_PLACEHOLDER = "The data that it asked for did not come, so its values may be placeholders."
-_OTHER_LAYOUT = "It has another layout than most pages of its type, and lacks some of their values."
+_PLACEHOLDER = "The data that the page asked for did not come, so its values may be placeholders."
+_OTHER_LAYOUT = "The page has another layout than most of its type, and lacks some of their values."
+_CUT_OFF = "The page breaks off before its end, which the others of its type do not."
+_REDIRECTED = "The address redirects to {}, which is not the page that was asked for."
+_ASTRAY = "Only a redirect to a wrong page led here."
 _FEWEST_TO_VARY = 3
 
 
@@ -37,11 +40,15 @@ def refuse_misfits(db: Database, run: Run, healthy: Run | None) -> None:
     for page in _suspects(db, run, groups, verdicts):
         peers = groups[page.page_type, page.host]
         problem = verdicts[page.page_type, page.host].get(page.make or 0)
+        if page.id in refused:
+            continue
         if problem in (None, _UNLIKE, _OTHER_LAYOUT):
             problem = _by_itself(db, page, peers) or problem
         make = peers.make_of(page)
         if problem and make and not is_like_approved(make, approved.get(page.page_type, ())):
             refused[page.id] = problem
+            if problem == _REDIRECTED.format(page.final_url):
+                refused |= dict.fromkeys(_led_to_by(db, page), _ASTRAY)
     for number, problem in refused.items():
         if problem == _OTHER_LAYOUT:
             db.execute("update pages set problem = ? where id = ?", [problem, number])
@@ -53,6 +60,14 @@ def refuse_misfits(db: Database, run: Run, healthy: Run | None) -> None:
     for page in list(pages_where(db, merged, run.id)):
         if refused.get(page.same_as or 0, _OTHER_LAYOUT) != _OTHER_LAYOUT:
             refuse_page(db, run, page.id, refused[page.same_as or 0])
+
+
+def _led_to_by(db: Database, page: ReadPage) -> Iterator[int]:
+    """The next pages of a page that stands in another's place belong to some other list."""
+    onward = page_numbered(db, page.next_page)
+    while onward and (onward.parent, onward.reached_by, onward.state) == (page.id, "next", "done"):
+        yield onward.id
+        page, onward = onward, page_numbered(db, onward.next_page)
 
 
 def _suspects(
@@ -76,6 +91,7 @@ def _by_make(peers: Peers) -> Iterator[tuple[int, str]]:
     """The makes whose pages are all wrong, each with the reason. A later reason is the better."""
     if not peers.is_any_page:
         yield from _unlike_peers(peers)
+        yield from _cut_off(peers)
     all_samples = (*peers.samples, *peers.earlier_samples)
     has_sign = any(each.make.is_signed_in for each in all_samples)
     placeholders = _Placeholders(peers.samples)
@@ -105,6 +121,15 @@ def _unlike_peers(peers: Peers) -> Iterator[tuple[int, str]]:
         yield from _judged(batches, peers, template)
 
 
+def _cut_off(peers: Peers) -> Iterator[tuple[int, str]]:
+    """HTML may leave out its last tags, but one template does so on every page or on none."""
+    samples = (*peers.samples, *peers.earlier_samples)
+    cut = sum(each.pages for each in samples if each.make.is_cut_off)
+    whole = sum(each.pages for each in samples if each.make.matched and not each.make.is_cut_off)
+    if whole >= cut:
+        yield from ((e.make, _CUT_OFF) for e in peers.batches if peers.sample(e).make.is_cut_off)
+
+
 def _judged(batches: list[Batch], peers: Peers, template: Template) -> Iterator[tuple[int, str]]:
     for batch in batches:
         sample = peers.sample(batch)
@@ -112,6 +137,7 @@ def _judged(batches: list[Batch], peers: Peers, template: Template) -> Iterator[
         if fit is Fit.MISFIT:
             fit = template.judge(_with_its_like(sample, peers.samples))
         if fit is Fit.MISFIT:
+            _log.info("Unlike its peers: a page that %s", template.difference(sample.make))
             yield batch.make, _UNLIKE
         elif fit is Fit.OTHER_LAYOUT and not template.usual.matched <= sample.make.matched:
             yield batch.make, _OTHER_LAYOUT
@@ -165,8 +191,8 @@ def _by_itself(db: Database, page: ReadPage, peers: Peers) -> str | None:
         peers.page.skip_empty and not peers.page.is_list and not page.row_count
     ):
         return _unlike_earlier_self(page, peers)
-    if page.final_url != page.url and (problem := redirect_problem(db, page, peers)):
-        return problem
+    if is_misled(db, page, peers):
+        return _REDIRECTED.format(page.final_url)
     if peers.page.is_list and not page.row_count:
         return empty_list_problem(db, page, peers)
     return None
@@ -179,5 +205,5 @@ def _unlike_earlier_self(page: ReadPage, peers: Peers) -> str | None:
         return None
     template = template_of([Sample(before)], selectors_of(peers.page))
     if template and not peers.page.is_list and template.differs(make) and template.is_bare(make):
-        return "It has lost most of what it had in the last healthy run, and may be a notice."
+        return "The page has lost most of what it had in the last healthy run, and may be a notice."
     return None

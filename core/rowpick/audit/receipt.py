@@ -17,7 +17,7 @@ _UNREAD = {
     "refused": "that the site refused",
     "barred": "that robots.txt bars",
     "login": "that needed a login",
-    "gone": "that no longer existed",
+    "gone": "that the site does not have",
     "failed": "that failed",
     "waiting": "that the run did not reach",
     "beyond": "beyond the limits on depth",
@@ -101,4 +101,7 @@ def _left_out(db: Database, run: Run) -> str:
     query = "select count(*) from withheld where run = ? and reason = 'double'"
     if doubles := db.execute(query, [run.id]).fetchone()[0]:
         parts.append(f"{counted(doubles, 'row')} that came twice")
+    query = "select count(*) from findings where run = ? and kind is not null"
+    if unfinished := db.execute(query, [run.id]).fetchone()[0]:
+        parts.append(f"the rest of {counted(unfinished, 'list')}")
     return f"Left out: {', '.join(parts) or 'nothing'}."

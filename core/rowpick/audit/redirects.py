@@ -13,28 +13,33 @@ _HOME = re.compile(r"(/[a-z]{2}([-_][A-Za-z]{2})?)?/?((index|default|home)\.\w+)
 _FIRST_PAGE = re.compile(r"(?<!\d)[01]\D*$")
 
 
-def redirect_problem(db: Database, page: ReadPage, peers: Peers) -> str | None:
-    assert page.final_url is not None
-    if page_key(page.final_url) == page_key(page.url) or page.reached_by == "step":
-        return None
-    problem = f"It redirects to {page.final_url}, which is not the page that was asked for."
+def is_misled(db: Database, page: ReadPage, peers: Peers) -> bool:
+    """Whether its address redirects to a page that is not the one that was asked for."""
+    landed = page.final_url or page.url
+    if page_key(landed) == page_key(page.url) or page.reached_by == "step":
+        return False
     parent = page_numbered(db, page.parent)
-    if parent and page.reached_by == "follow" and _is_at(page.final_url, parent, db):
-        return problem
-    if not _leads_up(page.url, page.final_url):
-        return None
+    if parent and page.reached_by == "follow" and _is_at(landed, parent, db):
+        return True
+    if not _leads_up(page.url, landed):
+        return _lands_on_another_type(page, peers)
     if page.chain is not None:
         first = page_numbered(db, page.chain)
         # A site may answer a page past the last with the first, which is judged as a repeat.
-        is_first = first and (
-            first.fingerprint == page.fingerprint or _is_at(page.final_url, first, db)
-        )
-        return None if is_first else problem
+        return not (first and (first.fingerprint == page.fingerprint or _is_at(landed, first, db)))
     # A list's "page 1" is another name for the list itself.
     is_first_page = peers.page.is_list and _FIRST_PAGE.search(page.url) and page.parent is None
     if is_first_page or peers.page.steps or page.key.partition(" ")[0] != page_key(page.url):
-        return None
-    return problem if _is_unusual(db, page, peers) else None
+        return False
+    return _is_unusual(db, page, peers)
+
+
+def _lands_on_another_type(page: ReadPage, peers: Peers) -> bool:
+    """As where an item that is sold out leads to a category, which has a heading and prices too."""
+    make, template = peers.make_of(page), peers.template
+    if make is None or template is None or peers.page.is_list or not template.is_common:
+        return False
+    return template.variety > 1 and template.differs(make)
 
 
 def _is_at(url: str, page: ReadPage, db: Database) -> bool:

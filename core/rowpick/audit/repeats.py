@@ -33,6 +33,8 @@ class Repeats:
         """The pages that brought new rows."""
         self.withheld = 0
         self.doubts: list[tuple[ReadPage, str]] = []
+        self.lookalikes: list[ReadPage] = []
+        """The page of each row that equals an earlier page's, and may do so by right."""
 
     def settle(self, approved: set[str]) -> None:
         last_fresh = self.fresh[-1].hop if self.fresh else -1
@@ -40,7 +42,7 @@ class Repeats:
             if page.hop > last_fresh:
                 self._settle_last(page)
             elif self._is_copy(page) and page.key not in approved:
-                problem = "It repeats an earlier page, in the place of its own rows."
+                problem = "The page repeats an earlier one, in the place of its own rows."
                 refuse_page(self._db, self._run, page.id, problem)
                 self.withheld += page.row_count or 0
         if len(self.fresh) > 1:
@@ -78,6 +80,8 @@ class Repeats:
     def _doubles(self) -> Iterator[tuple[ReadPage, set[int]]]:
         """An item that was read before, or the last rows of one page at the top of the next."""
         seen: set[bytes] = set()
+        unlinked: dict[bytes, int] = {}
+        has_equal_rows = False
         marked = ((page, unpacked_marks(page.row_marks)) for page in self.fresh)
         for (_, before), (page, marks) in pairwise(marked):
             seen.update(mark.whole for mark in before if mark.is_identified)
@@ -89,14 +93,20 @@ class Repeats:
                 self._doubt_shift(page, before[-1], marks[shifted[0]])
             if doubles:
                 yield page, doubles
+            unlinked |= {mark.whole: place for place, mark in enumerate(before)}
+            has_equal_rows |= any(len(set(each)) < len(each) for each in (before, marks))
+            moved = (n for n, mark in enumerate(marks) if unlinked.get(mark.whole, n) != n)
+            self.lookalikes += (page for place in moved if place not in doubles)
+        if has_equal_rows:
+            self.lookalikes.clear()
 
     def _doubt_shift(self, page: ReadPage, last: RowMark, first: RowMark) -> None:
         totals = {each.stated_total for each in self.fresh}
         is_as_stated = totals == {sum(each.row_count or 0 for each in self.fresh)}
         if last.whole == first.whole and not is_as_stated:
             problem = (
-                "Its first row is the last of the page before. The list may have shifted while it "
-                "was read, and then that row is in the table twice."
+                "The page begins with the last row of the one before. The list may have shifted "
+                "while it was read, and then that row is in the table twice."
             )
             self.doubts.append((page, problem))
 

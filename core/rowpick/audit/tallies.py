@@ -18,6 +18,8 @@ class Tally:
     skipped: int | None = None
     """The rows before the first page that was read, where the site numbers them."""
     is_limited: bool = False
+    has_fallen: bool = False
+    """Whether a later page stated a lower total than the first."""
 
     @property
     def stated(self) -> int:
@@ -42,7 +44,9 @@ def tally_of(chain: Sequence[ReadPage], rows: int) -> Tally:
     telling = [page for page in read if page.row_count] or read
     totals = {page.stated_total for page in telling if page.stated_total is not None}
     is_limited = chain[-1].state in ("waiting", "beyond")
-    return Tally(chain[-1]._replace(row_marks=None), rows, totals, chain[0].rows_before, is_limited)
+    end = chain[-1]._replace(row_marks=None)
+    has_fallen = bool(totals) and min(totals) < (telling[0].stated_total or 0)
+    return Tally(end, rows, totals, chain[0].rows_before, is_limited, has_fallen)
 
 
 def joined(tallies: dict[int, Tally], leads_into: dict[int, int]) -> list[Tally]:

@@ -57,27 +57,59 @@ class Template:
         if self.variety < 2:
             # One page says little about what is usual.
             return Fit.MISFIT if is_bare and (has_lost or is_repeated) else Fit.OTHER_LAYOUT
-        found = len(usual.matched & make.matched)
+        found = len(usual.matched & make.matched - (make.in_tiles - usual.in_tiles))
         has_most = found >= 2 and 2 * found > len(usual.matched)
         has_company = found > 0 and sample.variety > (self.variety if has_lost else 1)
         is_real = (has_most or has_company) and not is_bare and not is_repeated
-        return Fit.OTHER_LAYOUT if is_real else Fit.MISFIT
+        is_something_else = usual.repeats_its_link and not make.repeats_its_link
+        return Fit.OTHER_LAYOUT if is_real and not is_something_else else Fit.MISFIT
 
     def differs(self, make: Make) -> bool:
         """The more of its cells stand in their usual place, the more else a page may lack."""
         usual = self.usual
         in_place = min(len(make.settings & usual.settings) / max(len(usual.matched), 1), 1)
-        if in_place and make.repeats_its_link:
+        is_headed_alike = bool(usual.heading_place) and usual.heading_place <= make.heading_place
+        if make.says_error and not usual.matched <= make.matched:
+            return True
+        if (in_place or is_headed_alike) and make.repeats_its_link:
+            return False
+        is_smaller_record = make.format == "json" and make.matched and make.parts <= self.known
+        if is_smaller_record or (is_headed_alike and make.is_article):
             return False
         is_foreign = 2 * len(make.parts - self.known) >= len(make.parts)
         if usual.matched and not make.matched and is_foreign:
             return True
-        if make.says_error and not usual.matched <= make.matched:
+        in_place = in_place or is_headed_alike / 2
+        if self._lacks_neighbours(make, in_place):
             return True
         bar = _BARS[0] - in_place * (_BARS[0] - _BARS[1])
         if len(usual.matched) > 1 and usual.matched <= make.matched:
             bar = min(bar, 0.5)
         return _lacks(usual.content, make, bar) or _lacks(usual.parts, make, bar - 0.1)
+
+    def difference(self, make: Make) -> str:
+        """In words, for the log."""
+        usual = self.usual
+        shares = {
+            "usual selectors": (usual.matched, make.matched),
+            "parts beside the cells": (usual.near, make.parts),
+            "around them": (usual.content, make.parts),
+            "in all": (usual.parts, make.parts),
+        }
+        said = (f"{len(want & got)} of {len(want)} {name}" for name, (want, got) in shares.items())
+        return f"has {', '.join(said)}"
+
+    def _lacks_neighbours(self, make: Make, in_place: float) -> bool:
+        near = self.usual.near
+        lost = len(near - make.parts)
+        if not in_place:
+            has_lost_cells = bool(self.usual.heading_place and self.usual.matched - make.matched)
+            return 2 * lost >= len(near) and (bool(lost) or has_lost_cells)
+        has_all_its_cells = in_place == 1 and len(self.usual.matched) > 1
+        is_emptied = (
+            lost >= 2 and lost > 2 * len(make.near - self.known) and 3 * lost >= 2 * len(near)
+        )
+        return is_emptied and not has_all_its_cells
 
     def is_bare(self, make: Make) -> bool:
         """Whether it brings far less of its own than it lacks, as a notice does."""
@@ -120,7 +152,17 @@ def names_itself_otherwise(make: Make, other: Make) -> bool:
     return 2 * len(make.heading & (other.heading | other.title)) < len(make.heading)
 
 
-_SHARED_FEATURES = ("parts", "content", "holder", "frame", "heading", "title")
+_SHARED_FEATURES = (
+    "parts",
+    "content",
+    "near",
+    "in_tiles",
+    "holder",
+    "frame",
+    "heading",
+    "heading_place",
+    "title",
+)
 
 
 def _family_of(anchor: Make, samples: Iterable[Sample]) -> list[Sample]:
@@ -137,7 +179,8 @@ def _family_of(anchor: Make, samples: Iterable[Sample]) -> list[Sample]:
 def _has_content_of(make: Make, other: Make) -> bool:
     """A page with hardly any is known by its other parts."""
     wanted = other.content if len(other.content) >= _FEWEST_FEATURES else other.parts
-    return len(wanted & make.parts) >= _ALIKE * len(wanted)
+    has_its_neighbours = not other.near or bool(other.near & make.parts)
+    return has_its_neighbours and len(wanted & make.parts) >= _ALIKE * len(wanted)
 
 
 def _shared(family: list[Sample], name: str, share: float) -> Features:

@@ -39,7 +39,8 @@ class LastPage(NamedTuple):
 
     @property
     def reason(self) -> str:
-        return self.end.paging_end or PagingEnd.NO_NEXT
+        is_unmatched = self.end.paging_end in (None, PagingEnd.NO_NEXT)
+        return '"next" matches nothing' if is_unmatched else str(self.end.paging_end)
 
 
 def way_on(db: Database, run: Run, last: LastPage) -> str | None:
@@ -76,4 +77,9 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
             return f"a next link to {url}"
         if not has_tried and (caption := onward.button(is_continued=last.shown.hop > 0)):
             return f'a button, "{caption}"'
+        if not has_tried and last.before and not onward.has_page_numbers():
+            # A page that has lost its pager says nothing, but the one before it may.
+            earlier = saved_document(db, last.shown.parent or 0, page) or document
+            if url := Onward(earlier, page, is_read).higher_number(None, last.shown.url):
+                return f"a later page, {url}"
     return None

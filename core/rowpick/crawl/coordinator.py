@@ -34,6 +34,7 @@ from rowpick.extract.paging import PagingEnd
 from rowpick.failures import Failure
 from rowpick.logins import check_login
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.starts import first_start
 from rowpick.store.frontier import Frontier
 from rowpick.store.ledger import Ledger
 from rowpick.store.pages import Page
@@ -166,7 +167,7 @@ class Coordinator:
         outcome = answer.outcome
         if visit.kind in ("browser", "step") and answer.onward is None:
             self._close_tab()
-        is_login_page = isinstance(outcome, Failure) and self._is_login_page(outcome)
+        is_login_page = isinstance(outcome, Failure) and self._is_login_page(page, outcome)
         if is_login_page and self._tries_after_login(page, logins):
             return
         self._session.note_page(is_login_page=is_login_page or self._is_guest_view(page, outcome))
@@ -234,6 +235,8 @@ class Coordinator:
             self._ledger.miss(page)
         elif page.reached_by == "next" and self._is_past_the_end(page, failure):
             self._ledger.pass_over(page, paging_end=PagingEnd.MISSING)
+        elif page.reached_by == "next" and self._is_out_of_range(page, failure):
+            self._ledger.pass_over(page, paging_end=PagingEnd.REJECTED)
         elif failure.cause == "no page" and page.reached_by == "link":
             self._ledger.pass_over(
                 page, problem="A link led to a file that is not a page.", is_counted=False
@@ -251,12 +254,20 @@ class Coordinator:
             return is_missing or failure == NOT_SAVED
         return is_missing and self._recipe.pages[page.page_type].step is not None
 
+    def _is_out_of_range(self, page: Page, failure: Failure) -> bool:
+        """Whether that is the list's end or only the site's limit is judged with its chain."""
+        is_counted = self._recipe.pages[page.page_type].step is not None
+        return is_counted and failure.status in (400, 416, 422)
+
     def _redo(self, visit: Visit[Any], work: Callable[[], Read]) -> None:
         visit.kind, visit.task, visit.copy = "local", partial(attempt, work), None
         self._dispatcher.add(visit)
 
-    def _is_login_page(self, failure: Failure) -> bool:
-        is_refused = failure.status in (401, 403) and failure.cause is None
+    def _is_login_page(self, page: Page, failure: Failure) -> bool:
+        # Links lead a member to pages that are only for others, too. Only a new login can tell.
+        is_tried = page.id in self._errands.has_fresh_login or not self._session.can_log_in
+        is_for_others = failure.status == 403 and page.reached_by == "link" and is_tried
+        is_refused = failure.status in (401, 403) and failure.cause is None and not is_for_others
         return failure.cause == "login" or (is_refused and self._recipe.login is not None)
 
     def _tries_after_login(self, page: Page, logins_before: int) -> bool:
@@ -290,5 +301,5 @@ class Coordinator:
 
         _log.info("Logging in at %s", login.url)
         self._awaiting_login = []
-        task = partial(self._browsing.log_in, login)
+        task = partial(self._browsing.log_in, login, start=first_start(self._recipe).target)
         self._dispatcher.add(Visit(Target(web_address(login.url)), task, done, "browser"))

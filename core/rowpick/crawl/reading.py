@@ -21,7 +21,7 @@ from rowpick.document.formats import (
     parse_document,
     xml_root,
 )
-from rowpick.document.html import new_root
+from rowpick.document.html import is_cut_off, new_root
 from rowpick.document.nodes import Document
 from rowpick.document.sitemaps import SITEMAP_ROOTS, entries_in
 from rowpick.document.xml import stream_xml
@@ -124,6 +124,8 @@ class Reading:
         check_gates(document, asked, extraction, self.login, is_fresh=self.has_fresh_login)
         found = harvest_of(extraction, self.page, document, self.context)
         self.check_signed_in(found)
+        if found.make and document.format == "html" and is_cut_off(body):
+            return replace(found, make=replace(found.make, is_cut_off=True))
         return found
 
     def check_signed_in(self, found: Harvest) -> None:

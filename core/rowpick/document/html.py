@@ -180,3 +180,11 @@ def set_attributes(element: Element, attributes: Mapping[str, str | None]) -> No
 def _storable(text: str) -> str:
     """lxml refuses control characters, which readers do not see either."""
     return _NOT_IN_XML.sub(lambda found: " " if found[0] in "\v\f" else "", text)
+
+
+def is_cut_off(markup: bytes) -> bool:
+    """A server that fails halfway through a page has already sent status 200."""
+    for name in (b"html", b"HTML"):
+        if markup.find(b"<" + name, 0, 2000) >= 0:
+            return markup.rfind(b"</html") < 0 and markup.rfind(b"</HTML") < 0
+    return False

@@ -39,10 +39,10 @@ def features_of(elements: Iterable[Element]) -> Features:
     return frozenset().union(*(_element_features(*each) for each in described))
 
 
-def features_within(root: Element) -> Features:
-    """Of everything below the root that a page may show."""
+def body_of(root: Element) -> Iterator[Element]:
+    """Everything below the root that a page may show."""
     body = root.find("body")
-    return features_of((root if body is None else body).iterdescendants("*"))
+    return (root if body is None else body).iterdescendants("*")
 
 
 @lru_cache(maxsize=8192)

@@ -11,7 +11,7 @@ from rowpick.document.nodes import Document
 from rowpick.document.sitemaps import is_sitemap
 from rowpick.extract.context import Context
 from rowpick.extract.flaws import Flaw
-from rowpick.extract.identity import label_of, packed_marks
+from rowpick.extract.identity import identity_of, label_of, packed_marks
 from rowpick.extract.links import Link, read_links
 from rowpick.extract.make import Make, make_of
 from rowpick.extract.page import Extraction, Row, link_target
@@ -158,6 +158,9 @@ def _fingerprint(
             repr([cell.value for name, cell in row.cells.items() if name not in about_the_page])
             for row in extraction.rows
         ]
+    # Cells that hardly differ within a page, such as a status, cannot tell it from the next.
+    if 2 * len(set(rows)) <= len(rows):
+        rows += (" ".join(identity_of(row)) for row in extraction.rows)
     next_url = extraction.next and extraction.next.url
     addresses = (link.key for link in links if link.url != next_url)
     return hashlib.blake2b("\n".join((*rows, *addresses)).encode(), digest_size=12).hexdigest()

@@ -44,7 +44,7 @@ def packed_marks(page: PageType, rows: Iterable[Row]) -> bytes:
     telling = [name for name, each in fields if name in beside and each.info != "fetched"]
     marks = []
     for row in rows:
-        identity, text = _identity(row)
+        identity, text = identity_of(row)
         item = (
             f"{identity} {[cell.value for name, cell in row.cells.items() if name not in beside]}"
         )
@@ -57,7 +57,7 @@ def unpacked_marks(packed: bytes | None) -> list[RowMark]:
     return list(map(RowMark._make, _PACKED.iter_unpack(packed or b"")))
 
 
-def _identity(row: Row) -> tuple[str, str]:
+def identity_of(row: Row) -> tuple[str, str]:
     """Its links or ids, and its text."""
     node = row.node
     if isinstance(node, Element):

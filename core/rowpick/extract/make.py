@@ -13,18 +13,23 @@ from rowpick.document.text import visible_text
 from rowpick.extract.context import Context
 from rowpick.extract.features import (
     Features,
+    body_of,
     feature,
     features_of,
-    features_within,
     paths_in,
     words_in,
 )
 from rowpick.extract.page import Extraction, Row
+from rowpick.extract.surroundings import (
+    heads_an_article,
+    is_in_a_tile,
+    neighbours_of,
+    place_of,
+    surroundings_of,
+)
 from rowpick.extract.unsafe_links import LOGS_OUT
 from rowpick.recipe.model import PageType
 
-# A cell's surroundings are the smallest part of the page around it with so many elements.
-_SURROUNDINGS = 30
 _ELEMENTS_OF_A_ROW = 40
 _CHILDREN_LOOKED_AT = 30
 _LOGS_IN = re.compile(r"(log|sign)[-_]?[io]n(?![a-z])", re.IGNORECASE)
@@ -40,16 +45,21 @@ class Make:
     """All that it is built of. Of a list with rows, only what leads to them and lies in them."""
     content: Features = _NOTHING
     """What stands around its cells."""
+    near: Features = _NOTHING
+    """What stands right beside its heading, or else its first cell, and nowhere else on it."""
     matched: Features = _NOTHING
     """The selectors that found something."""
     settings: Features = _NOTHING
     """Each of those, together with the kind of place where it did."""
+    in_tiles: Features = _NOTHING
+    """Those of the selectors that found something in a list of links."""
     holder: Features = _NOTHING
     """What holds its rows. Where it has none, all that could."""
     frame: Features = _NOTHING
     """The site's own parts around a list."""
     heading: Features = _NOTHING
     """The words of its main heading, or else of its title."""
+    heading_place: Features = _NOTHING
     title: Features = _NOTHING
     failed_requests: Features = _NOTHING
     """Those for data that its scripts waited for in vain."""
@@ -58,6 +68,9 @@ class Make:
     repeats_its_link: bool = False
     """Whether it calls itself by the words of the link that led to it."""
     says_error: bool = False
+    is_article: bool = False
+    is_cut_off: bool = False
+    """Whether its markup begins as a document does, and lacks the end."""
     is_signed_in: bool | None = None
     """None where the run is not, or where the page shows no sign either way."""
 
@@ -76,19 +89,17 @@ def make_of(page: PageType, document: Document, extraction: Extraction, context:
     elements = {each: element_of(node) for each, node in places.items()}
     make = replace(
         make,
-        settings=frozenset(_setting(each, element) for each, element in elements.items()),
+        settings=frozenset(feature(repr((each, place_of(e)))) for each, e in elements.items()),
         is_signed_in=_is_signed_in(document, context),
     )
     make = _with_names(make, document, context)
     if has_rows:
         return _of_list(make, extraction.rows)
-    parts = features_within(document.root)
     if page.is_list:
+        parts = features_of(body_of(document.root))
         return replace(make, parts=parts, holder=_possible_holders(document.root))
-    # An item may lack a value, so the cells themselves are not what it must have.
-    own = features_of(elements.values())
-    around = features_of(inner for each in elements.values() for inner in _surroundings(each))
-    return replace(make, parts=parts, content=(around - own) & parts)
+    onward = None if extraction.next is None else extraction.next.node
+    return _of_item(make, document.root, elements, onward)
 
 
 def selectors_of(page: PageType) -> Features:
@@ -111,39 +122,38 @@ def _first_matches(page: PageType, extraction: Extraction) -> dict[int, Node]:
     return matches
 
 
-def _setting(selector: int, element: Element) -> int:
-    line = (element, *islice(element.iterancestors(), 2))
-    # The first class names the kind of element, and later ones its state.
-    kinds = [(each.tag, re.split(r"[\s\d]", each.get("class", "").strip())[0]) for each in line]
-    return feature(repr((selector, kinds)))
-
-
 def _first_in(element: Element) -> Iterator[Element]:
     return islice(element.iter("*"), _ELEMENTS_OF_A_ROW)
 
 
-def _surroundings(cell: Element) -> Iterator[Element]:
-    """They stop short of the body, which holds the site's frame, unless nothing lies between."""
-    element = cell
-    for outer in cell.iterancestors():
-        is_enough = next(islice(element.iter("*"), _SURROUNDINGS, None), None) is not None
-        if (
-            is_enough
-            or outer.tag in ("html", "head")
-            or (outer.tag == "body" and element is not cell)
-        ):
-            break
-        element = outer
-    return islice(element.iter("*"), element.tag == "body", 4 * _SURROUNDINGS)
-
-
 def _with_names(make: Make, document: Document, context: Context) -> Make:
     title = words_in(document.root.findtext("head/title") or "")
-    headings = islice(document.root.iter("h1"), 3)
+    headings = list(islice(document.root.iter("h1"), 3))
     heading = words_in(" ".join(map(visible_text, headings))) or title
     link = words_in(context.link_text or "")
     repeats_its_link = 2 * len(link & heading) > len(link)
+    make = replace(make, heading_place=frozenset(feature(repr(place_of(e))) for e in headings))
     return replace(make, heading=heading, title=title, repeats_its_link=repeats_its_link)
+
+
+def _of_item(make: Make, root: Element, cells: dict[int, Element], onward: Node | None) -> Make:
+    # The first of several headings may be the site's name.
+    heading = list(islice(root.iter("h1"), 2))[-1:]
+    # An item may lack a value, and a last page its next link, so it need not have those.
+    optional = [*cells.values(), *([onward] if isinstance(onward, Element) else [])]
+    anchor = next(iter((*heading, *cells.values())), None)
+    neighbours = set() if anchor is None else neighbours_of(anchor, optional)
+    beside = features_of(each for each in body_of(root) if each in neighbours)
+    elsewhere = features_of(each for each in body_of(root) if each not in neighbours)
+    around = features_of(inner for each in cells.values() for inner in surroundings_of(each))
+    return replace(
+        make,
+        parts=beside | elsewhere,
+        content=(around - features_of(cells.values())) & (beside | elsewhere),
+        near=beside - elsewhere,
+        in_tiles=frozenset(each for each, cell in cells.items() if is_in_a_tile(cell)),
+        is_article=any(map(heads_an_article, heading)),
+    )
 
 
 def _of_list(make: Make, rows: list[Row]) -> Make:

@@ -23,6 +23,7 @@ class PagingEnd(StrEnum):
     NO_MORE_CAME = "no more rows came"
     REPEATS = "it repeats an earlier page"
     MISSING = "it does not exist"
+    REJECTED = "the site rejects the number after it"
     ALREADY_READ = "its next page is already part of the run"
 
 

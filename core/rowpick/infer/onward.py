@@ -57,6 +57,12 @@ class Onward:
                 return url
         return None
 
+    def has_page_numbers(self) -> bool:
+        """Whether a numbered link leads to a page that the run has read."""
+        numbered = (each for each in self._document.root.iter("a") if number_of(each) is not None)
+        urls = (target_of(self._document, link) for link in numbered)
+        return any(url and self._is_read(url) for url in urls)
+
     def button(self, *, is_continued: bool) -> str | None:
         """The caption of one that only a script can work, just below the rows."""
         if any(step.repeat for step in self._page.steps):

@@ -13,7 +13,7 @@ from rowpick.extract.make import Make
 
 # The order of these is part of the database's format, so add to their ends.
 _FORMATS: tuple[str, ...] = get_args(Format)
-_FLAGS = ("repeats_its_link", "says_error", "is_signed_in")
+_FLAGS = ("repeats_its_link", "says_error", "is_article", "is_cut_off", "is_signed_in")
 _FLAG_VALUES = (False, True, None)
 _SETS = [each.name for each in fields(Make) if each.name not in ("format", *_FLAGS)]
 

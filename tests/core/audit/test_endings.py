@@ -51,7 +51,8 @@ def test_a_retry_drops_the_pages_that_a_wrong_page_led_to(site, runner):
     site["/trees"] = lambda request: listing(page_number(request), 3, path="/trees")
     site["/"] = lambda r: listing(page_number(r), 2, [f"Home {page_number(r)}"])
     site["/trees?p=2"] = reply(status=302, Location="/")
-    assert runner.run(CARDS, start="/trees").status == 1
+    got = runner.run(CARDS, start="/trees")
+    assert (got.status, got["name"]) == (1, names(5))
     del site.routes["/trees?p=2"]
     assert runner.run_command(None, "--retry-failed").complete["name"] == names(15)
 
@@ -204,7 +205,7 @@ def test_the_receipt_is_the_same_in_the_terminal_and_from_python(site, runner):
         "Complete: 10 rows, as the site says.",
         "Read: 2 list pages, 9 item pages.",
         "Paging ended: the last page has no next link.",
-        "Left out: 1 page that no longer existed.",
+        "Left out: 1 page that the site does not have.",
     ]
 
 
@@ -218,3 +219,43 @@ def test_a_list_that_is_read_only_for_its_links_is_checked_too(site, runner):
         site["/?p=3"] = broken
         runner.db.unlink()
         assert runner.run().status == 1
+
+
+def test_pages_of_equal_cells_are_told_apart_by_their_rows(site, runner):
+    def page(request):
+        number = min(page_number(request), 4)
+        return items(*(f"Bill {number}.{n} <b>paid</b>" for n in range(5)))
+
+    site["/"] = page
+    body = '[pages.l]\nrows = "li"\nnext = { param = "p", step = 1 }\nfields.state = "b"'
+    assert runner.run(body, start="/?p=1").complete["state"] == ["paid"] * 20
+
+
+def test_rows_without_links_that_come_again_elsewhere_are_remarked_on(site, runner):
+    pages = ["abcde", "fgbhi"]
+    site["/"] = lambda request: day(n := page_number(request), pages[n - 1], last=2)
+    assert "had 1 row already" in runner.run(LIST).complete.said
+
+
+@pytest.mark.parametrize(("count", "status"), [(7, 0), (2, 0), (9, 1)])
+def test_a_rejected_number_ends_a_list_whose_last_page_shows_its_end(site, runner, count, status):
+    def page(request):
+        numbers = range(count)[3 * page_number(request) - 3 :][:3]
+        return {"items": [*numbers]} if numbers else reply(status=400)
+
+    site["/"] = page
+    body = '[pages.l]\nrows = "$.items[*]"\nnext = { param = "p", step = 1 }\nfields.n = "$"'
+    got = runner.run(body, start="/?p=1")
+    assert (got.status, got["n"]) == (status, [*range(count)])
+
+
+def test_a_total_that_falls_is_remarked_on(site, runner):
+    site["/"] = lambda r: listing(n := page_number(r), 3, total=16 if n == 1 else 15)
+    assert "fell from 16 to 15" in runner.run(TOTAL).complete.said
+
+
+@pytest.mark.parametrize(("broken", "status"), [(2, 1), (3, 1), (4, 0)])
+def test_a_page_without_its_pager_is_held_to_the_one_before(site, runner, broken, status):
+    serve(site, 4, numbered=True)
+    site[f"/?p={broken}"] = listing(broken, broken)
+    assert runner.run(CARDS).status == status

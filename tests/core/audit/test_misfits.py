@@ -9,6 +9,7 @@ from tests.support.shops import (
     NOTICE,
     cards,
     framed,
+    in_a_large_frame,
     listing,
     name_of,
     page_number,
@@ -240,3 +241,68 @@ def test_a_table_of_nulls_is_an_alarm_though_it_has_the_address(site, runner):
     site["*"] = "<div>Please enable JavaScript</div>"
     got = runner.run('[pages.i.fields]\nname = "h1"\nurl = { info = "url" }', start="/a /b")
     assert (got.status, "Every cell" in got.said) == (1, True)
+
+
+def small_item(name, price='<p class="price">£5</p>', more=""):
+    inside = f'<h1>{name}</h1>{price}<img class="photo"><button class="buy">Buy</button>{more}'
+    return in_a_large_frame(f'<div class="item">{inside}</div>')
+
+
+TILE = '<div class="tile"><a href="/item/1">Birch</a><b class="price">£1</b></div>'
+
+
+@pytest.mark.parametrize("body", [ITEMS, TITLES])
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "<h1>Back soon</h1><p>Sorry</p>",
+        '<div class="item"><h1>Back soon</h1></div>',
+        '<div class="gate"><h1>Are you 18?</h1><form><button>Yes</button></form></div>',
+        f'<div class="lost"><h1>Not found</h1><div class="tips">{TILE * 3}</div></div>',
+        '<div class="alert">Try later</div>',
+    ],
+    ids=["plain", "in place", "gate", "with tips", "no heading"],
+)
+def test_a_notice_is_told_where_the_frame_is_most_of_the_page(site, runner, body, notice):
+    site["*"] = lambda request: small_item(name_of(request.path[1:]))
+    site["/1"], site["/3"] = small_item("Birch", price=""), in_a_large_frame(notice)
+    got = runner.run(body, start="/{0..5}")
+    assert (got.status, got["title"]) == (1, [each for each in titles(6, {3}) if each])
+
+
+def test_a_long_text_under_the_usual_heading_needs_none_of_the_usual_parts(site, runner):
+    site["*"] = lambda request: small_item(name_of(request.path[1:]))
+    site["/3"] = in_a_large_frame(f'<div class="item"><h1>Damson</h1><p>{"A plum. " * 90}</div>')
+    assert runner.run(ITEMS, start="/{0..4}").complete["title"] == titles(5)
+
+
+def test_a_page_that_breaks_off_is_refused_unless_all_leave_out_their_end(site, runner):
+    site["*"] = lambda request: small_item(name_of(request.path[1:]))
+    site["/3"] = small_item("Damson", more="<p>Fatal error").partition("error")[0]
+    got = runner.run(ITEMS, start="/{0..4}")
+    assert (len(got.rows), "breaks off" in got.said) == (4, True)
+    runner.db.unlink()
+    site["*"] = lambda request: small_item(name_of(request.path[1:])).removesuffix("</html>")
+    del site.routes["/3"]
+    assert runner.run().complete["title"] == titles(5)
+
+
+def test_an_item_that_leads_to_some_category_is_refused(site, runner):
+    site["*"] = lambda request: small_item(name_of(request.path[1:]))
+    site["/plums"] = in_a_large_frame(f'<h1>Plums</h1><div class="grid">{TILE * 3}</div>')
+    site["/3"] = reply(status=302, Location="/plums")
+    got = runner.run(ITEMS, start="/{0..4}")
+    assert (len(got.rows), "redirects to" in got.said) == (4, True)
+
+
+def test_a_record_with_few_of_the_usual_keys_is_healthy(site, runner):
+    full = {"name": "Ash", "high": 3, "wide": 2, "soil": "wet", "leaf": "long", "bark": "grey"}
+    site["*"], site["/3"] = lambda request: full | {"id": request.path}, {"id": "/3"}
+    got = runner.run('[pages.one.fields]\nid = "$.id"\nname = "$.name"', start="/{1..5}")
+    assert got.complete["name"] == ["Ash", "Ash", None, "Ash", "Ash"]
+
+
+def test_a_category_that_has_lost_its_heading_with_its_list_is_refused(site, runner):
+    site["*"] = lambda r: framed(f"<h1>{r.path[1:]}</h1>{cards(r.path[1:3], r.path[2:4])}")
+    site["/Oaks"] = IMPOSTORS["no heading"]
+    assert runner.run(CARDS, start="/Pines /Oaks /Limes").status == 1
