@@ -157,4 +157,6 @@ def test_links_to_routes_are_opened_as_pages_of_their_own(user, site):
     user.pick("li a", 1)
     user.pick("p.about")
     user.run()
-    assert list(user.results(3).values())[-1] == ["About Ash", "About Elm", "About Oak"]
+    # Rows that were shown during the run are read again when it ends.
+    about = user.wait_for(lambda: all(last := [*user.results(3).values()][-1]) and last)
+    assert about == ["About Ash", "About Elm", "About Oak"]

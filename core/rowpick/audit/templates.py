@@ -77,7 +77,9 @@ class Template:
         if is_smaller_record or (is_headed_alike and make.is_article):
             return False
         is_foreign = 2 * len(make.parts - self.known) >= len(make.parts)
-        if usual.matched and not make.matched and is_foreign:
+        # Where a page is nothing but its cell, one that lacks the value has nothing else to show.
+        has_a_build = usual.format != "html" or len(usual.parts) >= _FEWEST_FEATURES
+        if usual.matched and not make.matched and is_foreign and has_a_build:
             return True
         in_place = in_place or is_headed_alike / 2
         if self._lacks_neighbours(make, in_place):

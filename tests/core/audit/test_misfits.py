@@ -306,3 +306,9 @@ def test_a_category_that_has_lost_its_heading_with_its_list_is_refused(site, run
     site["*"] = lambda r: framed(f"<h1>{r.path[1:]}</h1>{cards(r.path[1:3], r.path[2:4])}")
     site["/Oaks"] = IMPOSTORS["no heading"]
     assert runner.run(CARDS, start="/Pines /Oaks /Limes").status == 1
+
+
+def test_pages_that_are_nothing_but_a_value_may_lack_it(site, runner):
+    site["*"], site["/3"] = lambda request: f"<p>{request.path}</p>", "<h1>Birch</h1>"
+    got = runner.run('[pages.i.fields]\nstock = "p"', start="/{1..3}")
+    assert got.complete["stock"] == ["/1", "/2", None]

@@ -20,6 +20,7 @@
     Object.defineProperties(promise, {
       // `await` calls `then` only on a promise that is not a plain one.
       constructor: { value: Object, configurable: true, writable: true },
+      // biome-ignore lint/suspicious/noThenProperty: The object is a promise already.
       then: {
         value: (onAnswer, onFailure) => {
           if (onAnswer) notice();
