@@ -10,7 +10,7 @@ from rowpick.errors import WrongInput
 
 _STARTS_AT_SCOPE = re.compile(r"\s*:scope\b", re.IGNORECASE)
 _BACK = {" ": "ancestor::", ">": "parent::", "+": "preceding-sibling::*[1]/self::"}
-_STRING_ESCAPE_OR_BRACKET = re.compile(r""""[^"]*"|'[^']*'|\\.|:not\(|[(),]""")
+_STRING_ESCAPE_OR_BRACKET = re.compile(r""""[^"]*"|'[^']*'|\\.|:not\(|[(),\xa0]""")
 
 
 class _XmlTranslator(cssselect.GenericTranslator):
@@ -64,7 +64,10 @@ def css_to_test(css: str, *, is_xml: bool = False) -> str | None:
 
 
 def _one_negation_each(css: str) -> str:
-    """`:not(a, b)`, which browsers accept and cssselect does not, as `:not(a):not(b)`."""
+    """`:not(a, b)`, which browsers accept and cssselect does not, as `:not(a):not(b)`.
+
+    A no-break space comes with a selector that was pasted, and is meant as a space.
+    """
     open_brackets: list[str] = []
 
     def respell(token: re.Match[str]) -> str:
@@ -72,6 +75,8 @@ def _one_negation_each(css: str) -> str:
             open_brackets.append(token[0])
         elif token[0] == ")":
             del open_brackets[-1:]
+        elif token[0] == "\xa0":
+            return " "
         return "):not(" if token[0] == "," and open_brackets[-1:] == [":not("] else token[0]
 
     return _STRING_ESCAPE_OR_BRACKET.sub(respell, css)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import cast
 
 from rowpick.document.nodes import Data, Document, Element, Json, Node, element_of
@@ -143,8 +143,8 @@ def _of_item(make: Make, root: Element, cells: dict[int, Element], onward: Node 
     optional = [*cells.values(), *([onward] if isinstance(onward, Element) else [])]
     anchor = next(iter((*heading, *cells.values())), None)
     neighbours = set() if anchor is None else neighbours_of(anchor, optional)
-    beside = features_of(each for each in body_of(root) if each in neighbours)
-    elsewhere = features_of(each for each in body_of(root) if each not in neighbours)
+    beside = features_of(neighbours)
+    elsewhere = features_of(filterfalse(neighbours.__contains__, body_of(root)))
     around = features_of(inner for each in cells.values() for inner in surroundings_of(each))
     return replace(
         make,

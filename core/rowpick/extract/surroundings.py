@@ -34,8 +34,9 @@ def neighbours_of(anchor: Element, others: Iterable[Element]) -> set[Element]:
     On a page with little of its own, the surroundings are mostly frame, and these are not.
     """
     parent = anchor.getparent()
-    start = anchor if parent is None or parent.tag in ("html", "head") else parent
-    box = _box_around(start, _NEIGHBOURS)
+    if parent is None or parent.tag in ("html", "head"):
+        return set()
+    box = _box_around(parent, _NEIGHBOURS)
     holders = {outer for each in (anchor, *others) for outer in (each, *each.iterancestors())}
     return set(islice(box.iterchildren("*"), _SURROUNDINGS)) - holders
 

@@ -114,3 +114,8 @@ def test_css_matches_the_same_on_a_page_that_counts_as_huge(monkeypatch):
 
     assert [select(css, page) for css, page in pages] == usual
     assert sum(map(bool, usual)) > 100
+
+
+def test_a_pasted_no_break_space_is_a_space_outside_quotes():
+    document = page_of('<p><b title="a\xa0b">Ash</b></p>')
+    assert [each.text for each in select('p\xa0[title="a\xa0b"]', document)] == ["Ash"]
