@@ -201,7 +201,8 @@ class Dispatcher:
         if robots is None:
             return math.inf
         visit.refusal = robots.refusal(visit.target.url)
-        return 0 if visit.refusal else max(host.pace.next_start, visit.not_before)
+        turn = host.pace.held_until if visit.kind == "sheet" else host.pace.next_start
+        return 0 if visit.refusal else max(turn, visit.not_before)
 
     def _start(self, visit: Visit[Any], host: _Host) -> None:
         try:
@@ -214,7 +215,7 @@ class Dispatcher:
         if visit.kind != "local":
             _log.debug("%s %s (%s)", visit.target.method, visit.target.url, visit.kind)
         before, started = host.pace.last_start, time.monotonic()
-        if visit.kind not in ("robots", "local"):
+        if visit.kind not in ("robots", "sheet", "local"):
             host.pace.last_start = started
         host.pace.in_flight += 1
         self._in_flight += 1

@@ -18,8 +18,11 @@ class Visit(Generic[_T]):
     task: Callable[[Request], Answer[_T]]
     on_done: Callable[[Answer[_T]], None]
     """Runs in `Dispatcher.work`, once."""
-    kind: Literal["page", "robots", "file", "browser", "step", "local"] = "page"
-    """A step goes on in an open browser page. Local work asks the site for nothing."""
+    kind: Literal["page", "robots", "sheet", "file", "browser", "step", "local"] = "page"
+    """A step goes on in an open browser page. Local work asks the site for nothing.
+
+    A style sheet is part of the page that was just read, so it waits for no delay.
+    """
     inputs: Mapping[str, str] = field(default_factory=dict)
     is_guarded: bool = False
     copy: Copy | None = None

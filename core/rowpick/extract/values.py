@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from rowpick.document.nodes import (
@@ -18,6 +18,7 @@ from rowpick.document.nodes import (
 from rowpick.document.selectors import select
 from rowpick.document.text import collapse, inner_html, paragraphs, visible_text
 from rowpick.extract.flaws import Flaw
+from rowpick.extract.hidden_matches import counting
 from rowpick.extract.refining import cleaned, converted
 from rowpick.recipe.fields import Field
 
@@ -44,13 +45,18 @@ class Cell:
         return self.value is not None and self.value != "" and self.value != []
 
 
-def read_cell(field: Field, start: Document | Node, document: Document) -> Cell:
+def read_cell(
+    field: Field, start: Document | Node, document: Document, ignored: Container[Node] = ()
+) -> Cell:
     if field.rows is not None:
         return _nested(field, select(field.rows, start), document)
     cell = Cell([] if field.many else None)
     for selector in field.selectors:
-        if matches := select(selector, start):
-            cell = _cell_at(matches, field, document)
+        matches = select(selector, start)
+        if ignored:
+            matches = [each for each in matches if each not in ignored]
+        if matches:
+            cell = _cell_at(counting(matches, start, field), field, document)
             # An unclear sale price must not give way to the usual price.
             if cell.is_filled or any(flaw.is_alarm for flaw in cell.flaws):
                 break
