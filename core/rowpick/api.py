@@ -11,6 +11,7 @@ from rowpick.browse.engine import Engine
 from rowpick.crawl.coordinator import Coordinator, Helpers
 from rowpick.crawl.opening import Mode
 from rowpick.document.formats import parse_document
+from rowpick.document.html import link_sheets
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError, WrongInput
 from rowpick.extract import page as extraction
@@ -51,6 +52,7 @@ def extract(
     )
     url = url or first_start(recipe).target.url
     document = parse_document(body, url, charset, kind.format, dialect_of(kind))
+    link_sheets(document.root, [kind.style])
     rows = extraction.extract(kind.changed(next=None), document).rows
     for name, flaw in ((n, f) for row in rows for n, cell in row.cells.items() for f in cell.flaws):
         if flaw.is_alarm:

@@ -9,7 +9,12 @@ from cssselect.xpath import XPathExpr
 from rowpick.errors import WrongInput
 
 _STARTS_AT_SCOPE = re.compile(r"\s*:scope\b", re.IGNORECASE)
-_BACK = {" ": "ancestor::", ">": "parent::", "+": "preceding-sibling::*[1]/self::"}
+_BACK = {
+    " ": "ancestor::",
+    ">": "parent::",
+    "+": "preceding-sibling::*[1]/self::",
+    "~": "preceding-sibling::",
+}
 _STRING_ESCAPE_OR_BRACKET = re.compile(r""""[^"]*"|'[^']*'|\\.|:not\(|[(),\xa0]""")
 
 
@@ -24,6 +29,11 @@ class _XmlTranslator(cssselect.GenericTranslator):
 
 class _HtmlTranslator(_XmlTranslator, cssselect.HTMLTranslator):
     """Names match in any case."""
+
+    def xpath_focus_within_pseudo(self, xpath: XPathExpr) -> XPathExpr:
+        return self.pseudo_never_matches(xpath)
+
+    xpath_focus_visible_pseudo = xpath_focus_within_pseudo
 
 
 def css_to_xpath(css: str, axis: str, *, is_xml: bool = False) -> str:
@@ -53,14 +63,26 @@ def css_to_test(css: str, *, is_xml: bool = False) -> str | None:
     if ":scope" in css.lower() or "~" in css:
         return None
     translator = _XmlTranslator() if is_xml else _HtmlTranslator()
-
-    def test(tree: Tree) -> str:
-        if not isinstance(tree, CombinedSelector):
-            return str(translator.xpath(tree))
-        return f"{test(tree.subselector)}[{_BACK[tree.combinator]}{test(tree.selector)}]"
-
-    tests = [test(each.parsed_tree) for each in cssselect.parse(_one_negation_each(css))]
+    parsed = cssselect.parse(_one_negation_each(css))
+    tests = [_test(each.parsed_tree, translator) for each in parsed]
     return f"descendant-or-self::*[{' or '.join(f'self::{each}' for each in tests)}]"
+
+
+def css_as_predicate(css: str) -> tuple[str, tuple[int, int, int]] | None:
+    """For one selector of a style sheet: XPath from an element to itself, and its specificity."""
+    try:
+        (selector,) = cssselect.parse(_one_negation_each(css))
+        test = _test(selector.parsed_tree, _HtmlTranslator())
+    except (cssselect.SelectorError, ValueError, RecursionError):
+        return None
+    return None if selector.pseudo_element else (f"self::{test}", selector.specificity())
+
+
+def _test(tree: Tree, translator: _XmlTranslator) -> str:
+    if not isinstance(tree, CombinedSelector):
+        return str(translator.xpath(tree))
+    before = _test(tree.selector, translator)
+    return f"{_test(tree.subselector, translator)}[{_BACK[tree.combinator]}{before}]"
 
 
 def _one_negation_each(css: str) -> str:

@@ -8,7 +8,7 @@ markup is faster, but lxml then re-nests some of it.
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lxml import etree
@@ -16,6 +16,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
 from rowpick.document.nodes import Document, Element
+from rowpick.document.styles.hiding import ComputedStyles, SheetStyles, Styles
 from rowpick.errors import RowpickError
 
 MAX_DEPTH = 10_000
@@ -29,6 +30,7 @@ _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:br|hr|img|input|link|meta|wbr|a|p|li|d[dt]|t[dhr]|option)\b)([a-z][a-z0-9-]*)",
     re.IGNORECASE,
 )
+_NO_SHEETS, _NO_HIDING = SheetStyles(), ComputedStyles({})
 _plain_names: set[str] = set()
 """Of tags and attributes: those that have been seen to need no respelling."""
 
@@ -53,7 +55,20 @@ def parse_html(markup: str, parts: str | None = None) -> Element:
     root = new_root()
     set_attributes(root, source.attributes)
     _copy_descendants(source, root, None if parts is None else _ways_to(source.css(parts)))
+    set_styles(root, _own_styles(source))
     return root
+
+
+def _own_styles(source: LexborNode) -> SheetStyles:
+    sheets: list[str] = []
+    links_at = 0
+    for node in source.css("style, link[rel~=stylesheet i]"):
+        if node.tag == "link":
+            links_at = len(sheets)
+        else:
+            media = node.attributes.get("media")
+            sheets.append(f"@media {media}{{{node.text()}}}" if media else node.text())
+    return SheetStyles(sheets, links_at)
 
 
 def _ways_to(matches: list[LexborNode]) -> dict[int, bool]:
@@ -129,12 +144,13 @@ def _note_plain(names: set[Any]) -> None:
 class _Maker(etree.HTMLParser):
     """Elements that it makes may have names, such as `o:p`, that XML forbids.
 
-    A tree keeps its maker, so any element can find the pages in its tree's frames here.
+    A tree keeps its maker, so any element can find its tree's frames and styles here.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.frames: dict[Element, Element] = {}
+        self.styles: Styles = _NO_SHEETS
 
 
 def new_root() -> Element:
@@ -145,6 +161,23 @@ def frames_in(element: Element) -> dict[Element, Element]:
     """For each frame of the element's tree, the root of the page that a browser shows in it."""
     maker = element.getroottree().parser
     return maker.frames if isinstance(maker, _Maker) else {}
+
+
+def styles_of(element: Element) -> Styles:
+    maker = element.getroottree().parser
+    return maker.styles if isinstance(maker, _Maker) else _NO_HIDING
+
+
+def set_styles(root: Element, styles: Styles) -> None:
+    """Only while no other thread has the tree."""
+    if isinstance(maker := root.getroottree().parser, _Maker):
+        maker.styles = styles
+
+
+def link_sheets(root: Element, sheets: Sequence[str]) -> None:
+    """These stand for the style sheets that the page links to."""
+    if isinstance(styles := styles_of(root), SheetStyles):
+        set_styles(root, styles.with_linked(sheets))
 
 
 def add_element(parent: Element, tag: str, attributes: Mapping[str, str | None]) -> Element:

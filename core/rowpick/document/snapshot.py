@@ -15,8 +15,16 @@ from typing import Any, NamedTuple, TypeAlias
 from lxml import etree
 
 from rowpick.addresses import without_anchor
-from rowpick.document.html import add_element, add_text, frames_in, new_root, set_attributes
+from rowpick.document.html import (
+    add_element,
+    add_text,
+    frames_in,
+    new_root,
+    set_attributes,
+    set_styles,
+)
 from rowpick.document.nodes import Attribute, Document, Element, Node, TextNode
+from rowpick.document.styles.hiding import ComputedStyles, Hiding
 
 SNAPSHOT_TYPE = "application/x-rowpick-snapshot"
 _JSON_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
@@ -55,7 +63,8 @@ class Snapshot:
     def __init__(self, parts: Sequence[str], fetched: datetime | None = None) -> None:
         """For each frame, the main one first: a line of JSON about it, and one with its nodes.
 
-        A node is [parent, tag, attributes], [parent, text] or a comment's [parent].
+        A node is [parent, tag, attributes], [parent, text] or a comment's [parent]. An element
+        that the browser hides also says how, and so does the root, if the browser was asked.
         """
         self.parts = parts
         self._fetched = fetched or datetime.now(UTC)
@@ -123,6 +132,9 @@ def _built(described: list[list[Any]]) -> list[Any]:
     set_attributes(root, described[0][2])
     nodes: list[Any] = [root]
     last_child: dict[Element, Element] = {}
+    hidden: dict[Element, Hiding] = {}
+    if described[0][3:]:
+        set_styles(root, ComputedStyles(hidden))
     for parent_position, *content in islice(described, 1, None):
         parent = nodes[parent_position]
         if len(content) == 1:
@@ -130,8 +142,10 @@ def _built(described: list[list[Any]]) -> list[Any]:
             add_text(parent, previous, content[0])
             nodes.append(TextNode(parent if previous is None else previous, previous is not None))
         elif content:
-            last_child[parent] = add_element(parent, *content)
-            nodes.append(last_child[parent])
+            last_child[parent] = element = add_element(parent, *content[:2])
+            nodes.append(element)
+            if content[2:]:
+                hidden[element] = Hiding(content[2])
         else:
             parent.append(comment := etree.Comment())
             last_child[parent] = comment

@@ -2,10 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import TypeAlias
 
+from rowpick.document.html import styles_of
 from rowpick.document.nodes import Element
+from rowpick.document.styles.hiding import Hiding
 from rowpick.document.text import visible_text
 from rowpick.errors import RowpickError
 
@@ -14,10 +18,23 @@ _MAX_SPAN = {"colspan": 1000, "rowspan": 65534}
 MAX_CELLS = 5_000_000
 
 
+# Arrows and triangles, and the private characters of icon fonts, at either end of a header.
+_SORT_SIGNS = r"[\s↑↓↕⇅⇑-⇕⇵⌃⌄▲-▿⬆⬇⬍\ue000-\uf8ff\ufe0e\ufe0f]+"
+_AT_THE_ENDS = re.compile(f"^{_SORT_SIGNS}|{_SORT_SIGNS}$")
+
+TableCells: TypeAlias = dict[str, Element]
+
+
+class _WithHidden(dict[str, Element]):
+    """A row's shown cells. Those of hidden columns are had only by asking for them."""
+
+    hidden: TableCells
+
+
 @dataclass(frozen=True)
 class TableRow:
     element: Element
-    cells: dict[str, Element]
+    cells: TableCells
     """By header. A spanning cell stands under each header, and in each row, that it covers."""
 
 
@@ -37,20 +54,59 @@ class _Line:
 
 
 def read_table(table: Element) -> Table:
-    lines = _lay_out(table)
+    lines, hidden = _grid(table)
     head = _head_of(lines)
     width = max((max(line.cells) + 1 for line in lines), default=0)
     headers = distinct_names([_header_text(head, column) for column in range(width)])
     head_texts = [line.texts() for line in head]
-    rows = (
-        TableRow(line.element, {headers[column]: cell for column, cell in line.cells.items()})
-        for line in lines
-        if not any(_repeats(line, texts) for texts in head_texts)
-    )
-    return Table(headers, tuple(rows))
+    body = [line for line in lines if not any(_repeats(line, texts) for texts in head_texts)]
+    gone = _hidden_columns(body, hidden) if hidden else set()
+
+    def cells_of(line: _Line) -> TableCells:
+        if not hidden:
+            return {headers[column]: cell for column, cell in line.cells.items()}
+        cells = _WithHidden({headers[n]: c for n, c in line.cells.items() if c not in hidden})
+        cells.hidden = {headers[n]: cell for n, cell in line.cells.items() if n in gone}
+        return cells
+
+    shown = tuple(name for column, name in enumerate(headers) if column not in gone)
+    return Table(shown, tuple(TableRow(line.element, cells_of(line)) for line in body))
 
 
-def _lay_out(table: Element) -> list[_Line]:
+def cell_under(header: str, cells: TableCells) -> Element | None:
+    if header in cells:
+        return cells[header]
+    wanted = plain_header(header).casefold()
+    every = cells | cells.hidden if isinstance(cells, _WithHidden) else cells
+    return next((cell for name, cell in every.items() if name.casefold() == wanted), None)
+
+
+def plain_header(text: str) -> str:
+    """Without the arrows that show how the table is sorted."""
+    return _AT_THE_ENDS.sub("", text) or text
+
+
+def _grid(table: Element) -> tuple[list[_Line], dict[Element, Hiding]]:
+    """A hidden cell keeps its place only if every row has one there, or the rows would shift."""
+    lines, hiding = _lay_out(table, ()), styles_of(table).hiding
+    hidden = {c: how for line in lines for c in line.cells.values() if (how := hiding(c))}
+    if not hidden or len({len(line.cells) for line in lines}) == 1:
+        return lines, hidden
+    shown = _lay_out(table, {cell for cell, how in hidden.items() if how is Hiding.REMOVED})
+    return min(shown, lines, key=_raggedness), hidden
+
+
+def _raggedness(lines: list[_Line]) -> int:
+    """How many rows are not as wide as the first."""
+    return sum(len(line.cells) != len(lines[0].cells) for line in lines) if lines else MAX_CELLS
+
+
+def _hidden_columns(body: list[_Line], hidden: Container[Element]) -> set[int]:
+    cells = [(column, cell) for line in body for column, cell in line.cells.items()]
+    return {column for column, _ in cells} - {column for column, c in cells if c not in hidden}
+
+
+def _lay_out(table: Element, without: Container[Element]) -> list[_Line]:
     lines = []
     filled = 0
     for group in table.iterchildren("thead", "tbody", "tfoot"):
@@ -58,6 +114,8 @@ def _lay_out(table: Element) -> list[_Line]:
         for top, line in enumerate(group_lines):
             left = 0
             for cell in line.element.iterchildren("td", "th"):
+                if cell in without:
+                    continue
                 while left in line.cells:
                     left += 1
                 width = _span(cell, "colspan") or 1
@@ -97,7 +155,10 @@ def _repeats(line: _Line, head_texts: dict[int, str]) -> bool:
 
 def _header_text(head: list[_Line], column: int) -> str:
     stacked = dict.fromkeys(line.cells[column] for line in head if column in line.cells)
-    return " ".join(filter(None, map(visible_text, stacked))) or f"Column {column + 1}"
+    # A column of icons may have a name only for screen readers.
+    texts = (visible_text(cell) or visible_text(cell, hidden=True) for cell in stacked)
+    named = (_AT_THE_ENDS.sub("", text) for text in texts)
+    return " ".join(filter(None, named)) or f"Column {column + 1}"
 
 
 def distinct_names(names: list[str]) -> tuple[str, ...]:

@@ -1,14 +1,16 @@
 """The text that a reader sees in an element."""
 
 import re
-from collections.abc import Callable, Collection, Container
+from collections.abc import Callable, Collection, Container, Mapping
 from copy import deepcopy
 from html import escape
 from typing import Literal
 
 from lxml import etree
 
+from rowpick.document.html import styles_of
 from rowpick.document.nodes import Element, XmlElement
+from rowpick.document.styles.hiding import Hiding
 
 # fmt: off
 BLOCKS = frozenset({
@@ -25,11 +27,18 @@ NEVER_SHOWN = frozenset({
 _INLINE = frozenset({"a", "b", "em", "i", "small", "span", "strong", "sub", "sup", "u"})
 # fmt: on
 
-_HIDING_STYLE = re.compile(
-    r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE
+# No tree can hold these, so no text is mistaken for them.
+_NEW_LINE, _NEW_PARAGRAPH, _EDGE, _RAISED, _LOWERED, _LEVEL = map(chr, range(1, 7))
+# A highlight, and a place where a line may break, can lie within a number.
+_EDGES = {"sup": (_RAISED, _LEVEL), "sub": (_LOWERED, _LEVEL), "mark": ("", ""), "wbr": ("", "")}
+_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RAISED_DIGITS = re.compile(f"{_RAISED}([\\s{_EDGE}]*[-+−]?[0-9]+[\\s{_EDGE}]*){_LEVEL}")
+# Elsewhere, as in a formula, they cannot be taken for part of a number.
+_LOWERED_DIGITS = re.compile(f"([\\d/]{_EDGE}*){_LOWERED}([0-9]+){_LEVEL}")
+_DIGITS_MEET = re.compile(
+    rf"{_EDGE}(?:(?<=\d.){_EDGE}*(?=\d)|(?<=[⁰¹²³⁴-⁹].){_EDGE}*(?=[⁰¹²³⁴-⁹]))"
 )
-# No tree can hold these two, so no text is mistaken for them.
-_NEW_LINE, _NEW_PARAGRAPH = "\x01", "\x02"
 _GAPS = dict.fromkeys(("td", "th"), " ") | dict.fromkeys(
     ("blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "ol", "p", "pre", "table", "ul"),
     _NEW_PARAGRAPH,
@@ -46,24 +55,21 @@ def collapse(text: str) -> str:
 
 
 def is_hidden(element: Element) -> bool:
-    """Whether the element's own markup hides it. Style sheets are not read."""
-    if element.get("hidden") is not None:
-        return True
-    style = element.get("style")
-    return style is not None and _HIDING_STYLE.search(style) is not None
+    """By its own markup or style, whatever its ancestors'."""
+    return bool(styles_of(element).hiding(element))
 
 
 def visible_text(element: Element, *, without: Container[object] = (), hidden: bool = False) -> str:
     """The text of `element`, less the descendants in `without` and, unless asked, hidden ones."""
     if not len(element):
         return collapse(element.text or "")
-    return collapse("".join(_pieces(element, without, hidden, lambda _: " ")))
+    return collapse(_joined(_pieces(element, without, hidden, lambda _: " ")))
 
 
 def paragraphs(element: Element, *, without: Container[object] = (), hidden: bool = False) -> str:
     """The same, with a line break where a line ends and an empty line between paragraphs."""
-    pieces = _pieces(element, without, hidden, lambda tag: _GAPS.get(tag, _NEW_LINE))
-    lines = (map(collapse, each.split(_NEW_LINE)) for each in "".join(pieces).split(_NEW_PARAGRAPH))
+    text = _joined(_pieces(element, without, hidden, lambda tag: _GAPS.get(tag, _NEW_LINE)))
+    lines = (map(collapse, each.split(_NEW_LINE)) for each in text.split(_NEW_PARAGRAPH))
     return "\n\n".join(filter(None, ("\n".join(filter(None, each)) for each in lines)))
 
 
@@ -87,6 +93,7 @@ def _pieces(
     element: Element, without: Container[object], hidden: bool, gap: Callable[[str], str]
 ) -> list[str]:
     is_xml = isinstance(element, XmlElement)
+    hiding = None if hidden or is_xml else styles_of(element).hiding
     pieces = [element.text or ""]
     pending: list[Element | str] = list(reversed(element))
     while pending:
@@ -96,14 +103,30 @@ def _pieces(
             continue
         pending.append(item.tail or "")
         tag = item.tag
-        if not isinstance(tag, str):
+        if not isinstance(tag, str) or (not is_xml and tag in NEVER_SHOWN):
             continue
-        if not is_xml and (tag in NEVER_SHOWN or (not hidden and is_hidden(item))):
+        is_block = (tag not in _INLINE) if is_xml else (tag in BLOCKS)
+        if hiding and (how := hiding(item)):
+            pieces.append(gap(tag) if is_block and how is Hiding.UNSEEN else "")
             continue
-        if (tag not in _INLINE) if is_xml else (tag in BLOCKS):
-            pieces.append(gap(tag))
-            pending.append(gap(tag))
+        edges = (gap(tag),) * 2 if is_block else _EDGES.get(tag, (_EDGE, _EDGE))
+        pieces.append(edges[0])
+        pending.append(edges[1])
         if item not in without:
             pieces.append(item.text or "")
             pending.extend(reversed(item))
     return pieces
+
+
+def _joined(pieces: list[str]) -> str:
+    """Digits that are raised, or that only meet at an element's edge, do not make one number."""
+    text = "".join(pieces)
+    if _RAISED in text or _LOWERED in text:
+        text = _RAISED_DIGITS.sub(lambda found: _shifted(found[1], _SUPERSCRIPTS), text)
+        text = _LOWERED_DIGITS.sub(lambda e: e[1] + _shifted(e[2], _SUBSCRIPTS), text)
+        text = text.replace(_RAISED, _EDGE).replace(_LOWERED, _EDGE).replace(_LEVEL, _EDGE)
+    return _DIGITS_MEET.sub(" ", text).replace(_EDGE, "") if _EDGE in text else text
+
+
+def _shifted(digits: str, forms: Mapping[int, int]) -> str:
+    return _EDGE + digits.replace(_EDGE, "").translate(forms) + _EDGE

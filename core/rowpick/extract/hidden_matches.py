@@ -1,8 +1,112 @@
-"""Which of a selector's matches count, where the page hides some."""
+"""Which of a selector's matches count, where the page hides some.
 
-from rowpick.document.nodes import Document, Node
+Pages hide three kinds of thing. A copy repeats what is shown. A label that is switched off says
+what is not so. A closed panel holds what is true, for whoever opens it. Only the last is data.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from rowpick.document.html import styles_of
+from rowpick.document.nodes import Attribute, Data, Document, Element, Node, element_of
+from rowpick.document.selectors import steps_of
+from rowpick.document.text import BLOCKS, is_hidden, visible_text
 from rowpick.recipe.fields import Field
+
+_LONGEST_LABEL = 60
+
+
+def hider_of(node: Node, start: Document | Node) -> Element | None:
+    """The outermost element below `start` that hides the node."""
+    if isinstance(node, Data):
+        return None
+    element, found = element_of(node), None
+    hiding = styles_of(element).hiding
+    for each in chain((element,), element.iterancestors()):
+        if each is start or each.tag in ("body", "html"):
+            break
+        if hiding(each):
+            found = each
+    return found
 
 
 def counting(matches: list[Node], start: Document | Node, field: Field) -> list[Node]:
-    return matches
+    """The shown ones, where there are any."""
+    if len(matches) == 1 or field.hidden:
+        return matches
+    if not field.many:
+        shown_first = next((each for each in matches if hider_of(each, start) is None), None)
+        return matches if shown_first is None else [shown_first]
+    hiders = [hider_of(each, start) for each in matches]
+    if None not in hiders or hiders.count(None) == len(hiders):
+        return matches
+    pairs = list(zip(matches, hiders, strict=True))
+    shown = {_content(each, field) for each, hider in pairs if hider is None}
+
+    def counts(match: Node, hider: Element | None) -> bool:
+        if hider is None:
+            return True
+        is_text = field.attr is None and not isinstance(match, Attribute)
+        return _content(match, field) not in shown and not (is_text and is_label(hider))
+
+    return [each for each, hider in pairs if counts(each, hider)]
+
+
+def switched_off(field: Field, matches: Sequence[tuple[Node, Document | Node]]) -> Iterator[Node]:
+    """Those of a column's matches, each with its row, that are labels which the page has off."""
+    if field.hidden or field.attr or field.rows:
+        return
+    texts = ((node, row) for node, row in matches if not isinstance(node, Attribute | Data))
+    hiders = {node: hider_of(node, row) for node, row in texts}
+    hidden = {node: hider for node, hider in hiders.items() if hider is not None}
+    if not hidden:
+        return
+    said = Counter(_content(node, field) for node in hiders)
+    is_shown_elsewhere = len(hidden) < len(hiders)
+    for node, hider in hidden.items():
+        text = _content(node, field)
+        if not is_label(hider):
+            continue
+        if is_shown_elsewhere:
+            # A block with a text of its own is a closed answer beside an open one.
+            is_off = hider.tag not in BLOCKS or said[text] > 1 or _has_shown_twin(hider)
+        else:
+            # What differs from row to row, or has a number, is a hidden value that was asked for.
+            is_fixed = len(said) == 1 and not re.search(r"\d", text)
+            is_off = is_fixed and (_has_shown_twin(hider) or _is_hidden_unasked(hider, field))
+        if is_off:
+            yield node
+
+
+def is_label(hider: Element) -> bool:
+    """And not a panel."""
+    is_marked = hider.get("role") in ("tabpanel", "dialog", "region")
+    has_blocks = any(each.tag in BLOCKS for each in hider.iterdescendants("*"))
+    return not is_marked and not has_blocks and len(visible_text(hider)) <= _LONGEST_LABEL
+
+
+def _content(node: Node, field: Field) -> str:
+    if isinstance(node, Element):
+        return node.get(field.attr, "") if field.attr else visible_text(node)
+    return "" if isinstance(node, Data) else node.text.strip()
+
+
+def _has_shown_twin(label: Element) -> bool:
+    """Panels of tabs are twins too, but have ids for their tabs to name them by."""
+    if label.tag in BLOCKS and label.get("id"):
+        return False
+    beside = (next(label.itersiblings("*", preceding=way), None) for way in (True, False))
+    return any(
+        each is not None and each.tag == label.tag and not is_hidden(each) and visible_text(each)
+        for each in beside
+    )
+
+
+def _is_hidden_unasked(label: Element, field: Field) -> bool:
+    """By a class that the selector does not name, as one for a state is."""
+    written = " ".join(step for selector in field.selectors for step in steps_of(selector))
+    is_by_markup = label.get("hidden") is not None or label.get("style") is not None
+    unnamed = [name for name in label.get("class", "").split() if name not in written]
+    return bool(unnamed) and not is_by_markup and not (label.tag in BLOCKS and label.get("id"))

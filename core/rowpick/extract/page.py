@@ -1,13 +1,15 @@
 """The one extractor: the crawler stores what it gives, and the window previews it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from rowpick.document.copies import hidden_copies
 from rowpick.document.nodes import Document, Element, Node
 from rowpick.document.selectors import select
-from rowpick.document.tables import read_table
+from rowpick.document.tables import TableCells, cell_under, plain_header, read_table
 from rowpick.errors import RowpickError
 from rowpick.extract.context import Context, info_cell
+from rowpick.extract.hidden_matches import switched_off
 from rowpick.extract.paging import NextPage, read_next
 from rowpick.extract.references import link_target
 from rowpick.extract.values import Cell, read_cell
@@ -60,7 +62,7 @@ def extract(page: PageType, document: Document, context: Context | None = None) 
 def _with_columns(page: PageType, headers: Iterable[str]) -> PageType:
     """With a field for each of the table's columns that has none."""
     fields = dict(page.fields)
-    covered = {field.column.casefold() for field in fields.values() if field.column}
+    covered = {plain_header(field.column).casefold() for field in fields.values() if field.column}
     for header in dict.fromkeys(headers):
         if header.casefold() not in covered:
             covered.add(header.casefold())
@@ -72,37 +74,53 @@ def _with_columns(page: PageType, headers: Iterable[str]) -> PageType:
 
 def _rows(
     page: PageType,
-    found: list[tuple[Node, dict[str, Element]]],
+    found: list[tuple[Node, TableCells]],
     document: Document,
     context: Context,
 ) -> Iterator[Row]:
-    page_cells = {
-        name: info_cell(field, context, document)
-        if field.info
-        else read_cell(field, document, document)
-        for name, field in page.fields.items()
-        if field.info or field.from_ == "page" or not page.is_list
-    }
-
-    def cell(name: str, field: Field, row: Node, table_cells: dict[str, Element]) -> Cell:
-        if name in page_cells:
-            return page_cells[name]
-        start = row if field.column is None else _under(field.column, table_cells)
-        return Cell() if start is None else read_cell(field, start, document)
-
-    if not page.is_list:
-        yield Row(None, page_cells)
-    for row, table_cells in found:
-        yield Row(row, {name: cell(name, f, row, table_cells) for name, f in page.fields.items()})
+    rows: Sequence[tuple[Node | None, TableCells]] = found if page.is_list else [(None, {})]
+    columns = {}
+    for name, field in page.fields.items():
+        if field.info:
+            columns[name] = [info_cell(field, context, document)] * len(rows)
+        elif field.from_ == "page" or not page.is_list:
+            columns[name] = read_column(field, [document], document) * len(rows)
+        elif field.column is None:
+            columns[name] = read_column(field, [row for row, _ in found], document)
+        else:
+            starts = [cell_under(field.column, cells) for _, cells in found]
+            columns[name] = read_column(field, starts, document)
+    for place, (row, _) in enumerate(rows):
+        yield Row(row, {name: cells[place] for name, cells in columns.items()})
 
 
-def _under(header: str, cells: dict[str, Element]) -> Element | None:
-    if header in cells:
-        return cells[header]
-    return next((c for name, c in cells.items() if name.casefold() == header.casefold()), None)
+def read_column(
+    field: Field, starts: Sequence[Document | Node | None], document: Document
+) -> list[Cell]:
+    """A cell for each row. Whether a hidden label counts depends on the other rows too."""
+    cells = [Cell() if each is None else read_cell(field, each, document) for each in starts]
+    if document.format != "html":
+        return cells
+    read = [(place, start) for place, start in enumerate(starts) if start is not None]
+    ignored: set[Node] = set()
+    # Each of a field's selectors may find such a label in its turn.
+    for _ in field.selectors:
+        matches = [(node, start) for n, start in read if (node := cells[n].node) is not None]
+        if not (off := set(switched_off(field, matches))):
+            break
+        ignored |= off
+        for place, start in (each for each in read if cells[each[0]].node in off):
+            cells[place] = read_cell(field, start, document, ignored)
+    return cells
 
 
-def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, dict[str, Element]]]:
+def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableCells]]:
+    found = list(_matched_rows(page, document))
+    copies = hidden_copies([row for row, _ in found]) if document.format == "html" else ()
+    return (each for each in found if each[0] not in copies)
+
+
+def _matched_rows(page: PageType, document: Document) -> Iterator[tuple[Node, TableCells]]:
     if page.rows is not None:
         yield from ((row, {}) for row in select(page.rows, document))
     if page.table is not None:

@@ -65,9 +65,17 @@ def content_of(node: TreeNode) -> Content:
 
 
 def is_shown(element: Element) -> bool:
-    return (
-        isinstance(element.tag, str) and element.tag not in NEVER_SHOWN and not is_hidden(element)
-    )
+    if not isinstance(element.tag, str) or element.tag in NEVER_SHOWN:
+        return False
+    return not is_hidden(element) or _awaits_a_script(element)
+
+
+def _awaits_a_script(hidden: Element) -> bool:
+    """Many pages keep all their content hidden until it is ready."""
+    if hidden.tag in ("html", "body", "main"):
+        return True
+    has_main_part = next(hidden.iter("main", "h1"), None) is not None
+    return has_main_part and bool(hidden.xpath("2 * count(.//*) > count(//body//*)"))
 
 
 def shown_elements(top: Element) -> Iterator[Element]:

@@ -91,6 +91,8 @@ class PageType(Part):
     total: CheckedSelector | None = None
     """Where the page states how many rows its list has."""
     links: Annotated[tuple[LinkRule, ...], OneOrMore] = ()
+    style: str = ""
+    """CSS that stands for the page's linked style sheets, which a run does not ask for."""
     fields: dict[str, Field] = {}
 
     @pydantic.model_validator(mode="after")

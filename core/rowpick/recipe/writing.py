@@ -165,9 +165,15 @@ def _item(value: Any, path: tuple[str, ...], *, inline: bool) -> items.Item:
         array = tomlkit.array()
         array.extend(_item(each, (*path, ""), inline=True) for each in value)
         return array.multiline(not inline and len(array.as_string()) > _ONE_LINE_WIDTH)
+    if isinstance(value, str) and _reads_well_in_lines(value) and not inline:
+        return tomlkit.value(f"'''\n{value}'''")
     if isinstance(value, str) and re.fullmatch(r"[^']*[\"\\][^']*", value) and value.isprintable():
         return tomlkit.string(value, literal=True)
     return tomlkit.item(value)  # type: ignore[no-any-return]
+
+
+def _reads_well_in_lines(text: str) -> bool:
+    return text.endswith("\n") and "'''" not in text and text.replace("\n", "").isprintable()
 
 
 def _has_heading(path: tuple[str, ...]) -> bool:

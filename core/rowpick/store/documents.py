@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from rowpick.document.formats import parse_document
+from rowpick.document.html import link_sheets
 from rowpick.document.nodes import Document
 from rowpick.document.snapshot import Snapshot, is_snapshot
 from rowpick.extract.csv_columns import dialect_of
@@ -22,4 +23,5 @@ def document_of(body: bytes, copy: Copy, page: PageType, parts: str | None = Non
         return Snapshot.from_body(body, copy.fetched).document
     kind, dialect = copy.content_type, dialect_of(page)
     document = parse_document(body, copy.url, kind, page.format, dialect, parts)
+    link_sheets(document.root, [page.style])
     return replace(document, fetched=copy.fetched)

@@ -4,6 +4,12 @@
 globalThis.rowpick = (() => {
   const UNREAD = new Set(["style", "template"]);
   const ADDRESSES = new Set(["href", "src"]);
+  const FIELDS = new Set(["input", "textarea", "option"]);
+  const PRIVATE_FIELDS = new Set(["password", "file"]);
+  // A browser hides these by itself, and a page that is read without one does not.
+  const WITHOUT_A_BOX = new Set(["area", "head", "link", "meta", "script", "source", "style"]);
+  const NO_AREA = /^rect\(([ ,]*[01]px){4}\)|^inset\((50|100)%/;
+  const FAR_AWAY = -999;
   const MOST_REPLIES = 40;
   const MOST_REQUESTS = 200;
 
@@ -74,7 +80,45 @@ globalThis.rowpick = (() => {
         value
       ).toWellFormed();
     }
-    return [parent, node.localName, attributes];
+    if (FIELDS.has(node.localName)) noteState(node, attributes);
+    const hiding = hidingOf(node);
+    return [parent, node.localName, attributes, ...(hiding || parent < 0 ? [hiding] : [])];
+  }
+
+  // What a form shows is not in its attributes, once a script or the user has changed it.
+  function noteState(field, attributes) {
+    const isBox = field.type === "checkbox" || field.type === "radio";
+    const flag = isBox ? "checked" : field.localName === "option" ? "selected" : null;
+    if (flag && field[flag]) attributes[flag] ??= "";
+    else if (flag) delete attributes[flag];
+    else if (field.value !== field.defaultValue && !PRIVATE_FIELDS.has(field.type)) {
+      attributes.value = String(field.value).toWellFormed();
+    }
+  }
+
+  // As `Hiding` numbers them: 1 where it takes no room, and 2 where it only cannot be seen.
+  function hidingOf(element) {
+    if (WITHOUT_A_BOX.has(element.localName) || element.type === "hidden") return 0;
+    const style = getComputedStyle(element);
+    if (style.display === "none") return 1;
+    if (style.visibility !== "visible") {
+      const around = element.parentElement;
+      const isInherited = around && getComputedStyle(around).visibility !== "visible";
+      const isSeen = (inner) => getComputedStyle(inner).visibility === "visible";
+      if (!isInherited && ![...element.querySelectorAll("*")].some(isSeen)) return 2;
+    }
+    if (!element.firstElementChild && element.firstChild && style.fontSize === "0px") return 2;
+    return style.position !== "static" && isOutOfSight(style) ? 2 : 0;
+  }
+
+  function isOutOfSight(style) {
+    if (NO_AREA.test(style.clip) || NO_AREA.test(style.clipPath)) return true;
+    if (style.position !== "absolute" && style.position !== "fixed") return false;
+    const [left, top, width, height] = ["left", "top", "width", "height"].map((name) =>
+      Number.parseFloat(style[name]),
+    );
+    const isADot = width <= 1 && height <= 1 && style.overflow === "hidden";
+    return isADot || Math.min(left, top) <= FAR_AWAY;
   }
 
   const taken = { version: -1, nodes: [], positions: new Map(), frames: [], text: "" };

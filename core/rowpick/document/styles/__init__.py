@@ -1,0 +1,1 @@
+"""What a page hides from its reader, by its markup and its style sheets."""

@@ -1,0 +1,93 @@
+"""Whether an element is hidden: by a browser's word, or by the page's markup and style sheets."""
+
+import re
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, TypeAlias
+
+from rowpick.document.nodes import Element
+from rowpick.document.styles.effects import MAY_MATTER, Effect, Way
+
+if TYPE_CHECKING:
+    from rowpick.document.styles.cascade import Cascade
+
+_MAY_MATTER = re.compile(MAY_MATTER, re.IGNORECASE)
+_MAY_HIDE = re.compile(r"none|hidden|collapse|clip|absolute|fixed|font-size\s*:\s*0", re.IGNORECASE)
+_DESCENDANTS_LOOKED_AT = 200
+_BY_DEFAULT = (Effect(Way.DISPLAY, True, False),)
+
+
+class Hiding(IntEnum):
+    """Saved snapshots hold these numbers."""
+
+    NONE = 0
+    REMOVED = 1
+    UNSEEN = 2
+    """It cannot be seen, but keeps its place in a table."""
+
+
+class ComputedStyles:
+    def __init__(self, hidden: Mapping[Element, Hiding]) -> None:
+        self._hidden = hidden
+
+    def hiding(self, element: Element) -> Hiding:
+        return self._hidden.get(element, Hiding.NONE)
+
+
+class SheetStyles:
+    """No sheet is parsed until something is asked."""
+
+    def __init__(
+        self, own: Sequence[str] = (), links_at: int = 0, linked: Sequence[str] = ()
+    ) -> None:
+        """`links_at` is how many of the page's own sheets come before the linked ones."""
+        self.own, self._links_at, self.linked = own, links_at, linked
+
+    def with_linked(self, linked: Sequence[str]) -> "SheetStyles":
+        return SheetStyles(self.own, self._links_at, linked)
+
+    @cached_property
+    def cascade(self) -> "Cascade":
+        from rowpick.document.styles.cascade import cascade_of  # Slow to import.
+
+        sheets = (*self.own[: self._links_at], *self.linked, *self.own[self._links_at :])
+        return cascade_of(tuple(each for each in sheets if _MAY_MATTER.search(each)))
+
+    @cached_property
+    def _has_rules(self) -> bool:
+        may_hide = any(map(_MAY_HIDE.search, (*self.linked, *self.own)))
+        return may_hide and not self.cascade.hides_nothing
+
+    def hiding(self, element: Element) -> Hiding:
+        style, is_marked = element.get("style"), element.get("hidden") is not None
+        is_marked = is_marked or (element.tag == "dialog" and element.get("open") is None)
+        if not (self._has_rules or is_marked or (style and _MAY_HIDE.search(style))):
+            return Hiding.NONE
+        inline = _inline_effects(style) if style and _MAY_MATTER.search(style) else ()
+        verdicts = self.cascade.ways(element, _BY_DEFAULT if is_marked else (), inline)
+        ways = {way for way, hides in verdicts.items() if hides}
+        if not ways or Way.DISPLAY in ways:
+            return Hiding.REMOVED if ways else Hiding.NONE
+        inner = list(islice(element.iterdescendants("*"), _DESCENDANTS_LOOKED_AT))
+        # Its children have a size of their own where that only closes the gaps between them.
+        if inner:
+            ways.discard(Way.SHRINKING)
+        if Way.VISIBILITY in ways and any(map(self._is_made_visible, inner)):
+            ways.remove(Way.VISIBILITY)
+        return Hiding.UNSEEN if ways else Hiding.NONE
+
+    def _is_made_visible(self, element: Element) -> bool:
+        own = (rule.effect for rule in self.cascade.rules_on(element))
+        effects = (*own, *_inline_effects(element.get("style", "")))
+        return any(each.way is Way.VISIBILITY and not each.hides for each in effects)
+
+
+Styles: TypeAlias = ComputedStyles | SheetStyles
+
+
+def _inline_effects(style: str) -> tuple[Effect, ...]:
+    from rowpick.document.styles.sheets import inline_effects  # Slow to import.
+
+    return inline_effects(style)

@@ -1,0 +1,95 @@
+"""The rules of a page's linked style sheets that a recipe has to carry, since runs ask for none."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from rowpick.document.html import styles_of
+from rowpick.document.nodes import Data, Document, Element, element_of
+from rowpick.document.selectors import Selector, select
+from rowpick.document.styles.hiding import SheetStyles
+from rowpick.infer.tree import spread
+from rowpick.recipe.model import PageType
+
+if TYPE_CHECKING:
+    from rowpick.document.styles.sheets import Rule
+
+_MATCHES_LOOKED_AT = 60
+_ELEMENTS_OF_A_MATCH = 400
+
+
+def with_style(page: PageType, document: Document) -> PageType:
+    """`document` has the sheets that it links to. If none could be had, the page keeps its own."""
+    if page.uses_browser or document.format != "html" or not page.has_columns:
+        return page.changed(style="")
+    styles = styles_of(document.root)
+    if not isinstance(styles, SheetStyles) or not any(styles.linked):
+        return page
+    from rowpick.document.styles.sheets import css_of  # Slow to import.
+
+    return page.changed(style=css_of(_rules_for(_scope(page, document), styles)))
+
+
+def lacks_style(page: PageType, document: Document) -> bool:
+    """Whether a run would see something here that the sheets hide, or the other way round."""
+    styles = styles_of(document.root)
+    if not isinstance(styles, SheetStyles) or not any(styles.linked) or page.uses_browser:
+        return False
+    in_a_run = styles.with_linked([page.style])
+    differing = (e for e in _scope(page, document) if styles.hiding(e) != in_a_run.hiding(e))
+    return any(each.xpath("boolean(normalize-space())") for each in differing)
+
+
+def _scope(page: PageType, document: Document) -> set[Element]:
+    """All that decides which rows and cells there are, and what they say."""
+    scope: set[Element] = set()
+    for selector in _from_the_document(page):
+        found = [each for each in select(selector, document) if not isinstance(each, Data)]
+        for element in map(element_of, spread(found, _MATCHES_LOOKED_AT)):
+            scope.update(element.iterancestors(), islice(element.iter("*"), _ELEMENTS_OF_A_MATCH))
+    return scope
+
+
+def _from_the_document(page: PageType) -> Iterator[Selector]:
+    yield from filter(None, (page.rows, page.table))
+    for field in page.fields.values():
+        if field.from_ == "page" or not page.is_list:
+            yield from field.selectors
+
+
+def _rules_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
+    """Those that hide something in these elements, or may on another page, and their exceptions."""
+    from rowpick.document.styles.cascade import cascade_of, names_of
+
+    cascade = cascade_of(tuple(styles.linked))
+    names = set().union(*map(names_of, scope))
+    hiding = {rule for rule in cascade.rules if rule.effect.hides and _may_apply(rule, names)}
+    ways = {(name, r.effect.way) for r in hiding for name in r.compounds[-1] if name[0] in ".#["}
+    on_page = set()
+    for element in scope:
+        if any(rule.effect.hides for rule in styles.cascade.rules_on(element)) or (
+            element.get("hidden") is not None
+        ):
+            on_page.update(cascade.rules_on(element))
+
+    def is_exception(rule: "Rule") -> bool:
+        if rule.effect.hides or not _may_apply(rule, names):
+            return False
+        is_about_hidden = any((name, rule.effect.way) in ways for name in rule.compounds[-1])
+        return is_about_hidden or (rule.is_a_switch and len(rule.compounds) == 1)
+
+    kept = (
+        rule for rule in cascade.rules if rule in hiding or rule in on_page or is_exception(rule)
+    )
+    return sorted(kept, key=cascade.layer_of)
+
+
+def _may_apply(rule: "Rule", names: set[str]) -> bool:
+    """A later page may have one class more, for a state such as being sold out."""
+    asked = {name for compound in rule.compounds for name in compound}
+    unknown = asked - names
+    if len(asked) == 1 or not unknown:
+        return not unknown or min(unknown)[0] in ".["
+    has_anchor = any(name[0] in ".#" for name in asked & names)
+    is_of_a_tag = len(rule.compounds) == 1
+    return len(unknown) == 1 and min(unknown)[0] in ".[" and (has_anchor or is_of_a_tag)
