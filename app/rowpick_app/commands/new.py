@@ -31,6 +31,7 @@ from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start
 from rowpick.sources.choice import Seen, Source, SourceKind, cheapest_source, in_browser
 from rowpick.sources.data_pages import next_in_data, propose_records
+from rowpick.sources.styling import with_style
 from rowpick.sources.totals import with_total
 from rowpick.target import Target
 from rowpick.wording import counted
@@ -47,13 +48,14 @@ def new_recipe(
     check_writable(output)
     fetcher = Fetcher(blank_recipe(url))
     served = fetcher.read(Target(url))
+    fetcher.add_sheets(served)
     if served.format != "html":
         found, shown = _from_data(served, wish), served
     elif source == "browser" or (source == "cheapest" and _runs_scripts(served)):
         found, shown = _with_scripts(fetcher, served, wish, is_forced=source == "browser")
     else:
         found, shown = _from_html(served, wish), served
-    page = with_total(with_suggested_types(found.page, shown), shown)
+    page = with_style(with_total(with_suggested_types(found.page, shown), shown), shown)
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
     save_new_recipe(recipe, output)
 
@@ -64,6 +66,11 @@ def new_recipe(
         )
         show_table(recipe.columns, sample)
     say(found.reason)
+    for sheet in fetcher.sheets.withheld(served)[:1] if found.kind is SourceKind.HTML else ():
+        say(
+            f"Note: the crawler may not read the style sheet {sheet}, so cells may hold text that "
+            "it hides. --source browser leaves that out."
+        )
     paging = " and a next page" if page.next else ""
     if total := page.total and stated_total(page.total, shown):
         say(f"The page says that there are {counted(total.rows, 'row')}, which runs will check.")

@@ -18,7 +18,7 @@ from rowpick_app.terminal import Exit, say
 def repair_file(path: Path, db_path: Path | None, *, is_confirmed: bool) -> Exit:
     recipe, text = load_recipe(path), read_recipe_text(path)
     with database.reading(db_path or database_beside(path)) as db:
-        repair = propose_repair(db, recipe, lambda target: Fetcher(recipe).read(target))
+        repair = propose_repair(db, recipe, Fetcher(recipe))
         latest = latest_run_with_results(db)
     if not repair.mends:
         is_well = latest is None or latest.is_healthy

@@ -1,9 +1,10 @@
 """Pages read one at a time while a recipe is built, exactly as a run would read them."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
+from rowpick.addresses import host_of
 from rowpick.browse.driver import Capture
 from rowpick.browse.engine import Engine
 from rowpick.cookies import Cookie
@@ -12,7 +13,9 @@ from rowpick.crawl.browsing import Browsing
 from rowpick.crawl.dispatcher import Dispatcher
 from rowpick.crawl.jar import Jar
 from rowpick.crawl.messages import Answer, Request
+from rowpick.crawl.private import is_public_host
 from rowpick.crawl.reading import read_document
+from rowpick.crawl.sheets import Sheets
 from rowpick.crawl.tasks import perform
 from rowpick.crawl.visits import Visit
 from rowpick.document.nodes import Document
@@ -37,22 +40,38 @@ def building_dispatcher(
 
 
 def document_visit(
-    target: Target, page: PageType, on_done: Callable[[Document | Failure], None]
+    target: Target, page: PageType, on_done: Callable[[Answer[Document]], None]
 ) -> Visit[Document]:
-    task = partial(perform, partial(read_document, page))
-    return Visit(target, task, lambda answer: on_done(answer.outcome))
+    return Visit(target, partial(perform, partial(read_document, page)), on_done)
 
 
 class Fetcher:
     """Its methods wait for the page, and raise `RowpickError` where there is none."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self._access = Access(recipe, for_steps=False)
-        self._dispatcher = building_dispatcher(recipe, self._access)
+        self._recipe = recipe
+
+    @cached_property
+    def sheets(self) -> Sheets:
+        return Sheets(self._dispatcher)
+
+    @cached_property
+    def _access(self) -> Access:
+        """Only a request needs the recipe's secrets."""
+        return Access(self._recipe, for_steps=False)
+
+    @cached_property
+    def _dispatcher(self) -> Dispatcher:
+        return building_dispatcher(self._recipe, self._access)
 
     def read(self, target: Target, *, is_guarded: bool = False) -> Document:
         task = partial(perform, partial(read_document, PageType()))
         return self._wait(target, task, "page", is_guarded)
+
+    def add_sheets(self, document: Document) -> None:
+        is_guarded = is_public_host(host_of(document.url))
+        while not self.sheets.link(document, is_guarded=is_guarded):
+            self._dispatcher.work(0.1)
 
     def render(self, engine: Engine, target: Target) -> tuple[Snapshot, list[Capture]]:
         browsing = Browsing(engine, self._access, self._dispatcher)

@@ -61,6 +61,8 @@ def read_table(table: Element) -> Table:
     head_texts = [line.texts() for line in head]
     body = [line for line in lines if not any(_repeats(line, texts) for texts in head_texts)]
     gone = _hidden_columns(body, hidden) if hidden else set()
+    if len(gone) == width:
+        hidden, gone = {}, set()
 
     def cells_of(line: _Line) -> TableCells:
         if not hidden:
@@ -155,10 +157,13 @@ def _repeats(line: _Line, head_texts: dict[int, str]) -> bool:
 
 def _header_text(head: list[_Line], column: int) -> str:
     stacked = dict.fromkeys(line.cells[column] for line in head if column in line.cells)
-    # A column of icons may have a name only for screen readers.
-    texts = (visible_text(cell) or visible_text(cell, hidden=True) for cell in stacked)
-    named = (_AT_THE_ENDS.sub("", text) for text in texts)
-    return " ".join(filter(None, named)) or f"Column {column + 1}"
+    return " ".join(filter(None, map(_name_in, stacked))) or f"Column {column + 1}"
+
+
+def _name_in(header: Element) -> str:
+    """A column of icons may have a name only for screen readers."""
+    names = (visible_text(header, hidden=hidden) for hidden in (False, True))
+    return next(filter(None, (_AT_THE_ENDS.sub("", name) for name in names)), "")
 
 
 def distinct_names(names: list[str]) -> tuple[str, ...]:

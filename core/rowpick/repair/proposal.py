@@ -1,20 +1,30 @@
 """A repair for a whole recipe, from its last healthy run's pages and the latest run's."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Protocol
 
 from sqlite_utils import Database
 
 from rowpick.document.nodes import Document
-from rowpick.errors import WrongInput
+from rowpick.errors import RowpickError, WrongInput
 from rowpick.extract.page import extract
 from rowpick.extract.references import link_target
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.mending import Mend, mend_page
+from rowpick.sources.styling import lacks_style, with_style
 from rowpick.store.documents import saved_document
 from rowpick.store.lineage import run_before
 from rowpick.store.runs import Run, latest_run_with_results
 from rowpick.target import Target
+
+
+class Site(Protocol):
+    """For what the runs have not saved."""
+
+    def read(self, target: Target) -> Document: ...
+
+    def add_sheets(self, document: Document) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -32,12 +42,11 @@ class Repair:
         return all(mend.new is not None for mend in self.mends)
 
 
-def propose_repair(db: Database, recipe: Recipe, fetch: Callable[[Target], Document]) -> Repair:
-    """`fetch` is for a followed page that the latest run never reached."""
+def propose_repair(db: Database, recipe: Recipe, site: Site) -> Repair:
     latest = latest_run_with_results(db)
-    if latest is None or latest.is_healthy:
+    if latest is None:
         return Repair(recipe, [])
-    healthy = run_before(db, latest, healthy=True)
+    healthy = latest if latest.is_healthy else run_before(db, latest, healthy=True)
     if healthy is None:
         raise WrongInput("A repair needs an earlier run of these start addresses that went well.")
     mends: list[Mend] = []
@@ -48,16 +57,32 @@ def propose_repair(db: Database, recipe: Recipe, fetch: Callable[[Target], Docum
         page = recipe.pages[name]
         old, new = _pair(db, name, page, healthy, latest)
         if old is not None and new is None and name in links and not page.uses_browser:
-            new = fetch(Target(links[name]))
+            new = site.read(Target(links[name]))
         if old is None or new is None:
             continue
-        page, found = mend_page(name, page, old, new)
+        if not page.uses_browser:
+            # Selectors can be mended without the site, or the secrets that it asks for.
+            with suppress(RowpickError):
+                site.add_sheets(new)
+        page, found = (page, []) if latest.is_healthy else mend_page(name, page, old, new)
+        if lacks_style(page, new) or (page.style and any(each.new for each in found)):
+            page, found = _restyled(name, page, new, found)
         recipe, mends = recipe.with_page(name, page), mends + found
         for column, followed in page.follows.items():
             urls = (link_target(row.cells[column].value, new) for row in extract(page, new).rows)
             if url := next(filter(None, urls), None):
                 links[followed] = url
     return Repair(recipe, mends)
+
+
+def _restyled(
+    name: str, page: PageType, document: Document, mends: list[Mend]
+) -> tuple[PageType, list[Mend]]:
+    styled = with_style(page, document)
+    if styled.style == page.style:
+        return page, mends
+    was = "the rules of earlier style sheets" if page.style else "taken with the rest"
+    return styled, [*mends, Mend(name, "hidden text", was, "left out, by today's style sheets")]
 
 
 def _pair(

@@ -22,8 +22,7 @@ def with_style(page: PageType, document: Document) -> PageType:
     """`document` has the sheets that it links to. If none could be had, the page keeps its own."""
     if page.uses_browser or document.format != "html" or not page.has_columns:
         return page.changed(style="")
-    styles = styles_of(document.root)
-    if not isinstance(styles, SheetStyles) or not any(styles.linked):
+    if (styles := _with_fetched_sheets(page, document)) is None:
         return page
     from rowpick.document.styles.sheets import css_of  # Slow to import.
 
@@ -32,12 +31,20 @@ def with_style(page: PageType, document: Document) -> PageType:
 
 def lacks_style(page: PageType, document: Document) -> bool:
     """Whether a run would see something here that the sheets hide, or the other way round."""
-    styles = styles_of(document.root)
-    if not isinstance(styles, SheetStyles) or not any(styles.linked) or page.uses_browser:
+    if page.uses_browser or (styles := _with_fetched_sheets(page, document)) is None:
         return False
     in_a_run = styles.with_linked([page.style])
     differing = (e for e in _scope(page, document) if styles.hiding(e) != in_a_run.hiding(e))
     return any(each.xpath("boolean(normalize-space())") for each in differing)
+
+
+def _with_fetched_sheets(page: PageType, document: Document) -> SheetStyles | None:
+    styles = styles_of(document.root)
+    if isinstance(styles, SheetStyles) and any(
+        each not in ("", page.style) for each in styles.linked
+    ):
+        return styles
+    return None
 
 
 def _scope(page: PageType, document: Document) -> set[Element]:

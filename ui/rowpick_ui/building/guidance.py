@@ -8,6 +8,7 @@ from rowpick_ui.building import page_edits, sources
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.places import has_picks
 from rowpick_ui.building.scene import Command, Notice, Offer, Request
+from rowpick_ui.building.styling import mend_style
 from rowpick_ui.building.survey import Survey
 
 _CANCEL = (Offer("Cancel", Command.PICK),)
@@ -164,6 +165,9 @@ def _flaw(survey: Survey) -> Notice | None:
     elif (not survey.rows or empty) and any(not step.brings_more for step in page.steps):
         text = "The rows come after the recipe’s steps, which are never done unasked."
         return Notice(text, (Offer("Do the steps", Command.REPLAY),))
+    elif survey.lacks_style:
+        text = "This page hides some text, which the preview leaves out and a run would store."
+        return Notice(text, (Offer("Leave it out", Request(mend_style)),), is_warning=True)
     elif survey.columns and not survey.rows:
         text = "The recipe finds no rows on this page. Mend the rows’ selector on the right."
     elif empty is not None:

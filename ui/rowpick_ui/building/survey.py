@@ -21,6 +21,7 @@ from rowpick.infer.types import suggest_key, suggest_type
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick.sources.data_pages import next_in_data, offered_fields, propose_records
+from rowpick.sources.styling import lacks_style
 from rowpick_ui.building.extractions import extracted
 from rowpick_ui.building.places import has_picks, sibling_addresses
 from rowpick_ui.building.preview import Line, Preview, preview_of
@@ -78,6 +79,8 @@ class Survey:
     """How many more the screen shows than a run would get, as when scrolling has brought more."""
     total: int | None = None
     """How many rows the page says that its list has."""
+    lacks_style: bool = False
+    """Whether a run would store text that the page's style sheets hide."""
 
     @property
     def suggestion(self) -> PageType | None:
@@ -127,6 +130,7 @@ def _survey(scene: Scene, suggestion_number: int) -> Survey:
         asks_for_login=not has_picks(page) and _asks_for_login(scene),
         rows_beyond_served=_rows_beyond_served(scene) if is_markup and is_unpaged else 0,
         total=stated.rows if stated else None,
+        lacks_style=any(lacks_style(page, each) for each in (document, *scene.siblings)),
     )
 
 

@@ -17,6 +17,7 @@ from rowpick_ui.building import page_edits
 from rowpick_ui.building.marks import Marks, marks_of
 from rowpick_ui.building.places import Place, Screen, follows_the_user, has_picks, locate
 from rowpick_ui.building.scene import Change, Notice, Request, Scene, Work
+from rowpick_ui.building.styling import keeping_style
 from rowpick_ui.building.survey import Survey, survey
 from rowpick_ui.building.totals import keeping_total
 from rowpick_ui.editing.editor import Editor
@@ -24,6 +25,10 @@ from rowpick_ui.editing.reader import Reader
 from rowpick_ui.worker import Worker
 
 _T = TypeVar("_T")
+
+
+def _edited(request: Request, scene: Scene) -> Change:
+    return keeping_style(partial(keeping_total, request.edit), scene)
 
 
 class Builder(QObject):
@@ -96,7 +101,7 @@ class Builder(QObject):
             self._requests.append(request)
             self._advance()
         elif self.survey is not None:
-            self._apply(request, partial(keeping_total, request.edit, self._scene(self.survey)))
+            self._apply(request, partial(_edited, request, self._scene(self.survey)))
 
     def ask(self, question: Callable[[Scene], _T], on_answer: Callable[[_T], None]) -> None:
         def answered(future: Future[_T]) -> None:
@@ -144,7 +149,7 @@ class Builder(QObject):
         elif self._requests and screen.is_read:
             request = self._requests.popleft()
             finish = partial(self._finish, request, self._editor.work)
-            self._start(partial(keeping_total, request.edit, self._scene(latest)), finish)
+            self._start(partial(_edited, request, self._scene(latest)), finish)
         elif self._needs_marks and snapshot is not None and snapshot.url == screen.url:
             self._needs_marks = False
             self._start(partial(marks_of, latest, snapshot), lambda m: self.marked.emit(m.result()))

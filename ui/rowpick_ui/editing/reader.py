@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from rowpick.addresses import origin_of
 from rowpick.cookies import Cookie
 from rowpick.crawl.access import Access
+from rowpick.crawl.messages import Answer
+from rowpick.crawl.sheets import Sheets
 from rowpick.crawl.single import blank_recipe, building_dispatcher, document_visit
 from rowpick.crawl.visits import Visit
 from rowpick.document.nodes import Document
@@ -30,6 +32,9 @@ class Reader(QObject):
         self._recipe = blank_recipe("http://localhost/")
         self._manner: object = None
         self._dispatcher = building_dispatcher(self._recipe, Access(self._recipe))
+        self._sheets = Sheets(self._dispatcher)
+        self._unstyled: dict[str, tuple[Document, bool]] = {}
+        """Those that wait for their style sheets, each with whether it is a public page."""
         self._refusal: Failure | None = None
         self.access = Access(self._recipe)
         self._outcomes: dict[str, Document | Failure] = {}
@@ -61,9 +66,11 @@ class Reader(QObject):
         if manner != self._manner or is_new_login:
             self._manner, self._refusal = manner, None
             self._under_way.clear()
+            self._unstyled.clear()
             try:
                 self.access = Access(recipe, for_steps=False)
                 self._dispatcher = building_dispatcher(recipe, self.access, cookies)
+                self._sheets = Sheets(self._dispatcher)
             except RowpickError as error:
                 self._refusal = failure_of(error)
 
@@ -102,7 +109,10 @@ class Reader(QObject):
                 self._under_way.add(url)
                 self._dispatcher.add(self._visit(url))
         self._dispatcher.work(0)
-        if not missing and self._dispatcher.is_idle:
+        for url, (document, is_public) in list(self._unstyled.items()):
+            if self._sheets.link(document, is_guarded=is_public):
+                self._keep(url, self._unstyled.pop(url)[0])
+        if not missing and not self._unstyled and self._dispatcher.is_idle:
             self._timer.stop()
 
     def _visit(self, url: str) -> Visit[Document]:
@@ -110,10 +120,16 @@ class Reader(QObject):
         is_start = start.target.url == url
         page = self._recipe.pages[start.page_type] if is_start else PageType()
         visit = document_visit(
-            start.target if is_start else Target(url), page, partial(self._keep, url)
+            start.target if is_start else Target(url), page, partial(self._receive, url)
         )
         visit.inputs = start.inputs
         return visit
+
+    def _receive(self, url: str, answer: Answer[Document]) -> None:
+        if isinstance(answer.outcome, Failure):
+            self._keep(url, answer.outcome)
+        else:
+            self._unstyled[url] = answer.outcome, bool(answer.head and answer.head.is_public)
 
     def _keep(self, url: str, outcome: Document | Failure) -> None:
         self._under_way.discard(url)

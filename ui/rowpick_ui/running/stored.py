@@ -200,4 +200,4 @@ def delete(path: Path, run: Run) -> None:
 
 def read_repair(path: Path, recipe: Recipe) -> Repair:
     with database.reading(path) as db:
-        return propose_repair(db, recipe, lambda target: Fetcher(recipe).read(target))
+        return propose_repair(db, recipe, Fetcher(recipe))

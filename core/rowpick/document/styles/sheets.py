@@ -17,6 +17,7 @@ from rowpick.document.styles.media import applies, between_commas, significant
 # escape in its block can be cut out without changing how the rest is read.
 _PLAIN_RULE = re.compile(r"""(?<=\})[^{}"'/@;]*+\{([^{}"'/\\]*+)\}""")
 _MAY_MATTER = re.compile(MAY_MATTER, re.IGNORECASE)
+_NEVER_READ = ("before", "after", "hover", "active", "focus", "focus-within", "focus-visible")
 _DEEPEST_NESTING = 12
 _MOST_NESTED_SELECTORS = 200
 _LINE_WIDTH = 96
@@ -128,7 +129,7 @@ def _selectors(prelude: list[Any], outer: Sequence[str]) -> list[str]:
 
 
 def _compounds(selector: str) -> tuple[tuple[str, ...], ...]:
-    """None at all for a pseudo-element, which is no part of the tree."""
+    """None at all for a pseudo-element, or for a state that only the user brings about."""
     compounds: list[list[str]] = [[]]
     before: Any = None
     for token in tinycss2.parse_component_value_list(selector):
@@ -136,7 +137,7 @@ def _compounds(selector: str) -> tuple[tuple[str, ...], ...]:
             compounds += [[]] if before is not None else []
             before = None
             continue
-        if before == ":" and (token == ":" or getattr(token, "value", "") in ("before", "after")):
+        if before == ":" and (token == ":" or getattr(token, "value", "") in _NEVER_READ):
             return ()
         if token.type == "ident" and (before is None or before == "."):
             compounds[-1].append(token.lower_value if before is None else f".{token.value}")

@@ -1,0 +1,36 @@
+"""Keeping a page type's `style` in step with its rows and columns."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rowpick.recipe.model import PageType
+from rowpick.sources.styling import with_style
+from rowpick_ui.building.scene import Change, Notice, Scene
+
+
+def mend_style(scene: Scene) -> Change:
+    page = with_style(scene.page, scene.document)
+    notice = Notice("Runs now leave out what the page hides, as the preview does.")
+    return Change("leave out hidden text", scene.with_page(page), notice)
+
+
+def keeping_style(edit: Callable[[Scene], Change], scene: Scene) -> Change:
+    """The edit, with the style worked out again for each page type that now reads other parts."""
+    change = edit(scene)
+    if (recipe := change.work.recipe) is None:
+        return change
+    for name, page in recipe.pages.items():
+        before = scene.recipe.pages.get(name)
+        if before is not None and _reach(before) == _reach(page):
+            continue
+        # A pick may begin a page type, whose only example is the screen.
+        is_on_screen = before is None or (name == scene.page_name and scene.place.is_on_screen)
+        document = scene.place.screen.document_for(page) if is_on_screen else None
+        if document := document or scene.place.examples.get(name):
+            recipe = recipe.with_page(name, with_style(page, document))
+    return replace(change, work=replace(change.work, recipe=recipe))
+
+
+def _reach(page: PageType) -> object:
+    selectors = {each.selectors for each in page.fields.values()}
+    return page.rows, page.table, page.uses_browser, selectors
