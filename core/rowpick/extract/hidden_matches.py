@@ -7,28 +7,28 @@ what is not so. A closed panel holds what is true, for whoever opens it. Only th
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from rowpick.document.html import styles_of
-from rowpick.document.nodes import Attribute, Data, Document, Element, Node, element_of
+from rowpick.document.nodes import Attribute, Data, Document, Element, Node, TextNode, element_of
 from rowpick.document.selectors import steps_of
 from rowpick.document.text import BLOCKS, is_hidden, visible_text
 from rowpick.recipe.fields import Field
 
 _LONGEST_LABEL = 60
+_TEXTS = (Element, TextNode)
 
 
-def hider_of(node: Node, start: Document | Node) -> Element | None:
+def _hider_of(node: Node, start: Document | Node) -> Element | None:
     """The outermost element below `start` that hides the node."""
-    if isinstance(node, Data):
+    if node is start or isinstance(node, Data):
         return None
-    element, found = element_of(node), None
-    hiding = styles_of(element).hiding
-    for each in chain((element,), element.iterancestors()):
-        if each is start or each.tag in ("body", "html"):
-            break
-        if hiding(each):
-            found = each
+    own = node if type(node) is Element else element_of(node)
+    hiding, found = styles_of(own).hiding, None
+    element: Element | None = own
+    while element is not None and element is not start and element.tag != "body":
+        if hiding(element):
+            found = element
+        element = element.getparent()
     return found
 
 
@@ -37,9 +37,8 @@ def counting(matches: list[Node], start: Document | Node, field: Field) -> list[
     if len(matches) == 1 or field.hidden:
         return matches
     if not field.many:
-        shown_first = next((each for each in matches if hider_of(each, start) is None), None)
-        return matches if shown_first is None else [shown_first]
-    hiders = [hider_of(each, start) for each in matches]
+        return next(([each] for each in matches if _hider_of(each, start) is None), matches)
+    hiders = [_hider_of(each, start) for each in matches]
     if None not in hiders or hiders.count(None) == len(hiders):
         return matches
     pairs = list(zip(matches, hiders, strict=True))
@@ -49,17 +48,14 @@ def counting(matches: list[Node], start: Document | Node, field: Field) -> list[
         if hider is None:
             return True
         is_text = field.attr is None and not isinstance(match, Attribute)
-        return _content(match, field) not in shown and not (is_text and is_label(hider))
+        return _content(match, field) not in shown and not (is_text and _is_label(hider))
 
     return [each for each, hider in pairs if counts(each, hider)]
 
 
 def switched_off(field: Field, matches: Sequence[tuple[Node, Document | Node]]) -> Iterator[Node]:
     """Those of a column's matches, each with its row, that are labels which the page has off."""
-    if field.hidden or field.attr or field.rows:
-        return
-    texts = ((node, row) for node, row in matches if not isinstance(node, Attribute | Data))
-    hiders = {node: hider_of(node, row) for node, row in texts}
+    hiders = {node: _hider_of(node, row) for node, row in matches if isinstance(node, _TEXTS)}
     hidden = {node: hider for node, hider in hiders.items() if hider is not None}
     if not hidden:
         return
@@ -67,7 +63,7 @@ def switched_off(field: Field, matches: Sequence[tuple[Node, Document | Node]]) 
     is_shown_elsewhere = len(hidden) < len(hiders)
     for node, hider in hidden.items():
         text = _content(node, field)
-        if not is_label(hider):
+        if not _is_label(hider):
             continue
         if is_shown_elsewhere:
             # A block with a text of its own is a closed answer beside an open one.
@@ -80,7 +76,13 @@ def switched_off(field: Field, matches: Sequence[tuple[Node, Document | Node]]) 
             yield node
 
 
-def is_label(hider: Element) -> bool:
+def is_only_a_closed_panel(node: Node | None) -> bool:
+    """For a match without visible text: whether it wraps what the reader can open."""
+    inner = node.iterdescendants("*") if isinstance(node, Element) else iter(())
+    return any(is_hidden(each) and not _is_label(each) for each in inner)
+
+
+def _is_label(hider: Element) -> bool:
     """And not a panel."""
     is_marked = hider.get("role") in ("tabpanel", "dialog", "region")
     has_blocks = any(each.tag in BLOCKS for each in hider.iterdescendants("*"))

@@ -8,11 +8,11 @@ from rowpick.document.nodes import Document, Element, Node
 from rowpick.document.selectors import select
 from rowpick.document.tables import TableCells, cell_under, plain_header, read_table
 from rowpick.errors import RowpickError
+from rowpick.extract.columns import read_column
 from rowpick.extract.context import Context, info_cell
-from rowpick.extract.hidden_matches import switched_off
 from rowpick.extract.paging import NextPage, read_next
 from rowpick.extract.references import link_target
-from rowpick.extract.values import Cell, read_cell
+from rowpick.extract.values import Cell
 from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
@@ -92,26 +92,6 @@ def _rows(
             columns[name] = read_column(field, starts, document)
     for place, (row, _) in enumerate(rows):
         yield Row(row, {name: cells[place] for name, cells in columns.items()})
-
-
-def read_column(
-    field: Field, starts: Sequence[Document | Node | None], document: Document
-) -> list[Cell]:
-    """A cell for each row. Whether a hidden label counts depends on the other rows too."""
-    cells = [Cell() if each is None else read_cell(field, each, document) for each in starts]
-    if document.format != "html":
-        return cells
-    read = [(place, start) for place, start in enumerate(starts) if start is not None]
-    ignored: set[Node] = set()
-    # Each of a field's selectors may find such a label in its turn.
-    for _ in field.selectors:
-        matches = [(node, start) for n, start in read if (node := cells[n].node) is not None]
-        if not (off := set(switched_off(field, matches))):
-            break
-        ignored |= off
-        for place, start in (each for each in read if cells[each[0]].node in off):
-            cells[place] = read_cell(field, start, document, ignored)
-    return cells
 
 
 def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableCells]]:

@@ -1,7 +1,7 @@
 """The rules of a page's linked style sheets that a recipe has to carry, since runs ask for none."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from rowpick.document.html import styles_of
@@ -18,24 +18,26 @@ _MATCHES_LOOKED_AT = 60
 _ELEMENTS_OF_A_MATCH = 400
 
 
-def with_style(page: PageType, document: Document) -> PageType:
+def with_style(page: PageType, document: Document, *siblings: Document) -> PageType:
     """`document` has the sheets that it links to. If none could be had, the page keeps its own."""
     if page.uses_browser or document.format != "html" or not page.has_columns:
         return page.changed(style="")
-    if (styles := _with_fetched_sheets(page, document)) is None:
+    styles = _with_fetched_sheets(page, document)
+    if styles is None or not (scope := _scope(page, (document, *siblings))):
         return page
     from rowpick.document.styles.sheets import css_of  # Slow to import.
 
-    return page.changed(style=css_of(_rules_for(_scope(page, document), styles)))
+    return page.changed(style=css_of(_rules_for(scope, styles)))
 
 
-def lacks_style(page: PageType, document: Document) -> bool:
-    """Whether a run would see something here that the sheets hide, or the other way round."""
+def lacks_style(page: PageType, document: Document, *siblings: Document) -> bool:
+    """Whether a run would see text here that the sheets hide, or the other way round."""
     if page.uses_browser or (styles := _with_fetched_sheets(page, document)) is None:
         return False
-    in_a_run = styles.with_linked([page.style])
-    differing = (e for e in _scope(page, document) if styles.hiding(e) != in_a_run.hiding(e))
-    return any(each.xpath("boolean(normalize-space())") for each in differing)
+    in_a_run, scope = styles.with_linked([page.style]), _scope(page, (document, *siblings))
+    differing = (each for each in scope if styles.hiding(each) != in_a_run.hiding(each))
+    has_text = any(each.xpath("boolean(normalize-space())") for each in differing)
+    return has_text and with_style(page, document, *siblings) != page
 
 
 def _with_fetched_sheets(page: PageType, document: Document) -> SheetStyles | None:
@@ -47,10 +49,10 @@ def _with_fetched_sheets(page: PageType, document: Document) -> SheetStyles | No
     return None
 
 
-def _scope(page: PageType, document: Document) -> set[Element]:
+def _scope(page: PageType, documents: Iterable[Document]) -> set[Element]:
     """All that decides which rows and cells there are, and what they say."""
     scope: set[Element] = set()
-    for selector in _from_the_document(page):
+    for selector, document in product(_from_the_document(page), documents):
         found = [each for each in select(selector, document) if not isinstance(each, Data)]
         for element in map(element_of, spread(found, _MATCHES_LOOKED_AT)):
             scope.update(element.iterancestors(), islice(element.iter("*"), _ELEMENTS_OF_A_MATCH))

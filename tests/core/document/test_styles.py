@@ -109,6 +109,8 @@ STOCKED, SOLD = IN.format("") + OUT.format("off"), IN.format("off") + OUT.format
         (["<b class=off>Ash</b><b>A</b>", "<b class=off>Elm</b><b>E</b>"], ".off", ["Ash", "Elm"]),
         (["<b hidden>Trees</b>a", "<b hidden>Trees</b>b"], "b", ["Trees"] * 2),
         (["a<div>Yes.</div>", "b<div class=off>Never.</div>"], "div", ["Yes.", "Never."]),
+        (["<div><div class=off><p>Wash</p></div></div>"], "div", ["Wash"]),
+        (["<div><b class=off>New</b></div>"], "div", [""]),
         (["<div class=off><p>Wash</p></div>"], "p", ["Wash"]),
         (["<a class=off id=s></a><a id=l></a>"], {"select": "a", "attr": "id"}, ["l"]),
     ],

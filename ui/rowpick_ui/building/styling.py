@@ -9,7 +9,7 @@ from rowpick_ui.building.scene import Change, Notice, Scene
 
 
 def mend_style(scene: Scene) -> Change:
-    page = with_style(scene.page, scene.document)
+    page = with_style(scene.page, scene.document, *scene.siblings)
     notice = Notice("Runs now leave out what the page hides, as the preview does.")
     return Change("leave out hidden text", scene.with_page(page), notice)
 
@@ -27,7 +27,8 @@ def keeping_style(edit: Callable[[Scene], Change], scene: Scene) -> Change:
         is_on_screen = before is None or (name == scene.page_name and scene.place.is_on_screen)
         document = scene.place.screen.document_for(page) if is_on_screen else None
         if document := document or scene.place.examples.get(name):
-            recipe = recipe.with_page(name, with_style(page, document))
+            siblings = scene.siblings if name == scene.page_name else ()
+            recipe = recipe.with_page(name, with_style(page, document, *siblings))
     return replace(change, work=replace(change.work, recipe=recipe))
 
 

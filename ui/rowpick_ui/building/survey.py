@@ -130,7 +130,7 @@ def _survey(scene: Scene, suggestion_number: int) -> Survey:
         asks_for_login=not has_picks(page) and _asks_for_login(scene),
         rows_beyond_served=_rows_beyond_served(scene) if is_markup and is_unpaged else 0,
         total=stated.rows if stated else None,
-        lacks_style=any(lacks_style(page, each) for each in (document, *scene.siblings)),
+        lacks_style=lacks_style(page, document, *scene.siblings),
     )
 
 

@@ -36,6 +36,12 @@ class Cascade:
     def hides_nothing(self) -> bool:
         return not self._hiding
 
+    def may_hide(self, element: Element) -> bool:
+        """By its own names, wherever it stands."""
+        names = names_of(element)
+        entries = (entry for name in self._hiding.keys() & names for entry in self._hiding[name])
+        return any(names.issuperset(entry.rule.compounds[-1]) for entry in entries)
+
     def ways(
         self, element: Element, weakest: Sequence[Effect], inline: Sequence[Effect]
     ) -> dict[Way, bool]:
@@ -73,7 +79,7 @@ class Cascade:
         return layer, _compiled(entry.rule.selector)[1], entry.order
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def cascade_of(sheets: tuple[str, ...]) -> Cascade:
     return Cascade(sheets)
 

@@ -44,6 +44,8 @@ class SheetStyles:
     ) -> None:
         """`links_at` is how many of the page's own sheets come before the linked ones."""
         self.own, self._links_at, self.linked = own, links_at, linked
+        self._harmless: set[tuple[object, ...]] = set()
+        """The tags, classes and attributes' names of elements that nothing can hide."""
 
     def with_linked(self, linked: Sequence[str]) -> "SheetStyles":
         return SheetStyles(self.own, self._links_at, linked)
@@ -61,9 +63,15 @@ class SheetStyles:
         return may_hide and not self.cascade.hides_nothing
 
     def hiding(self, element: Element) -> Hiding:
+        shape = (element.tag, element.get("class"), *element.keys())
+        if shape in self._harmless:
+            return Hiding.NONE
         style, is_marked = element.get("style"), element.get("hidden") is not None
         is_marked = is_marked or (element.tag == "dialog" and element.get("open") is None)
-        if not (self._has_rules or is_marked or (style and _MAY_HIDE.search(style))):
+        may_match = self._has_rules and self.cascade.may_hide(element)
+        if not (may_match or is_marked or (style and _MAY_HIDE.search(style))):
+            if style is None and not (self._has_rules and "id" in shape[2:]):
+                self._harmless.add(shape)
             return Hiding.NONE
         inline = _inline_effects(style) if style and _MAY_MATTER.search(style) else ()
         verdicts = self.cascade.ways(element, _BY_DEFAULT if is_marked else (), inline)

@@ -20,6 +20,7 @@ _MAY_MATTER = re.compile(MAY_MATTER, re.IGNORECASE)
 _NEVER_READ = ("before", "after", "hover", "active", "focus", "focus-within", "focus-visible")
 _DEEPEST_NESTING = 12
 _MOST_NESTED_SELECTORS = 200
+_SMALL_SHEET = 4000
 _LINE_WIDTH = 96
 
 
@@ -47,13 +48,20 @@ class _Context(NamedTuple):
     depth: int = 0
 
 
-@lru_cache(maxsize=64)
 def parse_sheet(css: str) -> Sheet:
     """As in a browser, whatever cannot be read is passed over."""
+    return (_small_sheet if len(css) < _SMALL_SHEET else _large_sheet)(css)
+
+
+def _parsed(css: str) -> Sheet:
     sheet = Sheet()
     shorter = _PLAIN_RULE.sub(lambda rule: rule[0] if _MAY_MATTER.search(rule[1]) else "", css)
     _read(tinycss2.parse_stylesheet(shorter, True, True), _Context(), sheet)
     return sheet
+
+
+# The pages of a site share a few large sheets, or hundreds of small ones.
+_large_sheet, _small_sheet = lru_cache(maxsize=32)(_parsed), lru_cache(maxsize=2048)(_parsed)
 
 
 @lru_cache(maxsize=4096)
