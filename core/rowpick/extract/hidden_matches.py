@@ -48,7 +48,7 @@ def counting(matches: list[Node], start: Document | Node, field: Field) -> list[
         if hider is None:
             return True
         is_text = field.attr is None and not isinstance(match, Attribute)
-        return _content(match, field) not in shown and not (is_text and _is_label(hider))
+        return _content(match, field) not in shown and not (is_text and is_label(hider))
 
     return [each for each, hider in pairs if counts(each, hider)]
 
@@ -63,7 +63,7 @@ def switched_off(field: Field, matches: Sequence[tuple[Node, Document | Node]]) 
     is_shown_elsewhere = len(hidden) < len(hiders)
     for node, hider in hidden.items():
         text = _content(node, field)
-        if not _is_label(hider):
+        if not is_label(hider):
             continue
         if is_shown_elsewhere:
             # A block with a text of its own is a closed answer beside an open one.
@@ -79,10 +79,10 @@ def switched_off(field: Field, matches: Sequence[tuple[Node, Document | Node]]) 
 def is_only_a_closed_panel(node: Node | None) -> bool:
     """For a match without visible text: whether it wraps what the reader can open."""
     inner = node.iterdescendants("*") if isinstance(node, Element) else iter(())
-    return any(is_hidden(each) and not _is_label(each) for each in inner)
+    return any(is_hidden(each) and not is_label(each) for each in inner)
 
 
-def _is_label(hider: Element) -> bool:
+def is_label(hider: Element) -> bool:
     """And not a panel."""
     is_marked = hider.get("role") in ("tabpanel", "dialog", "region")
     has_blocks = any(each.tag in BLOCKS for each in hider.iterdescendants("*"))

@@ -8,6 +8,7 @@ from typing import TypeAlias, TypeVar
 from rowpick.document.nodes import Attribute, Element, Node, TextNode, TreeNode, element_of
 from rowpick.document.text import NEVER_SHOWN, collapse, is_hidden, visible_text
 from rowpick.errors import RowpickError
+from rowpick.extract.hidden_matches import is_label
 
 T = TypeVar("T")
 Content: TypeAlias = Element | TextNode
@@ -67,7 +68,14 @@ def content_of(node: TreeNode) -> Content:
 def is_shown(element: Element) -> bool:
     if not isinstance(element.tag, str) or element.tag in NEVER_SHOWN:
         return False
-    return not is_hidden(element) or _awaits_a_script(element)
+    return not is_hidden(element) or _awaits_a_script(element) or _opens_by_its_heading(element)
+
+
+def _opens_by_its_heading(hidden: Element) -> bool:
+    """As the answers of an accordion do."""
+    before = next(hidden.itersiblings("*", preceding=True), None)
+    is_headed = before is not None and before.tag in (*HEADINGS[1:], "dt") and not is_hidden(before)
+    return is_headed and hidden.tag in ("div", "dd", "section") and not is_label(hidden)
 
 
 def _awaits_a_script(hidden: Element) -> bool:

@@ -5,6 +5,7 @@ import pytest
 from rowpick.document.styles.sheets import css_of, is_for_desktops, parse_sheet
 from rowpick.document.text import visible_text
 from rowpick.extract.page import extract
+from rowpick.infer.proposals import propose_lists
 from rowpick.recipe.model import PageType
 from tests.support.pages import page_of
 
@@ -165,3 +166,12 @@ def test_a_hidden_column_and_a_header_with_its_arrow_can_still_be_named():
     markup = "<table><tr><th hidden>Id<th>Tree ▲<tr><td hidden>1<td>Ash"
     fields = {"id": {"column": "Id"}, "tree": {"column": "Tree ▲"}}
     assert table(markup, fields=fields, every_column=True) == [{"id": "1", "tree": "Ash"}]
+
+
+def test_an_accordions_closed_answers_are_proposed_and_a_list_for_phones_is_not():
+    names = ["Ash", "Elm", "Fir", "Oak", "Yew"]
+    asked = (f"<h2>What is {n}?</h2><div class=off><p>{n} is a tree.</p></div>" for n in names)
+    phones = "".join(f"<li><b>{n}</b><p>A tree</p><p>Tall</p><a href=/{n}>More</a>" for n in names)
+    document = page_of(f"{OFF}<ul class=off>{phones}</ul><main>{rows_of(*asked)}</main>")
+    rows = extract(propose_lists(document)[0], document).rows
+    assert [cell.value for cell in rows[1].cells.values()] == ["What is Elm?", "Elm is a tree."]
