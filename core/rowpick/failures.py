@@ -21,10 +21,23 @@ Cause: TypeAlias = Literal[
 
 
 @dataclass(frozen=True)
+class Refresh:
+    """What a page that forwards asks for. The dispatcher follows it as a redirect."""
+
+    url: str
+    policy: str | None
+    """What the page lets `Referer` say of it."""
+    has_content: bool
+    source: str | None
+    """The page's address, where a browser has been redirected from the one that was asked for."""
+
+
+@dataclass(frozen=True)
 class Failure:
     message: str
     status: int | None = None
     cause: Cause | None = None
+    refresh: Refresh | None = None
 
 
 class PageFailedError(RowpickError):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from rowpick.addresses import host_of, is_web
 from rowpick.browse.driver import Capture
+from rowpick.crawl.referrers import referrer_while_building
 from rowpick.document.snapshot import Snapshot
 from rowpick.failures import Failure
 from rowpick.logins import saved_login
@@ -45,6 +46,7 @@ class Stage(QStackedWidget):
         self.hands = Hands(self.browser, builder, editor)
         self.is_picking = False
         self._shown: Screen | None = None
+        self._language_header: str | None = None
         self._captures: Sequence[Capture] = ()
         self._password_pages: dict[str, str] = {}
         self.browser.moved.connect(self._look_at)
@@ -52,6 +54,7 @@ class Stage(QStackedWidget):
         self.browser.probe.snapped.connect(self._see)
         self.browser.probe.captured.connect(self._note_captures)
         self.hands.login_changed.connect(self._read_again)
+        editor.changed.connect(self._follow_language)
         reader.arrived.connect(self._update_screen)
         builder.marked.connect(self.browser.probe.mark)
         builder.surveyed.connect(self._show_survey)
@@ -88,7 +91,10 @@ class Stage(QStackedWidget):
                 lambda url: self._reader.access.browser_headers(start.inputs, url)
             )
         self.setCurrentWidget(self.browser)
-        self.browser.go_to(start.target if start.target.url == address else Target(address))
+        self.browser.speak(recipe.http.language)
+        self._language_header = _language_header(recipe)
+        target = start.target if start.target.url == address else Target(address)
+        self.browser.go_to(target, referrer_while_building(recipe, address))
 
     def reload(self) -> None:
         if self._shown is not None:
@@ -125,6 +131,14 @@ class Stage(QStackedWidget):
             typed=self.hands.typed,
             password_page=password_page,
         )
+
+    def _follow_language(self) -> None:
+        """The page on screen has to be the one that a run would get."""
+        if self._shown is not None and self._editor.recipe is not None:
+            recipe = self._builder.recipe_at(self._shown.url)
+            has_other_header = _language_header(recipe) != self._language_header
+            if self.browser.speak(recipe.http.language) or has_other_header:
+                self.reload()
 
     def _may_pass_in_browser(self, failure: Failure) -> bool:
         survey = self._builder.survey
@@ -195,3 +209,8 @@ class Stage(QStackedWidget):
         elif self.currentWidget() is self.data:
             self.setCurrentWidget(self.browser)
         self.want_pages()
+
+
+def _language_header(recipe: Recipe) -> str | None:
+    """One that the user wrote among the headers."""
+    return next((v for n, v in recipe.http.headers.items() if n.lower() == "accept-language"), None)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from rowpick.crawl.language import in_language, language_in, system_language
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.document.text import collapse
 from rowpick.errors import WrongInput
@@ -38,7 +39,7 @@ class Workbench(QWidget):
         super().__init__()
         self._editor = editor
         self.reader = Reader(self)
-        self.builder = Builder(editor, self.reader, new_recipe, self)
+        self.builder = Builder(editor, self.reader, partial(_in_own_language, new_recipe), self)
         self.stage = Stage(editor, self.reader, self.builder)
         self.browser, self.hands = self.stage.browser, self.stage.hands
         self.panel = RecipePanel()
@@ -219,6 +220,11 @@ class Workbench(QWidget):
             self.builder.request(action)
         else:
             self.commanded.emit(action)
+
+
+def _in_own_language(new_recipe: Callable[[str], Recipe], url: str) -> Recipe:
+    # A program that a Mac's desktop starts has no variables for it, so Qt is asked too.
+    return in_language(new_recipe(url), system_language() or language_in(QLocale.system().name()))
 
 
 def _split(orientation: Qt.Orientation, main: QWidget, side: QWidget, side_size: int) -> QSplitter:

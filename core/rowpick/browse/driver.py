@@ -41,6 +41,9 @@ class Driver:
         self._snapshot: Snapshot | None = None
         self._frames: list[dict[str, Any]] = []
         self._left = ""
+        self.has_acted = False
+        self.is_leaving: Callable[[Snapshot], bool] = lambda _: False
+        """Whether a page only forwards to another, and so is not to be read."""
         self.faults_before_acting = 0
         self._deadline = time.monotonic() + timeout
 
@@ -100,6 +103,8 @@ class Driver:
         spot = self.snapshot.spot_of(node) or (self.snapshot.main_frame, 0)
         self._deadline = time.monotonic() + self._timeout
         self.faults_before_acting = len(self.faults)
+        self.has_acted = True
+        self._tab.before_acting()
         answers = self._call("act", *spot, action, *arguments)
         return next((json.loads(each) for each in answers if each), None)
 
@@ -141,7 +146,11 @@ class Driver:
         if not answers[0] or frames[0]["id"] == self._left or frames[0]["isParsing"]:
             return "loading"
         self._snapshot, self._frames = updated(self._snapshot, answers), frames
-        if traffic.is_loading or any(frame["requests"] for frame in frames):
+        # Noted first, so that a page never counts as loaded before its headers have been weighed.
+        is_loading = traffic.is_loading
+        if self.is_leaving(self._snapshot):
+            return "loading"
+        if is_loading or any(frame["requests"] for frame in frames):
             return "asking"
         if any(frame["timers"] for frame in frames):
             return "timers"

@@ -18,6 +18,11 @@ class Rules:
     headers: Callable[[str], Mapping[str, str]]
     """To add to a request for this address, and to keep from any other that it leads to."""
     credentials: Callable[[str], tuple[str, str] | None]
+    accept_language: str
+    referrer: Callable[[str], str | None]
+    """For the page that is asked for, and then for each address that it redirects to."""
+    holds_refreshes: bool
+    """Whether an instant refresh is left to the caller, until the page is acted on."""
 
 
 @dataclass
@@ -38,6 +43,9 @@ class Tab(Protocol):
     def traffic(self) -> Traffic: ...
 
     def load(self, target: Target) -> None: ...
+
+    def before_acting(self) -> None:
+        """From here on, the page goes wherever it is led."""
 
     def call(self, function: str, *arguments: object, seconds: float, in_frames: bool) -> list[str]:
         """The answers of the injected script, the main frame's first. "" where there is none.

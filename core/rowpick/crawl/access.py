@@ -12,7 +12,9 @@ from requests.utils import parse_dict_header
 
 from rowpick import __version__
 from rowpick.addresses import host_of, origin_of
+from rowpick.crawl.language import accept_language
 from rowpick.crawl.messages import CRAWLER_NAME, USER_AGENT, Head
+from rowpick.crawl.referrers import Referrer
 from rowpick.crawl.secrets import Secrets
 from rowpick.recipe.data import recipe_to_data
 from rowpick.recipe.model import Recipe
@@ -75,6 +77,7 @@ class Access:
             pages = {name: page.changed(steps=()) for name, page in recipe.pages.items()}
             recipe = recipe.changed(login=None, pages=pages)
         self._http = recipe.http
+        self.accept_language = accept_language(recipe.http.language)
         self.origins = start_origins(recipe)
         self._secret_hosts = secret_hosts(recipe)
         values = {name: secret_for(name, hosts) for name, hosts in self._secret_hosts.items()}
@@ -92,8 +95,13 @@ class Access:
         known = (name for name, hosts in self._secret_hosts.items() if host_of(origin) in hosts)
         return replace(self.secrets, may_be_sent=frozenset(known) - self._proxy_secrets)
 
-    def headers(self, target: Target, origin: str, inputs: Mapping[str, str]) -> dict[str, str]:
-        return _USUAL_HEADERS | self.own_headers(target, origin, inputs)
+    def headers(
+        self, target: Target, origin: str, inputs: Mapping[str, str], referrer: Referrer | None
+    ) -> dict[str, str]:
+        usual = _USUAL_HEADERS | {"accept-language": self.accept_language}
+        if referrer and (came_from := referrer.header_for(target.url)):
+            usual["referer"] = came_from
+        return usual | self.own_headers(target, origin, inputs)
 
     def own_headers(self, target: Target, origin: str, inputs: Mapping[str, str]) -> dict[str, str]:
         if origin not in self.origins:

@@ -15,12 +15,12 @@ _GZIP_MARK = b"\x1f\x8b"
 _SLOWEST_BYTES_A_SECOND = 20_000
 
 
-def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+def peek(chunks: Iterator[bytes], size: int = _ENOUGH_TO_TELL) -> tuple[bytes, Iterator[bytes]]:
     """The beginning, and the whole again."""
     beginning = b""
     for chunk in chunks:
         beginning += chunk
-        if len(beginning) >= _ENOUGH_TO_TELL:
+        if len(beginning) >= size:
             break
     return beginning, chain((beginning,), chunks)
 

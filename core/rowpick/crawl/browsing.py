@@ -16,10 +16,12 @@ from rowpick.browse.placeholders import with_placeholders
 from rowpick.browse.sights import Role, Sight, Sights
 from rowpick.browse.tour import StatusError, Tour
 from rowpick.crawl.access import Access
+from rowpick.crawl.browser_refreshes import RefreshWatch
 from rowpick.crawl.dispatcher import Dispatcher
 from rowpick.crawl.messages import Answer, Head, Request
 from rowpick.crawl.private import REFUSAL, is_public_host
 from rowpick.crawl.reading import Read, Reading
+from rowpick.crawl.referrers import ReferrerOnItsWay, with_policy
 from rowpick.crawl.secrets import Secrets
 from rowpick.crawl.statuses import status_failure
 from rowpick.crawl.tasks import attempt
@@ -58,7 +60,7 @@ class Browsing:
 
     def log_in(self, login: Login, request: Request, start: Target | None = None) -> Answer[None]:
         """`start` is a page of the recipe, which can show the login if the form's answer cannot."""
-        opened = self._open(request, {}, in_frames=True)
+        opened = self._open(request, {}, in_frames=True, is_login=True)
 
         def work() -> Failure | None:
             try:
@@ -108,18 +110,29 @@ class Browsing:
     def close(self) -> None:
         self._closed.set()
 
-    def _open(self, request: Request, inputs: Mapping[str, str], *, in_frames: bool) -> "_Opened":
+    def _open(
+        self,
+        request: Request,
+        inputs: Mapping[str, str],
+        *,
+        in_frames: bool,
+        is_login: bool = False,
+    ) -> "_Opened":
         is_public = self._is_public(host_of(request.target.url))
         rules = Rules(
             partial(self._refusal, is_guarded=request.is_guarded or is_public),
             partial(self._access.browser_headers, inputs),
             partial(self._credentials, inputs),
+            self._access.accept_language,
+            ReferrerOnItsWay(request.referrer),
+            holds_refreshes=not is_login,
         )
         # A tab that shows another route of the same page would keep that route's content.
         has_route = "#" in request.target.url
         tab = self._engine.open_tab(rules, request.cookies, request.proxy, is_unused=has_route)
         driver = Driver(tab, request.timeout, in_frames=in_frames)
-        return _Opened(self._engine, tab, driver, request, is_public=is_public)
+        watch = RefreshWatch(tab, driver, request, hands_back=rules.holds_refreshes)
+        return _Opened(self._engine, tab, driver, watch, request, is_public=is_public)
 
     def _refusal(self, url: str, obeys_robots: bool, *, is_guarded: bool) -> Failure | None:
         if is_guarded and not self._is_public(host_of(url)):
@@ -156,11 +169,18 @@ class _Opened:
     """A tab with its page, whose work ends in an answer whatever the page does."""
 
     def __init__(
-        self, engine: Engine, tab: Tab, driver: Driver, request: Request, *, is_public: bool
+        self,
+        engine: Engine,
+        tab: Tab,
+        driver: Driver,
+        refreshes: RefreshWatch,
+        request: Request,
+        *,
+        is_public: bool,
     ) -> None:
         self._engine, self.tab, self.driver = engine, tab, driver
         self.request, self._is_public = request, is_public
-        self._has_loaded = False
+        self.refreshes, self._has_loaded = refreshes, False
 
     def answer(self, work: Callable[[], _T | Failure]) -> Answer[_T]:
         asked = self.tab.traffic.requests if self._has_loaded else -1
@@ -223,11 +243,14 @@ class _Stops:
         except RowpickError as error:
             # A step finds nothing on a login page, and that page is the cause to name.
             if not isinstance(error, PageFailedError):
+                self._opened.refreshes.leave_empty_page()
                 self._check_gates(
                     self._tour.sights.look(self._opened.driver.snapshot), is_stuck=True
                 )
             raise
         snapshot, secrets = sight.snapshot, request.secrets
+        if sight.is_empty:
+            self._opened.refreshes.leave_empty_page()
         self._check_gates(sight)
         found = self._tour.sights.take(sight, role)
         reading.check_signed_in(found)
@@ -239,12 +262,15 @@ class _Stops:
             self._check_nothing_is_missing(barred, is_whole_page=sight.is_empty)
         digest, packed = pack(snapshot.body_with(secrets.hide) if secrets.values else snapshot.body)
         found = secrets.hide_in_harvest(found, reading.page.fields)
-        kind = f"{SNAPSHOT_TYPE}; role={role}"
+        kind = with_policy(f"{SNAPSHOT_TYPE}; role={role}", self._opened.refreshes.policy(snapshot))
         return Read(found, Copy(found.url, snapshot.document.fetched, kind, digest, packed))
 
     def _check_gates(self, sight: Sight, *, is_stuck: bool = False) -> None:
         reading, request = self._reading, self._opened.request
         document, asked = sight.snapshot.document, request.secrets.revealed_in(request.target).url
+        # After a refresh, the request names only where that has led.
+        if (first := reading.context.target) and first.url != request.target.url:
+            asked = first.url
         if is_stuck:
             check_not_at_login(document, asked, reading.login)
         login = None if is_stuck else reading.login
@@ -292,7 +318,7 @@ class Replay:
 
     def _next(self) -> Read:
         copy = self._copies.pop()
-        role = cast(Role, (copy.content_type or "").partition("role=")[2])
+        role = cast(Role, (copy.content_type or "").partition("role=")[2].partition(";")[0])
         sight = self._sights.look(Snapshot.from_body(copy.body, copy.fetched))
         return Read(Secrets().hide_in_harvest(self._sights.take(sight, role), self._fields), copy)
 

@@ -154,13 +154,15 @@ class Coordinator:
     def _visit(self, page: Page) -> Visit[Any]:
         logins = self._session.logins
         visit = self._errands.visit(page, lambda answer: self._store(page, visit, logins, answer))
-        visit.stops_at = partial(self._stops_at, page)
+        visit.stops_at = partial(self._stops_at, page, visit.kind == "browser")
         self._tabs += visit.kind == "browser"
         return visit
 
-    def _stops_at(self, page: Page, url: str) -> bool:
+    def _stops_at(self, page: Page, has_tab: bool, url: str) -> bool:
         if has_stopped := self._ledger.is_redirected_away(page, url):
             self._uncount()
+            if has_tab:
+                self._close_tab()
         return has_stopped
 
     def _store(self, page: Page, visit: Visit[Any], logins: int, answer: Answer[Any]) -> None:

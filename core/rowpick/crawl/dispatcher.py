@@ -24,18 +24,17 @@ from rowpick.crawl.executor import Cluster, Threads
 from rowpick.crawl.jar import Jar
 from rowpick.crawl.messages import Answer, Head, Request, Response
 from rowpick.crawl.pace import Pace
+from rowpick.crawl.redirects import MAX_REDIRECTS, TOO_MANY, Redirect, goes_back, redirect_of
 from rowpick.crawl.robots import RobotsByOrigin
-from rowpick.crawl.statuses import redirect_target, retry_after
+from rowpick.crawl.statuses import retry_after
 from rowpick.crawl.tasks import perform
 from rowpick.crawl.visits import Supply, Visit
 from rowpick.errors import RowpickError
 from rowpick.failures import Failure, failure_of
 from rowpick.recipe.settings import CrawlSettings
-from rowpick.target import Target
 
 _log = logging.getLogger(__name__)
 
-MAX_REDIRECTS = 20
 MAX_IN_FLIGHT = 128
 _FIRST_BACK_OFF = 0.5
 _LONGEST_BACK_OFF = 60
@@ -253,8 +252,9 @@ class Dispatcher:
     def _request(self, visit: Visit[Any]) -> Request:
         target, settings, access = visit.target, self._settings, self._access
         origin = origin_of(target.url)
-        headers = {} if visit.kind == "local" else access.headers(target, origin, visit.inputs)
-        if visit.kind != "local" and (cookies := self._jar.header_for(target.url)):
+        is_local, referrer = visit.kind == "local", visit.referrer
+        headers = {} if is_local else access.headers(target, origin, visit.inputs, referrer)
+        if not is_local and (cookies := self._jar.header_for(target.url)):
             headers["cookie"] = "; ".join(filter(None, (headers.get("cookie"), cookies)))
         if visit.copy is not None and visit.copy.url == target.url and target.body is None:
             known = {
@@ -267,6 +267,8 @@ class Dispatcher:
             *(access.secrets_for(origin), access.proxy, visit.is_guarded),
             self._jar.cookies if visit.kind == "browser" else (),
             is_last_try=visit.failures >= self._retries_for(visit),
+            referrer=referrer,
+            follows_refresh=visit.follows_refresh,
         )
 
     def _handle(self, visit: Visit[Any], host: _Host, answer: Answer[Any]) -> None:
@@ -334,16 +336,19 @@ class Dispatcher:
         _log.info("Asking for %s again, to tell a ban from a private folder", witness.target.url)
         host.is_in_question = True
         inputs, is_guarded = witness.inputs, witness.is_guarded
-        self.add(Visit(witness.target, _ASK_AGAIN, answered, "page", inputs, is_guarded))
+        again = Visit(witness.target, _ASK_AGAIN, answered, "page", inputs, is_guarded)
+        again.referrer = witness.referrer
+        self.add(again)
 
     def _retries_for(self, visit: Visit[Any]) -> int:
         return 0 if visit.kind in ("step", "local") else self._settings.retries
 
     def _goes_again(self, visit: Visit[Any], failure: Failure, head: Head | None) -> bool:
-        if head is not None and (
-            target := redirect_target(head, visit.target, self._access.secrets)
-        ):
-            self._redirect(visit, target, head)
+        if head and (redirect := redirect_of(visit, failure, head, self._access.secrets)):
+            self._redirect(visit, redirect, head)
+        elif goes_back(visit, failure):
+            _log.info("Going back to %s, whose refresh leads to a file", visit.target.url)
+            self.add(visit)
         elif head and visit.challenges < 2 and self._access.takes_up_challenge(head, visit.inputs):
             visit.challenges += 1
             _log.info("Answering the digest challenge of %s", visit.target.url)
@@ -357,12 +362,10 @@ class Dispatcher:
             return False
         return True
 
-    def _redirect(self, visit: Visit[Any], target: Target, head: Head) -> None:
+    def _redirect(self, visit: Visit[Any], redirect: Redirect, head: Head) -> None:
         if visit.redirects == MAX_REDIRECTS:
-            problem = f"The page redirects more than {MAX_REDIRECTS} times."
-            visit.on_done(Answer(Failure(problem, head.status)))
-        elif visit.stops_at is None or not visit.stops_at(target.url):
-            visit.redirects += 1
-            _log.info("%s redirects to %s", visit.target.url, target.url)
-            visit.target, visit.is_guarded = target, visit.is_guarded or head.is_public
+            visit.on_done(Answer(Failure(TOO_MANY, head.status)))
+        elif visit.stops_at is None or not visit.stops_at(redirect.target.url):
+            _log.info("%s redirects to %s", visit.target.url, redirect.target.url)
+            redirect.move(visit, head)
             self.add(visit)

@@ -3,6 +3,7 @@
 import filecmp
 import mimetypes
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
@@ -12,7 +13,9 @@ from urllib.parse import unquote, urlsplit
 from uuid import uuid4
 
 from rowpick.crawl.bodies import peek, streamed
-from rowpick.crawl.messages import Request, Response
+from rowpick.crawl.messages import Head, Request, Response
+from rowpick.crawl.referrers import policy_of_page
+from rowpick.crawl.refreshes import file_forwarding_in, forwarding_in, leaving
 from rowpick.document.formats import media_type
 from rowpick.errors import RowpickError, reason
 from rowpick.failures import Failure, PageFailedError
@@ -24,6 +27,8 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECA
 _ENDING = re.compile(
     r"(\.tar)?\.(?!(php\d?|as[phm]x?|jsp|cgi|do|cfm)$)\d?[a-z][a-z0-9]{0,7}$", re.I
 )
+_PAGE_ENDING = re.compile(r"\.[sx]?html?$", re.IGNORECASE)
+_LARGEST_FORWARDING_PAGE = 2**20
 _PART = ".part"
 
 
@@ -41,7 +46,7 @@ class KeptFile:
     path: str
 
 
-def download(folder: Path, response: Response, _request: Request) -> Download:
+def download(folder: Path, response: Response, request: Request) -> Download:
     head = response.head
     disposition = Message()
     disposition["content-disposition"] = head.headers.get("content-disposition", "")
@@ -51,6 +56,9 @@ def download(folder: Path, response: Response, _request: Request) -> Download:
     endings = (found[0] for name in names if (found := _ENDING.search(name)))
     ending = next(endings, mimetypes.guess_extension(kind) or "")
     beginning, chunks = peek(response.chunks)
+    if kind == "text/html" and disposition.get_content_disposition() != "attachment":
+        wants_a_page = any(_PAGE_ENDING.search(name) for name in names)
+        chunks = _unless_forwarded(chunks, head, request, wants_a_page=wants_a_page)
     is_a_page = kind == "text/html" and re.search(
         rb"<html|<!doctype html", beginning, re.IGNORECASE
     )
@@ -69,6 +77,16 @@ def download(folder: Path, response: Response, _request: Request) -> Download:
             raise PageFailedError(failure) from None
         raise
     return Download(part, (names[0] or names[1]).removesuffix(ending), ending)
+
+
+def _unless_forwarded(
+    chunks: Iterator[bytes], head: Head, request: Request, *, wants_a_page: bool
+) -> Iterator[bytes]:
+    beginning, chunks = peek(chunks, _LARGEST_FORWARDING_PAGE)
+    found = (forwarding_in if wants_a_page else file_forwarding_in)(beginning, head, request)
+    if found and found.is_certain:
+        raise leaving(found, policy_of_page(beginning, head.headers.get("referrer-policy")))
+    return chunks
 
 
 def keep_download(file: Download, wanted: str | None, url: str) -> Path:

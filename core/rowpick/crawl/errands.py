@@ -11,7 +11,9 @@ from rowpick.crawl.browsing import Browsing, Replay
 from rowpick.crawl.downloads import KeptFile, download
 from rowpick.crawl.messages import Answer, Request
 from rowpick.crawl.reading import Compute, Reading, here
+from rowpick.crawl.refreshes import saved_forwarding
 from rowpick.crawl.tasks import attempt, perform
+from rowpick.crawl.trail import Trail
 from rowpick.crawl.visits import Visit
 from rowpick.document.snapshot import is_snapshot
 from rowpick.extract.context import Context
@@ -41,6 +43,7 @@ class Errands:
         # With other headers or another login, the same address may give another page.
         asks_alike = earlier is not None and _access(earlier.recipe) == _access(run.recipe)
         self._earlier = earlier if run.is_offline or asks_alike else None
+        self._trail = Trail(db, run.recipe)
         self.has_fresh_login: set[int] = set()
         """The pages that are being asked for again, just after logging in."""
         self.signed_in: set[tuple[str, str]] = set()
@@ -52,10 +55,14 @@ class Errands:
         if self._earlier is not None:
             earlier = earlier_page(self._db, self._earlier, page.key, is_file=is_file)
         copy = earlier.copy if earlier else None
+        if copy and not self._run.is_offline and self._would_mislead(copy, page):
+            earlier = copy = None
         visit = Visit(
             page.target, partial(perform, partial(download, self._files)), on_done, "file"
         )
         visit.inputs, visit.is_guarded = page.inputs, page.is_guarded
+        if not self._run.is_offline:
+            visit.referrer = self._trail.referrer_of(page)
         reading = self.reading(page)
         is_unchanged = page.lead and earlier and earlier.lead == page.lead and not earlier.problem
         if self._run.is_offline or (is_unchanged and (copy or is_file)):
@@ -97,6 +104,11 @@ class Errands:
         can_log_in = bool(login and login.steps) and not is_fresh and page.reached_by != "step"
         must_be_signed_in = can_log_in and (page.page_type, page.host) in self.signed_in
         return Reading(recipe.pages[page.page_type], context, login, is_fresh, must_be_signed_in)
+
+    def _would_mislead(self, copy: Copy, page: Page) -> bool:
+        """A page that forwards has not changed, though the one that it leads to may have."""
+        may_be_reused = copy.etag or copy.last_modified or page.lead
+        return bool(may_be_reused and saved_forwarding(copy.chunks(), copy))
 
     def _from_earlier(
         self, reading: Reading, earlier: Earlier | None

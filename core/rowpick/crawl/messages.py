@@ -6,6 +6,7 @@ from typing import Generic, Protocol, TypeVar
 
 from rowpick import __version__
 from rowpick.cookies import Cookie
+from rowpick.crawl.referrers import Referrer
 from rowpick.crawl.secrets import Secrets
 from rowpick.failures import Failure
 from rowpick.target import Target
@@ -30,6 +31,9 @@ class Request:
     cookies: Sequence[Cookie] = field(default=(), repr=False)
     """All of them, for the browser."""
     is_last_try: bool = True
+    referrer: Referrer | None = None
+    """For the browser. Other requests have it among their headers."""
+    follows_refresh: bool = True
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,11 @@ from typing import TypeAlias
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from rowpick.addresses import is_web
 from rowpick.crawl.bodies import peek, streamed, unzipped, whole
 from rowpick.crawl.messages import Head, Request, Response
+from rowpick.crawl.referrers import policy_of_page, with_policy
+from rowpick.crawl.refreshes import forwarding_in, leaving, saved_forwarding
 from rowpick.crawl.secrets import Secrets
 from rowpick.document.formats import (
     format_of,
@@ -79,15 +82,26 @@ class Reading:
             return self._sitemap(streamed(chunks, response), copy, request.secrets)
         if self.page.format is None and not self._is_readable(beginning, copy):
             raise _no_page(kind)
-        return compute(
-            partial(self._parsed, whole(chunks, request.max_bytes), copy, request.secrets)
-        )
+        body = whole(chunks, request.max_bytes)
+        policy = policy_of_page(body, headers.get("referrer-policy"))
+        forwarding = forwarding_in(body, response.head, request)
+        if forwarding and forwarding.is_certain:
+            raise leaving(forwarding, policy)
+        copy = replace(copy, content_type=with_policy(kind, policy)) if policy else copy
+        read = compute(partial(self._parsed, body, copy, request.secrets))
+        if forwarding and read.harvest.is_empty:
+            raise leaving(forwarding, policy)
+        return read
 
     def from_copy(self, copy: Copy) -> Read:
         beginning, chunks = peek(copy.chunks())
         if self._streams(beginning):
             return self._sitemap(chunks, copy, Secrets())
-        found = self._harvest(b"".join(chunks), copy)
+        body = b"".join(chunks)
+        forwarding = saved_forwarding(iter([body]), copy) if is_web(copy.url) else None
+        if forwarding and forwarding.is_notice:
+            raise RowpickError("The saved page only forwards, so it needs a run that is online.")
+        found = self._harvest(body, copy)
         return Read(Secrets().hide_in_harvest(found, self.page.fields), copy)
 
     def from_file(self, request: Request) -> Read:
@@ -167,6 +181,11 @@ def read_document(page: PageType, response: Response, request: Request) -> Docum
     ):
         raise _no_page(kind)
     body = whole(chunks, request.max_bytes)
+    forwarding = forwarding_in(body, response.head, request)
+    if forwarding and forwarding.is_certain:
+        raise leaving(
+            forwarding, policy_of_page(body, response.head.headers.get("referrer-policy"))
+        )
     return parse_document(body, response.head.url, kind, page.format, dialect_of(page))
 
 

@@ -1,6 +1,7 @@
 """What a response's status and headers ask of the crawler."""
 
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from email.utils import mktime_tz, parsedate_tz
@@ -18,12 +19,17 @@ from rowpick.target import Target
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
+def address_header(headers: Mapping[str, str], name: str) -> str | None:
+    """Headers arrive as Latin-1, whatever the server meant by its bytes."""
+    value = headers.get(name)
+    return value and quote(value.strip(), f"{punctuation} \t", "latin-1")
+
+
 def redirect_target(head: Head, asked: Target, secrets: Secrets) -> Target | None:
-    location = head.headers.get("location")
+    location = address_header(head.headers, "location")
     if head.status not in _REDIRECTS or location is None:
         return None
-    # Headers arrive as Latin-1, whatever the server meant by its bytes.
-    url = resolve(head.url, quote(location.strip(), punctuation, "latin-1"))
+    url = resolve(head.url, location)
     if url is None or not is_web(url):
         return None
     url = secrets.hide(without_fragment(url))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from rowpick.crawl.messages import Answer, Request
+from rowpick.crawl.referrers import Referrer
 from rowpick.failures import Failure
 from rowpick.store.saved import Copy
 from rowpick.target import Target
@@ -29,6 +30,10 @@ class Visit(Generic[_T]):
     """From an earlier run, so that the server can answer that nothing has changed."""
     stops_at: Callable[[str], bool] | None = None
     """Ends the visit at a redirect to this address, without `on_done`."""
+    referrer: Referrer | None = None
+    follows_refresh: bool = True
+    left_content: tuple[Target, Referrer | None, bool] | None = None
+    """The target, referrer and guard of a page that forwarded though it had something to read."""
     refusal: Failure | None = None
     redirects: int = 0
     failures: int = 0

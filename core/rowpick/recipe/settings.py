@@ -12,6 +12,7 @@ from rowpick.recipe.part import OneOrMore, Part, Text, TextOrNumber, passing
 from rowpick.recipe.placeholders import SECRET
 
 _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
+_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z]{4})?(-[A-Za-z]{2}|-[0-9]{3})?")
 _PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
 _NO_PASSWORDS = (
     'A recipe holds no password: write "{secret:NAME}" in its place, and give the password with '
@@ -55,6 +56,15 @@ class HttpSettings(Part):
     headers: dict[str, TextOrNumber] = {}
     auth: Auth | None = None
     proxy: Text | None = None
+    language: Text | None = None
+    """That sites are asked for. Without it, each gives its own choice."""
+
+    @pydantic.field_validator("language")
+    @classmethod
+    def _is_a_language(cls, language: str | None) -> str | None:
+        if language is not None and not _LANGUAGE.fullmatch(language):
+            raise ValueError(f'"{language}" is not a language like de, en-GB or pt-BR.')
+        return language
 
     @pydantic.field_validator("headers")
     @classmethod

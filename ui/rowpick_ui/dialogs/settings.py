@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
 
 from rowpick.crawl.access import secret_hosts
+from rowpick.crawl.language import in_language
 from rowpick.document.json_text import parse_json
 from rowpick.document.selectors import Selector, steps_of
 from rowpick.errors import WrongInput
@@ -108,10 +109,11 @@ class _Access:
         }
         agent = next((value for name, value in http.headers.items() if name not in others), "")
         self._agent = line(agent, "Such as Ann’s research, ann@example.org")
+        self._language = line(http.language, "Any. Or one such as de or en-GB")
         self._headers = lines(
             (f"{name}: {value}" for name, value in others.items()),
             "Headers",
-            "Such as Accept-Language: de",
+            "Such as X-Requested-With: XMLHttpRequest",
             70,
         )
         self._kind, self._user = (
@@ -123,6 +125,7 @@ class _Access:
         self._proxy = line(http.proxy, "http://host:3128 or socks5h://host:1080")
         self.secrets: dict[str, str] = {}
         self.layout = form(
+            ("Ask for pages in the language", self._language),
             ("Introduce yourself as", self._agent),
             ("Headers", self._headers),
             ("Password box of the browser", self._kind),
@@ -130,7 +133,7 @@ class _Access:
             ("Password", self._password),
             ("Proxy", self._proxy),
             hint(
-                "These go only to the start addresses’ own sites. "
+                "Headers and passwords go only to the start addresses’ own sites. "
                 "Passwords and keys are kept in the system’s keyring, and never in the recipe. "
                 "For a login form, use Recipe > Log In."
             ),
@@ -159,9 +162,9 @@ class _Access:
             lambda f: f[1] + self._hidden(proxy_password_name(f.string), unquote(f[2])),
             self._proxy.text().strip(),
         )
-        return recipe.changed(
-            http=recipe.http.changed(headers=headers, auth=auth, proxy=proxy or None)
-        )
+        language = self._language.text().strip().replace("_", "-") or None
+        http = recipe.http.changed(headers=headers, auth=auth, proxy=proxy or None)
+        return in_language(recipe.changed(http=http), language)
 
     def _hidden(self, name: str, value: str) -> str:
         self.secrets[name] = value

@@ -20,6 +20,7 @@ from rowpick.target import Target
 from rowpick_ui.offscreen.page import UnwatchedPage
 from rowpick_ui.web.cookies import ProfileCookies
 from rowpick_ui.web.injection import call_script
+from rowpick_ui.web.language import speak
 from rowpick_ui.web.main_thread import MainThread
 from rowpick_ui.web.page import dispose
 from rowpick_ui.web.setup import allow_root, use_proxy
@@ -106,6 +107,7 @@ class OffscreenEngine:
     ) -> UnwatchedPage:
         if not self._views:
             use_proxy(proxy)
+        speak(self._profile, rules.accept_language)
         if is_unused and self._spare:
             self.release(self._spare.pop(), is_broken=True)
         page = self._spare.pop() if not is_unused and self._spare else self._new_page()
@@ -134,6 +136,9 @@ class _Tab:
 
     def load(self, target: Target) -> None:
         self._main.run(lambda: self._page.open(target))
+
+    def before_acting(self) -> None:
+        self._main.run(self._page.before_acting)
 
     def call(self, function: str, *arguments: object, seconds: float, in_frames: bool) -> list[str]:
         def start(deliver: Callable[[list[str]], None]) -> None:

@@ -20,6 +20,7 @@ from rowpick.addresses import is_web
 from rowpick.browse.engine import Rules, Traffic
 from rowpick.failures import Failure
 from rowpick.target import Target
+from rowpick_ui.offscreen.refreshes import RefreshHold
 from rowpick_ui.web.headers import OwnHeaders
 from rowpick_ui.web.injection import inject
 from rowpick_ui.web.page import address_of, load_afresh, web_request
@@ -32,6 +33,8 @@ _NEVER_LOADED = {
 }
 _DATA = {_Kind.ResourceTypeXhr, _Kind.ResourceTypeJson}
 _NAVIGATIONS = {_Kind.ResourceTypeMainFrame, _Kind.ResourceTypeSubFrame}
+# Without an action between them. A login's chain of redirects and forms stays well below this.
+_MOST_NAVIGATIONS = 50
 _Errors = QWebEngineLoadingInfo.ErrorDomain
 _Status = QWebEngineLoadingInfo.LoadStatus
 
@@ -47,6 +50,7 @@ class UnwatchedPage(QWebEnginePage):
         self.own_headers = OwnHeaders()
         self.own_headers.headers_for = lambda url: self.rules.headers(url) if self.rules else {}
         self._is_loading_afresh = False
+        self._hold, self._navigations = RefreshHold(self), 0
         self._interceptor = _Interceptor(self)
         self.setUrlRequestInterceptor(self._interceptor)
         self.settings().setAttribute(QWebEngineSettings.WebAttribute.ErrorPageEnabled, False)
@@ -63,7 +67,15 @@ class UnwatchedPage(QWebEnginePage):
     def open(self, target: Target) -> None:
         self.loads, self._has_authenticated = self.loads + 1, False
         self.traffic, self._is_first_navigation = Traffic(is_loading=True), True
+        self._navigations = 0
+        if self.rules is not None:
+            self._hold.switch(is_on=self.rules.holds_refreshes)
+            self.own_headers.come_from(self.rules.referrer)
         self.load(web_request(target))
+
+    def before_acting(self) -> None:
+        self._hold.switch(is_on=False)
+        self._navigations = 0
 
     def acceptNavigationRequest(
         self, url: QUrl | str, kind: QWebEnginePage.NavigationType, is_main_frame: bool, /
@@ -74,6 +86,8 @@ class UnwatchedPage(QWebEnginePage):
             return address.startswith("about:") or (
                 not is_main_frame and address[:5] in ("data:", "blob:")
             )
+        if is_main_frame and not self._may_go_on(address):
+            return False
         if refusal := self.rules.refusal(address, True):
             self.note_refused(address, refusal, ends_page=is_main_frame)
             return False
@@ -86,6 +100,14 @@ class UnwatchedPage(QWebEnginePage):
         self.traffic.requests += 1
         self.traffic.is_loading = self.traffic.is_loading or is_main_frame
         return True
+
+    def _may_go_on(self, address: str) -> bool:
+        if self._hold.holds(address, address_of(self.url()), self.traffic.headers.get("refresh")):
+            return False
+        self._navigations += 1
+        if self._navigations > _MOST_NAVIGATIONS:
+            self.traffic.failure = Failure("The page keeps forwarding, and never comes to rest.")
+        return self._navigations <= _MOST_NAVIGATIONS
 
     def note_refused(self, address: str, refusal: Failure, *, ends_page: bool = False) -> None:
         if ends_page:
@@ -116,8 +138,11 @@ class UnwatchedPage(QWebEnginePage):
         was_stopped = info.status() == _Status.LoadStoppedStatus and not info.isDownload()
         if self._is_loading_afresh or (was_stopped and self.isLoading()):
             return
+        self.own_headers.note_arrival()
         is_first, self._is_first_navigation = self._is_first_navigation, False
-        traffic.is_loading, traffic.headers = False, _headers_of(info)
+        # A navigation that was held back leaves the page, and so its headers, in place.
+        traffic.headers = _headers_of(info) or traffic.headers
+        traffic.is_loading = False
         if traffic.failure is None and info.status() != _Status.LoadSucceededStatus:
             traffic.failure = _failure_of(info, is_first=is_first)
 

@@ -10,11 +10,14 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from rowpick.addresses import is_web
+from rowpick.crawl.language import accept_language
+from rowpick.crawl.referrers import Referrer
 from rowpick.recipe.placeholders import SECRET_MARK
 from rowpick.target import Target
 from rowpick_ui.building.places import Screen
 from rowpick_ui.web.cookies import ProfileCookies
 from rowpick_ui.web.glass import Glass
+from rowpick_ui.web.language import speak
 from rowpick_ui.web.page import WebPage, address_of, dispose, url_of, web_request
 from rowpick_ui.web.probe import Frame, Probe
 
@@ -55,11 +58,16 @@ class Browser(QWidget):
         self.page.loadingChanged.connect(self._tell_loading)
         self.page.renderProcessTerminated.connect(lambda: self.failed.emit("The page has crashed."))
 
-    def go_to(self, target: Target) -> None:
+    def speak(self, language: str | None) -> bool:
+        """Returns whether that is a change, which only a page that is loaded afterwards shows."""
+        return speak(self._profile, accept_language(language))
+
+    def go_to(self, target: Target, referrer: Referrer | None = None) -> None:
         self.glass.show_frame(Frame())
         # An address with a secret in it is not for the address bar or the history.
         self._beside_page = target.url if SECRET_MARK.search(repr(target)) else None
         if self._beside_page is None:
+            self.page.come_from(referrer)
             self.page.load(web_request(target))
         self._tell_address(url_of(target.url))
 

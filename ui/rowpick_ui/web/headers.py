@@ -21,6 +21,14 @@ class OwnHeaders:
         self.headers_for: Callable[[str], Mapping[str, str]] = lambda _: {}
         self._sent: set[tuple[bytes, bytes]] = set()
         self._page_has_them = False
+        self._referrer_for: Callable[[str], str | None] | None = None
+
+    def come_from(self, referrer_for: Callable[[str], str | None]) -> None:
+        """For the page that is loaded next. The engine drops a `Referer` given with the request."""
+        self._referrer_for = referrer_for
+
+    def note_arrival(self) -> None:
+        self._referrer_for = None
 
     def would_stray(self, address: str, *, is_redirect: bool) -> bool:
         """Call for each navigation of the main frame."""
@@ -29,6 +37,10 @@ class OwnHeaders:
 
     def add_to(self, info: QWebEngineUrlRequestInfo, address: str) -> None:
         headers = self.headers_for(address)
+        # A navigation that a page begins has an initiator, and gets its `Referer` from the engine.
+        is_ours = info.resourceType() == _Kind.ResourceTypeMainFrame and info.initiator().isEmpty()
+        if is_ours and self._referrer_for is not None:
+            info.setHttpHeader(b"Referer", (self._referrer_for(address) or "").encode())
         for name, value in headers.items():
             if name == "user-agent":
                 info.setHttpHeader(name.encode(), value.encode())

@@ -15,6 +15,7 @@ from PySide6.QtWebEngineCore import (
 )
 
 from rowpick.addresses import is_web, resolve, without_anchor
+from rowpick.crawl.referrers import Referrer, ReferrerOnItsWay
 from rowpick.target import Target
 from rowpick_ui.web.headers import OwnHeaders
 
@@ -73,6 +74,7 @@ class WebPage(QWebEnginePage):
         self.setAudioMuted(True)
         self._own_headers = OwnHeaders()
         self._interceptor = _Interceptor(self._own_headers, self)
+        self.loadFinished.connect(self._note_end)
         self.newWindowRequested.connect(self._open_here)
         self.permissionRequested.connect(QWebEnginePermission.deny)
 
@@ -94,8 +96,18 @@ class WebPage(QWebEnginePage):
         self._own_headers.headers_for = headers_for
         self.setUrlRequestInterceptor(self._interceptor)
 
+    def come_from(self, referrer: Referrer | None) -> None:
+        """For the page that is loaded next."""
+        self._own_headers.come_from(ReferrerOnItsWay(referrer))
+        if referrer is not None:
+            self.setUrlRequestInterceptor(self._interceptor)
+
     def javaScriptConsoleMessage(self, _level: object, message: str, *_: object) -> None:
         self.said.emit(message)
+
+    def _note_end(self, has_arrived: bool) -> None:
+        if has_arrived:
+            self._own_headers.note_arrival()
 
     def _open_here(self, request: QWebEngineNewWindowRequest) -> None:
         if request.isUserInitiated():

@@ -56,6 +56,9 @@ class Replayer(QObject):
     def load(self, target: Target) -> None:
         self._main.run(lambda: self._browser.go_to(target))
 
+    def before_acting(self) -> None:
+        """The user's page always goes where it is led."""
+
     def call(self, function: str, *arguments: object, seconds: float, in_frames: bool) -> list[str]:
         start = partial(call_script, self._browser.page, function, arguments, in_frames=in_frames)
         answers: list[str] = self._main.wait(start, seconds)
