@@ -39,7 +39,24 @@ def separators(tag: str | None) -> tuple[str, str] | None:
     if (locale := locale_of(tag)) is None:
         return None
     symbols = locale.number_symbols["latn"]
-    return symbols["decimal"], symbols["group"]
+    return symbols["decimal"].replace("،", ","), symbols["group"].replace("،", ",")
+
+
+@cache
+def territory_of(tag: str | None) -> str | None:
+    """The country that the tag names, or else the one where its language is most spoken."""
+    from babel.core import get_global
+
+    if (locale := locale_of(tag)) is None:
+        return None
+    likely: str = get_global("likely_subtags").get(locale.language, "")
+    return locale.territory or likely.rpartition("_")[2] or None
+
+
+@cache
+def puts_currency_first(tag: str | None) -> bool:
+    locale = locale_of(tag)
+    return locale is None or "¤" in locale.currency_formats["standard"].prefix[0]
 
 
 @cache
@@ -53,12 +70,6 @@ def date_order(tag: str | None) -> str | None:
 
 
 @cache
-def month_numbers(tag: str | None) -> dict[str, int]:
-    """By lower-case name. Pages in any language often leave their months in English."""
-    months = {"sept": 9}
-    for locale in filter(None, (locale_of("en"), locale_of(tag))):
-        for context in ("format", "stand-alone"):
-            for width in ("wide", "abbreviated"):
-                for number, name in locale.months[context][width].items():
-                    months[name.lower().rstrip(".").split()[-1].removeprefix("d’")] = number
-    return {name: number for name, number in months.items() if name.isalpha() or not name.isascii()}
+def dots_its_dates(tag: str | None) -> bool:
+    locale = locale_of(tag)
+    return locale is not None and "." in locale.date_formats["short"].pattern

@@ -1,5 +1,6 @@
 import csv
 import json
+import time
 from datetime import datetime
 
 import openpyxl
@@ -31,6 +32,20 @@ def test_no_text_becomes_a_formula_or_markup_in_a_workbook(tmp_path):
         *TEXTS[6:],
     ]
     assert {cell.data_type for cell in cells} == {"s"}
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="Windows cannot change a process's zone.")
+@pytest.mark.parametrize("zone", ["UTC", "Pacific/Honolulu", "Asia/Kolkata", "Pacific/Kiritimati"])
+def test_a_moment_keeps_its_own_day_whatever_the_computers_zone(tmp_path, monkeypatch, zone):
+    moments = ["2024-05-03T00:30:00+09:00", "2024-05-03T23:30:00-07:00", "2024-05-03T12:00:00"]
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", zone)
+        time.tzset()
+        Output(tmp_path / "t.xlsx").write(Sheet(["at"], [[m] for m in moments], frozenset(["at"])))
+    time.tzset()
+    cells = openpyxl.load_workbook(tmp_path / "t.xlsx").active["A"][1:]
+    assert [cell.value.isoformat() for cell in cells] == [moment[:19] for moment in moments]
+    assert [cell.number_format[16:] for cell in cells] == ['" UTC+09:00"', '" UTC-07:00"', ""]
 
 
 def test_a_workbooks_cells_are_typed_and_no_digit_is_lost(tmp_path):

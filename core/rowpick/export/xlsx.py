@@ -45,7 +45,7 @@ class _Writer:
         self._dates = {place for place, name in enumerate(sheet.columns) if name in sheet.dates}
         self._bold = book.add_format({"bold": True, "bottom": 1})
         self._day = book.add_format({"num_format": "yyyy-mm-dd"})
-        self._moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
+        self._moments: dict[str, object] = {}
         self._widths = [len(name) + 3 for name in sheet.columns]
         self._start_worksheet()
 
@@ -82,8 +82,8 @@ class _Writer:
         elif isinstance(value, float) or (isinstance(value, int) and abs(value) < _EXACT_NUMBERS):
             self._worksheet.write_number(self._line, place, value)
         elif place in self._dates and (moment := _as_moment(value)):
-            look = self._day if len(as_text(value)) == 10 else self._moment
-            self._worksheet.write_datetime(self._line, place, moment, look)
+            look = self._day if len(as_text(value)) == 10 else self._look_of(moment)
+            self._worksheet.write_datetime(self._line, place, moment.replace(tzinfo=None), look)
         elif len(text := as_text(value)) > _LONGEST_TEXT:
             raise RowpickError(
                 f'Row {number:,} has {len(text):,} characters in "{self._columns[place]}", and a '
@@ -91,6 +91,14 @@ class _Writer:
             )
         else:
             self._write_text(place, text)
+
+    def _look_of(self, moment: datetime) -> object:
+        """A spreadsheet knows no zones: a cell holds the moment's own clock, and shows its zone."""
+        zone = moment.tzname() or ""
+        if zone not in self._moments:
+            look = f'yyyy-mm-dd hh:mm" {zone}"' if zone else "yyyy-mm-dd hh:mm"
+            self._moments[zone] = self._book.add_format({"num_format": look})
+        return self._moments[zone]
 
     def _write_text(self, place: int, text: str, *look: object) -> None:
         if text.startswith("<r>"):
@@ -101,9 +109,8 @@ class _Writer:
 
 
 def _as_moment(value: Json) -> datetime | None:
-    """A spreadsheet knows no time zones, and no days before 1900."""
+    """A spreadsheet knows no days before 1900."""
     if isinstance(value, str) and re.match(r"(19|2\d)\d\d-\d\d-\d\d", value) and value > "1900-03":
         with suppress(ValueError):
-            moment = datetime.fromisoformat(value)
-            return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
+            return datetime.fromisoformat(value)
     return None

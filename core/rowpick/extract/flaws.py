@@ -22,6 +22,10 @@ def lacking(thing: str) -> UnconvertedError:
     return UnconvertedError(f"holds no {thing}", is_alarm=False)
 
 
+def unclear(problem: str) -> UnconvertedError:
+    return UnconvertedError(problem, is_alarm=True)
+
+
 def ambiguous(one: object, other: object) -> UnconvertedError:
     return UnconvertedError(f'could be {one} or {other}: set the column\'s "locale"', is_alarm=True)
 
@@ -29,3 +33,16 @@ def ambiguous(one: object, other: object) -> UnconvertedError:
 def several(things: str) -> UnconvertedError:
     advice = 'keep one with "clean" or "regex"'
     return UnconvertedError(f"holds several {things}: {advice}", is_alarm=True)
+
+
+def either_sign(mark: str) -> UnconvertedError:
+    return unclear(f'may or may not be negative: replace "{mark}" with "-", or with nothing')
+
+
+def either_size(word: str) -> UnconvertedError:
+    advice = 'replace it with a word like "million", or with nothing'
+    return unclear(f'has "{word}", which may or may not make it larger: {advice}')
+
+
+def unread_time() -> UnconvertedError:
+    return unclear('has a time that is not clear: keep only the day with "clean" or "regex"')

@@ -1,154 +1,158 @@
 """The number in a text. What could be read in two ways is refused, never guessed."""
 
 import re
-import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from rowpick.extract.currencies import currency_sign
-from rowpick.extract.flaws import UnconvertedError, ambiguous, lacking, several
-from rowpick.locales import separators
+from rowpick.extract.affixes import Affixes, read_affixes
+from rowpick.extract.characters import LETTER, lower, plain
+from rowpick.extract.currency_signs import sign_ending, sign_starting
+from rowpick.extract.days import month_numbers
+from rowpick.extract.digits import NUMBER, POINT, value_of_digits
+from rowpick.extract.flaws import lacking, several, unclear
+from rowpick.extract.magnitudes import Setting, size_after
+from rowpick.extract.sides import Shape
+from rowpick.extract.small_print import with_small_print_settled
 
 _LONGEST_TEXT = 2000
-_USUAL_SIGNS = str.maketrans("٫٬．，－", ".,.,-")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z]+/0!|Err:\d+")
-_NUMBER = re.compile(
-    r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![^\s$€£(+−-])\.\d+)"
-    r"(?:[eE][+-]?\d{1,2}(?!\w))?(?: ?[¼-¾⅐-⅞])?|[¼-¾⅐-⅞]"
+_OUT_OF = re.compile(
+    r" ?(out of|of|von|sur|de|su|van|av|af|z|из|trên|/) ?(5|10|100)(?![\d.,])(?!/)", re.IGNORECASE
 )
-# Cents that a shop sets apart, as in "12€99" or "$ 12 .99".
-_SPLIT_CENTS = re.compile(r"(?<=\d)(?:(€) ?| ([.,]) ?|([.,]) )(?=\d\d(?![\d%]|[.,]\d))")
-_MINUS = re.compile(r"(?:(?:^|[\s:(=])[-–]|− ?)(?:[A-Z]{0,3}[$€£¥₹] ?)?$|[$€£¥₹] ?[-–−]$")
-# "CHF-72.98" and "-CHF 72.98" are negative, but "COVID-19" is not.
-_MINUS_AT_CODE = re.compile(r"\b([A-Z]{3})[-–]$|(?:^|\s)[-–−]([A-Z]{3}) ?$")
-_OUT_OF = re.compile(r" ?(out of|of|von|sur|de|su|van|/) ?(5|10|100)(?![\d.,])(?!/)", re.IGNORECASE)
-_MAGNITUDES = {
-    re.compile(r"[kK]\b(?!/)| thousand\b| Tsd\b"): 10**3,
-    re.compile(r" ?(lakhs?|lacs?)\b", re.IGNORECASE): 10**5,
-    re.compile(r"M\b| ?(?i:million(en|s)?|millones|mio|mln|млн)\b"): 10**6,
-    re.compile(r" ?crores?\b", re.IGNORECASE): 10**7,
-    re.compile(r" ?(bn|billion|mrd|milliard(en?|s)?|млрд)\b", re.IGNORECASE): 10**9,
-    re.compile(r" ?(tn|trillion)\b"): 10**12,
-    re.compile(r" ?[万萬만]"): 10**4,
-    re.compile(r" ?[亿億억]"): 10**8,
-}
+_JOINING = re.compile(rf" ?([-–—−~^]|to|bis|à|a) ?|[.,:{POINT}] ?|€")
+_FRACTION = re.compile(rf"[.,](?:\d\d?|\d{{4,}})$|{POINT}")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_NOTHING = Affixes()
+_OPEN_RANGE = re.compile(r"(?:[-–~]| (?:to|bis|à|a) )$")
+
+
+class Amount(NamedTuple):
+    value: Decimal
+    digits: str
+    """As they are written, with their marks."""
+    affixes: Affixes
+    is_alone: bool
+    """The text holds no other number."""
 
 
 def read_number(text: str, locale: str | None, *, is_stated: bool = True) -> int | float:
     """`is_stated` is false for a locale that only the page declares, perhaps out of habit."""
     if text.isdecimal() and len(text) < 100:
         return int(text)
-    if _SPREADSHEET_ERROR.fullmatch(text):
-        raise lacking("number")
-    text = " ".join(text.translate(_USUAL_SIGNS).split())
-    if len(text) > _LONGEST_TEXT:
-        raise UnconvertedError("is too long to be a number", is_alarm=True)
-    if _SPLIT_CENTS.search(text) and currency_sign(text):
-        text = _SPLIT_CENTS.sub(lambda cents: cents[2] or cents[3] or ",", text)
-    found = _the_number(text)
-    before, after = text[: found.start()], text[found.end() :]
-    if not is_stated and _is_foreign(before, after, locale):
-        locale = None
-    value = _value(found[0], locale) * _magnitude(before, after)
-    is_bracketed = re.fullmatch(r"\([$€£]?", before) and after == ")" and not text[1:-1].isdecimal()
-    if _has_minus(before):
-        value = -value
-    elif is_bracketed or re.fullmatch(r"[-–] [$€£]?", before):
-        sign = before.rstrip("$€£")
-        problem = f'may or may not be negative: replace "{sign}" with "-", or with nothing'
-        raise UnconvertedError(problem, is_alarm=True)
-    elif before.endswith(".."):
-        raise UnconvertedError("is not written like a number", is_alarm=True)
+    value = read_amount(text, locale, is_stated=is_stated).value
     return int(value) if value == value.to_integral_value() else float(value)
 
 
-def _has_minus(before: str) -> bool:
-    at_code = _MINUS_AT_CODE.search(before)
-    return bool(_MINUS.search(before) or (at_code and currency_sign(at_code[1] or at_code[2])))
-
-
-def _the_number(text: str) -> re.Match[str]:
-    """Among several, the only price, or the score in "4.5 out of 5"."""
-    found = list(_NUMBER.finditer(text))
+def read_amount(text: str, locale: str | None, *, is_stated: bool = True) -> Amount:
+    """The number, with all that was written around it."""
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        raise lacking("number")
+    if len(text := plain(text)) > _LONGEST_TEXT:
+        raise unclear("is too long to be a number")
+    text = with_small_print_settled(text, locale)
+    found = list(NUMBER.finditer(text))
     if not found:
         raise lacking("number")
-    if len({each[0] for each in found}) == 1:
-        return found[0]
-    if _belong_together(text, found):
+    if len(found) == 1:
+        return _amount(text, found, 0, locale, is_stated)
+    amounts = [_amount(text, found, place, locale, is_stated) for place in _meant(found, locale)]
+    if len({each.value for each in amounts}) != 1:
         raise several("numbers")
-    prices = [each for each in found if _is_price(text, each)]
-    if len({each[0] for each in prices}) == 1:
-        return prices[0]
-    if not prices and (limit := _OUT_OF.match(text, found[0].end())) and len(found) == 2:
-        is_fraction = limit[1] == "/" and found[0][0].isdecimal()
+    return amounts[0]
+
+
+def _amount(
+    text: str, found: list[re.Match[str]], place: int, locale: str | None, is_stated: bool
+) -> Amount:
+    digits, is_alone = found[place][0], len(found) == 1
+    before, after = _beside(text, found, place)
+    affixes = _NOTHING
+    if before or after:
+        is_bare = digits.isdecimal()
+        if is_bare and before and _YEAR.fullmatch(digits) and _names_a_month(before, locale):
+            raise unclear('is a date: set the column\'s "type" to "date"')
+        has_fraction = not is_bare and _FRACTION.search(digits) is not None
+        shape = Shape(is_bare, has_fraction, len(digits) > 3 and not has_fraction)
+        affixes = read_affixes(before, after, shape, locale)
+    # A currency's decimals say nothing of an amount that is given in millions.
+    sign = affixes.currency if abs(affixes.factor) == 1 else ""
+    value = value_of_digits(digits, locale, is_stated, sign, affixes.currency_leads)
+    if affixes.factor != 1:
+        value = value.copy_negate() if affixes.factor == -1 else value * affixes.factor
+    return Amount(value, digits, affixes, is_alone)
+
+
+def _beside(text: str, found: list[re.Match[str]], place: int) -> tuple[str, str]:
+    """What stands between a number and each of its neighbours."""
+    start = found[place - 1].end() if place else 0
+    end = found[place + 1].start() if place + 1 < len(found) else len(text)
+    before, after = text[start : found[place].start()], text[found[place].end() : end]
+    if end < len(text) and after[-1:] in "-–−(":
+        # A dash or a bracket that touches the next number is that number's.
+        after = re.sub(r" [-–−(]+$", " ", after)
+    return before, after
+
+
+def _names_a_month(before: str, locale: str | None) -> bool:
+    return lower(before).rstrip(" ,.").rpartition(" ")[2] in month_numbers(locale)
+
+
+def _meant(found: list[re.Match[str]], locale: str | None) -> list[int]:
+    """Among several, the prices, or the score in "4.5 out of 5", or one that is repeated."""
+    text = found[0].string
+    gaps = [text[one.end() : other.start()] for one, other in pairwise(found)]
+    for (one, other), gap in zip(pairwise(found), gaps, strict=True):
+        is_cut = gap == " " and not _FRACTION.search(one[0]) and other[0].isdecimal()
+        is_a_discount = gap in (" ", " -", " −") and text[other.end() :].lstrip()[:1] == "%"
+        if (is_cut or _JOINING.fullmatch(gap.lower())) and not is_a_discount:
+            raise several("numbers")
+    if prices := [place for place in range(len(found)) if _is_price(found, place, locale)]:
+        _check_is_whole(found, gaps, prices, locale)
+        return prices
+    if len(found) == 2 and (limit := _OUT_OF.match(text, found[0].end())):
+        is_fraction = limit[1] == "/" and found[0][0].isdecimal() and found[0][0] != limit[2]
         if not is_fraction:
-            return found[0]
+            return [0]
+    # "5 x 5" and "5 ft 5 in" repeat their digits by chance.
+    is_repeated = len({each[0] for each in found}) == 1 and not found[0][0].isdecimal()
+    if is_repeated and not any(re.search(rf"(?<!{LETTER})[x×]", gap) for gap in gaps):
+        return list(range(len(found)))
     raise several("numbers")
 
 
-def _belong_together(text: str, found: list[re.Match[str]]) -> bool:
-    """As the ends of a range do, or the pieces of one number that is oddly written."""
-    gaps = (text[one.end() : other.start()] for one, other in pairwise(found))
-    return any(re.fullmatch(r" ?([-–—~]|to|bis|à|a) ?|[.,] ?|€", gap.lower()) for gap in gaps)
+def _check_is_whole(
+    found: list[re.Match[str]], gaps: list[str], prices: list[int], locale: str | None
+) -> None:
+    """In "1万2000円" and "$5k-10k", the price is only a part of the amount."""
+    for place, gap in enumerate(gaps):
+        if (place in prices) == (place + 1 in prices):
+            continue
+        if place + 1 in prices and sign_ending(gap.rstrip(), locale):
+            if gap[0] in "-–":
+                raise several("numbers")
+            continue
+        size, _ = size_after(gap, Setting(locale, sign="", has_fraction=True, is_long=False))
+        is_a_discount = found[0].string[found[place + 1].end() :].lstrip()[:1] == "%"
+        is_a_part = size > 1 and len(gap.split()) == 1
+        if is_a_part or (_OPEN_RANGE.search(gap) and not is_a_discount):
+            raise several("numbers")
 
 
-def _is_price(text: str, found: re.Match[str]) -> bool:
-    before = re.search(r"[^\d\s]{1,5} ?$", text[max(found.start() - 6, 0) : found.start()])
-    after = re.match(r"(?:[.,]-)? ?[^\d\s]{1,8}", text[found.end() :])
-    # In "2 $5", the sign belongs to the number that it touches.
-    is_anothers = after is not None and text[found.end() + after.end() :][:1].isdigit()
-    words = (before and before[0], None if is_anothers else after and after[0])
-    return any(word and currency_sign(word) for word in words)
+def _is_price(found: list[re.Match[str]], place: int, locale: str | None) -> bool:
+    before, after = _beside(found[0].string, found, place)
+    return _has_a_currency(before, after, place == 0, place + 1 == len(found), locale)
 
 
-def _is_foreign(before: str, after: str, locale: str | None) -> bool:
-    """Whether the price is written unlike the locale's own, as "1.299 €" is on an English page."""
-    decimal, _ = separators(locale) or ("", "")
-    if decimal == ".":
-        return after.lstrip().startswith(("€", "zł", "Kč", "kr", "₽", "TL", "₫"))
-    return before.endswith(("£", "$")) and not before.endswith("R$") and (locale or "")[:2] != "es"
-
-
-def _value(written: str, locale: str | None) -> Decimal:
-    if not written[-1].isdecimal():
-        whole = _value(written[:-1].strip(), locale) if written[:-1] else 0
-        return whole + Decimal(str(unicodedata.numeric(written[-1])))
-    digits, _, exponent = written.lower().partition("e")
-    if len(digits) > 100:
-        raise UnconvertedError("is too long to be a number", is_alarm=True)
-    if exponent:
-        # Thousands are not grouped before an exponent, so the mark is a decimal one.
-        locale = "en" if "." in digits else "de"
-    whole_part, fraction = _parts(digits, locale)
-    groups = re.split(r"\D", whole_part)
-    # India groups by twos, but for the last three digits.
-    is_grouped = len(groups[0]) <= 3 and len(groups[-1]) == 3
-    if len(groups) > 1 and not (is_grouped and all(len(each) in (2, 3) for each in groups[1:])):
-        raise UnconvertedError("is not written like a number", is_alarm=True)
-    return Decimal(f"{''.join(groups) or 0}.{fraction or 0}e{exponent or 0}")
-
-
-def _parts(digits: str, locale: str | None) -> tuple[str, str]:
-    """Before and after the decimal mark."""
-    marks = re.findall(r"\D", digits)
-    if not marks or marks[-1] not in ".," or marks.count(marks[-1]) > 1:
-        return digits, ""
-    whole, mark, rest = digits.rpartition(marks[-1])
-    could_be_thousands = (
-        len(marks) == 1 and len(rest) == 3 and int(whole or 0) > 0 and len(whole) < 4
-    )
-    known = separators(locale) if could_be_thousands else None
-    if not could_be_thousands or (known and mark == known[0]):
-        return whole, rest
-    if known and mark == known[1]:
-        return digits, ""
-    raise ambiguous(f"{whole}{rest}", f"{whole}.{rest}".rstrip("0").rstrip("."))
-
-
-def _magnitude(before: str, after: str) -> int:
-    if not after:
-        return 1
-    # Without a currency, "5m" is more likely a length.
-    if before.endswith(("$", "€", "£")) and (short := re.match(r"[mBb]\b", after)):
-        return 10**6 if short[0] == "m" else 10**9
-    return next((size for word, size in _MAGNITUDES.items() if word.match(after)), 1)
+@lru_cache(maxsize=1024)
+def _has_a_currency(
+    before: str, after: str, is_first: bool, is_last: bool, locale: str | None
+) -> bool:
+    if after.lstrip().startswith("%"):
+        return False
+    leading = sign_ending(re.sub(r"(?: ?[-−(])? ?$", "", before, count=1), locale)
+    trailing = sign_starting(re.sub(r"^(?:[.,]-)? ?(?:[kKM](?=\W))? ?", "", after), locale)
+    # In "2 $5" and "5€ 2", the sign belongs to the number that it touches.
+    leads = leading and (is_first or before != f"{leading} ")
+    return bool(leads or (trailing and (is_last or after != f" {trailing}")))

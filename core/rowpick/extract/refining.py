@@ -1,14 +1,14 @@
 """What a field does to a value once it has it: `regex`, `clean` and `type`."""
 
 import json
+from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.extract.currencies import read_currency
-from rowpick.extract.dates import read_date
 from rowpick.extract.flaws import Flaw, UnconvertedError, lacking
-from rowpick.extract.numbers import read_number
 from rowpick.plugins import value_function
 from rowpick.recipe.fields import Cleanup, Field
 from rowpick.recipe.patterns import find_pattern
@@ -46,15 +46,28 @@ def converted(
         if isinstance(value, dict):
             raise lacking(field.type)
         if field.type == "number":
-            return read_number(text, locale, is_stated=field.locale is not None)
-        return (
-            read_date(text, locale, fetched)
-            if field.type == "date"
-            else read_currency(text, locale)
-        )
+            return _number_reader()(text, locale, is_stated=field.locale is not None)
+        if field.type == "date":
+            return _date_reader()(text, locale, fetched)
+        return read_currency(text, locale)
     except UnconvertedError as error:
         flaws.append(Flaw(text, error.problem, error.is_alarm))
         return None
+
+
+@cache
+def _number_reader() -> Callable[..., int | float]:
+    """The readers compile many patterns, which a recipe without their type need not wait for."""
+    from rowpick.extract.numbers import read_number
+
+    return read_number
+
+
+@cache
+def _date_reader() -> Callable[[str, str | None, datetime], str]:
+    from rowpick.extract.dates import read_date
+
+    return read_date
 
 
 def _cleaned(value: Json, step: Cleanup) -> Json:

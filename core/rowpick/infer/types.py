@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from rowpick.document.nodes import Document, Json
-from rowpick.extract.currencies import currency_sign
-from rowpick.extract.flaws import Flaw
+from rowpick.extract.flaws import Flaw, UnconvertedError
 from rowpick.extract.page import extract
 from rowpick.extract.refining import converted
+from rowpick.infer.losses import dates_keep_all, numbers_keep_all, says_nothing
 from rowpick.locales import locale_of, separators
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
+Kind = Literal["number", "date"]
+
 _SAMPLE = 300
-_AMOUNT = re.compile(r"[^\d]{0,14}\d[\d\s.,'’]*[^\d]{0,14}")
+_LONGEST_VALUE = 70
+_MOST_WORDS = 13
+_AMOUNT = re.compile(r"\D{0,14}\d[\d\s.,'’٫٬€]*\D{0,16}(?:\d{1,3}\])?")
 # Such as "Flat 12". Ruling these out spares a click the loading of the date library.
-_NUMBERED_NAME = re.compile(r"\D+ \d{1,3}")
+_NO_DATE = re.compile(r"\D+ \d{1,3}|\d+|[\d.,]+ [A-Za-z]+")
 _IDENTIFIER = re.compile(
-    r"(^|_)(id|sku|code|ref|isbn|ean|gtin|zip|postcode|postal|phone|telephone|fax|docket|no)($|_)",
+    r"(^|_)(id|sku|code|ref|isbn|ean|gtin|zip|postcode|postal|phone|telephone|fax|docket|no|mobile|tel|version)($|_)",
     re.I,
 )
 # One for each way of writing numbers and of ordering a date.
@@ -28,29 +33,40 @@ _TYPICAL = {"number": ("en", "de"), "date": ("en-GB", "en-US")}
 def suggest_type(
     name: str, field: Field, texts: Sequence[Json], document: Document
 ) -> Field | None:
-    """None where the column is text, or where nothing settles how to read it."""
-    sample = [text for text in texts[:_SAMPLE] if isinstance(text, str) and text]
-    with_digits = [text for text in sample if re.search(r"\d", text)]
+    """None where the column is text, where a type would lose something, or where nothing settles
+    how to read it."""
     is_plain = field.type == "text" and not (
         field.leads_on or field.info or field.attr in ("href", "src")
     )
-    if (
-        not is_plain
-        or not sample
-        or len(with_digits) < 0.7 * len(sample)
-        or _IDENTIFIER.search(name)
-    ):
+    said = [text for text in texts if isinstance(text, str) and not says_nothing(text)]
+    said = list(dict.fromkeys(said))
+    if not is_plain or not said or _IDENTIFIER.search(name) or not all(map(_could_be_typed, said)):
         return None
-    if all(map(_is_an_amount, with_digits)):
-        return typed(field, "number", with_digits, document, is_strict=True)
-    is_short = all(len(text) < 45 and len(text.split()) < 9 for text in with_digits)
-    could_be_dates = is_short and not any(map(_NUMBERED_NAME.fullmatch, with_digits))
-    return typed(field, "date", with_digits, document, is_strict=True) if could_be_dates else None
+    if all(map(_AMOUNT.fullmatch, said)) and (column := _lossless(field, "number", said, document)):
+        return column
+    if any(map(_NO_DATE.fullmatch, said)):
+        return None
+    return _lossless(field, "date", said, document)
+
+
+def _could_be_typed(text: str) -> bool:
+    is_short = len(text) < _LONGEST_VALUE and len(text.split()) < _MOST_WORDS
+    return is_short and re.search(r"\d", text) is not None
+
+
+def _lossless(field: Field, kind: Kind, texts: list[str], document: Document) -> Field | None:
+    if (column := typed(field, kind, texts, document, is_strict=True)) is None:
+        return None
+    with suppress(UnconvertedError):
+        if kind == "date":
+            return column if dates_keep_all(texts, column.locale, document.fetched) else None
+        return column if numbers_keep_all(texts, column.locale) else None
+    return None
 
 
 def typed(
     field: Field,
-    kind: Literal["number", "date"],
+    kind: Kind,
     texts: Sequence[Json],
     document: Document,
     *,
@@ -69,15 +85,18 @@ def typed(
     def reading(locale: str | None) -> list[Json] | None:
         """None at the first value that does not fit: finding no date in a text is slow."""
         flaws: list[Flaw] = []
-        column, values = field.changed(type=kind, locale=locale), []
+        # Unless the values bear a locale out, it is no surer than the page's declared language.
+        column, values = field.changed(type=kind, locale=locale if shown else None), []
         for text in sample:
-            values.append(converted(text, column, None, document.fetched, flaws))
+            values.append(converted(text, column, locale, document.fetched, flaws))
             if any(is_strict or flaw.is_alarm for flaw in flaws):
                 return None
         return values
 
     if reading(own) is not None:
         return field.changed(type=kind, locale=own)
+    if kind == "number" and own is not None and shown is None:
+        return None if is_strict else field.changed(type=kind, locale=None)
     clean = {each: found for each in _TYPICAL[kind] if (found := reading(each)) is not None}
     if len(set(map(repr, clean.values()))) == 1:
         return field.changed(type=kind, locale=next(iter(clean)))
@@ -110,15 +129,6 @@ def suggest_key(page: PageType, columns: Mapping[str, Sequence[Json]]) -> str | 
         n for n, values in columns.items() if (promise(n) or n == first) and is_unique(values)
     ]
     return max(likely, key=promise, default=None)
-
-
-def _is_an_amount(text: str) -> bool:
-    """A price or a bare number, and no code with a leading zero or a dozen digits."""
-    if not _AMOUNT.fullmatch(text) or re.match(r"\+|0\d|\d{12}", text):
-        return False
-    rest = re.sub(r"[\d\s.,'’%−-]", " ", text).strip()
-    is_dotted_date = re.fullmatch(r"\d\d?\.\d\d?\.\d{2,4}", text) is not None
-    return not is_dotted_date and (not rest or currency_sign(rest) is not None)
 
 
 def _locale_shown(texts: Sequence[str]) -> str | None:

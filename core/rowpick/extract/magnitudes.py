@@ -1,0 +1,193 @@
+"""The size that a word gives a number, as in "45 k€", where "5 m" is only a length."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from rowpick.extract.characters import first_word, is_unspaced, joins, lower
+from rowpick.extract.currency_signs import homes_of, sign_starting
+from rowpick.extract.flaws import either_size
+from rowpick.extract.magnitude_words import (
+    Word,
+    Words,
+    borrowed_words,
+    english_words,
+    is_unit,
+    units_of,
+    words_of,
+)
+from rowpick.extract.stray_sizes import check_is_no_size
+
+_LONGEST_WORD = 30
+_LONGEST_SYMBOL = 2
+_THINGS_COUNTED = re.compile(r" (?:\w{3,}s|people)\b")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What else is known of the number that a word follows."""
+
+    locale: str | None
+    sign: str
+    """That of a currency which stands before the word."""
+    has_fraction: bool
+    is_long: bool
+    """It has four whole digits, which a shortened number seldom does."""
+
+
+def size_before(text: str, locale: str | None) -> tuple[int, str]:
+    """The size that the text's last word gives, and the text without that word."""
+    leading = {key for key, words in words_of(locale).items() if any(w.leads for w in words)}
+    for key in sorted(leading, key=len, reverse=True):
+        head = text.rstrip(" .")
+        rest = head[: -len(key)]
+        if lower(head).endswith(key) and not joins(rest, key):
+            return _only_size({w for w in words_of(locale)[key] if w.leads}, key), rest
+    return 1, text
+
+
+def size_after(text: str, setting: Setting) -> tuple[int, str]:
+    """The size that the text's first word gives, and the text without that word."""
+    if not text.lstrip()[:1].isalpha():
+        return 1, text
+    size, rest = _numerals(text, setting.locale)
+    if size == 1:
+        size, rest = _worded(text, setting)
+    if size > 1 and len(word := first_word(rest.lstrip())) > 3 and size_after(rest, setting)[0] > 1:
+        raise either_size(word)
+    return size, rest
+
+
+def _numerals(text: str, locale: str | None) -> tuple[int, str]:
+    """Unicode knows what "千" and "万" stand for, and "千万" is their product."""
+    size, rest = 1, text.lstrip()
+    if not is_unspaced(rest[0]) or unicodedata.numeric(rest[0], 0) < 10:
+        return 1, text
+    if any(rest[:2] in units_of(tag) for tag in (locale, "zh")) and len(rest) > 1:
+        return 1, text
+    while rest and (each := int(unicodedata.numeric(rest[0], 0))):
+        if each < 10 or each <= size:
+            raise either_size(text.strip())
+        size, rest = size * each, rest[1:]
+    return size, rest
+
+
+def _worded(text: str, setting: Setting) -> tuple[int, str]:
+    own, english = words_of(setting.locale), english_words()
+    if found := _longest(text, setting.locale, own, english):
+        return _familiar(text, *found, setting)
+    start = text.lstrip()
+    if is_unspaced(start[0]) and start[0].isnumeric():
+        return 1, text
+    if setting.sign and len(first_word(start)) <= 6:
+        homes = homes_of(setting.sign, setting.locale)
+        at_home = words_of(*homes, *(f"en-{home[-2:]}" for home in homes)) if len(homes) < 3 else {}
+        if found := _longest(text, setting.locale, at_home):
+            return _only_size(at_home[lower(found[0])], found[0]), found[1]
+    borrowed = borrowed_words(start[0])
+    if found := _longest(text, setting.locale, borrowed):
+        return _borrowed(text, *found, borrowed[lower(found[0])], setting)
+    check_is_no_size(text, bool(setting.sign), setting.has_fraction, setting.locale)
+    return 1, text
+
+
+def _longest(text: str, locale: str | None, *tables: Words) -> tuple[str, str] | None:
+    """The word as it is written, and what follows it."""
+    text = text.lstrip()
+    for end in range(min(len(text), _LONGEST_WORD), 0, -1):
+        word, rest = text[:end], text[end:]
+        if not any(not each.leads for table in tables for each in table.get(lower(word), ())):
+            continue
+        if (len(word) > _LONGEST_SYMBOL or word[1:] == "d") and re.match(r"s\b", rest):
+            return word, rest[1:]
+        if joins(word, rest):
+            # "kEUR" and "Mkr" hold a currency, but "km" and "MB" are units.
+            is_priced = len(sign_starting(rest, locale)) > 1 or sign_starting(rest, locale) == "$"
+            if is_priced and not sign_starting(text, locale) and not is_unit(text, locale):
+                return word, rest
+        elif len(sign_starting(text, locale)) <= end + 1 or word in ("k", "K", "M"):
+            return word, rest
+    return None
+
+
+def _familiar(text: str, word: str, rest: str, setting: Setting) -> tuple[int, str]:
+    """A word of the locale, or of English."""
+    own = {each for each in words_of(setting.locale).get(lower(word), ()) if not each.leads}
+    english = english_words().get(lower(word), set())
+    exact = {each for each in own if text.startswith(each.spelling.rstrip(" "))}
+    same_case = {each for each in own | english if each.letters == word}
+    is_money = bool(setting.sign or sign_starting(rest.lstrip(". "), setting.locale))
+    if word == "m" and rest[:1] in ("²", "³"):
+        if is_money and text[0] != " ":
+            raise either_size(word)
+        return 1, text
+    # These begin a word of their own, as in "$10 T-shirt" and "6 Bio-Eier".
+    if text[0] == " " and len(word) <= 3 and re.match(r"[-&][^\W\d]", rest):
+        return 1, text
+    # German accounts write "T€" for thousands, and "M/L" is a choice of sizes.
+    is_english = (setting.locale or "en").startswith("en") and not sign_starting(rest, None)
+    if (word == "T" and not exact and not is_english) or re.match(r" \w/[A-Zm]\b", text):
+        raise either_size(word)
+    if not is_money and len(word) <= _LONGEST_SYMBOL and word.isascii():
+        if not _is_a_size(text, word, rest, bool(exact), setting):
+            return 1, text
+    elif is_money and word == "t" and not exact and text[0] == " ":
+        raise either_size(word)
+    size = _only_size(exact or same_case or own | english, word)
+    if size >= 10**12 and len(word) <= 3 and not (is_money or exact or word == "tn"):
+        raise either_size(word)
+    return size, rest.removeprefix(".")
+
+
+def _is_a_size(text: str, word: str, rest: str, is_exact: bool, setting: Setting) -> bool:
+    """Of one or two letters with no currency, which may well be a unit."""
+    is_spaced = text[0] == " "
+    if rest.startswith("/") and word in ("k", "K"):
+        raise either_size(word)
+    if not is_unit(word, setting.locale):
+        if is_exact or word in ("k", "M", "bn") or setting.has_fraction:
+            return True
+        raise either_size(word)
+    # Neither bytes nor a lamp's kelvins come in fractions.
+    is_thousands = word in ("k", "K") and (not is_spaced or is_exact or bool(rest))
+    if not setting.is_long and (is_thousands or (word in ("K", "B") and setting.has_fraction)):
+        return True
+    if word == "M" and (is_exact or not setting.is_long):
+        return True
+    # Two small letters, such as Brazil's "mi", are a unit only in other countries.
+    if len(word) == 2 and word.islower() and (is_exact or (word == "tn" and not is_spaced)):
+        return True
+    is_english = any(each.letters == word for each in words_of("en").get(lower(word), ()))
+    if is_exact or is_english or (not is_spaced and _THINGS_COUNTED.match(rest)):
+        raise either_size(word)
+    return False
+
+
+def _borrowed(
+    text: str, word: str, rest: str, words: set[Word], setting: Setting
+) -> tuple[int, str]:
+    """A word of some other language, which may mean something else in the page's own."""
+    is_money = bool(setting.sign or sign_starting(rest.lstrip(". "), setting.locale))
+    same_case = {each for each in words if each.letters == word}
+    is_usual = {each.size for each in words} in ({10**6}, {10**9})
+    if word.isascii() and len(word) <= _LONGEST_SYMBOL:
+        could_be_one = not is_unit(word, setting.locale) and (same_case or setting.has_fraction)
+        if len(word) == 1 or not (is_money or could_be_one):
+            return 1, text
+        if not (is_money and is_usual and could_be_one):
+            raise either_size(word)
+    size = _only_size(words, word)
+    if is_money and size >= 10**12 and len(word) <= 3 and word.isascii():
+        raise either_size(word)
+    is_distinct = len(word) > 3 or not word.isascii() or lower(word) in ("tsd", "lac")
+    if is_money or is_distinct or (is_usual and (same_case or setting.has_fraction)):
+        return size, rest.removeprefix(".")
+    if setting.has_fraction or not rest.strip(". "):
+        raise either_size(word)
+    return 1, text
+
+
+def _only_size(words: set[Word], written: str) -> int:
+    if len(sizes := {each.size for each in words}) != 1:
+        raise either_size(written)
+    return sizes.pop()

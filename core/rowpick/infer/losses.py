@@ -1,0 +1,104 @@
+"""Whether a type would keep all that a column's texts say."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from rowpick.extract.currency_signs import is_local, is_official
+from rowpick.extract.dates import read_moment
+from rowpick.extract.day_ranges import without_weekdays
+from rowpick.extract.magnitude_words import units_of
+from rowpick.extract.numbers import Amount, read_amount
+from rowpick.locales import dots_its_dates
+
+_EXACT_DIGITS = 15
+_SHORTEST_PHONE_NUMBER = 9
+_LONGEST_COUNT = 11
+_MOST_WORDS = 3
+_NO_VALUE = re.compile(r"[-–—?.…\s]*|n\W?a\.?", re.IGNORECASE)
+_NO_QUANTITY = re.compile(r"\+|\d{1,3}(?:\.\d{1,3}){3}$|\d+[eE]\d+$")
+
+
+def says_nothing(text: str) -> bool:
+    """As a dash does. "Free" and "Sold out" say something that an empty cell would not."""
+    return _NO_VALUE.fullmatch(text) is not None
+
+
+def numbers_keep_all(texts: Sequence[str], locale: str | None) -> bool:
+    """Raises `UnconvertedError` at a text that is no number in this locale."""
+    amounts = []
+    for text in texts:
+        amounts.append(amount := read_amount(text, locale))
+        if not _is_a_quantity(text, amount) or _frame(amount) != _frame(amounts[0]):
+            return False
+    currency, words = _frame(amounts[0])
+    if all(each.affixes.is_bracketed for each in amounts):
+        return False
+    if currency:
+        return len(words.split()) <= _MOST_WORDS and _is_money(currency, amounts, locale)
+    is_shortened = any(abs(each.affixes.factor) != 1 for each in amounts)
+    return words in ("", "%") and not is_shortened and not _are_labels(amounts)
+
+
+def _frame(amount: Amount) -> tuple[str, str]:
+    """What is the same in every row tells no row from another, and so is no loss."""
+    return amount.affixes.currency.rstrip("."), amount.affixes.words.strip("*. ").casefold()
+
+
+def _is_a_quantity(text: str, amount: Amount) -> bool:
+    survives = Decimal(f"{amount.value:.{_EXACT_DIGITS}g}") == amount.value
+    has_a_leading_zero = re.match(r"0[\d '’]", amount.digits) is not None
+    is_a_code = _NO_QUANTITY.match(text) or (text.isdecimal() and len(text) > _LONGEST_COUNT)
+    return amount.is_alone and survives and not has_a_leading_zero and not is_a_code
+
+
+def _is_money(currency: str, amounts: Sequence[Amount], locale: str | None) -> bool:
+    """Capitals beside whole numbers, as in "ID 1834" and "TOP 10", are seldom a currency."""
+    if not currency.isalpha() or not currency.isascii() or is_local(currency, locale):
+        return True
+    if currency in units_of("en"):
+        return False
+    if not currency.isupper() or not all(each.digits.isdecimal() for each in amounts):
+        return True
+    return is_official(currency, locale) and not amounts[0].affixes.currency_leads
+
+
+def _are_labels(amounts: Sequence[Amount]) -> bool:
+    """As phone numbers are, which all have one length, and versions, where 1.10 is not 1.1."""
+    if all(re.fullmatch(r"[\d ]+", each.digits) for each in amounts):
+        lengths = {len(each.digits.replace(" ", "")) for each in amounts}
+        return len(lengths) == 1 and lengths.pop() >= _SHORTEST_PHONE_NUMBER
+    fractions = {found[1] for each in amounts if (found := re.search(r"\.(\d\d?)$", each.digits))}
+    has_a_tenth = any(len(each) == 2 and each[1] == "0" != each[0] for each in fractions)
+    return has_a_tenth and any(len(each) == 1 for each in fractions)
+
+
+def dates_keep_all(texts: Sequence[str], locale: str | None, fetched: datetime) -> bool:
+    """Raises `UnconvertedError` at a text that is no date in this locale."""
+    wordings = set()
+    for text in texts:
+        reading = read_moment(text, locale, fetched)
+        words = re.findall(r"[^\W_]+", without_weekdays(reading.rest, locale))
+        # A word such as "at" comes with a time, which not every row has.
+        wordings.add((len(reading.value) > 10, *words))
+        is_in_doubt = any(map(str.isdecimal, "".join(words))) or _is_no_date(text, locale)
+        if is_in_doubt or not reading.is_whole or not _are_alike(wordings):
+            return False
+    return True
+
+
+def _are_alike(wordings: set[tuple[object, ...]]) -> bool:
+    if len(wordings) != 2:
+        return len(wordings) == 1
+    day, moment = sorted(wordings, key=lambda each: bool(each[0]))
+    extra = [str(word) for word in moment[1:] if word not in day]
+    return day[0] != moment[0] and set(day[1:]) <= set(moment) and len("".join(extra)) <= 4
+
+
+def _is_no_date(text: str, locale: str | None) -> bool:
+    """As the version "1.2.10" and the season "2011-12" are not."""
+    if found := re.fullmatch(r"\d\d(\d\d)-(\d\d)", text):
+        return int(found[2]) == int(found[1]) + 1
+    is_dotted = re.fullmatch(r"\d\.\d\d?\.\d\d", text) is not None
+    return is_dotted and not dots_its_dates(locale)
