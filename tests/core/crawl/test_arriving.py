@@ -116,6 +116,22 @@ def test_a_refresh_takes_no_header_or_secret_elsewhere(
     assert not any("sesame" in f"{r.path}{r.headers}" for r in other_site.requests)
 
 
+def test_a_public_page_cannot_forward_to_a_private_one(site, other_site, runner, monkeypatch):
+    site["/"], other_site["/"] = refresh(f"0;{other_site.url}/"), items("Mug")
+    # Only the answer counts as public. The guard on connections still sees loopback.
+    monkeypatch.setattr("rowpick.crawl.http.is_public_address", lambda _: True)
+    assert "private address" in runner.run(LIST).said
+    assert not other_site.requests
+
+
+def test_links_that_forward_off_the_site_leave_the_browsers_tabs_free(site, other_site, runner):
+    site["/"] = "<h1>Home</h1>" + links(*(f"/out?{number}" for number in range(6)), "/last")
+    site["/out"], site["/last"] = refresh(f"0;{other_site.url}/"), "<h1>Last</h1>"
+    body = '[pages.p]\nbrowser = true\nlinks = { page = "p" }\nfields = { name = "h1" }'
+    assert runner.run_command(body).complete["name"] == ["Home", "Last"]
+    assert not other_site.requests
+
+
 def test_a_later_run_asks_whether_the_page_behind_a_refresh_has_changed(site, runner):
     site["/"] = reply(refresh("0;/new"), ETag='"old"')
     site["/new"] = lambda r: (

@@ -26,7 +26,7 @@ _FORMATS = """(() => {
 })();"""
 # Scripts take these for real languages, and fail on the header's asterisk.
 _SYSTEMS_OWN = """(() => {
-  const own = new Intl.Locale(Intl.NumberFormat().resolvedOptions().locale).baseName;
+  const own = Intl.NumberFormat().resolvedOptions().locale.split("-u-")[0];
   const languages = Object.freeze([own]);
   Object.defineProperty(Navigator.prototype, "language", { get: () => own });
   Object.defineProperty(Navigator.prototype, "languages", { get: () => languages });
