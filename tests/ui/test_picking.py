@@ -35,7 +35,7 @@ def test_hovering_outlines_the_element(user, site):
     user.hover(".price", 1)
     box = user.wait_for(lambda: user.bench.browser.glass.frame.hovered)
     top = user.script("document.querySelectorAll('.price')[1].getBoundingClientRect().top")
-    assert box.top() == pytest.approx(top)
+    assert box.top() == pytest.approx(top * user.bench.browser.page.zoomFactor())
 
 
 def test_a_pick_never_reaches_the_page(user, site):

@@ -41,7 +41,7 @@ class Actions:
         self.type_address = action("&Go to Address", "Ctrl+L")
         self.zoom_in = action("Zoom &In", _Key.ZoomIn, "Ctrl+=")
         self.zoom_out = action("Zoom &Out", _Key.ZoomOut)
-        self.actual_size = action("&Actual Size", "Ctrl+0")
+        self.usual_size = action("&Usual Size", "Ctrl+0")
         self.browse = action("Browse", "Ctrl+B")
         self.browse.setToolTip("Use the page as in any browser")
         self.pick = action("Pick", "Ctrl+P")
@@ -78,7 +78,7 @@ class Actions:
         """Those that mean nothing on the start screen."""
         return [
             *(self.back, self.forward, self.reload, self.type_address, self.browse, self.pick),
-            *(self.zoom_in, self.zoom_out, self.actual_size, self.record, self.pick_by_words),
+            *(self.zoom_in, self.zoom_out, self.usual_size, self.record, self.pick_by_words),
             *(self.which_pages, self.settings, self.schedule, self.replay),
             *(self.log_in, self.forget_login),
         ]
@@ -95,7 +95,7 @@ class Actions:
             "&Page": [
                 [self.browse, self.pick, self.record, self.pick_by_words],
                 [self.back, self.forward, self.reload, self.type_address],
-                [self.zoom_in, self.zoom_out, self.actual_size],
+                [self.zoom_in, self.zoom_out, self.usual_size],
             ],
             "&Recipe": [
                 [self.run, self.pause, self.retry, self.apply_to_saved, self.schedule],

@@ -103,7 +103,7 @@ class Window(QMainWindow):
             commands.schedule: self._schedule,
             commands.zoom_in: lambda: browser.zoom(1),
             commands.zoom_out: lambda: browser.zoom(-1),
-            commands.actual_size: lambda: browser.zoom(None),
+            commands.usual_size: lambda: browser.zoom(None),
             commands.browse: lambda: bench.set_purpose(None),
             commands.pick: lambda: bench.set_purpose(Purpose.COLUMN),
             commands.cancel: bench.cancel,

@@ -11,6 +11,7 @@ from rowpick.addresses import host_of, typed_address
 from rowpick.browse.driver import Capture
 from rowpick.browse.engine import Engine
 from rowpick.cookies import Cookie
+from rowpick.crawl.language import in_language, system_language
 from rowpick.crawl.private import is_public_host
 from rowpick.crawl.single import Fetcher, blank_recipe
 from rowpick.document.nodes import Attribute, Data, Document, TreeNode, element_of
@@ -57,7 +58,7 @@ def new_recipe(
         found, shown = _from_html(served, wish), served
     page = with_style(with_total(with_suggested_types(found.page, shown), shown), shown)
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
-    save_new_recipe(recipe, output)
+    save_new_recipe(in_language(recipe, system_language()), output)
 
     rows = extract(page, shown).rows
     if rows:
@@ -165,12 +166,13 @@ def _with_scripts(
         return in_browser(page, live, "you asked for it"), live
     # A run's own jar would hold the page's cookies only if it had asked for the page.
     plain = Fetcher(blank_recipe(served.url))
-    fetch = partial(plain.read, is_guarded=is_public_host(host_of(served.url)))
+    fetch = partial(plain.read, is_guarded=is_public_host(host_of(served.url)), seen_at=live.url)
     seen = Seen(live, served, captures, fetch, [each.value for each in cookies])
     found = cheapest_source(page, seen, as_served=_as_served(live, served, clicks, wish))
     if found.kind is SourceKind.REQUEST and found.start is not None:
         return found, plain.read(
-            first_start(Recipe(start=(found.start,), pages={"list": found.page})).target
+            first_start(Recipe(start=(found.start,), pages={"list": found.page})).target,
+            seen_at=found.page.seen_at,
         )
     return found, live if found.kind is SourceKind.BROWSER else served
 

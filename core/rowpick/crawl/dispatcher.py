@@ -281,7 +281,8 @@ class Dispatcher:
         if isinstance(outcome, Failure):
             outcome = replace(outcome, message=self._access.secrets.hide(outcome.message))
             answer = replace(answer, outcome=outcome)
-        if isinstance(outcome, Failure) and outcome.cause == "passing" and answer.has_asked:
+        is_passing = isinstance(outcome, Failure) and outcome.cause == "passing"
+        if is_passing and answer.has_asked and visit.kind != "sheet":
             host.pace.note_error()
             if head is not None:
                 host.pace.held_until = max(
@@ -292,7 +293,11 @@ class Dispatcher:
         if head is not None:
             self._jar.remember(head)
             _log.debug("%s from %s", head.status, visit.target.url)
-        suspected = None if visit.kind in ("robots", "local") else self._watch(visit, host, outcome)
+        suspected = (
+            None
+            if visit.kind in ("robots", "sheet", "local")
+            else self._watch(visit, host, outcome)
+        )
         if suspected and host.watch.ban is None and not host.is_in_question:
             if host.witness is not None and host.watch.may_be_a_private_folder:
                 self._question(
@@ -341,7 +346,7 @@ class Dispatcher:
         self.add(again)
 
     def _retries_for(self, visit: Visit[Any]) -> int:
-        return 0 if visit.kind in ("step", "local") else self._settings.retries
+        return 0 if visit.kind in ("step", "sheet", "local") else self._settings.retries
 
     def _goes_again(self, visit: Visit[Any], failure: Failure, head: Head | None) -> bool:
         if head and (redirect := redirect_of(visit, failure, head, self._access.secrets)):

@@ -11,6 +11,7 @@ from rowpick.addresses import is_web, resolve
 from rowpick.crawl.bodies import whole
 from rowpick.crawl.dispatcher import Dispatcher
 from rowpick.crawl.messages import Answer, Request, Response
+from rowpick.crawl.referrers import Referrer
 from rowpick.crawl.tasks import perform
 from rowpick.crawl.visits import Visit
 from rowpick.document.formats import media_type
@@ -42,7 +43,7 @@ class Sheets:
         wanted = list(self._in_order(document))
         for url, _ in wanted:
             if url not in self._deadlines:
-                self._ask(url, is_guarded)
+                self._ask(url, document.url, is_guarded)
         awaited = (self._deadlines[url] for url, _ in wanted if url not in self._outcomes)
         if max(awaited, default=0) > time.monotonic():
             return False
@@ -80,12 +81,13 @@ class Sheets:
                     url, "" if element.get("onload") else element.get("media", "")
                 )
 
-    def _ask(self, url: str, is_guarded: bool) -> None:
+    def _ask(self, url: str, page: str, is_guarded: bool) -> None:
         def keep(answer: Answer[_Sheet]) -> None:
             self._outcomes[url] = answer.outcome
 
         self._deadlines[url] = time.monotonic() + _SECONDS_WAITED
         visit = Visit(Target(url), partial(perform, _read), keep, "sheet", is_guarded=is_guarded)
+        visit.referrer = Referrer(page)
         self._dispatcher.add(visit, first=False)
 
 

@@ -12,9 +12,11 @@ from rowpick.crawl.access import Access
 from rowpick.crawl.browsing import Browsing
 from rowpick.crawl.dispatcher import Dispatcher
 from rowpick.crawl.jar import Jar
+from rowpick.crawl.language import in_language, system_language
 from rowpick.crawl.messages import Answer, Request
 from rowpick.crawl.private import is_public_host
 from rowpick.crawl.reading import read_document
+from rowpick.crawl.referrers import Referrer, referrer_while_building
 from rowpick.crawl.sheets import Sheets
 from rowpick.crawl.tasks import perform
 from rowpick.crawl.visits import Visit
@@ -64,9 +66,12 @@ class Fetcher:
     def _dispatcher(self) -> Dispatcher:
         return building_dispatcher(self._recipe, self._access)
 
-    def read(self, target: Target, *, is_guarded: bool = False) -> Document:
+    def read(
+        self, target: Target, *, is_guarded: bool = False, seen_at: str | None = None
+    ) -> Document:
+        """`seen_at` is the page whose script asks for it."""
         task = partial(perform, partial(read_document, PageType()))
-        return self._wait(target, task, "page", is_guarded)
+        return self._wait(target, task, "page", is_guarded, seen_at)
 
     def add_sheets(self, document: Document) -> None:
         is_guarded = is_public_host(host_of(document.url))
@@ -81,10 +86,19 @@ class Fetcher:
             browsing.close()
 
     def _wait(
-        self, target: Target, task: Callable[[Request], Answer[_T]], kind: Any, is_guarded: bool
+        self,
+        target: Target,
+        task: Callable[[Request], Answer[_T]],
+        kind: Any,
+        is_guarded: bool,
+        seen_at: str | None = None,
     ) -> _T:
         answers: list[Answer[_T]] = []
-        self._dispatcher.add(Visit(target, task, answers.append, kind, is_guarded=is_guarded))
+        visit = Visit(target, task, answers.append, kind, is_guarded=is_guarded)
+        visit.referrer = (
+            Referrer(seen_at) if seen_at else referrer_while_building(self._recipe, target.url)
+        )
+        self._dispatcher.add(visit)
         while not answers:
             self._dispatcher.work(0.1)
         if isinstance(outcome := answers[0].outcome, Failure):
@@ -93,4 +107,5 @@ class Fetcher:
 
 
 def blank_recipe(url: str) -> Recipe:
-    return Recipe.model_construct(start=(url,), pages={"list": PageType()})
+    recipe = Recipe.model_construct(start=(url,), pages={"list": PageType()})
+    return in_language(recipe, system_language())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Container, Mapping
 from copy import deepcopy
 from html import escape
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from lxml import etree
 
@@ -46,6 +46,9 @@ _GAPS = dict.fromkeys(("td", "th"), " ") | dict.fromkeys(
 _LEFT_OUT = "rowpick-left-out"
 _INVISIBLE = re.compile("[\x00\u00ad\u200b\u2060\ufeff]")
 
+Kept: TypeAlias = bool | Callable[[Element], bool]
+"""Whether hidden elements keep their text, or which of them do."""
+
 
 def collapse(text: str) -> str:
     """One space for each run of white space, no-break spaces included, and none at the ends."""
@@ -59,7 +62,7 @@ def is_hidden(element: Element) -> bool:
     return bool(styles_of(element).hiding(element))
 
 
-def visible_text(element: Element, *, without: Container[object] = (), hidden: bool = False) -> str:
+def visible_text(element: Element, *, without: Container[object] = (), hidden: Kept = False) -> str:
     """The text of `element`, less the descendants in `without` and, unless asked, hidden ones."""
     if not len(element):
         return collapse(element.text or "")
@@ -90,10 +93,10 @@ def inner_html(element: Element, without: Collection[object] = ()) -> str:
 
 
 def _pieces(
-    element: Element, without: Container[object], hidden: bool, gap: Callable[[str], str]
+    element: Element, without: Container[object], hidden: Kept, gap: Callable[[str], str]
 ) -> list[str]:
     is_xml = isinstance(element, XmlElement)
-    hiding = None if hidden or is_xml else styles_of(element).hiding
+    hiding = None if hidden is True or is_xml else styles_of(element).hiding
     pieces = [element.text or ""]
     pending: list[Element | str] = list(reversed(element))
     while pending:
@@ -106,7 +109,7 @@ def _pieces(
         if not isinstance(tag, str) or (not is_xml and tag in NEVER_SHOWN):
             continue
         is_block = (tag not in _INLINE) if is_xml else (tag in BLOCKS)
-        if hiding and (how := hiding(item)):
+        if hiding and (how := hiding(item)) and not (callable(hidden) and hidden(item)):
             pieces.append(gap(tag) if is_block and how is Hiding.UNSEEN else "")
             continue
         edges = (gap(tag),) * 2 if is_block else _EDGES.get(tag, (_EDGE, _EDGE))

@@ -276,3 +276,23 @@ def test_the_systems_language(monkeypatch, variables, language):
     for name in ("LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
         monkeypatch.setenv(name, variables.get(name, ""))
     assert system_language() == language
+
+
+def test_a_new_recipe_keeps_its_language_and_the_page_that_shows_its_data(
+    site, runner, monkeypatch
+):
+    names = {"de": ["Becher", "Teller", "Gabel"], "fr": ["Tasse", "Assiette", "Fourchette"]}
+    site["/"] = refresh("0;/shop")
+    site["/shop"] = """<ul></ul><script>fetch("/api").then(r => r.json()).then(all => {
+        document.body.firstChild.innerHTML = all.map(e => `<li>${e.name}`).join("") })</script>"""
+    site["/api"] = lambda r: (
+        reply([{"name": name} for name in names[r.headers["Accept-Language"][:2]]])
+        if r.headers["Referer"] == f"{site.url}/shop"
+        else reply(status=403)
+    )
+    monkeypatch.delenv("LANGUAGE", raising=False)
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
+    assert runner.command("new", site.url, "--pick", "name=//li[1]", "-o", "r.toml").complete
+    assert "seen_at" in runner.path.read_text("utf-8")
+    monkeypatch.setenv("LC_ALL", "fr_FR.UTF-8")
+    assert runner.run_command().complete["name"] == names["de"]

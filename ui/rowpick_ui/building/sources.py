@@ -66,7 +66,9 @@ def simplified(change: Change, scene: Scene) -> Change:
     page, live = recipe.pages[scene.page_name], screen.live.document
     if not has_picks(page):
         return change
-    fetch = partial(Fetcher(recipe).read, is_guarded=is_public_host(host_of(screen.url)))
+    fetch = partial(
+        Fetcher(recipe).read, is_guarded=is_public_host(host_of(screen.url)), seen_at=screen.url
+    )
     start = first_start(recipe)
     inputs = {name: screen.typed.get(name, value) for name, value in start.inputs.items()}
     seen = Seen(

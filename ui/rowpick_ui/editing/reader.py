@@ -9,6 +9,7 @@ from rowpick.addresses import origin_of
 from rowpick.cookies import Cookie
 from rowpick.crawl.access import Access
 from rowpick.crawl.messages import Answer
+from rowpick.crawl.referrers import referrer_while_building
 from rowpick.crawl.sheets import Sheets
 from rowpick.crawl.single import blank_recipe, building_dispatcher, document_visit
 from rowpick.crawl.visits import Visit
@@ -122,7 +123,7 @@ class Reader(QObject):
         visit = document_visit(
             start.target if is_start else Target(url), page, partial(self._receive, url)
         )
-        visit.inputs = start.inputs
+        visit.inputs, visit.referrer = start.inputs, referrer_while_building(self._recipe, url)
         return visit
 
     def _receive(self, url: str, answer: Answer[Document]) -> None:

@@ -1,6 +1,7 @@
 """The page in the middle of the window."""
 
 from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWebEngineCore import (
     QWebEngineDownloadRequest,
     QWebEngineLoadingInfo,
@@ -26,6 +27,9 @@ _CONNECTION_ERRORS = (
     QWebEngineLoadingInfo.ErrorDomain.CertificateErrorDomain,
     QWebEngineLoadingInfo.ErrorDomain.DnsErrorDomain,
 )
+# Most style sheets take anything up to 1,024 pixels for a tablet.
+_NARROWEST_DESKTOP = 1030
+_SMALLEST_FIT = 0.67
 
 
 class Browser(QWidget):
@@ -43,6 +47,7 @@ class Browser(QWidget):
         self.glass = Glass(self.view, self)
         self.probe = Probe(self.page)
         self.cookies = ProfileCookies(self._profile)
+        self._is_zoomed = False
         self._beside_page: str | None = None
         """An address that counts as shown, though the engine stays where it was."""
         layout = QGridLayout(self)
@@ -87,10 +92,17 @@ class Browser(QWidget):
         self.page.load(QUrl("about:blank"))
 
     def zoom(self, steps: int | None) -> None:
-        """None goes back to the page's own size."""
-        factor = 1 if steps is None else round(self.page.zoomFactor() + steps / 10, 1)
+        """None goes back to the size at which the page has its desktop layout, as in a run."""
+        self._is_zoomed = steps is not None
+        fitting = min(max(self.width() / _NARROWEST_DESKTOP, _SMALLEST_FIT), 1)
+        factor = fitting if steps is None else round(self.page.zoomFactor() + steps / 10, 1)
         self.page.setZoomFactor(min(max(factor, 0.3), 3))
         self.probe.wake()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self._is_zoomed:
+            self.zoom(None)
 
     def dispose(self) -> None:
         self.probe.stop()
