@@ -17,9 +17,11 @@ from rowpick.document.nodes import (
 )
 from rowpick.document.selectors import select
 from rowpick.document.text import collapse, inner_html, paragraphs, visible_text
-from rowpick.extract.flaws import Flaw
+from rowpick.extract.flaws import Flaw, UnconvertedError
 from rowpick.extract.hidden_matches import counting
 from rowpick.extract.refining import cleaned, converted
+from rowpick.extract.takes import taken
+from rowpick.extract.tooltips import unshortened
 from rowpick.recipe.fields import Field
 
 _ADDRESS_ATTRIBUTE = re.compile(
@@ -81,13 +83,21 @@ def refined(value: Json, field: Field, document: Document, node: Node | None = N
 
 def _cell_at(matches: list[Node], field: Field, document: Document) -> Cell:
     if not field.many:
-        return refined(_content(matches[0], field, document), field, document, matches[0])
-    cells = [refined(_content(each, field, document), field, document) for each in matches]
+        return _cell_of(matches[0], field, document)
+    cells = [_cell_of(each, field, document) for each in matches]
     values: list[Json] = []
     for cell in cells:
         if cell.value is not None or cell.flaws:
             values += cell.value if field.clean and isinstance(cell.value, list) else [cell.value]
     return Cell(values, matches[0], [flaw for cell in cells for flaw in cell.flaws])
+
+
+def _cell_of(node: Node, field: Field, document: Document) -> Cell:
+    try:
+        content = _content(node, field, document)
+    except UnconvertedError as error:
+        return Cell(None, node, [Flaw(f"The {field.take}", error.problem, error.is_alarm)])
+    return refined(content, field, document, node)
 
 
 def _nested(field: Field, rows: list[Node], document: Document) -> Cell:
@@ -110,17 +120,21 @@ def _content(node: Node, field: Field, document: Document) -> Json:
         name = field.attr if isinstance(node, XmlElement) else field.attr.lower()
         return attribute_value(node, name, document) if isinstance(node, Element) else None
     if isinstance(node, TextNode):
-        return collapse(node.text)
+        text = collapse(node.text)
+        return unshortened(text, node.parent) if field.take == "whole" else text
     if isinstance(node, Data):
         if isinstance(node.value, str):
             text = node.value.strip() if field.keep else collapse(node.value)
             return _HALF_CHARACTER.sub("\ufffd", text)
         return _whole_characters(node.value) if isinstance(node.value, list | dict) else node.value
+    if field.take not in (None, "whole"):
+        return taken(field.take, node, document)
     left_out = () if field.without is None else set(select(field.without, node))
     if field.keep == "html":
         return inner_html(node, left_out)
     text_of = paragraphs if field.keep else visible_text
-    return text_of(node, without=left_out, hidden=field.hidden)
+    text = text_of(node, without=left_out, hidden=field.hidden)
+    return unshortened(text, node) if field.take == "whole" else text
 
 
 def attribute_value(element: Element, name: str, document: Document) -> str | None:

@@ -10,6 +10,7 @@ from rowpick.infer.labels import SURE, Label, labels_of, leading_label
 from rowpick.infer.paths import HERE, Path, Paths, order
 from rowpick.infer.quoting import xpath_string
 from rowpick.infer.steps import bare_step
+from rowpick.infer.subjects import shows_by_markup
 from rowpick.infer.survey import Survey
 from rowpick.infer.tree import Content, icon_before, icon_in, lineage, siblings_before, text_of
 
@@ -42,6 +43,8 @@ class Ways:
         return list(found.values())
 
     def paths(self, scope: Element, node: Content) -> list[Path]:
+        if isinstance(node, Element) and shows_by_markup(node):
+            self._paths.overlook_value_of(node)
         floating = [
             *self._by_label(scope, node),
             *self._by_leading_label(scope, node),

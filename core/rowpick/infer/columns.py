@@ -1,26 +1,31 @@
 """The columns worth having in a list that nobody has clicked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple
 
-from rowpick.document.nodes import Attribute, Element, TreeNode
+from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
 from rowpick.errors import RowpickError
-from rowpick.extract.refining import as_text
-from rowpick.extract.values import read_cell
+from rowpick.extract.icons import label_of_icon
+from rowpick.extract.pictures import background_of, picture_attribute
 from rowpick.infer.layout import Clicks, Layout
-from rowpick.infer.names import is_price, name_for, tidied
+from rowpick.infer.names import is_price, name_for
 from rowpick.infer.neighbours import runs_of
+from rowpick.infer.readings import is_echo, is_small
+from rowpick.infer.signs import is_flag, sign_slots
 from rowpick.infer.slots import Slot, slots_of
-from rowpick.infer.takes import link_in_row, link_near, picture_attribute
+from rowpick.infer.table_columns import table_columns
+from rowpick.infer.takes import is_scripted, link_in_row, link_near, scripted_link_near
 from rowpick.infer.tree import lineage, spread, text_of
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 
 _MOST_TEXTS = 10
 _ROWS_READ = 20
-_NARROWEST_PICTURE = 40
+_MOST_SIGNS = 6
+_OF_SIGNS = ("rating", "name", "value", "ticked")
 _MOST_UNNAMED = 2
 _DIGITS = re.compile(r"[\d.,]+")
 _CALL_TO_ACTION = re.compile(
@@ -31,27 +36,57 @@ _CALL_TO_ACTION = re.compile(
 _DOUBTFUL_NAME = re.compile(r"(link_)?text|number|.*_\d+")
 
 
+class _Example(NamedTuple):
+    row: Element
+    node: TreeNode
+    name: str | None = None
+    """Where the part that it plays is known."""
+    known: Field | None = None
+    """Where it is settled how the node is read."""
+    is_sign: bool = False
+    """Whether it has no words, and is worth a column only if it turns out to hold a value."""
+
+
 def propose_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
-    if layout.page.table is not None:
-        return _table_columns(layout, taken)
     rows = spread(layout.rows, _ROWS_READ)
-    fields: dict[str, Field] = {}
-    seen: list[list[str]] = []
-    for row, node, name in _examples(layout, rows):
+    if layout.page.table is None:
+        examples = chain(_texts_and_link(layout, rows), _pictures(rows), _signs(layout, rows))
+        return _with_examples({}, examples, layout, taken)
+    fields = table_columns(layout, taken)
+    # A cell with words may have a flag or a rating beside them.
+    plain = {field.column for field in fields.values() if field.take in (None, "whole")}
+    signs = (each for each in _signs(layout, rows) if layout.header_over(each.node) in plain)
+    return _with_examples(fields, signs, layout, taken)
+
+
+def _with_examples(
+    fields: dict[str, Field], examples: Iterable[_Example], layout: Layout, taken: frozenset[str]
+) -> dict[str, Field]:
+    rows, fields = spread(layout.rows, _ROWS_READ), dict(fields)
+    seen = [layout.values(field, rows) for field in fields.values()]
+    for row, node, name, known, is_sign in examples:
         try:
-            field = layout.field(Clicks((node,)))
+            field = layout.field(Clicks((node,)), known)
         except RowpickError:
             continue
-        values = [as_text(read_cell(field, each, layout.document).value) for each in rows]
-        if field.from_ != "row" or not _is_informative(values, seen):
+        if field.from_ != "row" or (is_sign and not (fields and field.take in _OF_SIGNS)):
+            continue
+        values = layout.values(field, rows)
+        if not _is_informative(values, seen) or (field.take == "name" and _is_said(values, rows)):
             continue
         used = (*taken, *fields)
-        name = free_name(name, used) if name else name_for(node, row, used)
-        if _is_one_too_many(name, node, fields):
+        name = free_name(name, used) if name else name_for(node, row, used, field.take)
+        if not (is_sign or known) and _is_one_too_many(name, node, fields):
             continue
         seen.append(values)
         fields[name] = field
     return fields
+
+
+def _is_said(names: list[str], rows: Sequence[Element]) -> bool:
+    """Whether the icons only repeat words that stand in their rows."""
+    said = [is_echo(name, text_of(row)) for name, row in zip(names, rows, strict=True) if name]
+    return sum(said) > 0.7 * len(said)
 
 
 def _is_one_too_many(name: str, node: TreeNode, fields: dict[str, Field]) -> bool:
@@ -59,19 +94,6 @@ def _is_one_too_many(name: str, node: TreeNode, fields: dict[str, Field]) -> boo
     doubtful = [each for each in (*fields, name) if _DOUBTFUL_NAME.fullmatch(each)]
     is_cell = any(each.tag == "td" for each in islice(lineage(node), 2))
     return name in doubtful[_MOST_UNNAMED:] and not is_cell and not isinstance(node, Attribute)
-
-
-def _table_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
-    fields: dict[str, Field] = {}
-    for header in layout.headers:
-        if any(map(text_of, layout.starts(header).values())):
-            fields[free_name(tidied(header) or "column", (*taken, *fields))] = Field(column=header)
-    links = [link_in_row(row) for row in spread(layout.rows, _ROWS_READ)]
-    found = [link for link in links if link is not None]
-    if len({link.get("href") for link in found}) > len(links) / 2:
-        field = layout.field(Clicks((Attribute(found[0], "href"),)))
-        fields[free_name("url", (*taken, *fields))] = field
-    return fields
 
 
 def _is_informative(values: list[str], seen: list[list[str]]) -> bool:
@@ -95,10 +117,7 @@ def _repeats(values: list[str], column: list[str]) -> bool:
     return sum(alike) >= 0.9 * len(pairs)
 
 
-def _examples(
-    layout: Layout, rows: Sequence[Element]
-) -> Iterator[tuple[Element, TreeNode, str | None]]:
-    """A row and a node in it to click, for each likely column, and a name if its part is known."""
+def _texts_and_link(layout: Layout, rows: Sequence[Element]) -> Iterator[_Example]:
     slots = slots_of(runs_of(layout.rows, rows))
     slots = [slot for slot in slots if not _is_boilerplate(slot, len(rows))]
     # Of two that look equally like titles, the earlier is.
@@ -106,7 +125,7 @@ def _examples(
     if title is not None and title.title_likeness <= 0.3 * len(rows):
         title = None
     if title is not None:
-        yield *title.example, "title"
+        yield _Example(*title.example, "title")
     others = [
         slot
         for slot in slots
@@ -114,16 +133,33 @@ def _examples(
     ]
     others = _without_overlaps(others, title)
     fullest = sorted(others, key=lambda slot: len(slot.nodes), reverse=True)[:_MOST_TEXTS]
-    yield from ((*slot.example, None) for slot in others if slot in fullest)
+    yield from (_Example(*slot.example) for slot in others if slot in fullest)
 
     row, node = (rows[0], rows[0]) if title is None else title.example
     link = link_near(node) if isinstance(node, Element) and node is not row else None
-    if (link := link_in_row(row) if link is None else link) is not None:
-        yield row, Attribute(link, "href"), None
-    for row in rows[:5]:
-        if (image := _main_picture(row)) is not None:
-            yield row, image, None
-            return
+    link = link_in_row(row) if link is None else link
+    if link is not None and not is_scripted(link):
+        yield _Example(row, Attribute(link, "href"))
+    is_lacking = link is None or link.get("href", "").startswith("#")
+    if is_lacking and (scripted := scripted_link_near(element_of(node), row)) is not None:
+        yield _Example(row, scripted, known=Field(select=".", take="link"))
+
+
+def _pictures(rows: Sequence[Element]) -> Iterator[_Example]:
+    """The first image and the first background that are no icons."""
+    images = ((row, e) for row in rows[:5] for e in row.iter("img") if picture_attribute(e))
+    backgrounds = ((row, e) for row in rows[:5] for e in row.iter("*") if background_of(e))
+    image = next((pair for pair in images if _is_photo(pair[1])), None)
+    if image is not None:
+        yield _Example(*image, known=Field(select="."))
+    behind = next((pair for pair in backgrounds if _is_photo(pair[1])), None)
+    if behind is not None and (image is None or behind[1] not in lineage(image[1])):
+        yield _Example(*behind, known=Field(select=".", take="picture"))
+
+
+def _signs(layout: Layout, rows: Sequence[Element]) -> Iterator[_Example]:
+    for slot in sign_slots(runs_of(layout.rows, rows))[:_MOST_SIGNS]:
+        yield _Example(*slot.example, is_sign=True)
 
 
 def _without_overlaps(slots: list[Slot], title: Slot | None) -> list[Slot]:
@@ -150,13 +186,6 @@ def _is_boilerplate(slot: Slot, rows: int) -> bool:
     return is_label or is_button or (len(texts) == 1 and len(slot.nodes) > max(0.6 * rows, 2))
 
 
-def _main_picture(row: Element) -> Element | None:
-    for image in row.iter("img"):
-        name = picture_attribute(image)
-        width = image.get("width", "")
-        is_icon = (
-            width.isdecimal() and int(width[:9]) < _NARROWEST_PICTURE
-        ) or "icon" in image.get("class", "")
-        if name is not None and not is_icon:
-            return image
-    return None
+def _is_photo(picture: Element) -> bool:
+    is_named_flag = is_flag(picture) and label_of_icon(picture) is not None
+    return not (is_small(picture) or is_named_flag or "icon" in picture.get("class", ""))

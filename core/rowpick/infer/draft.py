@@ -8,18 +8,21 @@ from typing import Self
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Row, extract
+from rowpick.extract.script_links import own_address
+from rowpick.extract.values import value_of
 from rowpick.infer.details import rank_on_page
-from rowpick.infer.layout import Clicks, Layout
+from rowpick.infer.layout import FIRST_OF_SRCSET, Clicks, Layout
 from rowpick.infer.likeness import likeness, portrait
 from rowpick.infer.names import name_for, tidied
 from rowpick.infer.pages import list_for, row_like, row_selectors
 from rowpick.infer.peers import Peers, peers_of
 from rowpick.infer.rows import RowSelector
+from rowpick.infer.subjects import subject_of
 from rowpick.infer.survey import survey_of
-from rowpick.infer.takes import link_in_row, link_near, source_of
+from rowpick.infer.takes import is_scripted, link_to_follow, source_of
 from rowpick.infer.tree import content_of, holder, inner_of, lineage, outer_of, text_of, tree_nodes
 from rowpick.recipe.edits import free_name
-from rowpick.recipe.fields import Field
+from rowpick.recipe.fields import Field, Taken
 from rowpick.recipe.model import PageType
 
 __all__ = ["Clicks", "Draft", "infer_page"]
@@ -33,10 +36,21 @@ def infer_page(
     document: Document, picks: Mapping[str, Sequence[TreeNode]], *, single: bool
 ) -> PageType:
     """The page type for all these clicks, given by column."""
-    columns = {name: tuple(dict.fromkeys(nodes)) for name, nodes in picks.items() if nodes}
+    columns = {
+        name: tuple(dict.fromkeys(map(subject_of, nodes))) for name, nodes in picks.items() if nodes
+    }
     page = (None if single else list_for(document, list(columns.values()))) or PageType()
     layout = Layout(document, page)
     return page.changed(fields={name: layout.field(Clicks(each)) for name, each in columns.items()})
+
+
+def _reading(column: Field, attr: str | None, take: Taken | None) -> Field:
+    """With another way to read its elements, and without the keys that served the old one."""
+    if column.attr == "class" or column.regex == FIRST_OF_SRCSET:
+        column = column.changed(regex=None)
+    if "rating" in (column.take, take):
+        column = column.changed(type="number" if take == "rating" else "text", locale=None)
+    return column.changed(attr=attr, take=take, keep=None if attr or take else column.keep)
 
 
 @dataclass(frozen=True)
@@ -52,11 +66,16 @@ class Draft:
     taken: frozenset[str] = frozenset()
     """The names of other page types' columns."""
 
-    def add_column(self, node: TreeNode, name: str | None = None) -> tuple[Self, str]:
-        draft = self._making_room_for(node)
+    def add_column(
+        self, node: TreeNode, name: str | None = None, take: Taken | None = None
+    ) -> tuple[Self, str]:
+        """Without `take`, the column takes what a person would say is there."""
+        node = node if take else subject_of(node)
+        draft, clicks = self._making_room_for(node), Clicks((node,))
+        column = draft._layout.field(clicks, Field(select=".", take=take) if take else None)
         taken = (*self.taken, *self.page.fields)
-        name = free_name(name, taken) if name else draft._name_for(node, taken)
-        return draft._with(name, Clicks((node,))), name
+        name = free_name(name, taken) if name else draft._name_for(node, column, taken)
+        return replace(draft._noting(name, clicks), page=draft.page.with_field(name, column)), name
 
     def column_missing(self, node: TreeNode) -> str | None:
         """The column that should have had this node, if there is one."""
@@ -131,34 +150,37 @@ class Draft:
         return draft._rebuilt(page)
 
     def with_link_column(self, node: TreeNode) -> tuple[Self, str]:
-        link = link_near(element_of(node))
         row = self._layout.row_of(node)
-        if link is None and row is not None:
-            link = link_in_row(row)
-        if link is None:
+        if (link := link_to_follow(element_of(node), row)) is None:
             raise RowpickError("There is no link there to follow.")
-        address = self.document.absolute(link.get("href", ""))
+        address = self.document.absolute(own_address(link) or "")
         for each in self._rows:
             if row is None or each.node is row:
                 for name, cell in each.cells.items():
                     if cell.value == address:
                         return self, name
+        if is_scripted(link):
+            return self.add_column(link, take="link")
         return self.add_column(Attribute(link, "href"))
 
-    def set_take(self, column: str, attr: str | None) -> Self:
-        old = self._found_clicks(column)
+    def set_take(self, column: str, attr: str | None, take: Taken | None = None) -> Self:
+        """With neither, the column takes the text."""
+        old, before = self._found_clicks(column), self.page.fields[column]
+        is_text = attr is None and take is None
         # Going back to the text goes back to the element that it was first taken from.
-        returns = attr is None and old.stepped_from and self.page.fields[column].attr is not None
+        returns = (
+            is_text and old.stepped_from and (before.attr or before.take not in (None, "whole"))
+        )
         nodes = old.stepped_from[-1] if returns else old.included
-        sources = tuple(each for node in nodes if (each := source_of(node, attr)) is not None)
-        if not sources or (attr is None and not any(map(text_of, sources))):
-            raise RowpickError(f'"{column}" has no {f"{attr} attribute" if attr else "text"}.')
-        changed = self.page.fields[column].changed(attr=attr)
-        draft = replace(self, page=self.page.with_field(column, changed))
+        sources = tuple(e for node in nodes if (e := source_of(node, attr, take)) is not None)
+        if not sources or (is_text and not any(map(text_of, sources))):
+            lacking = f"{attr} attribute" if attr else take or "text"
+            raise RowpickError(f'"{column}" has no {lacking}.')
+        draft = replace(self, page=self.page.with_field(column, _reading(before, attr, take)))
         stays = sources == tuple(map(content_of, old.included))
         if stays and element_of(sources[0]).tag != "img":
             return draft._noting(column, replace(old, included=sources))
-        return draft._with(column, Clicks(sources, (), () if attr is None else (old.included,)))
+        return draft._with(column, Clicks(sources, (), () if is_text else (old.included,)))
 
     def alternatives(self, column: str | None) -> list[str]:
         """Runner-up selectors for a column, or for the rows."""
@@ -241,18 +263,26 @@ class Draft:
         return replace(self._noting(column, clicks), page=page)
 
     def _moved(self, column: str, clicks: Clicks) -> Self:
-        """The column on other elements, as text if they lack the attribute that it took."""
+        """The column on other elements, read anew if they lack what it took."""
         old, node = self.page.fields[column], clicks.included[0]
-        if old.attr is not None and old.attr not in element_of(node).attrib:
-            old = old.changed(attr=None)
-        return replace(self, page=self.page.with_field(column, old))._with(column, clicks)
+        keeps = old.attr in element_of(node).attrib if old.attr else False
+        if old.take is not None and isinstance(node, Element):
+            keeps = old.take != "whole" and value_of(node, old, self.document) is not None
+        plain = old if keeps else _reading(old, None, None)
+        draft = replace(self, page=self.page.with_field(column, plain))._with(column, clicks)
+        moved = draft.page.fields[column]
+        if keeps or moved.keep or moved.first_of:
+            return draft
+        return replace(
+            draft, page=draft.page.with_field(column, draft._layout.reading(moved, node))
+        )
 
-    def _name_for(self, node: TreeNode, taken: Sequence[str]) -> str:
+    def _name_for(self, node: TreeNode, column: Field, taken: Sequence[str]) -> str:
         header = self._layout.header_over(node)
         if header and tidied(header) and not isinstance(node, Attribute):
             return free_name(tidied(header), taken)
         row = holder(node, set(self._layout.rows))
-        return name_for(node, self.document.root if row is None else row, taken)
+        return name_for(node, self.document.root if row is None else row, taken, column.take)
 
     def _making_room_for(self, node: TreeNode) -> Self:
         """With rows that hold the node too, if there are such."""
@@ -357,6 +387,7 @@ class Draft:
         if not models or not isinstance(content_of(models[0]), Element):
             return node
         model = element_of(models[0])
+        node = subject_of(node) if self.page.fields[column].take else node
         near = [each for each, _ in zip(lineage(node), range(3), strict=False)]
         same = (e for e in near if e.tag == model.tag and text_of(e) == text_of(near[0]))
         element = next(same, content_of(node))

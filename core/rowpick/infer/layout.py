@@ -3,23 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeGuard
 
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode
 from rowpick.document.selectors import Selector, select
 from rowpick.document.tables import TableRow, read_table
 from rowpick.errors import RowpickError
-from rowpick.extract.values import read_cell
+from rowpick.extract.pictures import picture_attribute
+from rowpick.extract.refining import as_text
+from rowpick.extract.values import Cell, read_cell
 from rowpick.infer.cells import Pick, first_match, rank_in_rows
 from rowpick.infer.details import choose_on_page
 from rowpick.infer.neighbours import row_of
+from rowpick.infer.readings import with_reading
 from rowpick.infer.survey import survey_of
-from rowpick.infer.takes import picture_attribute
-from rowpick.infer.tree import content_of, lineage, spread, text_of
+from rowpick.infer.tree import content_of, lineage, spread, text_of, tree_nodes
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
+_ROWS_COMPARED = 60
 _BLANK = Field(select=".")
-_FIRST_OF_SRCSET = r"^[^\s]*[^\s,]"
+FIRST_OF_SRCSET = r"^[^\s]*[^\s,]"
 
 
 @dataclass(frozen=True)
@@ -80,9 +84,32 @@ class Layout:
             field = field.changed(first_of=tuple(selectors))
         elif field.column is None or selectors != ["."]:
             field = field.changed(select=selectors[0])
-        if isinstance(node, Element) and node.tag == "img":
+        if old is None:
+            return self.reading(_without_permalink(field, node), node)
+        return self._with_picture(field, node) if _is_image(node) and not field.take else field
+
+    def reading(self, field: Field, node: TreeNode) -> Field:
+        """The field with the keys that make it give what a person sees at the node."""
+        if field.attr is not None:
+            return field
+        read = with_reading(field, node, self._matches(field))
+        if _is_image(node) and read.take not in ("name", "rating"):
             return self._with_picture(field, node)
-        return field if old is not None else _without_permalink(field, node)
+        return read
+
+    def values(self, field: Field, rows: Sequence[Element]) -> list[str]:
+        """What a column that starts in the row gives in these rows, as a table shows it."""
+        starts = self.starts(field.column)
+        cells = (
+            read_cell(field, starts[r], self.document) if r in starts else Cell() for r in rows
+        )
+        return [as_text(cell.value) for cell in cells]
+
+    def _matches(self, field: Field) -> list[TreeNode]:
+        if not self.page.is_list or field.from_ == "page":
+            return []
+        starts = spread(list(self.starts(field.column).values()), _ROWS_COMPARED)
+        return tree_nodes(read_cell(field, start, self.document).node for start in starts)
 
     def row_selectors(self, clicks: Clicks, column: str | None) -> list[str]:
         """From the row, or from its cell under the header `column`."""
@@ -137,18 +164,22 @@ class Layout:
             return field
         names = {own}
         if isinstance(field.select, str) and self.page.is_list and field.from_ == "row":
-            starts = spread(list(self.starts(field.column).values()), 60)
+            starts = spread(list(self.starts(field.column).values()), _ROWS_COMPARED)
             images = (first_match(field.select, start) for start in starts)
             names |= {
                 picture_attribute(each) or own for each in images if isinstance(each, Element)
             }
         if any(name.endswith("srcset") for name in names):
-            field = field.changed(regex=field.regex or _FIRST_OF_SRCSET)
+            field = field.changed(regex=field.regex or FIRST_OF_SRCSET)
         if len(names) == 1 or not isinstance(field.select, str):
             return field.changed(attr=own)
         lazy_first = sorted(names, key=lambda name: (name == "src", name))
         choices: tuple[Selector, ...] = tuple((field.select, f"@{name}") for name in lazy_first)
         return field.changed(select=None, attr=None, first_of=choices)
+
+
+def _is_image(node: TreeNode) -> TypeGuard[Element]:
+    return isinstance(node, Element) and node.tag == "img"
 
 
 def _without_permalink(field: Field, node: TreeNode) -> Field:

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
+from rowpick.extract.controls import controls_in, kind_of_control, label_of_control
 from rowpick.infer.field_words import FIELD_WORDS, SYNONYMS, VAGUE_WORDS
 from rowpick.infer.labels import SURE, leading_label, nearest_label
 from rowpick.infer.likeness import is_struck
 from rowpick.infer.tree import HEADINGS, icon_before, icon_in, lineage, text_of
 from rowpick.infer.vocabulary import Sort, sort_of, stem_of, words_of
 from rowpick.recipe.edits import free_name
+from rowpick.recipe.fields import Taken
 
 _LONGEST = 40
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
@@ -27,10 +29,14 @@ _LOOKS = {
 }
 
 
-def name_for(node: TreeNode, scope: Element, taken: Iterable[str]) -> str:
+def name_for(
+    node: TreeNode, scope: Element, taken: Iterable[str], take: Taken | None = None
+) -> str:
     """`scope` is the node's row, or the whole page."""
     used = {each.casefold() for each in taken}
-    names = [name for name in map(tidied, _suggestions(node, scope)) if name]
+    is_text = take in (None, "whole")
+    suggestions = _suggestions(node, scope) if is_text else _for_take(element_of(node), scope, take)
+    names = [name for name in map(tidied, suggestions) if name]
     names = [name for name in names if name != "title" or name not in used]
     # A second kind of evidence makes a better name than a number does.
     fresh = (name for name in names[:2] if name not in used)
@@ -84,6 +90,25 @@ def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
         yield "link_text"
     if element.tag in HEADINGS:
         yield "heading"
+
+
+def _for_take(element: Element, scope: Element, take: Taken | None) -> Iterator[str]:
+    if take in ("link", "picture", "rating"):
+        yield {"link": "url", "picture": "image"}.get(take, take)
+        return
+    yield _header_over(element, scope)
+    for control in controls_in(element)[:1]:
+        if take == "value" and kind_of_control(control) in ("radio", "checkbox"):
+            yield from (text_of(e) for e in control.xpath("ancestor::fieldset[1]/legend"))
+        elif _recurs(words := label_of_control(control), scope):
+            yield words
+        yield re.sub(r"[-_\[]*\d+\]?", "", control.get("name", ""))
+    label = nearest_label(element, scope)
+    yield label.text if label and label.is_marked and label.doubt < SURE else ""
+    near = list(islice(takewhile(lambda each: each is not scope, lineage(element)), 2))
+    yield from map(_field_word, near)
+    is_flag = "flag" in f"{element.get('class', '')} {element.get('src', '')}".lower()
+    yield "flag" if is_flag else "icon" if take == "name" else take or ""
 
 
 def _recurs(words: str, scope: Element) -> bool:

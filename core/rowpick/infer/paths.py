@@ -6,6 +6,7 @@ from itertools import islice
 
 from rowpick.document.nodes import Element, element_of, text_nodes
 from rowpick.infer.steps import POSITION_RISK, Step, bare_step, last_step, placed_step, steps_for
+from rowpick.infer.subjects import lasting_steps
 from rowpick.infer.survey import Survey
 from rowpick.infer.tree import HEADINGS, Content, route
 
@@ -81,6 +82,10 @@ class Paths:
             steps = steps_for(element, item_words)[:_STEPS_TRIED]
             self._steps[element] = list(dict.fromkeys((*steps, bare_step(element))))
         return self._steps[element]
+
+    def overlook_value_of(self, element: Element) -> None:
+        """For an element whose classes or labels are its value, and so differ from row to row."""
+        self._steps[element] = lasting_steps(element, self.steps(element))
 
     def _to_element(self, scope: Element, element: Element) -> Iterator[Path]:
         if element is scope:

@@ -5,6 +5,8 @@ from itertools import islice
 from statistics import fmean
 
 from rowpick.document.nodes import Document, Element
+from rowpick.extract.pictures import background_of
+from rowpick.extract.script_links import leads_somewhere, scripted_address
 from rowpick.infer.columns import propose_columns
 from rowpick.infer.cousins import with_cousins
 from rowpick.infer.furniture import prominence
@@ -15,8 +17,8 @@ from rowpick.infer.next_links import CONVINCING, next_links
 from rowpick.infer.pages import list_page
 from rowpick.infer.peers import Peers, outermost, peers_of
 from rowpick.infer.rows import rank_rows
+from rowpick.infer.signs import sign_slots
 from rowpick.infer.survey import Survey, kind, survey_of
-from rowpick.infer.takes import leads_somewhere
 from rowpick.infer.tree import HEADINGS, common_ancestor, shown_elements, spread, text_of
 from rowpick.recipe.model import PageType
 
@@ -60,6 +62,8 @@ def ranked_lists(survey: Survey, *, is_lenient: bool = False) -> list[Peers]:
     pagers = [each.element for each in next_links(survey.document)[:4] if each.weight >= CONVINCING]
     found = [peers_of(survey, _most_typical(survey, group)) for group in _groups(survey)]
     scored = [(_merit(peers) * (1.6 if _is_paged(peers, pagers) else 1), peers) for peers in found]
+    if all(merit < _LEAST_MERIT for merit, _ in scored):
+        scored = [(merit and merit * _worth_without_words(each), each) for merit, each in scored]
     scored.sort(key=lambda pair: pair[0], reverse=True)
     least = max(_LEAST_MERIT, scored[0][0] / 7) if scored else 0
     return [peers for merit, peers in scored if merit >= least or (is_lenient and merit > 0)]
@@ -118,6 +122,14 @@ def _merit(peers: Peers) -> float:
     )
 
 
+def _worth_without_words(peers: Peers) -> float:
+    """Rows with few words may still be a list, of ticks, ratings or pictures."""
+    rows = spread(peers.sample, 12)
+    backgrounds = {background_of(each) for row in rows for each in islice(row.iter("*"), 30)}
+    values = len(sign_slots({row: [row] for row in rows})) + (len(backgrounds) > len(rows) / 2 + 1)
+    return 1 + 2 * min(values, 2)
+
+
 def _item_likeness(row: Element) -> float:
     """More for what has one heading and one link of its own; less for a group of such."""
     links = [link for link in islice(row.iter("a"), 60) if leads_somewhere(link)]
@@ -129,7 +141,7 @@ def _item_likeness(row: Element) -> float:
     is_menu = len(addresses) > 2 and linked > 0.95 * len(text_of(row)) and not has_picture
     is_prose = row.tag == "p" and bool((row.text or "").strip())
     return (
-        (1 if links or row.tag == "tr" else 0.5)
+        (1 if links or row.tag == "tr" or scripted_address(row) else 0.5)
         * (1.2 if headings or has_picture else 1)
         * (0.3 if is_group or is_menu or is_prose else 1)
     )

@@ -8,6 +8,7 @@ from itertools import islice
 
 from rowpick.document.nodes import Element, TextNode, element_of, text_nodes
 from rowpick.document.text import BLOCKS
+from rowpick.extract.icons import FOR_SCREEN_READERS
 from rowpick.infer.steps import steps_for
 from rowpick.infer.survey import kind
 from rowpick.infer.tree import HEADINGS, Content, has_own_text, is_shown, lineage, route, text_of
@@ -15,7 +16,6 @@ from rowpick.infer.tree import HEADINGS, Content, has_own_text, is_shown, lineag
 _VALUES_IN_A_ROW = 60
 _LEAST_FILLED = 0.15
 _CONTROLS = frozenset({"button", "select", "input", "svg", "label", "textarea"})
-_FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-?reader", re.IGNORECASE)
 _TITLE_NAME = re.compile("title|name|headline|titel|titre|titulo", re.IGNORECASE)
 
 
@@ -153,5 +153,5 @@ def _is_content(element: Element) -> bool:
     return (
         is_shown(element)
         and element.tag not in _CONTROLS
-        and not _FOR_SCREEN_READERS.search(element.get("class", ""))
+        and not FOR_SCREEN_READERS.search(element.get("class", ""))
     )

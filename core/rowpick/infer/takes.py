@@ -6,47 +6,95 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
-from rowpick.extract.values import attribute_value
-from rowpick.infer.tree import HEADINGS, content_of, lineage, text_of
-
-_PICTURE_ATTRIBUTE = re.compile(r"data-(.*-)?(src|original|lazy|image|img|echo|hires|full|large)")
-_PLACEHOLDER = re.compile(
-    r"^(data:|about:|#|$)|(blank|spacer|placeholder|pixel|transparent|loading|loader|1x1)[^/]*$",
-    re.IGNORECASE,
+from rowpick.extract.controls import controls_in, is_ticked
+from rowpick.extract.icons import name_of
+from rowpick.extract.pictures import background_of, picture_attribute, picture_in
+from rowpick.extract.ratings import is_rating, rating_of
+from rowpick.extract.refining import as_text
+from rowpick.extract.script_links import (
+    address_near,
+    leads_somewhere,
+    own_address,
+    scripted_address,
 )
+from rowpick.extract.takes import taken
+from rowpick.extract.tooltips import is_in_tooltip
+from rowpick.extract.values import attribute_value
+from rowpick.infer.subjects import is_wordless
+from rowpick.infer.tree import HEADINGS, content_of, lineage, route, text_of
+from rowpick.recipe.fields import Taken
+
+TAKE_LABELS: dict[Taken, str] = {
+    "whole": "Whole text",
+    "link": "Link",
+    "picture": "Picture",
+    "rating": "Rating",
+    "name": "Icon’s name",
+    "ticked": "Ticked",
+    "value": "Field’s value",
+}
+_LEVELS_SEARCHED = 5
+_ELEMENTS_SEARCHED = 60
 _USEFUL_ATTRIBUTE = re.compile(r"alt|title|datetime|content|value|aria-label|id|data-(?!v-).+")
 
 
 @dataclass(frozen=True)
 class Take:
     label: str
-    attr: str | None
-    """What `Draft.set_take` takes; None for the text."""
     sample: str
+    attr: str | None = None
+    take: Taken | None = None
+    """With `attr`, the field's keys for it. The text needs neither."""
 
 
 def takes_for(node: TreeNode, document: Document) -> list[Take]:
     element = element_of(node)
-    takes = [Take("Text", None, text_of(text_near(node)))]
+    takes = [Take("Text", text_of(text_near(node)))]
     if (link := link_near(element)) is not None:
-        takes.append(Take("Link", "href", attribute_value(link, "href", document) or ""))
+        takes.append(Take("Link", attribute_value(link, "href", document) or "", "href"))
     if (image := image_near(element)) is not None and (name := picture_attribute(image)):
-        takes.append(Take("Image", name, attribute_value(image, name, document) or ""))
+        takes.append(Take("Image", attribute_value(image, name, document) or "", name))
+    for take, label in TAKE_LABELS.items():
+        if (source := _source_to_take(element, take)) is None:
+            continue
+        sample = as_text(taken(take, source, document))
+        if take not in ("link", "picture") or sample not in (each.sample for each in takes):
+            takes.append(Take(label, sample, take=take))
     for each in (element, link, image):
         for name, value in () if each is None else each.items():
             is_new = name not in (take.attr for take in takes) and name.isascii()
             if is_new and value.strip() and _USEFUL_ATTRIBUTE.fullmatch(name):
-                takes.append(Take(name, name, value.strip()))
+                takes.append(Take(name, value.strip(), name))
     return takes
 
 
-def source_of(node: TreeNode, attr: str | None) -> TreeNode | None:
-    """The node at or near this one that has the attribute, or text for None."""
+def source_of(node: TreeNode, attr: str | None, take: Taken | None = None) -> TreeNode | None:
+    """The node at or near this one that has the attribute, the thing to take, or else text."""
+    element = element_of(node)
+    if take is not None:
+        return content_of(node) if take == "whole" else _source_to_take(element, take)
     if attr is None:
         return text_near(node)
-    element = element_of(node)
     nearby = (element, link_near(element), image_near(element))
     return next((each for each in nearby if each is not None and attr in each.attrib), None)
+
+
+def _source_to_take(element: Element, take: Taken) -> Element | None:
+    """None where that is not worth offering."""
+    if take == "link":
+        return element if address_near(element) else scripted_link_near(element, None)
+    if take == "picture":
+        behind = (e for e in islice(element.iterancestors(), _LEVELS_SEARCHED) if background_of(e))
+        return element if picture_in(element) else next(behind, None)
+    if take == "name":
+        icons = (e for e in islice(element.iter("*"), _ELEMENTS_SEARCHED) if is_wordless(e))
+        return next((e for e in icons if name_of(e) and not controls_in(e)), None)
+    if take == "rating":
+        return element if is_rating(element) and rating_of(element) is not None else None
+    if take == "whole":
+        return element if is_in_tooltip(text_of(element), element) else None
+    has_it = is_ticked(element) is not None if take == "ticked" else bool(controls_in(element))
+    return element if has_it else None
 
 
 def text_near(node: TreeNode) -> TreeNode:
@@ -73,22 +121,35 @@ def link_in_row(row: Element) -> Element | None:
     return link_near(row) if best is None else best
 
 
-def leads_somewhere(link: Element) -> bool:
-    address = link.get("href", "").strip().lower()
-    return bool(address) and address != "#" and not address.startswith("javascript:")
+def link_to_follow(element: Element, row: Element | None) -> Element | None:
+    """The nearest thing that leads somewhere, by its `href` or by a script."""
+    link = link_near(element)
+    if link is not None and not link.get("href", "").strip().startswith("#"):
+        return link
+    in_row = None if row is None or link is not None else link_in_row(row)
+    scripted = scripted_link_near(element, row)
+    # A button elsewhere in the row is less likely to be its way on than its own link is.
+    if scripted is not None and (in_row is None or scripted in lineage(element)):
+        return scripted
+    return in_row if link is None else link
+
+
+def is_scripted(link: Element) -> bool:
+    return own_address(link) != link.get("href", "").strip()
+
+
+def scripted_link_near(element: Element, row: Element | None) -> Element | None:
+    """The element that a script makes a link of: at or around this one, or else in its row."""
+    around = (
+        list(islice(lineage(element), _LEVELS_SEARCHED))
+        if row is None
+        else [*route(row, element)[::-1], row]
+    )
+    inside = islice((element if row is None else row).iterdescendants("*"), _ELEMENTS_SEARCHED)
+    return next((each for each in chain(around, inside) if scripted_address(each)), None)
 
 
 def image_near(element: Element) -> Element | None:
     """The picture at or inside the element, or inside the link around it."""
     link = next(element.iterancestors("a"), element)
     return next(chain(element.iter("img"), link.iter("img")), None)
-
-
-def picture_attribute(image: Element) -> str | None:
-    """The attribute with the real picture. Until a script swaps it in, `src` is a stand-in."""
-    lazy = [name for name in image.attrib if _PICTURE_ATTRIBUTE.fullmatch(name)]
-    for name in (*sorted(lazy, key=len), "src", "data-srcset", "data-lazy-srcset", "srcset"):
-        value = image.get(name, "").strip()
-        if re.search(r"[./]", value) and not _PLACEHOLDER.search(value) and "{" not in value:
-            return name
-    return "src" if image.get("src") else None

@@ -1,7 +1,7 @@
 """A column: where its value is, and what is done to it."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeAlias
 
 import pydantic
 from pydantic import AfterValidator
@@ -10,7 +10,11 @@ from rowpick.document.selectors import Selector
 from rowpick.locales import check_locale
 from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, Pattern, Text, passing
 
-_ONLY_FOR_ONE_VALUE = ("attr", "keep", "regex", "clean", "locale", "follow", "download", "many")
+Taken: TypeAlias = Literal["whole", "link", "picture", "name", "rating", "value", "ticked"]
+"""What a field can take from an element besides its text or an attribute."""
+
+_WAYS_TO_READ = ("keep", "attr", "take")
+_ONLY_FOR_ONE_VALUE = (*_WAYS_TO_READ, "regex", "clean", "locale", "follow", "download", "many")
 
 
 class Cleanup(Part):
@@ -50,6 +54,7 @@ class Field(Part):
     hidden: bool = False
     keep: Literal["paragraphs", "html"] | None = None
     attr: Text | None = None
+    take: Taken | None = None
     regex: Pattern | None = None
     clean: Annotated[tuple[Cleanup, ...], OneOrMore] = ()
     type: Literal["text", "number", "date", "currency"] = "text"
@@ -75,7 +80,8 @@ class Field(Part):
         sources = [name for name in ("select", "first_of", "info", "rows") if getattr(self, name)]
         if len(sources) > 1:
             raise ValueError(f'Give "{sources[0]}" or "{sources[1]}", not both.')
-        if self.info is not None and (self.column or self.attr or self.without or self.many):
+        reads_page = self.column or self.attr or self.take or self.without or self.many
+        if self.info is not None and reads_page:
             raise ValueError('"info" takes nothing from the page, so it goes without a selector.')
         if not sources and self.column is None:
             raise ValueError('A column needs a selector under "select".')
@@ -92,8 +98,8 @@ class Field(Part):
             raise ValueError(f'"{[*misplaced, "type"][0]}" belongs in one of the nested "fields".')
         if any(each.leads_on or each.info or each.column for each in self.fields.values()):
             raise ValueError('Nested fields cannot have "follow", "download", "info" or "column".')
-        if self.keep and self.attr:
-            raise ValueError('Give "keep" or "attr", not both.')
+        if len(ways := [key for key in _WAYS_TO_READ if getattr(self, key)]) > 1:
+            raise ValueError(f'Give "{ways[0]}" or "{ways[1]}", not both.')
         if self.follow and self.download:
             raise ValueError('Give "follow" or "download", not both.')
         if self.follow and self.is_list:
@@ -108,6 +114,15 @@ class Field(Part):
     @property
     def is_list(self) -> bool:
         return self.many or self.rows is not None or any(step.split for step in self.clean)
+
+    @property
+    def is_link(self) -> bool:
+        return self.attr == "href" or self.take == "link"
+
+    @property
+    def is_address(self) -> bool:
+        """Whether it takes the address of a link or of a picture."""
+        return self.is_link or self.attr == "src" or self.take == "picture"
 
     @property
     def leads_on(self) -> bool:

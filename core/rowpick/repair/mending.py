@@ -147,7 +147,10 @@ def _field(
         ]
 
     included = tuple(node for node in known.values() if node is not None)[:1]
-    if not included:
+    # A field that takes no text would agree with any example that has nothing of its kind.
+    if not included or (
+        old.take and all(value_of(n, old, new) is None for n in known.values() if n is not None)
+    ):
         return None
     if not mistakes(old):
         return old

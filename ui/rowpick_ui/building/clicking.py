@@ -13,6 +13,7 @@ from rowpick.extract.page import extract
 from rowpick.extract.totals import total_at
 from rowpick.infer.draft import Draft
 from rowpick.infer.paging import is_more_button, is_next_link
+from rowpick.infer.readings import shows_the_same
 from rowpick.infer.tree import lineage, text_of
 from rowpick.recipe.model import PageType
 from rowpick.sources.matching import match_columns
@@ -50,7 +51,7 @@ def click(
     served = None
     if screen.served is not None and not scene.page.uses_browser and spot[0] == snapshot.main_frame:
         served = mirror_of(snapshot, screen.served).served(node)
-    if served is not None:
+    if served is not None and (purpose is not Purpose.COLUMN or shows_the_same(node, served)):
         return sources.checked(pick(purpose, served, selected, scene), scene)
     if screen.password_page and scene.recipe.login is None and not scene.page.uses_browser:
         return no_change(_NEEDS_LOGIN, scene)

@@ -7,7 +7,7 @@ from rowpick.document.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
 from rowpick.infer.types import typed
 from rowpick.recipe import edits
-from rowpick.recipe.fields import Field
+from rowpick.recipe.fields import Field, Taken
 from rowpick.sources.data_pages import next_in_data
 from rowpick_ui.building.extractions import extracted, followed_links
 from rowpick_ui.building.places import has_picks
@@ -108,9 +108,9 @@ def set_selector(column: str, position: int, selector: Selector, scene: Scene) -
     return Change(f"edit the selector of “{column}”", work, column=column)
 
 
-def set_take(column: str, attr: str | None, scene: Scene) -> Change:
+def set_take(column: str, attr: str | None, take: Taken | None, scene: Scene) -> Change:
     scene.field_of(column)
-    work = scene.with_draft(scene.draft.set_take(column, attr))
+    work = scene.with_draft(scene.draft.set_take(column, attr, take))
     return Change(f"change what “{column}” takes", work, column=column)
 
 

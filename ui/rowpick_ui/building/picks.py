@@ -10,10 +10,13 @@ from typing import TypeGuard
 from rowpick.document.nodes import Data, Element, Node, TreeNode, element_of, text_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.page import link_target
+from rowpick.extract.script_links import own_address
 from rowpick.infer.draft import Draft
 from rowpick.infer.paging import is_more_button, is_next_link, next_from_click, selector_for_control
+from rowpick.infer.subjects import subject_of
 from rowpick.infer.takes import takes_for
 from rowpick.recipe.edits import follow_column, free_name, remove_column, rename_column
+from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits, page_edits, step_edits
@@ -95,7 +98,7 @@ def _could_widen(node: TreeNode, selected: str | None, scene: Scene) -> str | No
 def _add_column(node: TreeNode, scene: Scene, instead_of: str | None = None) -> Change:
     draft, name = scene.draft.add_column(node)
     work = scene.with_draft(draft)
-    offers = _link_offers(node, scene)
+    offers = _link_offers(node, scene, draft.page.fields[name])
     if instead_of is not None:
         widen = Request(lambda _: _widen(instead_of, node, scene), infers=True)
         offers.append(Offer(f"Put it in “{shortened(instead_of, 20)}” instead", widen))
@@ -162,7 +165,7 @@ def _follow(node: TreeNode, scene: Scene) -> Change:
     if not links:
         raise RowpickError("That link does not lead to a web page.")
     element = element_of(node)
-    around = (a.get("href") for a in (element, *element.iterancestors("a"), *element.iter("a")))
+    around = map(own_address, (element, *element.iterancestors(), *element.iter("*")))
     clicked = (
         url
         for href in around
@@ -206,7 +209,7 @@ def _is_in_tree(node: Node | None) -> TypeGuard[TreeNode]:
 
 def _looks_the_same(node: TreeNode) -> set[Node]:
     """The node, and the wrappers that hold nothing else: a click cannot tell them apart."""
-    same: set[Node] = {node}
+    same: set[Node] = {node, subject_of(node)}
     if isinstance(node, Element):
         for outer in node.iterancestors():
             if len(outer) > 1 or any(piece.text.strip() for piece in text_nodes(outer)):
@@ -215,13 +218,14 @@ def _looks_the_same(node: TreeNode) -> set[Node]:
     return same
 
 
-def _link_offers(node: TreeNode, scene: Scene) -> list[Offer]:
-    link = next((take for take in takes_for(node, scene.document) if take.attr == "href"), None)
+def _link_offers(node: TreeNode, scene: Scene, *added: Field) -> list[Offer]:
+    takes = takes_for(node, scene.document)
+    link = next((each for each in takes if each.attr == "href" or each.take == "link"), None)
     if link is None:
         return []
-    fields, offers = scene.page.fields.values(), []
+    fields, offers = [*scene.page.fields.values(), *added], []
     if _DOCUMENT.search(link.sample) and not any(field.download for field in fields):
         offers.append(Offer("Download the files", Request(partial(_download, node), infers=True)))
-    if not any(field.attr == "href" for field in fields):
+    if not any(field.is_link for field in fields):
         offers.append(Offer("Add its link too", Request(partial(_add_link, node), infers=True)))
     return offers

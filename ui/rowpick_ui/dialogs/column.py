@@ -82,6 +82,7 @@ class _ColumnDialog:
         self._steps: list[_CleanupRow] = []
         self._step_list = down(spacing=4)
         self._type, self._keep = choice(TYPE_CAPTIONS, field.type), choice(_KEEPS, field.keep)
+        self._keep.setEnabled(field.attr is None and field.take in (None, "whole"))
         self._locale = choice(
             {field.locale or "": field.locale or ""} | _LOCALES, field.locale or ""
         )
@@ -131,7 +132,8 @@ class _ColumnDialog:
             regex=self._regex.text() or None,
             type=kind,
             locale=(locale or None) if kind != "text" else None,
-            keep=self._keep.currentData(),
+            keep=(keep := self._keep.currentData()),
+            take=None if keep else self._field.take,
             many=self._many.isChecked(),
             download=self._download.isChecked() and (self._name.text().strip() or True),
         )

@@ -8,7 +8,8 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QWidget
 
 from rowpick.document.selectors import Selector
-from rowpick.recipe.fields import Field
+from rowpick.infer.takes import TAKE_LABELS
+from rowpick.recipe.fields import Field, Taken
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits
 from rowpick_ui.building.marks import column_number
@@ -29,7 +30,7 @@ from rowpick_ui.look.widgets import (
 )
 from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
 
-_TAKE_LABELS = {None: "Text", "href": "Link", "src": "Image"}
+_ATTRIBUTE_LABELS = {None: "Text", "href": "Link", "src": "Image"}
 
 
 class ColumnCard(QFrame):
@@ -50,6 +51,7 @@ class ColumnCard(QFrame):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.take.setAccessibleName("What the column takes")
+        self._takes: list[tuple[str | None, Taken | None]] = []
         self.type = QComboBox()
         self.type.setAccessibleName("The column’s type")
         for kind, caption in TYPE_CAPTIONS.items():
@@ -159,15 +161,18 @@ class ColumnCard(QFrame):
 
     def _show_takes(self, field: Field, facts: ColumnFacts | None) -> None:
         captions = {
-            take.attr: f"{take.label}: {shortened(take.sample, 60)}" if take.sample else take.label
-            for take in (facts.takes if facts else ())
+            (each.attr, each.take): f"{each.label}: {shortened(each.sample, 60)}"
+            if each.sample
+            else each.label
+            for each in (facts.takes if facts else ())
         }
-        captions.setdefault(field.attr, _TAKE_LABELS.get(field.attr, field.attr or ""))
+        own = TAKE_LABELS[field.take] if field.take else _ATTRIBUTE_LABELS.get(field.attr)
+        captions.setdefault((field.attr, field.take), own or field.attr or "")
         if list(captions.values()) != [self.take.itemText(n) for n in range(self.take.count())]:
             self.take.clear()
-            for attr, caption in captions.items():
-                self.take.addItem(caption, attr)
-        self.take.setCurrentIndex(list(captions).index(field.attr))
+            self.take.addItems(list(captions.values()))
+        self._takes = list(captions)
+        self.take.setCurrentIndex(self._takes.index((field.attr, field.take)))
         self.take.setEnabled(len(captions) > 1)
 
     def _set_selector(self, position: int, selector: Selector, scene: Scene) -> Change:
@@ -188,7 +193,7 @@ class ColumnCard(QFrame):
             self._edit(column_edits.set_field, field)
 
     def _choose_take(self) -> None:
-        self._infer(column_edits.set_take, self.take.currentData())
+        self._infer(column_edits.set_take, *self._takes[self.take.currentIndex()])
 
     def _ask_for_alternatives(self) -> None:
         self.alternatives_wanted.emit(self.column, self.selectors[0])

@@ -2,7 +2,8 @@
 // in the page.
 (() => {
   const { taken } = rowpick;
-  const PICTURES = new Set(["img", "svg", "video", "canvas", "iframe", "input", "select"]);
+  const PICTURES = new Set(["img", "svg", "video", "canvas", "iframe"]);
+  const FIELDS = new Set(["input", "select", "textarea", "progress", "meter"]);
   const LABELS = new Set(["b", "strong", "label", "dt", "th"]);
   const LONGEST_LINE = 120;
 
@@ -72,6 +73,15 @@
 
   const isOpaque = (element) => getComputedStyle(element).backgroundColor.startsWith("rgb(");
 
+  // An icon font's glyph or a background picture, in an element that has no words.
+  function isDrawn(element) {
+    if (element === document.body || element === document.documentElement) return false;
+    if (element.textContent.trim()) return false;
+    const glyph = getComputedStyle(element, "::before").content;
+    const { backgroundImage, maskImage } = getComputedStyle(element);
+    return /^"[^"]/.test(glyph) || `${backgroundImage} ${maskImage}`.includes("url(");
+  }
+
   function layersAt(root, x, y) {
     const own = root.elementsFromPoint(x, y).filter((layer) => layer.getRootNode() === root);
     return own.flatMap((each) => [
@@ -87,7 +97,8 @@
       const element = layer.closest("svg") ?? layer;
       const text = textAt(element, x, y);
       if (text) return standsAlone(text) ? text : element;
-      if (PICTURES.has(element.localName)) return element;
+      if (PICTURES.has(element.localName) || FIELDS.has(element.localName)) return element;
+      if (isDrawn(element)) return element;
       if (isOpaque(element)) break;
     }
     const top = layers[0];

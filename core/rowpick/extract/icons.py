@@ -1,0 +1,143 @@
+"""What an icon or a flag is called."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from rowpick.document.html import styles_of
+from rowpick.document.nodes import Element
+from rowpick.document.styles.hiding import Hiding
+from rowpick.document.text import collapse, is_hidden, visible_text
+from rowpick.extract.tooltips import tooltips_of
+
+FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-?reader", re.IGNORECASE)
+
+# Any other family shows itself by standing beside its member, as in `status status-open`.
+_FAMILY = re.compile(
+    r"(?:[\w-]*(?:icons?|flags?)|ico|fa|fi|bi|mdi|ri|ti|la|bx[sl]?|ph|pi|ion|lucide)[-_]+(?=\w)",
+    re.IGNORECASE,
+)
+_MANNER = re.compile(
+    r"\d*x?[sl]|sm|md|lg|\d+(x|px)|small|medium|large|big|fw|li|solid|regular|light|thin|brands"
+    r"|duotone|sharp|spin|pulse|border|inverse|squared|rounded|white|inline|left|right|icon"
+    r"|wrap(per)?|container|(rotate|flip|pull|stack|size|colou?r)-.*",
+    re.IGNORECASE,
+)
+_NAMING_ATTRIBUTES = ("data-icon", "data-feather", "data-lucide", "icon")
+_PRIVATE_GLYPHS = re.compile("[\ue000-\uf8ff]")
+_ELEMENTS_SEARCHED = 30
+_LEVELS_SEARCHED = 2
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def name_of(element: Element) -> str | None:
+    """Its words if it has any, since a column of icons often has words in some rows."""
+    text = visible_text(element)
+    if has_words(text):
+        return text
+    glyphs = collapse(_PRIVATE_GLYPHS.sub("", text))
+    return label_of_icon(element) or glyphs or _name_in_markup(element)
+
+
+def label_of_icon(element: Element) -> str | None:
+    """The name that the page gives it for people. Several icons give all their names."""
+    if labels := list(dict.fromkeys(_labels_in(element))):
+        return ", ".join(labels)
+    for each in (element, *_wrappers(element)):
+        if label := _own_label(each) or _unseen_words(each):
+            return label
+    return None
+
+
+def naming_class(element: Element) -> tuple[str, str] | None:
+    """The class that says which icon it is, as its family and its name: `flag-` and `de`."""
+    classes = element.get("class", "").split()
+    found = []
+    for name in classes:
+        stems = (re.match(rf"{re.escape(other)}[-_]+(?=\w)", name) for other in classes)
+        families = [each[0] for each in (_FAMILY.match(name), *stems) if each]
+        if families and "__" not in (family := max(families, key=len))[-2:]:
+            member = name.removeprefix(family)
+            # Some countries' codes are also sizes: Moldova is `md`.
+            is_country = len(member) == 2 and re.search("flag|^fi-", family) is not None
+            if is_country or not _MANNER.fullmatch(member):
+                found.append((family, member))
+    return min(found, key=lambda pair: not _FAMILY.match("".join(pair)), default=None)
+
+
+def _labels_in(element: Element) -> Iterator[str]:
+    pending, passed = [element], 0
+    while pending and (passed := passed + 1) <= _ELEMENTS_SEARCHED:
+        each = pending.pop()
+        # A link's tooltip says where it leads, and that of the icon in it what the icon means.
+        if (label := _own_label(each)) and not (
+            each.tag == "a" and each.find("img[@alt]") is not None
+        ):
+            yield label
+        else:
+            pending += reversed([child for child in each.iterchildren("*") if not is_hidden(child)])
+
+
+def _own_label(element: Element) -> str | None:
+    if element.tag in ("td", "th"):
+        # A cell's other labels repeat its header, for narrow screens.
+        return collapse(element.get("title", "")) or None
+    labels = chain(
+        (element.get("aria-label", ""), element.get("alt", "")),
+        (element.findtext("title", "") if element.tag == "svg" else "",),
+        tooltips_of(element),
+    )
+    return next(filter(None, map(collapse, labels)), None)
+
+
+def _wrappers(element: Element) -> Iterator[Element]:
+    """The elements around it that hold nothing else to see."""
+    for outer in islice(element.iterancestors(), _LEVELS_SEARCHED):
+        others = [each for each in outer.iterchildren("*") if each is not element]
+        bare_texts = (outer.text, *(child.tail for child in outer))
+        if not all(map(_is_unseen, others)) or any(collapse(text or "") for text in bare_texts):
+            return
+        yield outer
+        element = outer
+
+
+def _unseen_words(element: Element) -> str | None:
+    """Text for screen readers, in the element or just after it."""
+    after = None if collapse(element.tail or "") else next(element.itersiblings("*"), None)
+    for each in chain(islice(element.iterdescendants("*"), _ELEMENTS_SEARCHED), [after]):
+        words = visible_text(each) if each is not None and _is_read_aloud(each) else ""
+        if any(map(str.isalpha, words)):
+            return words
+    return None
+
+
+def _is_read_aloud(element: Element) -> bool:
+    """And is no sort key or label for narrow screens, which are not displayed at all."""
+    is_named_so = FOR_SCREEN_READERS.search(element.get("class", "")) is not None
+    return is_named_so or styles_of(element).hiding(element) is Hiding.UNSEEN
+
+
+def _is_unseen(element: Element) -> bool:
+    return is_hidden(element) or _is_read_aloud(element)
+
+
+def _name_in_markup(element: Element, levels: int = 4) -> str | None:
+    """The innermost name, since the classes of an icon's wrappers are about its place."""
+    children = islice(element.iterchildren("*"), 8 if levels else 0)
+    names = [_name_in_markup(child, levels - 1) for child in children if not is_hidden(child)]
+    return ", ".join(dict.fromkeys(filter(None, names))) or _own_name_in_markup(element)
+
+
+def _own_name_in_markup(element: Element) -> str | None:
+    if element.tag == "use":
+        symbol = (element.get("href") or element.get("xlink:href") or "").partition("#")[2]
+        family = _FAMILY.match(symbol)
+        return symbol.removeprefix(family[0] if family else "") or None
+    names = (*_NAMING_ATTRIBUTES, *(["name"] if str(element.tag).endswith("-icon") else []))
+    if stated := next(filter(None, map(element.get, names)), None):
+        return collapse(stated)
+    found = naming_class(element)
+    return found[1] if found else None

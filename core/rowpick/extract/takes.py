@@ -1,0 +1,34 @@
+"""What a field's `take` gives: the values of an element that are not its text."""
+
+from collections.abc import Callable
+
+from rowpick.document.nodes import Document, Element, Json
+from rowpick.document.text import visible_text
+from rowpick.extract.controls import field_value, is_ticked
+from rowpick.extract.icons import name_of
+from rowpick.extract.pictures import picture_in
+from rowpick.extract.ratings import read_rating
+from rowpick.extract.script_links import address_near
+from rowpick.extract.tooltips import unshortened
+from rowpick.recipe.fields import Taken
+
+_READERS: dict[Taken, Callable[[Element], Json]] = {
+    "whole": lambda element: unshortened(visible_text(element), element),
+    "link": address_near,
+    "picture": picture_in,
+    "name": name_of,
+    "rating": read_rating,
+    "value": field_value,
+    "ticked": is_ticked,
+}
+
+
+def taken(take: Taken, element: Element, document: Document) -> Json:
+    """Null where the element has nothing of that kind. Addresses come out absolute.
+
+    Raises `UnconvertedError` where it could be read in two ways.
+    """
+    value = _READERS[take](element)
+    if take in ("link", "picture") and isinstance(value, str):
+        return document.absolute(value) or value
+    return value
