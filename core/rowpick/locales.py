@@ -9,6 +9,8 @@ from rowpick.errors import WrongInput
 if TYPE_CHECKING:
     from babel import Locale
 
+_COMMAS = str.maketrans("،⹁", ",,")
+
 
 @cache
 def locale_of(tag: str | None) -> "Locale | None":
@@ -39,7 +41,7 @@ def separators(tag: str | None) -> tuple[str, str] | None:
     if (locale := locale_of(tag)) is None:
         return None
     symbols = locale.number_symbols["latn"]
-    return symbols["decimal"].replace("،", ","), symbols["group"].replace("،", ",")
+    return symbols["decimal"].translate(_COMMAS), symbols["group"].translate(_COMMAS)
 
 
 @cache

@@ -1,6 +1,7 @@
 """One spelling for the digits, dashes and spaces that every script has its own forms of."""
 
 import re
+import string
 import unicodedata
 from functools import lru_cache
 
@@ -20,6 +21,7 @@ _USUAL = {
     "˗": "−",
     "٬": "'",
     "،": ",",
+    "⹁": ",",
     "٪": "%",
     "〜": "~",
 }
@@ -61,7 +63,7 @@ def joins(one: str, other: str) -> bool:
 
 def first_word(text: str) -> str:
     """Empty unless the text begins with a letter of a script that spaces its words."""
-    end = 0
+    end = len(text) - len(text.lstrip(string.ascii_letters))
     while end < len(text) and _is_in_a_word(text[end]):
         end += 1
     return text[:end]
@@ -71,5 +73,6 @@ def last_word(text: str) -> str:
     return first_word(text[::-1])[::-1]
 
 
+@lru_cache(maxsize=4096)
 def _is_in_a_word(character: str) -> bool:
     return unicodedata.category(character)[0] in "LM" and not is_unspaced(character)

@@ -46,7 +46,7 @@ def _is_a_suffix(word: str, after: str, before: str, locale: str | None) -> bool
     ):
         return True
     if sign:
-        return len(word) > 1
+        return len(word) > 1 and not sign.isalpha()
     units = {lower(unit) for tag in ("en", locale) for unit in units_of(tag)}
     return lower(word) in units or word in ("X", "ST", "ND", "TH") or len(word) > 2
 

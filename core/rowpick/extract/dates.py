@@ -18,6 +18,10 @@ from rowpick.extract.zones import Zone, spelled_zone, zone_at_the_time
 _LONGEST_TEXT = 2000
 _ISO = re.compile(r"(?:19|20)\d\d-\d\d-\d\d(T\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
 _ISO_T = re.compile(rf"(?<={DAY})[tT](?=\d)")
+_UNKNOWN_MONTH = re.compile(
+    rf"(?<![\w.,])\d\d?{ORDINAL} (?:de )?{LETTER}[^\d ]{{2,}}(?: [^\d ]+)?"
+    r" (?:1[349]|2[05]|57)\d\d\b"
+)
 _TIMESTAMP = re.compile(r"1\d{9}(\d{3})?")
 _COUNT_OF_DAYS = re.compile(r"[2-6]\d{4}([.,]\d+)?")
 # After a time with seconds, a "T" or a space of its own, "-05:00" is an offset and no range.
@@ -118,7 +122,7 @@ def _without_a_day(text: str, locale: str | None, now: datetime) -> Reading | No
     if re.search(rf"\d\D{{0,8}}{month}", text) or re.search(rf"{month} ?\d", text):
         advice = 'add it with a "template" clean-up, or take the part with one date'
         raise unclear(f"has no year, or several days: {advice}")
-    if re.search(rf"(?<![\d.,])\d\d?{ORDINAL} {LETTER}\D{{1,24}} (?:1[349]|2[05]|57)\d\d\b", text):
+    if _UNKNOWN_MONTH.search(text):
         raise unclear('has a month of another language or calendar: set the column\'s "locale"')
     return None
 

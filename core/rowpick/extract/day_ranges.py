@@ -14,9 +14,9 @@ _SIGNS = r"[-–—−~/&+]"
 _PART = rf"(?<![\d.,:/#$€£])(\d\d?)(?:[./-]\d\d?)?{ORDINAL}(?: ?[日일])?"
 _EARLIER = re.compile(rf"{_PART},? ?(?:({_SIGNS})|(,)|((?: {LETTER}[\w/.]*){{1,2}}))? ?{DAY}")
 _LATER = re.compile(
-    rf"{DAY}\.? ?(?:{_SIGNS}(?: \w+\.?,)?|[至到、]|から|부터|,| {LETTER}{{1,7}} ) ?"
+    rf"{DAY}[^ -~]?\.? ?(?:{_SIGNS}(?: \w+\.?,)?|[至到、]|から|부터|,| {LETTER}{{1,7}} ) ?"
     rf"(?:\d\d? ?[月월] ?)?\d\d?(?:[/-]\d\d?|\.\d\d?\.)?"
-    rf"(?:{ORDINAL} ?$|\)| ?[日일号]|(?:st|nd|rd|th)\b)"
+    rf"(?:{ORDINAL}[^ -~]? ?$|\)| ?[日일号]|(?:st|nd|rd|th)\b)"
 )
 _ENGLISH_JOINS = re.compile(r"(?:to|and|or|till?|until|thru|through)(?: the)?")
 _USUAL_JOIN, _LONGEST_JOIN = 3, 6
@@ -53,10 +53,11 @@ def without_weekdays(text: str, locale: str | None) -> str:
 
 def _follows_a_month(rest: str, locale: str | None) -> bool:
     """Many languages put words or letters between a day and its month."""
-    start = re.search(rf"\d\D{{0,5}}?(\S+(?: \S)?) ?[-–] ?{DAY}", rest)
+    start = re.search(rf"\d\D{{1,30}}[-–] ?{DAY}", rest)
     if start is None or (locale or "en").startswith("en"):
         return False
-    return any(name in start[0] for name in month_numbers(locale))
+    is_unbounded = any(name in start[0] for name in month_numbers(locale) if not name.isascii())
+    return is_unbounded or re.search(month_pattern(locale), start[0]) is not None
 
 
 @cache

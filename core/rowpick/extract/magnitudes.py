@@ -94,9 +94,11 @@ def _worded(text: str, setting: Setting) -> tuple[int, str]:
 def _longest(text: str, locale: str | None, *tables: Words) -> tuple[str, str] | None:
     """The word as it is written, and what follows it."""
     text = text.lstrip()
-    for end in range(min(len(text), _LONGEST_WORD), 0, -1):
+    small = lower(text[:_LONGEST_WORD])
+    ends = [end for end in range(len(small), 0, -1) for table in tables if small[:end] in table]
+    for end in ends:
         word, rest = text[:end], text[end:]
-        if not any(not each.leads for table in tables for each in table.get(lower(word), ())):
+        if all(each.leads for table in tables for each in table.get(small[:end], ())):
             continue
         if (len(word) > _LONGEST_SYMBOL or word[1:] == "d") and re.match(r"s\b", rest):
             return word, rest[1:]

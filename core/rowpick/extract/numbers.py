@@ -104,7 +104,7 @@ def _meant(found: list[re.Match[str]], locale: str | None) -> list[int]:
     text = found[0].string
     gaps = [text[one.end() : other.start()] for one, other in pairwise(found)]
     for (one, other), gap in zip(pairwise(found), gaps, strict=True):
-        is_cut = gap == " " and not _FRACTION.search(one[0]) and other[0].isdecimal()
+        is_cut = gap == " " and _could_be_cut(one, other, locale)
         is_a_discount = gap in (" ", " -", " −") and text[other.end() :].lstrip()[:1] == "%"
         if (is_cut or _JOINING.fullmatch(gap.lower())) and not is_a_discount:
             raise several("numbers")
@@ -122,6 +122,13 @@ def _meant(found: list[re.Match[str]], locale: str | None) -> list[int]:
     raise several("numbers")
 
 
+def _could_be_cut(one: re.Match[str], other: re.Match[str], locale: str | None) -> bool:
+    """Whether two numbers with a space between may be one, unlike those of "Size 42 19.99"."""
+    before = one.string[: one.start()].rstrip()
+    has_a_label = before[-1:].isalpha() and not sign_ending(before, locale)
+    return not _FRACTION.search(one[0]) and (other[0].isdecimal() or not has_a_label)
+
+
 def _check_is_whole(
     found: list[re.Match[str]], gaps: list[str], prices: list[int], locale: str | None
 ) -> None:
@@ -130,7 +137,8 @@ def _check_is_whole(
         if (place in prices) == (place + 1 in prices):
             continue
         if place + 1 in prices and sign_ending(gap.rstrip(), locale):
-            if gap[0] in "-–":
+            # "Pack of 6 - £12" is no range, as "6-£12" and "6 to £12" are.
+            if re.match(r"[-–]| to \W", gap):
                 raise several("numbers")
             continue
         size, _ = size_after(gap, Setting(locale, sign="", has_fraction=True, is_long=False))

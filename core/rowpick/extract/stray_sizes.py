@@ -23,13 +23,13 @@ def check_is_no_size(text: str, is_money: bool, has_fraction: bool, locale: str 
         raise either_size(word)
     if not word or (is_unit(word, locale) and rest[:1] != "."):
         return
-    known = (*words_of(locale), *english_words())
+    known = [each for each in (*words_of(locale), *english_words()) if each[0] == key[0]]
     # Little else stands between an amount and its currency, as in "3 mdr kr".
     is_short = len(word) <= _LONGEST_ABBREVIATION and not sign_starting(text.lstrip(), locale)
     is_between = is_short and sign_starting(rest.lstrip(". "), locale)
-    if is_between and any(each[0] == key[0] for each in known):
+    if is_between and known:
         raise either_size(word)
-    if len(key) <= 2 or is_unit(word, locale):
+    if not known or len(key) <= 2 or is_unit(word, locale):
         return
     # Some are cut from a size's word, as "bil" is, and some are grown, as "milionach" is.
     may_be_cut = is_money or has_fraction or rest[:1] in "."

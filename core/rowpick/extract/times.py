@@ -137,5 +137,5 @@ def _pattern(tags: Tags) -> re.Pattern[str]:
     lead = rf"(?:(?<!{SPACED_LETTER}|\d)(?<!\d ){not_english}(?P<lead>{leading})\.?,? ?)?"
     # In "12:30 am 3. Mai", "am" is the German for "on".
     not_on = rf"(?! am [^{DAY}]*{DAY})" * (tags[0] or "").startswith("de")
-    trail = rf"(?P<trail>{not_on}(?: ?(?:{trailing})|(?<=:\d\d)[ap])(?!{SPACED_LETTER})\.?)?"
+    trail = rf"(?P<trail>{not_on}(?:\.? ?(?:{trailing})|(?<=:\d\d)[ap])(?!{SPACED_LETTER})\.?)?"
     return re.compile(lead + _CLOCK + trail)

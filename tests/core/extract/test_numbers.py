@@ -45,7 +45,8 @@ READ = """
     en: 5/5 = 5 | $5 $5 = 5 | 129,00 € (-15%) = 129 | £9 -15% = 9 | 3 T-shirts = 3 | 5 kW = 5
     en: Only 3 left! = 3 | 5 to go = 5 | $10 off = 10 | 12 months = 12 | Pack of 6 - £12 = 12
     en: $(1.2) million = -1.2e6 | $(1.2)M = -1.2e6 | $1.2-million = 1.2e6 | $1.2mn = 1.2e6
-    en: $10 T-shirt = 10 | 3 parts per million = 3 | Size M $20 = 20 | 3 to go for £5 = 5
+    en: $10 T-shirt = 10 | 3 parts per million = 3 | Size M $20 = 20
+    en: Size 42 19.99 € = 19.99 | 3 to go for £5 = 5
     fr: 1,2 Mds € = 1.2e9 | 5 mn = 5
     en-GB: 5 m = 5 | 3 km = 3 | 100 m² = 100 | £5m = 5e6
 """
@@ -61,7 +62,8 @@ REFUSED = """
     en: 1.299 € | €1.299 | 1,250 TND | 10.20.300
     de: 1.234,56- | 6 Bio Eier | $1,299 | Größe 42 50 €
     es: $1,299 | $1.2B
-    en: (1.2) million | 1.2 (million) | 5 (in thousands) | €m 1.2 | $20 M/L | --5 | 6-£12 | 5 € M
+    en: (1.2) million | 1.2 (million) | 5 (in thousands) | €m 1.2 | $20 M/L | --5
+    en: DT1990PRO | 63 07,40 SEK | 6 to £12 | 6-£12 | 5 € M
     de: 45 T€ | 45 TEUR | TEUR 45 | k€ 45 | Mio. € 1,2
     sv: 3 mdr kr
     ru: 5 т.р. | 5к
