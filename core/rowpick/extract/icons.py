@@ -65,6 +65,11 @@ def naming_class(element: Element) -> tuple[str, str] | None:
             is_country = len(member) == 2 and re.search("flag|^fi-", family) is not None
             if is_country or not _MANNER.fullmatch(member):
                 found.append((family, member))
+    others = [name for name in classes if name not in ("flag", "icon")]
+    if "flag" not in classes:
+        others = [name for name in others if not _MANNER.fullmatch(name)]
+    if not found and len(others) == 1 and not {"flag", "icon"}.isdisjoint(classes):
+        return "", others[0]
     return min(found, key=lambda pair: not _FAMILY.match("".join(pair)), default=None)
 
 

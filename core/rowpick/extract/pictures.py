@@ -73,7 +73,8 @@ def _lazy_background(element: Element, name: str, value: str) -> str | None:
         return _in_style(value)
     is_background = name == "background" or _LAZY_BACKGROUND.fullmatch(name) is not None
     # On a whole card, `data-image` is a note for scripts, such as what to share.
-    is_lazy = _LAZY_IMAGE.fullmatch(name) and not len(element) and is_picture_file(value)
+    is_empty = not len(element) and not (element.text or "").strip()
+    is_lazy = is_empty and _LAZY_IMAGE.fullmatch(name) and is_picture_file(value)
     if not is_background and not is_lazy:
         return None
     if "url(" in value:

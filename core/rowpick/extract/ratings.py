@@ -27,6 +27,7 @@ _FILLER = re.compile(r"[-_]*((?<![a-z])(r|s|is|value|val|bubble))?[-_]*$")
 _VARIABLE = re.compile(r"--[\w-]*(?:rating|score|stars|value)\s*:\s*(\d+(?:\.\d+)?)\s*(?:;|$)")
 _BAR = re.compile(r"(?:^|;)\s*(?:width|--[\w-]+)\s*:\s*(\d+(?:\.\d+)?)%")
 _USUAL_STARS = 5
+_LONGEST_REMARK = 60
 _ELEMENTS_SEARCHED = 60
 _LEVELS_SEARCHED = 3
 
@@ -47,6 +48,9 @@ def read_rating(element: Element) -> int | float | None:
         # Stars that each carry their own number, or two ratings in one box, say nothing.
         if len(found := _found(read, parts)) == 1:
             return _tidy(found.pop())
+    outer = next(element.iterancestors(), element)
+    if stars_in(outer) == [element] and (lone := count_stars(outer)) is not None:
+        return _tidy(lone)
     text = visible_text(element)
     glyphs = count_glyphs(text)
     return _tidy(_in_words(text) if glyphs is None else glyphs)
@@ -66,19 +70,32 @@ def whole_rating(element: Element) -> Element:
     """The element around a star or a bar that is the rating as a whole, or else the element."""
     whole = inner = element
     for outer in islice(element.iterancestors(), _LEVELS_SEARCHED):
-        if not is_drawn(visible_text(inner)) or outer.tag in ("tr", "body"):
+        if outer.tag in ("tr", "body") or not is_drawn(visible_text(inner)):
             break
+        if is_labelled_rating(outer):
+            return outer
         stars = stars_in(outer)
-        is_marked = RATING_WORD.search(" ".join((outer.get("class", ""), *tooltips_of(outer))))
         is_snug = len(outer) <= 2 and is_drawn(visible_text(outer))
+        is_marked = RATING_WORD.search(outer.get("class", "")) is not None
         if (inner in stars and len(stars) > 1) or (is_marked and is_snug):
             whole = outer
         elif not is_snug:
             break
-        if whole is outer and (_in_label(outer) is not None or rating_classes(outer)):
+        if whole is outer and rating_classes(outer):
             break
         inner = outer
     return whole
+
+
+def is_labelled_rating(element: Element) -> bool:
+    """Whether its label states a rating that its few words, such as a count of votes, do not."""
+    labels = [
+        each for each in tooltips_of(element) if RATING_WORD.search(each) or " out of " in each
+    ]
+    stated = next((value for value in map(_in_words, labels) if value is not None), None)
+    if stated is None or len(text := visible_text(element)) > _LONGEST_REMARK:
+        return False
+    return is_drawn(_COUNT.sub("", text))
 
 
 def rating_classes(element: Element) -> list[str]:
@@ -105,9 +122,13 @@ def _parts(element: Element) -> list[Element]:
 
 
 def _found(read: Callable[[Element], float | None], parts: list[Element]) -> set[float]:
-    if (own := read(parts[0])) is not None:
-        return {own}
-    return {value for part in parts[1:] if (value := read(part)) is not None}
+    """The outermost parts that state a rating speak for those inside them."""
+    found: dict[Element, float] = {}
+    for part in parts:
+        is_spoken_for = bool(found) and any(each in found for each in part.iterancestors())
+        if not is_spoken_for and (value := read(part)) is not None:
+            found[part] = value
+    return set(found.values())
 
 
 def _tidy(value: float | None) -> int | float | None:
@@ -157,8 +178,15 @@ def _in_digits(text: str) -> str:
     return _AND_A_HALF.sub(r"\1.5", spelled)
 
 
+def _numbered_names(element: Element) -> list[str]:
+    """A picture of stars may have the number in its file's name."""
+    file = element.get("src", "").partition("?")[0].rpartition("/")[2].rpartition(".")[0]
+    is_numbered = RATING_WORD.search(file) and _class_number(file) is not None
+    return rating_classes(element) or ([file] if is_numbered else [])
+
+
 def _in_class(element: Element) -> float | None:
-    names = rating_classes(element)
+    names = _numbered_names(element)
     if len(names) != 1 or (found := _class_number(names[0])) is None:
         return None
     family, digits, tenths = found[1], found[2], found[3]
@@ -188,8 +216,10 @@ def _class_number(name: str) -> re.Match[str] | None:
 
 @lru_cache(maxsize=4)
 def _numbers_in_family(root: Element, family: str) -> frozenset[str]:
-    alike: list[Element] = root.xpath("//*[contains(@class, $family)]", family=family)
-    found = (_class_number(name) for each in alike for name in rating_classes(each))
+    alike: list[Element] = root.xpath(
+        "//*[contains(@class, $it) or contains(@src, $it)]", it=family
+    )
+    found = (_class_number(name) for each in alike for name in _numbered_names(each))
     return frozenset(each[2] for each in found if each and each[1] == family)
 
 

@@ -19,6 +19,7 @@ RATING_WORD = re.compile(
 )
 _GLYPHS = {"★": 1, "⭐": 1, "✭": 1, "✮": 1, "☆": 0, "✩": 0, "½": 0.5, "⯪": 0.5, "⯨": 0.5}
 _STAR = re.compile(r"star(?!t)|[★☆⭐✭✮✩⯪⯨]", re.IGNORECASE)
+_ALL_STARS = re.compile(r"stars[^/]*$|rating[^/]*$", re.IGNORECASE)
 _LIGATURE = re.compile(r"star(_\w+)?|grade")
 _EMPTY = frozenset(
     {"empty", "off", "outline", "border", "o", "far", "regular", "inactive", "unfilled", "☆", "✩"}
@@ -67,7 +68,7 @@ def count_glyphs(text: str) -> float | None:
 def count_stars(row: Element) -> float | None:
     """Stars fill up from the start, so of two looks the first is the full one."""
     looks = [_look(star) for star in stars_in(row)]
-    if not looks:
+    if not looks or (len(looks) == 1 and not _is_one_star(looks[0], row)):
         return None
     wholes = [look for look in looks if not _says(look, _HALF)]
     halves = (len(looks) - len(wholes)) / 2
@@ -114,6 +115,17 @@ def _stated_fullness(look: Look) -> int:
     return -1 if _says(look, _EMPTY) else int(_says(look, _FULL))
 
 
+def _is_one_star(look: Look, row: Element) -> bool:
+    """A lone element may as well be a sprite of all five, for something that nobody has rated."""
+    if any(_ALL_STARS.search(part) for part in look):
+        return False
+    is_picture = next(row.iter("img"), None) is not None
+    if is_picture or _says(look, _SOLID | _FULL | _HALF) or not look.isdisjoint(_GLYPHS):
+        return True
+    full, _ = _looks_on_page(row.getroottree().getroot(), str(row.tag), row.get("class"))
+    return look in full
+
+
 def _are_full(look: Look, row: Element) -> bool:
     """Where all the stars look alike, the page's other ratings show what that look means."""
     if stated := _stated_fullness(look):
@@ -141,7 +153,7 @@ def _looks_on_page(root: Element, tag: str, classes: str | None) -> tuple[set[Lo
             last, first = sorted((looks[-1], looks[0]), key=_stated_fullness)
             full.add(first)
             empty.add(last)
-        elif 0 < len(looks) < 5:
+        elif 1 < len(looks) < 5:
             # This page draws no empty stars.
             full.add(looks[0])
     return full, empty

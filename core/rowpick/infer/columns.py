@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain, islice
 from typing import NamedTuple
+from unicodedata import category
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
 from rowpick.errors import RowpickError
 from rowpick.extract.icons import label_of_icon
-from rowpick.extract.pictures import background_of, picture_attribute
+from rowpick.extract.pictures import own_picture, picture_attribute
 from rowpick.infer.layout import Clicks, Layout
 from rowpick.infer.names import is_price, name_for
 from rowpick.infer.neighbours import runs_of
@@ -65,11 +66,13 @@ def _with_examples(
     rows, fields = spread(layout.rows, _ROWS_READ), dict(fields)
     seen = [layout.values(field, rows) for field in fields.values()]
     for row, node, name, known, is_sign in examples:
+        if known is not None and known.take == "picture" and "image" in fields:
+            continue
         try:
             field = layout.field(Clicks((node,)), known)
         except RowpickError:
             continue
-        if field.from_ != "row" or (is_sign and not (fields and field.take in _OF_SIGNS)):
+        if field.from_ != "row" or (is_sign and not (fields and _reads_a_sign(field, node))):
             continue
         values = layout.values(field, rows)
         if not _is_informative(values, seen) or (field.take == "name" and _is_said(values, rows)):
@@ -81,6 +84,12 @@ def _with_examples(
         seen.append(values)
         fields[name] = field
     return fields
+
+
+def _reads_a_sign(field: Field, node: TreeNode) -> bool:
+    """Stars and ticks that are typed out are read as text. Punctuation is no value."""
+    is_symbol = any(category(each) == "So" for each in text_of(node))
+    return field.take in _OF_SIGNS or (field.take is None and is_symbol)
 
 
 def _is_said(names: list[str], rows: Sequence[Element]) -> bool:
@@ -146,9 +155,11 @@ def _texts_and_link(layout: Layout, rows: Sequence[Element]) -> Iterator[_Exampl
 
 
 def _pictures(rows: Sequence[Element]) -> Iterator[_Example]:
-    """The first image and the first background that are no icons."""
+    """The first image that is no icon and, in case that says nothing, the first background."""
     images = ((row, e) for row in rows[:5] for e in row.iter("img") if picture_attribute(e))
-    backgrounds = ((row, e) for row in rows[:5] for e in row.iter("*") if background_of(e))
+    backgrounds = (
+        (row, e) for row in rows[:5] for e in row.iter("*") if e.tag != "img" and own_picture(e)
+    )
     image = next((pair for pair in images if _is_photo(pair[1])), None)
     if image is not None:
         yield _Example(*image, known=Field(select="."))

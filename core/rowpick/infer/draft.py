@@ -11,6 +11,7 @@ from rowpick.extract.page import Row, extract
 from rowpick.extract.script_links import own_address
 from rowpick.extract.values import value_of
 from rowpick.infer.details import rank_on_page
+from rowpick.infer.forms import is_one_form
 from rowpick.infer.layout import FIRST_OF_SRCSET, Clicks, Layout
 from rowpick.infer.likeness import likeness, portrait
 from rowpick.infer.names import name_for, tidied
@@ -40,6 +41,9 @@ def infer_page(
         name: tuple(dict.fromkeys(map(subject_of, nodes))) for name, nodes in picks.items() if nodes
     }
     page = (None if single else list_for(document, list(columns.values()))) or PageType()
+    clicks = [node for nodes in columns.values() for node in nodes]
+    if len(clicks) == len(columns) and is_one_form(Layout(document, page).rows, clicks):
+        page = PageType()
     layout = Layout(document, page)
     return page.changed(fields={name: layout.field(Clicks(each)) for name, each in columns.items()})
 
@@ -297,6 +301,8 @@ class Draft:
         if page is None or (self.page.is_list and not columns):
             return self
         layout = Layout(self.document, page)
+        if not columns and is_one_form(layout.rows, [node]):
+            return self
         if columns and any(layout.row_of(each[0]) is None for each in (*columns, (node,))):
             return self
         return self._rebuilt(page)

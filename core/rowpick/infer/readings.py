@@ -16,7 +16,7 @@ from rowpick.extract.controls import (
 )
 from rowpick.extract.icons import has_words, label_of_icon, name_of
 from rowpick.extract.pictures import background_of, picture_in
-from rowpick.extract.ratings import is_rating, rating_of
+from rowpick.extract.ratings import is_labelled_rating, is_rating, rating_classes, rating_of
 from rowpick.extract.script_links import address_near
 from rowpick.extract.stars import count_glyphs, stars_in
 from rowpick.extract.tooltips import is_in_tooltip
@@ -85,6 +85,8 @@ def _beside_words(elements: list[Element]) -> Taken | None:
     if not has_own_text(first) and background_of(first) and first.tag not in HEADINGS:
         # A click on the words that lie over a picture would have landed on their own element.
         return "picture"
+    if is_labelled_rating(first):
+        return "rating"
     if controls_in(first) and _has_only_labels(first):
         return _of_controls(elements)
     if first.tag == "td" and any(is_wordless(e) and _is_named_icon(e) for e in elements):
@@ -99,7 +101,9 @@ def _without_words(elements: list[Element]) -> Taken | None:
     if _are_ratings(bare):
         return "rating"
     names = [name_of(each) for each in bare]
-    has_pictures = any(picture_in(e) or next(e.iter("img"), None) is not None for e in bare)
+    # An image whose address is a stand-in is yet to be loaded, unless a sprite draws an icon on it.
+    images = (image for each in bare for image in islice(each.iter("img"), 1))
+    has_pictures = any(map(picture_in, bare)) or not all(map(is_called_an_icon, images))
     if has_pictures and not _are_icons(bare):
         return "picture"
     if _are_links(bare, set(filter(None, names))):
@@ -147,7 +151,10 @@ def _are_ratings(elements: list[Element]) -> bool:
 
 def _is_mark(elements: list[Element]) -> bool:
     """A lone star, as on a favourite, is an icon."""
-    return all(len(each) == 1 and rating_of(each) in (0, 1) for each in elements)
+    return all(
+        len(each) <= 1 and not rating_classes(each) and rating_of(each) in (0, 1)
+        for each in elements
+    )
 
 
 def _is_named_icon(element: Element) -> bool:

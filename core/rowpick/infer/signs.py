@@ -6,18 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from rowpick.document.nodes import Element
+from rowpick.document.text import BLOCKS
 from rowpick.extract.controls import controls_in, is_button, kind_of_control
 from rowpick.extract.icons import has_words, label_of_icon, name_of
 from rowpick.extract.pictures import own_picture
-from rowpick.extract.ratings import is_rating, rating_of
+from rowpick.extract.ratings import is_labelled_rating, is_rating, rating_of
 from rowpick.infer.slots import Slot
 from rowpick.infer.subjects import is_wordless, subject_of
 from rowpick.infer.survey import kind
-from rowpick.infer.tree import is_shown, route
+from rowpick.infer.tree import is_shown, route, text_of
 
 _ELEMENTS_SEARCHED = 150
 _LEAST_FILLED = 0.15
 _MOST_WORDS = 6
+# Such an icon opens or closes something.
+_POINTER = re.compile("angle|caret|chevron")
 _FLAG = re.compile(r"flags?(?![a-z])|(?<!\S)fi-", re.IGNORECASE)
 
 
@@ -67,7 +70,7 @@ def _is_seen(element: Element) -> bool:
 
 
 def _is_sign(element: Element) -> bool:
-    if kind_of_control(element):
+    if kind_of_control(element) or is_labelled_rating(element):
         return True
     is_whole = element.tag == "svg" or not len(element)
     return (is_whole or _is_labelled(element)) and is_wordless(element)
@@ -97,11 +100,20 @@ def _is_telling(signs: list[Element], rows: int, *, is_alone: bool) -> bool:
     if first.tag == "a" or (next(first.iterancestors("a"), None) is not None and not is_alone):
         return False
     labels = [label for label in map(label_of_icon, signs) if label]
-    if not labels:
-        # Icons in front of a row's details change places where a row lacks one of them.
-        return is_alone and len(set(map(name_of, signs)) - {None}) > 1
     is_badge = is_alone and len(signs) <= 0.7 * rows
+    if not labels:
+        names = {name for name in map(name_of, signs) if name and not _POINTER.match(name)}
+        # Icons in front of a row's details change places where a row lacks one of them.
+        is_tick = is_badge and bool(names) and not any(map(_introduces_words, signs))
+        return is_tick or (is_alone and len(names) > 1)
     return (len(set(labels)) > 1 or is_badge) and all(map(_is_a_name, labels))
+
+
+def _introduces_words(icon: Element) -> bool:
+    after = next(icon.itersiblings("*"), None)
+    is_inline = after is not None and after.tag not in BLOCKS
+    beside = text_of(after) if after is not None and is_inline else ""
+    return has_words((icon.tail or "") + beside) or next(icon.iterancestors("a"), None) is not None
 
 
 def _is_a_name(label: str) -> bool:

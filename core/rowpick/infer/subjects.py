@@ -6,8 +6,9 @@ from itertools import islice
 from rowpick.document.nodes import Element, TreeNode
 from rowpick.document.text import visible_text
 from rowpick.extract.controls import CONTROL_TAGS, controls_in, kind_of_control, radio_group
-from rowpick.extract.icons import has_words, naming_class
-from rowpick.extract.ratings import is_rating, rating_classes, whole_rating
+from rowpick.extract.icons import has_words, name_of, naming_class
+from rowpick.extract.pictures import background_of, picture_in
+from rowpick.extract.ratings import is_labelled_rating, is_rating, rating_classes, whole_rating
 from rowpick.extract.stars import is_drawn, stars_in
 from rowpick.infer.steps import Step, Test, tag_of
 
@@ -36,7 +37,13 @@ def subject_of(node: TreeNode) -> TreeNode:
         return control
     if is_rating(element) and (whole := whole_rating(element)) is not element:
         # With words beside the stars, such as a count of votes, the whole would be those words.
-        return whole if is_wordless(whole) else next(iter(stars_in(whole)), element)
+        is_clear = is_wordless(whole) or is_labelled_rating(whole)
+        return whole if is_clear else next(iter(stars_in(whole)), element)
+    if name_of(element) is None and picture_in(element) is None:
+        # It may be a shade that lies over a picture.
+        around = islice(element.iterancestors(), _LEVELS_SEARCHED - 1)
+        behind = (each for each in around if each.tag != "body" and background_of(each))
+        return element if element.tag == "td" else next(behind, element)
     return _cell_of_icon(element)
 
 
@@ -48,7 +55,7 @@ def is_choice(radio: Element) -> bool:
 def shows_by_markup(element: Element) -> bool:
     """Whether it is an icon or a rating, whose classes and labels are its value."""
     is_operated = element.tag in ("a", "button") or kind_of_control(element) is not None
-    return not is_operated and is_wordless(element)
+    return not is_operated and (is_wordless(element) or is_labelled_rating(element))
 
 
 def lasting_steps(element: Element, steps: list[Step]) -> list[Step]:

@@ -19,6 +19,7 @@ from rowpick.infer.survey import kind, overlap, survey_of
 from rowpick.infer.tree import content_of, route, spread, text_of, tree_nodes
 from rowpick.recipe.model import PageType
 from rowpick.repair.examples import Examples
+from rowpick.repair.wordless import only_place_for
 from rowpick.store.profiles import kind_of_value
 
 _ROWS_COMPARED = 12
@@ -63,6 +64,7 @@ def lookalikes(page: PageType, old: Document, new: Document) -> Examples:
     """A column that nothing clearly resembles is left out."""
     extraction = extract(page, old)
     in_rows = [n for n, f in page.fields.items() if page.is_list and f.from_ == "row"]
+    wordless = {n: f.take for n, f in page.fields.items() if f.take and f.take != "whole"}
     examples = Examples()
     if in_rows:
         columns = _old_columns(page, spread(extraction.rows, _ROWS_COMPARED), in_rows, old)
@@ -78,6 +80,9 @@ def lookalikes(page: PageType, old: Document, new: Document) -> Examples:
         if trials and max(merits) > 0:
             found, examples.rows = trials[merits.index(max(merits))]
             examples.cells = {name: dict(each.nodes.items()) for name, (_, each) in found.items()}
+    for name, take in wordless.items():
+        if name in in_rows and list(wordless.values()).count(take) == 1:
+            examples.cells[name] = only_place_for(take, spread(examples.rows, _ROWS_COMPARED))
     others = [name for name in page.fields if name not in in_rows]
     found = _assigned(_old_columns(page, extraction.rows[:1], others, old), {new.root: [new.root]})
     examples.cells |= {name: {None: each.nodes[new.root]} for name, (_, each) in found.items()}
@@ -97,7 +102,7 @@ def _old_columns(
             )
             for node in tree_nodes([row.cells[name].node] if row.cells[name].is_filled else []):
                 nodes[scope] = Attribute(element_of(node), column.attr) if column.attr else node
-        if nodes:
+        if nodes and column.take in (None, "whole"):
             columns[name] = _Column(nodes, len(rows) if old.root not in nodes else 1)
     return columns
 

@@ -8,6 +8,7 @@ from rowpick.infer.draft import Draft
 from rowpick.infer.proposals import propose_lists
 from rowpick.infer.takes import takes_for
 from rowpick.recipe.model import PageType
+from rowpick.repair.mending import mend_page
 from tests.support.pages import TREES, clicked, page_of, table_of
 
 SITE = "http://shop.test"
@@ -180,6 +181,32 @@ KINDS = {
         "p/i[4]",
         WHOLES,
     ),
+    "stars in a list": (
+        stars(
+            '<dd><i class="bi-star-fill"></i></dd>',
+            '<dd><i class="bi-star"></i></dd>',
+            around="<dl>@</dl>",
+        ),
+        "dl/dd[2]/i",
+        WHOLES,
+    ),
+    "rating's label around a count": (
+        written('<p aria-label="@ out of 5">★★★★★ <b>(12)</b></p>', HALVES),
+        "p",
+        HALVES,
+    ),
+    "rating in a file's name": (written('<img src="/stars-@.png">', WHOLES), "img", WHOLES),
+    "flag that a sprite draws": (
+        pairs('<img src="/blank.gif" class="flag flag-{}" alt="{}">', CODES, COUNTRIES),
+        "img",
+        COUNTRIES,
+    ),
+    "flag's code as a class": (written('<i class="@ flag"></i>', CODES), "i", CODES),
+    "background under a shade": (
+        written('<div style="background:url(/p/@.jpg)"><b></b></div>'),
+        "div/b",
+        PICTURES,
+    ),
     "typed value": (written('<input value="@">', COUNTRIES), "input", COUNTRIES),
     "text area": (written("<textarea>@</textarea>", COUNTRIES), "textarea", COUNTRIES),
     "box": ([f"<input type=checkbox {'checked' * each}>" for each in TICKS], "input", TICKS),
@@ -254,6 +281,7 @@ TOLD_BY_OTHER_ROWS = (
     "rating in percent",
     "rating in tenths",
     "icon's alt",
+    "stars in a list",
     "stars of which the full are marked",
     "stars in two colours",
 )
@@ -278,6 +306,22 @@ def test_stars_that_could_be_all_full_or_all_empty_are_refused():
     (row,) = extract(page, page_of(insides[3])).rows
     assert row.cells["value"].value is None
     assert row.cells["value"].flaws
+
+
+def test_what_nobody_has_rated_has_no_rating():
+    insides = written(
+        '<p class="stars @"></p>', ["stars-4", "", "stars-1", "stars-5", "", "stars-2"]
+    )
+    assert proposed(table(insides))["thing"] == [4, None, 1, 5, None, 2]
+    document = cards(insides)
+    assert table_of(clicked(document, value="//li/p"), document)["value"] == [
+        4,
+        None,
+        1,
+        5,
+        None,
+        2,
+    ]
 
 
 def test_a_page_of_ticks_finds_the_crosses_of_the_next():
@@ -389,6 +433,29 @@ def test_a_form_names_its_columns_and_gives_no_password():
         draft, _ = draft.add_column(node)
     right = {"supplier": ["Ash"], "size": ["Medium"], "town": [None], "word": [None]}
     assert table_of(draft.page, document) == right
+
+
+def test_the_lines_of_a_form_are_no_list():
+    line = "<div class=line><label for={0}>Your {0}</label><input id={0} name={0} value={1}></div>"
+    document = page_of("".join(pairs(line, ("name", "town", "trade"), ("Ada", "Ely", "Baker"))))
+    page = clicked(document, name="//input[@id='name']", town="//input[@id='town']")
+    assert table_of(page, document) == {"name": ["Ada"], "town": ["Ely"]}
+    draft, name = Draft(document, PageType()).add_column(select("#town", document)[0])
+    assert table_of(draft.page, document) == {name: ["Ely"]}
+
+
+@pytest.mark.parametrize("kind", ["background", "flag's title", "rating's label", "box"])
+@pytest.mark.parametrize("items", [" tree", " shrub"])
+def test_repair_finds_it_again_among_the_same_items_or_new_ones(kind, items):
+    insides, place, right = KINDS[kind]
+    rows = "".join(
+        pairs("<li><h3><b>{}@</b></h3><u>{}</u><p>From the north</p></li>", TREES, insides)
+    )
+    old = page_of(f"<ul>{rows}</ul>".replace("@", " tree"))
+    page = clicked(old, name="//b", value=f"//u/{place}")
+    page = page.with_field("value", page.fields["value"].changed(select="u > *"))
+    new = page_of(f"<ul>{rows}</ul>".replace("@", items).replace("u>", "s>"))
+    assert table_of(mend_page("list", page, old, new)[0], new)["value"] == right
 
 
 def test_a_column_changes_between_a_flags_name_and_its_picture():

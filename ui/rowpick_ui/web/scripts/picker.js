@@ -73,10 +73,13 @@
 
   const isOpaque = (element) => getComputedStyle(element).backgroundColor.startsWith("rgb(");
 
-  // An icon font's glyph or a background picture, in an element that has no words.
+  // An icon, a coloured dot or a background picture, in an element that has no words.
   function isDrawn(element) {
     if (element === document.body || element === document.documentElement) return false;
     if (element.textContent.trim()) return false;
+    // An empty link that is stretched over a card has a label too, but shows nothing.
+    if (element.matches(":is([title], [aria-label]):not(a, button)") || isOpaque(element))
+      return true;
     const glyph = getComputedStyle(element, "::before").content;
     const { backgroundImage, maskImage } = getComputedStyle(element);
     return /^"[^"]/.test(glyph) || `${backgroundImage} ${maskImage}`.includes("url(");
