@@ -17,6 +17,7 @@ _FAMILY = re.compile(
     r"(?:[\w-]*(?:icons?|flags?)|ico|fa|fi|bi|mdi|ri|ti|la|bx[sl]?|ph|pi|ion|lucide)[-_]+(?=\w)",
     re.IGNORECASE,
 )
+_JOINT = re.compile(r"[-_]+(?=\w)")
 _MANNER = re.compile(
     r"\d*x?[sl]|sm|md|lg|\d+(x|px)|small|medium|large|big|fw|li|solid|regular|light|thin|brands"
     r"|duotone|sharp|spin|pulse|border|inverse|squared|rounded|white|inline|left|right|icon"
@@ -57,8 +58,8 @@ def naming_class(element: Element) -> tuple[str, str] | None:
     classes = element.get("class", "").split()
     found = []
     for name in classes:
-        stems = (re.match(rf"{re.escape(other)}[-_]+(?=\w)", name) for other in classes)
-        families = [each[0] for each in (_FAMILY.match(name), *stems) if each]
+        joints = (_JOINT.match(name, len(other)) for other in classes if name.startswith(other))
+        families = [name[: each.end()] for each in (_FAMILY.match(name), *joints) if each]
         if families and "__" not in (family := max(families, key=len))[-2:]:
             member = name.removeprefix(family)
             # Some countries' codes are also sizes: Moldova is `md`.

@@ -29,6 +29,7 @@ _OTHER_PURPOSE = re.compile(
     r"|wish|action|endpoint|delete|remove"
 )
 _ELEMENTS_SEARCHED = 60
+_LONGEST_SCRIPT = 2000
 
 
 def leads_somewhere(link: Element) -> bool:
@@ -56,7 +57,7 @@ def scripted_address(element: Element) -> str | None:
     scripts = [element.get("onclick", ""), element.get("ondblclick", "")]
     if href.lower().startswith("javascript:"):
         scripts.append(href)
-    script = ";".join(filter(None, scripts))
+    script = ";".join(each for each in scripts if 0 < len(each) <= _LONGEST_SCRIPT)
     return _navigated_to(script) or _in_data(element) or _passed_to_a_function(script)
 
 

@@ -20,7 +20,7 @@ from rowpick.extract.ratings import is_labelled_rating, is_rating, rating_classe
 from rowpick.extract.script_links import address_near
 from rowpick.extract.stars import count_glyphs, stars_in
 from rowpick.extract.tooltips import is_in_tooltip
-from rowpick.infer.subjects import is_choice, is_wordless, subject_of
+from rowpick.infer.subjects import is_choice, is_dash, is_wordless, subject_of
 from rowpick.infer.tree import HEADINGS, has_own_text, is_shown, lineage, text_of
 from rowpick.infer.vocabulary import Sort, sort_of
 from rowpick.recipe.fields import Field, Taken
@@ -158,7 +158,8 @@ def _is_mark(elements: list[Element]) -> bool:
 
 
 def _is_named_icon(element: Element) -> bool:
-    if name_of(element) in (None, text_of(element)) or not any(map(is_shown, element)):
+    has_icon = any(map(is_shown, element)) and not is_dash(element)
+    if not has_icon or name_of(element) in (None, text_of(element)):
         return False
     return not picture_in(element) or _are_icons([element])
 

@@ -12,7 +12,7 @@ from rowpick.extract.icons import has_words, label_of_icon, name_of
 from rowpick.extract.pictures import own_picture
 from rowpick.extract.ratings import is_labelled_rating, is_rating, rating_of
 from rowpick.infer.slots import Slot
-from rowpick.infer.subjects import is_wordless, subject_of
+from rowpick.infer.subjects import is_dash, is_wordless, subject_of
 from rowpick.infer.survey import kind
 from rowpick.infer.tree import is_shown, route, text_of
 
@@ -72,6 +72,8 @@ def _is_seen(element: Element) -> bool:
 def _is_sign(element: Element) -> bool:
     if kind_of_control(element) or is_labelled_rating(element):
         return True
+    if is_dash(element):
+        return False
     is_whole = element.tag == "svg" or not len(element)
     return (is_whole or _is_labelled(element)) and is_wordless(element)
 

@@ -27,6 +27,11 @@ def is_wordless(element: Element) -> bool:
     return True
 
 
+def is_dash(element: Element) -> bool:
+    """It stands for a lack and is no icon, whatever it says to screen readers."""
+    return visible_text(element) in ("-", "–", "—")
+
+
 def subject_of(node: TreeNode) -> TreeNode:
     if not isinstance(node, Element):
         return node

@@ -89,6 +89,9 @@ def _is_worth_having(field: Field, values: list[str], example: Element) -> bool:
     if field.take is None:
         return field.attr is not None or bool(text_of(example))
     has_header = not _NO_HEADER.fullmatch(field.column or "")
+    is_first = next(example.itersiblings("*", preceding=True), None) is None
+    if field.take == "ticked" and is_first and "true" not in values:
+        return False
     is_operated = any(map(is_button, example.iter("*"))) and not controls_in(example)
     if is_operated and field.take == "name":
         return len(set(values)) > 1 and len(set(values)) <= len(values) / 2

@@ -92,7 +92,10 @@ def _source_to_take(element: Element, take: Taken) -> Element | None:
     if take == "rating":
         return element if is_rating(element) and rating_of(element) is not None else None
     if take == "whole":
-        return element if is_in_tooltip(text_of(element), element) else None
+        # A title may get its tooltip only on a page where it is too long.
+        is_title = element.tag in HEADINGS or link_near(element) is not None
+        text = text_of(element)
+        return element if text and (is_title or is_in_tooltip(text, element)) else None
     has_it = is_ticked(element) is not None if take == "ticked" else bool(controls_in(element))
     return element if has_it else None
 

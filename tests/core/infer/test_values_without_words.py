@@ -342,6 +342,15 @@ def test_a_column_of_icons_may_have_words_and_gaps():
     assert proposed(table(insides))["thing"] == ["Partly", "Yes", None, "No", "Soon", None]
 
 
+def test_boxes_for_choosing_rows_are_no_column_and_a_dash_is_no_icon():
+    lack = "<span>—</span><span class=aloud>No tags</span>"
+    line = "<tr><td><input type=checkbox><td>{} tree, from the old wood<td>{}<td>Hardy"
+    rows = "".join(pairs(line, TREES, ["tall", lack] * 3))
+    columns = proposed(page_of(f"{STYLE}<table><tr><th>All<th>Tree<th>Tags<th>Kind{rows}</table>"))
+    assert list(columns) == ["tree", "tags", "kind"]
+    assert columns["tags"] == ["tall", "—"] * 3
+
+
 def test_a_table_keeps_the_links_that_all_say_the_same_and_the_flags_beside_words():
     assert LINKS in proposed(table(written('<a href="/firm/@">PDF</a>'))).values()
     flags = pairs('<img src="/flags/{}.png" alt="{}"> Club', CODES, COUNTRIES)
