@@ -11,7 +11,7 @@ from pathlib import Path
 from price_parser import Price
 
 from rowpick.extract.flaws import UnconvertedError
-from rowpick.extract.numbers import read_number
+from rowpick.extract.numbers.amounts import read_number
 
 
 def ours(text, locale=None):

@@ -12,9 +12,9 @@ from zoneinfo import ZoneInfo
 
 from babel import Locale, dates, localedata, numbers
 
-from rowpick.extract.dates import read_date
+from rowpick.extract.dates.moments import read_date
 from rowpick.extract.flaws import UnconvertedError
-from rowpick.extract.numbers import read_number
+from rowpick.extract.numbers.amounts import read_number
 
 FETCHED = datetime(2026, 3, 10, 12, tzinfo=UTC)
 CURRENCIES = ["USD", "EUR", "GBP", "JPY", "INR", "IDR", "KWD", "CHF", "SEK", "BRL", "KRW", "TRY"]

@@ -3,6 +3,9 @@
 import json
 from base64 import b64encode
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
 from rowpick.recipe.placeholders import SECRET
 from rowpick.vault import secret_for
 from tests.support.site import Site, reply
@@ -104,17 +107,25 @@ def test_a_barred_page_is_said_to_be_even_while_browsing(user, site):
     user.wait_to_read("robots.txt")
 
 
-def test_a_suggested_type_shows_text_and_value_and_marks_what_does_not_convert(opened, site):
+def test_a_chosen_type_shows_text_and_value_and_marks_what_does_not_convert(opened, site):
     site["/"] = book_list(
         [("Emma", "1.299,00 €"), ("Kim", "6,50 €"), ("Nana", "7 €"), ("Walden", "On request")]
     )
     opened.window.commands.reload.trigger()
     opened.wait_for(lambda: len(opened.preview["title"]) == 4)
-    opened.press("These look like numbers")
+    assert opened.bench.builder.survey.columns["price"].suggested is None
+    box = opened.card("price").type
+    QTest.keyClick(box, Qt.Key.Key_Down)
+    opened.settle()
     assert opened.recipe.pages["list"].fields["price"].locale == "de"
     assert opened.preview["price"][::3] == ["1.299,00 €  →  1299", "⚠ “On request” holds no number"]
     opened.press("Use “title”")
     assert opened.recipe.key == ("title",)
+
+
+def test_a_type_that_loses_nothing_is_suggested(opened):
+    opened.press("These look like numbers")
+    assert opened.preview["price"][0] == "£4  →  4"
 
 
 def test_a_clean_up_needs_no_pattern(opened):

@@ -115,4 +115,5 @@ def _change_of_kind(before: ColumnProfile, now: ColumnProfile) -> str | None:
 def _treatment(recipe: Recipe, column: str) -> object:
     """The keys by which the user changes a column's kind on purpose."""
     fields = (page.fields[column] for page in recipe.pages.values() if column in page.fields)
-    return [(f.type, f.regex, f.clean, f.attr, f.many, f.keep, f.download, f.info) for f in fields]
+    keys = ("type", "regex", "clean", "attr", "take", "many", "keep", "download", "info")
+    return [tuple(getattr(each, key) for key in keys) for each in fields]

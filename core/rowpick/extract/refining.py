@@ -7,8 +7,8 @@ from functools import cache
 
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
-from rowpick.extract.currencies import read_currency
 from rowpick.extract.flaws import Flaw, UnconvertedError, lacking
+from rowpick.extract.numbers.currencies import read_currency
 from rowpick.plugins import value_function
 from rowpick.recipe.fields import Cleanup, Field
 from rowpick.recipe.patterns import find_pattern
@@ -58,14 +58,14 @@ def converted(
 @cache
 def _number_reader() -> Callable[..., int | float]:
     """The readers compile many patterns, which a recipe without their type need not wait for."""
-    from rowpick.extract.numbers import read_number
+    from rowpick.extract.numbers.amounts import read_number
 
     return read_number
 
 
 @cache
 def _date_reader() -> Callable[[str, str | None, datetime], str]:
-    from rowpick.extract.dates import read_date
+    from rowpick.extract.dates.moments import read_date
 
     return read_date
 

@@ -20,8 +20,8 @@ from rowpick.document.text import collapse, inner_html, paragraphs, visible_text
 from rowpick.extract.flaws import Flaw, UnconvertedError
 from rowpick.extract.hidden_matches import counting
 from rowpick.extract.refining import cleaned, converted
-from rowpick.extract.takes import taken
-from rowpick.extract.tooltips import unshortened
+from rowpick.extract.takes.taking import taken
+from rowpick.extract.takes.tooltips import unshortened
 from rowpick.recipe.fields import Field
 
 _ADDRESS_ATTRIBUTE = re.compile(

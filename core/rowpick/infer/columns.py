@@ -9,8 +9,8 @@ from unicodedata import category
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
 from rowpick.errors import RowpickError
-from rowpick.extract.icons import label_of_icon
-from rowpick.extract.pictures import own_picture, picture_attribute
+from rowpick.extract.takes.icons import label_of_icon
+from rowpick.extract.takes.pictures import own_picture, picture_attribute
 from rowpick.infer.layout import Clicks, Layout
 from rowpick.infer.names import is_price, name_for
 from rowpick.infer.neighbours import runs_of

@@ -8,7 +8,7 @@ from typing import Self
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Row, extract
-from rowpick.extract.script_links import own_address
+from rowpick.extract.takes.script_links import own_address
 from rowpick.extract.values import value_of
 from rowpick.infer.details import rank_on_page
 from rowpick.infer.forms import is_one_form

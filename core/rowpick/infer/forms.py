@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rowpick.document.nodes import Element, TreeNode
-from rowpick.extract.controls import controls_in, label_of_control
+from rowpick.extract.takes.controls import controls_in, label_of_control
 from rowpick.infer.tree import spread
 
 _ROWS_COMPARED = 12

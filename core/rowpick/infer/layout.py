@@ -9,8 +9,8 @@ from rowpick.document.nodes import Attribute, Document, Element, TreeNode
 from rowpick.document.selectors import Selector, select
 from rowpick.document.tables import TableRow, read_table
 from rowpick.errors import RowpickError
-from rowpick.extract.pictures import picture_attribute
 from rowpick.extract.refining import as_text
+from rowpick.extract.takes.pictures import picture_attribute
 from rowpick.extract.values import Cell, read_cell
 from rowpick.infer.cells import Pick, first_match, rank_in_rows
 from rowpick.infer.details import choose_on_page

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from rowpick.extract.currency_signs import is_local, is_official
-from rowpick.extract.dates import read_moment
-from rowpick.extract.day_ranges import without_weekdays
-from rowpick.extract.magnitude_words import units_of
-from rowpick.extract.numbers import Amount, read_amount
+from rowpick.extract.dates.day_ranges import without_weekdays
+from rowpick.extract.dates.moments import read_moment
+from rowpick.extract.numbers.amounts import Amount, read_amount
+from rowpick.extract.numbers.currency_signs import is_local, is_official
+from rowpick.extract.numbers.magnitude_words import units_of
 from rowpick.locales import dots_its_dates
 
 _EXACT_DIGITS = 15

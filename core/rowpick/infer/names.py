@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
-from rowpick.extract.controls import controls_in, kind_of_control, label_of_control
+from rowpick.extract.takes.controls import controls_in, kind_of_control, label_of_control
 from rowpick.infer.field_words import FIELD_WORDS, SYNONYMS, VAGUE_WORDS
 from rowpick.infer.labels import SURE, leading_label, nearest_label
 from rowpick.infer.likeness import is_struck

@@ -5,8 +5,8 @@ from itertools import islice
 from statistics import fmean
 
 from rowpick.document.nodes import Document, Element
-from rowpick.extract.pictures import background_of
-from rowpick.extract.script_links import leads_somewhere, scripted_address
+from rowpick.extract.takes.pictures import background_of
+from rowpick.extract.takes.script_links import leads_somewhere, scripted_address
 from rowpick.infer.columns import propose_columns
 from rowpick.infer.cousins import with_cousins
 from rowpick.infer.furniture import prominence

@@ -6,7 +6,7 @@ from itertools import islice
 
 from rowpick.document.nodes import Element, TextNode, TreeNode, element_of
 from rowpick.document.text import visible_text
-from rowpick.extract.controls import (
+from rowpick.extract.takes.controls import (
     CONTROL_TAGS,
     controls_in,
     field_value,
@@ -14,12 +14,12 @@ from rowpick.extract.controls import (
     kind_of_control,
     radio_group,
 )
-from rowpick.extract.icons import has_words, label_of_icon, name_of
-from rowpick.extract.pictures import background_of, picture_in
-from rowpick.extract.ratings import is_labelled_rating, is_rating, rating_classes, rating_of
-from rowpick.extract.script_links import address_near
-from rowpick.extract.stars import count_glyphs, stars_in
-from rowpick.extract.tooltips import is_in_tooltip
+from rowpick.extract.takes.icons import has_words, label_of_icon, name_of
+from rowpick.extract.takes.pictures import background_of, picture_in
+from rowpick.extract.takes.ratings import is_labelled_rating, is_rating, rating_classes, rating_of
+from rowpick.extract.takes.script_links import address_near
+from rowpick.extract.takes.stars import count_glyphs, stars_in
+from rowpick.extract.takes.tooltips import is_in_tooltip
 from rowpick.infer.subjects import is_choice, is_dash, is_wordless, subject_of
 from rowpick.infer.tree import HEADINGS, has_own_text, is_shown, lineage, text_of
 from rowpick.infer.vocabulary import Sort, sort_of

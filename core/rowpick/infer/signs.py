@@ -7,10 +7,10 @@ from itertools import islice
 
 from rowpick.document.nodes import Element
 from rowpick.document.text import BLOCKS
-from rowpick.extract.controls import controls_in, is_button, kind_of_control
-from rowpick.extract.icons import has_words, label_of_icon, name_of
-from rowpick.extract.pictures import own_picture
-from rowpick.extract.ratings import is_labelled_rating, is_rating, rating_of
+from rowpick.extract.takes.controls import controls_in, is_button, kind_of_control
+from rowpick.extract.takes.icons import has_words, label_of_icon, name_of
+from rowpick.extract.takes.pictures import own_picture
+from rowpick.extract.takes.ratings import is_labelled_rating, is_rating, rating_of
 from rowpick.infer.slots import Slot
 from rowpick.infer.subjects import is_dash, is_wordless, subject_of
 from rowpick.infer.survey import kind

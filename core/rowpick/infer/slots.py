@@ -8,7 +8,8 @@ from itertools import islice
 
 from rowpick.document.nodes import Element, TextNode, element_of, text_nodes
 from rowpick.document.text import BLOCKS
-from rowpick.extract.icons import FOR_SCREEN_READERS
+from rowpick.extract.takes.icons import FOR_SCREEN_READERS
+from rowpick.infer.split_prices import whole_price
 from rowpick.infer.steps import steps_for
 from rowpick.infer.survey import kind
 from rowpick.infer.tree import HEADINGS, Content, has_own_text, is_shown, lineage, route, text_of
@@ -45,7 +46,7 @@ class Slot:
     def is_compound(self) -> bool:
         """Whether it is no more than several values side by side."""
         _, node = self.example
-        if isinstance(node, TextNode) or self.is_series:
+        if isinstance(node, TextNode) or self.is_series or _is_split_price(node):
             return False
         while not has_own_text(node):
             parts = [child for child in node if _is_content(child) and text_of(child)]
@@ -125,12 +126,20 @@ def values_in(top: Element) -> Iterator[Content]:
     pending = [top]
     while pending:
         element = pending.pop()
+        if _is_split_price(element):
+            yield element
+            continue
         if _is_phrase(element):
             if re.search(r"\w", text_of(element)):
                 yield element
         else:
             yield from (text for text in text_nodes(element) if re.search(r"\w", text.text))
         pending += reversed([child for child in element if _is_content(child)])
+
+
+def _is_split_price(element: Element) -> bool:
+    parts = (child for child in element if is_shown(child) and len(child) < 3)
+    return 0 < len(element) < 6 and any(whole_price(each) is element for each in parts)
 
 
 def _is_phrase(element: Element) -> bool:

@@ -1,15 +1,21 @@
-"""What a click on something without words is aimed at: a star means its rating."""
+"""What a click is aimed at: a star means its rating, and cents mean their price."""
 
 import re
 from itertools import islice
 
 from rowpick.document.nodes import Element, TreeNode
 from rowpick.document.text import visible_text
-from rowpick.extract.controls import CONTROL_TAGS, controls_in, kind_of_control, radio_group
-from rowpick.extract.icons import has_words, name_of, naming_class
-from rowpick.extract.pictures import background_of, picture_in
-from rowpick.extract.ratings import is_labelled_rating, is_rating, rating_classes, whole_rating
-from rowpick.extract.stars import is_drawn, stars_in
+from rowpick.extract.takes.controls import CONTROL_TAGS, controls_in, kind_of_control, radio_group
+from rowpick.extract.takes.icons import has_words, name_of, naming_class
+from rowpick.extract.takes.pictures import background_of, picture_in
+from rowpick.extract.takes.ratings import (
+    is_labelled_rating,
+    is_rating,
+    rating_classes,
+    whole_rating,
+)
+from rowpick.extract.takes.stars import is_drawn, stars_in
+from rowpick.infer.split_prices import whole_price
 from rowpick.infer.steps import Step, Test, tag_of
 
 _LEVELS_SEARCHED = 3
@@ -33,6 +39,8 @@ def is_dash(element: Element) -> bool:
 
 
 def subject_of(node: TreeNode) -> TreeNode:
+    if (price := whole_price(node)) is not None:
+        return price
     if not isinstance(node, Element):
         return node
     element = next(node.iterancestors("svg"), node)

@@ -8,6 +8,7 @@ from rowpick.document.nodes import Document, Element
 from rowpick.document.text import visible_text
 from rowpick.infer.field_words import LABEL_WORDS, VAGUE_WORDS
 from rowpick.infer.steps import Step
+from rowpick.infer.tree import is_shown
 from rowpick.infer.vocabulary import kind_of, words_of
 
 Shape = frozenset[object]
@@ -59,7 +60,7 @@ class Survey:
     def size(self, element: Element) -> int:
         """How much text it shows."""
         if element not in self._sizes:
-            self._sizes[element] = len(visible_text(element))
+            self._sizes[element] = len(visible_text(element, hidden=is_shown))
         return self._sizes[element]
 
     @cached_property

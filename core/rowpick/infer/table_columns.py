@@ -7,9 +7,9 @@ from itertools import islice
 
 from rowpick.document.nodes import Attribute, Element
 from rowpick.errors import RowpickError
-from rowpick.extract.controls import controls_in, is_button
-from rowpick.extract.pictures import own_picture
-from rowpick.extract.script_links import own_address
+from rowpick.extract.takes.controls import controls_in, is_button
+from rowpick.extract.takes.pictures import own_picture
+from rowpick.extract.takes.script_links import own_address
 from rowpick.infer.layout import Clicks, Layout
 from rowpick.infer.names import tidied
 from rowpick.infer.readings import is_called_an_icon, is_echo, is_small

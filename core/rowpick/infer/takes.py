@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
-from rowpick.extract.controls import controls_in, is_ticked
-from rowpick.extract.icons import name_of
-from rowpick.extract.pictures import background_of, picture_attribute, picture_in
-from rowpick.extract.ratings import is_rating, rating_of
 from rowpick.extract.refining import as_text
-from rowpick.extract.script_links import (
+from rowpick.extract.takes.controls import controls_in, is_ticked
+from rowpick.extract.takes.icons import name_of
+from rowpick.extract.takes.pictures import background_of, picture_attribute, picture_in
+from rowpick.extract.takes.ratings import is_rating, rating_of
+from rowpick.extract.takes.script_links import (
     address_near,
     leads_somewhere,
     own_address,
     scripted_address,
 )
-from rowpick.extract.takes import taken
-from rowpick.extract.tooltips import is_in_tooltip
+from rowpick.extract.takes.taking import taken
+from rowpick.extract.takes.tooltips import is_in_tooltip
 from rowpick.extract.values import attribute_value
 from rowpick.infer.subjects import is_wordless
 from rowpick.infer.tree import HEADINGS, content_of, lineage, route, text_of

@@ -35,9 +35,7 @@ def suggest_type(
 ) -> Field | None:
     """None where the column is text, where a type would lose something, or where nothing settles
     how to read it."""
-    is_plain = field.type == "text" and not (
-        field.leads_on or field.info or field.attr in ("href", "src")
-    )
+    is_plain = field.type == "text" and not (field.leads_on or field.info or field.is_address)
     said = [text for text in texts if isinstance(text, str) and not says_nothing(text)]
     said = list(dict.fromkeys(said))
     if not is_plain or not said or _IDENTIFIER.search(name) or not all(map(_could_be_typed, said)):
@@ -117,7 +115,7 @@ def suggest_key(page: PageType, columns: Mapping[str, Sequence[Json]]) -> str | 
 
     def promise(name: str) -> int:
         column = page.fields.get(name)
-        is_link = column is not None and (column.attr == "href" or column.info == "url")
+        is_link = column is not None and (column.is_link or column.info == "url")
         return 3 * bool(_IDENTIFIER.search(name)) + 2 * is_link + (name in ("title", "name"))
 
     def is_unique(values: Sequence[Json]) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from rowpick.document.nodes import Element, TreeNode
-from rowpick.extract.pictures import own_picture
-from rowpick.extract.script_links import own_address
+from rowpick.extract.takes.pictures import own_picture
+from rowpick.extract.takes.script_links import own_address
 from rowpick.infer.readings import with_reading
 from rowpick.infer.signs import sign_slots
 from rowpick.recipe.fields import Field, Taken

@@ -12,9 +12,9 @@ from itertools import islice, product
 from rowpick.document.html import parse_html
 from rowpick.document.nodes import Json
 from rowpick.document.text import collapse, visible_text
-from rowpick.extract.dates import read_date
+from rowpick.extract.dates.moments import read_date
 from rowpick.extract.flaws import UnconvertedError
-from rowpick.extract.numbers import read_number
+from rowpick.extract.numbers.amounts import read_number
 from rowpick.extract.refining import as_text
 from rowpick.recipe.fields import Cleanup, Field
 from rowpick.sources.records import Records, jsonpath, name_of

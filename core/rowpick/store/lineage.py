@@ -76,7 +76,14 @@ def renamed(names: Sequence[str], old: Recipe, new: Recipe) -> list[str]:
 
 def _sources(recipe: Recipe) -> dict[str, object]:
     return {
-        name: (place, field.selectors, field.info, field.column, field.attr, field.regex)
+        name: (
+            place,
+            field.selectors,
+            field.info,
+            field.column,
+            field.attr or field.take,
+            field.regex,
+        )
         for place, page in enumerate(recipe.pages.values())
         for name, field in page.fields.items()
     }

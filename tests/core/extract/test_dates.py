@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from rowpick.extract.dates import read_date
+from rowpick.extract.dates.moments import read_date
 from rowpick.extract.flaws import UnconvertedError
 from tests.support.examples import by_locale
 

@@ -6,9 +6,9 @@ import pytest
 from babel.dates import format_date
 from babel.numbers import format_currency
 
-from rowpick.extract.dates import read_date
+from rowpick.extract.dates.moments import read_date
 from rowpick.extract.flaws import UnconvertedError
-from rowpick.extract.numbers import read_number
+from rowpick.extract.numbers.amounts import read_number
 from rowpick.infer.types import suggest_type
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType

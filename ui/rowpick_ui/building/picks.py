@@ -10,7 +10,7 @@ from typing import TypeGuard
 from rowpick.document.nodes import Data, Element, Node, TreeNode, element_of, text_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.page import link_target
-from rowpick.extract.script_links import own_address
+from rowpick.extract.takes.script_links import own_address
 from rowpick.infer.draft import Draft
 from rowpick.infer.paging import is_more_button, is_next_link, next_from_click, selector_for_control
 from rowpick.infer.subjects import subject_of

@@ -8,7 +8,7 @@ from itertools import islice
 
 from rowpick.document.nodes import Document, Element, Json
 from rowpick.extract.flaws import UnconvertedError
-from rowpick.extract.numbers import read_number
+from rowpick.extract.numbers.amounts import read_number
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import attribute_value
 from rowpick.infer.survey import kind

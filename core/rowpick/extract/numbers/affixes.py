@@ -5,11 +5,11 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rowpick.extract.codes import check_is_no_code
-from rowpick.extract.currency_signs import is_symbol
 from rowpick.extract.flaws import either_sign, unclear
-from rowpick.extract.sides import Head, Shape, Tail
-from rowpick.extract.stray_sizes import check_no_size_is_left
+from rowpick.extract.numbers.codes import check_is_no_code
+from rowpick.extract.numbers.currency_signs import is_symbol
+from rowpick.extract.numbers.sides import Head, Shape, Tail
+from rowpick.extract.numbers.stray_sizes import check_no_size_is_left
 
 _NO_CENTS = re.compile(r"[.,:] ?[-–—]{1,2}(?!\w)")
 _LOOSE_DASH = re.compile(

@@ -3,16 +3,16 @@
 import re
 
 from rowpick.extract.characters import first_word, last_word, lower
-from rowpick.extract.currency_signs import (
+from rowpick.extract.flaws import UnconvertedError, unclear
+from rowpick.extract.numbers.currency_signs import (
     could_be_a_sign,
     is_local,
     is_official,
     sign_ending,
     sign_starting,
 )
-from rowpick.extract.flaws import UnconvertedError, unclear
-from rowpick.extract.magnitude_words import units_of
-from rowpick.extract.magnitudes import Setting, size_after, size_before
+from rowpick.extract.numbers.magnitude_words import units_of
+from rowpick.extract.numbers.magnitudes import Setting, size_after, size_before
 
 
 def check_is_no_code(before: str, after: str, is_bare: bool, locale: str | None) -> None:

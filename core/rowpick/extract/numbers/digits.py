@@ -5,13 +5,13 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
-from rowpick.extract.currency_signs import (
+from rowpick.extract.flaws import ambiguous, unclear
+from rowpick.extract.numbers.currency_signs import (
     decimals_of,
     has_a_namesake_in,
     is_local,
     marks_at_home,
 )
-from rowpick.extract.flaws import ambiguous, unclear
 from rowpick.locales import puts_currency_first, separators
 
 # Arabic's decimal mark never stands between thousands, so it serves for any mark that is settled.

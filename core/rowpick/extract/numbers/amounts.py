@@ -6,15 +6,15 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from rowpick.extract.affixes import Affixes, read_affixes
 from rowpick.extract.characters import LETTER, lower, plain
-from rowpick.extract.currency_signs import sign_ending, sign_starting
-from rowpick.extract.days import month_numbers
-from rowpick.extract.digits import NUMBER, POINT, value_of_digits
+from rowpick.extract.dates.days import month_numbers
 from rowpick.extract.flaws import lacking, several, unclear
-from rowpick.extract.magnitudes import Setting, size_after
-from rowpick.extract.sides import Shape
-from rowpick.extract.small_print import with_small_print_settled
+from rowpick.extract.numbers.affixes import Affixes, read_affixes
+from rowpick.extract.numbers.currency_signs import sign_ending, sign_starting
+from rowpick.extract.numbers.digits import NUMBER, POINT, value_of_digits
+from rowpick.extract.numbers.magnitudes import Setting, size_after
+from rowpick.extract.numbers.sides import Shape
+from rowpick.extract.numbers.small_print import with_small_print_settled
 
 _LONGEST_TEXT = 2000
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z]+/0!|Err:\d+")

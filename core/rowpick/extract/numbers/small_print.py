@@ -3,9 +3,9 @@
 import re
 
 from rowpick.extract.characters import LETTER, LOWERED, RAISED
-from rowpick.extract.currency_signs import decimals_of, sign_ending, sign_starting
-from rowpick.extract.digits import POINT
 from rowpick.extract.flaws import unclear
+from rowpick.extract.numbers.currency_signs import decimals_of, sign_ending, sign_starting
+from rowpick.extract.numbers.digits import POINT
 
 _SMALL = RAISED + LOWERED
 _FULL_SIZE = str.maketrans(f"{_SMALL}⁺⁻−", "0123456789" * 2 + "+--")

@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import date, datetime
 from functools import cache
 
-from rowpick.extract.calendars import gregorian_year
 from rowpick.extract.characters import LETTER, lower, plain
+from rowpick.extract.dates.calendars import gregorian_year
 from rowpick.extract.flaws import UnconvertedError, ambiguous, lacking, unclear
 from rowpick.locales import date_order, locale_of
 

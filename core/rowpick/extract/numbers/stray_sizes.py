@@ -3,9 +3,9 @@
 import re
 
 from rowpick.extract.characters import LETTER, first_word, last_word, lower
-from rowpick.extract.currency_signs import is_official, sign_starting
 from rowpick.extract.flaws import either_size
-from rowpick.extract.magnitude_words import english_words, is_unit, words_of
+from rowpick.extract.numbers.currency_signs import is_official, sign_starting
+from rowpick.extract.numbers.magnitude_words import english_words, is_unit, words_of
 
 _LONGEST_ABBREVIATION = 4
 _NOT_IN_CLDR = re.compile(r" ?(?:hundred|dozen|grand|trn|kk)s?|кк?")

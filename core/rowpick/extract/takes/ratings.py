@@ -8,8 +8,8 @@ from itertools import islice
 from rowpick.document.nodes import Element
 from rowpick.document.text import is_hidden, visible_text
 from rowpick.extract.flaws import UnconvertedError
-from rowpick.extract.stars import RATING_WORD, count_glyphs, count_stars, is_drawn, stars_in
-from rowpick.extract.tooltips import tooltips_of
+from rowpick.extract.takes.stars import RATING_WORD, count_glyphs, count_stars, is_drawn, stars_in
+from rowpick.extract.takes.tooltips import tooltips_of
 
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SPELLED = re.compile(rf"(?<![a-z])({'|'.join(_WORDS)})(?![a-z])", re.IGNORECASE)

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from functools import cache, lru_cache, partial
 
 from rowpick.extract.characters import LETTER, joins, lower, plain
-from rowpick.extract.times import TIME
-from rowpick.extract.zone_names import (
+from rowpick.extract.dates.times import TIME
+from rowpick.extract.dates.zone_names import (
     abbreviations,
     agreed_offset,
     place_names,

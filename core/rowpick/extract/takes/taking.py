@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from rowpick.document.nodes import Document, Element, Json
 from rowpick.document.text import visible_text
-from rowpick.extract.controls import field_value, is_ticked
-from rowpick.extract.icons import name_of
-from rowpick.extract.pictures import picture_in
-from rowpick.extract.ratings import read_rating
-from rowpick.extract.script_links import address_near
-from rowpick.extract.tooltips import unshortened
+from rowpick.extract.takes.controls import field_value, is_ticked
+from rowpick.extract.takes.icons import name_of
+from rowpick.extract.takes.pictures import picture_in
+from rowpick.extract.takes.ratings import read_rating
+from rowpick.extract.takes.script_links import address_near
+from rowpick.extract.takes.tooltips import unshortened
 from rowpick.recipe.fields import Taken
 
 _READERS: dict[Taken, Callable[[Element], Json]] = {

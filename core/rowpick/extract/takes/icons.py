@@ -8,7 +8,7 @@ from rowpick.document.html import styles_of
 from rowpick.document.nodes import Element
 from rowpick.document.styles.hiding import Hiding
 from rowpick.document.text import collapse, is_hidden, visible_text
-from rowpick.extract.tooltips import tooltips_of
+from rowpick.extract.takes.tooltips import tooltips_of
 
 FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-?reader", re.IGNORECASE)
 

@@ -4,7 +4,7 @@ import re
 from itertools import chain, islice
 
 from rowpick.document.nodes import Element
-from rowpick.extract.pictures import is_picture_file
+from rowpick.extract.takes.pictures import is_picture_file
 
 _LITERAL = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`$\\]*`)"""
 _PART = re.compile(rf"{_LITERAL}|\d+")

@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 
 from rowpick.extract.characters import first_word, is_unspaced, joins, lower
-from rowpick.extract.currency_signs import homes_of, sign_starting
 from rowpick.extract.flaws import either_size
-from rowpick.extract.magnitude_words import (
+from rowpick.extract.numbers.currency_signs import homes_of, sign_starting
+from rowpick.extract.numbers.magnitude_words import (
     Word,
     Words,
     borrowed_words,
@@ -16,7 +16,7 @@ from rowpick.extract.magnitude_words import (
     units_of,
     words_of,
 )
-from rowpick.extract.stray_sizes import check_is_no_size
+from rowpick.extract.numbers.stray_sizes import check_is_no_size
 
 _LONGEST_WORD = 30
 _LONGEST_SYMBOL = 2

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from rowpick.extract.characters import LETTER, SPACED_LETTER, lower, plain
-from rowpick.extract.days import ORDINAL, month_numbers, month_pattern
+from rowpick.extract.dates.days import ORDINAL, month_numbers, month_pattern
 from rowpick.locales import locale_of
 
 DAY = "\ue000"

@@ -6,8 +6,8 @@ from datetime import time
 from functools import cache
 
 from rowpick.extract.characters import LETTER, SPACED_LETTER, lower, plain
-from rowpick.extract.day_periods import Tags, any_period, hour_in_period, noon_pattern
-from rowpick.extract.day_ranges import DAY
+from rowpick.extract.dates.day_periods import Tags, any_period, hour_in_period, noon_pattern
+from rowpick.extract.dates.day_ranges import DAY
 from rowpick.extract.flaws import unread_time
 from rowpick.locales import locale_of
 

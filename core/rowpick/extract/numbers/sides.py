@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from rowpick.extract.characters import first_word, last_word
-from rowpick.extract.currency_signs import is_symbol, sign_ending, sign_starting
 from rowpick.extract.flaws import either_sign
-from rowpick.extract.magnitudes import Setting, size_after, size_before
+from rowpick.extract.numbers.currency_signs import is_symbol, sign_ending, sign_starting
+from rowpick.extract.numbers.magnitudes import Setting, size_after, size_before
 
 _MINUS = re.compile(r"(?:(?<![\w.)-])[-–]|− ?)$")
 
