@@ -1,6 +1,9 @@
 """The rules of linked style sheets go into the recipe, so that no run has to ask for them."""
 
+import time
 import tomllib
+
+import pytest
 
 from tests.support.runner import items
 from tests.support.site import reply
@@ -48,3 +51,28 @@ def test_repair_gives_an_earlier_recipe_its_style(site, runner):
     assert "hidden text" in runner.command("repair", "r.toml", "--yes").complete.said
     assert runner.run()["name"] == NAMES
     assert "went well" in runner.command("repair", "r.toml", "--yes").said
+
+
+@pytest.mark.parametrize("flags", [[], ["--pick=photo=//li[1]/div"], ["--source", "browser"]])
+def test_backgrounds_that_a_sheet_gives_are_pictures(site, runner, flags):
+    def page(numbers, more=""):
+        row = '<div class="photo post-{0}"></div><h3><a href="/t/{0}">{1}</a></h3><p>{0} m high'
+        return LINK + items(*(row.format(n, NAMES[n]) for n in numbers), more=more)
+
+    rules = (f".post-{n} {{ background: url(../p/{n}.jpg) }}" for n in range(5))
+    site["/css/all.css"] = reply("".join(rules), type="text/css")
+    site["/"], site["/2"] = page(range(4), '<a rel="next" href="/2">Next</a>'), page([4])
+    assert runner.command("new", site.url, *flags, "-o", "r.toml").complete
+    rows = runner.run_command().complete.rows
+    assert all(f"{site.url}/p/{n}.jpg" in rows[n].values() for n in range(5))
+
+
+def test_the_browser_waits_for_a_slow_sheet_and_reads_what_a_script_typed(site, runner):
+    site["/css/all.css"] = lambda _: time.sleep(0.5) or reply(SHEET, type="text/css")
+    typing = (
+        "<textarea>old</textarea><script>document.querySelector('textarea').value='Hi'</script>"
+    )
+    site["/"] = f'{typing}{LINK}<link rel="stylesheet" href="/gone"><p><i class="off">No</i> Mug'
+    body = '[pages.i]\nbrowser = true\nfields.name = "p"\n'
+    body += 'fields.note = { select = "textarea", take = "value" }'
+    assert runner.run_command(body).complete.rows == [{"name": "Mug", "note": "Hi"}]

@@ -1,5 +1,6 @@
 """The style sheets that a page links to. They are fetched only while a recipe is built."""
 
+import re
 import time
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -23,6 +24,7 @@ from rowpick.target import Target
 # A browser shows the page without a sheet that is slow, such as one for fonts on another site.
 _SECONDS_WAITED = 6
 _MOST_SHEETS = 100
+_RELATIVE = re.compile(r"""(url\(\s*["']?)(?![a-z]+:|#)([^"')\s]+)""")
 
 
 class _Sheet(NamedTuple):
@@ -116,7 +118,9 @@ def _read(response: Response, request: Request) -> _Sheet:
     if media_type(kind) == "text/html":
         return _Sheet("", [])
     css = html_to_unicode(kind, whole(response.chunks, request.max_bytes))[1]
-    imports = (resolve(response.head.url, each) for each in _imports(css))
+    imports = [resolve(response.head.url, each) for each in _imports(css)]
+    # In a recipe, an address would otherwise be taken as relative to the page.
+    css = _RELATIVE.sub(lambda found: found[1] + (resolve(response.head.url, found[2]) or ""), css)
     return _Sheet(css, list(filter(None, imports)))
 
 

@@ -30,7 +30,7 @@ _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:br|hr|img|input|link|meta|wbr|a|p|li|d[dt]|t[dhr]|option)\b)([a-z][a-z0-9-]*)",
     re.IGNORECASE,
 )
-_NO_SHEETS, _NO_HIDING = SheetStyles(), ComputedStyles({})
+_NO_SHEETS, _NO_HIDING = SheetStyles(), ComputedStyles({}, {})
 _plain_names: set[str] = set()
 """Of tags and attributes: those that have been seen to need no respelling."""
 

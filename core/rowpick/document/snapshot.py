@@ -64,7 +64,8 @@ class Snapshot:
         """For each frame, the main one first: a line of JSON about it, and one with its nodes.
 
         A node is [parent, tag, attributes], [parent, text] or a comment's [parent]. An element
-        that the browser hides also says how, and so does the root, if the browser was asked.
+        that the browser hides also says how, and so does the root, if the browser was asked. After
+        that may come the address of its background.
         """
         self.parts = parts
         self._fetched = fetched or datetime.now(UTC)
@@ -133,8 +134,9 @@ def _built(described: list[list[Any]]) -> list[Any]:
     nodes: list[Any] = [root]
     last_child: dict[Element, Element] = {}
     hidden: dict[Element, Hiding] = {}
+    backgrounds: dict[Element, str] = {}
     if described[0][3:]:
-        set_styles(root, ComputedStyles(hidden))
+        set_styles(root, ComputedStyles(hidden, backgrounds))
     for parent_position, *content in islice(described, 1, None):
         parent = nodes[parent_position]
         if len(content) == 1:
@@ -146,6 +148,8 @@ def _built(described: list[list[Any]]) -> list[Any]:
             nodes.append(element)
             if content[2:]:
                 hidden[element] = Hiding(content[2])
+            if content[3:]:
+                backgrounds[element] = content[3]
         else:
             parent.append(comment := etree.Comment())
             last_child[parent] = comment

@@ -21,6 +21,7 @@ MAX_CELLS = 5_000_000
 # Arrows and triangles, and the private characters of icon fonts, at either end of a header.
 _SORT_SIGNS = r"[\s↑↓↕⇅⇑-⇕⇵⌃⌄▲-▿⬆⬇⬍\ue000-\uf8ff\ufe0e\ufe0f]+"
 _AT_THE_ENDS = re.compile(f"^{_SORT_SIGNS}|{_SORT_SIGNS}$")
+_LIGATURE, _ICON = re.compile("[a-z_]+"), re.compile("icon|symbol")
 
 TableCells: TypeAlias = dict[str, Element]
 
@@ -160,9 +161,17 @@ def _header_text(head: list[_Line], column: int) -> str:
     return " ".join(filter(None, map(_name_in, stacked))) or f"Column {column + 1}"
 
 
+def _is_an_icon(element: Element) -> bool:
+    """An icon font draws a word, such as "arrow_upward", as a sign."""
+    is_one_word = not len(element) and _LIGATURE.fullmatch((element.text or "").strip())
+    is_marked = element.get("aria-hidden") == "true" or _ICON.search(element.get("class", ""))
+    return bool(is_one_word and is_marked)
+
+
 def _name_in(header: Element) -> str:
     """A column of icons may have a name only for screen readers."""
-    names = (visible_text(header, hidden=hidden) for hidden in (False, True))
+    icons = set(filter(_is_an_icon, header.iterdescendants("i", "span")))
+    names = (visible_text(header, without=icons, hidden=hidden) for hidden in (False, True))
     return next(filter(None, (_AT_THE_ENDS.sub("", name) for name in names)), "")
 
 

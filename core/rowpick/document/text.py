@@ -25,12 +25,14 @@ NEVER_SHOWN = frozenset({
     "rp", "script", "style", "template", "title", "video",
 })
 _INLINE = frozenset({"a", "b", "em", "i", "small", "span", "strong", "sub", "sup", "u"})
+STRUCK = ("del", "s", "strike")
 # fmt: on
 
 # No tree can hold these, so no text is mistaken for them.
-_NEW_LINE, _NEW_PARAGRAPH, _EDGE, _RAISED, _LOWERED, _LEVEL = map(chr, range(1, 7))
+_NEW_LINE, _NEW_PARAGRAPH, _EDGE, _RAISED, _LOWERED, _LEVEL, _STRIKE = map(chr, range(1, 8))
 # A highlight, and a place where a line may break, can lie within a number.
 _EDGES = {"sup": (_RAISED, _LEVEL), "sub": (_LOWERED, _LEVEL), "mark": ("", ""), "wbr": ("", "")}
+_EDGES |= dict.fromkeys(STRUCK, (_STRIKE, _STRIKE))
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED_DIGITS = re.compile(f"{_RAISED}([\\s{_EDGE}]*[-+−]?[0-9]+[\\s{_EDGE}]*){_LEVEL}")
@@ -42,6 +44,10 @@ _DIGITS_MEET = re.compile(
 _GAPS = dict.fromkeys(("td", "th"), " ") | dict.fromkeys(
     ("blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "ol", "p", "pre", "table", "ul"),
     _NEW_PARAGRAPH,
+)
+_NUMBERS_MEET = re.compile(
+    rf"(\d)(?=\s*{_EDGE}[\s{_EDGE}]*(\d{{3}})(?!\d)"
+    rf"|[\s{_EDGE}]*[{_NEW_LINE}{_STRIKE}][\s{_EDGE}{_NEW_LINE}{_STRIKE}]*(\d))"
 )
 _LEFT_OUT = "rowpick-left-out"
 _INVISIBLE = re.compile("[\x00\u00ad\u200b\u2060\ufeff]")
@@ -74,6 +80,13 @@ def paragraphs(element: Element, *, without: Container[object] = (), hidden: boo
     text = _joined(_pieces(element, without, hidden, lambda tag: _GAPS.get(tag, _NEW_LINE)))
     lines = (map(collapse, each.split(_NEW_LINE)) for each in text.split(_NEW_PARAGRAPH))
     return "\n\n".join(filter(None, ("\n".join(filter(None, each)) for each in lines)))
+
+
+def numbers_that_meet(element: Element, *, without: Container[object] = ()) -> list[str]:
+    """Separate ones that its text shows as if a space grouped them, or set off their cents."""
+    pieces = _pieces(element, without, False, lambda tag: _NEW_LINE if tag == "br" else _EDGE)
+    text = "".join(pieces).replace(_RAISED, "^").replace(_LOWERED, "^").replace(_LEVEL, "^")
+    return [f"{one} {other or any_other}" for one, other, any_other in _NUMBERS_MEET.findall(text)]
 
 
 def inner_html(element: Element, without: Collection[object] = ()) -> str:
@@ -123,7 +136,7 @@ def _pieces(
 
 def _joined(pieces: list[str]) -> str:
     """Digits that are raised, or that only meet at an element's edge, do not make one number."""
-    text = "".join(pieces)
+    text = "".join(pieces).replace(_STRIKE, _EDGE)
     if _RAISED in text or _LOWERED in text:
         text = _RAISED_DIGITS.sub(lambda found: _shifted(found[1], _SUPERSCRIPTS), text)
         text = _LOWERED_DIGITS.sub(lambda e: e[1] + _shifted(e[2], _SUBSCRIPTS), text)

@@ -16,8 +16,8 @@ from rowpick.document.nodes import (
     XmlElement,
 )
 from rowpick.document.selectors import select
-from rowpick.document.text import collapse, inner_html, paragraphs, visible_text
-from rowpick.extract.flaws import Flaw, UnconvertedError
+from rowpick.document.text import collapse, inner_html, numbers_that_meet, paragraphs, visible_text
+from rowpick.extract.flaws import Flaw, UnconvertedError, several
 from rowpick.extract.hidden_matches import counting
 from rowpick.extract.refining import cleaned, converted
 from rowpick.extract.takes.taking import taken
@@ -31,6 +31,7 @@ _ADDRESS_ATTRIBUTE = re.compile(
 _PICTURE_ATTRIBUTE = re.compile(r"data-(.*-)?(original|lazy|image|img|echo|hires|full|large)")
 # JSON can spell half of a character, which no file or database can hold.
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_SPACED_DIGITS = re.compile(r"\d \d")
 _SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|(?=\s|$)([^,]*))")
 
 
@@ -97,7 +98,22 @@ def _cell_of(node: Node, field: Field, document: Document) -> Cell:
         content = _content(node, field, document)
     except UnconvertedError as error:
         return Cell(None, node, [Flaw(f"The {field.take}", error.problem, error.is_alarm)])
-    return refined(content, field, document, node)
+    cell = refined(content, field, document, node)
+    if field.type == "number" and cell.value is not None and _joins_numbers(cell, field):
+        flaw = Flaw(str(content), several("numbers").problem, is_alarm=True)
+        return Cell(None, node, [flaw], content)
+    return cell
+
+
+def _joins_numbers(cell: Cell, field: Field) -> bool:
+    """Only the markup tells an old and a new price, "899 699", from one with a space in it."""
+    node, text = cell.node, cell.unconverted
+    if not isinstance(node, Element) or not isinstance(text, str) or not len(node) or field.attr:
+        return False
+    if field.take or not _SPACED_DIGITS.search(text):
+        return False
+    left_out = () if field.without is None else set(select(field.without, node))
+    return any(each in text for each in numbers_that_meet(node, without=left_out))
 
 
 def _nested(field: Field, rows: list[Node], document: Document) -> Cell:

@@ -10,11 +10,11 @@ from unicodedata import category
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
 from rowpick.errors import RowpickError
 from rowpick.extract.takes.icons import label_of_icon
-from rowpick.extract.takes.pictures import own_picture, picture_attribute
+from rowpick.extract.takes.pictures import own_picture, picture_attribute, picture_by_sheet
 from rowpick.infer.layout import Clicks, Layout
 from rowpick.infer.names import is_price, name_for
 from rowpick.infer.neighbours import runs_of
-from rowpick.infer.readings import is_echo, is_small
+from rowpick.infer.readings import differ_by_sheet, is_echo, is_small
 from rowpick.infer.signs import is_flag, sign_slots
 from rowpick.infer.slots import Slot, slots_of
 from rowpick.infer.table_columns import table_columns
@@ -166,6 +166,10 @@ def _pictures(rows: Sequence[Element]) -> Iterator[_Example]:
     behind = next((pair for pair in backgrounds if _is_photo(pair[1])), None)
     if behind is not None and (image is None or behind[1] not in lineage(image[1])):
         yield _Example(*behind, known=Field(select=".", take="picture"))
+    if image is None and behind is None and differ_by_sheet(rows):
+        leaves = ((row, e) for row in rows for e in row.iter("*") if not len(e))
+        leaf = next(pair for pair in leaves if picture_by_sheet(pair[1]))
+        yield _Example(*leaf, known=Field(select=".", take="picture"))
 
 
 def _signs(layout: Layout, rows: Sequence[Element]) -> Iterator[_Example]:

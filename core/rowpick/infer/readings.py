@@ -15,9 +15,9 @@ from rowpick.extract.takes.controls import (
     radio_group,
 )
 from rowpick.extract.takes.icons import has_words, label_of_icon, name_of
-from rowpick.extract.takes.pictures import background_of, picture_in
+from rowpick.extract.takes.pictures import background_of, picture_by_sheet, picture_in
 from rowpick.extract.takes.ratings import is_labelled_rating, is_rating, rating_classes, rating_of
-from rowpick.extract.takes.script_links import address_near
+from rowpick.extract.takes.script_links import address_near, own_address
 from rowpick.extract.takes.stars import count_glyphs, stars_in
 from rowpick.extract.takes.tooltips import is_in_tooltip
 from rowpick.infer.subjects import is_choice, is_dash, is_wordless, subject_of
@@ -44,6 +44,8 @@ def with_reading(field: Field, node: TreeNode, others: Sequence[TreeNode] = ()) 
             return field.changed(take=take, type="number")
         if take is not None:
             return field.changed(take=take)
+        if not any(map(text_of, elements)) and differ_by_sheet(elements):
+            return field.changed(take="picture")
         if not any(map(text_of, elements)) and (pattern := _varying_class(elements)):
             return field.changed(attr="class", regex=pattern)
     texts = (each for each in nodes if isinstance(each, Element | TextNode))
@@ -61,6 +63,11 @@ def shows_the_same(live: TreeNode, served: TreeNode) -> bool:
         # Scripts swap in other sizes of a picture, and redraw icons.
         return any(read(sent) for read in (picture_in, address_near, name_of))
     return all(read(shown) == read(sent) for read in (rating_of, field_value, is_ticked) if take)
+
+
+def differ_by_sheet(elements: Sequence[Element]) -> bool:
+    """Whether a style sheet gives them pictures of their own, as it does not give icons."""
+    return len(set(map(picture_by_sheet, elements)) - {None}) > 0.7 * len(elements)
 
 
 def is_echo(label: str, text: str) -> bool:
@@ -91,7 +98,15 @@ def _beside_words(elements: list[Element]) -> Taken | None:
         return _of_controls(elements)
     if first.tag == "td" and any(is_wordless(e) and _is_named_icon(e) for e in elements):
         return "name"
-    return None
+    return "link" if _is_one_button(elements) else None
+
+
+def _is_one_button(elements: list[Element]) -> bool:
+    """Whether all say the same, such as "View", and only their scripts' addresses differ."""
+    is_scripted = all(each.get("href", "#").startswith(("#", "javascript:")) for each in elements)
+    if not is_scripted or len(set(map(text_of, elements))) > 1:
+        return False
+    return len(set(map(own_address, elements)) - {None}) > max(len(elements) / 2, 1)
 
 
 def _without_words(elements: list[Element]) -> Taken | None:
@@ -109,7 +124,15 @@ def _without_words(elements: list[Element]) -> Taken | None:
     if _are_links(bare, set(filter(None, names))):
         return "link"
     is_named = any(name and name != text_of(each) for each, name in zip(bare, names, strict=True))
-    return "name" if is_named else None
+    return "name" if is_named else "ticked" if _have_one_mark(elements) else None
+
+
+def _have_one_mark(cells: list[Element]) -> bool:
+    """Whether some of a table's cells hold one and the same drawing, and the others nothing."""
+    if any(each.tag != "td" or text_of(each) for each in cells):
+        return False
+    drawings = {tuple(path.get("d") for path in e.iter("path")) if len(e) else None for e in cells}
+    return len(drawings) == 2 and set(map(is_ticked, cells)) == {True, False}
 
 
 def _are_links(elements: list[Element], names: set[str]) -> bool:

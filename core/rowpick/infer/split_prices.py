@@ -5,6 +5,7 @@ from itertools import islice
 from unicodedata import category
 
 from rowpick.document.nodes import Element, TextNode, TreeNode
+from rowpick.document.text import STRUCK
 from rowpick.infer.tree import text_of
 
 _LEVELS_SEARCHED = 3
@@ -29,7 +30,7 @@ def whole_price(node: TreeNode) -> Element | None:
         else node.iterancestors()
     )
     for outer in islice(around, _LEVELS_SEARCHED):
-        if outer.tag in ("tr", "body"):
+        if outer.tag in ("tr", "body") or next(outer.iter(*STRUCK), None) is not None:
             break
         if _is_price(text_of(outer)):
             return outer
@@ -40,5 +41,5 @@ def _is_price(text: str) -> bool:
     """Two numbers side by side are one only with a currency, or a decimal mark between them."""
     if (found := _PRICE.fullmatch(text)) is None:
         return False
-    signs = "".join(each or "" for each in found.groups())
-    return found["mark"] in (".", ",") or any(category(each) == "Sc" for each in signs)
+    currencies = sum(category(each) == "Sc" for each in text)
+    return currencies == 1 or (not currencies and found["mark"] in (".", ","))

@@ -107,7 +107,10 @@ def with_suggested_types(page: PageType, document: Document) -> PageType:
         name: suggest_type(name, field, [row.cells[name].value for row in rows], document) or field
         for name, field in page.fields.items()
     }
-    return page.changed(fields=fields)
+    # A text alone does not show that it is two numbers in elements of their own.
+    tried = extract(page.changed(fields=fields, next=None), document).rows
+    refused = {n for row in tried for n, c in row.cells.items() if any(f.is_alarm for f in c.flaws)}
+    return page.changed(fields=fields | {name: page.fields[name] for name in refused & {*fields}})
 
 
 def suggest_key(page: PageType, columns: Mapping[str, Sequence[Json]]) -> str | None:

@@ -1,5 +1,6 @@
 """The rules of a page's linked style sheets that a recipe has to carry, since runs ask for none."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import TYPE_CHECKING
@@ -27,7 +28,10 @@ def with_style(page: PageType, document: Document, *siblings: Document) -> PageT
         return page
     from rowpick.document.styles.sheets import css_of  # Slow to import.
 
-    return page.changed(style=css_of(_rules_for(scope, styles)))
+    rules = _rules_for(scope, styles)
+    if any(field.take == "picture" for field in page.fields.values()):
+        rules += _backgrounds_for(scope, styles)
+    return page.changed(style=css_of(rules))
 
 
 def lacks_style(page: PageType, document: Document, *siblings: Document) -> bool:
@@ -90,7 +94,22 @@ def _rules_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
     kept = (
         rule for rule in cascade.rules if rule in hiding or rule in on_page or is_exception(rule)
     )
-    return sorted(kept, key=cascade.layer_of)
+    return sorted((rule for rule in kept if not rule.effect.picture), key=cascade.layer_of)
+
+
+def _backgrounds_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
+    """Those of these elements, and of later pages' that differ only in how their names end."""
+    from rowpick.document.styles.cascade import cascade_of
+
+    def stem(rule: "Rule") -> str:
+        return re.sub(r"\d+|[a-zA-Z0-9]+$", "", rule.selector)
+
+    cascade = cascade_of(tuple(styles.linked))
+    leaves = (each for each in scope if not len(each))
+    stems = {
+        stem(rule) for each in leaves for rule in cascade.rules_on(each) if rule.effect.picture
+    }
+    return [rule for rule in cascade.rules if rule.effect.picture and stem(rule) in stems]
 
 
 def _may_apply(rule: "Rule", names: set[str]) -> bool:

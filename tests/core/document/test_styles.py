@@ -51,6 +51,7 @@ def test_digits_in_separate_elements_are_not_glued(markup, text):
         ("i { clip: rect(1px, 1px, 1px, 1px) }", True),
         ("i { clip-path: inset(50%) }", True),
         ("i { position: absolute; left: -999em }", True),
+        ("i { position: absolute; z-index: -1; opacity: 0 }", True),
         ("I { FONT-SIZE: 0 }", True),
         ("i:not(:focus):not(:focus-within) { clip: rect(0 0 0 0) }", True),
         ("p { @media (width >= 48rem) { & > i { display: none } } }", True),
@@ -154,9 +155,10 @@ def test_hidden_copies_are_not_rows_and_those_of_a_closed_tab_are():
         "<tr><th>Tree<th class=off>T<th>High<tr><td>Ash<td>9<tr><td>Elm<td>7",
         "<thead class=off><tr><th>Tree<th>High<tbody><tr><td>Ash<td>9<tr><td>Elm<td>7",
         "<tr><th>Tree <i>▲</i><th>↕ <i class=off>High</i><tr><td>Ash<td>9<tr><td>Elm<td>7",
+        "<tr><th>Tree<i class=icons>arrow_up</i><th>High<tr><td>Ash<td>9<tr><td>Elm<td>7",
         "<tr><th>Tree<th>High<tr><td>Ash<td>9<tr class=off><td>Ash<td>9<tr><td>Elm<td>7",
     ],
-    ids=["cells", "a column", "a header", "the head", "arrows", "a row"],
+    ids=["cells", "a column", "a header", "the head", "arrows", "an icon", "a row"],
 )
 def test_hidden_cells_shift_no_column(markup):
     assert table(f"<table>{markup}") == [{"Tree": "Ash", "High": "9"}, {"Tree": "Elm", "High": "7"}]
@@ -175,3 +177,27 @@ def test_an_accordions_closed_answers_are_proposed_and_a_list_for_phones_is_not(
     document = page_of(f"{OFF}<ul class=off>{phones}</ul><main>{rows_of(*asked)}</main>")
     rows = extract(propose_lists(document)[0], document).rows
     assert [cell.value for cell in rows[1].cells.values()] == ["What is Elm?", "Elm is a tree."]
+
+
+def test_a_part_that_waits_to_be_faded_in_is_read():
+    css = "<style>.later { visibility: hidden }</style>"
+    card = "<h3>Ash</h3><div class=later><p>Tall</p></div><div class=later>Sold</div>"
+    assert column(css + rows_of(card), rows="article") == ["Ash Tall"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "number"),
+    [
+        ("<del>899</del><ins>699</ins> kr", None),
+        ("<b>4</b> <b>120</b>", None),
+        ("<div>5</div><div>250</div>", None),
+        ("<s>20</s> <b>15</b> €", None),
+        ("<b>£10</b><b>£25</b>", None),
+        ("$20<br>15", None),
+        ("<b>4 120</b> kr", 4120),
+        ("<b>€1 299</b><i>50</i>", 1299.5),
+    ],
+)
+def test_two_numbers_never_become_one(markup, number):
+    field = {"select": "article", "type": "number", "locale": "sv"}
+    assert column(rows_of(markup), field) == [number]

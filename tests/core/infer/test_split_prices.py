@@ -54,3 +54,10 @@ def test_two_numbers_side_by_side_stay_two():
     document = shop("<i class=w>{}</i> <i class=f>{}</i>")
     page = infer_page(document, {"wins": [document.root.find(".//i")]}, single=False)
     assert numbers(page, document) == [[68, 9, 124, 15]]
+
+
+@pytest.mark.parametrize("shape", ["<i>${}</i><b>${}</b>", "<s><i>{}</i></s><b>{}</b> €"])
+def test_two_prices_side_by_side_stay_two(shape):
+    document = shop(shape)
+    page = infer_page(document, {"was": [document.root.find(".//i")]}, single=False)
+    assert numbers(page, document) == [[68, 9, 124, 15]]

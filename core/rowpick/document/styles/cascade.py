@@ -55,6 +55,11 @@ class Cascade:
         ranked = sorted((*weakest, *ranked, *inline), key=lambda effect: effect.is_important)
         return {effect.way: effect.hides for effect in ranked}
 
+    def background(self, element: Element) -> str | None:
+        found = self._matching(self._showing, names_of(element), element)
+        ranked = sorted((each for each in found if each.rule.effect.picture), key=self._strength)
+        return ranked[-1].rule.effect.picture if ranked else None
+
     def rules_on(self, element: Element) -> list[Rule]:
         names = names_of(element)
         indexes = (self._hiding, self._showing)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from rowpick.document.styles.media import significant
 
-MAY_MATTER = "display|visibility|clip|position|font-size"
-"""A pattern for the properties without which a block has no effect."""
+MAY_MATTER = "display|visibility|clip|position|font-size|url\\("
+"""A pattern for the words without which a block has no effect."""
 
 _FAR_AWAY = -999
 _EM = 16
+_KEPT_IN_ADDRESSES = "%/:?#[]@!$&()*+,;="
 _NO_AREA = re.compile(r"rect\((?:[ ,]*[01](?:px)?){4} *\)|inset\( *(?:50|100)%")
 
 
@@ -23,15 +25,21 @@ class Way(Enum):
     CLIPPING = "clip: rect(0 0 0 0)", "clip: auto"
     """Out of sight, but there for a screen reader."""
     SHRINKING = "font-size: 0", "font-size: 1em"
+    BACKGROUND = "", ""
+    """It hides nothing, and may be all that there is to see."""
 
 
 class Effect(NamedTuple):
     way: Way
     hides: bool
     is_important: bool
+    picture: str | None = None
 
     def __str__(self) -> str:
-        return str(self.way.value[not self.hides]) + " !important" * self.is_important
+        said = str(self.way.value[not self.hides])
+        if self.picture is not None:
+            said = f'background-image: url("{quote(self.picture, safe=_KEPT_IN_ADDRESSES)}")'
+        return said + " !important" * self.is_important
 
 
 def effects_of(declarations: Iterable[Any]) -> Iterator[Effect]:
@@ -50,10 +58,27 @@ def effects_of(declarations: Iterable[Any]) -> Iterator[Effect]:
         yield effect(Way.VISIBILITY, said["visibility"] in ("hidden", "collapse"), "visibility")
     if "font-size" in said:
         yield effect(Way.SHRINKING, _length(block["font-size"]) == 0, "font-size")
+    yield from _backgrounds(block)
     if _is_out_of_sight(block, said):
         yield effect(Way.CLIPPING, True, "clip", "clip-path", "position")
     elif said.get("clip") == "auto" or said.get("position") == "static":
         yield effect(Way.CLIPPING, False, "clip", "position")
+
+
+def _backgrounds(block: dict[str, Any]) -> Iterator[Effect]:
+    for declaration in filter(None, map(block.get, ("background", "background-image"))):
+        for address in filter(None, map(_address_in, declaration.value)):
+            yield Effect(Way.BACKGROUND, False, declaration.important, address)
+
+
+def _address_in(token: Any) -> str | None:
+    """Of a `url()`, unless it holds its own data."""
+    if token.type == "function" and token.lower_name == "url":
+        token = next(iter(significant(token.arguments)), token)
+    elif token.type != "url":
+        return None
+    address = str(getattr(token, "value", ""))
+    return None if address.startswith("data:") else address
 
 
 def _is_out_of_sight(block: dict[str, Any], said: dict[str, str]) -> bool:
@@ -63,7 +88,11 @@ def _is_out_of_sight(block: dict[str, Any], said: dict[str, str]) -> bool:
         return False
     is_a_dot = all(_length(block.get(name)) <= 1 for name in ("width", "height"))
     is_far = any(_length(block.get(name)) <= _FAR_AWAY for name in ("left", "top"))
-    return is_far or (is_a_dot and said.get("overflow") == "hidden")
+    return (
+        is_far
+        or _length(block.get("opacity")) == 0
+        or (is_a_dot and said.get("overflow") == "hidden")
+    )
 
 
 def _text_of(tokens: list[Any]) -> str:

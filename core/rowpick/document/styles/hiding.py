@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _MAY_MATTER = re.compile(MAY_MATTER, re.IGNORECASE)
 _MAY_HIDE = re.compile(r"none|hidden|collapse|clip|absolute|fixed|font-size\s*:\s*0", re.IGNORECASE)
+_BLOCK = re.compile(r"div|p|h\d|li")
 _DESCENDANTS_LOOKED_AT = 200
 _BY_DEFAULT = (Effect(Way.DISPLAY, True, False),)
 
@@ -29,8 +30,13 @@ class Hiding(IntEnum):
 
 
 class ComputedStyles:
-    def __init__(self, hidden: Mapping[Element, Hiding]) -> None:
-        self._hidden = hidden
+    def __init__(
+        self, hidden: Mapping[Element, Hiding], backgrounds: Mapping[Element, str]
+    ) -> None:
+        self._hidden, self._backgrounds = hidden, backgrounds
+
+    def background(self, element: Element) -> str | None:
+        return self._backgrounds.get(element)
 
     def hiding(self, element: Element) -> Hiding:
         return self._hidden.get(element, Hiding.NONE)
@@ -82,9 +88,16 @@ class SheetStyles:
         # Its children have a size of their own where that only closes the gaps between them.
         if inner:
             ways.discard(Way.SHRINKING)
-        if Way.VISIBILITY in ways and any(map(self._is_made_visible, inner)):
+        # A part with blocks in it waits to be faded in when the reader scrolls to it.
+        is_by_sheet = not any(each.way is Way.VISIBILITY for each in inline)
+        will_appear = is_by_sheet and any(_BLOCK.fullmatch(str(each.tag)) for each in inner)
+        if Way.VISIBILITY in ways and (will_appear or any(map(self._is_made_visible, inner))):
             ways.remove(Way.VISIBILITY)
         return Hiding.UNSEEN if ways else Hiding.NONE
+
+    def background(self, element: Element) -> str | None:
+        """The address of the picture that a sheet gives it."""
+        return self.cascade.background(element) if self.own or self.linked else None
 
     def _is_made_visible(self, element: Element) -> bool:
         own = (rule.effect for rule in self.cascade.rules_on(element))

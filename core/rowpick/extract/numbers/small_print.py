@@ -79,7 +79,8 @@ def _spaced_cents(found: re.Match[str], locale: str | None) -> str:
         # In "$25 10 left", "size 42 50 €" and "9€ 12€", the two numbers have nothing in common.
         counts_something = not follows and after[:1].isalpha() and not is_a_sign
         has_a_label = not is_a_sign and not sign_ending(before.rstrip(" -−"), locale)
-        if counts_something or (is_a_sign and follows) or (has_a_label and _ends_in_a_word(before)):
+        is_second_price = is_a_sign and bool(follows or sign_ending(before.rstrip(" -−"), locale))
+        if counts_something or is_second_price or (has_a_label and _ends_in_a_word(before)):
             return found[0]
     return f"{whole}{POINT}{cents}{between if is_a_sign else ''}"
 

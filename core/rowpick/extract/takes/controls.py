@@ -40,7 +40,9 @@ def is_ticked(element: Element) -> bool | None:
     boxes = (e for e in controls_in(element) if kind_of_control(e) in ("checkbox", "radio"))
     box = next(boxes, None)
     if box is None:
-        return None
+        # A table's cell may be ticked by a drawing that has no name, and be empty otherwise.
+        is_for_a_mark = element.tag == "td" and not visible_text(element)
+        return element.find(".//svg") is not None if is_for_a_mark else None
     if box.tag == "input":
         return box.get("checked") is not None
     return {"true": True, "false": False}.get(box.get("aria-checked", ""))
@@ -59,7 +61,8 @@ def field_value(element: Element) -> str | None:
     if kind == "select":
         return ", ".join(filter(None, map(_option_text, _chosen_options(first)))) or None
     if kind == "textarea":
-        return collapse(first.text or "")
+        # A browser's snapshot has what was typed or set since as `value`.
+        return collapse(first.get("value", first.text or ""))
     return None if kind == "password" else collapse(first.get("value", ""))
 
 

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from rowpick.document.html import styles_of
 from rowpick.document.nodes import Element
 from rowpick.document.text import is_hidden
 
@@ -31,6 +32,13 @@ def picture_in(element: Element) -> str | None:
         if (address := own_picture(each)) and (each is element or not is_hidden(each)):
             return address
     return None
+
+
+def picture_by_sheet(element: Element) -> str | None:
+    """Most such backgrounds are icons or decoration, so this comes after every other picture."""
+    styles = styles_of(element)
+    leaves = (each for each in islice(element.iter("*"), _ELEMENTS_SEARCHED) if not len(each))
+    return next(filter(None, map(styles.background, leaves)), None)
 
 
 def own_picture(element: Element) -> str | None:

@@ -6,7 +6,7 @@ from rowpick.document.nodes import Document, Element, Json
 from rowpick.document.text import visible_text
 from rowpick.extract.takes.controls import field_value, is_ticked
 from rowpick.extract.takes.icons import name_of
-from rowpick.extract.takes.pictures import picture_in
+from rowpick.extract.takes.pictures import picture_by_sheet, picture_in
 from rowpick.extract.takes.ratings import read_rating
 from rowpick.extract.takes.script_links import address_near
 from rowpick.extract.takes.tooltips import unshortened
@@ -15,7 +15,7 @@ from rowpick.recipe.fields import Taken
 _READERS: dict[Taken, Callable[[Element], Json]] = {
     "whole": lambda element: unshortened(visible_text(element), element),
     "link": address_near,
-    "picture": picture_in,
+    "picture": lambda element: picture_in(element) or picture_by_sheet(element),
     "name": name_of,
     "rating": read_rating,
     "value": field_value,

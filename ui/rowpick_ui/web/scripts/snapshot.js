@@ -10,6 +10,7 @@ globalThis.rowpick = (() => {
   const WITHOUT_A_BOX = new Set(["area", "head", "link", "meta", "script", "source", "style"]);
   const NO_AREA = /^rect\(([ ,]*[01]px){4}\)|^inset\((50|100)%/;
   const FAR_AWAY = -999;
+  const LONGEST_WAIT_FOR_A_SHEET = 8000;
   const MOST_REPLIES = 40;
   const MOST_REQUESTS = 200;
 
@@ -26,6 +27,24 @@ globalThis.rowpick = (() => {
       attributeFilter: ["href", "src", "hidden", "disabled"],
     });
   observe(document);
+
+  // A sheet changes what is hidden without changing any node.
+  const settledLinks = new WeakSet();
+  for (const outcome of ["load", "error"]) {
+    const note = ({ target }) => {
+      if (target.localName !== "link" && target.localName !== "style") return;
+      settledLinks.add(target);
+      version += 1;
+    };
+    document.addEventListener(outcome, note, true);
+  }
+
+  const awaitsASheet = () =>
+    document.readyState !== "complete" &&
+    performance.now() < LONGEST_WAIT_FOR_A_SHEET &&
+    [...document.querySelectorAll("link[rel~=stylesheet i][href]")].some(
+      (link) => !link.disabled && !settledLinks.has(link),
+    );
 
   const activity = { requests: 0, timers: 0, isTicking: false, faults: [] };
   let replies = [];
@@ -82,7 +101,9 @@ globalThis.rowpick = (() => {
     }
     if (FIELDS.has(node.localName)) noteState(node, attributes);
     const hiding = hidingOf(node);
-    return [parent, node.localName, attributes, ...(hiding || parent < 0 ? [hiding] : [])];
+    const background = node.firstElementChild ? null : backgroundOf(node);
+    const style = background ? [hiding, background] : hiding || parent < 0 ? [hiding] : [];
+    return [parent, node.localName, attributes, ...style];
   }
 
   // What a form shows is not in its attributes, once a script or the user has changed it.
@@ -105,10 +126,19 @@ globalThis.rowpick = (() => {
       const around = element.parentElement;
       const isInherited = around && getComputedStyle(around).visibility !== "visible";
       const isSeen = (inner) => getComputedStyle(inner).visibility === "visible";
-      if (!isInherited && ![...element.querySelectorAll("*")].some(isSeen)) return 2;
+      const inside = [...element.querySelectorAll("*")];
+      // A part with blocks in it waits to be faded in when the reader scrolls to it.
+      const isBlock = (inner) => /^(div|p|h\d|li)$/.test(inner.localName);
+      const willAppear = !element.style.visibility && inside.some(isBlock);
+      if (!isInherited && !willAppear && !inside.some(isSeen)) return 2;
     }
     if (!element.firstElementChild && element.firstChild && style.fontSize === "0px") return 2;
     return style.position !== "static" && isOutOfSight(style) ? 2 : 0;
+  }
+
+  function backgroundOf(leaf) {
+    if (leaf.textContent.trim()) return null;
+    return /url\("(https?:[^"]*)"\)/.exec(getComputedStyle(leaf).backgroundImage)?.[1];
   }
 
   function isOutOfSight(style) {
@@ -118,7 +148,7 @@ globalThis.rowpick = (() => {
       Number.parseFloat(style[name]),
     );
     const isADot = width <= 1 && height <= 1 && style.overflow === "hidden";
-    return isADot || Math.min(left, top) <= FAR_AWAY;
+    return isADot || style.opacity === "0" || Math.min(left, top) <= FAR_AWAY;
   }
 
   const taken = { version: -1, nodes: [], positions: new Map(), frames: [], text: "" };
@@ -173,7 +203,7 @@ globalThis.rowpick = (() => {
         url: location.href,
         path: pathOf(window),
         frames: taken.frames,
-        isParsing: document.readyState === "loading",
+        isParsing: document.readyState === "loading" || awaitsASheet(),
         status: performance.getEntriesByType("navigation")[0]?.responseStatus,
         ...activity,
         ...extra(),
