@@ -24,6 +24,7 @@ CONDITIONS = [
     "/* {} */",
 ]
 DECLARATIONS = [*("display: none", "display: inline") * 3, "visibility: hidden", "color: red"]
+DECLARATIONS += ["visibility: visible"]
 TELLS = "for (const row of document.querySelectorAll('li')) row.dataset.seen = row.innerText"
 
 

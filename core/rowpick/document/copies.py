@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rowpick.document.html import styles_of
 from rowpick.document.nodes import Element, Node
+from rowpick.document.styles.hiding import Hiding
 from rowpick.document.text import collapse
 
 # A text that more rows have cannot be what tells one of them.
@@ -50,10 +51,10 @@ def _hidden_among(elements: list[Element]) -> set[Element]:
             return False
         verdict = known[outer]
         for each in reversed(passed):
-            known[each] = verdict = verdict or bool(hiding(each))
+            known[each] = verdict = verdict or hiding(each) > Hiding.NONE
         return verdict
 
-    return {each for each in elements if hiding(each) or is_in_hidden(each)}
+    return {each for each in elements if hiding(each) > Hiding.NONE or is_in_hidden(each)}
 
 
 def _gist(row: Element) -> _Gist:

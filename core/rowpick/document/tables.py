@@ -92,7 +92,8 @@ def plain_header(text: str) -> str:
 def _grid(table: Element) -> tuple[list[_Line], dict[Element, Hiding]]:
     """A hidden cell keeps its place only if every row has one there, or the rows would shift."""
     lines, hiding = _lay_out(table, ()), styles_of(table).hiding
-    hidden = {c: how for line in lines for c in line.cells.values() if (how := hiding(c))}
+    cells = (cell for line in lines for cell in line.cells.values())
+    hidden = {cell: how for cell in cells if (how := hiding(cell)) > Hiding.NONE}
     if not hidden or len({len(line.cells) for line in lines}) == 1:
         return lines, hidden
     shown = _lay_out(table, {cell for cell, how in hidden.items() if how is Hiding.REMOVED})

@@ -65,7 +65,7 @@ def collapse(text: str) -> str:
 
 def is_hidden(element: Element) -> bool:
     """By its own markup or style, whatever its ancestors'."""
-    return bool(styles_of(element).hiding(element))
+    return styles_of(element).hiding(element) > Hiding.NONE
 
 
 def visible_text(element: Element, *, without: Container[object] = (), hidden: Kept = False) -> str:
@@ -111,27 +111,37 @@ def _pieces(
     is_xml = isinstance(element, XmlElement)
     hiding = None if hidden is True or is_xml else styles_of(element).hiding
     pieces = [element.text or ""]
+    muted: set[Element] = set()
     pending: list[Element | str] = list(reversed(element))
     while pending:
         item = pending.pop()
         if isinstance(item, str):
             pieces.append(item)
             continue
-        pending.append(item.tail or "")
+        pending.append(
+            _as_gap(item.tail) if muted and item.getparent() in muted else item.tail or ""
+        )
         tag = item.tag
         if not isinstance(tag, str) or (not is_xml and tag in NEVER_SHOWN):
             continue
         is_block = (tag not in _INLINE) if is_xml else (tag in BLOCKS)
-        if hiding and (how := hiding(item)) and not (callable(hidden) and hidden(item)):
+        how = hiding(item) if hiding else None
+        if how and how > Hiding.NONE and not (callable(hidden) and hidden(item)):
             pieces.append(gap(tag) if is_block and how is Hiding.UNSEEN else "")
             continue
         edges = (gap(tag),) * 2 if is_block else _EDGES.get(tag, (_EDGE, _EDGE))
         pieces.append(edges[0])
         pending.append(edges[1])
         if item not in without:
-            pieces.append(item.text or "")
+            if how is Hiding.OWN_TEXT:
+                muted.add(item)
+            pieces.append(_as_gap(item.text) if how is Hiding.OWN_TEXT else item.text or "")
             pending.extend(reversed(item))
     return pieces
+
+
+def _as_gap(unseen: str | None) -> str:
+    return " " if unseen else ""
 
 
 def _joined(pieces: list[str]) -> str:

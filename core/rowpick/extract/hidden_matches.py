@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from rowpick.document.html import styles_of
 from rowpick.document.nodes import Attribute, Data, Document, Element, Node, TextNode, element_of
 from rowpick.document.selectors import steps_of
+from rowpick.document.styles.hiding import Hiding
 from rowpick.document.text import BLOCKS, is_hidden, visible_text
 from rowpick.recipe.fields import Field
 
@@ -26,7 +27,7 @@ def _hider_of(node: Node, start: Document | Node) -> Element | None:
     hiding, found = styles_of(own).hiding, None
     element: Element | None = own
     while element is not None and element is not start and element.tag != "body":
-        if hiding(element):
+        if hiding(element) > Hiding.NONE:
             found = element
         element = element.getparent()
     return found

@@ -44,8 +44,6 @@ def with_reading(field: Field, node: TreeNode, others: Sequence[TreeNode] = ()) 
             return field.changed(take=take, type="number")
         if take is not None:
             return field.changed(take=take)
-        if not any(map(text_of, elements)) and differ_by_sheet(elements):
-            return field.changed(take="picture")
         if not any(map(text_of, elements)) and (pattern := _varying_class(elements)):
             return field.changed(attr="class", regex=pattern)
     texts = (each for each in nodes if isinstance(each, Element | TextNode))
@@ -123,6 +121,8 @@ def _without_words(elements: list[Element]) -> Taken | None:
         return "picture"
     if _are_links(bare, set(filter(None, names))):
         return "link"
+    if all((name or "0").isdecimal() for name in names) and differ_by_sheet(bare):
+        return "picture"
     is_named = any(name and name != text_of(each) for each, name in zip(bare, names, strict=True))
     return "name" if is_named else "ticked" if _have_one_mark(elements) else None
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rowpick.document.html import styles_of
 from rowpick.document.nodes import Data, Document, Element, element_of
 from rowpick.document.selectors import Selector, select
+from rowpick.document.styles.effects import Way
 from rowpick.document.styles.hiding import SheetStyles
 from rowpick.infer.tree import spread
 from rowpick.recipe.model import PageType
@@ -88,6 +89,9 @@ def _rules_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
     def is_exception(rule: "Rule") -> bool:
         if rule.effect.hides or not _may_apply(rule, names):
             return False
+        if rule.effect.way is Way.VISIBILITY and names.issuperset(rule.compounds[-1]):
+            # It may undo what the element inherits.
+            return True
         is_about_hidden = any((name, rule.effect.way) in ways for name in rule.compounds[-1])
         return is_about_hidden or (rule.is_a_switch and len(rule.compounds) == 1)
 

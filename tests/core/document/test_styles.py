@@ -58,7 +58,7 @@ def test_digits_in_separate_elements_are_not_glued(markup, text):
         ('a { content: "}" } b { top: 0 } i { display: none } } @bad (', True),
         ("i { clip: rect(0, 0, 0, 0) } @media (min-width: 40em) { i { clip: auto } }", False),
         ("i { position: relative; left: -9999px; opacity: 0; font-size: 0.5em }", False),
-        ("p { font-size: 0 } i { font-size: 1rem }", False),
+        ("i { font-size: 0 } p i { font-size: 1rem }", False),
         ("i:unheard-of, i::after, i:after { display: none }", False),
         ("@container (width > 1px) { i { display: none } }", False),
         ("@supports not (color: red) { i { display: none } }", False),
@@ -201,3 +201,11 @@ def test_a_part_that_waits_to_be_faded_in_is_read():
 def test_two_numbers_never_become_one(markup, number):
     field = {"select": "article", "type": "number", "locale": "sv"}
     assert column(rows_of(markup), field) == [number]
+
+
+def test_what_is_shown_again_inside_a_hidden_part_is_read():
+    css = (
+        "<style>.no { visibility: hidden } .yes { visibility: visible } s { font-size: 0 }</style>"
+    )
+    inside = "<i class=no>a <b>b</b> <b>c <u class=yes>Oak</u></b> d</i><s>e<b>mug</b></s>"
+    assert column(css + rows_of(inside), rows="article") == ["Oak mug"]

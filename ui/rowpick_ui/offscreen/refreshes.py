@@ -18,8 +18,15 @@ _HOLD = r"""(() => {
   // A page that has set a cookie by a script may ask for itself once more.
   const mayReload = () =>
     document.scripts.length > 0 && plain(document.referrer) !== plain(location.href);
+  // With no script to lead away, it is a header that does, and Python may not have heard of it yet.
+  function isByHeader() {
+    const loaded = performance.getEntriesByType("navigation")[0]?.loadEventEnd;
+    const isJustLoaded = loaded > 0 && performance.now() - loaded < 500;
+    return isJustLoaded && !document.querySelector("script, [onload], meta[http-equiv=refresh i]");
+  }
   globalThis.navigation?.addEventListener("navigate", (event) => {
     if (globalThis.rowpickLetsGo || event.destination.sameDocument || event.formData) return;
+    if (isByHeader()) return event.preventDefault();
     const url = plain(event.destination.url);
     const tags = [...document.querySelectorAll("meta[http-equiv=refresh i]")];
     if (!tags.some((meta) => plain(addressIn(meta)) === url)) return;

@@ -17,12 +17,15 @@ _MAY_MATTER = re.compile(MAY_MATTER, re.IGNORECASE)
 _MAY_HIDE = re.compile(r"none|hidden|collapse|clip|absolute|fixed|font-size\s*:\s*0", re.IGNORECASE)
 _BLOCK = re.compile(r"div|p|h\d|li")
 _DESCENDANTS_LOOKED_AT = 200
+_INHERITED = (Effect(Way.VISIBILITY, True, False),)
 _BY_DEFAULT = (Effect(Way.DISPLAY, True, False),)
 
 
 class Hiding(IntEnum):
     """Saved snapshots hold these numbers."""
 
+    OWN_TEXT = -1
+    """Only the text that stands directly in it, since something inside is shown again."""
     NONE = 0
     REMOVED = 1
     UNSEEN = 2
@@ -50,6 +53,7 @@ class SheetStyles:
     ) -> None:
         """`links_at` is how many of the page's own sheets come before the linked ones."""
         self.own, self._links_at, self.linked = own, links_at, linked
+        self._inherited: dict[Element, Hiding] = {}
         self._harmless: set[tuple[object, ...]] = set()
         """The tags, classes and attributes' names of elements that nothing can hide."""
 
@@ -69,6 +73,8 @@ class SheetStyles:
         return may_hide and not self.cascade.hides_nothing
 
     def hiding(self, element: Element) -> Hiding:
+        if self._inherited and element in self._inherited:
+            return self._inherited[element]
         shape = (element.tag, element.get("class"), *element.keys())
         if shape in self._harmless:
             return Hiding.NONE
@@ -84,25 +90,35 @@ class SheetStyles:
         ways = {way for way, hides in verdicts.items() if hides}
         if not ways or Way.DISPLAY in ways:
             return Hiding.REMOVED if ways else Hiding.NONE
+        if Way.CLIPPING in ways:
+            return Hiding.UNSEEN
         inner = list(islice(element.iterdescendants("*"), _DESCENDANTS_LOOKED_AT))
-        # Its children have a size of their own where that only closes the gaps between them.
-        if inner:
-            ways.discard(Way.SHRINKING)
+        if Way.VISIBILITY not in ways:
+            # Its children have a size of their own, or nothing would be left to see.
+            return Hiding.OWN_TEXT if inner else Hiding.UNSEEN
         # A part with blocks in it waits to be faded in when the reader scrolls to it.
         is_by_sheet = not any(each.way is Way.VISIBILITY for each in inline)
-        will_appear = is_by_sheet and any(_BLOCK.fullmatch(str(each.tag)) for each in inner)
-        if Way.VISIBILITY in ways and (will_appear or any(map(self._is_made_visible, inner))):
-            ways.remove(Way.VISIBILITY)
-        return Hiding.UNSEEN if ways else Hiding.NONE
+        if is_by_sheet and any(_BLOCK.fullmatch(str(each.tag)) for each in inner):
+            return Hiding.NONE
+        return self._hand_down(element, set(filter(self._is_made_visible, inner)))
+
+    def _hand_down(self, invisible: Element, visible: set[Element]) -> Hiding:
+        """Its descendants are invisible too, as far as those that are made visible again."""
+        around = {outer for each in visible for outer in each.iterancestors()}
+        if invisible not in around:
+            return Hiding.UNSEEN
+        for child in invisible.iterchildren("*"):
+            if child not in visible and self.hiding(child) <= Hiding.NONE:
+                self._inherited[child] = self._hand_down(child, visible)
+        return Hiding.OWN_TEXT
 
     def background(self, element: Element) -> str | None:
         """The address of the picture that a sheet gives it."""
         return self.cascade.background(element) if self.own or self.linked else None
 
     def _is_made_visible(self, element: Element) -> bool:
-        own = (rule.effect for rule in self.cascade.rules_on(element))
-        effects = (*own, *_inline_effects(element.get("style", "")))
-        return any(each.way is Way.VISIBILITY and not each.hides for each in effects)
+        inline = _inline_effects(element.get("style", ""))
+        return not self.cascade.ways(element, _INHERITED, inline)[Way.VISIBILITY]
 
 
 Styles: TypeAlias = ComputedStyles | SheetStyles

@@ -117,23 +117,33 @@ globalThis.rowpick = (() => {
     }
   }
 
-  // As `Hiding` numbers them: 1 where it takes no room, and 2 where it only cannot be seen.
+  // As `Hiding` numbers them: 1 where it takes no room, 2 where it only cannot be seen, and -1
+  // where that holds only for the text that stands directly in it.
   function hidingOf(element) {
     if (WITHOUT_A_BOX.has(element.localName) || element.type === "hidden") return 0;
     const style = getComputedStyle(element);
     if (style.display === "none") return 1;
-    if (style.visibility !== "visible") {
-      const around = element.parentElement;
-      const isInherited = around && getComputedStyle(around).visibility !== "visible";
-      const isSeen = (inner) => getComputedStyle(inner).visibility === "visible";
-      const inside = [...element.querySelectorAll("*")];
-      // A part with blocks in it waits to be faded in when the reader scrolls to it.
-      const isBlock = (inner) => /^(div|p|h\d|li)$/.test(inner.localName);
-      const willAppear = !element.style.visibility && inside.some(isBlock);
-      if (!isInherited && !willAppear && !inside.some(isSeen)) return 2;
-    }
-    if (!element.firstElementChild && element.firstChild && style.fontSize === "0px") return 2;
-    return style.position !== "static" && isOutOfSight(style) ? 2 : 0;
+    if (style.position !== "static" && isOutOfSight(style)) return 2;
+    if (style.visibility !== "visible") return hidingOfInvisible(element);
+    if (style.fontSize !== "0px" || !element.firstChild) return 0;
+    return element.firstElementChild ? -1 : 2;
+  }
+
+  const partlySeen = new WeakSet();
+
+  function hidingOfInvisible(element) {
+    const isSeen = (other) => getComputedStyle(other).visibility === "visible";
+    const around = element.parentElement;
+    // What is selected inside a hidden panel keeps its parts.
+    if (around && !isSeen(around) && !partlySeen.has(around)) return 0;
+    partlySeen.delete(element);
+    const inside = [...element.querySelectorAll("*")];
+    // A part with blocks in it waits to be faded in when the reader scrolls to it.
+    const isBlock = (inner) => /^(div|p|h\d|li)$/.test(inner.localName);
+    if (!element.style.visibility && inside.some(isBlock)) return 0;
+    if (!inside.some(isSeen)) return 2;
+    partlySeen.add(element);
+    return -1;
   }
 
   function backgroundOf(leaf) {
