@@ -73,6 +73,9 @@ class Template:
             return True
         if (in_place or is_headed_alike) and make.repeats_its_link:
             return False
+        is_the_list = in_place == 1 and make.holds_list_like(usual) and make.frame >= usual.frame
+        if is_the_list and make.format == "html" and not names_itself_otherwise(make, usual):
+            return False
         is_smaller_record = make.format == "json" and make.matched and make.parts <= self.known
         if is_smaller_record or (is_headed_alike and make.is_article):
             return False

@@ -312,3 +312,11 @@ def test_pages_that_are_nothing_but_a_value_may_lack_it(site, runner):
     site["*"], site["/3"] = lambda request: f"<p>{request.path}</p>", "<h1>Birch</h1>"
     got = runner.run('[pages.i.fields]\nstock = "p"', start="/{1..3}")
     assert got.complete["stock"] == ["/1", "/2", None]
+
+
+def test_a_list_in_its_usual_place_may_have_plainer_rows(site, runner):
+    rich = "<li><b class=new>A</b><i class=tall>B</i><span class=wet><u class=red>{}</u></span>"
+    site["*"] = lambda r: framed(f"<h1>Trees</h1><ul>{rich.format(r.path) * 2}</ul>")
+    site["/3"] = framed("<h1>Trees</h1><ul><li>Oak<li>Yew</ul>")
+    got = runner.run('[pages.l]\nrows = "li"\nfields.name = "."', start="/{1..4}")
+    assert (len(got.complete.rows), got.said) == (8, "")
