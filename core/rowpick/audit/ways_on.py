@@ -45,9 +45,8 @@ class LastPage(NamedTuple):
 
 def way_on(db: Database, run: Run, last: LastPage) -> str | None:
     """What shows it, such as "a link to …". It is looked for in the page's saved copy."""
-    # These are slow to import, and a run of single pages needs neither.
+    # It is slow to import, and a run of single pages does not need it.
     from rowpick.infer.onward import Onward
-    from rowpick.sources.data_pages import says_it_goes_on
 
     def is_read(url: str) -> bool:
         key = page_key(url)
@@ -66,6 +65,8 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
             PagingEnd.REPEATS,
         )
         if document.format != "html":
+            from rowpick.sources.data_pages import says_it_goes_on  # Slow to import.
+
             return None if has_tried else says_it_goes_on(document, is_read)
         onward = Onward(document, page, is_read)
         after = last.end.url if last.fruitless else None

@@ -20,7 +20,6 @@ from rowpick.document.text import collapse, inner_html, numbers_that_meet, parag
 from rowpick.extract.flaws import Flaw, UnconvertedError, several
 from rowpick.extract.hidden_matches import counting
 from rowpick.extract.refining import cleaned, converted
-from rowpick.extract.takes.taking import taken
 from rowpick.extract.takes.tooltips import unshortened
 from rowpick.recipe.fields import Field
 
@@ -144,6 +143,8 @@ def _content(node: Node, field: Field, document: Document) -> Json:
             return _HALF_CHARACTER.sub("\ufffd", text)
         return _whole_characters(node.value) if isinstance(node.value, list | dict) else node.value
     if field.take not in (None, "whole"):
+        from rowpick.extract.takes.taking import taken  # Slow to import.
+
         return taken(field.take, node, document)
     left_out = () if field.without is None else set(select(field.without, node))
     if field.keep == "html":

@@ -7,6 +7,7 @@ from itertools import islice
 from rowpick.addresses import host_of, page_key
 from rowpick.document.nodes import Document, Element
 from rowpick.document.selectors import select
+from rowpick.infer.buttons import buttons, is_more_button
 from rowpick.infer.next_links import (
     CONVINCING,
     advance,
@@ -17,7 +18,6 @@ from rowpick.infer.next_links import (
     number_of,
     target_of,
 )
-from rowpick.infer.paging import buttons, is_more_button
 from rowpick.infer.tree import has_own_text, is_shown, lineage, text_of
 from rowpick.recipe.model import PageType
 

@@ -1,23 +1,18 @@
 """The link to the next page: which it is, and a selector that finds it on every page."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.selectors import select
 from rowpick.errors import RowpickError
 from rowpick.extract.page import read_next
+from rowpick.infer.buttons import buttons, control_at, is_more_button
 from rowpick.infer.details import rank_on_page
 from rowpick.infer.next_links import CONVINCING, Evidence, evidence_for, next_links, target_of
 from rowpick.infer.next_selectors import next_selectors
-from rowpick.infer.paging_words import SAYS_MORE
 from rowpick.infer.quoting import xpath_string
 from rowpick.infer.steps import bare_step
-from rowpick.infer.tree import lineage, normalized, text_of
-
-_MOST_ALIKE = 100
+from rowpick.infer.tree import normalized
 
 
 def find_next(document: Document) -> str | None:
@@ -26,7 +21,7 @@ def find_next(document: Document) -> str | None:
 
 
 def next_from_click(document: Document, node: TreeNode) -> str:
-    control = _control_at(node)
+    control = control_at(node)
     if control is None:
         raise RowpickError("That is not a link or a button, so it cannot lead to the next page.")
     clicked = evidence_for(document, control)
@@ -38,15 +33,8 @@ def next_from_click(document: Document, node: TreeNode) -> str:
 
 
 def is_next_link(document: Document, node: TreeNode) -> bool:
-    control = _control_at(node)
+    control = control_at(node)
     return control is not None and evidence_for(document, control).weight >= CONVINCING
-
-
-def _control_at(node: TreeNode) -> Element | None:
-    """The link or button at or around the node, or the only one inside it."""
-    around = (e for e in lineage(node) if e.tag in ("a", "button") or e.get("role") == "button")
-    inside = list(islice(element_of(node).iter("a", "button"), 2))
-    return next(around, inside[0] if len(inside) == 1 else None)
 
 
 def _best_selector(document: Document, links: list[Evidence]) -> str | None:
@@ -76,16 +64,9 @@ def find_more_button(document: Document) -> str | None:
     return selector_for_control(document, found[0]) if len(found) == 1 else None
 
 
-def is_more_button(document: Document, node: TreeNode) -> bool:
-    control = _control_at(node)
-    if control is None or target_of(document, control) is not None:
-        return False
-    return SAYS_MORE.fullmatch(re.sub(r"[\W\d]+", " ", text_of(control)).strip()) is not None
-
-
 def selector_for_control(document: Document, node: TreeNode) -> str:
     """For something to click or type into. Its words last longer than its place does."""
-    control = _control_at(node) if element_of(node).tag not in ("input", "select") else None
+    control = control_at(node) if element_of(node).tag not in ("input", "select") else None
     element = element_of(node) if control is None else control
     tag, words = bare_step(element).xpath, normalized(element)
     by_words = f"//{tag}[normalize-space()={xpath_string(words)}]"
@@ -97,13 +78,3 @@ def selector_for_control(document: Document, node: TreeNode) -> str:
     if not ranked:
         raise RowpickError("Rowpick cannot describe that part of the page; try one near it.")
     return ranked[0]
-
-
-def buttons(document: Document) -> Iterator[Element]:
-    every = document.root.iter("*")
-    controls = [e for e in every if e.tag in ("a", "button") or e.get("role") == "button"]
-    # Those that are made alike by the hundred belong to rows or menus.
-    makes = [[(e.tag, e.get("class")) for e in islice(lineage(each), 3)] for each in controls]
-    alike = Counter(map(tuple, makes))
-    rare = (e for e, make in zip(controls, makes, strict=True) if alike[tuple(make)] <= _MOST_ALIKE)
-    return (each for each in rare if len(text_of(each)) < 40)

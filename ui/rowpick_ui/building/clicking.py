@@ -11,8 +11,9 @@ from rowpick.document.tables import read_table
 from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
 from rowpick.extract.totals import total_at
+from rowpick.infer.buttons import is_more_button
 from rowpick.infer.draft import Draft
-from rowpick.infer.paging import is_more_button, is_next_link
+from rowpick.infer.paging import is_next_link
 from rowpick.infer.readings import shows_the_same
 from rowpick.infer.tree import lineage, text_of
 from rowpick.recipe.model import PageType

@@ -11,8 +11,9 @@ from rowpick.document.nodes import Data, Element, Node, TreeNode, element_of, te
 from rowpick.errors import RowpickError
 from rowpick.extract.page import link_target
 from rowpick.extract.takes.script_links import own_address
+from rowpick.infer.buttons import is_more_button
 from rowpick.infer.draft import Draft
-from rowpick.infer.paging import is_more_button, is_next_link, next_from_click, selector_for_control
+from rowpick.infer.paging import is_next_link, next_from_click, selector_for_control
 from rowpick.infer.subjects import subject_of
 from rowpick.infer.takes import takes_for
 from rowpick.recipe.edits import follow_column, free_name, remove_column, rename_column
