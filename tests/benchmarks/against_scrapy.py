@@ -22,17 +22,21 @@ from tests.support.recipes import recipe_of
 
 HEADINGS = PageType(rows="h2, h3", fields={"c0": ".", "c1": {"select": "a[href]", "attr": "href"}})
 ROUNDS = 3
+# A recipe may have no more page types.
+MOST_LISTS = 50
 
 
 def large_pages(folder, pages):
     """Each page with the list and the columns that Rowpick proposes for it."""
     lists = [(source, page) for source in _sources(pages) if (page := _plain_list(source))]
-    yield _compare(folder, lists, 1500, "their lists", "2 times")
+    yield _compare(folder, lists[:MOST_LISTS], 1500, "their lists", "2 times")
 
 
 def bare_pages(folder, pages):
     """With next to nothing to extract, the time is that of building the tree."""
-    yield _compare(folder, [(each, HEADINGS) for each in _sources(pages)], 1500, "headings only")
+    yield _compare(
+        folder, [(e, HEADINGS) for e in _sources(pages)[:MOST_LISTS]], 1500, "headings only"
+    )
 
 
 def small_pages(folder, _pages):

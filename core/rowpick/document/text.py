@@ -126,16 +126,17 @@ def _pieces(
             continue
         is_block = (tag not in _INLINE) if is_xml else (tag in BLOCKS)
         how = hiding(item) if hiding else None
-        if how and how > Hiding.NONE and not (callable(hidden) and hidden(item)):
+        is_muted = bool(how) and how is Hiding.OWN_TEXT
+        if how and not is_muted and not (callable(hidden) and hidden(item)):
             pieces.append(gap(tag) if is_block and how is Hiding.UNSEEN else "")
             continue
         edges = (gap(tag),) * 2 if is_block else _EDGES.get(tag, (_EDGE, _EDGE))
         pieces.append(edges[0])
         pending.append(edges[1])
         if item not in without:
-            if how is Hiding.OWN_TEXT:
+            if is_muted:
                 muted.add(item)
-            pieces.append(_as_gap(item.text) if how is Hiding.OWN_TEXT else item.text or "")
+            pieces.append(_as_gap(item.text) if is_muted else item.text or "")
             pending.extend(reversed(item))
     return pieces
 

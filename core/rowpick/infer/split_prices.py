@@ -9,6 +9,7 @@ from rowpick.document.text import STRUCK
 from rowpick.infer.tree import text_of
 
 _LEVELS_SEARCHED = 3
+_MOST_ELEMENTS = 12
 _LONGEST_PART = 16
 _SIGN = r"[^\d\s¹²³⁰-⁹]{1,4}"
 _PRICE = re.compile(
@@ -30,7 +31,8 @@ def whole_price(node: TreeNode) -> Element | None:
         else node.iterancestors()
     )
     for outer in islice(around, _LEVELS_SEARCHED):
-        if outer.tag in ("tr", "body") or next(outer.iter(*STRUCK), None) is not None:
+        tags = [each.tag for each in islice(outer.iter("*"), _MOST_ELEMENTS + 1)]
+        if outer.tag in ("tr", "body") or len(tags) > _MOST_ELEMENTS or {*tags} & {*STRUCK}:
             break
         if _is_price(text_of(outer)):
             return outer

@@ -32,6 +32,10 @@ class Hiding(IntEnum):
     """It cannot be seen, but keeps its place in a table."""
 
 
+# Looking a member up takes as long as the rest of the usual answer.
+_SHOWN = Hiding.NONE
+
+
 class ComputedStyles:
     def __init__(
         self, hidden: Mapping[Element, Hiding], backgrounds: Mapping[Element, str]
@@ -42,7 +46,7 @@ class ComputedStyles:
         return self._backgrounds.get(element)
 
     def hiding(self, element: Element) -> Hiding:
-        return self._hidden.get(element, Hiding.NONE)
+        return self._hidden.get(element, _SHOWN)
 
 
 class SheetStyles:
@@ -77,7 +81,7 @@ class SheetStyles:
             return self._inherited[element]
         shape = (element.tag, element.get("class"), *element.keys())
         if shape in self._harmless:
-            return Hiding.NONE
+            return _SHOWN
         style, is_marked = element.get("style"), element.get("hidden") is not None
         is_marked = is_marked or (element.tag == "dialog" and element.get("open") is None)
         may_match = self._has_rules and self.cascade.may_hide(element)
