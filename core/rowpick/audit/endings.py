@@ -87,7 +87,11 @@ class _TypeCheck:
     def _pages(self) -> Iterator[ReadPage]:
         order = "order by coalesce(chain, id), hop, id"
         if not self._page.is_paged and self._page.total is None:
-            order = f"order by row_count desc, id limit {_FULLEST_LOOKED_AT}"
+            # A page that gave the same rows as another is no further evidence.
+            order = (
+                "group by coalesce(fingerprint, id) "
+                f"order by row_count desc, min(id) limit {_FULLEST_LOOKED_AT}"
+            )
         pages = pages_where(self._db, f"{_IN_CHAINS} {order}", self._run.id, self._name)
         if self._page.has_columns:
             return pages

@@ -84,7 +84,7 @@ class Cascade:
         return layer, _compiled(entry.rule.selector)[1], entry.order
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def cascade_of(sheets: tuple[str, ...]) -> Cascade:
     return Cascade(sheets)
 

@@ -61,7 +61,7 @@ def _parsed(css: str) -> Sheet:
 
 
 # The pages of a site share a few large sheets, or hundreds of small ones.
-_large_sheet, _small_sheet = lru_cache(maxsize=32)(_parsed), lru_cache(maxsize=2048)(_parsed)
+_large_sheet, _small_sheet = lru_cache(maxsize=256)(_parsed), lru_cache(maxsize=2048)(_parsed)
 
 
 @lru_cache(maxsize=4096)
