@@ -47,11 +47,9 @@ def extract(
     if page_type is not None and page_type not in recipe.pages:
         raise WrongInput(f'There is no page type "{page_type}".')
     kind = recipe.pages[page_type or recipe.first_page]
-    body, charset = (
-        (page.encode(), "text/plain; charset=utf-8") if isinstance(page, str) else (page, None)
-    )
+    body, encoding = (page.encode(), "utf-8") if isinstance(page, str) else (page, kind.encoding)
     url = url or first_start(recipe).target.url
-    document = parse_document(body, url, charset, kind.format, dialect_of(kind))
+    document = parse_document(body, url, None, kind.format, dialect_of(kind), encoding=encoding)
     link_sheets(document.root, [kind.style])
     rows = extraction.extract(kind.changed(next=None), document).rows
     for name, flaw in ((n, f) for row in rows for n, cell in row.cells.items() for f in cell.flaws):

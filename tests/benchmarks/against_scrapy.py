@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from rowpick.document.css import css_to_xpath
-from rowpick.document.html import parse_page
+from rowpick.document.formats import parse_document
 from rowpick.document.selectors import Notation, notation_of
 from rowpick.infer.proposals import propose_lists
 from rowpick.recipe.fields import Field
@@ -53,7 +53,7 @@ def _sources(pages):
 
 def _plain_list(source):
     """Cut down to what one XPath a cell can do."""
-    page = next(iter(propose_lists(parse_page(source, "http://127.0.0.1/"))), None)
+    page = next(iter(propose_lists(parse_document(source, "http://127.0.0.1/"))), None)
     if page is None or not isinstance(page.rows, str):
         return None
     plain = [each for each in page.fields.values() if isinstance(each.select, str)]

@@ -1,6 +1,6 @@
 """Pages written briefly, and what clicks on them give."""
 
-from rowpick.document.html import parse_page
+from rowpick.document.formats import parse_document
 from rowpick.document.selectors import select
 from rowpick.extract.page import extract
 from rowpick.infer.draft import infer_page
@@ -9,7 +9,9 @@ TREES = ["Ash", "Birch", "Cedar", "Elm", "Hazel", "Larch"]
 
 
 def page_of(markup, url="http://shop.test/list"):
-    return parse_page(f"<!doctype html>{markup}".encode(), url, "text/html; charset=utf-8")
+    return parse_document(
+        f"<!doctype html>{markup}".encode(), url, "text/html; charset=utf-8", "html"
+    )
 
 
 def each(template, names=TREES):

@@ -12,10 +12,10 @@ from rowpick.crawl.referrers import referrer_while_building
 from rowpick.document.snapshot import Snapshot
 from rowpick.failures import Failure
 from rowpick.logins import saved_login
-from rowpick.recipe.model import Recipe
+from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start
 from rowpick.target import Target
-from rowpick_ui.building.places import Screen, first_address, is_blank
+from rowpick_ui.building.places import Screen, first_address, has_picks, is_blank
 from rowpick_ui.building.scene import Command, Notice, Offer
 from rowpick_ui.building.survey import Survey
 from rowpick_ui.editing.builder import Builder
@@ -49,6 +49,8 @@ class Stage(QStackedWidget):
         self._language_header: str | None = None
         self._captures: Sequence[Capture] = ()
         self._password_pages: dict[str, str] = {}
+        self._browser_encodings: dict[str, str | None] = {}
+        """For the pages that name none."""
         self.browser.moved.connect(self._look_at)
         self.browser.failed.connect(self._show_no_page)
         self.browser.probe.snapped.connect(self._see)
@@ -130,7 +132,29 @@ class Stage(QStackedWidget):
             cookies=cookies,
             typed=self.hands.typed,
             password_page=password_page,
+            encoding=self._browser_encodings.get(self._shown.url) if self._shown else None,
         )
+
+    def _follow_encoding(self) -> None:
+        """The preview has to be decoded as a run would do it, and at first as the browser did."""
+        screen, survey = self._builder.screen, self._builder.survey
+        if (
+            screen is None
+            or survey is None
+            or survey.scene.place.screen.served is not screen.served
+        ):
+            return
+        if not screen.is_read or not survey.scene.place.screen.is_read:
+            return
+        if screen.live and screen.served and screen.served.is_encoding_guessed:
+            self._browser_encodings[screen.url] = None if screen.is_data else screen.live.encoding
+        page = survey.scene.page if survey.scene.place.is_on_screen else PageType()
+        chosen = None if has_picks(page) else self._browser_encodings.get(screen.url)
+        own = self._data_address(survey.scene.recipe) if page.seen_at else [screen.url]
+        pages = (*own, *survey.wanted_pages)
+        if [url for url in pages if self._reader.decode_as(url, page.encoding or chosen)]:
+            self.want_pages()
+            self._update_screen()
 
     def _follow_language(self) -> None:
         """The page on screen has to be the one that a run would get."""
@@ -162,6 +186,7 @@ class Stage(QStackedWidget):
         if is_web(snapshot.url) and any('"type":"password"' in part for part in snapshot.parts):
             self._password_pages[host_of(snapshot.url)] = snapshot.url
         self._builder.see(snapshot)
+        self._follow_encoding()
         self.note_facts()
 
     def _note_captures(self, captures: list[Capture]) -> None:
@@ -208,6 +233,8 @@ class Stage(QStackedWidget):
             self.setCurrentWidget(self.data)
         elif self.currentWidget() is self.data:
             self.setCurrentWidget(self.browser)
+        self._follow_encoding()
+        self.note_facts()
         self.want_pages()
 
 

@@ -14,23 +14,24 @@ from rowpick.cookies import Cookie
 from rowpick.crawl.language import in_language, system_language
 from rowpick.crawl.private import is_public_host
 from rowpick.crawl.single import Fetcher, blank_recipe
+from rowpick.document.decoding import codec_of
 from rowpick.document.nodes import Attribute, Data, Document, TreeNode, element_of
 from rowpick.document.selectors import check_selector, select
 from rowpick.document.snapshot import Snapshot
 from rowpick.document.twins import Twins
 from rowpick.errors import RowpickError, WrongInput
+from rowpick.extract.garbling import GUESSED
 from rowpick.extract.page import extract
 from rowpick.extract.refining import as_text
 from rowpick.extract.totals import stated_total
 from rowpick.files import check_writable
 from rowpick.infer.declared import propose_details
 from rowpick.infer.draft import infer_page
-from rowpick.infer.paging import find_next
 from rowpick.infer.proposals import propose_lists
 from rowpick.infer.types import with_suggested_types
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start
-from rowpick.sources.choice import Seen, Source, SourceKind, cheapest_source, in_browser
+from rowpick.sources.choice import Seen, Source, SourceKind, cheapest_source, in_browser, paging_of
 from rowpick.sources.data_pages import next_in_data, propose_records
 from rowpick.sources.styling import with_style
 from rowpick.sources.totals import with_total
@@ -49,6 +50,9 @@ def new_recipe(
     check_writable(output)
     fetcher = Fetcher(blank_recipe(url))
     served = fetcher.read(Target(url))
+    encoding = _encoding_in_browser(fetcher, served)
+    if encoding and codec_of(encoding) != served.encoding:
+        served = fetcher.read(Target(url), encoding=encoding)
     fetcher.add_sheets(served)
     if served.format != "html":
         found, shown = _from_data(served, wish), served
@@ -57,6 +61,8 @@ def new_recipe(
     else:
         found, shown = _from_html(served, wish), served
     page = with_style(with_total(with_suggested_types(found.page, shown), shown), shown)
+    if found.kind in (SourceKind.HTML, SourceKind.EMBEDDED):
+        page = page.changed(encoding=encoding)
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
     save_new_recipe(in_language(recipe, system_language()), output)
 
@@ -67,6 +73,8 @@ def new_recipe(
         )
         show_table(recipe.columns, sample)
     say(found.reason)
+    if shown.is_encoding_guessed and page.encoding is None:
+        say(f"Note: {GUESSED}")
     for sheet in fetcher.sheets.withheld(served)[:1] if found.kind is SourceKind.HTML else ():
         say(
             f"Note: the crawler may not read the style sheet {sheet}, so cells may hold text that "
@@ -105,7 +113,7 @@ class _Wish:
         else:
             page = next(iter(propose_lists(document)), PageType())
         if not self.single:
-            page = page.changed(next=find_next(document))
+            page = page.changed(next=paging_of(document))
         if not page.fields and page.next is None:
             lacks = "no values that name themselves" if self.single else "no list and no next link"
             raise RowpickError(f"{document.url} has {lacks}: say what you want with --pick.")
@@ -118,6 +126,14 @@ def _name_and_xpath(pick: str) -> tuple[str, str]:
         raise WrongInput(f'"{pick}" is not a pick like title=/html/body/main/h1.')
     check_selector(xpath)
     return name, xpath
+
+
+def _encoding_in_browser(fetcher: Fetcher, served: Document) -> str | None:
+    """What the user's eyes would be given, for a page that names none."""
+    if served.is_encoding_guessed and served.format == "html":
+        with suppress(RowpickError):
+            return with_engine(partial(fetcher.render, target=Target(served.url)))[0].encoding
+    return None
 
 
 def _runs_scripts(document: Document) -> bool:

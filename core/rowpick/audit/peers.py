@@ -84,7 +84,10 @@ def peer_groups(
     """With the name of each one's page type, and its host."""
     earlier = _batches(db, healthy) if healthy else {}
     for (name, host), batches in _batches(db, run).items():
-        both = batches, earlier.get((name, host), [])
+        before = healthy.recipe.pages.get(name) if healthy else None
+        # A page type that the user has moved to another source has no earlier peers.
+        is_alike = before and before.reads_data_file == run.recipe.pages[name].reads_data_file
+        both = batches, earlier.get((name, host), []) if is_alike else []
         yield name, host, Peers(db, makes, (run, healthy), name, both)
 
 

@@ -64,7 +64,7 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
             PagingEnd.NO_MORE_CAME,
             PagingEnd.REPEATS,
         )
-        if document.format != "html":
+        if document.format != "html" or (document.next_link and not is_read(document.next_link)):
             from rowpick.sources.data_pages import says_it_goes_on  # Slow to import.
 
             return None if has_tried else says_it_goes_on(document, is_read)

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 from requests.auth import HTTPDigestAuth
@@ -14,8 +15,8 @@ from rowpick import __version__
 from rowpick.addresses import host_of, origin_of
 from rowpick.crawl.language import accept_language
 from rowpick.crawl.messages import CRAWLER_NAME, USER_AGENT, Head
-from rowpick.crawl.referrers import Referrer
 from rowpick.crawl.secrets import Secrets
+from rowpick.crawl.visits import Visit
 from rowpick.recipe.data import recipe_to_data
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import SECRET, filled
@@ -23,12 +24,6 @@ from rowpick.recipe.starts import address_in, start_origins
 from rowpick.recipe.steps import texts_of
 from rowpick.target import Target, texts_in
 from rowpick.vault import secret_for
-
-_USUAL_HEADERS = {
-    "user-agent": USER_AGENT,
-    "accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-    "accept-encoding": "gzip",
-}
 
 
 def secret_hosts(recipe: Recipe) -> dict[str, set[str]]:
@@ -95,13 +90,16 @@ class Access:
         known = (name for name, hosts in self._secret_hosts.items() if host_of(origin) in hosts)
         return replace(self.secrets, may_be_sent=frozenset(known) - self._proxy_secrets)
 
-    def headers(
-        self, target: Target, origin: str, inputs: Mapping[str, str], referrer: Referrer | None
-    ) -> dict[str, str]:
-        usual = _USUAL_HEADERS | {"accept-language": self.accept_language}
-        if referrer and (came_from := referrer.header_for(target.url)):
+    def headers(self, visit: Visit[Any], origin: str) -> dict[str, str]:
+        usual = {
+            "user-agent": USER_AGENT,
+            "accept": visit.accept,
+            "accept-encoding": "gzip",
+            "accept-language": self.accept_language,
+        }
+        if visit.referrer and (came_from := visit.referrer.header_for(visit.target.url)):
             usual["referer"] = came_from
-        return usual | self.own_headers(target, origin, inputs)
+        return usual | self.own_headers(visit.target, origin, visit.inputs)
 
     def own_headers(self, target: Target, origin: str, inputs: Mapping[str, str]) -> dict[str, str]:
         if origin not in self.origins:

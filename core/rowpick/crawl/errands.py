@@ -10,6 +10,7 @@ from sqlite_utils import Database
 from rowpick.crawl.browsing import Browsing, Replay
 from rowpick.crawl.downloads import KeptFile, download
 from rowpick.crawl.messages import Answer, Request
+from rowpick.crawl.negotiation import accept_for
 from rowpick.crawl.reading import Compute, Reading, here
 from rowpick.crawl.refreshes import saved_forwarding
 from rowpick.crawl.tasks import attempt, perform
@@ -61,6 +62,8 @@ class Errands:
             page.target, partial(perform, partial(download, self._files)), on_done, "file"
         )
         visit.inputs, visit.is_guarded = page.inputs, page.is_guarded
+        if not is_file:
+            visit.accept = accept_for(self._recipe.pages[page.page_type])
         if not self._run.is_offline:
             visit.referrer = self._trail.referrer_of(page)
         reading = self.reading(page)
@@ -107,6 +110,9 @@ class Errands:
 
     def _would_mislead(self, copy: Copy, page: Page) -> bool:
         """A page that forwards has not changed, though the one that it leads to may have."""
+        # Nor has a last page whose Link header has come to name a next one.
+        if self._recipe.pages[page.page_type].is_paged_by_header:
+            return True
         may_be_reused = copy.etag or copy.last_modified or page.lead
         return bool(may_be_reused and saved_forwarding(copy.chunks(), copy))
 
@@ -139,4 +145,4 @@ class Errands:
 
 
 def _access(recipe: Recipe) -> object:
-    return recipe.http, recipe.login
+    return recipe.http, recipe.login, set(map(accept_for, recipe.pages.values()))

@@ -12,6 +12,7 @@ from urllib.request import url2pathname
 
 from rowpick.addresses import is_web
 from rowpick.crawl.bodies import peek, streamed, unzipped, whole
+from rowpick.crawl.caching import may_be_reused
 from rowpick.crawl.messages import Head, Request, Response
 from rowpick.crawl.referrers import policy_of_page, with_policy
 from rowpick.crawl.refreshes import forwarding_in, leaving, saved_forwarding
@@ -21,16 +22,17 @@ from rowpick.document.formats import (
     is_binary,
     may_be_a_page,
     media_type,
-    parse_document,
     xml_root,
 )
 from rowpick.document.html import is_cut_off, new_root
+from rowpick.document.link_header import next_in_link_header
 from rowpick.document.nodes import Document
 from rowpick.document.sitemaps import SITEMAP_ROOTS, entries_in
 from rowpick.document.xml import stream_xml
 from rowpick.errors import RowpickError, reason
 from rowpick.extract.context import Context
-from rowpick.extract.csv_columns import dialect_of, missing_column
+from rowpick.extract.csv_columns import missing_column
+from rowpick.extract.garbling import encoding_note
 from rowpick.extract.gates import LOGIN_EXPIRED, check_gates
 from rowpick.extract.harvest import Harvest, harvest_of
 from rowpick.extract.links import sitemap_links
@@ -75,8 +77,11 @@ class Reading:
         kind = headers.get("content-type")
         if self.page.format is None and not may_be_a_page(kind):
             raise _no_page(kind)
-        validators = headers.get("etag"), headers.get("last-modified")
-        copy = Copy(response.head.url, datetime.now(UTC), kind, b"", b"", *validators)
+        copy = _empty_copy(response.head)
+        if may_be_reused(response.head, request.headers):
+            copy = replace(
+                copy, etag=headers.get("etag"), last_modified=headers.get("last-modified")
+            )
         beginning, chunks = unzipped(response.chunks)
         if self._streams(beginning):
             return self._sitemap(streamed(chunks, response), copy, request.secrets)
@@ -122,6 +127,7 @@ class Reading:
         is_json = bool(secrets.values) and format_of(body, copy.url, copy.content_type) == "json"
         digest, packed = pack(secrets.hide_in(body, is_json=is_json))
         copy = replace(copy, digest=digest, packed=packed)
+        copy = replace(copy, next_link=copy.next_link and secrets.hide(copy.next_link))
         return Read(secrets.hide_in_harvest(found, self.page.fields), copy)
 
     def _harvest(self, body: bytes, copy: Copy, *, is_whole: bool = False) -> Harvest:
@@ -138,6 +144,8 @@ class Reading:
         check_gates(document, asked, extraction, self.login, is_fresh=self.has_fresh_login)
         found = harvest_of(extraction, self.page, document, self.context)
         self.check_signed_in(found)
+        if note := encoding_note(self.page, body, document, found):
+            found = replace(found, note=found.note or note)
         if found.make and document.format == "html" and is_cut_off(body):
             return replace(found, make=replace(found.make, is_cut_off=True))
         return found
@@ -186,7 +194,13 @@ def read_document(page: PageType, response: Response, request: Request) -> Docum
         raise leaving(
             forwarding, policy_of_page(body, response.head.headers.get("referrer-policy"))
         )
-    return parse_document(body, response.head.url, kind, page.format, dialect_of(page))
+    return document_of(body, _empty_copy(response.head), page.changed(style=""))
+
+
+def _empty_copy(head: Head) -> Copy:
+    kind = head.headers.get("content-type")
+    next_link = next_in_link_header(head.headers.get("link", ""), head.url)
+    return Copy(head.url, datetime.now(UTC), kind, b"", b"", next_link=next_link)
 
 
 def _no_page(content_type: str | None) -> PageFailedError:

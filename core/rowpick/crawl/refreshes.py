@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from rowpick.addresses import is_web, without_fragment
 from rowpick.crawl.messages import Head, Request
 from rowpick.crawl.statuses import address_header
-from rowpick.document.formats import format_of, may_be_a_page
-from rowpick.document.html import parse_html, parse_page
+from rowpick.document.formats import format_of, may_be_a_page, parse_document
+from rowpick.document.html import parse_html
 from rowpick.document.nodes import Document
 from rowpick.document.refresh import (
     REFRESH_PARTS,
@@ -80,5 +80,5 @@ def _document(body: bytes, url: str, kind: str | None, header: str | None) -> Do
         # Data and plain text have no tags, but are content all the same.
         text = escape(body[:_ENOUGH_TEXT].decode(errors="replace"))
         return Document(url, parse_html(text)) if header else None
-    outline = parse_page(body, url, kind, REFRESH_PARTS)
-    return parse_page(body, url, kind) if has_refresh(outline, header) else None
+    outline = parse_document(body, url, kind, "html", parts=REFRESH_PARTS)
+    return parse_document(body, url, kind, "html") if has_refresh(outline, header) else None

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from w3lib.encoding import html_to_unicode
-
 from rowpick.addresses import is_web, resolve
 from rowpick.crawl.bodies import whole
 from rowpick.crawl.dispatcher import Dispatcher
@@ -15,6 +13,7 @@ from rowpick.crawl.messages import Answer, Request, Response
 from rowpick.crawl.referrers import Referrer
 from rowpick.crawl.tasks import perform
 from rowpick.crawl.visits import Visit
+from rowpick.document.decoding import decode
 from rowpick.document.formats import media_type
 from rowpick.document.html import link_sheets
 from rowpick.document.nodes import Document, Element
@@ -117,7 +116,7 @@ def _read(response: Response, request: Request) -> _Sheet:
     kind = response.head.headers.get("content-type")
     if media_type(kind) == "text/html":
         return _Sheet("", [])
-    css = html_to_unicode(kind, whole(response.chunks, request.max_bytes))[1]
+    css = decode(whole(response.chunks, request.max_bytes), kind).text
     imports = [resolve(response.head.url, each) for each in _imports(css)]
     # In a recipe, an address would otherwise be taken as relative to the page.
     css = _RELATIVE.sub(lambda found: found[1] + (resolve(response.head.url, found[2]) or ""), css)

@@ -14,6 +14,7 @@ from rowpick.crawl.dispatcher import Dispatcher
 from rowpick.crawl.jar import Jar
 from rowpick.crawl.language import in_language, system_language
 from rowpick.crawl.messages import Answer, Request
+from rowpick.crawl.negotiation import HTML, JSON, accept_for
 from rowpick.crawl.private import is_public_host
 from rowpick.crawl.reading import read_document
 from rowpick.crawl.referrers import Referrer, referrer_while_building
@@ -44,7 +45,9 @@ def building_dispatcher(
 def document_visit(
     target: Target, page: PageType, on_done: Callable[[Answer[Document]], None]
 ) -> Visit[Document]:
-    return Visit(target, partial(perform, partial(read_document, page)), on_done)
+    return Visit(
+        target, partial(perform, partial(read_document, page)), on_done, accept=accept_for(page)
+    )
 
 
 class Fetcher:
@@ -67,10 +70,15 @@ class Fetcher:
         return building_dispatcher(self._recipe, self._access)
 
     def read(
-        self, target: Target, *, is_guarded: bool = False, seen_at: str | None = None
+        self,
+        target: Target,
+        *,
+        is_guarded: bool = False,
+        seen_at: str | None = None,
+        encoding: str | None = None,
     ) -> Document:
         """`seen_at` is the page whose script asks for it."""
-        task = partial(perform, partial(read_document, PageType()))
+        task = partial(perform, partial(read_document, PageType(encoding=encoding)))
         return self._wait(target, task, "page", is_guarded, seen_at)
 
     def add_sheets(self, document: Document) -> None:
@@ -95,6 +103,7 @@ class Fetcher:
     ) -> _T:
         answers: list[Answer[_T]] = []
         visit = Visit(target, task, answers.append, kind, is_guarded=is_guarded)
+        visit.accept = JSON if seen_at else HTML
         visit.referrer = (
             Referrer(seen_at) if seen_at else referrer_while_building(self._recipe, target.url)
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from rowpick.crawl.messages import Answer, Request
+from rowpick.crawl.negotiation import HTML
 from rowpick.crawl.referrers import Referrer
 from rowpick.failures import Failure
 from rowpick.store.saved import Copy
@@ -32,6 +33,7 @@ class Visit(Generic[_T]):
     """Ends the visit at a redirect to this address, without `on_done`."""
     referrer: Referrer | None = None
     follows_refresh: bool = True
+    accept: str = HTML
     left_content: tuple[Target, Referrer | None, bool] | None = None
     """The target, referrer and guard of a page that forwarded though it had something to read."""
     refusal: Failure | None = None

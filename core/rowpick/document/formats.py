@@ -1,13 +1,15 @@
 """Which format some bytes are in, and the document that they make."""
 
 import re
+from functools import partial
 from pathlib import PurePosixPath
 
-from w3lib.encoding import html_to_unicode, http_content_type_encoding
+from w3lib.encoding import http_content_type_encoding
 
 from rowpick.addresses import is_robots_txt
+from rowpick.document.decoding import codec_of, decode
 from rowpick.document.delimited import Dialect, read_records
-from rowpick.document.html import new_root, parse_page
+from rowpick.document.html import new_root, parse_html
 from rowpick.document.json_text import parse_json
 from rowpick.document.nodes import Data, Document, Format
 from rowpick.document.sitemaps import list_as_sitemap, robots_as_sitemap
@@ -86,31 +88,29 @@ def parse_document(
     format: Format | None = None,
     dialect: Dialect | None = None,
     parts: str | None = None,
+    encoding: str | None = None,
 ) -> Document:
-    """`format` overrules the content type. `parts` is as for `parse_html`."""
+    """`format` and `encoding` overrule what is declared. `parts` is as for `parse_html`."""
     format = format or format_of(body, url, content_type)
+    # In JSON, a `meta` tag in one of the strings would otherwise be believed.
+    if encoding or (format == "json" and not http_content_type_encoding(content_type)):
+        content_type = f"text/plain; charset={codec_of(encoding or 'utf-8')}"
+    text, codec, is_guess = decode(body, content_type, url)
+    document = partial(Document, url, encoding=codec, is_encoding_guessed=is_guess)
     if is_robots_txt(url):
-        return Document(url, parse_xml(robots_as_sitemap(_decoded(body, url))), format="xml")
+        return document(parse_xml(robots_as_sitemap(text)), format="xml")
     if format is None and _ADDRESS_LIST.match(_as_text(body)):
-        return Document(url, parse_xml(list_as_sitemap(_decoded(body, url))), format="xml")
+        return document(parse_xml(list_as_sitemap(text)), format="xml")
     if format in (None, "html"):
-        return parse_page(body, url, content_type, parts)
-    if format == "json" and not http_content_type_encoding(content_type):
-        # Otherwise a `meta` tag in one of its strings would be believed.
-        content_type = "application/json; charset=utf-8"
-    text = _decoded(body, url, content_type)
+        return document(parse_html(text, parts))
     if format == "xml":
-        return Document(url, parse_xml(text), format=format)
+        return document(parse_xml(text), format=format)
     data = parse_json(text) if format == "json" else read_records(text, dialect or Dialect())
-    return Document(url, new_root(), format=format, data=Data(data))
-
-
-def _decoded(body: bytes, url: str, content_type: str | None = None) -> str:
-    return html_to_unicode(content_type, body, url=url)[1]
+    return document(new_root(), format=format, data=Data(data))
 
 
 def _as_text(beginning: bytes) -> str:
-    return html_to_unicode("text/plain; charset=utf-8", beginning[:2048])[1]
+    return decode(beginning[:2048], "text/plain; charset=utf-8").text
 
 
 def _ending(url: str) -> str:

@@ -71,6 +71,8 @@ class Snapshot:
         self._fetched = fetched or datetime.now(UTC)
         self._about: list[dict[str, Any]] = list(map(about_frame, parts))
         self.url: str = without_anchor(self._about[0]["url"])
+        self.encoding: str | None = self._about[0].get("encoding")
+        """The one that the browser read the page in."""
         self.main_frame: str = self._about[0]["id"]
         self.versions: dict[str, int] = {each["id"]: each["version"] for each in self._about}
 

@@ -1,6 +1,6 @@
 """Where a page type's `next` leads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rowpick.addresses import without_fragment
@@ -45,6 +45,8 @@ def read_next(
     asked = asked or Target(without_fragment(document.url))
     if not isinstance(paging, Paging):
         return _by_link(paging, document)
+    if paging.header is not None:
+        return _by_header(document, asked)
     if paging.select is not None:
         return _by_cursor(select(paging.select, document), paging.param, document, asked)
     return _by_counting(paging.param, paging.step or 0, asked)
@@ -59,6 +61,14 @@ def _by_link(selector: Selector, document: Document) -> NextPage | None:
             if url is not None and url != without_fragment(document.url):
                 return NextPage(node, Target(url))
     return NextPage(matches[0], None) if matches else None
+
+
+def _by_header(document: Document, asked: Target) -> NextPage | None:
+    if (url := link_target(document.next_link, document)) is None:
+        return None
+    # The next page of a search that was posted is asked for in the same way.
+    is_another = url != without_fragment(document.url)
+    return NextPage(Data(url), replace(asked, url=url) if is_another else None)
 
 
 def _by_cursor(

@@ -7,9 +7,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from w3lib.encoding import html_to_unicode
-
 from rowpick.addresses import is_web, typed_address
+from rowpick.document.decoding import decode
 from rowpick.document.delimited import Dialect, Grid, column_names, header_row, read_grid, trimmed
 from rowpick.document.text import collapse
 from rowpick.errors import RowpickError, WrongInput
@@ -90,7 +89,7 @@ def _grid_of(path: Path, *, has_addresses: bool) -> Grid:
     content = read_at_most(path, MAX_BYTES, "a list")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(path, content, has_addresses=has_addresses)
-    text = html_to_unicode(None, content)[1]
+    text = decode(content).text
     lines = [line.strip() for line in text.splitlines()]
     # An address may hold commas and semicolons, which in a bare list separate nothing.
     bare = [line for line in lines if re.fullmatch(r"https?://[^\s,;\"]*[/?][^\s\"]*|", line)]

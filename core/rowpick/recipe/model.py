@@ -8,8 +8,9 @@ import pydantic
 from pydantic import AfterValidator, BeforeValidator, PlainValidator
 
 from rowpick.addresses import web_address
+from rowpick.document.decoding import codec_of
 from rowpick.document.nodes import Format
-from rowpick.document.selectors import Selector
+from rowpick.document.selectors import Notation, Selector, notation_of, steps_of
 from rowpick.recipe.fields import Field
 from rowpick.recipe.part import (
     CheckedSelector,
@@ -29,17 +30,26 @@ FORMAT_VERSION = 1
 
 
 class Paging(Part):
-    """A next page that is asked for by changing one parameter: to a cursor, or by counting."""
+    """A next page that no link leads to: one parameter changes, or a header names it."""
 
     select: CheckedSelector | None = None
-    param: Text
+    param: Text = ""
     step: int | None = pydantic.Field(None, strict=True)
+    header: Text | None = None
 
     @pydantic.model_validator(mode="after")
     def _cursor_or_count(self) -> Self:
-        if (self.select is None) == (self.step is None) or self.step == 0:
+        if self.header is not None:
+            if self.header.lower() != "link" or self.select or self.param or self.step:
+                raise ValueError('Paging by a header is written as { header = "Link" }.')
+        elif not self.param:
+            raise ValueError('"param" is missing.')
+        elif (self.select is None) == (self.step is None) or self.step == 0:
             raise ValueError('Give "select" for a cursor, or a "step" other than 0 to count.')
         return self
+
+
+BY_LINK_HEADER = Paging.model_construct(header="Link")
 
 
 def _next(value: object) -> Selector | Paging | Literal[False]:
@@ -76,6 +86,7 @@ class LinkRule(Part):
 
 class PageType(Part):
     format: Format | None = None
+    encoding: Annotated[str, AfterValidator(passing(codec_of))] | None = None
     csv: CsvSettings = CsvSettings()
     seen_at: Annotated[str, AfterValidator(passing(web_address))] | None = None
     """For data: the page that shows it, which the window opens. A run never asks for it."""
@@ -108,6 +119,13 @@ class PageType(Part):
         return self.browser or bool(self.steps)
 
     @property
+    def reads_data_file(self) -> bool:
+        """Whether its selectors are for JSON or CSV, and not for a tree."""
+        of_fields = (selector for field in self.fields.values() for selector in field.selectors)
+        first = self.rows or self.table or next(of_fields, ".")
+        return notation_of(steps_of(first)[0]) is Notation.JSONPATH
+
+    @property
     def takes_every_column(self) -> bool:
         """Then its columns are known only once its pages have been read."""
         return self.table is not None and (self.every_column or not self.fields)
@@ -133,6 +151,10 @@ class PageType(Part):
     @property
     def next_selector(self) -> Selector | None:
         return self.next.select if isinstance(self.next, Paging) else self.next or None
+
+    @property
+    def is_paged_by_header(self) -> bool:
+        return isinstance(self.next, Paging) and self.next.header is not None
 
     @property
     def step(self) -> int | None:

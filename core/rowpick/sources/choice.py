@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from urllib.parse import quote, quote_plus
 
 from rowpick.browse.driver import Capture
@@ -19,7 +19,7 @@ from rowpick.extract.page import extract
 from rowpick.extract.paging import read_next
 from rowpick.infer.paging import find_more_button, find_next, find_next_button
 from rowpick.recipe.fields import Field
-from rowpick.recipe.model import PageType, Paging, Start
+from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging, Start
 from rowpick.recipe.steps import Step
 from rowpick.sources.data_pages import next_in_data
 from rowpick.sources.embedded import embedded_json
@@ -108,11 +108,16 @@ def in_browser(page: PageType, live: Document, why: str) -> Source:
     return Source(SourceKind.BROWSER, page, f"Reads the page in a browser, since {why}.")
 
 
+def paging_of(document: Document) -> Selector | Paging | None:
+    """By the page's next link, or else by its header."""
+    return find_next(document) or (BY_LINK_HEADER if document.next_link else None)
+
+
 def with_way_on(page: PageType, document: Document) -> PageType:
     """With the paging that this page of the type shows, and the total that it states."""
     if document.format != "html":
         page = page.changed(next=next_in_data(document))
-    elif link := find_next(document):
+    elif link := paging_of(document):
         page = page.changed(next=link)
     elif find_more_button(document) or find_next_button(document):
         page = in_browser(page, document, "its list goes on behind a button").page
@@ -207,7 +212,7 @@ def _from_request(
     if records is None or found is None:
         return None
     rows = counted(len(records.records), "row")
-    is_whole = _is_whole(page, shown, data, records, seen)
+    is_whole = _is_whole(page, shown, data, records, seen) and not document.next_link
     paged = (
         _with_paging(found, target, document, records, seen, is_whole=is_whole)
         if page.is_list
@@ -276,9 +281,14 @@ def _with_paging(
     others = [each.target for each in seen.captures if each.target.url.partition("?")[0] == place]
     assert first.data is not None
     before = set(map(repr, zip(*_table(page, first).values(), strict=True)))
+    stated = [(target, BY_LINK_HEADER)] if first.next_link else []
     guesses = paging_guesses(target, first.data.value, records, others)
-    for start, paging in islice(guesses, _MOST_PAGINGS_TRIED):
-        is_own = not isinstance(paging, Paging) or target.parameter(paging.param) is not None
+    for start, paging in islice(chain(stated, guesses), _MOST_PAGINGS_TRIED):
+        is_own = (
+            not isinstance(paging, Paging)
+            or paging is BY_LINK_HEADER
+            or target.parameter(paging.param) is not None
+        )
         with suppress(RowpickError):
             onward = read_next(paging, first, start)
             if onward is None or onward.target is None:

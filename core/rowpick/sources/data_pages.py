@@ -13,7 +13,7 @@ from rowpick.extract.values import read_cell
 from rowpick.infer.names import tidied
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
-from rowpick.recipe.model import PageType
+from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging
 from rowpick.sources.records import Records, jsonpath, leaves, lists_in, name_of, value_at
 from rowpick.sources.replaying import SAYS_MORE
 
@@ -43,8 +43,12 @@ def offered_fields(
     return fields
 
 
-def next_in_data(document: Document) -> Selector | None:
-    """Only an address that the data itself gives, since a guess would need a request to check."""
+def next_in_data(document: Document) -> Selector | Paging | None:
+    """Only an address that the answer itself gives, since a guess would need a request to check."""
+    return _next_in_body(document) or (BY_LINK_HEADER if document.next_link else None)
+
+
+def _next_in_body(document: Document) -> Selector | None:
     if document.data is None:
         link = "link[rel='next']"
         return link if select(link, document) else None
@@ -57,8 +61,10 @@ def next_in_data(document: Document) -> Selector | None:
 
 
 def says_it_goes_on(document: Document, is_read: Callable[[str], bool]) -> str | None:
-    """What in the data says that its list has more pages."""
-    selector = next_in_data(document)
+    """What in the data, or in its header, says that its list has more pages."""
+    if document.next_link and not is_read(document.next_link):
+        return f"a next address in its Link header, {document.next_link}"
+    selector = _next_in_body(document)
     found = read_next(selector, document) if selector else None
     if found is not None and found.url is not None and not is_read(found.url):
         return f"a next address, {found.url}"

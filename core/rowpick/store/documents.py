@@ -22,6 +22,6 @@ def document_of(body: bytes, copy: Copy, page: PageType, parts: str | None = Non
     if is_snapshot(copy.content_type):
         return Snapshot.from_body(body, copy.fetched).document
     kind, dialect = copy.content_type, dialect_of(page)
-    document = parse_document(body, copy.url, kind, page.format, dialect, parts)
+    document = parse_document(body, copy.url, kind, page.format, dialect, parts, page.encoding)
     link_sheets(document.root, [page.style])
-    return replace(document, fetched=copy.fetched)
+    return replace(document, fetched=copy.fetched, next_link=copy.next_link)

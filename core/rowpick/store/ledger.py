@@ -122,6 +122,7 @@ class Ledger:
             "content_type": copy.content_type,
             "etag": copy.etag,
             "last_modified": copy.last_modified,
+            "next_link": copy.next_link,
             "fingerprint": harvest.fingerprint,
             "is_counted": not harvest.is_sitemap,
             "make": harvest.make and self._makes.save(harvest.make),

@@ -21,6 +21,7 @@ class Copy:
     packed: bytes
     etag: str | None = None
     last_modified: str | None = None
+    next_link: str | None = None
 
     def chunks(self) -> Iterator[bytes]:
         return zstandard.ZstdDecompressor().read_to_iter(self.packed)
@@ -64,7 +65,7 @@ def save_copy(db: Database, copy: Copy) -> int:
 
 def copy_of(db: Database, page: int) -> Copy | None:
     found = db.conn.execute(
-        "select final_url, fetched, content_type, digest, content, etag, last_modified "
+        "select final_url, fetched, content_type, digest, content, etag, last_modified, next_link "
         "from pages join saved_pages on saved_pages.id = saved where pages.id = ?",
         [page],
     ).fetchone()

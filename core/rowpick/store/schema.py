@@ -127,6 +127,8 @@ _EVIDENCE = (
     # What the page says of its list's length, and of the rows that come before its own.
     "alter table pages add column stated_total integer",
     "alter table pages add column rows_before integer",
+    # The next page that its Link header named.
+    "alter table pages add column next_link text",
     # What tells each of its rows from those of other pages.
     "alter table pages add column row_marks blob",
     """create table withheld (      -- records that are kept out of the table, and why

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from rowpick.document.html import MAX_DEPTH, parse_html, parse_page
+from rowpick.document.formats import parse_document
+from rowpick.document.html import MAX_DEPTH, parse_html
 from rowpick.document.selectors import select
 from rowpick.document.tables import read_table
 from rowpick.document.text import visible_text
@@ -68,7 +69,7 @@ def test_an_element_with_endless_attributes_is_refused():
     ],
 )
 def test_bytes_are_decoded_as_the_page_declares(body, content_type, text):
-    assert visible_text(parse_page(body, "http://a.example/", content_type).root) == text
+    assert visible_text(parse_document(body, "http://a.example/", content_type).root) == text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from rowpick.document.html import parse_page
+from rowpick.document.formats import parse_document
 from rowpick.document.refresh import forwarding_of, may_refresh
 
 SITE = "https://shop.test"
@@ -12,7 +12,7 @@ def tag(content):
 
 
 def leads_to(markup, header=None):
-    found = forwarding_of(parse_page(markup.encode(), f"{SITE}/a/old"), header)
+    found = forwarding_of(parse_document(markup.encode(), f"{SITE}/a/old"), header)
     assert header or not found or may_refresh(markup.encode())
     return found.url.removeprefix(SITE) if found and found.is_certain else None
 

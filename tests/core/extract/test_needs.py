@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from rowpick.document.html import parse_page
+from rowpick.document.formats import parse_document
 from rowpick.extract.context import Context
 from rowpick.extract.harvest import harvest_of
 from rowpick.extract.needs import parts_needed
@@ -33,7 +33,7 @@ def test_any_recipe_reads_the_same_from_its_parts(seed):
         fields |= {"page": {"select": on_page, "from": "page"}} if rng.random() < 0.3 else {}
         page = PageType(rows=rows, next=rng.choice([onward, None]), fields=fields)
         body, parts = jumble(rng), parts_needed(page)
-        whole, part = (parse_page(body, "http://a.test/", None, each) for each in (None, parts))
+        whole, part = (parse_document(body, "http://a.test/", parts=each) for each in (None, parts))
         assert harvest(page, part) == harvest(page, whole), page
         cut_down += len(list(part.root.iter())) < len(list(whole.root.iter()))
     assert cut_down > 15

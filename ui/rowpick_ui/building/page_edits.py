@@ -77,13 +77,14 @@ def set_rows(selector: Selector, scene: Scene) -> Change:
     return Change("edit the rows", scene.with_page(page, forgetting=tuple(page.fields)))
 
 
-def set_next(selector: Selector, scene: Scene) -> Change:
+def set_next(way: Selector | Paging, scene: Scene) -> Change:
     paging = scene.page.next
     # A next page takes the place of the scrolling that a browser page gets by default.
     steps = tuple(step for step in scene.page.steps if not (step.scroll and not paging))
-    changed = paging.changed(select=selector) if isinstance(paging, Paging) else selector
-    work = scene.with_page(scene.page.changed(next=changed, steps=steps))
-    check_selector(selector)
+    if not isinstance(way, Paging):
+        check_selector(way)
+        way = paging.changed(select=way) if isinstance(paging, Paging) and paging.param else way
+    work = scene.with_page(scene.page.changed(next=way, steps=steps))
     return Change("set the next link", work, Notice("The run will go on from page to page."))
 
 

@@ -35,6 +35,8 @@ class Screen:
     """What was last typed for each input."""
     password_page: str | None = None
     """Where this site last showed a box for a password."""
+    encoding: str | None = None
+    """What the browser chose, where the page names none."""
 
     @property
     def addresses(self) -> frozenset[str]:

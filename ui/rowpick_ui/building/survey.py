@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from rowpick.document.nodes import Data, Document
-from rowpick.document.selectors import select
+from rowpick.document.selectors import Selector, select
 from rowpick.document.text import visible_text
 from rowpick.errors import RowpickError
 from rowpick.extract.gates import is_mainly_a_login_form
@@ -14,12 +14,13 @@ from rowpick.extract.refining import as_text
 from rowpick.extract.totals import stated_total
 from rowpick.extract.values import read_cell
 from rowpick.infer.declared import propose_details
-from rowpick.infer.paging import find_more_button, find_next, find_next_button
+from rowpick.infer.paging import find_more_button, find_next_button
 from rowpick.infer.proposals import propose_lists
 from rowpick.infer.takes import Take, takes_for
 from rowpick.infer.types import suggest_key, suggest_type
 from rowpick.recipe.fields import Field
-from rowpick.recipe.model import PageType
+from rowpick.recipe.model import PageType, Paging
+from rowpick.sources.choice import paging_of
 from rowpick.sources.data_pages import next_in_data, offered_fields, propose_records
 from rowpick.sources.styling import lacks_style
 from rowpick_ui.building.extractions import extracted
@@ -31,7 +32,7 @@ _RECORDS_SHOWN = 200
 # Then scripts have written the page's list.
 _MUCH_MORE = 1.3
 
-_next_link_of = lru_cache(maxsize=4)(find_next)
+_paging_of = lru_cache(maxsize=4)(paging_of)
 _lists_of = lru_cache(maxsize=4)(propose_lists)
 _page_values_of = lru_cache(maxsize=4)(propose_details)
 
@@ -65,7 +66,7 @@ class Survey:
     wanted_pages: tuple[str, ...] = ()
     suggestions: tuple[PageType, ...] = ()
     suggestion_number: int = 0
-    unused_next: str | None = None
+    unused_next: Selector | Paging | None = None
     """The selector of a next link that the page has and the recipe does not use."""
     unused_button: tuple[bool, str] | None = None
     """Likewise of a button, after whether it says "more" and not "next"."""
@@ -122,7 +123,7 @@ def _survey(scene: Scene, suggestion_number: int) -> Survey:
         wanted,
         suggestions,
         number,
-        _next_link_of(document) if is_markup and is_unpaged else None,
+        _paging_of(document) if is_markup and is_unpaged else None,
         _button_of(document) if is_markup and is_unpaged else None,
         _page_values(scene) if document.format == "html" else {},
         data=None if is_markup else _data_table(shown.page, document, scene.names_elsewhere),
@@ -195,7 +196,7 @@ def _suggestions(scene: Scene) -> tuple[PageType, ...]:
     if live is not None and _size(live.document) > _MUCH_MORE * _size(document) + 40:
         document, is_live = live.document, True
     lists = [
-        page.changed(next=_next_link_of(document), browser=is_live)
+        page.changed(next=_paging_of(document), browser=is_live)
         for page in _lists_of(document, taken)
     ]
     return (*details, *lists) if scene.is_followed else (*lists, *details)

@@ -15,7 +15,7 @@ from rowpick.document.json_text import parse_json
 from rowpick.document.selectors import Selector, steps_of
 from rowpick.errors import WrongInput
 from rowpick.infer.names import tidied
-from rowpick.recipe.model import Paging, Recipe, Start
+from rowpick.recipe.model import BY_LINK_HEADER, Paging, Recipe, Start
 from rowpick.recipe.placeholders import SECRET, password_name, proxy_password_name
 from rowpick.recipe.settings import Auth
 from rowpick.recipe.starts import address_in, first_start
@@ -177,6 +177,7 @@ class _Data:
     def __init__(self, recipe: Recipe, page_name: str) -> None:
         self._page_name, page = page_name, recipe.pages[page_name]
         self._format = choice(_FORMATS, page.format)
+        self._encoding = line(page.encoding or "", "As the page says, or such as windows-1252")
         self._separator = choice(
             _SEPARATORS | {page.csv.separator: page.csv.separator or ""} | _SEPARATORS,
             page.csv.separator,
@@ -194,6 +195,7 @@ class _Data:
             " ".join(steps_of(paging.select)) if paging and paging.select else "",
             "Such as $.next_cursor",
         )
+        self._by_header = tick("The Link header names the next page", page.is_paged_by_header)
         start = recipe.start[0]
         self._body = lines(
             _body_lines(start),
@@ -204,12 +206,14 @@ class _Data:
         self._shown = self._cursor.text(), self._body.toPlainText()
         self.layout = form(
             ("Read the page as", self._format),
+            ("Encoding", self._encoding),
             ("CSV separator", self._separator),
             ("CSV quotation mark", self._quote),
             ("CSV header’s row (0: none)", self._header),
             ("Next page by the parameter", self._parameter),
             ("…which counts up by", self._step),
             ("…or takes the value at", self._cursor),
+            self._by_header,
             ("Send to the first address", self._body),
         )
 
@@ -234,9 +238,13 @@ class _Data:
             paging = Paging.model_construct(
                 select=cursor or None, param=parameter, step=number_in(self._step)
             )
-        recipe = recipe.with_page(
-            self._page_name, page.changed(format=self._format.currentData(), csv=csv, next=paging)
+        page = page.changed(
+            format=self._format.currentData(),
+            encoding=self._encoding.text().strip() or None,
+            csv=csv,
+            next=BY_LINK_HEADER if self._by_header.isChecked() else paging,
         )
+        recipe = recipe.with_page(self._page_name, page)
         if self._body.toPlainText() == self._shown[1]:
             return recipe
         return recipe.changed(

@@ -14,6 +14,7 @@ from rowpick.errors import RowpickError
 from rowpick.recipe.checks import problem_of
 from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building import page_edits
+from rowpick_ui.building.encodings import keeping_encoding
 from rowpick_ui.building.marks import Marks, marks_of
 from rowpick_ui.building.places import Place, Screen, follows_the_user, has_picks, locate
 from rowpick_ui.building.scene import Change, Notice, Request, Scene, Work
@@ -28,7 +29,7 @@ _T = TypeVar("_T")
 
 
 def _edited(request: Request, scene: Scene) -> Change:
-    return keeping_style(partial(keeping_total, request.edit), scene)
+    return keeping_style(partial(keeping_total, partial(keeping_encoding, request.edit)), scene)
 
 
 class Builder(QObject):

@@ -13,6 +13,7 @@ from rowpick.crawl.referrers import referrer_while_building
 from rowpick.crawl.sheets import Sheets
 from rowpick.crawl.single import blank_recipe, building_dispatcher, document_visit
 from rowpick.crawl.visits import Visit
+from rowpick.document.decoding import codec_of
 from rowpick.document.nodes import Document
 from rowpick.errors import RowpickError
 from rowpick.failures import Failure, failure_of
@@ -40,6 +41,10 @@ class Reader(QObject):
         self.access = Access(self._recipe)
         self._outcomes: dict[str, Document | Failure] = {}
         self._verdicts: dict[str, Failure | None] = {}
+        self._encodings: dict[str, str | None] = {}
+        """For each address, the one to read it in."""
+        self._read_in: dict[str, str | None] = {}
+        """And the one that it was last asked for in."""
         self._wanted: list[str] = []
         self._under_way: set[str] = set()
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_CHECKS)
@@ -83,6 +88,15 @@ class Reader(QObject):
                 self._outcomes[url] = self._outcomes.pop(url)
         self._timer.start()
 
+    def decode_as(self, url: str, encoding: str | None) -> bool:
+        """Returns whether the page that was at hand has to be read again."""
+        self._encodings[url], document = encoding, self._outcomes.get(url)
+        if not isinstance(document, Document) or self._read_in.get(url) == encoding:
+            return False
+        if is_outdated := encoding is None or codec_of(encoding) != document.encoding:
+            self.forget(url)
+        return is_outdated
+
     def ask_robots(self, url: str) -> None:
         def keep(refusal: Failure | None) -> None:
             if refusal is not None and refusal.cause == "barred":
@@ -120,6 +134,8 @@ class Reader(QObject):
         start = first_start(self._recipe)
         is_start = start.target.url == url
         page = self._recipe.pages[start.page_type] if is_start else PageType()
+        self._read_in[url] = self._encodings.get(url, page.encoding)
+        page = page.changed(encoding=self._read_in[url])
         visit = document_visit(
             start.target if is_start else Target(url), page, partial(self._receive, url)
         )

@@ -211,6 +211,7 @@ globalThis.rowpick = (() => {
         id,
         version,
         url: location.href,
+        encoding: document.characterSet,
         path: pathOf(window),
         frames: taken.frames,
         isParsing: document.readyState === "loading" || awaitsASheet(),
