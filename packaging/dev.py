@@ -2,6 +2,7 @@
 
 python3 packaging/dev.py start [URL or RECIPE]  open the window; with no display, run the demo
 python3 packaging/dev.py test [PYTEST ARGS]     run the tests
+python3 packaging/dev.py lowest                 run the demo on the lowest versions of the packages
 python3 packaging/dev.py build                  build the self-contained program in dist/rowpick
 python3 packaging/dev.py benchmarks [NAME]...   measure speed and memory
 python3 packaging/dev.py libraries              only install the system libraries that Qt lacks

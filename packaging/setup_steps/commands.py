@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from setup_steps.environment import Environment
+from setup_steps.lowest import try_lowest_versions
 from setup_steps.processes import SetupError, hand_over, say
 from setup_steps.system_packages import provide_qt_libraries, provide_venv
 
@@ -26,7 +27,7 @@ def run(arguments: list[str], usage: str) -> int:
 
 def _dispatch(arguments: list[str], usage: str) -> int:
     match arguments:
-        case ["-h" | "--help"] | ["start" | "libraries" | "build", "-h" | "--help"]:
+        case ["-h" | "--help"] | ["start" | "libraries" | "build" | "lowest", "-h" | "--help"]:
             print(usage)
             return 0
         case ["start", *window_arguments]:
@@ -38,6 +39,10 @@ def _dispatch(arguments: list[str], usage: str) -> int:
             return _with_extra("build", "PyInstaller", plan, dev=False)
         case ["benchmarks", *own_arguments]:
             return _with_extra("benchmarks", "tests.benchmarks", own_arguments, dev=True)
+        case ["lowest"]:
+            provide_venv()
+            try_lowest_versions(_CLONE)
+            return 0
         case ["libraries"]:
             provide_qt_libraries()
             say("This system has all that Qt needs.")

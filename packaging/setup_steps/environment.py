@@ -13,20 +13,23 @@ from setup_steps.processes import run_step, say
 _WINDOWS = sys.platform == "win32"
 
 
+def program_in(environment: Path, name: str) -> Path:
+    return environment / (f"Scripts/{name}.exe" if _WINDOWS else f"bin/{name}")
+
+
 class Environment:
     def __init__(self, clone: Path) -> None:
         self._clone = clone
         self._folder = clone / ".venv"
-        self._scripts = self._folder / ("Scripts" if _WINDOWS else "bin")
         self._pyproject = clone / "pyproject.toml"
         self._constraints = clone / "packaging" / "constraints.txt"
 
     def program(self, name: str) -> Path:
-        return self._scripts / (f"{name}.exe" if _WINDOWS else name)
+        return program_in(self._folder, name)
 
     def variables(self) -> dict[str, str]:
         """This process's variables, as they would be with the environment activated."""
-        path = os.pathsep.join([str(self._scripts), *os.get_exec_path()])
+        path = os.pathsep.join([str(self.program("python").parent), *os.get_exec_path()])
         return {**os.environ, "PATH": path, "VIRTUAL_ENV": str(self._folder)}
 
     def is_current(self, *, dev: bool) -> bool:

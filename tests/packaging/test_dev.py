@@ -167,3 +167,23 @@ def test_every_requirement_is_pinned_to_a_version_that_it_allows():
 
     for requirement in map(Requirement, wanted):
         assert pins[canonicalize_name(requirement.name)] in requirement.specifier, requirement
+
+
+@pytest.mark.parametrize(
+    ("wanted", "said"),
+    [("part>=2", None), ("part>=1", "The demo fails"), ("part", "needs a lower bound")],
+)
+def test_a_lower_bound_on_which_the_demo_fails_is_found(clone, tmp_path, wanted, said):
+    copy = tmp_path / "clone"
+    shutil.copytree(clone, copy, ignore=shutil.ignore_patterns(".venv"))
+    (copy / "pyproject.toml").write_text(f'{PYPROJECT}[project]\ndependencies = ["{wanted}"]\n')
+    (copy / "backend.py").write_text(BACKEND.replace("build_editable", "build_wheel"))
+    for version, status in ((1, 1), (2, 0), (3, 1)):
+        write_wheel(copy / "wheels", "part", version, {"part.py": f"def main(): return {status}"})
+    command = {"tiny-1.dist-info/entry_points.txt": "[console_scripts]\nrecipe = part:main\n"}
+    write_wheel(copy / "wheels", "tiny", 1, command, metadata=f"Requires-Dist: {wanted}\n")
+
+    result = dev(copy, "lowest")
+
+    assert result.returncode == bool(said), result.stderr
+    assert (said or "") in result.stderr
