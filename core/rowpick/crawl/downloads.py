@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from email.message import Message
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 from rowpick.crawl.bodies import peek, streamed
+from rowpick.crawl.dispositions import is_attachment, offered_name, unescaped_name
 from rowpick.crawl.messages import Head, Request, Response
 from rowpick.crawl.referrers import policy_of_page
 from rowpick.crawl.refreshes import file_forwarding_in, forwarding_in, leaving
@@ -22,7 +22,7 @@ from rowpick.failures import Failure, PageFailedError
 from rowpick.store.pages import digest
 
 _LONGEST_STEM_BYTES = 150
-_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\u200e\u200f\u202a-\u202e\u2066-\u2069]+')
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*\u200e\u200f\u202a-\u202e\u2066-\u2069]+')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _ENDING = re.compile(
     r"(\.tar)?\.(?!(php\d?|as[phm]x?|jsp|cgi|do|cfm)$)\d?[a-z][a-z0-9]{0,7}$", re.I
@@ -48,15 +48,14 @@ class KeptFile:
 
 def download(folder: Path, response: Response, request: Request) -> Download:
     head = response.head
-    disposition = Message()
-    disposition["content-disposition"] = head.headers.get("content-disposition", "")
-    offered = (disposition.get_filename() or "").replace("\\", "/")
-    names = [PurePosixPath(each).name for each in (offered, unquote(urlsplit(head.url).path))]
+    disposition = head.headers.get("content-disposition", "")
+    paths = offered_name(disposition).replace("\\", "/"), unescaped_name(urlsplit(head.url).path)
+    names = [PurePosixPath(each).name.strip() for each in paths]
     kind = media_type(head.headers.get("content-type"))
     endings = (found[0] for name in names if (found := _ENDING.search(name)))
     ending = next(endings, mimetypes.guess_extension(kind) or "")
     beginning, chunks = peek(response.chunks)
-    if kind == "text/html" and disposition.get_content_disposition() != "attachment":
+    if kind == "text/html" and not is_attachment(disposition):
         wants_a_page = any(_PAGE_ENDING.search(name) for name in names)
         chunks = _unless_forwarded(chunks, head, request, wants_a_page=wants_a_page)
     is_a_page = kind == "text/html" and re.search(

@@ -43,3 +43,31 @@ def test_an_error_page_is_not_saved_as_the_file(site, runner):
     site["/"], site["/a.pdf"] = items('<a href="/a.pdf">A</a>'), "<!doctype html><p>Sorry"
     got = runner.run(FILES.format("true"))
     assert (got.status, got["file"]) == (1, [None])
+
+
+@pytest.mark.parametrize(
+    ("disposition", "name"),
+    [
+        (b"attachment; filename=\"Pr_fung.pdf\"; filename*=UTF-8''Pr%C3%BCfung.pdf", "Prüfung"),
+        (b"attachment; FILENAME* = iso-8859-1'de'%A3%201.pdf; filename=x.pdf", "£ 1"),
+        (b"attachment; filename*=UTF-8''%FF.pdf; filename=plain.pdf", "plain"),
+        (b"attachment; filename*=unheard-of''x.pdf; filename=plain.pdf", "plain"),
+        (b"attachment; filename*0*=UTF-8''%C3; filename*1*=%BC; filename*2=.pdf", "ü"),
+        ('attachment; filename="voilà.pdf"'.encode(), "voilà"),
+        ("attachment; filename=voilà".encode(), "voilà"),
+        ('attachment; filename="5 €.pdf"'.encode("cp1252"), "5 €"),
+        (b'attachment; filename="Pr%C3%BCfung%201.pdf"', "Prüfung 1"),
+        (b'attachment; filename="50%.pdf"', "50%"),
+        (b'attachment; filename="=?UTF-8?B?UHLDvGZ1bmc=?=.pdf"', "Prüfung"),
+        (b'inline; note="; filename=no.pdf"; filename="a;b \\"c\\".pdf"', "a;b c"),
+        (b"filename=two words.pdf; size=4", "two words"),
+        (b"attachment; filename*=UTF-8''..%2F..%5Cup.pdf", "up"),
+        (b'attachment; filename=""', "café"),
+    ],
+)
+def test_a_file_gets_the_name_that_a_browser_gives_it(site, runner, disposition, name):
+    site["/"] = items('<a href="/caf%E9">A</a>')
+    site["*"] = reply(
+        "%PDF", type="application/pdf", Content_Disposition=disposition.decode("latin-1")
+    )
+    assert runner.run(FILES.format("true")).complete["file"] == [f"r-files/{name}.pdf"]
