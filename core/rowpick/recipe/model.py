@@ -112,6 +112,8 @@ class PageType(Part):
             raise ValueError('Give "rows" or "table", not both.')
         if self.every_column and self.table is None:
             raise ValueError('"every_column" needs "table".')
+        if self.is_paged_by_header and self.uses_browser:
+            raise ValueError("A page that is read in the browser cannot be paged by a header.")
         return self
 
     @property

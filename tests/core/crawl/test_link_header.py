@@ -69,3 +69,8 @@ def test_a_posted_search_is_posted_again(site, runner):
 def test_no_other_header_is_taken(runner):
     with pytest.raises(RowpickError, match="is written as"):
         runner.run(f'{UNPAGED}\nnext = {{ header = "X-Next" }}')
+
+
+def test_nor_is_a_browser_page_paged_by_it(runner):
+    with pytest.raises(RowpickError, match="read in the browser"):
+        runner.run(f"{PAGED}\nbrowser = true")
