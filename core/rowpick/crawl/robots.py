@@ -1,15 +1,13 @@
 """What an origin's robots.txt allows, by RFC 9309."""
 
-import math
 import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from protego import Protego
-
 from rowpick.addresses import origin_of
 from rowpick.crawl.messages import CRAWLER_NAME, Answer, Request, Response
+from rowpick.crawl.robots_rules import RobotsRules
 from rowpick.crawl.tasks import perform
 from rowpick.crawl.visits import Visit
 from rowpick.failures import Failure
@@ -25,32 +23,30 @@ def robots_text(response: Response, _request: Request) -> str:
     body = b""
     for chunk in response.chunks:
         if len(body := body + chunk) > _MAX_BYTES:
-            body = body.rpartition(b"\n")[0]
+            # Half of a rule would say something else.
+            body = body[: max(body.rfind(b"\n"), body.rfind(b"\r"), 0)]
             break
-    # Protego loses the first group after a byte order mark.
-    return body.decode("utf-8-sig", "replace")
+    return body.decode("utf-8-sig", "backslashreplace")
 
 
 class Robots:
     def __init__(self, outcome: str | Failure, name: str = CRAWLER_NAME) -> None:
         """`outcome` is the file's text, or why it could not be had."""
-        self._name, self._has_rules = name, isinstance(outcome, str)
-        self._rules = Protego.parse(outcome if isinstance(outcome, str) else "")
+        self._rules = RobotsRules(outcome, name) if isinstance(outcome, str) else None
         self._barrier = _barrier(outcome) if isinstance(outcome, Failure) else None
         lifetime = _SECONDS_UNTIL_ASKING_AGAIN if self._barrier else _SECONDS_VALID
         self.expires = time.monotonic() + lifetime
 
     @property
     def crawl_delay(self) -> float:
-        delay = self._rules.crawl_delay(self._name) or 0
-        return delay if math.isfinite(delay) else 0
+        return self._rules.crawl_delay if self._rules else 0
 
     @property
     def is_private(self) -> bool:
         return self._barrier is not None and self._barrier.cause == "private"
 
     def refusal(self, url: str) -> Failure | None:
-        if self._barrier is None and self._has_rules and not self._rules.can_fetch(url, self._name):
+        if self._rules and not self._rules.allows(url):
             return Failure("The site's robots.txt bars crawlers from this page.", cause="barred")
         return self._barrier
 
