@@ -1,9 +1,10 @@
 """CSS selectors as XPath, so that lxml is the only selector engine."""
 
+import copy
 import re
 
 import cssselect
-from cssselect.parser import CombinedSelector, Tree
+from cssselect.parser import Attrib, CombinedSelector, Tree
 from cssselect.xpath import XPathExpr
 
 from rowpick.errors import WrongInput
@@ -16,6 +17,14 @@ _BACK = {
     "~": "preceding-sibling::",
 }
 _STRING_ESCAPE_OR_BRACKET = re.compile(r""""[^"]*"|'[^']*'|\\.|:not\(|[(),\xa0]""")
+# The attributes whose values the HTML standard has selectors compare without case.
+_CASELESS = re.compile(
+    "accept|accept-charset|align|alink|axis|bgcolor|charset|checked|clear|codetype|color|compact"
+    "|declare|defer|dir|direction|disabled|enctype|face|frame|hreflang|http-equiv|lang|language"
+    "|link|media|method|multiple|nohref|noresize|noshade|nowrap|readonly|rel|rev|rules|scope"
+    "|scrolling|selected|shape|target|text|type|valign|valuetype|vlink",
+    re.IGNORECASE,
+)
 
 
 class _XmlTranslator(cssselect.GenericTranslator):
@@ -28,7 +37,13 @@ class _XmlTranslator(cssselect.GenericTranslator):
 
 
 class _HtmlTranslator(_XmlTranslator, cssselect.HTMLTranslator):
-    """Names match in any case."""
+    """Names match in any case, and so do the values of some attributes."""
+
+    def xpath_attrib(self, selector: Attrib) -> XPathExpr:
+        if selector.flag is None and _CASELESS.fullmatch(selector.attrib):
+            selector = copy.copy(selector)
+            selector.flag = "i"
+        return super().xpath_attrib(selector)
 
     def xpath_focus_within_pseudo(self, xpath: XPathExpr) -> XPathExpr:
         return self.pseudo_never_matches(xpath)
@@ -76,6 +91,19 @@ def css_as_predicate(css: str) -> tuple[str, tuple[int, int, int]] | None:
     except (cssselect.SelectorError, ValueError, RecursionError):
         return None
     return None if selector.pseudo_element else (f"self::{test}", selector.specificity())
+
+
+def css_to_way_back(css: str) -> str:
+    """XPath from a match to each element that the selector may have started at."""
+    translator, ways = _HtmlTranslator(), []
+    for selector in cssselect.parse(_one_negation_each(css)):
+        tree, way = selector.parsed_tree, "self::"
+        while isinstance(tree, CombinedSelector):
+            way += f"{translator.xpath(tree.subselector)}/{_BACK[tree.combinator]}"
+            tree = tree.selector
+        way += str(translator.xpath(tree))
+        ways.append(way if _STARTS_AT_SCOPE.match(selector.canonical()) else f"{way}/ancestor::*")
+    return f"({' | '.join(ways)})"
 
 
 def _test(tree: Tree, translator: _XmlTranslator) -> str:

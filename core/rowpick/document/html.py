@@ -13,14 +13,13 @@ from typing import Any
 
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser, LexborNode
-from w3lib.encoding import html_to_unicode
 
-from rowpick.document.nodes import Document, Element
+from rowpick.document.crowding import MAX_ATTRIBUTES, check_attribute_count, refuse_crowding_early
+from rowpick.document.nodes import Element
 from rowpick.document.styles.hiding import ComputedStyles, SheetStyles, Styles
 from rowpick.errors import RowpickError
 
 MAX_DEPTH = 10_000
-MAX_ATTRIBUTES = 2000
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_NAMES = re.compile(r"[^\w:@.-]")
@@ -35,19 +34,12 @@ _plain_names: set[str] = set()
 """Of tags and attributes: those that have been seen to need no respelling."""
 
 
-def parse_page(
-    body: bytes, url: str, content_type: str | None = None, parts: str | None = None
-) -> Document:
-    encoding, markup = html_to_unicode(content_type, body, url=url)
-    root = parse_html(markup, parts)
-    return Document(url, root, "utf-8" if encoding.startswith("utf") else encoding)
-
-
 def parse_html(markup: str, parts: str | None = None) -> Element:
     """The `html` element of the tree that a browser builds from this markup.
 
     `parts` is CSS. With it, only its matches and their ancestors are given their content.
     """
+    refuse_crowding_early(markup)
     if markup.count("<") > 2 * MAX_DEPTH:
         _refuse_deep_nesting_early(markup)
     source = LexborHTMLParser(markup, scripting=True).root
@@ -201,8 +193,7 @@ def add_text(parent: Element, previous: Element | None, text: str) -> None:
 
 
 def set_attributes(element: Element, attributes: Mapping[str, str | None]) -> None:
-    if len(attributes) > MAX_ATTRIBUTES:
-        raise RowpickError(f"An element of the page has over {MAX_ATTRIBUTES:,} attributes.")
+    check_attribute_count(len(attributes))
     for name, value in attributes.items():
         # lxml would read a template's leftovers, such as `{{x}}`, as a namespace.
         if name[0] == "{" or not name.isprintable():

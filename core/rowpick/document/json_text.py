@@ -7,11 +7,17 @@ import re
 from rowpick.document.nodes import Data, Json
 from rowpick.errors import RowpickError
 
+# Pages hide a script's text from old parsers in CDATA or a comment, whose marks may in turn be
+# hidden from the script in comments of its own.
+_OPENING = (
+    r"(?:\s++|<!--(?:/*+-->(?://>)?)?|<!\[CDATA\[|/\*(?s:.*?)\*/|//(?:\s*+<!\[CDATA\[|.*+))*+"
+)
+_CLOSING = r"(?:\s++|/\*(?s:.*?)\*/|//.*+|\]\]>)*+"
 # A variable's name in a script, or the guard that some services put before their answers.
 _PREAMBLE = re.compile(
-    r"\s*(?:<!--|\)\]\}',?|(?:(?:var|let|const)\s+)?[\w$][\w$.\[\]'\"]*\s*=)?\s*"
+    _OPENING + r"(?:\)\]\}',?|(?:(?:var|let|const)\s+)?[\w$][\w$.\[\]'\"]*\s*=)?\s*"
 )
-_ENDING = re.compile(r"\s*(?:\Z|;|-->)")
+_ENDING = re.compile(_CLOSING + r"(?:\Z|;|-->)")
 _MORE_CODE = re.compile(r"\s*[\n,]\s*[A-Za-z_$/})]")
 
 

@@ -18,6 +18,26 @@ class XmlElement(etree.ElementBase):
     """An element of XML, where names keep their case and HTML's rules on hiding do not hold."""
 
 
+@dataclass
+class Namespaces:
+    """What an XML tree remembers of the namespaces that its names have lost."""
+
+    prefixes: dict[Element, str] = field(default_factory=dict)
+    """Of the elements that belong to an extension."""
+    shared_names: set[str] = field(default_factory=set)
+    """The names that elements of several namespaces have."""
+    bases: dict[Element, str] = field(default_factory=dict)
+    """Each `xml:base`."""
+
+
+_NO_NAMESPACES = Namespaces()
+
+
+def namespaces_of(element: Element) -> Namespaces:
+    """A tree keeps its parser, and the parser keeps these."""
+    return getattr(element.getroottree().parser, "namespaces", _NO_NAMESPACES)
+
+
 @dataclass(frozen=True)
 class TextNode:
     """Bare text. lxml keeps it as its parent's `text`, or as the `tail` of the node before."""
@@ -68,6 +88,9 @@ class Document:
     data: Data | None = None
     """The content of a JSON or CSV file, whose `root` is empty."""
     fetched: datetime = field(default_factory=lambda: datetime.now(UTC))
+    is_encoding_guessed: bool = False
+    next_link: str | None = None
+    """The next page, where the answer's `Link` header names one."""
 
     @cached_property
     def language(self) -> str | None:
@@ -86,12 +109,27 @@ class Document:
     @cached_property
     def base_url(self) -> str:
         if self.format == "xml":
-            return resolve(self.url, self.root.get("base", "")) or self.url
+            return resolve(self.url, namespaces_of(self.root).bases.get(self.root, "")) or self.url
         base = self.root.find(".//base[@href]")
         return self.url if base is None else resolve(self.url, base.get("href", "")) or self.url
 
-    def absolute(self, reference: str) -> str | None:
-        return resolve(self.base_url, reference, self.encoding)
+    def absolute(self, reference: str, node: Node | None = None) -> str | None:
+        """`node` is where the reference stands, which in XML may have a base of its own."""
+        if self.format != "xml" or node is None or isinstance(node, Data):
+            is_legacy = self.format == "html" and not self.encoding.startswith("utf")
+            return resolve(self.base_url, reference, self.encoding if is_legacy else "utf-8")
+        base = self.url
+        for inner in bases_over(node):
+            base = resolve(base, inner) or base
+        return resolve(base, reference)
+
+
+def bases_over(node: TreeNode) -> list[str]:
+    """Each `xml:base` from the root down to the node."""
+    element = element_of(node)
+    if not (bases := namespaces_of(element).bases):
+        return []
+    return [bases[each] for each in (element, *element.iterancestors()) if each in bases][::-1]
 
 
 def element_of(node: TreeNode) -> Element:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from rowpick.document import xpath
 from rowpick.document.css import css_to_test, css_to_xpath
+from rowpick.document.extensions import own_first
 from rowpick.document.html import frames_in, parse_html
 from rowpick.document.json_text import json_in
 from rowpick.document.nodes import (
@@ -19,6 +20,7 @@ from rowpick.document.nodes import (
     TextNode,
     XmlElement,
     element_of,
+    namespaces_of,
 )
 from rowpick.errors import RowpickError, WrongInput
 
@@ -69,7 +71,7 @@ def check_selector(selector: Selector) -> None:
 
 
 def select(selector: Selector, start: Document | Node) -> list[Node]:
-    """Every match, in document order."""
+    """Every match, in document order, except that a feed's own precede an extension's namesakes."""
     if type(start) is Element and isinstance(selector, str) and (plain := _in_html(selector)):
         return xpath.evaluate(plain, start)
     first, *rest = steps_of(selector)
@@ -104,7 +106,9 @@ def _apply(step: str, start: Document | Node) -> list[Node]:
         path = _as_xpath(step, at_document=at_document, is_xml=is_xml)
         if is_huge and notation_of(step) is Notation.CSS and re.search(r"[\s,+]", step.strip()):
             path = css_to_test(step, is_xml=is_xml) or path
-        return xpath.evaluate(path, start)
+        matches = xpath.evaluate(path, start)
+        is_shared = is_xml and len(matches) > 1 and namespaces_of(element_of(start)).shared_names
+        return own_first(matches) if is_shared else matches
     return [start] if step.strip() == "." else []
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 
+from rowpick.document.extensions import child_text
 from rowpick.document.nodes import Document, Element
 
 SITEMAP_ROOTS = ("urlset", "sitemapindex")
@@ -21,6 +22,7 @@ class Entry:
     changed: datetime.date | None
     alternates: tuple[str, ...]
     """The same page in other languages."""
+    element: Element
 
 
 def is_sitemap(document: Document) -> bool:
@@ -30,13 +32,13 @@ def is_sitemap(document: Document) -> bool:
 def entries_in(elements: Iterable[Element]) -> Iterator[Entry]:
     """`elements` are the children of a sitemap's root."""
     for element in elements:
-        if element.tag in ("url", "sitemap") and (address := element.findtext("loc", "").strip()):
+        if element.tag in ("url", "sitemap") and (address := child_text(element, "loc").strip()):
             changed = None
             with suppress(ValueError):
-                changed = _last_day_of(element.findtext("lastmod", "").strip())
+                changed = _last_day_of(child_text(element, "lastmod").strip())
             links = element.iterfind("link[@rel='alternate'][@href]")
             alternates = tuple(link.get("href", "") for link in links)
-            yield Entry(address, element.tag == "sitemap", changed, alternates)
+            yield Entry(address, element.tag == "sitemap", changed, alternates, element)
 
 
 def robots_as_sitemap(text: str) -> str:

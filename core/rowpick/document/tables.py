@@ -113,7 +113,7 @@ def _hidden_columns(body: list[_Line], hidden: Container[Element]) -> set[int]:
 def _lay_out(table: Element, without: Container[Element]) -> list[_Line]:
     lines = []
     filled = 0
-    for group in table.iterchildren("thead", "tbody", "tfoot"):
+    for group in _row_groups(table):
         group_lines = [_Line(row, {}) for row in group.iterchildren("tr")]
         for top, line in enumerate(group_lines):
             left = 0
@@ -131,6 +131,11 @@ def _lay_out(table: Element, without: Container[Element]) -> list[_Line]:
                         raise RowpickError(f"The table has over {MAX_CELLS:,} cells.")
         lines += [line for line in group_lines if line.cells]
     return lines
+
+
+def _row_groups(table: Element) -> list[Element]:
+    """Heads come first and feet last, wherever they are written."""
+    return [group for name in ("thead", "tbody", "tfoot") for group in table.iterchildren(name)]
 
 
 def _span(cell: Element, name: str) -> int:

@@ -7,7 +7,8 @@ from typing import Any
 
 from lxml import etree
 
-from rowpick.document.nodes import Element, XmlElement
+from rowpick.document.namespaces import NameStripper, split_name
+from rowpick.document.nodes import Element, Namespaces, XmlElement
 from rowpick.errors import RowpickError
 
 MAX_ENTRY_CHARACTERS = 10_000_000
@@ -25,37 +26,63 @@ _TO_MEND = re.compile(
 )
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DECLARED_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+["']""")
+_SECOND_ROOT = "This is not well-formed XML: another document follows the first."
+
+
+class _Parser(etree.XMLParser):
+    namespaces: Namespaces
+
+
+class _PullParser(etree.XMLPullParser):
+    namespaces: Namespaces
 
 
 def parse_xml(text: str) -> Element:
-    parser = etree.XMLParser(**_OPTIONS)
-    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(XmlElement))
-    try:
-        return _without_namespaces(etree.fromstring(_mended(text.lstrip()), parser))
-    except etree.XMLSyntaxError as error:
-        raise _refusal(error) from None
+    mended = _mended(text.lstrip())
+    # The second try is made only where nothing is wrong but namespaces, such as an undeclared one.
+    for recover in (False, True):
+        parser = _Parser(recover=recover, **_OPTIONS)
+        parser.set_element_class_lookup(etree.ElementDefaultClassLookup(XmlElement))
+        try:
+            root: Element = etree.fromstring(mended, parser)
+            break
+        except etree.XMLSyntaxError as error:
+            _forgive_namespaces(error, parser.error_log)
+    names = NameStripper(root)
+    parser.namespaces = names.namespaces
+    names.strip(root.iter("*"))
+    if recover and _count_ends(root, mended) > len(list(root.iter(str(root.tag)))):
+        raise RowpickError(_SECOND_ROOT)
+    return root
 
 
 def stream_xml(pieces: Iterable[str]) -> Iterator[Element]:
     """Each child of the root, which is forgotten when the next is asked for."""
-    parser = etree.XMLPullParser(("start", "end"), **_OPTIONS)
-    depth = since_last_child = 0
+    parser = _PullParser(("start", "end"), **_OPTIONS)
+    depth = since_last_child = ends = 0
+    names = None
     try:
         for text in _between_tags(pieces):
             since_last_child += len(text)
             if since_last_child > MAX_ENTRY_CHARACTERS:
                 raise RowpickError(f"One entry is over {MAX_ENTRY_CHARACTERS // 10**6} MB long.")
-            parser.feed(_mended(text))
+            parser.feed(mended := _mended(text))
             for event, element in parser.read_events():
                 depth += 1 if event == "start" else -1
-                if event == "end" and depth == 1:
+                if event == "start" and depth == 1:
+                    names = NameStripper(element)
+                elif event == "end" and depth == 1 and names:
                     since_last_child = 0
-                    yield _without_namespaces(element)
-                    root = next(element.iterancestors())
-                    del root[: root.index(element)]
+                    parser.namespaces = names.only_of_the_root()
+                    names.strip(element.iter("*"))
+                    yield element
+                    del names.root[: names.root.index(element)]
+            ends += _count_ends(names.root, mended) if names and depth == 0 else 0
         parser.close()
     except etree.XMLSyntaxError as error:
-        raise _refusal(error) from None
+        _forgive_namespaces(error, parser.feed_error_log)
+        if ends > 1:
+            raise RowpickError(_SECOND_ROOT) from None
 
 
 def _between_tags(pieces: Iterable[str]) -> Iterator[str]:
@@ -91,18 +118,23 @@ def _mended(text: str) -> bytes:
     return _TO_MEND.sub(mend, _CONTROL_CHARACTERS.sub("", text)).encode("utf-8", "replace")
 
 
-def _without_namespaces(root: Element) -> Element:
-    for element in root.iter("*"):
-        element.tag = str(element.tag).rpartition("}")[2]
-        for name in element.keys():  # noqa: SIM118 (an element iterates over its children)
-            if name[0] == "{" and (local := name.rpartition("}")[2]) not in element.attrib:
-                element.set(local, element.attrib.pop(name))
-    return root
+def _forgive_namespaces(error: etree.XMLSyntaxError, log: Iterable[Any]) -> None:
+    """Raises unless all that is wrong concerns namespaces, which leaves no doubt about the tree."""
+    faults = [each for each in log if each.level >= etree.ErrorLevels.ERROR]
+    grave = [each for each in faults if each.domain != etree.ErrorDomains.NAMESPACE]
+    if faults and not grave:
+        return
+    said = error.msg
+    if grave:
+        said = f"{grave[0].message.strip()}, line {grave[0].line}, column {grave[0].column}"
+    if "Excessive depth" in said:
+        raise RowpickError("The XML nests its elements over 2,048 deep.") from None
+    if "amplification" in said:
+        raise RowpickError("The XML's entities would make it many times its own size.") from None
+    raise RowpickError(f"This is not well-formed XML: {said}.") from None
 
 
-def _refusal(error: etree.XMLSyntaxError) -> RowpickError:
-    if "Excessive depth" in error.msg:
-        return RowpickError("The XML nests its elements over 2,048 deep.")
-    if "amplification" in error.msg:
-        return RowpickError("The XML's entities would make it many times its own size.")
-    return RowpickError(f"This is not well-formed XML: {error.msg}.")
+def _count_ends(root: Element, text: bytes) -> int:
+    """After a fault in a namespace, libxml2 passes over a second document without a word."""
+    name = re.escape(split_name(str(root.tag))[1]).encode()
+    return len(re.findall(rb"</(?:[\w.-]+:)?%b\s*>" % name, text))

@@ -6,6 +6,7 @@ from typing import Any
 
 from lxml import etree
 
+from rowpick.document.extensions import prefix_of
 from rowpick.document.html import new_root
 from rowpick.document.nodes import Attribute, Data, Element, Node, TextNode, text_nodes
 from rowpick.errors import WrongInput
@@ -15,12 +16,33 @@ from rowpick.errors import WrongInput
 _CALLABLE = frozenset({
     "and", "boolean", "ceiling", "comment", "concat", "contains", "count", "div", "false", "floor",
     "id", "lang", "last", "local-name", "mod", "name", "namespace-uri", "node", "normalize-space",
-    "not", "number", "or", "position", "processing-instruction", "round", "starts-with", "string",
-    "string-length", "substring", "substring-after", "substring-before", "sum", "text",
+    "not", "number", "or", "position", "prefix", "processing-instruction", "round", "starts-with",
+    "string", "string-length", "substring", "substring-after", "substring-before", "sum", "text",
     "translate", "true",
 })
 # fmt: on
 _STRING_OR_CALL = re.compile(r""""[^"]*"|'[^']*'|([A-Za-z][\w-]*)\s*\(""")
+_STRING_OR_PREFIXED = re.compile(
+    r""""[^"]*"|'[^']*'|(?:@|attribute::)\s*[\w.:-]+|(?<![\w.-])([^\W\d][\w.-]*):([^\W\d][\w.-]*)"""
+)
+
+
+def _prefix(context: Any) -> str:
+    return prefix_of(context.context_node)
+
+
+_FUNCTIONS: dict[tuple[str | None, str], Any] = {(None, "prefix"): _prefix}
+
+
+def _without_prefixes(expression: str) -> str:
+    """No tree has namespaces. In HTML a prefix is part of the name, and XML has it on record."""
+
+    def respell(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        return f"*[name()='{found[0]}' or self::{found[2]}[prefix()='{found[1]}']]"
+
+    return _STRING_OR_PREFIXED.sub(respell, expression)
 
 
 @lru_cache(maxsize=4096)
@@ -30,7 +52,7 @@ def compile_xpath(expression: str) -> etree.XPath:
         if name and name not in _CALLABLE:
             raise WrongInput(f'"{expression}" uses {name}(), which XPath 1.0 does not have.')
     try:
-        compiled = etree.XPath(expression, regexp=False)
+        compiled = etree.XPath(_without_prefixes(expression), regexp=False, extensions=_FUNCTIONS)
         compiled(new_root())
     except (etree.XPathError, ValueError) as error:
         raise _invalid(expression, error) from None
@@ -55,7 +77,8 @@ def _evaluate_at_text(expression: str, start: TextNode) -> list[Node]:
         return False
 
     position = text_nodes(start.parent).index(start) + 1
-    start.parent.xpath(f"text()[{position}][keep({expression})]", extensions={(None, "keep"): keep})
+    path = f"text()[{position}][keep({_without_prefixes(expression)})]"
+    start.parent.xpath(path, extensions={(None, "keep"): keep, **_FUNCTIONS})
     return found
 
 

@@ -18,7 +18,9 @@ MAX_SITEMAP_ENTRIES = 2_000_000
 _EVERY_LINK = {
     "html": "//a[@href] | //area[@href] | //frame[@src]",
     "xml": "(//item | //entry)/link[not(@rel) or @rel = 'alternate']"
-    " | //item[not(link)]/guid[not(@isPermaLink = 'false')][starts-with(., 'http')]",
+    "[not(prefix()) or not(../link[not(prefix())])]"
+    " | //item[not(link[not(@rel) or @rel = 'alternate'])]"
+    "/guid[not(@isPermaLink = 'false')][starts-with(., 'http')]",
 }
 
 
@@ -69,7 +71,7 @@ def sitemap_links(page: PageType, entries: Iterable[Entry], document: Document) 
         if number == MAX_SITEMAP_ENTRIES:
             raise RowpickError(f"The sitemap has over {MAX_SITEMAP_ENTRIES:,} entries.")
         for place, address in enumerate((entry.address, *entry.alternates)):
-            if (url := link_target(address, document)) is None:
+            if (url := link_target(address, document, entry.element)) is None:
                 continue
             key = page_key(url)
             if entry.is_sitemap:
@@ -84,7 +86,7 @@ def sitemap_links(page: PageType, entries: Iterable[Entry], document: Document) 
 def _addresses(matches: list[Node], document: Document) -> Iterator[tuple[str, str, Node]]:
     for match in matches:
         for reference, node in references_in(match):
-            if url := link_target(reference, document, with_route=True):
+            if url := link_target(reference, document, node, with_route=True):
                 yield page_key(url), url, node
 
 

@@ -1,18 +1,21 @@
 """Where a matched node leads, and the words that it leads there with."""
 
 from rowpick.addresses import is_web, without_anchor, without_fragment
+from rowpick.document.extensions import child_text
 from rowpick.document.nodes import Data, Document, Element, Node, XmlElement, element_of
 from rowpick.document.text import collapse, visible_text
 
 
-def link_target(reference: object, document: Document, *, with_route: bool = False) -> str | None:
+def link_target(
+    reference: object, document: Document, node: Node | None = None, *, with_route: bool = False
+) -> str | None:
     """The web page that a value names, if it names one. Only a browser can show a route."""
     if not isinstance(reference, str):
         return None
     trimmed = without_anchor if with_route else without_fragment
     if not trimmed(reference := reference.strip()):
         return None
-    url = document.absolute(reference)
+    url = document.absolute(reference, node)
     return trimmed(url) if url is not None and is_web(url) else None
 
 
@@ -39,7 +42,7 @@ def link_text(node: Node | None) -> str | None:
     element = element_of(node)
     if isinstance(element, XmlElement):
         entry = element.getparent()
-        return None if entry is None else collapse(entry.findtext("title", "")) or None
+        return None if entry is None else collapse(child_text(entry, "title")) or None
     if text := visible_text(element):
         return text
     labels = element.xpath("@aria-label | @title | descendant-or-self::*/@alt")

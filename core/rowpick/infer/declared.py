@@ -60,7 +60,7 @@ def _chain(main: dict[str, Json], blocks: list[Json], test: str, path: str) -> S
     if not any(block is main for block in blocks):
         return (_SCRIPTS, f"$..{test}{path}")
     # A filter tests only members, so a block that is the thing itself is known by its text.
-    scripts = f"""//script[@type='application/ld+json'][contains(., '"{_type(main)}"')]"""
+    scripts = f"""{_SCRIPTS}:contains('"{_type(main)}"')"""
     return (scripts, f"${path}")
 
 

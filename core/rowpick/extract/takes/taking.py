@@ -30,5 +30,5 @@ def taken(take: Taken, element: Element, document: Document) -> Json:
     """
     value = _READERS[take](element)
     if take in ("link", "picture") and isinstance(value, str):
-        return document.absolute(value) or value
+        return document.absolute(value, element) or value
     return value
