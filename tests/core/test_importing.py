@@ -161,3 +161,105 @@ def test_a_file_of_another_kind_gets_a_sentence(tmp_path, text):
 def test_a_selector_without_a_name_is_refused_in_words(tmp_path):
     with pytest.raises(WrongInput, match=r"selectors\.0\.id"):
         sitemap(tmp_path, "http://a.test/", ("", "Text", "_root", "h1", {}))
+
+
+MANY = {"multiple": True}
+GROUPS = """<h1>Shop</h1><main><h2>Kitchen</h2>
+<section><h3>Jugs</h3><div><p><a href="/a">a</a><p><a href="/b">b</a></div></section>
+<section><h3>Lids</h3></section><section><div><p><a href="/c">c</a></div></section></main>
+<main><h2>Garden</h2><section><h3>Pots</h3><div><p><a href="/d">d</a></div></section></main>"""
+KINDS = [("Jugs", "a"), ("Jugs", "b"), (None, "c"), ("Pots", "d")]
+
+
+def table_of(site, tmp_path, page, columns, *selectors):
+    site["/"], site["*"] = page, lambda request: f"<b>at {request.path}</b>"
+    imported = sitemap(tmp_path, site.url, *selectors)
+    assert "Not converted" not in imported.comments
+    return [tuple(row[name] for name in columns.split()) for row in rows_of(imported, tmp_path)]
+
+
+@pytest.mark.parametrize(
+    ("group", "item"),
+    [
+        ("section", "p"),
+        ("main > section:has(p)", "> div > p"),
+        ("section, aside", "div p, li"),
+        ("section:lt(9)", "div:first p:lt(5)"),
+    ],
+)
+def test_items_inside_groups_are_rows_with_their_groups_columns(site, tmp_path, group, item):
+    assert table_of(
+        site, tmp_path, GROUPS, "kind name",
+        ("group", "Element", "_root", group, MANY),
+        ("item", "Element", "group", item, MANY),
+        ("name", "Text", "item", "a"),
+        ("kind", "Text", "group", "h3"),
+    ) == KINDS  # fmt: skip
+
+
+def test_groups_of_any_depth_with_links_followed_from_the_items(site, tmp_path):
+    rows = table_of(
+        site, tmp_path, GROUPS, "shop room kind link note",
+        ("shop", "Text", "_root", "h1"),
+        ("rooms", "Element", "_root", "main", MANY),
+        ("room", "Text", "rooms", "h2"),
+        ("group", "Element", "rooms", "section", MANY),
+        ("kind", "Text", "group", "h3"),
+        ("box", "Element", "group", "div"),
+        ("item", "Element", "box", "p", MANY),
+        ("link", "Link", "item", "a"),
+        ("note", "Text", "link", "b"),
+    )  # fmt: skip
+    rooms = ["Kitchen"] * 3 + ["Garden"]
+    assert rows == [
+        ("Shop", room, kind, name, f"at /{name}")
+        for room, (kind, name) in zip(rooms, KINDS, strict=True)
+    ]
+
+
+def test_a_group_of_mere_links_stays_a_row_where_it_has_none(site, tmp_path):
+    assert table_of(
+        site, tmp_path, GROUPS, "kind link note",
+        ("group", "Element", "_root", "section:lt(2)", MANY),
+        ("kind", "Text", "group", "h3"),
+        ("link", "Link", "group", "a", MANY),
+        ("note", "Text", "link", "b"),
+    ) == [("Jugs", "a", "at /a"), ("Jugs", "b", "at /b"), ("Lids", None, None)]  # fmt: skip
+
+
+def test_a_heading_may_stand_before_its_items(site, tmp_path):
+    page = "<h2>A</h2><ul><li>1<li>2</ul><h2>B</h2><ul><li>3</ul>"
+    assert table_of(
+        site, tmp_path, page, "kind name",
+        ("group", "Element", "_root", "h2", MANY),
+        ("kind", "Text", "group", "_parent_"),
+        ("item", "Element", "group", "+ ul li", MANY),
+        ("name", "Text", "item", "_parent_"),
+    ) == [("A", "1"), ("A", "2"), ("B", "3")]  # fmt: skip
+
+
+def test_two_lists_in_a_group_give_separate_rows(site, tmp_path):
+    page = "<div><h2>A</h2><p>1<p>2</p><table><thead><tr><th>N<tbody><tr><td>3</table></div>"
+    assert table_of(
+        site, tmp_path, page, "kind name N",
+        ("group", "Element", "_root", "div", MANY),
+        ("kind", "Text", "group", "h2"),
+        ("item", "Element", "group", "p", MANY),
+        ("name", "Text", "item", "_parent_"),
+        ("table", "Table", "group", "table", {"columns": [{"header": "N"}]}),
+    ) == [("A", "1", None), ("A", "2", None), ("A", None, "3")]  # fmt: skip
+
+
+def test_several_lists_of_values_in_a_row_are_cells(site, tmp_path):
+    assert table_of(
+        site, tmp_path, "<p><i>1</i><i>2</i><u>3</u>", "i u",
+        ("card", "Element", "_root", "p", MANY),
+        *((tag, "Text", "card", tag, MANY) for tag in "iu"),
+    ) == [(["1", "2"], ["3"])]  # fmt: skip
+
+
+def test_wrappers_that_all_hold_each_other_are_refused(tmp_path):
+    names = "abcdefghijkl"
+    wrappers = [(name, "Element", f"_root {' '.join(names)}", "div") for name in names]
+    with pytest.raises(WrongInput, match="too many ways"):
+        sitemap(tmp_path, "http://a.test/", *wrappers)

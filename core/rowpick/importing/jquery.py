@@ -25,10 +25,29 @@ def enters_frames(selector: str) -> bool:
 
 def from_jquery(selector: str) -> Selector:
     """Raises `WrongInput` for what no recipe can say."""
-    quoted = _BARE_WORDS.sub(lambda found: f"{found[1]}{css_string(found[2])})", selector)
-    steps = tuple(_step(part.strip()) for part in _ENTERS.split(quoted) if part.strip())
+    steps = tuple(_step(part.strip()) for part in _ENTERS.split(_quoted(selector)) if part.strip())
     check_selector(steps)
     return steps[0] if len(steps) == 1 else steps
+
+
+def counts_matches(selector: str) -> bool:
+    return any(len(parts) > 1 for parts in _groups(_quoted(selector)))
+
+
+def without_positions(selector: str) -> str:
+    """CSS for its matches and for what `:eq()` and the like leave out, in their own frame."""
+    selector = _ENTERS.split(selector)[-1].strip() or "*"
+    loosened = []
+    for first, *more in (parts[::2] for parts in _groups(_quoted(selector))):
+        css = first
+        for rest in more:
+            css = _whole(css) + rest
+        loosened.append(_scoped(css))
+    return ", ".join(loosened)
+
+
+def _quoted(selector: str) -> str:
+    return _BARE_WORDS.sub(lambda found: f"{found[1]}{css_string(found[2])})", selector)
 
 
 def _step(selector: str) -> str:

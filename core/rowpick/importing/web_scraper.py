@@ -1,19 +1,19 @@
 """Web Scraper's sitemaps: a graph of selectors, in which links lead to other pages."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import pydantic
 
-from rowpick.document.css import css_to_xpath
 from rowpick.document.nodes import Json
-from rowpick.document.selectors import Notation, Selector, notation_of, steps_of
+from rowpick.document.selectors import Selector, steps_of
 from rowpick.document.text import collapse
 from rowpick.errors import WrongInput
-from rowpick.importing.jquery import enters_frames, from_jquery
+from rowpick.importing.groups import WITH_COLUMNS, WRAPPERS, Lists, Spine, begins
+from rowpick.importing.jquery import counts_matches, enters_frames, from_jquery
 from rowpick.importing.sitemap_login import login_of
 from rowpick.importing.sitemap_parts import SitemapSelector, read_sitemap
 from rowpick.infer.quoting import xpath_string
@@ -25,8 +25,6 @@ from rowpick.recipe.steps import Step
 
 _RANGE = re.compile(r"\[(\d+)-(\d+)(?::(\d+))?\]")
 _ONLY_NEXT = re.compile(r"next|:contains|:last|weiter|suivant|[›»+]|older", re.IGNORECASE)
-_WRAPPERS = ("Element", "ElementScroll", "ElementClick")
-_WITH_COLUMNS = ("Text", "HTML", "ElementAttribute", "Image", "Link", "Group", "Table")
 _MOST_PAGE_TYPES = 50
 
 
@@ -37,6 +35,9 @@ class _Page:
     name: str
     trail: tuple[str, ...]
     """The links that led here."""
+    spine: Spine
+    elsewhere: Sequence[Spine]
+    """The lists of the same page that other page types read."""
     keys: dict[str, Any] = field(default_factory=dict)
     steps: list[Step] = field(default_factory=list)
     fields: dict[str, Field] = field(default_factory=dict)
@@ -45,6 +46,7 @@ class _Page:
 class WebScraperSitemap:
     def __init__(self, data: Json, remarks: list[str]) -> None:
         self._sitemap, self._remarks = read_sitemap(data), remarks
+        self._lists = Lists(self._children)
         self._pages: dict[str, PageType] = {}
         self._columns: set[str] = set()
         self._met: set[str] = set()
@@ -96,13 +98,13 @@ class WebScraperSitemap:
     def _root_pages(self, parent: str) -> list[str]:
         """Selectors that each give rows give separate ones, so each gets a page type."""
         selectors, pagers = self._on_page(parent)
-        lists = [each for each in selectors if self._has_rows(each)]
-        singles = [each for each in selectors if each not in lists]
+        spines = [spine for each in selectors for spine in self._lists.spines([each], ())]
         names = []
-        for chosen in ([*singles, each] for each in lists) if lists else [singles] * bool(singles):
+        for spine in spines or [()] * bool(selectors):
             self._columns = set()
-            in_order = [each for each in selectors if each in chosen]
-            names.append(self._page(chosen[-1].id if lists else "page", in_order, pagers, ()))
+            others = [each for each in spines if each is not spine]
+            name = spine[-1].id if spine else "page"
+            names.append(self._page(name, selectors, pagers, (), spine, others))
         return names
 
     def _from_xml(self, selector: SitemapSelector) -> Iterator[Start]:
@@ -122,26 +124,20 @@ class WebScraperSitemap:
         selectors: list[SitemapSelector],
         pagers: list[SitemapSelector],
         trail: tuple[str, ...],
+        spine: Spine = (),
+        elsewhere: Sequence[Spine] = (),
     ) -> str:
         if len(self._pages) >= _MOST_PAGE_TYPES:
             raise WrongInput(f"it would need over {_MOST_PAGE_TYPES} page types")
-        page = _Page(free_name(wanted, self._pages), trail)
+        page = _Page(free_name(wanted, self._pages), trail, spine, elsewhere)
         self._pages[page.name] = PageType()
-        self._add_all(page, selectors, (), in_row=False)
+        self._add_all(page, selectors, ())
         for pager in pagers:
             self._guarded(pager, partial(self._add_pager, page, pager))
         if "rows" not in page.keys and "table" not in page.keys:
             page.fields = {name: each.changed(from_="row") for name, each in page.fields.items()}
         self._pages[page.name] = PageType(**page.keys, steps=tuple(page.steps), fields=page.fields)
         return page.name
-
-    def _has_rows(self, selector: SitemapSelector) -> bool:
-        inside = (
-            e
-            for e in self._children(selector.id)
-            if selector.kind in _WRAPPERS and e is not selector
-        )
-        return selector.gives_rows or any(each.gives_rows for each in inside)
 
     def _guarded(self, selector: SitemapSelector, convert: Callable[[], None]) -> None:
         self._met.add(selector.id)
@@ -158,51 +154,48 @@ class WebScraperSitemap:
     def _leave_out(self, selector: SitemapSelector, why: str) -> None:
         self._remarks.append(f'Not converted: "{selector.id}" ({selector.type}): {why}.')
 
-    def _add_all(
-        self, page: _Page, selectors: list[SitemapSelector], way: tuple[str, ...], *, in_row: bool
-    ) -> None:
+    def _add_all(self, page: _Page, selectors: list[SitemapSelector], above: Spine) -> None:
         for each in selectors:
-            is_alone = len(selectors) == 1
-            self._guarded(
-                each, partial(self._add, page, each, way, in_row=in_row, is_alone=is_alone)
-            )
+            here = (*above, each)
+            if begins(page.spine, here) or not any(begins(e, here) for e in page.elsewhere):
+                self._guarded(each, partial(self._add, page, here))
 
-    def _add(
-        self,
-        page: _Page,
-        selector: SitemapSelector,
-        way: tuple[str, ...],
-        *,
-        in_row: bool,
-        is_alone: bool,
-    ) -> None:
-        """`way` leads from the row, or from the page, to the selector's parent."""
+    def _add(self, page: _Page, here: Spine) -> None:
+        """Converts the last of `here`."""
+        selector = here[-1]
         self._add_steps(page, selector)
         if selector.type.startswith("Action"):
             return
-        if selector.kind not in (*_WRAPPERS, *_WITH_COLUMNS):
+        if selector.kind not in (*WRAPPERS, *WITH_COLUMNS):
             raise WrongInput("a recipe has nothing like it")
-        own = (*way, *steps_of(from_jquery(selector.selector)))
-        has_rows = "rows" in page.keys or "table" in page.keys
-        is_list = selector.gives_rows and has_rows and not (in_row and is_alone and not page.fields)
-        if selector.gives_rows and not is_list:
-            page.keys["rows"] = _joined(*steps_of(page.keys.get("rows", ())), *own)
-            if str(selector.element_limit or 0) != "0":
-                self._remarks.append(
-                    f'"{selector.id}" takes all its elements, and not {selector.element_limit}.'
-                )
-            own, in_row = (), True
-        elif is_list and (selector.kind in (*_WRAPPERS, "Table") or self._children(selector.id)):
+        from_jquery(selector.selector)  # A wrapper's mistake is its own, and not its columns'.
+        is_list = selector.gives_rows and not begins(page.spine, here)
+        if is_list and self._lists.needs_rows(selector):
             raise WrongInput("it would be a second list of rows on its page")
-        if selector.kind in _WRAPPERS:
-            first = own if not own or selector.gives_rows else (*own[:-1], _first(own[-1]))
-            inside = [each for each in self._children(selector.id) if each is not selector]
-            self._add_all(page, inside, first, in_row=in_row)
+        if selector.gives_rows and not is_list:
+            self._add_rows(page, here)
+        if selector.kind in WRAPPERS:
+            self._add_all(page, self._lists.inside(here), here)
         elif selector.kind == "Table":
             self._add_table(page, selector)
         else:
-            base = Field(select=_joined(*own), many=is_list or selector.kind == "Group")
+            way, in_row = self._lists.way_to(here, page.spine)
+            base = Field(select=_joined(*way), many=is_list or selector.kind == "Group")
             self._add_columns(page, selector, base.changed(from_="row" if in_row else "page"))
+
+    def _add_rows(self, page: _Page, here: Spine) -> None:
+        selector = here[-1]
+        if str(selector.element_limit or 0) != "0":
+            self._remarks.append(
+                f'"{selector.id}" takes all its elements, and not {selector.element_limit}.'
+            )
+        if here == page.spine:
+            page.keys["rows"] = _joined(*self._lists.way_to_rows(here))
+        elif counts_matches(selector.selector) and len(self._lists.inside(here)) > 1:
+            self._remarks.append(
+                f'The columns of "{selector.id}" come from the nearest such element around each '
+                "row, whatever its position: check them."
+            )
 
     def _add_steps(self, page: _Page, selector: SitemapSelector) -> None:
         if enters_frames(selector.selector):
@@ -244,7 +237,11 @@ class WebScraperSitemap:
                 raise WrongInput("its pages lead round in a cycle, so it is not followed again")
             selectors, pagers = self._on_page(selector.id)
             if selectors:
-                followed = self._page(selector.id, selectors, pagers, (*page.trail, selector.id))
+                trail, spine = (
+                    (*page.trail, selector.id),
+                    next(self._lists.spines(selectors, ()), ()),
+                )
+                followed = self._page(selector.id, selectors, pagers, trail, spine)
                 page.fields[column] = page.fields[column].changed(follow=followed)
 
     def _add_column(self, page: _Page, wanted: str, column: Field) -> str:
@@ -301,7 +298,3 @@ def _with_range(url: str) -> str:
 def _joined(*steps: str) -> Selector:
     kept = [step for step in steps if step != "."] or ["."]
     return kept[0] if len(kept) == 1 else tuple(kept)
-
-
-def _first(step: str) -> str:
-    return f"({css_to_xpath(step, 'descendant') if notation_of(step) is Notation.CSS else step})[1]"
