@@ -57,7 +57,7 @@ def _by_link(selector: Selector, document: Document) -> NextPage | None:
     matches = select(selector, document)
     for node in matches:
         for reference, _ in references_in(node)[:1]:
-            url = link_target(reference, document)
+            url = link_target(reference, document, node)
             if url is not None and url != without_fragment(document.url):
                 return NextPage(node, Target(url))
     return NextPage(matches[0], None) if matches else None

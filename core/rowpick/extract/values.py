@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
+from rowpick.document.extensions import holder_first
 from rowpick.document.nodes import (
     Attribute,
     Data,
@@ -14,6 +15,7 @@ from rowpick.document.nodes import (
     Node,
     TextNode,
     XmlElement,
+    bases_over,
 )
 from rowpick.document.selectors import select
 from rowpick.document.text import collapse, inner_html, numbers_that_meet, paragraphs, visible_text
@@ -57,6 +59,8 @@ def read_cell(
         matches = select(selector, start)
         if ignored:
             matches = [each for each in matches if each not in ignored]
+        if field.attr and not field.many and document.format == "xml":
+            matches = holder_first(matches, field.attr)
         if matches:
             cell = _cell_at(counting(matches, start, field), field, document)
             # An unclear sale price must not give way to the usual price.
@@ -98,10 +102,16 @@ def _cell_of(node: Node, field: Field, document: Document) -> Cell:
     except UnconvertedError as error:
         return Cell(None, node, [Flaw(f"The {field.take}", error.problem, error.is_alarm)])
     cell = refined(content, field, document, node)
+    if field.leads_on and cell.is_filled and isinstance(cell.value, str) and _has_base(node):
+        cell.value = document.absolute(cell.value, node) or cell.value
     if field.type == "number" and cell.value is not None and _joins_numbers(cell, field):
         flaw = Flaw(str(content), several("numbers").problem, is_alarm=True)
         return Cell(None, node, [flaw], content)
     return cell
+
+
+def _has_base(node: Node) -> bool:
+    return not isinstance(node, Data) and bool(bases_over(node))
 
 
 def _joins_numbers(cell: Cell, field: Field) -> bool:
@@ -161,12 +171,12 @@ def attribute_value(element: Element, name: str, document: Document) -> str | No
         return value
     if name.endswith("srcset"):
         return ", ".join(
-            (document.absolute(address) or address) + descriptor.rstrip()
+            (document.absolute(address, element) or address) + descriptor.rstrip()
             for address, descriptor in _SRCSET_CANDIDATE.findall(value)
         )
     is_picture = element.tag in ("img", "source") and _PICTURE_ATTRIBUTE.fullmatch(name)
     if is_picture or _ADDRESS_ATTRIBUTE.fullmatch(name):
-        return document.absolute(value) or value
+        return document.absolute(value, element) or value
     return value
 
 

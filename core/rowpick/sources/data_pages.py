@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
+from rowpick.document.extensions import step_to
 from rowpick.document.nodes import Data, Document, Element, Node
 from rowpick.document.selectors import Selector, select
 from rowpick.extract.paging import read_next
@@ -104,7 +105,8 @@ def _values(rows: Sequence[Node], *, is_csv: bool) -> Iterator[tuple[str, Field]
         counts = Counter(_paths_in(row, ".", 3))
         paths |= {path: number > 1 or paths.get(path, False) for path, number in counts.items()}
     for path, is_repeated in paths.items():
-        name = tidied(" ".join(re.findall(r"[\w-]+", path)[-2:])) or "value"
+        words = re.findall(r"[\w:-]+", re.sub(r"\[.*?\]", "", path))[-2:]
+        name = tidied(" ".join(words).replace(":", " ")) or "value"
         yield name, Field(select=path, many=is_repeated)
 
 
@@ -113,4 +115,4 @@ def _paths_in(element: Element, path: str, depth: int) -> Iterator[str]:
         yield path
     yield from (f"{path}/@{name}" for name in element.attrib if "{" not in name)
     for child in islice(element.iterchildren("*"), 200) if depth else ():
-        yield from _paths_in(child, f"{path}/{child.tag!s}", depth - 1)
+        yield from _paths_in(child, f"{path}/{step_to(child)}", depth - 1)

@@ -13,10 +13,12 @@ from rowpick.document.text import visible_text
 from rowpick.document.xml import parse_xml, stream_xml
 from rowpick.errors import RowpickError
 from rowpick.extract.links import read_links, sitemap_links
+from rowpick.extract.page import extract
 from rowpick.extract.values import read_cell
 from rowpick.infer.declared import propose_details
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import LinkRule, PageType
+from rowpick.sources.data_pages import propose_records
 from tests.support.pages import page_of
 
 URL = "http://a.test/feeds/all.xml"
@@ -80,6 +82,30 @@ def test_links_follow_each_xml_base_above_them():
         "http://a.test/blog/2026/05/a",
         "http://a.test/blog/b",
         "http://b.test/c",
+    ]
+
+
+def test_an_own_element_without_the_attribute_gives_way():
+    feed = xml(PODCAST)
+    assert read_cell(Field(select="link", attr="href"), feed, feed).value == "http://a.test/self"
+
+
+def test_each_namesake_in_a_feed_is_proposed_as_a_column_of_its_own():
+    feed = xml(PODCAST)
+    (row,) = extract(propose_records(feed)[0], feed).rows
+    values = {name: cell.value for name, cell in row.cells.items()}
+    assert values.items() >= {"title": "Full", "itunes_title": "Short", "link": "/here"}.items()
+
+
+def test_cells_and_the_next_page_follow_xml_base():
+    feed = xml(
+        "<feed xml:base='/blog/'><link rel='next' xml:base='pages/' href='2'/>"
+        "<entry xml:base='2026/'><link href='a'/><id>b</id></entry></feed>"
+    )
+    fields = {"link": Field(select="link", attr="href"), "id": Field(select="id", follow="post")}
+    got = extract(PageType(rows="entry", fields=fields, next="link[rel=next]"), feed)
+    assert [*(cell.value for cell in got.rows[0].cells.values()), got.next.url] == [
+        f"http://a.test/blog/{path}" for path in ("2026/a", "2026/b", "pages/2")
     ]
 
 
