@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from rowpick.errors import contained
+
 _T = TypeVar("_T")
 
 
@@ -21,9 +23,12 @@ class Worker(QObject):
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(self, job: Callable[[], _T], on_done: Callable[[Future[_T]], None]) -> None:
-        """`on_done` runs on the window's thread, where asking for the result raises any error."""
+        """`on_done` runs on the window's thread, where asking for the result raises any error.
+
+        That is always an `Exception`, since another kind could end the window's event loop.
+        """
         if self._is_open:
-            future = self._executor.submit(job)
+            future = self._executor.submit(contained, job, Exception)
             future.add_done_callback(lambda done: self._finished.emit(on_done, done))
 
     def close(self) -> None:

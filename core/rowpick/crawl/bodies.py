@@ -10,7 +10,7 @@ from rowpick.failures import Failure, PageFailedError
 
 MAX_STREAMED_BYTES = 10**10
 _ENOUGH_TO_TELL = 2048
-_GZIP_MARK = b"\x1f\x8b"
+GZIP_MARK = b"\x1f\x8b"
 # A large file may take longer than the timeout, as long as it keeps coming this fast.
 _SLOWEST_BYTES_A_SECOND = 20_000
 
@@ -28,7 +28,7 @@ def peek(chunks: Iterator[bytes], size: int = _ENOUGH_TO_TELL) -> tuple[bytes, I
 def unzipped(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     """As `peek`, for the content of a file that is itself gzipped, like many sitemaps."""
     beginning, chunks = peek(chunks)
-    return peek(inflated(chunks)) if beginning.startswith(_GZIP_MARK) else (beginning, chunks)
+    return peek(inflated(chunks)) if beginning.startswith(GZIP_MARK) else (beginning, chunks)
 
 
 def whole(chunks: Iterator[bytes], limit: int) -> bytes:
@@ -51,7 +51,8 @@ def streamed(chunks: Iterator[bytes], response: Response) -> Iterator[bytes]:
         yield chunk
 
 
-def inflated(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def inflated(chunks: Iterator[bytes], wbits: int = 31) -> Iterator[bytes]:
+    """Gzip by default. urllib3 would take a stream that stops short of its end for a whole one."""
     damaged = Failure("The compressed answer is cut off or damaged.", cause="passing")
     inflater = None
     try:
@@ -59,9 +60,9 @@ def inflated(chunks: Iterator[bytes]) -> Iterator[bytes]:
             while chunk:
                 if inflater is None or inflater.eof:
                     # Some servers print a line break or a comment after the end.
-                    if inflater is not None and chunk[0] != _GZIP_MARK[0]:
+                    if inflater is not None and chunk[0] != GZIP_MARK[0]:
                         return
-                    inflater = zlib.decompressobj(wbits=31)
+                    inflater = zlib.decompressobj(wbits)
                 yield inflater.decompress(chunk, 2**16)
                 chunk = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
         yield inflater.flush() if inflater else b""

@@ -4,7 +4,6 @@ import importlib
 import ipaddress
 import logging
 import threading
-import traceback
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -17,7 +16,7 @@ import distributed
 
 from rowpick import __version__
 from rowpick.crawl.messages import Answer, Request
-from rowpick.errors import RowpickError, WrongInput
+from rowpick.errors import OwnFault, RowpickError, WrongInput
 from rowpick.failures import Failure
 
 _SECONDS_TO_CONNECT = 10
@@ -135,9 +134,8 @@ class _Task:
         """An error is returned, since one that Dask raises stands for a lost worker."""
         try:
             return self._task(self._request)
-        except Exception as error:
-            error.add_note("".join(traceback.format_tb(error.__traceback__)))
-            return error
+        except BaseException as error:
+            return OwnFault.of(error)
 
     def __repr__(self) -> str:
         return "page"

@@ -28,7 +28,7 @@ from rowpick.crawl.reading import Compute, Read
 from rowpick.crawl.session import Session
 from rowpick.crawl.tasks import attempt
 from rowpick.crawl.visits import Visit
-from rowpick.errors import RowpickError
+from rowpick.errors import RowpickError, contained
 from rowpick.extract.gates import LOGIN_EXPIRED
 from rowpick.extract.paging import PagingEnd
 from rowpick.failures import Failure
@@ -58,6 +58,11 @@ class Helpers:
     cluster: Cluster | None = None
 
 
+def _containing(compute: Compute | None) -> Compute | None:
+    """An error that cannot be unpickled would break a pool, and so fail every page in it."""
+    return None if compute is None else lambda work: compute(partial(contained, work))
+
+
 class Coordinator:
     def __init__(
         self, db: Database, path: Path, recipe: Recipe, mode: Mode, helpers: Helpers
@@ -79,7 +84,7 @@ class Coordinator:
         self._browsing = None if engine is None else Browsing(engine, access, self._dispatcher)
         self._files = path.with_name(f"{path.stem}-files")
         remove_parts(self._files)
-        compute = None if helpers.cluster else helpers.compute
+        compute = None if helpers.cluster else _containing(helpers.compute)
         self._errands = Errands(db, self.run, self._files, self._browsing, compute)
         query = (
             "select count(*) from pages "

@@ -7,7 +7,6 @@ import heapq
 import logging
 import math
 import time
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -21,21 +20,22 @@ from rowpick.addresses import host_of, origin_of
 from rowpick.crawl.access import Access
 from rowpick.crawl.bans import BanWatch
 from rowpick.crawl.executor import Cluster, Threads
+from rowpick.crawl.heads import as_sent
 from rowpick.crawl.jar import Jar
 from rowpick.crawl.messages import Answer, Head, Request, Response
+from rowpick.crawl.open_files import most_requests
 from rowpick.crawl.pace import Pace
 from rowpick.crawl.redirects import MAX_REDIRECTS, TOO_MANY, Redirect, goes_back, redirect_of
 from rowpick.crawl.robots import RobotsByOrigin
 from rowpick.crawl.statuses import retry_after
 from rowpick.crawl.tasks import perform
 from rowpick.crawl.visits import Supply, Visit
-from rowpick.errors import RowpickError
+from rowpick.errors import OwnFault, RowpickError
 from rowpick.failures import Failure, failure_of
 from rowpick.recipe.settings import CrawlSettings
 
 _log = logging.getLogger(__name__)
 
-MAX_IN_FLIGHT = 128
 _FIRST_BACK_OFF = 0.5
 _LONGEST_BACK_OFF = 60
 _MOST_BACKING_OFF = 50
@@ -111,7 +111,7 @@ class Dispatcher:
         while self._alarms and self._alarms[0][0] <= time.monotonic():
             host = self._hosts[heapq.heappop(self._alarms)[1]]
             host.alarm, self._awake[host] = math.inf, None
-        while self._has_room and self._awake and self._inbox.qsize() < MAX_IN_FLIGHT:
+        while self._has_room and self._awake and self._inbox.qsize() < most_requests():
             host = next(iter(self._awake))
             del self._awake[host]
             self._serve(host)
@@ -145,12 +145,12 @@ class Dispatcher:
     @property
     def _has_room(self) -> bool:
         # A task that queued in a cluster would start late, and so too near the next one.
-        return self._in_flight < (self._cluster.slots if self._cluster else MAX_IN_FLIGHT)
+        return self._in_flight < (self._cluster.slots if self._cluster else most_requests())
 
     def _host(self, name: str) -> _Host:
         if name not in self._hosts:
             # No host may take every thread.
-            concurrency = min(self._settings.concurrency, MAX_IN_FLIGHT // 2)
+            concurrency = min(self._settings.concurrency, most_requests() // 2)
             self._hosts[name] = _Host(name, Pace(self._settings.delay, concurrency), BanWatch(name))
         return self._hosts[name]
 
@@ -208,6 +208,8 @@ class Dispatcher:
             request = self._request(visit)
         except RowpickError as error:
             visit.refusal = failure_of(error)
+        except Exception as error:
+            visit.refusal = self._own_fault(visit, error)
         if visit.refusal is not None:
             self.soon(partial(self._refuse, visit, visit.refusal))
             return
@@ -220,10 +222,9 @@ class Dispatcher:
         self._in_flight += 1
 
         def answered(future: Future[Answer[Any]]) -> None:
-            try:
-                answer = future.result()
-            except Exception as error:  # Whatever one page does, the run goes on.
-                answer = Answer(self._own_fault(visit, error))
+            # Whatever one page does, the run goes on.
+            error = future.exception()
+            answer = future.result() if error is None else Answer(self._own_fault(visit, error))
             if not answer.has_asked and host.pace.last_start == started:
                 host.pace.last_start = before
             elif self._cluster is not None and visit.kind == "page":
@@ -235,11 +236,12 @@ class Dispatcher:
         future = executor.submit(visit.task, request)
         future.add_done_callback(lambda done: self.soon(partial(answered, done)))
 
-    def _own_fault(self, visit: Visit[Any], error: Exception) -> Failure:
-        trace = self._access.secrets.hide("".join(traceback.format_exception(error)))
+    def _own_fault(self, visit: Visit[Any], error: BaseException) -> Failure:
+        fault = OwnFault.of(error)
+        trace = self._access.secrets.hide(fault.trace)
         _log.error("Rowpick failed on %s\n%s", visit.target.url, trace.rstrip())
         problem = (
-            f"Rowpick itself failed on this page, with {type(error).__name__}. That is no fault of "
+            f"Rowpick itself failed on this page, with {fault.kind}. That is no fault of "
             'the site or the recipe; "recipe -v run" shows where, for a bug report.'
         )
         return Failure(problem, cause="fault")
@@ -253,7 +255,8 @@ class Dispatcher:
         target, settings, access = visit.target, self._settings, self._access
         origin = origin_of(target.url)
         is_local, referrer = visit.kind == "local", visit.referrer
-        headers = {} if is_local else access.headers(target, origin, visit.inputs, referrer)
+        written = {} if is_local else access.headers(visit, origin)
+        headers = {name: as_sent(value) for name, value in written.items()}
         if not is_local and (cookies := self._jar.header_for(target.url)):
             headers["cookie"] = "; ".join(filter(None, (headers.get("cookie"), cookies)))
         if visit.copy is not None and visit.copy.url == target.url and target.body is None:

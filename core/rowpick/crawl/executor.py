@@ -29,7 +29,7 @@ class Threads(Executor):
         def job() -> None:
             try:
                 future.set_result(fn(*args, **kwargs))
-            except Exception as error:
+            except BaseException as error:  # Someone waits for the future, even after a panic.
                 future.set_exception(error)
 
         if not self._idle.acquire(blocking=False):

@@ -3,9 +3,10 @@
 import socket
 import ssl
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import lru_cache
+from typing import cast
 from urllib.parse import urlsplit
 
 import requests
@@ -13,12 +14,14 @@ import urllib3
 from requests.utils import get_environ_proxies, select_proxy
 
 from rowpick.addresses import host_of, origin_of
-from rowpick.crawl.bodies import inflated
+from rowpick.crawl.codings import decodable, decoded
 from rowpick.crawl.connections import Watch, shared_adapter
+from rowpick.crawl.heads import combined
 from rowpick.crawl.messages import Head, Request, Response
 from rowpick.crawl.private import REFUSAL, is_public_address, is_public_host
 from rowpick.errors import reason
 from rowpick.failures import Failure, PageFailedError
+from rowpick.target import Target
 
 _NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
 
@@ -27,36 +30,67 @@ _NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
 def exchange(request: Request) -> Iterator[Response]:
     """Raises `PageFailedError`, also while the body is being read."""
     origin = origin_of(request.target.url)
-    proxies = {"all": request.proxy} if request.proxy else _proxies_from_environment(origin)
-    has_proxy = select_proxy(origin, proxies) is not None
+    has_proxy = select_proxy(origin, _proxies(request)) is not None
     is_public = has_proxy and is_public_host(host_of(origin))
     if has_proxy and request.is_guarded and not is_public:
         raise PageFailedError(REFUSAL)
-    with Watch(request.timeout, is_guarded=request.is_guarded and not has_proxy) as watch:
+    target = request.secrets.revealed_in(request.target)
+    is_guarded = request.is_guarded and not has_proxy
+    with Watch(target.url, request.timeout, is_guarded=is_guarded) as watch:
         started = time.monotonic()
-        with _explaining(request, watch):
-            prepared = _prepared(request)
-            reply = shared_adapter().send(prepared, True, request.timeout, proxies=proxies)
-        with reply:
+        with _send(target, request, watch) as reply:
             head = Head(
                 request.target.url,
                 reply.status_code,
-                {name.lower(): value for name, value in reply.headers.items()},
+                combined(reply.raw.headers.items()),
                 reply.raw.headers.getlist("set-cookie"),
                 is_public if has_proxy else is_public_address(watch.peer or "::"),
                 time.monotonic() - started,
             )
-            yield Response(head, _chunks(reply, request, watch), watch.allow)
+            coding = head.headers.get("content-encoding", "")
+            yield Response(head, decoded(_chunks(reply, request, watch), coding), watch.allow)
 
 
-def _prepared(request: Request) -> requests.PreparedRequest:
-    target = request.secrets.revealed_in(request.target)
+def trusted_certificate(origin: str, proxy: str | None, seconds: float) -> bytes:
+    """The server's own, in DER, from a handshake that asks for nothing.
+
+    Raises `PageFailedError` where a request would fail, as when the system does not trust it.
+    """
+    request = Request(Target(f"{origin}/"), seconds, 0, proxy=proxy)
+    watch = _HandshakeOnly(request.target.url, seconds, is_guarded=False)
+    with watch, suppress(_HandshakeDone):
+        _send(request.target, request, watch)
+    return watch.certificate
+
+
+class _HandshakeDone(Exception):
+    """Ends a connection before its request."""
+
+
+class _HandshakeOnly(Watch):
+    certificate = b""
+
+    def attach(self, connected: socket.socket) -> None:
+        self.certificate = cast(ssl.SSLSocket, connected).getpeercert(binary_form=True) or b""
+        raise _HandshakeDone
+
+
+def _send(target: Target, request: Request, watch: Watch) -> requests.Response:
+    with _explaining(request, watch):
+        prepared = _prepared(target, request.headers)
+        return shared_adapter().send(prepared, True, request.timeout, proxies=_proxies(request))
+
+
+def _prepared(target: Target, given: Mapping[str, str]) -> requests.PreparedRequest:
     prepared = requests.PreparedRequest()
     # The address is spelt as a browser spells it already, and requests would respell it.
     prepared.method, prepared.url = target.method, target.url
-    kind = {} if target.body is None else {"content-type": target.content_type}
-    headers = {name.title(): value for name, value in {**kind, **request.headers}.items()}
-    prepared.prepare_headers({n: v if v.isascii() else v.encode() for n, v in headers.items()})
+    headers = {} if target.body is None else {"content-type": target.content_type}
+    headers |= given
+    headers["accept-encoding"] = decodable(headers.get("accept-encoding", ""))
+    prepared.prepare_headers(
+        {n.title(): v if v.isascii() else v.encode("latin-1") for n, v in headers.items()}
+    )
     prepared.body = target.content
     prepared.prepare_content_length(prepared.body)
     return prepared
@@ -64,15 +98,17 @@ def _prepared(request: Request) -> requests.PreparedRequest:
 
 def _chunks(reply: requests.Response, request: Request, watch: Watch) -> Iterator[bytes]:
     with _explaining(request, watch):
-        if reply.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip"):
-            # urllib3 would take a stream that stops short of its end for a whole one.
-            yield from inflated(reply.raw.stream(2**16, decode_content=False))
-        else:
-            yield from reply.iter_content(2**16)
+        yield from reply.raw.stream(2**16, decode_content=False)
     watch.end()
     # Hanging up looks like a proper end to a response that never stated its length.
     if watch.has_hung_up:
         raise PageFailedError(_too_slow(request))
+
+
+def _proxies(request: Request) -> dict[str, str]:
+    if request.proxy:
+        return {"all": request.proxy}
+    return _proxies_from_environment(origin_of(request.target.url))
 
 
 @lru_cache(maxsize=1024)
@@ -95,7 +131,8 @@ def _explained(error: Exception, request: Request) -> Failure:
         host = f"the proxy for {host}"
     for cause in _causes(error):
         if isinstance(cause, ssl.SSLCertVerificationError):
-            return Failure(f"The certificate of {host} cannot be trusted: {cause.verify_message}.")
+            why = getattr(cause, "verify_message", None) or str(cause)
+            return Failure(f"The certificate of {host} cannot be trusted: {why.rstrip('.')}.")
         if isinstance(cause, ssl.SSLError):
             return Failure(f"Could not make a secure connection to {host}.", cause="passing")
         if isinstance(cause, socket.gaierror):

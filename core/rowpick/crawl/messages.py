@@ -24,6 +24,7 @@ class Request:
     timeout: float
     max_bytes: int
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """By lower-case name. As in a `Head`, each character of a value stands for one byte."""
     secrets: Secrets = field(default_factory=Secrets, repr=False)
     proxy: str | None = field(default=None, repr=False)
     is_guarded: bool = False
@@ -41,7 +42,7 @@ class Head:
     url: str
     status: int
     headers: Mapping[str, str]
-    """By lower-case name."""
+    """By lower-case name, in Latin-1. `heads.combined` says what a repeated one becomes."""
     set_cookies: Sequence[str] = ()
     is_public: bool = False
     seconds: float = 0

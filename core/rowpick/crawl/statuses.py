@@ -22,7 +22,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 def address_header(headers: Mapping[str, str], name: str) -> str | None:
     """Headers arrive as Latin-1, whatever the server meant by its bytes."""
     value = headers.get(name)
-    return value and quote(value.strip(), f"{punctuation} \t", "latin-1")
+    return value and quote(value.strip(" \t"), f"{punctuation} \t", "latin-1")
 
 
 def redirect_target(head: Head, asked: Target, secrets: Secrets) -> Target | None:
@@ -52,13 +52,18 @@ def status_failure(head: Head, beginning: bytes = b"") -> Failure:
 
 def retry_after(head: Head) -> float:
     """The seconds that the server asks to be left alone for."""
-    asked = head.headers.get("retry-after", "").strip()
-    if asked.isdecimal():
-        return float(asked[:9])
+    return seconds_asked(head.headers.get("retry-after", ""), head.headers.get("date", ""))
+
+
+def seconds_asked(asked: str, server_date: str) -> float:
+    # A proxy may have joined two of them with a comma.
+    numbers = [each.strip() for each in asked.split(",")]
+    if all(map(str.isdecimal, numbers)):
+        return max(float(each[:9]) for each in numbers)
     with suppress(ValueError, OverflowError):
         if date := parsedate_tz(asked):
             # Against the server's own clock, which need not agree with ours.
-            server_time = parsedate_tz(head.headers.get("date", ""))
+            server_time = parsedate_tz(server_date)
             return max(
                 0, mktime_tz(date) - (mktime_tz(server_time) if server_time else time.time())
             )

@@ -111,7 +111,7 @@ class OffscreenEngine:
         if is_unused and self._spare:
             self.release(self._spare.pop(), is_broken=True)
         page = self._spare.pop() if not is_unused and self._spare else self._new_page()
-        page.rules = rules
+        page.rules, page.certificates.proxy = rules, proxy
         self._cookies.add(cookies)
         return page
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QByteArray, QUrl
 from PySide6.QtNetwork import QAuthenticator
 from PySide6.QtWebEngineCore import (
     QWebEngineLoadingInfo,
@@ -18,9 +18,11 @@ from PySide6.QtWebEngineCore import (
 
 from rowpick.addresses import is_web
 from rowpick.browse.engine import Rules, Traffic
+from rowpick.crawl.heads import combined
 from rowpick.failures import Failure
 from rowpick.target import Target
 from rowpick_ui.offscreen.refreshes import RefreshHold
+from rowpick_ui.web.certificates import CertificateCheck
 from rowpick_ui.web.headers import OwnHeaders
 from rowpick_ui.web.injection import inject
 from rowpick_ui.web.page import address_of, load_afresh, web_request
@@ -47,6 +49,7 @@ class UnwatchedPage(QWebEnginePage):
         self.traffic = Traffic()
         self.loads = 0
         self._is_first_navigation = self._has_authenticated = False
+        self.certificates = CertificateCheck(self)
         self.own_headers = OwnHeaders()
         self.own_headers.headers_for = lambda url: self.rules.headers(url) if self.rules else {}
         self._is_loading_afresh = False
@@ -144,7 +147,7 @@ class UnwatchedPage(QWebEnginePage):
         traffic.headers = _headers_of(info) or traffic.headers
         traffic.is_loading = False
         if traffic.failure is None and info.status() != _Status.LoadSucceededStatus:
-            traffic.failure = _failure_of(info, is_first=is_first)
+            traffic.failure = _failure_of(info, self.certificates, is_first=is_first)
 
     def _note_crash(self) -> None:
         self.traffic.failure = Failure("The page crashed the browser.")
@@ -181,12 +184,14 @@ class _Interceptor(QWebEngineUrlRequestInterceptor):
             self._page.own_headers.add_to(info, address)
 
 
-def _failure_of(info: QWebEngineLoadingInfo, *, is_first: bool) -> Failure | None:
+def _failure_of(
+    info: QWebEngineLoadingInfo, certificates: CertificateCheck, *, is_first: bool
+) -> Failure | None:
     host = info.url().host()
     if info.errorDomain() == _Errors.HttpStatusCodeDomain and info.errorCode() >= 400:
         return Failure("", info.errorCode())
     if info.errorDomain() == _Errors.CertificateErrorDomain:
-        return Failure(f"The certificate of {host} cannot be trusted.")
+        return Failure(certificates.problem_at(info.url()))
     if info.errorDomain() in (
         _Errors.ConnectionErrorDomain,
         _Errors.DnsErrorDomain,
@@ -203,10 +208,13 @@ def _failure_of(info: QWebEngineLoadingInfo, *, is_first: bool) -> Failure | Non
 
 
 def _headers_of(info: QWebEngineLoadingInfo) -> dict[str, str]:
-    headers = {}
+    fields = []
     for name, values in info.responseHeaders().items():
-        value = values[0] if isinstance(values, list) else values
-        headers[bytes(name.data()).decode("latin-1").lower()] = bytes(value.data()).decode(
-            "latin-1"
-        )
-    return headers
+        # Qt lists the last one first.
+        for value in reversed(values) if isinstance(values, list) else [values]:
+            fields.append((_latin1(name), _latin1(value)))
+    return combined(fields)
+
+
+def _latin1(content: QByteArray) -> str:
+    return bytes(content.data()).decode("latin-1")

@@ -11,6 +11,7 @@ from PySide6.QtWebEngineCore import QWebEngineProfile
 from rowpick.cookies import Cookie
 
 _LONG_AGO = 1
+_FAR_OFF = 2**37
 
 
 class ProfileCookies(QObject):
@@ -45,14 +46,16 @@ class ProfileCookies(QObject):
 
     def add(self, cookies: Iterable[Cookie]) -> None:
         for each in filter(self.lacks, cookies):
-            made = QNetworkCookie(each.name.encode(), each.value.encode("latin-1", "replace"))
+            # Qt drops a cookie with no name, and the engine trims a space.
+            pair = each.name or " ", each.value
+            made = QNetworkCookie(*(part.encode("latin-1", "replace") for part in pair))
             # With a domain, the browser would send it to subdomains too.
             made.setDomain(each.domain if each.domain.startswith(".") else "")
             made.setPath(each.path)
             made.setSecure(each.is_secure)
             made.setHttpOnly(each.is_http_only)
             if each.expires is not None:
-                made.setExpirationDate(QDateTime.fromSecsSinceEpoch(each.expires))
+                made.setExpirationDate(QDateTime.fromSecsSinceEpoch(min(each.expires, _FAR_OFF)))
             origin = f"{'https' if each.is_secure else 'http'}://{each.domain.lstrip('.')}/"
             self._store.setCookie(made, QUrl(origin))
 

@@ -44,7 +44,8 @@ class OwnHeaders:
         for name, value in headers.items():
             if name == "user-agent":
                 info.setHttpHeader(name.encode(), value.encode())
-            elif info.resourceType() in _CAN_BE_HELD_BACK:
+            # Only the engine knows which codings it can decode.
+            elif name != "accept-encoding" and info.resourceType() in _CAN_BE_HELD_BACK:
                 info.setHttpHeader(name.encode(), value.encode())
                 self._sent.add((name.encode(), value.encode()))
         if self._sent and not headers:

@@ -1,5 +1,6 @@
 """The browser page that the user looks at."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, QUrl, Signal
@@ -17,7 +18,10 @@ from PySide6.QtWebEngineCore import (
 from rowpick.addresses import is_web, resolve, without_anchor
 from rowpick.crawl.referrers import Referrer, ReferrerOnItsWay
 from rowpick.target import Target
+from rowpick_ui.web.certificates import CertificateCheck
 from rowpick_ui.web.headers import OwnHeaders
+
+_BARE_PERCENT = re.compile("%(?![0-9a-fA-F]{2})")
 
 
 def address_of(url: QUrl) -> str:
@@ -27,7 +31,8 @@ def address_of(url: QUrl) -> str:
 
 
 def url_of(address: str) -> QUrl:
-    return QUrl.fromEncoded(address.encode())
+    """Qt cannot hold a bare percent sign, and would mend one by doubling every other escape."""
+    return QUrl.fromEncoded(_BARE_PERCENT.sub("%25", address).encode())
 
 
 def web_request(target: Target) -> QWebEngineHttpRequest:
@@ -72,6 +77,7 @@ class WebPage(QWebEnginePage):
         """The addresses that the latest navigation has passed through."""
         self.settings().setAttribute(QWebEngineSettings.WebAttribute.ErrorPageEnabled, False)
         self.setAudioMuted(True)
+        self.certificates = CertificateCheck(self)
         self._own_headers = OwnHeaders()
         self._interceptor = _Interceptor(self._own_headers, self)
         self.loadFinished.connect(self._note_end)
