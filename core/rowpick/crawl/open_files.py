@@ -16,6 +16,11 @@ def most_idle_connections() -> int:
     return _limit() // 4
 
 
+def browser_may_keep_connections() -> bool:
+    """Chromium keeps up to 256, and has no setting for fewer."""
+    return _limit() == _ENOUGH
+
+
 @cache
 def _limit() -> int:
     """macOS starts a program with 256, which it may raise unless the hard limit is as low."""

@@ -1,15 +1,20 @@
 """Handshakes, certificates and the number of open files."""
 
 import json
+import select
 import socket
+import socketserver
+import ssl
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 import trustme
 
+from rowpick.crawl.http import trusted_certificate
 from rowpick.crawl.messages import Request
 from rowpick.crawl.tasks import perform
 from rowpick.target import Target
@@ -27,8 +32,13 @@ def authority(tmp_path, monkeypatch):
     return trusted_authority(tmp_path, monkeypatch)
 
 
-def ask(url):
-    request = Request(Target(url), 60, 1000)
+def filled_from(url):
+    return f"""<ul></ul><script>fetch("{url}").then(got => got.text())
+        .then(text => document.querySelector("ul").innerHTML = text)</script>"""
+
+
+def ask(url, proxy=None):
+    request = Request(Target(url), 60, 1000, proxy=proxy)
     return perform(lambda got, _: b"".join(got.chunks), request).outcome
 
 
@@ -54,8 +64,7 @@ def test_a_browser_page_and_its_data_may_come_from_a_private_authority(runner, a
         Site("localhost", serving_as(authority, "localhost")) as data,
     ):
         data["/"] = reply("<li>Ash", Access_Control_Allow_Origin="*")
-        secure["/"] = f"""<ul></ul><script>fetch("{data.url}/").then(got => got.text())
-            .then(text => document.querySelector("ul").innerHTML = text)</script>"""
+        secure["/"] = filled_from(f"{data.url}/")
         got = runner.run_command(IN_BROWSER, start=f'["{secure.url}/"]')
     assert got.complete["name"] == ["Ash"]
 
@@ -81,8 +90,6 @@ def test_the_browser_accepts_no_certificate_that_the_system_refuses(runner, auth
 
 
 def test_many_sites_fit_in_a_hard_limit_of_256_open_files(runner):
-    import resource
-
     def page(request):
         time.sleep(0.02)
         return items(f'<a href="{request.path}.txt">x</a>')
@@ -95,8 +102,55 @@ def test_many_sites_fit_in_a_hard_limit_of_256_open_files(runner):
         starts = [f"http://{host}:{each.port}/{{1..2}}" for each in sites for host in hosts]
         recipe = LIST.replace('"."', '{ select = "a", attr = "href", download = true }')
         runner.write(recipe, json.dumps(starts), retries=0, concurrency=64)
-        got = runner.command(
-            *("run", "r.toml", "-o", "out.json"),
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)),
-        )
+        got = run_with_256_files(runner)
     assert len(list(filter(None, got.complete["name"]))) == 320
+
+
+def test_so_do_many_sites_in_the_browser(runner):
+    with ExitStack() as stack:
+        sites = [stack.enter_context(Site()) for _ in range(70)]
+        for each in sites:
+            each["/"] = filled_from(f"{sites[0].url}/data")
+        sites[0]["/data"] = reply("<li>x", Access_Control_Allow_Origin="*")
+        hosts = ("127.0.0.1", "localhost")
+        starts = [f"http://{host}:{each.port}/" for each in sites for host in hosts]
+        runner.write(IN_BROWSER, json.dumps(starts), retries=0)
+        got = run_with_256_files(runner)
+    assert got.complete["name"] == ["x"] * 140
+
+
+def run_with_256_files(runner):
+    import resource
+
+    return runner.command(
+        *("run", "r.toml", "-o", "out.json"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)),
+    )
+
+
+def test_a_tunnel_keeps_the_address_and_shows_the_servers_own_certificate(authority):
+    class Tunnel(socketserver.BaseRequestHandler):
+        def handle(self):
+            asked.append(self.request.recv(9999).split()[0])
+            with socket.create_connection(("127.0.0.1", secure.port)) as server, suppress(OSError):
+                self.request.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+                other = {server: self.request, self.request: server}
+                while data := (ready := select.select(other, [], [])[0][0]).recv(9999):
+                    other[ready].sendall(data)
+
+    asked, context = [], ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    issued = authority.issue_cert("127.0.0.1")
+    issued.configure_cert(context)
+    with (
+        Site(tls=context) as secure,
+        socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as tunnel,
+    ):
+        secure["/a"] = reply("Ash", Connection="close")
+        threading.Thread(target=tunnel.serve_forever, args=(0.005,)).start()
+        proxy = f"http://127.0.0.1:{tunnel.server_address[1]}"
+        try:
+            got = ask(f"{secure.url}/a?5%&%7e", proxy), trusted_certificate(secure.url, proxy, 10)
+        finally:
+            tunnel.shutdown()
+    assert got == (b"Ash", ssl.PEM_cert_to_DER_cert(issued.cert_chain_pems[0].bytes().decode()))
+    assert (asked, secure.paths) == ([b"CONNECT"] * 2, ["/a?5%&%7e"])

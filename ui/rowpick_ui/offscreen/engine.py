@@ -16,6 +16,7 @@ from rowpick import __version__
 from rowpick.browse.engine import Engine, Rules, Tab, Traffic
 from rowpick.cookies import Cookie
 from rowpick.crawl.messages import CRAWLER_NAME
+from rowpick.crawl.open_files import browser_may_keep_connections
 from rowpick.target import Target
 from rowpick_ui.offscreen.page import UnwatchedPage
 from rowpick_ui.web.cookies import ProfileCookies
@@ -38,6 +39,9 @@ def with_browser(work: Callable[[Engine], _T]) -> _T:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     flags = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")
     own = "--disable-gpu --disable-background-networking --log-level=3"
+    if not browser_may_keep_connections():
+        # Only in HTTP/1 can a request ask for its connection to be closed.
+        own += " --disable-http2"
     os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{own} {flags}"
     allow_root()
     qInstallMessageHandler(lambda *_: None)

@@ -19,6 +19,7 @@ from PySide6.QtWebEngineCore import (
 from rowpick.addresses import is_web
 from rowpick.browse.engine import Rules, Traffic
 from rowpick.crawl.heads import combined
+from rowpick.crawl.open_files import browser_may_keep_connections
 from rowpick.failures import Failure
 from rowpick.target import Target
 from rowpick_ui.offscreen.refreshes import RefreshHold
@@ -182,6 +183,8 @@ class _Interceptor(QWebEngineUrlRequestInterceptor):
         else:
             self._page.traffic.requests += kind in _DATA
             self._page.own_headers.add_to(info, address)
+            if not browser_may_keep_connections() and kind != _Kind.ResourceTypeWebSocket:
+                info.setHttpHeader(b"Connection", b"close")
 
 
 def _failure_of(
