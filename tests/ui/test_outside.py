@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+import trustme
 from PySide6.QtCore import QObject
 
 from rowpick.errors import OwnFault
@@ -21,6 +22,13 @@ def test_the_window_shows_a_page_from_an_authority_that_the_system_trusts(
         user.open(f"{secure.url}/")
         user.wait_to_see("li")
         assert user.script("document.querySelector('li').textContent") == "Ash"
+
+
+def test_the_window_says_why_it_refuses_a_certificate(user):
+    with Site(tls=serving_as(trustme.CA())) as secure:
+        user.bench.stage.go_to(f"{secure.url}/")
+        user.wait_for(lambda: "certificate" in user.bench.stage.no_page.text())
+        assert secure.paths == []
 
 
 def test_a_job_that_panics_is_an_ordinary_error_and_the_next_is_done(qtbot):

@@ -126,6 +126,9 @@ class Browser(QWidget):
         if has_failed and info.errorDomain() in _CONNECTION_ERRORS:
             host = info.url().host()
             self._tell_address(info.url())
-            self.failed.emit(f"Could not reach {host}: check the address and the connection.")
+            problem = f"Could not reach {host}: check the address and the connection."
+            if info.errorDomain() == QWebEngineLoadingInfo.ErrorDomain.CertificateErrorDomain:
+                problem = self.page.certificates.problem_at(info.url())
+            self.failed.emit(problem)
         elif info.status() == QWebEngineLoadingInfo.LoadStatus.LoadSucceededStatus:
             self._tell_address(self.page.url())

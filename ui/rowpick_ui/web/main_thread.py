@@ -30,7 +30,7 @@ class MainThread(QObject):
         def job() -> None:
             try:
                 start(future.set_result)
-            except Exception as error:
+            except BaseException as error:  # Someone waits for the future, even after a panic.
                 future.set_exception(error)
 
         self.post(job)

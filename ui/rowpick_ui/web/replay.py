@@ -42,7 +42,8 @@ class Replayer(QObject):
                         actor.do(step)
             except (RowpickError, TimeoutError) as error:
                 problem = str(error) or "The page does not answer."
-            self._main.post(lambda: self._end(problem))
+            finally:
+                self._main.post(lambda: self._end(problem))
 
         def quietly() -> None:
             # The window may close meanwhile.
