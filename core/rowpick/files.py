@@ -4,18 +4,56 @@ import json
 import os
 import secrets
 import shutil
+import sys
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryFile, gettempdir
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, ParamSpec, TypeVar, cast
 
 import platformdirs
 
 from rowpick.errors import RowpickError, WrongInput, reason
 
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
 _SCRATCH = "rowpick-scratch-"
+_IN_USE = "it is open in another program, such as Excel. Close it there, and try again"
+
+# Elsewhere only a shared drive holds files, and a refusal is nearly always meant.
+SECONDS_FOR_HELD_FILES = 5.0 if sys.platform == "win32" else 0.5
+
+
+def patiently(action: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+    """Calls `action`, and calls it again for a while if a file is refused to it.
+
+    On Windows, a virus scanner, an indexer or a sync client holds each new file for a moment.
+    Nobody else can then replace, rename, delete or perhaps even open it.
+    """
+    pause, waited = 0.01, 0.0
+    while waited < SECONDS_FOR_HELD_FILES:
+        with suppress(PermissionError):
+            return action(*args, **kwargs)
+        time.sleep(pause)
+        pause, waited = min(2 * pause, 1), waited + pause
+    return action(*args, **kwargs)
+
+
+def remove(path: Path) -> None:
+    """For a file that must not stay. It need not exist."""
+    try:
+        patiently(path.unlink, missing_ok=True)
+    except OSError as error:
+        raise RowpickError(f"Cannot delete {path}: {reason(error)}.") from error
+
+
+def discard(path: Path) -> None:
+    """For a file that does no harm if it stays."""
+    with suppress(RowpickError):
+        remove(path)
 
 
 def recipes_folder(chosen: Path | None = None) -> Path:
@@ -31,7 +69,7 @@ def recipes_folder(chosen: Path | None = None) -> Path:
 def read_at_most(path: Path, limit: int, kind: str) -> bytes:
     """`kind` is what the file should be, such as "a recipe"."""
     try:
-        with path.open("rb") as file:
+        with patiently(lambda: path.open("rb")) as file:
             content = file.read(limit + 1)
     except OSError as error:
         raise WrongInput(f"Cannot read {path}: {reason(error)}.") from None
@@ -58,6 +96,20 @@ def check_writable(path: Path) -> None:
     raise WrongInput(f"Cannot write {path}: {cause}.")
 
 
+def check_not_in_use(path: Path) -> None:
+    """Refuses a file that another program keeps open, which Windows lets nobody replace."""
+    try:
+        if path.is_file():
+            patiently(lambda: path.open("r+b")).close()
+            # A program may let others write, and still not let them take the name.
+            if sys.platform == "win32":
+                patiently(path.rename, path)
+    except PermissionError:
+        raise WrongInput(f"Cannot write {path}: {_IN_USE}.") from None
+    except OSError as error:
+        raise WrongInput(f"Cannot write {path}: {reason(error)}.") from None
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is complete.
@@ -72,19 +124,21 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with TemporaryFile(dir=target.parent) as nameless:
             yield cast(BinaryIO, nameless)
             nameless.seek(0)
-            draft.unlink(missing_ok=True)
-            with draft.open("xb") as file:
+            remove(draft)
+            with patiently(lambda: draft.open("xb")) as file:
                 if target.exists():
                     shutil.copymode(target, draft)
                 shutil.copyfileobj(nameless, file, 2**20)
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(target)
+        patiently(draft.replace, target)
     except OSError as error:
+        # Only the replacing itself names two files.
+        if isinstance(error, PermissionError) and error.filename2 and sys.platform == "win32":
+            raise RowpickError(f"Cannot write {path}: {_IN_USE}.") from error
         raise RowpickError(f"Cannot write {path}: {reason(error)}.") from error
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        discard(draft)
 
 
 @contextmanager
@@ -104,8 +158,9 @@ def scratch_folder() -> Iterator[Path]:
             folder.mkdir(0o700)
             yield folder
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.with_suffix(".lock").unlink(missing_ok=True)
+        with suppress(OSError):
+            patiently(shutil.rmtree, folder)
+        discard(folder.with_suffix(".lock"))
 
 
 def private_path(*parts: str) -> Path:
@@ -117,7 +172,7 @@ def private_path(*parts: str) -> Path:
 def read_private(path: Path) -> Any:
     """None where nothing is stored."""
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(patiently(path.read_bytes))
     except FileNotFoundError:
         return None
     except (OSError, ValueError) as error:
@@ -131,6 +186,9 @@ def write_private(path: Path, data: object) -> None:
         # A temporary file is readable by its owner alone from the start.
         with NamedTemporaryFile("w", dir=path.parent, suffix=".tmp", delete=False) as file:
             json.dump(data, file)
-        Path(file.name).replace(path)
+        try:
+            patiently(Path(file.name).replace, path)
+        finally:
+            discard(Path(file.name))
     except OSError as error:
         raise RowpickError(f"Cannot write {path}: {reason(error)}.") from error

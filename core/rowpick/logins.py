@@ -8,7 +8,7 @@ from pathlib import Path
 from rowpick.addresses import host_of
 from rowpick.cookies import Cookie, read_cookies, write_cookies
 from rowpick.errors import WrongInput
-from rowpick.files import private_path
+from rowpick.files import private_path, remove
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import start_origins
 
@@ -42,7 +42,7 @@ def forget_login(recipe: Recipe) -> bool:
     """Returns whether there was one."""
     if recipe.login is None or not _path(recipe).exists():
         return False
-    _path(recipe).unlink()
+    remove(_path(recipe))
     return True
 
 

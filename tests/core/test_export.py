@@ -93,3 +93,13 @@ def test_json_keeps_every_value(tmp_path, rows):
         assert Output(tmp_path / f"t.{ending}").write(Sheet(["a", "b"], rows)) == len(rows)
     assert json.loads((tmp_path / "t.json").read_bytes()) == wanted
     assert list(map(json.loads, (tmp_path / "t.jsonl").read_bytes().splitlines())) == wanted
+
+
+def test_early_dates_go_into_a_workbook(tmp_path):
+    dated = ["1969-12-31T23:59:00+00:00", "1912-04-15T02:20:00-03:00", "1900-03-01", "2999-12-31"]
+    as_text = ["1900-02-28", "1899-12-31T10:00:00+01:00", "1066-10-14", "0001-01-01"]
+    rows = [[each] for each in dated + as_text]
+    Output(tmp_path / "t.xlsx").write(Sheet(["at"], rows, frozenset(["at"])))
+    cells = openpyxl.load_workbook(tmp_path / "t.xlsx").active["A"][1:]
+    moments = [datetime.fromisoformat(each[:19]) for each in dated]
+    assert [cell.value for cell in cells] == moments + as_text

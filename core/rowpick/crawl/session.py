@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rowpick.cookies import read_cookies, write_cookies
 from rowpick.crawl.jar import Jar
-from rowpick.files import private_path
+from rowpick.files import discard, private_path, remove
 from rowpick.logins import renew_login, saved_login
 from rowpick.store.pages import digest
 from rowpick.store.runs import Run
@@ -19,7 +19,7 @@ class Session:
         self._is_offline = run.is_offline
         kept = read_cookies(self._path) if is_resumed else None
         if kept is None and not run.is_offline:
-            self._path.unlink(missing_ok=True)
+            remove(self._path)
         by_hand = saved_login(run.recipe)
         login = run.recipe.login
         # A login made by hand since the run stopped is the newer one.
@@ -48,4 +48,4 @@ class Session:
 
     def end(self) -> None:
         if not self._is_offline:
-            self._path.unlink(missing_ok=True)
+            discard(self._path)

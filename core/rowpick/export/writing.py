@@ -9,7 +9,7 @@ from typing import BinaryIO
 from rowpick.errors import WrongInput
 from rowpick.export.sheets import Sheet
 from rowpick.export.text_formats import write_csv, write_json, write_json_lines
-from rowpick.files import check_writable, replacing
+from rowpick.files import check_not_in_use, check_writable, replacing
 
 FORMATS = ("csv", "json", "jsonl", "xlsx")
 STANDARD_OUTPUT = Path("-")
@@ -34,6 +34,12 @@ class Output:
 
     def check(self) -> None:
         """Refuse now what could only fail after the work is done."""
+        self.check_for_later()
+        if self.path != STANDARD_OUTPUT:
+            check_not_in_use(self.path)
+
+    def check_for_later(self) -> None:
+        """Refuse what would fail on any day."""
         if self.kind not in FORMATS:
             raise WrongInput(f"Cannot write {self}: end its name in .csv, .xlsx, .json or .jsonl.")
         if len(self.separator) != 1 or self.separator in '"\r\n' or self.separator.isalnum():

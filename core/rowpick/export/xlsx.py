@@ -1,10 +1,15 @@
 """A workbook with typed cells, a frozen header and fitted columns."""
 
+import pickle
 import re
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
-from typing import Any, BinaryIO
+from itertools import islice
+from tempfile import TemporaryFile
+from typing import IO, Any, BinaryIO
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import XlsxWriterException
@@ -13,19 +18,38 @@ from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.export.sheets import Sheet
 from rowpick.extract.refining import as_text
-from rowpick.files import scratch_folder
+from rowpick.files import patiently, scratch_folder
 
 ROWS_PER_SHEET = 1_048_575
 _LONGEST_TEXT = 32_767
 _EXACT_NUMBERS = 10**15
 _ROWS_MEASURED = 1000
+_ROWS_PER_BATCH = 100
 _WIDEST = 60
 
 
 def write_xlsx(file: BinaryIO, sheet: Sheet) -> int:
     """Rows past a worksheet's limit go on in the next."""
+    # XlsxWriter gives up if a scanner holds one of its working files, so the rows are kept for
+    # another try.
+    with TemporaryFile() as spool:
+        rows = iter(sheet.rows)
+        while batch := list(islice(rows, _ROWS_PER_BATCH)):
+            pickle.dump(batch, spool)
+        return patiently(lambda: _write_book(file, replace(sheet, rows=_spooled_rows(spool))))
+
+
+def _spooled_rows(spool: IO[bytes]) -> Iterator[Sequence[Json]]:
+    spool.seek(0)
+    with suppress(EOFError):
+        while True:
+            yield from pickle.load(spool)
+
+
+def _write_book(file: BinaryIO, sheet: Sheet) -> int:
     with scratch_folder() as folder:
-        book = Workbook(file, {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True})
+        path = folder / "book.xlsx"
+        book = Workbook(path, {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True})
         writer, count = _Writer(book, sheet), 0
         try:
             for count, row in enumerate(sheet.rows, 1):
@@ -35,7 +59,10 @@ def write_xlsx(file: BinaryIO, sheet: Sheet) -> int:
             try:
                 book.close()
             except XlsxWriterException as error:
-                raise OSError(str(error)) from error
+                cause = error.__context__
+                raise (cause if isinstance(cause, OSError) else OSError(str(error))) from None
+        with patiently(lambda: path.open("rb")) as whole:
+            shutil.copyfileobj(whole, file)
     return count
 
 

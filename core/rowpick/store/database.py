@@ -1,17 +1,18 @@
 """Opening a recipe's database."""
 
+import os
 import shutil
 import sqlite3
+import sys
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from rowpick.errors import RowpickError, WrongInput, reason
-from rowpick.files import check_writable
+from rowpick.files import SECONDS_FOR_HELD_FILES, check_writable, patiently, scratch_folder
 from rowpick.store.schema import MIGRATIONS
 
 APPLICATION_ID = int.from_bytes(b"Rwpk")
@@ -81,6 +82,12 @@ def reading(path: Path) -> Iterator[Database]:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
+    # SQLite would take a file that a scanner holds for a read-only one. On other systems, closing
+    # the file here would drop the locks of this process's other connections.
+    if sys.platform == "win32":
+        for each in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+            with suppress(OSError):
+                patiently(each.open, "r+b" if os.access(each, os.W_OK) else "rb").close()
     return sqlite3.connect(path, _SECONDS_FOR_OTHER_WRITERS)
 
 
@@ -101,10 +108,10 @@ def _in_read_only_folder(path: Path) -> sqlite3.Connection:
     log = path.with_name(f"{path.name}-wal")
     if not log.exists():
         return sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)
-    with TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         for each in (path, log):
-            shutil.copyfile(each, Path(folder, each.name))
-        with closing(_connect(Path(folder, path.name))) as whole:
+            patiently(shutil.copyfile, each, folder / each.name)
+        with closing(_connect(folder / path.name)) as whole:
             return _private_copy(whole)
 
 
@@ -150,7 +157,8 @@ def _locked(path: Path) -> Iterator[None]:
     target = path.resolve()
     lock = FileLock(target.with_name(f".{target.name}.lock"))
     try:
-        lock.acquire(blocking=False)
+        # On Windows, a lock file that a scanner holds looks like another run's.
+        lock.acquire(timeout=SECONDS_FOR_HELD_FILES if sys.platform == "win32" else 0)
     except Timeout:
         raise WrongInput(f"Another run is using {path}; wait for it, or stop it.") from None
     except OSError as error:

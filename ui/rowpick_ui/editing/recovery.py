@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 from PySide6.QtCore import QObject
 
 from rowpick.errors import RowpickError
-from rowpick.files import private_path, read_private, write_private
+from rowpick.files import discard, private_path, read_private, remove, write_private
 from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick_ui.editing.editor import Editor
 
@@ -30,22 +30,21 @@ class Recovery(QObject):
             with suppress(Timeout, RowpickError, OSError), _lock_of(path).acquire(blocking=False):
                 place, data = read_private(path)
                 self._editor.take_over(recipe_from_data(data), place and Path(place))
-                path.unlink()
+                discard(path)
                 return True
         return False
 
     def close(self) -> None:
-        self._path.unlink(missing_ok=True)
+        discard(self._path)
         self._lock.release()
-        with suppress(OSError):
-            Path(self._lock.lock_file).unlink()
+        discard(Path(self._lock.lock_file))
 
     def _keep(self) -> None:
         editor = self._editor
         # Editing goes on even where this safety net cannot be written.
         with suppress(RowpickError, OSError):
             if editor.recipe is None or not editor.is_modified:
-                self._path.unlink(missing_ok=True)
+                remove(self._path)
                 return
             write_private(
                 self._path, [editor.path and str(editor.path), recipe_to_data(editor.recipe)]
