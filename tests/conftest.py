@@ -16,6 +16,9 @@ def _private_home(tmp_path):
         k: v for k, v in os.environ.items() if not k.startswith("XDG_") and "proxy" not in k.lower()
     }
     own = {"HOME": str(tmp_path), "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+    # Windows takes no notice of HOME.
+    folders = ("WIN_PD_OVERRIDE_LOCAL_APPDATA", "WIN_PD_OVERRIDE_PERSONAL", "USERPROFILE")
+    own |= dict.fromkeys(folders, str(tmp_path))
     with mock.patch.dict(os.environ, kept | own, clear=True):
         yield
 
@@ -56,13 +59,12 @@ def runner(site, tmp_path):
 
 
 @pytest.fixture
-def crontab(tmp_path, monkeypatch):
-    """The table behind a stand-in for the `crontab` program, so that the user's own is safe."""
-    table, program = tmp_path / "table", tmp_path / "bin" / "crontab"
-    program.parent.mkdir()
-    program.write_text(
-        f'#!/bin/sh\nif [ "$1" = -l ]; then cat "{table}"; else cat > "{table}"; fi\n'
-    )
-    program.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.environ['PATH']}")
-    return table
+def schedulers(tmp_path, monkeypatch):
+    """A computer with no scheduler until the test installs a stand-in, and never the real one."""
+    from tests.support.schedulers import Schedulers
+
+    stand_ins = Schedulers(tmp_path / "bin")
+    monkeypatch.setenv("PATH", str(stand_ins.folder))
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SSH_CONNECTION"):
+        monkeypatch.delenv(name, raising=False)
+    return stand_ins

@@ -37,7 +37,8 @@ def test_each_recipe_fills_all_its_columns(text, at_the_shop, runner):
     assert all(any(got[column]) for column in got.rows[0])
 
 
-def test_the_commands_work_in_their_order(at_the_shop, runner, crontab):
+def test_the_commands_work_in_their_order(at_the_shop, runner, schedulers):
+    schedulers.install("schtasks")
     for line in "".join(blocks("console", PAGES["commands.md"])).splitlines():
         assert runner.command(*shlex.split(at_the_shop(line))[2:]).complete, line
     assert len((runner.folder / "shop.csv").read_text("utf-8").splitlines()) == 37

@@ -14,13 +14,14 @@ from rowpick.errors import WrongInput
 from rowpick_app.demo import DEMO_URL
 from rowpick_app.demo.server import serve
 from rowpick_app.programs import recipe_command
+from rowpick_app.streams import provide_streams
 from rowpick_app.terminal import Exit, say
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="Rowpick")
 @click.argument("target", metavar="[URL or RECIPE]", required=False)
-def main(target: str | None) -> None:
+def rowpick(target: str | None) -> None:
     """Open Rowpick's window, at a page or a recipe if one is given.
 
     \b
@@ -31,11 +32,37 @@ def main(target: str | None) -> None:
 
     `recipe` runs recipes without a window.
     """
+    sys.exit(_open_window(None if target is None else _address_or_recipe(target)))
+
+
+def main() -> None:
+    provide_streams()
     try:
-        sys.exit(_open_window(None if target is None else _address_or_recipe(target)))
+        rowpick.main(prog_name="rowpick", standalone_mode=False, windows_expand_args=False)
+    except click.ClickException as error:
+        _refuse(error.format_message())
     except WrongInput as error:
-        say(str(error))
-        sys.exit(Exit.WRONG_INPUT)
+        _refuse(str(error))
+    except click.Abort:
+        sys.exit(Exit.INTERRUPTED)
+    except Exception as error:
+        _show_without_a_terminal(f"Rowpick made a mistake of its own: {error!r}")
+        raise
+
+
+def _refuse(message: str) -> None:
+    say(message)
+    _show_without_a_terminal(message)
+    sys.exit(Exit.WRONG_INPUT)
+
+
+def _show_without_a_terminal(message: str) -> None:
+    """In Windows' own message box, since Qt may be what has failed."""
+    if sys.platform == "win32" and sys.__stderr__ is None:
+        import ctypes
+
+        error_sign = 0x10
+        ctypes.windll.user32.MessageBoxW(None, message, "Rowpick", error_sign)
 
 
 def _address_or_recipe(target: str) -> str | Path:

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from rowpick.errors import RowpickError
-from rowpick.files import private_path, read_private, write_private
+from rowpick.files import discard, private_path, read_private, write_private
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,8 @@ class News:
 
 def leave_news(recipe: Path, text: str, *, is_alarm: bool) -> None:
     """Each recipe has a file of its own, since runs may end at the same moment."""
-    earlier = read_private(_path(recipe))
-    if is_alarm or not (earlier and earlier[2]):
+    earlier = _read(_path(recipe))
+    if is_alarm or not (earlier and earlier.is_alarm):
         write_private(
             _path(recipe), [str(recipe), f"{datetime.now():%Y-%m-%d %H:%M}: {text}", is_alarm]
         )
@@ -28,16 +28,19 @@ def leave_news(recipe: Path, text: str, *, is_alarm: bool) -> None:
 
 def waiting_news() -> list[News]:
     """Alarms first."""
-    news = []
-    for path in private_path("news").glob("*.json"):
-        with suppress(RowpickError):
-            recipe, text, is_alarm = read_private(path)
-            news.append(News(Path(recipe), text, is_alarm))
+    news = [each for path in private_path("news").glob("*.json") if (each := _read(path))]
     return sorted(news, key=lambda each: (not each.is_alarm, each.text))
 
 
 def dismiss_news(recipe: Path) -> None:
-    _path(recipe).unlink(missing_ok=True)
+    discard(_path(recipe))
+
+
+def _read(path: Path) -> News | None:
+    with suppress(RowpickError, TypeError, ValueError):
+        recipe, text, is_alarm = read_private(path)
+        return News(Path(recipe), text, is_alarm)
+    return None
 
 
 def _path(recipe: Path) -> Path:

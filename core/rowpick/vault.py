@@ -8,6 +8,7 @@ from rowpick.errors import WrongInput
 from rowpick.files import private_path, read_private, write_private
 
 _KEYRING_SERVICE = "rowpick"
+_SECRETS_FILE = "secrets.json"
 
 
 class NoKeyringError(WrongInput):
@@ -31,15 +32,19 @@ def variable_of(name: str) -> str:
 def find_secret(name: str) -> str | None:
     if (value := os.environ.get(variable_of(name))) is not None:
         return value
-    import keyring.errors  # Slow to import.
-
-    try:
-        return keyring.get_password(_KEYRING_SERVICE, _standard(name))
-    except keyring.errors.KeyringError:
-        return None
+    return _in_file().get(_standard(name)) or _in_keyring(name)
 
 
-def store_secret(name: str, value: str) -> None:
+def is_stored(name: str, *, has_keyring: bool) -> bool:
+    """Whether a run that lacks this process's variables would find it."""
+    return _standard(name) in _in_file() or (has_keyring and _in_keyring(name) is not None)
+
+
+def store_secret(name: str, value: str, *, in_file: bool = False) -> None:
+    """In the keyring, unless the user has chosen a private file for it, now or before."""
+    if in_file or _standard(name) in _in_file():
+        write_private(private_path(_SECRETS_FILE), _in_file() | {_standard(name): value})
+        return
     import keyring.errors
 
     try:
@@ -47,7 +52,7 @@ def store_secret(name: str, value: str) -> None:
     except keyring.errors.KeyringError:
         raise NoKeyringError(
             f"This computer has no keyring that Rowpick can use: give the secret in the "
-            f"environment variable {variable_of(name)} instead."
+            f"environment variable {variable_of(name)} instead, or store it with --in-file."
         ) from None
 
 
@@ -56,6 +61,8 @@ def forget_secret(name: str) -> None:
 
     with suppress(keyring.errors.KeyringError):
         keyring.delete_password(_KEYRING_SERVICE, _standard(name))
+    if (filed := _in_file()).pop(_standard(name), None) is not None:
+        write_private(private_path(_SECRETS_FILE), filed)
     ties = hosts_of_secrets()
     ties.pop(_standard(name), None)
     write_private(private_path("secret-hosts.json"), ties)
@@ -84,6 +91,19 @@ def secret_for(name: str, hosts: Collection[str]) -> str:
     if not tied and hosts:
         allow_secret(name, hosts)
     return value
+
+
+def _in_file() -> dict[str, str]:
+    return read_private(private_path(_SECRETS_FILE)) or {}
+
+
+def _in_keyring(name: str) -> str | None:
+    import keyring.errors  # Slow to import.
+
+    try:
+        return keyring.get_password(_KEYRING_SERVICE, _standard(name))
+    except keyring.errors.KeyringError:
+        return None
 
 
 def _standard(name: str) -> str:

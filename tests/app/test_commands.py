@@ -1,12 +1,8 @@
 import os
-import re
-import subprocess
-from datetime import date
 from pathlib import Path
 
 import pytest
 
-from rowpick.schedule import Job, task_scheduler_command
 from rowpick_app.demo import DEMO_URL
 from rowpick_app.demo.catalogue import PRODUCTS, STOCKISTS
 from rowpick_app.demo.routes import MEMBERS_PASSWORD
@@ -92,35 +88,3 @@ def test_runs_are_listed_stacked_exported_by_number_and_deleted(site, runner):
     )
     runner.command("runs", "r.toml", "--delete", 2)
     assert runner.command("export", "r.toml", "-o", "out.json")["name"] == ["Ash"]
-
-
-def test_a_scheduled_job_runs_as_cron_would_and_leaves_other_entries(
-    site, runner, crontab, tmp_path
-):
-    site["/"] = items("Ash")
-    runner.write(LIST)
-    recipe = runner.path.rename(tmp_path / "it's 100% $(mine).toml")
-    crontab.write_text(theirs := "MAILTO=ann\n# keep\n5 4 * * * backup # rowpick\n")
-    for every in ("hour", "day"):
-        assert (
-            runner.command(
-                "schedule", recipe, "--every", every, "--at", "6:30", "-o", "{date}.csv"
-            ).status
-            == 0
-        )
-    (line,) = crontab.read_text().removeprefix(theirs).splitlines()
-    assert line.startswith("30 6 * * * ")
-    assert not re.search(r"(?<!\\)%", line)
-    subprocess.run(["sh", "-c", line.split(" ", 5)[5].replace("\\%", "%")], check=True)
-    assert "Ash" in (tmp_path / f"{date.today()}.csv").read_text("utf-8")
-    assert f"Every day at 06:30: {recipe}" in runner.command("schedule").printed
-    runner.command("schedule", recipe, "--remove")
-    assert crontab.read_text() == theirs
-
-
-def test_without_cron_the_task_scheduler_command_is_shown():
-    job = Job(Path("My Recipes/a.toml"), "week", day="friday")
-    assert task_scheduler_command(job, ["recipe.exe"]) == (
-        'schtasks /Create /F /TN "Rowpick a" /SC WEEKLY /D FRI /ST 07:00 '
-        f'/TR "recipe.exe run --fresh --scheduled \\"{job.recipe}\\""'
-    )

@@ -5,6 +5,7 @@ from base64 import b64encode
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from rowpick.recipe.placeholders import SECRET
 from rowpick.vault import secret_for
@@ -147,8 +148,28 @@ def test_importing_a_sitemap_lists_what_was_left_out(user, site, tmp_path):
     assert user.window.isWindowModified()
 
 
-def test_scheduling_hands_the_job_to_cron(opened, crontab, recipe_file):
-    opened.use_menu("schedule", opened.filling({"Run": "Every week", "On": "Friday"}, "Save"))
-    assert crontab.read_text().startswith("0 7 * * 5 ")
-    opened.use_menu("schedule", opened.filling({"Run": "Never"}, "Save"))
-    assert crontab.read_text() == ""
+def test_the_dialog_registers_shows_and_removes_a_schedule(opened, schedulers, recipe_file):
+    def schedule(state, **values):
+        def answer(dialog):
+            assert state in " ".join(each.text() for each in dialog.findChildren(QLabel))
+            opened.filling(values, "Save")(dialog)
+
+        opened.use_menu("schedule", answer)
+
+    schedulers.install("schtasks")
+    schedule("is not scheduled", Run="Every week", On="Friday")
+    (task,) = schedulers.jobs.values()
+    assert "<Friday/>" in task
+    assert f"{recipe_file.stem}-{{date}}.xlsx" in task
+    schedulers.jobs = {}
+    schedule("No longer registered")
+    schedule("Every Friday at 07:00. Registered with Task Scheduler.", Run="Never")
+    assert schedulers.jobs == {}
+
+
+def test_the_dialog_keeps_an_export_that_the_command_named(opened, runner, schedulers, recipe_file):
+    schedulers.install("schtasks")
+    assert runner.command("schedule", recipe_file, "--every", "day", "-o", "mine.jsonl").complete
+    opened.use_menu("schedule", opened.filling({"Run": "Every hour"}, "Save"))
+    (task,) = schedulers.jobs.values()
+    assert ("PT1H" in task, "mine.jsonl" in task) == (True, True)

@@ -3,16 +3,15 @@
 import gc
 import signal
 import sys
-import traceback
 from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 
-import platformdirs
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
-from rowpick import __version__
+from rowpick.error_log import log_error
+from rowpick.schedule.lapses import report_lapses
 from rowpick.wording import shortened
 from rowpick_ui.building.scene import Notice
 from rowpick_ui.look.icons import program_icon
@@ -42,13 +41,14 @@ def make_application() -> QApplication:
 def run_window(services: Services, target: str | Path | None) -> int:
     """`target` is an address or a recipe to open at once."""
     application = make_application()
+    report_lapses(datetime.now())
     window = Window(services)
 
     def show_error(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         sys.__excepthook__(kind, error, trace)
-        log = _logged("".join(traceback.format_exception(error)))
+        log = log_error(error)
         text = (
             f"Rowpick made a mistake of its own: {shortened(repr(error), 120)} "
             f"Your recipe is safe.{log}"
@@ -79,14 +79,3 @@ def _show(window: Window) -> None:
         window.showMaximized()
     else:
         window.show()
-
-
-def _logged(report: str) -> str:
-    """Returns a sentence that says where."""
-    try:
-        path = platformdirs.user_log_path("rowpick", ensure_exists=True) / "errors.log"
-        with path.open("a", encoding="utf-8") as file:
-            file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}, Rowpick {__version__}\n{report}\n")
-    except OSError:
-        return ""
-    return f" The details are in {path}."

@@ -32,7 +32,10 @@ def secret() -> None:
     metavar="HOST",
     help="Where it may be sent. Default: where it is first used.",
 )
-def set_secret(name: str, hosts: tuple[str, ...]) -> Exit:
+@click.option(
+    "--in-file", is_flag=True, help="Without a keyring: keep it in a file that only you can read."
+)
+def set_secret(name: str, hosts: tuple[str, ...], in_file: bool) -> Exit:
     """Put a secret into the system's keyring. It is asked for, or read from standard input."""
     from rowpick.addresses import typed_host
     from rowpick.recipe.placeholders import SECRET_NAME
@@ -45,7 +48,7 @@ def set_secret(name: str, hosts: tuple[str, ...]) -> Exit:
     value = click.prompt("Secret", hide_input=True, err=True) if is_typed else sys.stdin.readline()
     if not (value := value.rstrip("\r\n")):
         raise WrongInput("The secret is empty, so nothing was stored.")
-    store_secret(name, value)
+    store_secret(name, value, in_file=in_file)
     allow_secret(name, allowed)
     say(f"Stored. Recipes name it as {{secret:{name}}}.")
     return Exit.COMPLETE
@@ -67,7 +70,7 @@ def allow(name: str, hosts: tuple[str, ...]) -> Exit:
 @secret.command()
 @_name_argument
 def forget(name: str) -> Exit:
-    """Remove a secret from the keyring, with its hosts."""
+    """Remove a secret from where it is stored, with its hosts."""
     from rowpick.vault import forget_secret
 
     forget_secret(name)

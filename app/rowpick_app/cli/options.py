@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import sys
 from collections.abc import Callable
 from datetime import date
 from functools import wraps
@@ -8,6 +9,7 @@ from typing import Any
 
 import click
 
+from rowpick.errors import WrongInput
 from rowpick_app.terminal import Exit
 
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
@@ -45,8 +47,10 @@ def output_options(command: Callable[..., Exit]) -> Callable[..., Exit]:
     ) -> Exit:
         if output is None:
             return command(output=None, **rest)
-        from rowpick.export.writing import Output
+        from rowpick.export.writing import STANDARD_OUTPUT, Output
 
+        if output == STANDARD_OUTPUT and sys.__stdout__ is None:
+            raise WrongInput("There is no standard output to export to: name a file with -o.")
         path = output.parent / output.name.replace("{date}", date.today().isoformat())
         separator = "\t" if separator.lower() in ("tab", "\\t") else separator
         return command(output=Output(path, format, separator, plain), **rest)

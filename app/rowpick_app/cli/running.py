@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rowpick.schedule import DAYS, Job
+from rowpick.schedule.job import DAYS, IF_MISSED, SCHEDULED, Job
 from rowpick_app.cli.options import (
     PATH,
     database_option,
@@ -39,7 +39,8 @@ from rowpick_app.terminal import Exit
 @click.option("--offline", is_flag=True, help="Read the last run's saved pages; make no request.")
 @click.option("--cluster", metavar="ADDRESS", help="Spread the work over this Dask scheduler.")
 @click.option("--attached", is_flag=True, hidden=True)
-@click.option("--scheduled", is_flag=True, hidden=True)
+@click.option(SCHEDULED, is_flag=True, hidden=True)
+@click.option(IF_MISSED, is_flag=True, hidden=True, expose_value=False)
 def run(scheduled: bool, **options: Any) -> Exit:
     """Run a recipe into its database, and export the rows.
 
@@ -52,11 +53,12 @@ def run(scheduled: bool, **options: Any) -> Exit:
     from rowpick_app.commands.run import RunCall, run_file
 
     call = RunCall(**options)
-    if not scheduled:
-        return run_file(call)
-    from rowpick_app.commands.schedule import leaving_news
+    status = run_file(call)
+    if scheduled:
+        from rowpick_app.commands.schedule import tell_outcome
 
-    return leaving_news(call.recipe, call.db_path, lambda: run_file(call))
+        tell_outcome(call.recipe.resolve(), call.db_path, status)
+    return status
 
 
 @click.command()

@@ -1,92 +1,88 @@
 """Running a recipe every hour, day or week."""
 
 from collections.abc import Sequence
-from datetime import time
+from datetime import datetime, time
 from pathlib import Path
 
 from PySide6.QtCore import QTime
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QPlainTextEdit, QTimeEdit, QWidget
+from PySide6.QtWidgets import QTimeEdit, QWidget
 
-from rowpick.schedule import (
-    DAYS,
-    Job,
-    add_job,
-    has_cron,
-    remove_job,
-    scheduled_jobs,
-    task_scheduler_command,
-)
-from rowpick_ui.dialogs.form import FormDialog, choice, form, hint, lines
+from rowpick.schedule.attempts import last_attempt
+from rowpick.schedule.job import DAYS, Job
+from rowpick.schedule.lapses import report_lapses
+from rowpick.schedule.registry import Schedule, add_job, remove_job, schedules
+from rowpick_ui.dialogs.form import FormDialog, choice, form, hint
+from rowpick_ui.look.widgets import Label, tell
 
 _EVERY = {None: "Never by itself", "hour": "Every hour", "day": "Every day", "week": "Every week"}
 _EXPORTS = {
-    None: "No export",
     ".xlsx": "A dated Excel file",
     ".csv": "A dated CSV file",
     ".json": "A dated JSON file",
 }
+_ADVICE = (
+    "Rowpick need not be open. A run that is missed while the computer is off or asleep is made "
+    "up for. The start screen tells you of alarms and changes."
+)
+_OTHERS_SHOWN = 5
 
 
 def ask_schedule(parent: QWidget, recipe: Path, recipe_command: Sequence[str]) -> str | None:
-    """Hands the job to cron. Returns a sentence about what is now scheduled."""
-    jobs = scheduled_jobs()
-    own = next(
-        (job for job in jobs if job.recipe == recipe),
-        Job(recipe, "day", output=recipe.with_name(f"{recipe.stem}-{{date}}.xlsx")),
-    )
+    """Hands the job to the system's scheduler. Returns a sentence about what is now scheduled."""
+    report_lapses(datetime.now())
+    others = {each.job.recipe: each for each in schedules()}
+    schedule = others.pop(recipe, None)
+    own = schedule.job if schedule else Job(recipe, "day", output=_dated(recipe, ".xlsx"))
     every, day = choice(_EVERY, own.every), choice({each: each.title() for each in DAYS}, own.day)
     at = QTimeEdit(QTime(own.at.hour, own.at.minute))
     at.setDisplayFormat("HH:mm")
-    export = choice(_EXPORTS, own.output and own.output.suffix)
-    command = lines((), "The command for Task Scheduler", height=90)
-    command.setReadOnly(True)
-    command.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
+    exports = {None: "No export"} | {_dated(recipe, end): text for end, text in _EXPORTS.items()}
+    if own.output is not None:
+        # `recipe schedule` may have named any file.
+        exports.setdefault(own.output, own.output.name)
+    outputs = list(exports)
+    export = choice(dict(enumerate(exports.values())), outputs.index(own.output))
 
-    def job() -> Job | None:
-        ending, output = export.currentData(), own.output
-        if ending != (output and output.suffix):
-            output = ending and recipe.with_name(f"{recipe.stem}-{{date}}{ending}")
-        when = time(at.time().hour(), at.time().minute())
-        return (
-            Job(recipe, every.currentData(), when, day.currentData(), output)
-            if every.currentData()
-            else None
-        )
-
-    def show() -> None:
+    def enable() -> None:
         day.setEnabled(every.currentData() == "week")
-        wanted = job()
-        command.setPlainText(task_scheduler_command(wanted, recipe_command) if wanted else "")
+        for each in (at, export):
+            each.setEnabled(every.currentData() is not None)
 
     def save() -> str:
-        if not has_cron():
-            QGuiApplication.clipboard().setText(command.toPlainText())
-            return "The command is copied. Paste it into a Command Prompt."
-        if (wanted := job()) is None:
+        if every.currentData() is None:
             remove_job(recipe)
             return "The recipe is not scheduled."
-        add_job(wanted, recipe_command)
-        return f"Scheduled. {wanted}"
+        when, output = time(at.time().hour(), at.time().minute()), outputs[export.currentIndex()]
+        job = Job(recipe, every.currentData(), when, day.currentData(), output)
+        if advice := add_job(job, recipe_command):
+            tell(dialog, "\n\n".join(advice))
+        return f"Scheduled. {job}"
 
-    for signal in (every.activated, day.activated, at.timeChanged, export.activated):
-        signal.connect(show)
-    show()
-    others = "".join(f"\n{each}" for each in jobs if each.recipe != recipe)
-    advice = "The computer must be on. The start screen tells you of alarms and changes."
+    every.currentIndexChanged.connect(enable)
+    enable()
     body = form(
-        ("Run", every), ("On", day), ("At", at), ("Beside the recipe, write", export), hint(advice)
+        _state_of(schedule),
+        ("Run", every),
+        ("On", day),
+        ("At", at),
+        ("Beside the recipe, write", export),
+        hint(_ADVICE),
     )
     if others:
-        body.addRow(hint(f"Also scheduled:{others}"))
-    if not has_cron():
-        body.addRow(
-            hint(
-                "This computer has no cron. On Windows, this command hands the job to Task "
-                "Scheduler:"
-            )
-        )
-        body.addRow(command)
-    return FormDialog(parent, "Schedule", body, "Save" if has_cron() else "Copy the command").ask(
-        save
-    )
+        lines = [f"{path.name}: {each.job.when}" for path, each in others.items()]
+        more = ["…"] if lines[_OTHERS_SHOWN:] else []
+        body.addRow(hint("\n".join(["Also scheduled:", *lines[:_OTHERS_SHOWN], *more])))
+    dialog = FormDialog(parent, "Schedule", body, "Save")
+    return dialog.ask(save)
+
+
+def _state_of(schedule: Schedule | None) -> Label:
+    if schedule is None:
+        return Label("This recipe is not scheduled.", wraps=True)
+    attempt = last_attempt(schedule.job.recipe) or "No run yet."
+    text = f"{schedule.job.when}. {schedule.state}\n{attempt}"
+    return Label(text, wraps=True) if schedule.is_registered else Label(text, "error", wraps=True)
+
+
+def _dated(recipe: Path, ending: str) -> Path:
+    return recipe.with_name(f"{recipe.stem}-{{date}}{ending}")

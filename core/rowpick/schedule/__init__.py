@@ -1,0 +1,1 @@
+"""Runs that the system starts by itself. `registry` is the way in."""

@@ -1,0 +1,84 @@
+"""Rowpick's own note of each schedule, which tells when a run is owed."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+from pathlib import Path
+
+from rowpick.errors import RowpickError
+from rowpick.files import private_path, read_private, remove, write_private
+from rowpick.schedule.job import Job, name_of
+
+# A timer may go off a moment before the clock shows its time.
+_LEEWAY = timedelta(seconds=5)
+
+
+@dataclass(frozen=True)
+class Record:
+    job: Job
+    scheduler: str
+    command: tuple[str, ...]
+    served: datetime
+    """The latest of the job's times for which no run is owed."""
+    seen_owed: datetime | None = None
+    """When the user's own Rowpick first found a run owed."""
+
+    def owed(self, now: datetime) -> datetime | None:
+        """The time of a run that is yet to start, even if the clock has been put back since."""
+        latest = self.job.latest_time(now + _LEEWAY)
+        return None if latest == self.served else latest
+
+    def save(self) -> None:
+        job = self.job
+        stored = {
+            "recipe": str(job.recipe),
+            "every": job.every,
+            "at": job.at.isoformat(),
+            "day": job.day,
+            "output": job.output and str(job.output),
+            "scheduler": self.scheduler,
+            "command": self.command,
+            "served": self.served.isoformat(),
+            "seen_owed": self.seen_owed and self.seen_owed.isoformat(),
+        }
+        write_private(_path(job.recipe), stored)
+
+
+def record_of(recipe: Path) -> Record | None:
+    return _read(_path(recipe))
+
+
+def all_records() -> list[Record]:
+    paths = sorted(private_path("schedules").glob("*.json"))
+    return [record for path in paths if (record := _read(path))]
+
+
+def forget_record(recipe: Path) -> None:
+    remove(_path(recipe))
+
+
+def take_owed_run(recipe: Path, now: datetime) -> datetime | None:
+    """Returns the time of the run that was owed, if one was. It is owed no longer."""
+    if (record := record_of(recipe)) is None or (owed := record.owed(now)) is None:
+        return None
+    replace(record, served=owed, seen_owed=None).save()
+    return owed
+
+
+def _read(path: Path) -> Record | None:
+    """A damaged record counts as none, so that scheduling the recipe again mends it."""
+    with suppress(RowpickError, LookupError, TypeError, ValueError):
+        stored = read_private(path)
+        at, output = time.fromisoformat(stored["at"]), stored["output"] and Path(stored["output"])
+        return Record(
+            Job(Path(stored["recipe"]), stored["every"], at, stored["day"], output),
+            stored["scheduler"],
+            tuple(stored["command"]),
+            datetime.fromisoformat(stored["served"]),
+            stored["seen_owed"] and datetime.fromisoformat(stored["seen_owed"]),
+        )
+    return None
+
+
+def _path(recipe: Path) -> Path:
+    return private_path("schedules", f"{name_of(recipe)}.json")

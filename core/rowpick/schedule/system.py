@@ -1,0 +1,86 @@
+"""What each system's scheduler offers, and how its programs are called."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from rowpick.errors import RowpickError, reason
+from rowpick.files import replacing
+from rowpick.schedule.job import Job
+
+_SECONDS_TO_ANSWER = 60
+
+
+class Scheduler(Protocol):
+    """A system's own way of starting programs at set times."""
+
+    name: str
+    is_in_session: bool
+    """Whether its jobs run only while the user is logged in, and so can open the keyring."""
+
+    def is_available(self) -> bool: ...
+
+    def has(self, recipe: Path) -> bool: ...
+
+    def add(self, job: Job, recipe_command: Sequence[str]) -> None:
+        """In the place of the recipe's earlier job."""
+
+    def remove(self, recipe: Path) -> None:
+        """There need not be a job."""
+
+
+class RefusedError(RowpickError):
+    """A system's program failed. The message ends with its own words."""
+
+
+def call(program: str, *arguments: str, given: bytes = b"") -> str:
+    """Returns what it printed."""
+    if (path := shutil.which(program)) is None:
+        raise RefusedError(f"This computer has no {program}.")
+    try:
+        done = subprocess.run(
+            [path, *arguments],
+            input=given,
+            capture_output=True,
+            timeout=_SECONDS_TO_ANSWER,
+            env=os.environ | {"LC_ALL": "C"},
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except subprocess.TimeoutExpired:
+        raise RowpickError(f"The system's {program} does not answer.") from None
+    except OSError as error:
+        raise RefusedError(f"Cannot start {program}: {reason(error)}.") from None
+    if done.returncode:
+        said = " ".join(_decoded(done.stderr or done.stdout).split())
+        raise RefusedError(f"The system's {program} refused: {said or done.returncode}")
+    return _decoded(done.stdout)
+
+
+def succeeds(program: str, *arguments: str) -> bool:
+    try:
+        call(program, *arguments)
+    except RefusedError:
+        return False
+    return True
+
+
+def write_definition(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RowpickError(f"Cannot write {path}: {reason(error)}.") from None
+    with replacing(path) as file:
+        file.write(content)
+
+
+def variables_for_runs() -> dict[str, str]:
+    """Without these, a run would look for logins and leave its news in another folder."""
+    return {name: os.environ[name] for name in ("XDG_DATA_HOME",) if os.environ.get(name)}
+
+
+def _decoded(printed: bytes) -> str:
+    return printed.decode("oem", "replace") if sys.platform == "win32" else os.fsdecode(printed)
