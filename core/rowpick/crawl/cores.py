@@ -36,7 +36,7 @@ class Cores:
                 return pool.submit(work).result()
             except BrokenExecutor:
                 # Any of the pages under way may have done it, so each gets its retries.
-                self._pool, self._is_ready = None, False
+                self._replace(pool)
                 raise PageFailedError(Failure("A worker process died.", cause="passing")) from None
         started = time.thread_time()
         try:
@@ -54,6 +54,12 @@ class Cores:
                 # Python would otherwise wait, as it ends, for pages that nobody wants.
                 for process in multiprocessing.active_children():
                     process.kill()
+
+    def _replace(self, broken: Executor) -> None:
+        """Parsing never comes back to this process, which the same page would end too."""
+        with self._lock:
+            if self._pool is broken and not self._is_closed:
+                self._start()
 
     def _note(self, seconds: float) -> None:
         with self._lock:

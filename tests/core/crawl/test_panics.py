@@ -11,6 +11,7 @@ from rowpick.errors import RowpickError
 from rowpick.target import Target
 from tests.support.recipes import LIST
 from tests.support.runner import items
+from tests.support.site import reply
 
 # Python runs this in each process that it starts. The class cannot be pickled, like pyo3's.
 PANICKING = """
@@ -20,6 +21,8 @@ from rowpick.extract import gates
 def check_gates(document, *_, **__):
     if document.url.endswith("/bad"):
         raise type("Panic", (BaseException,), {})()
+    if document.url.endswith("/fatal"):
+        os._exit(9)
     if "/busy" in document.url:
         until = time.thread_time() + 0.02
         while time.thread_time() < until:
@@ -56,6 +59,19 @@ def test_an_error_that_cannot_leave_its_process_spares_the_other_pages(runner, p
     if not (failed := len(list(runner.folder.glob("failed-*")))):
         pytest.skip("The machine is too busy for the run to start other processes.")
     assert (len(got.rows), "with TwoPartError" in got.said) == (300 - failed, True)
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="One core gets no other processes.")
+def test_a_page_that_ends_its_process_is_not_tried_again_in_the_runs_own(site, runner, panicking):
+    def once_there_is_a_pool(_):
+        has_pool = any(runner.folder.glob("failed-*"))
+        return reply(status=302, Location="/fatal") if has_pool else items("last")
+
+    site["/last"] = once_there_is_a_pool
+    got = runner.run_command(LIST, start="/busy{1..300} /last", retries=2, concurrency=8)
+    if "/fatal" not in site.paths:
+        pytest.skip("The machine is too busy for the run to start other processes.")
+    assert (site.paths.count("/fatal"), "A worker process died" in got.said) == (3, True)
 
 
 def test_on_a_cluster(runner, panicking):
