@@ -6,7 +6,8 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from tempfile import TemporaryFile
+from typing import IO, Protocol
 
 from rowpick.errors import RowpickError, reason
 from rowpick.files import replacing
@@ -42,22 +43,26 @@ def call(program: str, *arguments: str, given: bytes = b"") -> str:
     if (path := shutil.which(program)) is None:
         raise RefusedError(f"This computer has no {program}.")
     try:
-        done = subprocess.run(
-            [path, *arguments],
-            input=given,
-            capture_output=True,
-            timeout=_SECONDS_TO_ANSWER,
-            env=os.environ | {"LC_ALL": "C"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        # Not pipes: one stays open, past any timeout, in whatever the program has started.
+        with TemporaryFile() as output, TemporaryFile() as errors:
+            status = subprocess.run(
+                [path, *arguments],
+                input=given,
+                stdout=output,
+                stderr=errors,
+                timeout=_SECONDS_TO_ANSWER,
+                env=os.environ | {"LC_ALL": "C"},
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            ).returncode
+            printed, complaint = _text_in(output), _text_in(errors)
     except subprocess.TimeoutExpired:
         raise RowpickError(f"The system's {program} does not answer.") from None
     except OSError as error:
-        raise RefusedError(f"Cannot start {program}: {reason(error)}.") from None
-    if done.returncode:
-        said = " ".join(_decoded(done.stderr or done.stdout).split())
-        raise RefusedError(f"The system's {program} refused: {said or done.returncode}")
-    return _decoded(done.stdout)
+        raise RowpickError(f"Cannot start {program}: {reason(error)}.") from None
+    if status:
+        said = " ".join((complaint or printed).split())
+        raise RefusedError(f"The system's {program} refused: {said or status}")
+    return printed
 
 
 def succeeds(program: str, *arguments: str) -> bool:
@@ -82,5 +87,7 @@ def variables_for_runs() -> dict[str, str]:
     return {name: os.environ[name] for name in ("XDG_DATA_HOME",) if os.environ.get(name)}
 
 
-def _decoded(printed: bytes) -> str:
+def _text_in(file: IO[bytes]) -> str:
+    file.seek(0)
+    printed = file.read()
     return printed.decode("oem", "replace") if sys.platform == "win32" else os.fsdecode(printed)

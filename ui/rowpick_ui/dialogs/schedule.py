@@ -73,6 +73,8 @@ def ask_schedule(parent: QWidget, recipe: Path, recipe_command: Sequence[str]) -
         more = ["…"] if lines[_OTHERS_SHOWN:] else []
         body.addRow(hint("\n".join(["Also scheduled:", *lines[:_OTHERS_SHOWN], *more])))
     dialog = FormDialog(parent, "Schedule", body, "Save")
+    # Qt would make room for the wrapped lines as if the dialog were narrower.
+    dialog.resize(dialog.minimumWidth(), dialog.heightForWidth(dialog.minimumWidth()))
     return dialog.ask(save)
 
 
