@@ -1,9 +1,12 @@
 import json
 import threading
+from pathlib import Path
 
 import pytest
 
+from rowpick.export.writing import Output
 from rowpick.store import database
+from rowpick_ui.running.stored import ExportWish
 from tests.support.site import reply
 
 TITLES = ["Emma", "Kim", "Ulysses", "Dracula", "Walden", "Ivanhoe", "Nana"]
@@ -107,3 +110,19 @@ def test_results_far_down_a_long_table_are_read_when_looked_at(opened, site):
     model = opened.tables.results.model()
     assert model.rowCount() == 1005
     opened.wait_for(lambda: model.index(1004, 0).data() == "B999")
+
+
+def test_an_export_that_is_open_in_excel_is_explained(opened, tmp_path, monkeypatch):
+    opened.run()
+    (out := tmp_path / "open.xlsx").write_text("old")
+    opening = Path.open
+
+    def refusing(path, *args, **kwargs):
+        if path == out and args == ("r+b",):
+            raise PermissionError(13, "Permission denied")
+        return opening(path, *args, **kwargs)
+
+    monkeypatch.setattr(Path, "open", refusing)
+    opened.window.runs.export_to(Output(out), ExportWish("run"))
+    opened.wait_to_read("open in another program, such as Excel")
+    assert out.read_text() == "old"
