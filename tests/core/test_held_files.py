@@ -123,3 +123,16 @@ def test_an_export_that_cannot_be_opened_is_explained_before_the_crawl(site, run
     with pytest.raises(WrongInput, match="open in another program, such as Excel"):
         run_file(RunCall(runner.path, Output(out)))
     assert site.requests == []
+
+
+def test_a_scanner_costs_no_download(site, runner, scanner):
+    site["/"], site["/a.pdf"] = (
+        items('<a href="/a.pdf">a</a>'),
+        reply(b"%PDF", type="application/pdf"),
+    )
+    field = '{ select = "a", attr = "href", download = true }'
+    runner.write(f'[pages.list]\nrows = "li"\nfields = {{ file = {field} }}')
+    with scanner() as tries:
+        assert [run_file(RunCall(runner.path)) for _ in range(2)] == [0, 0]
+    assert "rename" in {name for name, _ in tries}
+    assert [each.name for each in (runner.folder / "r-files").iterdir()] == ["a.pdf"]

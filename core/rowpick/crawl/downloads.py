@@ -4,7 +4,6 @@ import filecmp
 import mimetypes
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
@@ -19,6 +18,7 @@ from rowpick.crawl.refreshes import file_forwarding_in, forwarding_in, leaving
 from rowpick.document.formats import media_type
 from rowpick.errors import RowpickError, reason
 from rowpick.failures import Failure, PageFailedError
+from rowpick.files import discard, patiently
 from rowpick.store.pages import digest
 
 _LONGEST_STEM_BYTES = 150
@@ -66,11 +66,10 @@ def download(folder: Path, response: Response, request: Request) -> Download:
     part = folder / f".{uuid4().hex}{_PART}"
     try:
         folder.mkdir(exist_ok=True)
-        with part.open("xb") as file:
+        with patiently(lambda: part.open("xb")) as file:
             file.writelines(streamed(chunks, response))
     except BaseException as error:
-        with suppress(OSError):
-            part.unlink()
+        discard(part)
         if isinstance(error, OSError):
             failure = Failure(f"Cannot write into {folder}: {reason(error)}.", cause="disk")
             raise PageFailedError(failure) from None
@@ -99,9 +98,9 @@ def keep_download(file: Download, wanted: str | None, url: str) -> Path:
         for mark in marks:
             path = file.part.with_name(f"{stem}{mark}{file.ending}")
             if not path.exists():
-                return file.part.rename(path)
-            if filecmp.cmp(path, file.part, shallow=False):
-                file.part.unlink()
+                return patiently(file.part.rename, path)
+            if patiently(filecmp.cmp, path, file.part, shallow=False):
+                discard(file.part)
                 break
     except OSError as error:
         raise RowpickError(f"Cannot write into {file.part.parent}: {reason(error)}.") from None
@@ -111,7 +110,7 @@ def keep_download(file: Download, wanted: str | None, url: str) -> Path:
 def remove_parts(folder: Path) -> None:
     """Those that a killed run left behind."""
     for part in folder.glob(f".{'?' * 32}{_PART}"):
-        part.unlink(missing_ok=True)
+        discard(part)
 
 
 def _safe(stem: str) -> str:
