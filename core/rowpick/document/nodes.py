@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from lxml import etree
 
@@ -91,6 +91,8 @@ class Document:
     is_encoding_guessed: bool = False
     next_link: str | None = None
     """The next page, where the answer's `Link` header names one."""
+    caches: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    """For `per_document`."""
 
     @cached_property
     def language(self) -> str | None:
