@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from rowpick_app.demo import DEMO_URL
 from rowpick_app.demo.server import serve
 from rowpick_ui.application import make_application
-from rowpick_ui.building.marks import Kind
+from rowpick_ui.building.highlights import Kind
 from rowpick_ui.services import Services
 from rowpick_ui.window import Window
 from tests.support.engine import keep_engine_on_loopback
@@ -137,7 +137,9 @@ class User:
         self.script("0")
         self.wait_for(
             lambda: (
-                builder.is_settled and builder.survey and builder.survey.scene.place.screen.is_read
+                builder.is_settled
+                and builder.analysis
+                and builder.analysis.context.place.screen.is_read
             )
         )
         pause(1)

@@ -58,7 +58,7 @@ def test_another_language_in_the_settings_shows_at_once(user, site):
 def test_a_page_that_forwards_is_picked_where_it_leads(user, site, forwarding):
     site["/"], site["/shelf"] = forwarding, book_list([(title, "£1") for title in OTHERWISE])
     user.open(site.url)
-    user.wait_for(lambda: user.bench.builder.survey.scene.place.screen.url.endswith("/shelf"))
+    user.wait_for(lambda: user.bench.builder.analysis.context.place.screen.url.endswith("/shelf"))
     user.settle()
     user.pick("h3 a")
     assert first_column(user.preview) == OTHERWISE

@@ -114,7 +114,7 @@ def test_a_chosen_type_shows_text_and_value_and_marks_what_does_not_convert(open
     )
     opened.window.commands.reload.trigger()
     opened.wait_for(lambda: len(opened.preview["title"]) == 4)
-    assert opened.bench.builder.survey.columns["price"].suggested is None
+    assert opened.bench.builder.analysis.columns["price"].suggested is None
     box = opened.card("price").type
     QTest.keyClick(box, Qt.Key.Key_Down)
     opened.settle()

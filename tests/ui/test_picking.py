@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from rowpick_ui.building import page_edits
-from rowpick_ui.building.scene import Request
+from rowpick_ui.building.edits import Edit
 from tests.support.site import reply
 from tests.support.user import pause
 
@@ -221,10 +221,10 @@ def test_a_click_on_a_link_to_a_file_offers_to_download_them_all(user, site):
 
 def test_a_suggestion_is_not_used_on_the_page_after_its_own(user, site):
     user.open(site.url)
-    earlier = user.bench.builder.survey
+    earlier = user.bench.builder.analysis
     user.type_into(user.window.toolbar.address, f"{site.url}/book/Emma")
-    user.wait_for(lambda: user.bench.builder.survey.scene.place.screen.url.endswith("Emma"))
-    accept = partial(page_edits.accept, earlier.suggestion, earlier.scene.place.screen.url)
-    user.bench.builder.request(Request(accept, infers=True))
+    user.wait_for(lambda: user.bench.builder.analysis.context.place.screen.url.endswith("Emma"))
+    accept = partial(page_edits.accept, earlier.suggestion, earlier.context.place.screen.url)
+    user.bench.builder.request(Edit(accept, infers=True))
     user.wait_to_read("for the page before")
     assert user.recipe is None

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from rowpick.news import waiting_news
-from rowpick_ui.building.scene import Work
+from rowpick_ui.building.edits import Work
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.recovery import Recovery
 from tests.support.user import at_the_window

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from rowpick.error_log import log_error
 from rowpick.schedule.lapses import report_lapses
 from rowpick.wording import shortened
-from rowpick_ui.building.scene import Notice
+from rowpick_ui.building.edits import Notice
 from rowpick_ui.look.icons import program_icon
 from rowpick_ui.look.theme import follow_system_theme
 from rowpick_ui.services import Services

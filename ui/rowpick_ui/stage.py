@@ -15,9 +15,10 @@ from rowpick.logins import saved_login
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start
 from rowpick.target import Target
-from rowpick_ui.building.places import Screen, first_address, has_picks, is_blank
-from rowpick_ui.building.scene import Command, Notice, Offer
-from rowpick_ui.building.survey import Survey
+from rowpick_ui.building.analysis import Analysis
+from rowpick_ui.building.edits import Notice, Offer
+from rowpick_ui.building.locating import Screen, first_address, has_picks, is_blank
+from rowpick_ui.commands import Command
 from rowpick_ui.editing.builder import Builder
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.hands import Hands
@@ -59,7 +60,7 @@ class Stage(QStackedWidget):
         editor.changed.connect(self._follow_language)
         reader.arrived.connect(self._update_screen)
         builder.marked.connect(self.browser.probe.mark)
-        builder.surveyed.connect(self._show_survey)
+        builder.analysed.connect(self._show_analysis)
         self.data.requested.connect(builder.request)
 
     @property
@@ -112,7 +113,7 @@ class Stage(QStackedWidget):
     def want_pages(self) -> None:
         if self._shown is None:
             return
-        url, survey = self._shown.url, self._builder.survey
+        url, analysis = self._shown.url, self._builder.analysis
         recipe = self._builder.recipe_at(url)
         # A page that the user only passes through is not fetched a second time.
         is_on_its_site = not is_blank(recipe) and host_of(url) == host_of(first_address(recipe))
@@ -120,7 +121,7 @@ class Stage(QStackedWidget):
         self.browser.probe.is_mirroring = True
         self._reader.read_as(recipe, self.browser.cookies.all)
         self._reader.ask_robots(url)
-        wanted = [url, *self._data_address(recipe), *(survey.wanted_pages if survey else ())]
+        wanted = [url, *self._data_address(recipe), *(analysis.wanted_pages if analysis else ())]
         self._reader.want(wanted if is_wanted else [])
 
     def note_facts(self) -> None:
@@ -137,21 +138,21 @@ class Stage(QStackedWidget):
 
     def _follow_encoding(self) -> None:
         """The preview has to be decoded as a run would do it, and at first as the browser did."""
-        screen, survey = self._builder.screen, self._builder.survey
+        screen, analysis = self._builder.screen, self._builder.analysis
         if (
             screen is None
-            or survey is None
-            or survey.scene.place.screen.served is not screen.served
+            or analysis is None
+            or analysis.context.place.screen.served is not screen.served
         ):
             return
-        if not screen.is_read or not survey.scene.place.screen.is_read:
+        if not screen.is_read or not analysis.context.place.screen.is_read:
             return
         if screen.live and screen.served and screen.served.is_encoding_guessed:
             self._browser_encodings[screen.url] = None if screen.is_data else screen.live.encoding
-        page = survey.scene.page if survey.scene.place.is_on_screen else PageType()
+        page = analysis.context.page if analysis.context.place.is_on_screen else PageType()
         chosen = None if has_picks(page) else self._browser_encodings.get(screen.url)
-        own = self._data_address(survey.scene.recipe) if page.seen_at else [screen.url]
-        pages = (*own, *survey.wanted_pages)
+        own = self._data_address(analysis.context.recipe) if page.seen_at else [screen.url]
+        pages = (*own, *analysis.wanted_pages)
         if [url for url in pages if self._reader.decode_as(url, page.encoding or chosen)]:
             self.want_pages()
             self._update_screen()
@@ -165,8 +166,8 @@ class Stage(QStackedWidget):
                 self.reload()
 
     def _may_pass_in_browser(self, failure: Failure) -> bool:
-        survey = self._builder.survey
-        if survey is not None and survey.scene.page.uses_browser:
+        analysis = self._builder.analysis
+        if analysis is not None and analysis.context.page.uses_browser:
             return failure.cause != "barred"
         return failure.status in _FOR_PLAIN_REQUESTS_ONLY or failure.cause == "blocked"
 
@@ -221,12 +222,12 @@ class Stage(QStackedWidget):
         self.setCurrentWidget(self.no_page)
         self.changed.emit()
 
-    def _show_survey(self, survey: Survey) -> None:
-        self.data.show_survey(survey)
-        screen = survey.scene.place.screen
+    def _show_analysis(self, analysis: Analysis) -> None:
+        self.data.show_analysis(analysis)
+        screen = analysis.context.place.screen
         if (
             screen.is_data
-            and survey.data is not None
+            and analysis.data is not None
             and self._shown
             and screen.url == self._shown.url
         ):

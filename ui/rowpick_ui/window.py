@@ -15,10 +15,11 @@ from rowpick.news import dismiss_news, waiting_news
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.settings import CrawlSettings
 from rowpick_ui.actions import Actions
+from rowpick_ui.building.edits import Notice
 from rowpick_ui.building.guidance import Activity
+from rowpick_ui.building.locating import first_address
 from rowpick_ui.building.picks import Purpose
-from rowpick_ui.building.places import first_address
-from rowpick_ui.building.scene import Command, Notice
+from rowpick_ui.commands import Command
 from rowpick_ui.dialogs.pages import ask_pages
 from rowpick_ui.dialogs.schedule import ask_schedule
 from rowpick_ui.dialogs.settings import ask_settings

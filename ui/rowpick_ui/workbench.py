@@ -13,12 +13,13 @@ from rowpick.errors import WrongInput
 from rowpick.infer.tree import has_own_text, shown_elements, text_of
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building import page_edits
+from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.clicking import click
+from rowpick_ui.building.edits import Change, Edit, EditContext, Notice
 from rowpick_ui.building.guidance import Activity, RunState, Situation, guidance
+from rowpick_ui.building.locating import addresses_of
 from rowpick_ui.building.picks import Purpose
-from rowpick_ui.building.places import addresses_of
-from rowpick_ui.building.scene import Change, Command, Notice, Request, Scene
-from rowpick_ui.building.survey import Survey
+from rowpick_ui.commands import Command
 from rowpick_ui.dialogs.form import FormDialog, form, hint, line
 from rowpick_ui.editing.builder import Builder
 from rowpick_ui.editing.editor import Editor
@@ -63,7 +64,7 @@ class Workbench(QWidget):
         self.browser.probe.picked.connect(self._pick)
         self.hands.changed.connect(self._follow_activity)
         self.hands.noticed.connect(self.notify)
-        builder.surveyed.connect(self._show_survey)
+        builder.analysed.connect(self._show_analysis)
         builder.applied.connect(self._follow_up)
         builder.refused.connect(self.notify)
         panel.requested.connect(builder.request)
@@ -122,21 +123,23 @@ class Workbench(QWidget):
 
     def edit_recipe(self, label: str, ask: Callable[[QWidget, Recipe, str], Recipe | None]) -> None:
         """`ask` shows a dialog, for the recipe and the page type being edited."""
-        if (survey := self.builder.survey) is not None:
-            recipe = self.builder.recipe_at(survey.scene.place.screen.url)
-            if (changed := ask(self, recipe, survey.scene.page_name)) is not None:
-                self.builder.request(Request(partial(page_edits.set_recipe, label, changed)))
+        if (analysis := self.builder.analysis) is not None:
+            recipe = self.builder.recipe_at(analysis.context.place.screen.url)
+            if (changed := ask(self, recipe, analysis.context.page_name)) is not None:
+                self.builder.request(Edit(partial(page_edits.set_recipe, label, changed)))
 
     def show_page_type(self, page_name: str | None = None) -> None:
         """Go to a page of this type, or of the type being edited."""
-        if self.builder.survey is None:
+        if self.builder.analysis is None:
             return
-        scene = self.builder.survey.scene
-        page_name = page_name or scene.page_name
+        context = self.builder.analysis.context
+        page_name = page_name or context.page_name
         example = (
-            None if scene.recipe.pages[page_name].seen_at else scene.place.examples.get(page_name)
+            None
+            if context.recipe.pages[page_name].seen_at
+            else context.place.examples.get(page_name)
         )
-        known = addresses_of(scene.recipe, page_name, scene.place.examples)
+        known = addresses_of(context.recipe, page_name, context.place.examples)
         if address := example.url if example else next(iter(known), None):
             self.stage.go_to(address)
         self.builder.choose_page_type(page_name)
@@ -171,14 +174,14 @@ class Workbench(QWidget):
         if address != self._address:
             self._address, self._notice = address, None
 
-    def _show_survey(self, survey: Survey) -> None:
-        self.panel.show_survey(survey)
-        self.tables.show_survey(survey, self._selected)
+    def _show_analysis(self, analysis: Analysis) -> None:
+        self.panel.show_analysis(analysis)
+        self.tables.show_analysis(analysis, self._selected)
         self._guide()
 
     def _guide(self) -> None:
         situation = Situation(
-            self.builder.survey,
+            self.builder.analysis,
             self.purpose,
             self.stage.trouble,
             self._notice,
@@ -193,7 +196,7 @@ class Workbench(QWidget):
         edit = partial(click, self.purpose, snapshot, spot, self._selected)
         self.set_purpose(Purpose.COLUMN)
         self.stage.note_facts()
-        self.builder.request(Request(edit, infers=True))
+        self.builder.request(Edit(edit, infers=True))
 
     def _follow_up(self, change: Change) -> None:
         self.tables.tabs.setCurrentIndex(PREVIEW)
@@ -210,13 +213,13 @@ class Workbench(QWidget):
         self.tables.preview.reveal(column)
 
     def _offer_alternatives(self, column: str | None, edit: SelectorEdit) -> None:
-        def alternatives(scene: Scene) -> list[str]:
-            return [] if scene.inside.chain else scene.draft.alternatives(column)
+        def alternatives(context: EditContext) -> list[str]:
+            return [] if context.inside.chain else context.draft.alternatives(column)
 
         self.builder.ask(alternatives, edit.offer)
 
-    def _take_offer(self, action: Request | Command) -> None:
-        if isinstance(action, Request):
+    def _take_offer(self, action: Edit | Command) -> None:
+        if isinstance(action, Edit):
             self.builder.request(action)
         else:
             self.commanded.emit(action)

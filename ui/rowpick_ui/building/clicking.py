@@ -21,12 +21,13 @@ from rowpick.sources.matching import match_columns
 from rowpick.sources.records import Records
 from rowpick.sources.totals import total_for
 from rowpick_ui.building import column_edits, sources
+from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, no_change
 from rowpick_ui.building.frames import inside_at
+from rowpick_ui.building.locating import has_picks
 from rowpick_ui.building.mirror import mirror_of
 from rowpick_ui.building.picks import Purpose, pick, through_link
-from rowpick_ui.building.places import has_picks
-from rowpick_ui.building.scene import Change, Command, Notice, Offer, Request, Scene, no_change
 from rowpick_ui.building.totals import set_total
+from rowpick_ui.commands import Command
 
 _NEEDS_LOGIN = Notice(
     "A run would not see that, since it is not logged in as you are here.",
@@ -36,79 +37,85 @@ _NEEDS_LOGIN = Notice(
 
 
 def click(
-    purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, scene: Scene
+    purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, context: EditContext
 ) -> Change:
-    screen = replace(scene.place.screen, live=snapshot)
+    screen = replace(context.place.screen, live=snapshot)
     if purpose is Purpose.COLUMN:
         spot = snapshot.spot_of(_cell_under(snapshot.node_at(spot))) or spot
-    scene = replace(scene, place=replace(scene.place, screen=screen))
-    if scene.place.link is not None:
-        scene = through_link(scene.place.link, scene)
-    elif not scene.place.is_on_screen:
-        return no_change(Notice("Nothing was picked."), scene)
-    scene, node = scene.showing(scene.page), snapshot.node_at(spot)
-    if scene.reads_data:
-        return _in_data(purpose, snapshot, spot, scene)
+    context = replace(context, place=replace(context.place, screen=screen))
+    if context.place.link is not None:
+        context = through_link(context.place.link, context)
+    elif not context.place.is_on_screen:
+        return no_change(Notice("Nothing was picked."), context)
+    context, node = context.showing(context.page), snapshot.node_at(spot)
+    if context.reads_data:
+        return _in_data(purpose, snapshot, spot, context)
     served = None
-    if screen.served is not None and not scene.page.uses_browser and spot[0] == snapshot.main_frame:
+    if (
+        screen.served is not None
+        and not context.page.uses_browser
+        and spot[0] == snapshot.main_frame
+    ):
         served = mirror_of(snapshot, screen.served).served(node)
     if served is not None and (purpose is not Purpose.COLUMN or shows_the_same(node, served)):
-        return sources.checked(pick(purpose, served, selected, scene), scene)
-    if screen.password_page and scene.recipe.login is None and not scene.page.uses_browser:
-        return no_change(_NEEDS_LOGIN, scene)
-    is_settled = scene.page.uses_browser and has_picks(scene.page)
-    change = _in_browser(purpose, snapshot, spot, selected, scene)
-    return change if is_settled else sources.simplified(change, scene)
+        return sources.checked(pick(purpose, served, selected, context), context)
+    if screen.password_page and context.recipe.login is None and not context.page.uses_browser:
+        return no_change(_NEEDS_LOGIN, context)
+    is_settled = context.page.uses_browser and has_picks(context.page)
+    change = _in_browser(purpose, snapshot, spot, selected, context)
+    return change if is_settled else sources.simplified(change, context)
 
 
 def _in_browser(
-    purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, scene: Scene
+    purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, context: EditContext
 ) -> Change:
-    scene = replace(sources.on_screen(scene), clicked_inside=inside_at(snapshot, spot))
-    return pick(purpose, snapshot.node_at(spot), selected, scene)
+    context = replace(sources.on_screen(context), clicked_inside=inside_at(snapshot, spot))
+    return pick(purpose, snapshot.node_at(spot), selected, context)
 
 
-def _in_data(purpose: Purpose, snapshot: Snapshot, spot: Spot, scene: Scene) -> Change:
+def _in_data(purpose: Purpose, snapshot: Snapshot, spot: Spot, context: EditContext) -> Change:
     """The clicked column is looked for among the values of the data's records."""
     node, live = snapshot.node_at(spot), snapshot.document_in(spot[0])
     if purpose is Purpose.TOTAL:
-        return _total_in_data(node, scene)
+        return _total_in_data(node, context)
     if purpose is Purpose.NEXT or is_more_button(live, node) or is_next_link(live, node):
-        return no_change(Notice("The data has all the rows, so no button needs clicking."), scene)
-    draft = Draft(live, PageType(), single=not scene.page.is_list, taken=scene.names_elsewhere)
+        return no_change(Notice("The data has all the rows, so no button needs clicking."), context)
+    draft = Draft(live, PageType(), single=not context.page.is_list, taken=context.names_elsewhere)
     draft, name = (
         draft.with_link_column(node) if purpose is Purpose.FOLLOW else draft.add_column(node)
     )
     shown = [row.cells[name].value for row in extract(draft.page, live).rows]
-    rows = select(scene.page.rows or "$", scene.document)
+    rows = select(context.page.rows or "$", context.document)
     records = Records((None,), [row.value for row in rows if isinstance(row, Data)])
     if (matched := match_columns({name: shown}, records, live.language)) is None:
-        anyway = Request(partial(_in_browser, purpose, snapshot, spot, None), infers=True)
+        anyway = Edit(partial(_in_browser, purpose, snapshot, spot, None), infers=True)
         text = "That is not in the data that the recipe reads."
         return no_change(
-            Notice(text, (Offer("Use the browser instead", anyway),), is_warning=True), scene
+            Notice(text, (Offer("Use the browser instead", anyway),), is_warning=True), context
         )
     same = (
         n
-        for n, f in scene.page.fields.items()
+        for n, f in context.page.fields.items()
         if f.select == matched[name].select and f.clean[:1] == matched[name].clean
     )
     if (column := next(same, None)) is None:
-        change = column_edits.add(name, matched[name], scene, in_row=True)
+        change = column_edits.add(name, matched[name], context, in_row=True)
     else:
-        change = replace(no_change(Notice(f"That is already in “{column}”."), scene), column=column)
+        change = replace(
+            no_change(Notice(f"That is already in “{column}”."), context), column=column
+        )
     if purpose is not Purpose.FOLLOW:
         return change
     assert change.work.recipe is not None
-    return column_edits.follow(change.column or name, replace(scene, recipe=change.work.recipe))
+    return column_edits.follow(change.column or name, replace(context, recipe=change.work.recipe))
 
 
-def _total_in_data(node: TreeNode, scene: Scene) -> Change:
+def _total_in_data(node: TreeNode, context: EditContext) -> Change:
     shown = total_at(node)
-    selector = shown and total_for(scene.page, scene.document, shown.rows)
+    selector = shown and total_for(context.page, context.document, shown.rows)
     if not selector:
         raise RowpickError("That number is not in the data that the recipe reads.")
-    return set_total(selector, scene)
+    return set_total(selector, context)
 
 
 def _cell_under(node: TreeNode) -> Element | None:

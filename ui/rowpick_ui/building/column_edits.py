@@ -9,91 +9,97 @@ from rowpick.infer.types import typed
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field, Taken
 from rowpick.sources.data_pages import next_in_data
+from rowpick_ui.building.edits import Change, EditContext, Notice, Work, no_change
 from rowpick_ui.building.extractions import extracted, followed_links
-from rowpick_ui.building.places import has_picks
-from rowpick_ui.building.scene import Change, Notice, Scene, Work, no_change
+from rowpick_ui.building.locating import has_picks
 
 
-def add(name: str, field: Field, scene: Scene, *, in_row: bool = False) -> Change:
-    name = edits.free_name(name, {*scene.page.fields, *scene.names_elsewhere})
-    page = scene.page
+def add(name: str, field: Field, context: EditContext, *, in_row: bool = False) -> Change:
+    name = edits.free_name(name, {*context.page.fields, *context.names_elsewhere})
+    page = context.page
     if page.is_list and not in_row and not field.info:
         field = field.changed(from_="page")
     page = page.changed(every_column=page.takes_every_column).with_field(name, field)
-    return Change(f"add “{name}”", scene.with_page(page), Notice(f"Added “{name}”."), name)
+    return Change(f"add “{name}”", context.with_page(page), Notice(f"Added “{name}”."), name)
 
 
-def add_from_data(rows: Selector | None, name: str, field: Field, scene: Scene) -> Change:
+def add_from_data(rows: Selector | None, name: str, field: Field, context: EditContext) -> Change:
     """A click on a column of the table that shows data."""
-    if same := next((n for n, f in scene.page.fields.items() if f.select == field.select), None):
-        return replace(no_change(Notice(f"That is already in “{same}”."), scene), column=same)
+    if same := next((n for n, f in context.page.fields.items() if f.select == field.select), None):
+        return replace(no_change(Notice(f"That is already in “{same}”."), context), column=same)
     page = (
-        scene.page
-        if has_picks(scene.page)
-        else scene.page.changed(rows=rows, next=next_in_data(scene.document))
+        context.page
+        if has_picks(context.page)
+        else context.page.changed(rows=rows, next=next_in_data(context.document))
     )
-    return add(name, field, scene.showing(page), in_row=True)
+    return add(name, field, context.showing(page), in_row=True)
 
 
-def follow(column: str, scene: Scene) -> Change:
-    recipe, _ = edits.follow_column(scene.recipe, scene.page_name, column)
-    links = followed_links(recipe.pages[scene.page_name], column, scene.document)
+def follow(column: str, context: EditContext) -> Change:
+    recipe, _ = edits.follow_column(context.recipe, context.page_name, column)
+    links = followed_links(recipe.pages[context.page_name], column, context.document)
     if not links:
         raise RowpickError(f"“{column}” holds no web addresses.")
-    return Change("open each link", scene.with_recipe(recipe), go_to=links[0])
+    return Change("open each link", context.with_recipe(recipe), go_to=links[0])
 
 
-def set_field(column: str, field: Field, scene: Scene) -> Change:
-    scene.field_of(column)
+def set_field(column: str, field: Field, context: EditContext) -> Change:
+    context.field_of(column)
     return Change(
-        f"change “{column}”", scene.with_page(scene.page.with_field(column, field)), column=column
+        f"change “{column}”",
+        context.with_page(context.page.with_field(column, field)),
+        column=column,
     )
 
 
-def set_type(column: str, kind: str, scene: Scene) -> Change:
-    field = scene.field_of(column).changed(type="text", locale=None)
+def set_type(column: str, kind: str, context: EditContext) -> Change:
+    field = context.field_of(column).changed(type="text", locale=None)
     if kind in ("number", "date"):
         texts = [
             row.cells[column].value
-            for row in extracted(scene.page.with_field(column, field), scene.document).rows
+            for row in extracted(context.page.with_field(column, field), context.document).rows
         ]
-        field = typed(field, cast(Literal["number", "date"], kind), texts, scene.document) or field
-    return set_field(column, field.changed(type=kind), scene)
+        field = (
+            typed(field, cast(Literal["number", "date"], kind), texts, context.document) or field
+        )
+    return set_field(column, field.changed(type=kind), context)
 
 
-def set_key(key: tuple[str, ...], scene: Scene) -> Change:
-    return Change("change the key", scene.with_recipe(scene.recipe.changed(key=key)))
+def set_key(key: tuple[str, ...], context: EditContext) -> Change:
+    return Change("change the key", context.with_recipe(context.recipe.changed(key=key)))
 
 
-def add_typed(scene: Scene) -> Change:
+def add_typed(context: EditContext) -> Change:
     """A column whose selector the user will type."""
-    whole = "$" if scene.reads_data and scene.document.format != "xml" else "."
-    return add("column", Field(select=whole if scene.page.is_list else "title"), scene, in_row=True)
+    whole = "$" if context.reads_data and context.document.format != "xml" else "."
+    return add(
+        "column", Field(select=whole if context.page.is_list else "title"), context, in_row=True
+    )
 
 
-def rename(column: str, name: str, scene: Scene) -> Change:
-    scene.field_of(column)
+def rename(column: str, name: str, context: EditContext) -> Change:
+    context.field_of(column)
     name = name.strip()
-    recipe = edits.rename_column(scene.recipe, scene.page_name, column, name)
-    clicks = {name if each == column else each: made for each, made in scene.clicks.items()}
+    recipe = edits.rename_column(context.recipe, context.page_name, column, name)
+    clicks = {name if each == column else each: made for each, made in context.clicks.items()}
     return Change(f"rename “{column}”", Work(recipe, clicks), column=name)
 
 
-def move(column: str, steps: int, scene: Scene) -> Change:
-    scene.field_of(column)
-    position = list(scene.page.fields).index(column) + steps
-    recipe = edits.move_column(scene.recipe, scene.page_name, column, position)
-    return Change(f"move “{column}”", scene.with_recipe(recipe), column=column)
+def move(column: str, steps: int, context: EditContext) -> Change:
+    context.field_of(column)
+    position = list(context.page.fields).index(column) + steps
+    recipe = edits.move_column(context.recipe, context.page_name, column, position)
+    return Change(f"move “{column}”", context.with_recipe(recipe), column=column)
 
 
-def remove(column: str, scene: Scene) -> Change:
-    recipe = edits.remove_column(scene.recipe, scene.page_name, column)
-    return Change(f"remove “{column}”", scene.with_recipe(recipe))
+def remove(column: str, context: EditContext) -> Change:
+    recipe = edits.remove_column(context.recipe, context.page_name, column)
+    return Change(f"remove “{column}”", context.with_recipe(recipe))
 
 
-def set_selector(column: str, position: int, selector: Selector, scene: Scene) -> Change:
+def set_selector(column: str, position: int, selector: Selector, context: EditContext) -> Change:
     """`position` counts among the column's selectors. Emptying one of several drops it."""
-    field = scene.field_of(column)
+    field = context.field_of(column)
     selectors = list(field.selectors)
     if selector == "" and len(selectors) > 1:
         del selectors[position]
@@ -104,30 +110,30 @@ def set_selector(column: str, position: int, selector: Selector, scene: Scene) -
         field = field.changed(select=None, first_of=tuple(selectors))
     else:
         field = field.changed(**{"rows" if field.rows else "select": selectors[0]}, first_of=())
-    work = scene.with_page(scene.page.with_field(column, field), forgetting=(column,))
+    work = context.with_page(context.page.with_field(column, field), forgetting=(column,))
     return Change(f"edit the selector of “{column}”", work, column=column)
 
 
-def set_take(column: str, attr: str | None, take: Taken | None, scene: Scene) -> Change:
-    scene.field_of(column)
-    work = scene.with_draft(scene.draft.set_take(column, attr, take))
+def set_take(column: str, attr: str | None, take: Taken | None, context: EditContext) -> Change:
+    context.field_of(column)
+    work = context.with_draft(context.draft.set_take(column, attr, take))
     return Change(f"change what “{column}” takes", work, column=column)
 
 
-def step_out(column: str, scene: Scene) -> Change:
-    scene.field_of(column)
-    work = scene.with_draft(scene.draft.step_out(column))
+def step_out(column: str, context: EditContext) -> Change:
+    context.field_of(column)
+    work = context.with_draft(context.draft.step_out(column))
     return Change(f"step “{column}” to the parent", work, column=column)
 
 
-def step_in(column: str, scene: Scene) -> Change:
-    scene.field_of(column)
-    work = scene.with_draft(scene.draft.step_in(column))
+def step_in(column: str, context: EditContext) -> Change:
+    context.field_of(column)
+    work = context.with_draft(context.draft.step_in(column))
     return Change(f"step “{column}” to the child", work, column=column)
 
 
-def set_every_row(column: str, every: bool, scene: Scene) -> Change:
-    scene.field_of(column)
-    work = scene.with_draft(scene.draft.set_every_row(column, every))
+def set_every_row(column: str, every: bool, context: EditContext) -> Change:
+    context.field_of(column)
+    work = context.with_draft(context.draft.set_every_row(column, every))
     label = f"take “{column}” from every row" if every else f"take just one “{column}”"
     return Change(label, work, column=column)

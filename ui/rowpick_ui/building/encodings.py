@@ -4,17 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rowpick.recipe.model import PageType
-from rowpick_ui.building.places import has_picks
-from rowpick_ui.building.scene import Change, Scene
+from rowpick_ui.building.edits import Change, EditContext
+from rowpick_ui.building.locating import has_picks
 
 
-def keeping_encoding(edit: Callable[[Scene], Change], scene: Scene) -> Change:
+def keeping_encoding(edit: Callable[[EditContext], Change], context: EditContext) -> Change:
     """The edit, with the encoding written into a page type that it gives its first columns."""
-    change, screen = edit(scene), scene.place.screen
+    change, screen = edit(context), context.place.screen
     if (recipe := change.work.recipe) is None or screen.encoding is None:
         return change
     for name, page in recipe.pages.items():
-        is_first_pick = has_picks(page) and not has_picks(scene.recipe.pages.get(name, PageType()))
+        is_first_pick = has_picks(page) and not has_picks(
+            context.recipe.pages.get(name, PageType())
+        )
         if is_first_pick and not page.encoding and screen.document_for(page) is screen.served:
             recipe = recipe.with_page(name, page.changed(encoding=screen.encoding))
     return replace(change, work=replace(change.work, recipe=recipe))

@@ -5,11 +5,12 @@ from enum import Enum, auto
 from functools import partial
 
 from rowpick_ui.building import page_edits, sources
+from rowpick_ui.building.analysis import Analysis
+from rowpick_ui.building.edits import Edit, Notice, Offer
+from rowpick_ui.building.locating import has_picks
 from rowpick_ui.building.picks import Purpose
-from rowpick_ui.building.places import has_picks
-from rowpick_ui.building.scene import Command, Notice, Offer, Request
 from rowpick_ui.building.styling import mend_style
-from rowpick_ui.building.survey import Survey
+from rowpick_ui.commands import Command
 
 _CANCEL = (Offer("Cancel", Command.PICK),)
 
@@ -96,7 +97,7 @@ _APPLY = Offer("Apply to saved pages", Command.APPLY_TO_SAVED)
 
 @dataclass(frozen=True)
 class Situation:
-    survey: Survey | None
+    analysis: Analysis | None
     purpose: Purpose | None
     """None while the user browses."""
     page_trouble: Notice | None = None
@@ -121,7 +122,7 @@ def guidance(situation: Situation) -> Notice:
 
 
 def _next_step(situation: Situation) -> Notice:
-    survey = situation.survey
+    analysis = situation.analysis
     if situation.purpose is Purpose.NEXT:
         return Notice("Click the link that leads to the next page, such as “Next” or “2”.", _CANCEL)
     if situation.purpose is Purpose.FOLLOW:
@@ -133,20 +134,20 @@ def _next_step(situation: Situation) -> Notice:
     if situation.purpose is None:
         text = "The page works as usual now. When you see what you want, switch to Pick."
         return Notice(text, (Offer("Pick", Command.PICK),))
-    if survey is None or not survey.scene.place.screen.is_read:
+    if analysis is None or not analysis.context.place.screen.is_read:
         return Notice("Reading the page…")
-    step = _off_the_recipe(survey) or _flaw(survey) or _pick_step(survey)
+    step = _off_the_recipe(analysis) or _flaw(analysis) or _pick_step(analysis)
     is_ready = situation.run is RunState.COLUMNS_CHANGED and not step.is_warning
     return replace(step, offers=(*step.offers, _APPLY)) if is_ready else step
 
 
-def _off_the_recipe(survey: Survey) -> Notice | None:
-    place = survey.scene.place
+def _off_the_recipe(analysis: Analysis) -> Notice | None:
+    place = analysis.context.place
     if place.link is not None:
         return Notice("One of your rows leads here. Click what you want from each such page.")
     if place.is_on_screen:
         return None
-    if place.screen.document_for(survey.scene.page) is None:
+    if place.screen.document_for(analysis.context.page) is None:
         return Notice("Reading the page…")
     offers = (
         Offer("Go back to it", Command.SHOW_OWN_PAGE),
@@ -155,66 +156,67 @@ def _off_the_recipe(survey: Survey) -> Notice | None:
     return Notice("This is not the page that the recipe reads.", offers, is_warning=True)
 
 
-def _flaw(survey: Survey) -> Notice | None:
-    empty = next((name for name, facts in survey.columns.items() if not facts.filled), None)
-    page, paging = survey.scene.page, survey.next_page
-    if not has_picks(page) and survey.problem is None:
+def _flaw(analysis: Analysis) -> Notice | None:
+    empty = next((name for name, facts in analysis.columns.items() if not facts.filled), None)
+    page, paging = analysis.context.page, analysis.next_page
+    if not has_picks(page) and analysis.problem is None:
         return None
-    if survey.problem is not None:
-        text = survey.problem
-    elif (not survey.rows or empty) and any(not step.brings_more for step in page.steps):
+    if analysis.problem is not None:
+        text = analysis.problem
+    elif (not analysis.rows or empty) and any(not step.brings_more for step in page.steps):
         text = "The rows come after the recipe’s steps, which are never done unasked."
         return Notice(text, (Offer("Do the steps", Command.REPLAY),))
-    elif survey.lacks_style:
+    elif analysis.lacks_style:
         text = "This page hides some text, which the preview leaves out and a run would store."
-        return Notice(text, (Offer("Leave it out", Request(mend_style)),), is_warning=True)
-    elif survey.columns and not survey.rows:
+        return Notice(text, (Offer("Leave it out", Edit(mend_style)),), is_warning=True)
+    elif analysis.columns and not analysis.rows:
         text = "The recipe finds no rows on this page. Mend the rows’ selector on the right."
     elif empty is not None:
         text = f"“{empty}” finds nothing here. Mend its selector, or remove it and pick it again."
-    elif paging and paging.url is None and not page.uses_browser and not survey.scene.reads_data:
+    elif (
+        paging and paging.url is None and not page.uses_browser and not analysis.context.reads_data
+    ):
         text = "The next link leads to no other address here, so the run would stop at this page."
     else:
         return None
     return Notice(text, is_warning=True)
 
 
-def _pick_step(survey: Survey) -> Notice:
-    scene, page = survey.scene, survey.scene.page
-    if not has_picks(page) and survey.asks_for_login:
+def _pick_step(analysis: Analysis) -> Notice:
+    context, page = analysis.context, analysis.context.page
+    if not has_picks(page) and analysis.asks_for_login:
         text = "This page asks for a login. If you log in here, runs will use that login too."
         return Notice(text, (Offer("Log in", Command.LOG_IN),))
     if not has_picks(page):
-        return Notice(_first_pick(survey))
-    if scene.place.screen.is_data:
+        return Notice(_first_pick(analysis))
+    if context.place.screen.is_data:
         return Notice("Click any other column you want, or press Run.")
-    if survey.rows_beyond_served:
-        every_row = Request(partial(sources.choose_source, None), infers=True)
-        text = (
-            f"The page has brought {survey.rows_beyond_served:,} more rows, which a run would miss."
-        )
+    if analysis.rows_beyond_served:
+        every_row = Edit(partial(sources.choose_source, None), infers=True)
+        more = analysis.rows_beyond_served
+        text = f"The page has brought {more:,} more rows, which a run would miss."
         return Notice(text, (Offer("Read every row", every_row),), is_warning=True)
     if page.is_list and len(page.fields) == 1:
         return Notice("Now click something else in a row, such as a price or a date.")
-    if survey.unused_next is not None:
-        every_page = Request(partial(page_edits.set_next, survey.unused_next))
+    if analysis.unused_next is not None:
+        every_page = Edit(partial(page_edits.set_next, analysis.unused_next))
         text = "The list goes on: click its “Next” link to read every page, or pick more."
         return Notice(text, (Offer("Read every page", every_page),))
-    if survey.unused_button is not None:
-        every_row = Request(partial(sources.use_button, *survey.unused_button), infers=True)
+    if analysis.unused_button is not None:
+        every_row = Edit(partial(sources.use_button, *analysis.unused_button), infers=True)
         text = "The list goes on behind a button: click it to read every row, or pick more."
         return Notice(text, (Offer("Read every row", every_row),))
-    if page.is_list and not page.follows and not scene.is_followed:
+    if page.is_list and not page.follows and not context.is_followed:
         return Notice("Press Run, or “Open each link” to pick from each row’s own page.")
     return Notice("Click anything else you want, or press Run.")
 
 
-def _first_pick(survey: Survey) -> str:
-    if survey.scene.place.screen.is_data:
+def _first_pick(analysis: Analysis) -> str:
+    if analysis.context.place.screen.is_data:
         return "This address gives data. Click the columns you want, or take them all on the right."
-    if survey.scene.is_followed:
+    if analysis.context.is_followed:
         return "Click what you want from this page. The run takes it from every page like it."
-    if any(suggestion.is_list for suggestion in survey.suggestions):
+    if any(suggestion.is_list for suggestion in analysis.suggestions):
         return (
             "Click something you want, such as a title, or use the list that Rowpick found. "
             "To go elsewhere on the site, switch to Browse."

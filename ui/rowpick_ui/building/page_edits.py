@@ -8,43 +8,43 @@ from rowpick.recipe import edits
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging, Recipe
 from rowpick_ui.building import sources
-from rowpick_ui.building.places import first_address
-from rowpick_ui.building.scene import Change, Notice, Scene
+from rowpick_ui.building.edits import Change, EditContext, Notice
+from rowpick_ui.building.locating import first_address
 
 
-def accept(suggestion: PageType, made_for: str, scene: Scene) -> Change:
-    if scene.place.screen.url != made_for:
+def accept(suggestion: PageType, made_for: str, context: EditContext) -> Change:
+    if context.place.screen.url != made_for:
         raise RowpickError("That suggestion was for the page before this one.")
-    page = scene.page.changed(
-        browser=scene.page.browser or suggestion.browser,
+    page = context.page.changed(
+        browser=context.page.browser or suggestion.browser,
         rows=suggestion.rows,
         table=suggestion.table,
         # A table on another page may have columns that this one lacks.
         every_column=suggestion.table is not None,
-        fields=suggestion.fields | scene.page.fields,
-        next=scene.page.next or suggestion.next,
+        fields=suggestion.fields | context.page.fields,
+        next=context.page.next or suggestion.next,
     )
-    change = Change("use the suggestion", scene.with_page(page))
-    return sources.simplified(change, scene) if page.uses_browser else change
+    change = Change("use the suggestion", context.with_page(page))
+    return sources.simplified(change, context) if page.uses_browser else change
 
 
-def set_every_column(is_on: bool, scene: Scene) -> Change:
+def set_every_column(is_on: bool, context: EditContext) -> Change:
     return Change(
-        "change the table’s columns", scene.with_page(scene.page.changed(every_column=is_on))
+        "change the table’s columns", context.with_page(context.page.changed(every_column=is_on))
     )
 
 
-def set_recipe(label: str, recipe: Recipe, scene: Scene) -> Change:
+def set_recipe(label: str, recipe: Recipe, context: EditContext) -> Change:
     """What a dialog has made of the whole recipe."""
-    has_moved = first_address(recipe) != first_address(scene.recipe)
+    has_moved = first_address(recipe) != first_address(context.recipe)
     return Change(
-        label, scene.with_recipe(recipe), go_to=first_address(recipe) if has_moved else None
+        label, context.with_recipe(recipe), go_to=first_address(recipe) if has_moved else None
     )
 
 
-def set_input(name: str, values: tuple[str, ...], scene: Scene) -> Change:
-    recipe = scene.recipe.changed(inputs={**scene.recipe.inputs, name: values})
-    return Change(f"change “{name}”", scene.with_recipe(saying_inputs(recipe)))
+def set_input(name: str, values: tuple[str, ...], context: EditContext) -> Change:
+    recipe = context.recipe.changed(inputs={**context.recipe.inputs, name: values})
+    return Change(f"change “{name}”", context.with_recipe(saying_inputs(recipe)))
 
 
 def saying_inputs(recipe: Recipe) -> Recipe:
@@ -71,47 +71,47 @@ def saying_addresses(recipe: Recipe) -> Recipe:
     return recipe.with_page(recipe.first_page, page.with_field(column, Field(info="url")))
 
 
-def set_rows(selector: Selector, scene: Scene) -> Change:
+def set_rows(selector: Selector, context: EditContext) -> Change:
     check_selector(selector)
-    page = scene.page.changed(**{"rows" if scene.page.table is None else "table": selector})
-    return Change("edit the rows", scene.with_page(page, forgetting=tuple(page.fields)))
+    page = context.page.changed(**{"rows" if context.page.table is None else "table": selector})
+    return Change("edit the rows", context.with_page(page, forgetting=tuple(page.fields)))
 
 
-def set_next(way: Selector | Paging, scene: Scene) -> Change:
-    paging = scene.page.next
+def set_next(way: Selector | Paging, context: EditContext) -> Change:
+    paging = context.page.next
     # A next page takes the place of the scrolling that a browser page gets by default.
-    steps = tuple(step for step in scene.page.steps if not (step.scroll and not paging))
+    steps = tuple(step for step in context.page.steps if not (step.scroll and not paging))
     if not isinstance(way, Paging):
         check_selector(way)
         way = paging.changed(select=way) if isinstance(paging, Paging) and paging.param else way
-    work = scene.with_page(scene.page.changed(next=way, steps=steps))
+    work = context.with_page(context.page.changed(next=way, steps=steps))
     return Change("set the next link", work, Notice("The run will go on from page to page."))
 
 
-def first_page_only(names: Iterable[str] | None, scene: Scene) -> Change:
+def first_page_only(names: Iterable[str] | None, context: EditContext) -> Change:
     """For these page types, or with None for the one being edited."""
-    recipe = scene.recipe
-    for name in recipe.pages.keys() & (names or [scene.page_name]):
+    recipe = context.recipe
+    for name in recipe.pages.keys() & (names or [context.page_name]):
         recipe = recipe.with_page(name, recipe.pages[name].changed(next=False))
-    return Change("read only the first page", scene.with_recipe(recipe))
+    return Change("read only the first page", context.with_recipe(recipe))
 
 
-def read_on(pages: Mapping[str, PageType], scene: Scene) -> Change:
+def read_on(pages: Mapping[str, PageType], context: EditContext) -> Change:
     """With the paging that these page types have been found to need."""
-    recipe = scene.recipe
+    recipe = context.recipe
     for name in recipe.pages.keys() & pages.keys():
         keys = {key: getattr(pages[name], key) for key in ("next", "total", "steps", "browser")}
         recipe = recipe.with_page(name, recipe.pages[name].changed(**keys))
     notice = Notice("The recipe now goes on from page to page. Press Run.", is_final=True)
-    return Change("read every page", scene.with_recipe(recipe), notice)
+    return Change("read every page", context.with_recipe(recipe), notice)
 
 
-def remove_page_type(scene: Scene) -> Change:
-    recipe = edits.remove_page_type(scene.recipe, scene.page_name)
-    label = f"remove “{scene.page_name}”"
-    return Change(label, scene.with_recipe(recipe), go_to=first_address(recipe))
+def remove_page_type(context: EditContext) -> Change:
+    recipe = edits.remove_page_type(context.recipe, context.page_name)
+    label = f"remove “{context.page_name}”"
+    return Change(label, context.with_recipe(recipe), go_to=first_address(recipe))
 
 
-def recheck(scene: Scene) -> Change:
+def recheck(context: EditContext) -> Change:
     """Choose the selectors again, now that more pages of this type have been read."""
-    return Change("check against other pages", scene.with_draft(scene.draft.rechecked()))
+    return Change("check against other pages", context.with_draft(context.draft.rechecked()))

@@ -11,9 +11,9 @@ from rowpick.extract.refining import as_text
 from rowpick.extract.values import Cell
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import Recipe
+from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.extractions import extracted
-from rowpick_ui.building.places import leading_to
-from rowpick_ui.building.scene import Scene
+from rowpick_ui.building.locating import leading_to
 
 FLAW_SIGN = "⚠"
 
@@ -27,15 +27,15 @@ class Preview:
     lines: list[Line]
 
 
-def preview_of(scene: Scene) -> Preview:
-    recipe, place = scene.recipe, scene.place
+def preview_of(context: EditContext) -> Preview:
+    recipe, place = context.recipe, context.place
     if place.document is None:
-        return Preview(_columns(recipe, scene.page_name), [])
-    pages = dict(scene.other_pages)
+        return Preview(_columns(recipe, context.page_name), [])
+    pages = dict(context.other_pages)
     if place.is_on_screen:
         pages |= dict.fromkeys(place.screen.addresses, place.document)
-    shown = (place.document, *scene.siblings)
-    parent, column = leading_to(recipe, scene.page_name) or ("", "")
+    shown = (place.document, *context.siblings)
+    parent, column = leading_to(recipe, context.page_name) or ("", "")
     if (parent_page := place.examples.get(parent)) is not None:
         # Beside the rows that lead to them, as they will stand in the results.
         leading: dict[Document | None, Row] = {}
@@ -48,10 +48,10 @@ def preview_of(scene: Scene) -> Preview:
                 line for row in rows for line in _joined(recipe, parent, row, parent_page, pages)
             ]
             return Preview(_columns(recipe, parent), lines)
-    lines = [line for each in shown for line in _lines(recipe, scene.page_name, each, pages)]
-    columns = _columns(recipe, scene.page_name)
-    found = extracted(scene.page, place.document)
-    extras = found.columns[len(scene.page.fields) :]
+    lines = [line for each in shown for line in _lines(recipe, context.page_name, each, pages)]
+    columns = _columns(recipe, context.page_name)
+    found = extracted(context.page, place.document)
+    extras = found.columns[len(context.page.fields) :]
     if extras and len(found.rows) == len(lines):
         pairs = zip(lines, found.rows, strict=True)
         return Preview(

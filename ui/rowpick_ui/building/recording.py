@@ -17,13 +17,13 @@ from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.steps import Login, Step
 from rowpick.wording import counted
+from rowpick_ui.building.edits import Change, EditContext, Notice
 from rowpick_ui.building.frames import inside_at
-from rowpick_ui.building.places import Screen, follows_the_user
-from rowpick_ui.building.scene import Change, Notice, Scene
+from rowpick_ui.building.locating import Screen, follows_the_user
 
 
 @dataclass(frozen=True)
-class Deed:
+class RecordedAction:
     kind: str
     snapshot: Snapshot
     spot: Spot
@@ -36,46 +36,48 @@ class Deed:
         return self.snapshot.document_in(self.spot[0]).url
 
 
-def input_name(deed: Deed) -> str:
-    box = element_of(deed.snapshot.node_at(deed.spot))
-    labels = select(f"//label[@for={xpath_string(box.get('id', ''))}]", deed.snapshot.document)
+def input_name(action: RecordedAction) -> str:
+    box = element_of(action.snapshot.node_at(action.spot))
+    labels = select(f"//label[@for={xpath_string(box.get('id', ''))}]", action.snapshot.document)
     words = [*map(text_of, tree_nodes([*labels, *box.iterancestors("label")]))]
     names = (*words, *(box.get(name, "") for name in ("aria-label", "name", "placeholder")))
     return next((name for name in map(tidied, names) if 2 < len(name) < 20), "search")
 
 
-def recorded(deeds: Sequence[Deed], scene: Scene) -> Change:
+def recorded(actions: Sequence[RecordedAction], context: EditContext) -> Change:
     """A password makes the steps up to its button a login. Other typed text becomes an input."""
-    recipe, screen = scene.recipe, scene.place.screen
-    last = max((place for place, deed in enumerate(deeds) if deed.is_password), default=None)
+    recipe, screen = context.recipe, context.place.screen
+    last = max((place for place, action in enumerate(actions) if action.is_password), default=None)
     if last is not None:
-        sent = (n for n in range(last, len(deeds)) if deeds[n].presses_enter or _submits(deeds[n]))
-        end = next(sent, len(deeds) - 1) + 1
-        steps = tuple(_step(deed, deed.text) for deed in deeds[:end])
+        sent = (
+            n for n in range(last, len(actions)) if actions[n].presses_enter or _submits(actions[n])
+        )
+        end = next(sent, len(actions) - 1) + 1
+        steps = tuple(_step(action, action.text) for action in actions[:end])
         done = screen.live and logged_in_selector(screen.live.document)
         recipe = recipe.changed(
-            login=Login(url=deeds[0].snapshot.url, steps=steps, done=done or None)
+            login=Login(url=actions[0].snapshot.url, steps=steps, done=done or None)
         )
-        deeds = deeds[end:]
-    if deeds and follows_the_user(recipe):
-        recipe = recipe.changed(start=(deeds[0].snapshot.url,))
+        actions = actions[end:]
+    if actions and follows_the_user(recipe):
+        recipe = recipe.changed(start=(actions[0].snapshot.url,))
     made, inputs = [], dict(recipe.inputs)
-    for deed in deeds:
-        text = deed.text
-        if deed.kind == "type":
-            inputs[name := free_name(input_name(deed), inputs)] = (deed.text,)
+    for action in actions:
+        text = action.text
+        if action.kind == "type":
+            inputs[name := free_name(input_name(action), inputs)] = (action.text,)
             text = f"{{{name}}}"
-        made.append(_step(deed, text))
-    page = recipe.pages[scene.page_name]
+        made.append(_step(action, text))
+    page = recipe.pages[context.page_name]
     once, again = (
         [step for step in page.steps if step.brings_more is each] for each in (False, True)
     )
     page = page.changed(steps=(*once, *made, *again))
-    recipe = recipe.changed(inputs=inputs).with_page(scene.page_name, page)
+    recipe = recipe.changed(inputs=inputs).with_page(context.page_name, page)
     said = [f"Recorded {counted(len(made), 'step')}."] if made else []
     if last is not None:
         said.append("Runs will log in the same way.")
-    return Change("record steps", scene.with_recipe(recipe), Notice(" ".join(said)))
+    return Change("record steps", context.with_recipe(recipe), Notice(" ".join(said)))
 
 
 def with_login_by_hand(recipe: Recipe, screen: Screen) -> Recipe:
@@ -94,17 +96,17 @@ def logged_in_selector(document: Document) -> str | None:
     return None
 
 
-def _submits(deed: Deed) -> bool:
-    element = element_of(deed.snapshot.node_at(deed.spot))
-    return deed.kind == "click" and element.get("type") not in ("checkbox", "radio")
+def _submits(action: RecordedAction) -> bool:
+    element = element_of(action.snapshot.node_at(action.spot))
+    return action.kind == "click" and element.get("type") not in ("checkbox", "radio")
 
 
-def _step(deed: Deed, text: str) -> Step:
-    inside, node = inside_at(deed.snapshot, deed.spot), deed.snapshot.node_at(deed.spot)
+def _step(action: RecordedAction, text: str) -> Step:
+    inside, node = inside_at(action.snapshot, action.spot), action.snapshot.node_at(action.spot)
     selector = inside.outward(selector_for_control(inside.document, node))
-    if deed.kind == "click":
+    if action.kind == "click":
         return Step(click=selector, optional=is_dismissal(node))
-    if deed.kind == "choose":
+    if action.kind == "choose":
         return Step(choose=text, in_=selector)
-    text = f"{{secret:{password_name(deed.snapshot.url)}}}" if deed.is_password else text
-    return Step(type=text, into=selector, enter=deed.presses_enter)
+    text = f"{{secret:{password_name(action.snapshot.url)}}}" if action.is_password else text
+    return Step(type=text, into=selector, enter=action.presses_enter)

@@ -20,50 +20,50 @@ from rowpick.recipe.model import PageType
 from rowpick.recipe.starts import count_starts, first_start
 from rowpick.recipe.steps import Step
 from rowpick.sources.choice import Seen, SourceKind, cheapest_source, in_browser
+from rowpick_ui.building.edits import Change, EditContext, Notice, Work
 from rowpick_ui.building.extractions import extracted
+from rowpick_ui.building.locating import Screen, has_picks
 from rowpick_ui.building.mirror import mirror_of
-from rowpick_ui.building.places import Screen, has_picks
-from rowpick_ui.building.scene import Change, Notice, Scene, Work
 from rowpick_ui.building.showing import nodes_showing
 
 
-def kind_of_source(scene: Scene) -> SourceKind:
-    if scene.page.uses_browser:
+def kind_of_source(context: EditContext) -> SourceKind:
+    if context.page.uses_browser:
         return SourceKind.BROWSER
-    if scene.place.document is not None and scene.place.document.format != "html":
+    if context.place.document is not None and context.place.document.format != "html":
         return SourceKind.REQUEST
-    return SourceKind.EMBEDDED if scene.reads_data else SourceKind.HTML
+    return SourceKind.EMBEDDED if context.reads_data else SourceKind.HTML
 
 
-def on_screen(scene: Scene) -> Scene:
+def on_screen(context: EditContext) -> EditContext:
     """The same columns, read in the browser."""
-    page, snapshot = scene.page, scene.place.screen.live
-    if snapshot is None or scene.place.screen.is_data:
+    page, snapshot = context.page, context.place.screen.live
+    if snapshot is None or context.place.screen.is_data:
         raise RowpickError("Open the page that shows these rows first.")
     if page.uses_browser or not has_picks(page):
-        return scene.showing(page.changed(browser=True))
-    live, rows = snapshot.document, extracted(page, scene.document).rows
-    if scene.reads_data:
+        return context.showing(page.changed(browser=True))
+    live, rows = snapshot.document, extracted(page, context.document).rows
+    if context.reads_data:
         clicks = {name: _showing(name, rows, live) for name, f in page.fields.items() if not f.info}
         page = page.changed(
             next=None,
             seen_at=None,
             fields={n: _plain(f, clicks.get(n)) for n, f in page.fields.items()},
         )
-        if scene.page.seen_at is not None:
-            scene = replace(scene, recipe=scene.recipe.changed(start=(scene.page.seen_at,)))
+        if context.page.seen_at is not None:
+            context = replace(context, recipe=context.recipe.changed(start=(context.page.seen_at,)))
         page = _rebuilt(page, clicks, live)
-    elif not _gives_at_least(page, live, scene.document):
-        page = _rebuilt(page, _clicks(page, rows, mirror_of(snapshot, scene.document).live), live)
-    return scene.showing(page.changed(browser=True))
+    elif not _gives_at_least(page, live, context.document):
+        page = _rebuilt(page, _clicks(page, rows, mirror_of(snapshot, context.document).live), live)
+    return context.showing(page.changed(browser=True))
 
 
-def simplified(change: Change, scene: Scene) -> Change:
+def simplified(change: Change, context: EditContext) -> Change:
     """`change` leaves a page type that is right in the browser. This finds it a cheaper source."""
-    recipe, screen = change.work.recipe, scene.place.screen
+    recipe, screen = change.work.recipe, context.place.screen
     assert recipe is not None
     assert screen.live is not None
-    page, live = recipe.pages[scene.page_name], screen.live.document
+    page, live = recipe.pages[context.page_name], screen.live.document
     if not has_picks(page):
         return change
     fetch = partial(
@@ -81,60 +81,60 @@ def simplified(change: Change, scene: Scene) -> Change:
         start.target.url not in screen.addresses,
     )
     is_only_start = (
-        scene.page_name == start.page_type
+        context.page_name == start.page_type
         and count_starts(recipe.changed(inputs={n: v[:1] for n, v in recipe.inputs.items()})) == 1
     )
     source = cheapest_source(page, seen, as_served=_as_served(page, screen), is_start=is_only_start)
-    recipe = recipe.with_page(scene.page_name, source.page)
+    recipe = recipe.with_page(context.page_name, source.page)
     recipe = recipe if source.start is None else recipe.changed(start=(source.start,))
     work = Work(recipe, change.work.clicks if source.kind is SourceKind.BROWSER else {})
     notice = Notice(source.reason, is_final=source.kind is not SourceKind.HTML)
     return replace(change, work=work, notice=notice)
 
 
-def checked(change: Change, scene: Scene) -> Change:
+def checked(change: Change, context: EditContext) -> Change:
     """After a pick in the served page: whether that also has the rows and the paging on screen."""
-    recipe, screen = change.work.recipe, scene.place.screen
+    recipe, screen = change.work.recipe, context.place.screen
     assert recipe is not None
-    page = recipe.pages[scene.page_name]
-    is_first_pick = page.is_list and not has_picks(scene.page)
-    paging = extracted(page, scene.document).next if page.next != scene.page.next else None
+    page = recipe.pages[context.page_name]
+    is_first_pick = page.is_list and not has_picks(context.page)
+    paging = extracted(page, context.document).next if page.next != context.page.next else None
     if page.uses_browser or (paging is not None and paging.target is None):
-        after = replace(scene, recipe=recipe.with_page(scene.page_name, page.changed(steps=())))
+        after = replace(context, recipe=recipe.with_page(context.page_name, page.changed(steps=())))
         shown = on_screen(after).page.changed(steps=page.steps)
-        return simplified(replace(change, work=scene.with_page(shown)), scene)
+        return simplified(replace(change, work=context.with_page(shown)), context)
     if (
         is_first_pick
         and screen.live
-        and not _gives_at_least(page, scene.document, screen.live.document)
+        and not _gives_at_least(page, context.document, screen.live.document)
     ):
         return simplified(
-            replace(change, work=Work(on_screen(replace(scene, recipe=recipe)).recipe)), scene
+            replace(change, work=Work(on_screen(replace(context, recipe=recipe)).recipe)), context
         )
     return change
 
 
-def use_button(is_more: bool, selector: str, scene: Scene) -> Change:
-    shown = on_screen(scene)
+def use_button(is_more: bool, selector: str, context: EditContext) -> Change:
+    shown = on_screen(context)
     if is_more:
         page = shown.page.changed(steps=(*shown.page.steps, Step(click=selector, repeat=True)))
     else:
         page = shown.page.changed(
             next=selector, steps=tuple(s for s in shown.page.steps if not s.scroll)
         )
-    return simplified(Change("read every row", shown.with_page(page)), scene)
+    return simplified(Change("read every row", shown.with_page(page)), context)
 
 
-def choose_source(kind: SourceKind | None, scene: Scene) -> Change:
+def choose_source(kind: SourceKind | None, context: EditContext) -> Change:
     """None looks for the cheapest."""
-    shown = on_screen(scene)
+    shown = on_screen(context)
     change = Change("change the source", Work(shown.recipe))
     if kind is None:
-        return simplified(change, scene)
+        return simplified(change, context)
     if kind is SourceKind.BROWSER:
         source = in_browser(shown.page, shown.document, "you chose it")
         return Change(change.label, shown.with_page(source.page), Notice(source.reason))
-    page = _as_served(shown.page, scene.place.screen)
+    page = _as_served(shown.page, context.place.screen)
     if page is None:
         raise RowpickError(
             "The HTML as the site sends it lacks these columns: a script writes them."

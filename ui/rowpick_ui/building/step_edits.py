@@ -5,50 +5,50 @@ from dataclasses import replace
 
 from rowpick.document.selectors import Selector, check_selector
 from rowpick.recipe.steps import Step
-from rowpick_ui.building.scene import Change, Notice, Scene
+from rowpick_ui.building.edits import Change, EditContext, Notice
 
 
-def load_more(button: Selector, scene: Scene) -> Change:
-    kept = [step for step in scene.page.steps if not step.brings_more]
-    change = _with_steps("click for more", [*kept, Step(click=button, repeat=True)], scene)
+def load_more(button: Selector, context: EditContext) -> Change:
+    kept = [step for step in context.page.steps if not step.brings_more]
+    change = _with_steps("click for more", [*kept, Step(click=button, repeat=True)], context)
     return replace(change, notice=Notice("The run will click that for as long as it brings rows."))
 
 
-def add_scrolling(scene: Scene) -> Change:
-    return _with_steps("scroll for more", [*scene.page.steps, Step(scroll=True)], scene)
+def add_scrolling(context: EditContext) -> Change:
+    return _with_steps("scroll for more", [*context.page.steps, Step(scroll=True)], context)
 
 
-def add_waiting(scene: Scene) -> Change:
-    return _with_steps("add a step", [*scene.page.steps, Step(wait="body")], scene)
+def add_waiting(context: EditContext) -> Change:
+    return _with_steps("add a step", [*context.page.steps, Step(wait="body")], context)
 
 
-def remove(position: int, scene: Scene) -> Change:
-    steps = [step for place, step in enumerate(scene.page.steps) if place != position]
-    return _with_steps("remove a step", steps, scene)
+def remove(position: int, context: EditContext) -> Change:
+    steps = [step for place, step in enumerate(context.page.steps) if place != position]
+    return _with_steps("remove a step", steps, context)
 
 
-def move_up(position: int, scene: Scene) -> Change:
-    steps = list(scene.page.steps)
+def move_up(position: int, context: EditContext) -> Change:
+    steps = list(context.page.steps)
     steps.insert(max(position - 1, 0), steps.pop(position))
-    return _with_steps("move a step", steps, scene)
+    return _with_steps("move a step", steps, context)
 
 
-def set_selector(position: int, selector: Selector, scene: Scene) -> Change:
+def set_selector(position: int, selector: Selector, context: EditContext) -> Change:
     check_selector(selector)
-    key = {"type": "into", "choose": "in_"}.get(kind := scene.page.steps[position].kind, kind)
-    return _changed(position, scene, **{key: selector})
+    key = {"type": "into", "choose": "in_"}.get(kind := context.page.steps[position].kind, kind)
+    return _changed(position, context, **{key: selector})
 
 
-def set_text(position: int, text: str, scene: Scene) -> Change:
-    return _changed(position, scene, **{scene.page.steps[position].kind: text})
+def set_text(position: int, text: str, context: EditContext) -> Change:
+    return _changed(position, context, **{context.page.steps[position].kind: text})
 
 
-def _changed(position: int, scene: Scene, **keys: object) -> Change:
-    steps = list(scene.page.steps)
+def _changed(position: int, context: EditContext, **keys: object) -> Change:
+    steps = list(context.page.steps)
     steps[position] = steps[position].changed(**keys)
-    return _with_steps("edit a step", steps, scene)
+    return _with_steps("edit a step", steps, context)
 
 
-def _with_steps(label: str, steps: Sequence[Step], scene: Scene) -> Change:
-    page = scene.page.changed(steps=tuple(steps), browser=scene.page.uses_browser)
-    return Change(label, scene.with_page(page))
+def _with_steps(label: str, steps: Sequence[Step], context: EditContext) -> Change:
+    page = context.page.changed(steps=tuple(steps), browser=context.page.uses_browser)
+    return Change(label, context.with_page(page))

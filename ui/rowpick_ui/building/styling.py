@@ -5,29 +5,29 @@ from dataclasses import replace
 
 from rowpick.recipe.model import PageType
 from rowpick.sources.styling import with_style
-from rowpick_ui.building.scene import Change, Notice, Scene
+from rowpick_ui.building.edits import Change, EditContext, Notice
 
 
-def mend_style(scene: Scene) -> Change:
-    page = with_style(scene.page, scene.document, *scene.siblings)
+def mend_style(context: EditContext) -> Change:
+    page = with_style(context.page, context.document, *context.siblings)
     notice = Notice("Runs now leave out what the page hides, as the preview does.")
-    return Change("leave out hidden text", scene.with_page(page), notice)
+    return Change("leave out hidden text", context.with_page(page), notice)
 
 
-def keeping_style(edit: Callable[[Scene], Change], scene: Scene) -> Change:
+def keeping_style(edit: Callable[[EditContext], Change], context: EditContext) -> Change:
     """The edit, with the style worked out again for each page type that now reads other parts."""
-    change = edit(scene)
+    change = edit(context)
     if (recipe := change.work.recipe) is None:
         return change
     for name, page in recipe.pages.items():
-        before = scene.recipe.pages.get(name)
+        before = context.recipe.pages.get(name)
         if before is not None and _reach(before) == _reach(page):
             continue
         # A pick may begin a page type, whose only example is the screen.
-        is_on_screen = before is None or (name == scene.page_name and scene.place.is_on_screen)
-        document = scene.place.screen.document_for(page) if is_on_screen else None
-        if document := document or scene.place.examples.get(name):
-            siblings = scene.siblings if name == scene.page_name else ()
+        is_on_screen = before is None or (name == context.page_name and context.place.is_on_screen)
+        document = context.place.screen.document_for(page) if is_on_screen else None
+        if document := document or context.place.examples.get(name):
+            siblings = context.siblings if name == context.page_name else ()
             recipe = recipe.with_page(name, with_style(page, document, *siblings))
     return replace(change, work=replace(change.work, recipe=recipe))
 

@@ -13,35 +13,35 @@ from rowpick.infer.tree import content_of
 from rowpick.recipe.model import PageType
 from rowpick.sources.totals import with_total
 from rowpick.wording import counted
-from rowpick_ui.building.scene import Change, Notice, Scene
+from rowpick_ui.building.edits import Change, EditContext, Notice
 
 
-def set_total(selector: Selector | None, scene: Scene) -> Change:
+def set_total(selector: Selector | None, context: EditContext) -> Change:
     if selector is not None:
         check_selector(selector)
     label = "remove the total" if selector is None else "set the total"
-    return Change(label, scene.with_page(scene.page.changed(total=selector)))
+    return Change(label, context.with_page(context.page.changed(total=selector)))
 
 
-def pick_total(node: TreeNode, scene: Scene) -> Change:
+def pick_total(node: TreeNode, context: EditContext) -> Change:
     total = total_at(node)
-    selectors = rank_on_page(scene.inside.document, content_of(node)) if total else []
+    selectors = rank_on_page(context.inside.document, content_of(node)) if total else []
     if total is None or not selectors:
         raise RowpickError("That does not state a whole number of rows.")
     notice = Notice(f"Each run will check that it gets all {counted(total.rows, 'row')}.")
-    return replace(set_total(scene.inside.outward(selectors[0]), scene), notice=notice)
+    return replace(set_total(context.inside.outward(selectors[0]), context), notice=notice)
 
 
-def keeping_total(edit: Callable[[Scene], Change], scene: Scene) -> Change:
+def keeping_total(edit: Callable[[EditContext], Change], context: EditContext) -> Change:
     """The edit, with the total looked for again where it changed the list or its paging."""
-    change = edit(scene)
+    change = edit(context)
     recipe = change.work.recipe
-    if recipe is None or (page := recipe.pages.get(scene.page_name)) is None:
+    if recipe is None or (page := recipe.pages.get(context.page_name)) is None:
         return change
-    document = scene.place.screen.document_for(page) if scene.place.is_on_screen else None
-    if document is None or not _is_outdated(scene.page, page, document):
+    document = context.place.screen.document_for(page) if context.place.is_on_screen else None
+    if document is None or not _is_outdated(context.page, page, document):
         return change
-    recipe = recipe.with_page(scene.page_name, with_total(page, document))
+    recipe = recipe.with_page(context.page_name, with_total(page, document))
     return replace(change, work=replace(change.work, recipe=recipe))
 
 

@@ -8,8 +8,8 @@ from rowpick.extract.page import extract
 from rowpick.extract.refining import as_text
 from rowpick.recipe.checks import problem_of
 from rowpick.recipe.fields import Cleanup, Field
+from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.preview import Line, Preview, cell_text
-from rowpick_ui.building.scene import Scene
 from rowpick_ui.dialogs.form import FormDialog, checked, choice, form, line, tick
 from rowpick_ui.look.widgets import STRETCH, across, button, down, icon_button
 from rowpick_ui.panels.table import PreviewModel, TextTable
@@ -76,9 +76,9 @@ class _CleanupRow(QWidget):
 
 
 class _ColumnDialog:
-    def __init__(self, parent: QWidget, column: str, scene: Scene) -> None:
-        self._column, self._scene = column, scene
-        self._field = field = scene.page.fields[column]
+    def __init__(self, parent: QWidget, column: str, context: EditContext) -> None:
+        self._column, self._context = column, context
+        self._field = field = context.page.fields[column]
         self._steps: list[_CleanupRow] = []
         self._step_list = down(spacing=4)
         self._type, self._keep = choice(TYPE_CAPTIONS, field.type), choice(_KEEPS, field.keep)
@@ -90,7 +90,7 @@ class _ColumnDialog:
         self._regex = line(field.regex, "For those who know regular expressions")
         self._many = tick("Take every match in the row, as a list", field.many)
         self._download = tick("It is a file’s address: download the file", field.download)
-        example = f"As the site names it, or like {{{next(iter(scene.page.fields))}}}"
+        example = f"As the site names it, or like {{{next(iter(context.page.fields))}}}"
         self._name = line(field.download if isinstance(field.download, str) else "", example)
         self._model = PreviewModel()
         samples = TextTable("Each text and its value", self._model, widest=300)
@@ -137,11 +137,13 @@ class _ColumnDialog:
             many=self._many.isChecked(),
             download=self._download.isChecked() and (self._name.text().strip() or True),
         )
-        scene = self._scene
+        context = self._context
         recipe = checked(
-            scene.recipe.with_page(scene.page_name, scene.page.with_field(self._column, field))
+            context.recipe.with_page(
+                context.page_name, context.page.with_field(self._column, field)
+            )
         )
-        return recipe.pages[scene.page_name].fields[self._column]
+        return recipe.pages[context.page_name].fields[self._column]
 
     def _show_samples(self) -> None:
         self._name.setEnabled(self._download.isChecked())
@@ -149,8 +151,8 @@ class _ColumnDialog:
         try:
             field = self._read()
             plain = field.changed(clean=(), regex=None, type="text")
-            page = self._scene.page.changed(fields={"text": plain, "value": field}, next=None)
-            rows = extract(page, self._scene.document).rows[:_ROWS_SHOWN]
+            page = self._context.page.changed(fields={"text": plain, "value": field}, next=None)
+            rows = extract(page, self._context.document).rows[:_ROWS_SHOWN]
         except RowpickError as error:
             self._dialog.mistake.say(problem_of(error))
             return
@@ -162,5 +164,5 @@ class _ColumnDialog:
         self._model.show_preview(Preview(["On the page", "In the table"], samples), [])
 
 
-def ask_column_options(parent: QWidget, column: str, scene: Scene) -> Field | None:
-    return _ColumnDialog(parent, column, scene).ask()
+def ask_column_options(parent: QWidget, column: str, context: EditContext) -> Field | None:
+    return _ColumnDialog(parent, column, context).ask()

@@ -14,12 +14,12 @@ from rowpick.errors import RowpickError
 from rowpick.recipe.checks import problem_of
 from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building import page_edits
+from rowpick_ui.building.analysis import Analysis, analyse
+from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Work
 from rowpick_ui.building.encodings import keeping_encoding
-from rowpick_ui.building.marks import Marks, marks_of
-from rowpick_ui.building.places import Place, Screen, follows_the_user, has_picks, locate
-from rowpick_ui.building.scene import Change, Notice, Request, Scene, Work
+from rowpick_ui.building.highlights import Highlights, highlights_of
+from rowpick_ui.building.locating import Place, Screen, follows_the_user, has_picks, locate
 from rowpick_ui.building.styling import keeping_style
-from rowpick_ui.building.survey import Survey, survey
 from rowpick_ui.building.totals import keeping_total
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.reader import Reader
@@ -28,13 +28,13 @@ from rowpick_ui.worker import Worker
 _T = TypeVar("_T")
 
 
-def _edited(request: Request, scene: Scene) -> Change:
-    return keeping_style(partial(keeping_total, partial(keeping_encoding, request.edit)), scene)
+def _edited(request: Edit, context: EditContext) -> Change:
+    return keeping_style(partial(keeping_total, partial(keeping_encoding, request.edit)), context)
 
 
 class Builder(QObject):
-    surveyed = Signal(Survey)
-    marked = Signal(Marks)
+    analysed = Signal(Analysis)
+    marked = Signal(Highlights)
     applied = Signal(Change)
     refused = Signal(Notice)
 
@@ -45,12 +45,12 @@ class Builder(QObject):
         super().__init__(parent)
         self._editor, self._reader, self._new_recipe = editor, reader, new_recipe
         self._worker = Worker(self)
-        self.survey: Survey | None = None
+        self.analysis: Analysis | None = None
         self._screen: Screen | None = None
         self._snapshot: Snapshot | None = None
         self._chosen_page: str | None = None
         self._suggestion_number = 0
-        self._requests: deque[Request] = deque()
+        self._requests: deque[Edit] = deque()
         self._is_busy = self._is_outdated = self._needs_survey = self._needs_marks = False
         editor.changed.connect(self.refresh)
         editor.replaced.connect(self._start_afresh)
@@ -74,7 +74,7 @@ class Builder(QObject):
 
     def see(self, snapshot: Snapshot) -> None:
         self._snapshot, self._needs_marks = snapshot, True
-        page = self.survey.scene.page if self.survey else PageType()
+        page = self.analysis.context.page if self.analysis else PageType()
         may_grow = page.is_list and page.next is None
         self._needs_survey |= page.uses_browser or may_grow or not has_picks(page)
         self._advance()
@@ -97,40 +97,40 @@ class Builder(QObject):
         self._needs_survey, self._is_outdated = True, True
         self._advance()
 
-    def request(self, request: Request) -> None:
+    def request(self, request: Edit) -> None:
         if request.infers:
             self._requests.append(request)
             self._advance()
-        elif self.survey is not None:
-            self._apply(request, partial(_edited, request, self._scene(self.survey)))
+        elif self.analysis is not None:
+            self._apply(request, partial(_edited, request, self._context(self.analysis)))
 
-    def ask(self, question: Callable[[Scene], _T], on_answer: Callable[[_T], None]) -> None:
+    def ask(self, question: Callable[[EditContext], _T], on_answer: Callable[[_T], None]) -> None:
         def answered(future: Future[_T]) -> None:
             try:
                 on_answer(future.result())
             except RowpickError as error:
                 self.refused.emit(Notice(str(error), is_warning=True))
 
-        if self.survey is not None:
-            self._worker.submit(partial(question, self._scene(self.survey)), answered)
+        if self.analysis is not None:
+            self._worker.submit(partial(question, self._context(self.analysis)), answered)
 
     def close(self) -> None:
         self._worker.close()
 
     def _start_afresh(self) -> None:
-        self.survey = self._chosen_page = None
+        self.analysis = self._chosen_page = None
         self._requests.clear()
         self.refresh()
 
-    def _scene(self, latest: Survey) -> Scene:
-        """The surveyed scene, with any edit made since."""
-        scene = latest.scene
-        recipe = self.recipe_at(scene.place.screen.url)
-        if scene.page_name not in recipe.pages:
-            scene = replace(scene, place=replace(scene.place, page_name=recipe.first_page))
-        if (screen := self.screen) is not None and screen.url == scene.place.screen.url:
-            scene = replace(scene, place=replace(scene.place, screen=screen))
-        return replace(scene, recipe=recipe, clicks=self._editor.work.clicks)
+    def _context(self, latest: Analysis) -> EditContext:
+        """The analysed context, with any edit made since."""
+        context = latest.context
+        recipe = self.recipe_at(context.place.screen.url)
+        if context.page_name not in recipe.pages:
+            context = replace(context, place=replace(context.place, page_name=recipe.first_page))
+        if (screen := self.screen) is not None and screen.url == context.place.screen.url:
+            context = replace(context, place=replace(context.place, screen=screen))
+        return replace(context, recipe=recipe, clicks=self._editor.work.clicks)
 
     @property
     def screen(self) -> Screen | None:
@@ -139,7 +139,7 @@ class Builder(QObject):
         return replace(screen, live=snapshot) if screen and is_its_own else screen
 
     def _advance(self) -> None:
-        screen, latest, snapshot = self.screen, self.survey, self._snapshot
+        screen, latest, snapshot = self.screen, self.analysis, self._snapshot
         if self._is_busy or screen is None:
             return
         # A page that never stops changing must not keep the user's clicks waiting.
@@ -150,10 +150,12 @@ class Builder(QObject):
         elif self._requests and screen.is_read:
             request = self._requests.popleft()
             finish = partial(self._finish, request, self._editor.work)
-            self._start(partial(_edited, request, self._scene(latest)), finish)
+            self._start(partial(_edited, request, self._context(latest)), finish)
         elif self._needs_marks and snapshot is not None and snapshot.url == screen.url:
             self._needs_marks = False
-            self._start(partial(marks_of, latest, snapshot), lambda m: self.marked.emit(m.result()))
+            self._start(
+                partial(highlights_of, latest, snapshot), lambda m: self.marked.emit(m.result())
+            )
 
     def _start(self, job: Callable[[], _T], on_done: Callable[[Future[_T]], Any]) -> None:
         def done(future: Future[_T]) -> None:
@@ -166,43 +168,43 @@ class Builder(QObject):
         self._is_busy = True
         self._worker.submit(job, done)
 
-    def _survey_job(self, screen: Screen) -> Callable[[], Survey]:
+    def _survey_job(self, screen: Screen) -> Callable[[], Analysis]:
         recipe, clicks = self.recipe_at(screen.url), self._editor.work.clicks
-        earlier = self.survey.scene.place if self.survey else None
+        earlier = self.analysis.context.place if self.analysis else None
         chosen, number, pages = self._chosen_page, self._suggestion_number, self._reader.documents
 
-        def job() -> Survey:
+        def job() -> Analysis:
             place = locate(recipe, screen, earlier)
             if chosen is not None and chosen in recipe.pages and chosen != place.page_name:
                 place = Place(chosen, screen, place.examples)
-            return survey(Scene(recipe, clicks, place, pages), number)
+            return analyse(EditContext(recipe, clicks, place, pages), number)
 
         return job
 
-    def _show(self, work: Work, future: Future[Survey]) -> None:
+    def _show(self, work: Work, future: Future[Analysis]) -> None:
         if work is not self._editor.work:
             return
-        earlier, self.survey = self.survey, future.result()
-        scene = self.survey.scene
+        earlier, self.analysis = self.analysis, future.result()
+        context = self.analysis.context
         if (
             earlier
-            and len(scene.siblings) > len(earlier.scene.siblings)
-            and scene.clicks
-            and not scene.reads_data
+            and len(context.siblings) > len(earlier.context.siblings)
+            and context.clicks
+            and not context.reads_data
         ):
-            self._requests.append(Request(page_edits.recheck, infers=True))
+            self._requests.append(Edit(page_edits.recheck, infers=True))
         self._needs_marks = True
-        self.surveyed.emit(self.survey)
+        self.analysed.emit(self.analysis)
 
-    def _finish(self, request: Request, work: Work, future: Future[Change]) -> None:
+    def _finish(self, request: Edit, work: Work, future: Future[Change]) -> None:
         # An Undo or a typed edit came first, and this result would wipe it out.
         if work is not self._editor.work:
-            if self.survey is not None:
+            if self.analysis is not None:
                 self._requests.appendleft(request)
             return
         self._apply(request, future.result)
 
-    def _apply(self, request: Request, make_change: Callable[[], Change]) -> None:
+    def _apply(self, request: Edit, make_change: Callable[[], Change]) -> None:
         try:
             change = make_change()
             self._editor.apply(change.label, change.work)

@@ -11,8 +11,8 @@ from rowpick.recipe.checks import RecipeError
 from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.file import parse_recipe, read_recipe_text, save_recipe
 from rowpick.recipe.model import Recipe
-from rowpick_ui.building.places import is_blank
-from rowpick_ui.building.scene import Work
+from rowpick_ui.building.edits import Work
+from rowpick_ui.building.locating import is_blank
 
 
 def is_same(one: Recipe | None, other: Recipe | None) -> bool:

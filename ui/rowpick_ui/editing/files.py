@@ -14,7 +14,7 @@ from rowpick.export.writing import Output
 from rowpick.files import recipes_folder
 from rowpick.importing.files import Imported, NeedsAddressError, import_file
 from rowpick.recipe.file import database_beside
-from rowpick_ui.building.places import first_address
+from rowpick_ui.building.locating import first_address
 from rowpick_ui.dialogs.form import FormDialog, form, line
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.look.widgets import choose, tell

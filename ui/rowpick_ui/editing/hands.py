@@ -10,9 +10,9 @@ from rowpick.logins import forget_login, save_login
 from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.starts import first_start
 from rowpick.target import Target
+from rowpick_ui.building.edits import Change, Edit, EditContext, Notice
 from rowpick_ui.building.guidance import Activity
 from rowpick_ui.building.recording import recorded, with_login_by_hand
-from rowpick_ui.building.scene import Change, Notice, Request, Scene
 from rowpick_ui.dialogs.secrets import has_its_secrets, keep_secret
 from rowpick_ui.editing.builder import Builder
 from rowpick_ui.editing.editor import Editor
@@ -45,7 +45,7 @@ class Hands(QObject):
 
     def finish(self) -> None:
         """Whatever is going on. A recording is kept."""
-        deeds = self.recorder.stop()
+        actions = self.recorder.stop()
         if self.activity in (Activity.RECORDING, Activity.LOGGING_IN):
             self._set(None)
         is_lasting = [
@@ -54,29 +54,33 @@ class Hands(QObject):
                 each.text,
                 [host_of(each.url), host_of(each.snapshot.url)],
             )
-            for each in deeds
+            for each in actions
             if each.is_password
         ]
 
-        def edit(scene: Scene) -> Change:
-            change = recorded(deeds, scene)
+        def edit(context: EditContext) -> Change:
+            change = recorded(actions, context)
             assert change.work.recipe is not None
             self.typed = {name: values[0] for name, values in change.work.recipe.inputs.items()}
             return change if all(is_lasting) else replace(change, notice=_NO_KEYRING)
 
-        if deeds:
-            self._builder.request(Request(edit, infers=True, outlasts_page=True))
+        if actions:
+            self._builder.request(Edit(edit, infers=True, outlasts_page=True))
 
     def replay(self) -> None:
-        if (survey := self._builder.survey) is None or self.activity is not None:
+        if (analysis := self._builder.analysis) is None or self.activity is not None:
             return
-        scene, start = survey.scene, first_start(survey.scene.recipe)
+        context, start = analysis.context, first_start(analysis.context.recipe)
         target = (
-            start.target if start.page_type == scene.page_name else Target(scene.place.screen.url)
+            start.target
+            if start.page_type == context.page_name
+            else Target(context.place.screen.url)
         )
-        if has_its_secrets(scene.recipe, self._browser):
+        if has_its_secrets(context.recipe, self._browser):
             self.typed = dict(start.inputs)
-            self._replayer.start(target, scene.page.steps, start.inputs, scene.recipe.crawl.timeout)
+            self._replayer.start(
+                target, context.page.steps, start.inputs, context.recipe.crawl.timeout
+            )
             self._set(Activity.REPLAYING)
 
     def start_login(self) -> None:

@@ -12,10 +12,10 @@ from rowpick.infer.takes import TAKE_LABELS
 from rowpick.recipe.fields import Field, Taken
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits
-from rowpick_ui.building.marks import column_number
+from rowpick_ui.building.analysis import Analysis, ColumnFacts
+from rowpick_ui.building.edits import Change, Edit, EditContext
+from rowpick_ui.building.highlights import column_number
 from rowpick_ui.building.preview import FLAW_SIGN
-from rowpick_ui.building.scene import Change, Request, Scene
-from rowpick_ui.building.survey import ColumnFacts, Survey
 from rowpick_ui.dialogs.column import TYPE_CAPTIONS, ask_column_options
 from rowpick_ui.look.icons import column_chip
 from rowpick_ui.look.widgets import (
@@ -34,7 +34,7 @@ _ATTRIBUTE_LABELS = {None: "Text", "href": "Link", "src": "Image"}
 
 
 class ColumnCard(QFrame):
-    requested = Signal(Request)
+    requested = Signal(Edit)
     selected = Signal(str)
     alternatives_wanted = Signal(object, SelectorEdit)
 
@@ -58,7 +58,7 @@ class ColumnCard(QFrame):
             self.type.addItem(f"As {caption.lower()}", kind)
         self.convert = button("", self._take_suggestion, "small")
         self.options = icon_button("settings", "Clean up, convert or download", self._open_options)
-        self._survey: Survey | None = None
+        self._analysis: Analysis | None = None
         self.selectors: list[SelectorEdit] = []
         self.up = icon_button("up", "Move earlier", partial(self._edit, column_edits.move, -1))
         self.down = icon_button("down", "Move later", partial(self._edit, column_edits.move, 1))
@@ -104,13 +104,13 @@ class ColumnCard(QFrame):
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._notice_focus)
 
-    def show_column(self, column: str, survey: Survey) -> None:
-        page = survey.scene.page
-        field, facts = page.fields[column], survey.columns.get(column)
-        self.column, self._survey = column, survey
-        self._chip.setPixmap(column_chip(column_number(survey, column)).pixmap(17))
+    def show_column(self, column: str, analysis: Analysis) -> None:
+        page = analysis.context.page
+        field, facts = page.fields[column], analysis.columns.get(column)
+        self.column, self._analysis = column, analysis
+        self._chip.setPixmap(column_chip(column_number(analysis, column)).pixmap(17))
         self.name.show_text(column)
-        self._show_filled(facts, survey)
+        self._show_filled(facts, analysis)
         is_in_row = page.is_list and field.from_ == "row"
         self._show_selectors(field.selectors, in_row=is_in_row)
         self._show_takes(field, facts)
@@ -125,7 +125,7 @@ class ColumnCard(QFrame):
         self.up.setEnabled(column != next(iter(page.fields)))
         self.down.setEnabled(column != next(reversed(page.fields)))
         self._corrections.setEnabled(
-            facts is not None and not field.info and not survey.scene.reads_data
+            facts is not None and not field.info and not analysis.context.reads_data
         )
 
     def set_selected(self, is_selected: bool) -> None:
@@ -139,14 +139,14 @@ class ColumnCard(QFrame):
         if focused is not None and self.isAncestorOf(focused):
             self.selected.emit(self.column)
 
-    def _show_filled(self, facts: ColumnFacts | None, survey: Survey) -> None:
+    def _show_filled(self, facts: ColumnFacts | None, analysis: Analysis) -> None:
         if facts is None:
             self.filled.clear()
             return
-        unit = "rows" if survey.scene.page.is_list else "pages checked"
-        self.filled.setText(f"{facts.filled:,} of {survey.rows:,}")
+        unit = "rows" if analysis.context.page.is_list else "pages checked"
+        self.filled.setText(f"{facts.filled:,} of {analysis.rows:,}")
         self.filled.setToolTip(f"It has a value in {self.filled.text()} {unit}")
-        set_role(self.filled, "muted" if 0 < facts.filled == survey.rows else "warning")
+        set_role(self.filled, "muted" if 0 < facts.filled == analysis.rows else "warning")
 
     def _show_selectors(self, selectors: tuple[Selector, ...], *, in_row: bool) -> None:
         while len(self.selectors) < len(selectors):
@@ -175,20 +175,22 @@ class ColumnCard(QFrame):
         self.take.setCurrentIndex(self._takes.index((field.attr, field.take)))
         self.take.setEnabled(len(captions) > 1)
 
-    def _set_selector(self, position: int, selector: Selector, scene: Scene) -> Change:
-        return column_edits.set_selector(self.column, position, selector, scene)
+    def _set_selector(self, position: int, selector: Selector, context: EditContext) -> Change:
+        return column_edits.set_selector(self.column, position, selector, context)
 
     def _rename(self, name: str) -> None:
         edit = partial(column_edits.rename, self.column, name)
-        self.requested.emit(Request(edit, on_mistake=self.mistake.say))
+        self.requested.emit(Edit(edit, on_mistake=self.mistake.say))
 
     def _take_suggestion(self) -> None:
-        if self._survey is not None and (suggested := self._survey.columns[self.column].suggested):
+        if self._analysis is not None and (
+            suggested := self._analysis.columns[self.column].suggested
+        ):
             self._edit(column_edits.set_field, suggested)
 
     def _open_options(self) -> None:
-        if self._survey is not None and (
-            field := ask_column_options(self, self.column, self._survey.scene)
+        if self._analysis is not None and (
+            field := ask_column_options(self, self.column, self._analysis.context)
         ):
             self._edit(column_edits.set_field, field)
 
@@ -199,10 +201,10 @@ class ColumnCard(QFrame):
         self.alternatives_wanted.emit(self.column, self.selectors[0])
 
     def _edit(self, edit: Callable[..., Change], *arguments: object) -> None:
-        self.requested.emit(Request(partial(edit, self.column, *arguments)))
+        self.requested.emit(Edit(partial(edit, self.column, *arguments)))
 
     def _infer(self, edit: Callable[..., Change], *arguments: object) -> None:
-        self.requested.emit(Request(partial(edit, self.column, *arguments), infers=True))
+        self.requested.emit(Edit(partial(edit, self.column, *arguments), infers=True))
 
 
 def _remark(field: Field, facts: ColumnFacts | None) -> str:

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QTableView, QWidget
 from rowpick.recipe.model import PageType
 from rowpick.wording import counted
 from rowpick_ui.building import column_edits
-from rowpick_ui.building.marks import column_number
-from rowpick_ui.building.scene import Request
-from rowpick_ui.building.survey import Survey
+from rowpick_ui.building.analysis import Analysis
+from rowpick_ui.building.edits import Edit
+from rowpick_ui.building.highlights import column_number
 from rowpick_ui.look.widgets import Label, down
 from rowpick_ui.panels.table import PreviewModel, TextTable
 
 
 class DataView(QWidget):
-    requested = Signal(Request)
+    requested = Signal(Edit)
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,24 +34,24 @@ class DataView(QWidget):
         for signal in (self.table.clicked, self.table.activated):
             signal.connect(lambda cell: self._pick(cell.column()))
 
-    def show_survey(self, survey: Survey) -> None:
-        if survey.data is None:
+    def show_analysis(self, analysis: Analysis) -> None:
+        if analysis.data is None:
             return
-        self._page = survey.data.page
-        picked = {f.select: column_number(survey, n) for n, f in survey.scene.page.fields.items()}
+        self._page = analysis.data.page
+        picked = {
+            f.select: column_number(analysis, n) for n, f in analysis.context.page.fields.items()
+        }
         scrolled = self.table.horizontalScrollBar().value()
         self._model.show_preview(
-            survey.data.preview, [picked.get(f.select) for f in self._page.fields.values()]
+            analysis.data.preview, [picked.get(f.select) for f in self._page.fields.values()]
         )
         self.table.horizontalScrollBar().setValue(scrolled)
-        rows = len(survey.extraction.rows) if survey.extraction else 0
+        rows = len(analysis.extraction.rows) if analysis.extraction else 0
         where = (
             f"{counted(rows, 'record')} at {self._page.rows}" if self._page.rows else "one record"
         )
-        self.caption.setText(f"{survey.scene.document.format.upper()} data: {where}")
+        self.caption.setText(f"{analysis.context.document.format.upper()} data: {where}")
 
     def _pick(self, column: int) -> None:
         name, field = list(self._page.fields.items())[column]
-        self.requested.emit(
-            Request(partial(column_edits.add_from_data, self._page.rows, name, field))
-        )
+        self.requested.emit(Edit(partial(column_edits.add_from_data, self._page.rows, name, field)))

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from rowpick_ui.building.scene import Notice
+from rowpick_ui.building.edits import Notice
 from rowpick_ui.look.icons import icon
 from rowpick_ui.look.widgets import STRETCH, Label, across, as_tooltip, button, set_role
 

@@ -9,11 +9,12 @@ from rowpick.recipe.reach import Reach, reach_of
 from rowpick.recipe.starts import count_starts, first_start
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits, page_edits, totals
+from rowpick_ui.building.analysis import Analysis
+from rowpick_ui.building.edits import Edit
+from rowpick_ui.building.locating import has_picks, leading_to
 from rowpick_ui.building.picks import Purpose
-from rowpick_ui.building.places import has_picks, leading_to
-from rowpick_ui.building.scene import Command, Request
 from rowpick_ui.building.sources import kind_of_source
-from rowpick_ui.building.survey import Survey
+from rowpick_ui.commands import Command
 from rowpick_ui.look.widgets import (
     STRETCH,
     ElidedLabel,
@@ -26,14 +27,14 @@ from rowpick_ui.look.widgets import (
     icon_button,
 )
 from rowpick_ui.panels.column_card import ColumnCard
-from rowpick_ui.panels.more_menu import RequestMenu, fill_keys, fill_more, fill_sources
+from rowpick_ui.panels.more_menu import EditMenu, fill_keys, fill_more, fill_sources
 from rowpick_ui.panels.selector_edit import SelectorEdit
 from rowpick_ui.panels.steps_section import InputsSection, StepsSection
 from rowpick_ui.panels.suggestion_card import SuggestionCard
 
 
 class RecipePanel(QWidget):
-    requested = Signal(Request)
+    requested = Signal(Edit)
     page_type_chosen = Signal(str)
     purpose_chosen = Signal(Purpose)
     column_selected = Signal(str)
@@ -43,7 +44,7 @@ class RecipePanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._survey: Survey | None = None
+        self._analysis: Analysis | None = None
         self._selected: str | None = None
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Page types")
@@ -83,7 +84,7 @@ class RecipePanel(QWidget):
             (self.source, fill_sources),
             (self.key, fill_keys),
         ):
-            self._menus.append(menu := RequestMenu(fill, opener))
+            self._menus.append(menu := EditMenu(fill, opener))
             opener.setMenu(menu)
         self._lay_out()
 
@@ -118,7 +119,7 @@ class RecipePanel(QWidget):
         self.remove_total = icon_button(
             "remove",
             "Do not check the total",
-            lambda: self.requested.emit(Request(partial(totals.set_total, None))),
+            lambda: self.requested.emit(Edit(partial(totals.set_total, None))),
         )
         total_heading = across(Label("Total", "heading"))
         total_heading.addWidget(self.total_stated, 1)
@@ -163,37 +164,37 @@ class RecipePanel(QWidget):
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 56)
 
     def clear(self) -> None:
-        self._survey = None
+        self._analysis = None
         self._body.hide()
 
-    def show_survey(self, survey: Survey) -> None:
-        self._survey = survey
-        page = survey.scene.page
+    def show_analysis(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        page = analysis.context.page
         self._body.show()
-        self._show_tabs(survey)
-        self.origin.setText(_origin(survey))
-        self.suggestion.show_survey(survey)
-        self._show_extras(survey)
+        self._show_tabs(analysis)
+        self.origin.setText(_origin(analysis))
+        self.suggestion.show_analysis(analysis)
+        self._show_extras(analysis)
         rows = page.rows or page.table
         self._rows_section.setVisible(rows is not None)
         if rows is not None:
             self.rows.show_selector(rows, in_row=False)
-            self.row_count.setText(f"{survey.rows:,} on this page" if survey.extraction else "")
-        self._show_paging(survey)
+            self.row_count.setText(f"{analysis.rows:,} on this page" if analysis.extraction else "")
+        self._show_paging(analysis)
         self._no_columns.setVisible(not page.fields)
-        self._show_cards(survey)
+        self._show_cards(analysis)
 
-    def _show_paging(self, survey: Survey) -> None:
-        page = survey.scene.page
+    def _show_paging(self, analysis: Analysis) -> None:
+        page = analysis.context.page
         self._next_section.setVisible(page.next is not None)
         self.remove_next.setVisible(bool(page.next))
         self.next.setVisible(page.next_selector is not None)
         if page.next_selector is not None:
             self.next.show_selector(page.next_selector, in_row=False)
         if page.next is not None:
-            self.next_target.setText(_next_target(survey))
+            self.next_target.setText(_next_target(analysis))
         self._total_section.setVisible(page.is_list and (page.is_paged or page.total is not None))
-        self.total_stated.setText(_stated(survey))
+        self.total_stated.setText(_stated(analysis))
         self.pick_total.setVisible(page.total is None)
         for part in (self.total, self.remove_total):
             part.setVisible(page.total is not None)
@@ -220,38 +221,42 @@ class RecipePanel(QWidget):
         # The layout needs a moment to make room for a new card.
         QTimer.singleShot(30, self, reveal)
 
-    def _show_extras(self, survey: Survey) -> None:
-        scene = survey.scene
+    def _show_extras(self, analysis: Analysis) -> None:
+        context = analysis.context
         for menu in self._menus:
-            menu.survey = survey
-        self.which_pages.setVisible(not scene.is_followed)
-        self.steps.show_steps(scene.page.steps)
-        self.inputs.show_inputs({} if scene.is_followed else scene.recipe.inputs)
-        self._source_section.setVisible(has_picks(scene.page) and not scene.place.screen.is_data)
-        self.source.setText(f"{kind_of_source(scene).value} ▾")
-        self._key_section.setVisible(has_picks(scene.page) and not scene.is_followed)
-        self.key.setText(as_caption(f"{shortened(', '.join(scene.recipe.key), 30) or 'None'} ▾"))
-        self.suggested_key.setVisible(survey.suggested_key is not None)
-        self.suggested_key.setText(as_caption(f"Use “{shortened(survey.suggested_key or '', 20)}”"))
+            menu.analysis = analysis
+        self.which_pages.setVisible(not context.is_followed)
+        self.steps.show_steps(context.page.steps)
+        self.inputs.show_inputs({} if context.is_followed else context.recipe.inputs)
+        self._source_section.setVisible(
+            has_picks(context.page) and not context.place.screen.is_data
+        )
+        self.source.setText(f"{kind_of_source(context).value} ▾")
+        self._key_section.setVisible(has_picks(context.page) and not context.is_followed)
+        self.key.setText(as_caption(f"{shortened(', '.join(context.recipe.key), 30) or 'None'} ▾"))
+        self.suggested_key.setVisible(analysis.suggested_key is not None)
+        self.suggested_key.setText(
+            as_caption(f"Use “{shortened(analysis.suggested_key or '', 20)}”")
+        )
 
     def _use_suggested_key(self) -> None:
-        if self._survey is not None and self._survey.suggested_key is not None:
+        if self._analysis is not None and self._analysis.suggested_key is not None:
             self.requested.emit(
-                Request(partial(column_edits.set_key, (self._survey.suggested_key,)))
+                Edit(partial(column_edits.set_key, (self._analysis.suggested_key,)))
             )
 
-    def _show_tabs(self, survey: Survey) -> None:
-        names = list(survey.scene.recipe.pages)
+    def _show_tabs(self, analysis: Analysis) -> None:
+        names = list(analysis.context.recipe.pages)
         with QSignalBlocker(self.tabs):
             if names != [self.tabs.tabData(n) for n in range(self.tabs.count())]:
                 while self.tabs.count():
                     self.tabs.removeTab(0)
                 for name in names:
                     self.tabs.setTabData(self.tabs.addTab(as_caption(f"{name} page")), name)
-            self.tabs.setCurrentIndex(names.index(survey.scene.page_name))
+            self.tabs.setCurrentIndex(names.index(analysis.context.page_name))
 
-    def _show_cards(self, survey: Survey) -> None:
-        columns = list(survey.scene.page.fields)
+    def _show_cards(self, analysis: Analysis) -> None:
+        columns = list(analysis.context.page.fields)
         while len(self.cards) > len(columns):
             self.cards[-1].blockSignals(True)
             self.cards[-1].hide()
@@ -265,7 +270,7 @@ class RecipePanel(QWidget):
             self._card_list.addWidget(card)
             self._reveal_selected()
         for card, column in zip(self.cards, columns, strict=True):
-            card.show_column(column, survey)
+            card.show_column(column, analysis)
         self.select(self._selected)
 
     def _toggle(self, purpose: Purpose) -> None:
@@ -273,11 +278,11 @@ class RecipePanel(QWidget):
         self.purpose_chosen.emit(purpose if is_on else Purpose.COLUMN)
 
     def _request_no_next(self) -> None:
-        self.requested.emit(Request(partial(page_edits.first_page_only, None)))
+        self.requested.emit(Edit(partial(page_edits.first_page_only, None)))
 
 
-def _origin(survey: Survey) -> str:
-    recipe, page_name = survey.scene.recipe, survey.scene.page_name
+def _origin(analysis: Analysis) -> str:
+    recipe, page_name = analysis.context.recipe, analysis.context.page_name
     if leading := leading_to(recipe, page_name):
         return f"Opened from the column “{leading[1]}” of the {leading[0]} page"
     if page_name not in recipe.start_pages:
@@ -291,19 +296,19 @@ def _origin(survey: Survey) -> str:
     return f"{reach or 'Starts at'} {first_start(recipe).target.url}{others}"
 
 
-def _stated(survey: Survey) -> str:
-    if survey.scene.page.total is None:
+def _stated(analysis: Analysis) -> str:
+    if analysis.context.page.total is None:
         return "none to check the rows against"
-    return "not on this page" if survey.total is None else f"the site says {survey.total:,}"
+    return "not on this page" if analysis.total is None else f"the site says {analysis.total:,}"
 
 
-def _next_target(survey: Survey) -> str:
-    if survey.scene.page.next is False:
+def _next_target(analysis: Analysis) -> str:
+    if analysis.context.page.next is False:
         return "not wanted: only the first is read"
-    if survey.extraction is None:
+    if analysis.extraction is None:
         return ""
-    if survey.next_page is None:
+    if analysis.next_page is None:
         return "none after this one"
-    return survey.next_page.url or (
-        "by clicking" if survey.scene.page.uses_browser else "leads nowhere"
+    return analysis.next_page.url or (
+        "by clicking" if analysis.context.page.uses_browser else "leads nowhere"
     )

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from rowpick.document.selectors import Notation, Selector, notation_of
 from rowpick.infer.notation import as_css, as_xpath
 from rowpick.wording import shortened
-from rowpick_ui.building.scene import Change, Request, Scene
+from rowpick_ui.building.edits import Change, Edit, EditContext
 from rowpick_ui.look.widgets import (
     Label,
     across,
@@ -68,9 +68,9 @@ class TextEdit(QLineEdit):
 
 
 class SelectorEdit(QWidget):
-    requested = Signal(Request)
+    requested = Signal(Edit)
 
-    def __init__(self, name: str, edit: Callable[[Selector, Scene], Change]) -> None:
+    def __init__(self, name: str, edit: Callable[[Selector, EditContext], Change]) -> None:
         super().__init__()
         self._edit = edit
         self._other_notation: str | None = None
@@ -120,7 +120,7 @@ class SelectorEdit(QWidget):
         QGuiApplication.clipboard().setText(self.text.text())
 
     def _request(self, selector: Selector) -> None:
-        self.requested.emit(Request(partial(self._edit, selector), on_mistake=self.mistake.say))
+        self.requested.emit(Edit(partial(self._edit, selector), on_mistake=self.mistake.say))
 
 
 def _from_text(text: str) -> Selector:

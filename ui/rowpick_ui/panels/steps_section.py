@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 from rowpick.recipe.steps import Step
 from rowpick.wording import shortened
 from rowpick_ui.building import page_edits, step_edits
-from rowpick_ui.building.scene import Change, Command, Request
+from rowpick_ui.building.edits import Change, Edit
+from rowpick_ui.commands import Command
 from rowpick_ui.dialogs.lists import ask_values
 from rowpick_ui.look.widgets import (
     STRETCH,
@@ -25,7 +26,7 @@ from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
 
 
 class StepRow(QFrame):
-    requested = Signal(Request)
+    requested = Signal(Edit)
 
     def __init__(self, position: int) -> None:
         super().__init__()
@@ -60,11 +61,11 @@ class StepRow(QFrame):
             self.selector.show_selector(step.selector, in_row=False)
 
     def _request(self, edit: Callable[..., Change], *arguments: object) -> None:
-        self.requested.emit(Request(partial(edit, *arguments)))
+        self.requested.emit(Edit(partial(edit, *arguments)))
 
 
 class StepsSection(QWidget):
-    requested = Signal(Request)
+    requested = Signal(Edit)
     commanded = Signal(Command)
 
     def __init__(self) -> None:
@@ -90,7 +91,7 @@ class StepsSection(QWidget):
 
 
 class InputsSection(QWidget):
-    requested = Signal(Request)
+    requested = Signal(Edit)
 
     def __init__(self) -> None:
         super().__init__()
@@ -124,7 +125,7 @@ class InputsSection(QWidget):
 
     def _edit(self, name: str) -> None:
         if values := ask_values(self, name, self._inputs[name]):
-            self.requested.emit(Request(partial(page_edits.set_input, name, values)))
+            self.requested.emit(Edit(partial(page_edits.set_input, name, values)))
 
 
 def _verb(step: Step) -> str:

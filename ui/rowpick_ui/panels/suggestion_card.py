@@ -7,19 +7,19 @@ from PySide6.QtWidgets import QFrame
 
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import page_edits
-from rowpick_ui.building.scene import Request
-from rowpick_ui.building.survey import Survey
+from rowpick_ui.building.analysis import Analysis
+from rowpick_ui.building.edits import Edit
 from rowpick_ui.look.widgets import STRETCH, Label, across, button, down
 
 
 class SuggestionCard(QFrame):
-    requested = Signal(Request)
+    requested = Signal(Edit)
     other_wanted = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "suggestion")
-        self._survey: Survey | None = None
+        self._analysis: Analysis | None = None
         self.heading = Label(role="heading", wraps=True)
         self.details = Label(role="muted", wraps=True)
         self.use = button("", self._use, "primary")
@@ -27,14 +27,14 @@ class SuggestionCard(QFrame):
         choices = across(self.use, self.other, STRETCH)
         self.setLayout(down(self.heading, self.details, choices, spacing=8, margin=12))
 
-    def show_survey(self, survey: Survey) -> None:
-        self._survey, page = survey, survey.suggestion
+    def show_analysis(self, analysis: Analysis) -> None:
+        self._analysis, page = analysis, analysis.suggestion
         self.setVisible(page is not None)
-        if page is None or survey.extraction is None:
+        if page is None or analysis.extraction is None:
             return
         kind = "list" if page.table is None else "table"
         if page.is_list:
-            rows = counted(len(survey.extraction.rows), "row")
+            rows = counted(len(analysis.extraction.rows), "row")
             paging = ", with a next page" if page.next else ""
             self.heading.setText(f"Found a {kind} of {rows}{paging}")
         else:
@@ -44,16 +44,16 @@ class SuggestionCard(QFrame):
         self.details.setText(f"Columns: {shortened(', '.join(page.fields), 200)}")
         self.use.setText(f"Use this {kind}" if page.is_list else "Use these values")
         self.other.setText(
-            f"Show another ({survey.suggestion_number + 1} of {len(survey.suggestions)})"
+            f"Show another ({analysis.suggestion_number + 1} of {len(analysis.suggestions)})"
         )
-        self.other.setVisible(len(survey.suggestions) > 1)
+        self.other.setVisible(len(analysis.suggestions) > 1)
 
     def _use(self) -> None:
-        if self._survey is not None and self._survey.suggestion is not None:
-            url = self._survey.scene.place.screen.url
-            accept = partial(page_edits.accept, self._survey.suggestion, url)
-            self.requested.emit(Request(accept, infers=True))
+        if self._analysis is not None and self._analysis.suggestion is not None:
+            url = self._analysis.context.place.screen.url
+            accept = partial(page_edits.accept, self._analysis.suggestion, url)
+            self.requested.emit(Edit(accept, infers=True))
 
     def _ask_for_other(self) -> None:
-        if self._survey is not None:
-            self.other_wanted.emit(self._survey.suggestion_number + 1)
+        if self._analysis is not None:
+            self.other_wanted.emit(self._analysis.suggestion_number + 1)

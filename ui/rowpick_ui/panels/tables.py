@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
 
 from rowpick.store.problems import Problem
 from rowpick.wording import counted
-from rowpick_ui.building.marks import column_number
-from rowpick_ui.building.survey import Survey
+from rowpick_ui.building.analysis import Analysis
+from rowpick_ui.building.highlights import column_number
 from rowpick_ui.look.widgets import ElidedLabel, Label, across, button, down, holding
 from rowpick_ui.panels.receipt_card import ReceiptCard
 from rowpick_ui.panels.results_page import ResultsPage
@@ -68,14 +68,14 @@ class Tables(QWidget):
         self.tabs.currentChanged.connect(self._place_receipt)
         self.problems.activated.connect(self._open_page)
 
-    def show_survey(self, survey: Survey, selected: str | None) -> None:
-        numbers = [column_number(survey, name) for name in survey.preview.columns]
-        self._preview.show_preview(survey.preview, [] if survey.suggestion else numbers)
-        self.tabs.setTabText(PREVIEW, "Preview (suggested)" if survey.suggestion else "Preview")
+    def show_analysis(self, analysis: Analysis, selected: str | None) -> None:
+        numbers = [column_number(analysis, name) for name in analysis.preview.columns]
+        self._preview.show_preview(analysis.preview, [] if analysis.suggestion else numbers)
+        self.tabs.setTabText(PREVIEW, "Preview (suggested)" if analysis.suggestion else "Preview")
         self.preview.reveal(selected)
         self.preview.say_when_empty(
             "There are no rows on this page."
-            if survey.preview.columns and survey.extraction
+            if analysis.preview.columns and analysis.extraction
             else "What you pick appears here, just as a run will read it."
         )
 

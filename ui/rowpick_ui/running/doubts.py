@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from rowpick.recipe.model import PageType
 from rowpick.store.problems import Problem
 from rowpick_ui.building import page_edits
-from rowpick_ui.building.scene import Notice, Request
+from rowpick_ui.building.edits import Edit, Notice
 from rowpick_ui.dialogs.saved_page import ask_about_page
 from rowpick_ui.panels.tables import Tables
 from rowpick_ui.running import stored
@@ -25,7 +25,7 @@ _NO_WAY_ON = Notice(
 
 
 class Doubts(QObject):
-    requested = Signal(Request)
+    requested = Signal(Edit)
 
     def __init__(self, runs: Runs, tables: Tables) -> None:
         super().__init__(runs)
@@ -39,7 +39,7 @@ class Doubts(QObject):
     def read_on(self) -> None:
         def apply(pages: dict[str, PageType]) -> None:
             if paged := {name: page for name, page in pages.items() if page.is_paged}:
-                self.requested.emit(Request(partial(page_edits.read_on, paged)))
+                self.requested.emit(Edit(partial(page_edits.read_on, paged)))
             else:
                 self._runs.noticed.emit(_NO_WAY_ON)
 
@@ -47,7 +47,7 @@ class Doubts(QObject):
 
     def keep_to_first_pages(self) -> None:
         def apply(pages: dict[str, PageType]) -> None:
-            self.requested.emit(Request(partial(page_edits.first_page_only, pages)))
+            self.requested.emit(Edit(partial(page_edits.first_page_only, pages)))
 
         self._runs.ask(stored.unpaged_types, apply)
 

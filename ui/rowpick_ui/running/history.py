@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from rowpick.repair.proposal import Repair
 from rowpick_ui.actions import Actions
-from rowpick_ui.building.scene import Notice, Work
+from rowpick_ui.building.edits import Notice, Work
 from rowpick_ui.dialogs.results import ask_export_wish, confirm_repair
 from rowpick_ui.dialogs.saved_page import show_saved_pages
 from rowpick_ui.editing.editor import Editor

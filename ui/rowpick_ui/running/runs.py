@@ -15,7 +15,7 @@ from rowpick.export.writing import Output
 from rowpick.recipe.file import database_beside
 from rowpick.store.runs import Run
 from rowpick.wording import counted
-from rowpick_ui.building.scene import Notice
+from rowpick_ui.building.edits import Notice
 from rowpick_ui.running.models import ResultsModel
 from rowpick_ui.running.process import RunProcess
 from rowpick_ui.running.stored import ExportWish, Stored, export, read_stored

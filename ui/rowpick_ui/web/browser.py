@@ -15,7 +15,7 @@ from rowpick.crawl.language import accept_language
 from rowpick.crawl.referrers import Referrer
 from rowpick.recipe.placeholders import SECRET_MARK
 from rowpick.target import Target
-from rowpick_ui.building.places import Screen
+from rowpick_ui.building.locating import Screen
 from rowpick_ui.web.cookies import ProfileCookies
 from rowpick_ui.web.glass import Glass
 from rowpick_ui.web.language import speak

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from rowpick_ui.building.marks import Kind, MarkGroup
+from rowpick_ui.building.highlights import HighlightGroup, Kind
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.look.colours import ACCENT, NEUTRAL, column_colour, with_alpha
 from rowpick_ui.web.probe import Frame
@@ -104,7 +104,9 @@ class Glass(QWidget):
                 _outline(painter, box, QPen(ACCENT, 2), with_alpha(ACCENT, 20))
                 self._draw_tag(painter, box, self._hint(self._purpose), ACCENT)
 
-    def _draw_mark(self, painter: QPainter, group: MarkGroup, box: QRectF, earlier: int) -> None:
+    def _draw_mark(
+        self, painter: QPainter, group: HighlightGroup, box: QRectF, earlier: int
+    ) -> None:
         """`earlier` counts the columns whose badges are at this corner already."""
         if group.kind is Kind.ROW:
             _outline(painter, box, QPen(with_alpha(NEUTRAL, 150), 1))

@@ -11,7 +11,7 @@ from PySide6.QtWebEngineCore import QWebEnginePage
 
 from rowpick.browse.driver import read_captures
 from rowpick.document.snapshot import Snapshot, about_frame, updated
-from rowpick_ui.building.marks import MarkGroup, Marks
+from rowpick_ui.building.highlights import HighlightGroup, Highlights
 from rowpick_ui.web.injection import call_script, inject
 from rowpick_ui.web.page import address_of
 
@@ -27,9 +27,9 @@ _SECONDS_PER_SNAPSHOT_CHARACTER = 2e-6
 class Frame:
     """What to draw over the page, in the view's own pixels."""
 
-    boxes: list[tuple[MarkGroup, QRectF]] = field(default_factory=list)
+    boxes: list[tuple[HighlightGroup, QRectF]] = field(default_factory=list)
     hovered: QRectF | None = None
-    hovered_groups: list[MarkGroup] = field(default_factory=list)
+    hovered_groups: list[HighlightGroup] = field(default_factory=list)
     scrollbar: QRectF | None = None
 
 
@@ -48,7 +48,7 @@ class Probe(QObject):
         self.passphrase = ""
         """While there is one, the recorder reports."""
         self.snapshot: Snapshot | None = None
-        self._marks = Marks()
+        self._marks = Highlights()
         self._pointer: QPointF | None = None
         self._places: dict[str, QRectF] = {}
         """Where each frame lies, in the main one's pixels."""
@@ -93,7 +93,7 @@ class Probe(QObject):
         self._ask_for_captures()
         call_script(self._page, "look", [self._known, False], answered)
 
-    def mark(self, marks: Marks) -> None:
+    def mark(self, marks: Highlights) -> None:
         def answered(answers: list[str]) -> None:
             if answers[0] == "done":
                 self._marks, self._last_answers = marks, [""]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from rowpick.document.snapshot import Snapshot, about_frame
-from rowpick_ui.building.recording import Deed
+from rowpick_ui.building.recording import RecordedAction
 from rowpick_ui.web.page import WebPage
 from rowpick_ui.web.probe import Probe
 
@@ -18,7 +18,7 @@ class Recorder(QObject):
     def __init__(self, page: WebPage, probe: Probe) -> None:
         super().__init__(page)
         self._probe = probe
-        self.deeds: list[Deed] = []
+        self.actions: list[RecordedAction] = []
         page.said.connect(self._note)
 
     @property
@@ -26,12 +26,12 @@ class Recorder(QObject):
         return bool(self._probe.passphrase)
 
     def start(self) -> None:
-        self.deeds, self._probe.passphrase = [], secrets.token_hex(16)
+        self.actions, self._probe.passphrase = [], secrets.token_hex(16)
         self._probe.wake()
 
-    def stop(self) -> list[Deed]:
-        deeds, self.deeds, self._probe.passphrase = self.deeds, [], ""
-        return deeds
+    def stop(self) -> list[RecordedAction]:
+        actions, self.actions, self._probe.passphrase = self.actions, [], ""
+        return actions
 
     def _note(self, message: str) -> None:
         if not self.is_on or not message.startswith(self._probe.passphrase):
@@ -42,10 +42,12 @@ class Recorder(QObject):
             known = self._probe.snapshot.parts if self._probe.snapshot and about["path"] else []
             parts = [*(each for each in known if about_frame(each)["id"] != about["id"]), part]
             spot = about["id"], about["position"]
-            self.deeds.append(
-                Deed(said["kind"], Snapshot(parts), spot, said["text"], said["isPassword"])
+            self.actions.append(
+                RecordedAction(
+                    said["kind"], Snapshot(parts), spot, said["text"], said["isPassword"]
+                )
             )
-        elif self.deeds and self.deeds[-1].kind == "type":
+        elif self.actions and self.actions[-1].kind == "type":
             news = {"text": said["text"]} if said["kind"] == "retype" else {"presses_enter": True}
-            self.deeds[-1] = replace(self.deeds[-1], **news)
+            self.actions[-1] = replace(self.actions[-1], **news)
         self.noted.emit()

@@ -23,10 +23,10 @@ from rowpick.recipe.model import PageType, Paging
 from rowpick.sources.choice import paging_of
 from rowpick.sources.data_pages import next_in_data, offered_fields, propose_records
 from rowpick.sources.styling import lacks_style
+from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.extractions import extracted
-from rowpick_ui.building.places import has_picks, sibling_addresses
+from rowpick_ui.building.locating import has_picks, sibling_addresses
 from rowpick_ui.building.preview import Line, Preview, preview_of
-from rowpick_ui.building.scene import Scene
 
 _RECORDS_SHOWN = 200
 # Then scripts have written the page's list.
@@ -55,8 +55,8 @@ class DataTable:
 
 
 @dataclass(frozen=True)
-class Survey:
-    scene: Scene
+class Analysis:
+    context: EditContext
     preview: Preview
     extraction: Extraction | None = None
     """Of the page at hand: by the suggestion that is showing, or else by the recipe."""
@@ -92,30 +92,32 @@ class Survey:
         return self.extraction.next if self.extraction else None
 
 
-def survey(scene: Scene, suggestion_number: int = 0) -> Survey:
+def analyse(context: EditContext, suggestion_number: int = 0) -> Analysis:
     try:
-        return _survey(scene, suggestion_number)
+        return _analyse(context, suggestion_number)
     except RowpickError as error:
-        return Survey(scene, Preview(scene.recipe.columns, []), problem=str(error))
+        return Analysis(context, Preview(context.recipe.columns, []), problem=str(error))
 
 
-def _survey(scene: Scene, suggestion_number: int) -> Survey:
-    document, page = scene.place.document, scene.page
+def _analyse(context: EditContext, suggestion_number: int) -> Analysis:
+    document, page = context.place.document, context.page
     if document is None:
-        return Survey(scene, preview_of(scene))
-    wanted = tuple(sibling_addresses(scene.recipe, scene.place))
-    siblings = (scene.other_pages[url] for url in wanted if url in scene.other_pages)
-    scene = replace(scene, siblings=tuple(siblings))
-    suggestions = _suggestions(scene) if scene.place.is_on_screen and not has_picks(page) else ()
+        return Analysis(context, preview_of(context))
+    wanted = tuple(sibling_addresses(context.recipe, context.place))
+    siblings = (context.other_pages[url] for url in wanted if url in context.other_pages)
+    context = replace(context, siblings=tuple(siblings))
+    suggestions = (
+        _suggestions(context) if context.place.is_on_screen and not has_picks(page) else ()
+    )
     number = suggestion_number % max(len(suggestions), 1)
-    shown = scene.showing(suggestions[number]) if suggestions else scene
-    extractions = [extracted(page, each) for each in (document, *scene.siblings)]
-    is_markup = not scene.reads_data
+    shown = context.showing(suggestions[number]) if suggestions else context
+    extractions = [extracted(page, each) for each in (document, *context.siblings)]
+    is_markup = not context.reads_data
     is_unpaged = page.is_list and page.next is None and not any(step.repeat for step in page.steps)
     values = {name: [row.cells[name].value for row in extractions[0].rows] for name in page.fields}
     stated = stated_total(page.total, document) if page.total else None
-    return Survey(
-        scene,
+    return Analysis(
+        context,
         preview_of(shown),
         extracted(shown.page, shown.document),
         sum(len(extraction.rows) for extraction in extractions),
@@ -125,26 +127,28 @@ def _survey(scene: Scene, suggestion_number: int) -> Survey:
         number,
         _paging_of(document) if is_markup and is_unpaged else None,
         _button_of(document) if is_markup and is_unpaged else None,
-        _page_values(scene) if document.format == "html" else {},
-        data=None if is_markup else _data_table(shown.page, document, scene.names_elsewhere),
-        suggested_key=None if scene.recipe.key or scene.is_followed else suggest_key(page, values),
-        asks_for_login=not has_picks(page) and _asks_for_login(scene),
-        rows_beyond_served=_rows_beyond_served(scene) if is_markup and is_unpaged else 0,
+        _page_values(context) if document.format == "html" else {},
+        data=None if is_markup else _data_table(shown.page, document, context.names_elsewhere),
+        suggested_key=None
+        if context.recipe.key or context.is_followed
+        else suggest_key(page, values),
+        asks_for_login=not has_picks(page) and _asks_for_login(context),
+        rows_beyond_served=_rows_beyond_served(context) if is_markup and is_unpaged else 0,
         total=stated.rows if stated else None,
-        lacks_style=lacks_style(page, document, *scene.siblings),
+        lacks_style=lacks_style(page, document, *context.siblings),
     )
 
 
-def _asks_for_login(scene: Scene) -> bool:
-    live = scene.place.screen.live
-    return is_mainly_a_login_form(scene.document if live is None else live.document)
+def _asks_for_login(context: EditContext) -> bool:
+    live = context.place.screen.live
+    return is_mainly_a_login_form(context.document if live is None else live.document)
 
 
-def _rows_beyond_served(scene: Scene) -> int:
-    live, page = scene.place.screen.live, scene.page
-    if live is None or page.uses_browser or not scene.place.is_on_screen:
+def _rows_beyond_served(context: EditContext) -> int:
+    live, page = context.place.screen.live, context.page
+    if live is None or page.uses_browser or not context.place.is_on_screen:
         return 0
-    shown, served = (len(extracted(page, each).rows) for each in (live.document, scene.document))
+    shown, served = (len(extracted(page, each).rows) for each in (live.document, context.document))
     # A script often adds an advert or two that look like rows.
     return shown - served if shown > served + 2 else 0
 
@@ -184,8 +188,8 @@ def _data_table(page: PageType, document: Document, taken: frozenset[str]) -> Da
     return DataTable(whole, Preview(list(whole.fields), lines))
 
 
-def _suggestions(scene: Scene) -> tuple[PageType, ...]:
-    document, taken, live = scene.document, scene.names_elsewhere, scene.place.screen.live
+def _suggestions(context: EditContext) -> tuple[PageType, ...]:
+    document, taken, live = context.document, context.names_elsewhere, context.place.screen.live
     if document.format != "html":
         return tuple(
             page.changed(next=next_in_data(document)) for page in propose_records(document, taken)
@@ -199,7 +203,7 @@ def _suggestions(scene: Scene) -> tuple[PageType, ...]:
         page.changed(next=_paging_of(document), browser=is_live)
         for page in _lists_of(document, taken)
     ]
-    return (*details, *lists) if scene.is_followed else (*lists, *details)
+    return (*details, *lists) if context.is_followed else (*lists, *details)
 
 
 @lru_cache(maxsize=4)
@@ -207,11 +211,11 @@ def _size(document: Document) -> int:
     return len(visible_text(document.root))
 
 
-def _page_values(scene: Scene) -> dict[str, tuple[Field, str]]:
-    fields = _page_values_of(scene.document, frozenset())
+def _page_values(context: EditContext) -> dict[str, tuple[Field, str]]:
+    fields = _page_values_of(context.document, frozenset())
     return {
         name: (fields[name], as_text(cell.value))
-        for row in extracted(PageType(fields=fields), scene.document).rows
+        for row in extracted(PageType(fields=fields), context.document).rows
         for name, cell in row.cells.items()
     }
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
@@ -13,7 +12,8 @@ from rowpick.infer.draft import Clicks, Draft
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building.frames import Inside, inside_of_rows
-from rowpick_ui.building.places import Place, leading_to
+from rowpick_ui.building.locating import Place, leading_to
+from rowpick_ui.commands import Command
 
 ClicksByColumn: TypeAlias = Mapping[str, tuple[Document, Clicks]]
 
@@ -27,7 +27,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Scene:
+class EditContext:
     recipe: Recipe
     clicks: ClicksByColumn
     place: Place
@@ -85,7 +85,7 @@ class Scene:
         page = self.inside.page_within(self.page)
         return Draft(document, page, clicks, self.is_followed, self.siblings, self.names_elsewhere)
 
-    def showing(self, page: PageType) -> "Scene":
+    def showing(self, page: PageType) -> "EditContext":
         """With another page type in this one's place, which may read the screen another way."""
         recipe = self.recipe.with_page(self.page_name, page)
         return replace(self, recipe=recipe, place=self.place.showing(self.page_name, page))
@@ -111,37 +111,11 @@ class Scene:
         return self.with_recipe(self.recipe.with_page(self.page_name, page), forgetting=forgetting)
 
 
-class Command(Enum):
-    """What guidance can offer besides an edit."""
-
-    UNDO = auto()
-    PICK = auto()
-    RELOAD = auto()
-    SHOW_OWN_PAGE = auto()
-    NEW_RECIPE_HERE = auto()
-    RUN = auto()
-    EXPORT = auto()
-    RETRY = auto()
-    REPAIR = auto()
-    ACCEPT = auto()
-    SHOW_CHANGES = auto()
-    APPLY_TO_SAVED = auto()
-    RECORD = auto()
-    REPLAY = auto()
-    KEEP_LOGIN = auto()
-    LOG_IN = auto()
-    SETTINGS = auto()
-    WHICH_PAGES = auto()
-    LOOK_AT_DOUBT = auto()
-    READ_ON = auto()
-    FIRST_PAGES_ONLY = auto()
-
-
 @dataclass(frozen=True)
-class Request:
+class Edit:
     """An edit that the user asked for."""
 
-    edit: Callable[[Scene], "Change"]
+    edit: Callable[[EditContext], "Change"]
     infers: bool = False
     """Whether it studies the page, which can take too long for the window's own thread."""
     on_mistake: Callable[[str], None] | None = None
@@ -153,7 +127,7 @@ class Request:
 @dataclass(frozen=True)
 class Offer:
     label: str
-    action: Request | Command
+    action: Edit | Command
 
 
 @dataclass(frozen=True)
@@ -177,5 +151,5 @@ class Change:
     """An address to show next."""
 
 
-def no_change(notice: Notice, scene: Scene) -> Change:
-    return Change("", Work(scene.recipe, scene.clicks), notice)
+def no_change(notice: Notice, context: EditContext) -> Change:
+    return Change("", Work(context.recipe, context.clicks), notice)

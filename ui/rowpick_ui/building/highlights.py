@@ -1,0 +1,75 @@
+"""What is lit up on the page."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from rowpick.document.nodes import Node
+from rowpick.document.snapshot import Snapshot, Spot
+from rowpick_ui.building.analysis import Analysis
+from rowpick_ui.building.extractions import extracted
+from rowpick_ui.building.mirror import mirror_of
+from rowpick_ui.building.showing import nodes_showing
+
+
+class Kind(Enum):
+    ROW = auto()
+    SUGGESTED_ROW = auto()
+    COLUMN = auto()
+    NEXT = auto()
+
+
+@dataclass(frozen=True)
+class HighlightGroup:
+    kind: Kind
+    spots: list[Spot]
+    name: str = ""
+    number: int = 0
+    """A column's place in the table, which gives it its colour."""
+    can_exclude: bool = False
+
+
+@dataclass(frozen=True)
+class Highlights:
+    versions: Mapping[str, int] = field(default_factory=dict)
+    """Of the snapshot that the spots count in."""
+    groups: tuple[HighlightGroup, ...] = ()
+
+
+def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
+    context, extraction = analysis.context, analysis.extraction
+    if extraction is None or not context.place.is_on_screen or context.place.screen.is_data:
+        return Highlights()
+    shown = analysis.suggestion or context.page
+    is_live = shown.uses_browser or context.place.screen.served is None
+    if is_live and not context.reads_data:
+        extraction = extracted(shown, snapshot.document)
+
+    def spots(nodes: Iterable[Node | None]) -> list[Spot]:
+        nodes = dict.fromkeys(nodes)
+        if not is_live and not context.reads_data:
+            nodes = map(mirror_of(snapshot, context.document).live, nodes)
+        return [spot for spot in map(snapshot.spot_of, nodes) if spot is not None]
+
+    rows = extraction.rows
+    row_kind = Kind.ROW if analysis.suggestion is None else Kind.SUGGESTED_ROW
+    groups = [HighlightGroup(row_kind, spots(row.node for row in rows))]
+    for name, column in () if analysis.suggestion else context.page.fields.items():
+        cells = [row.cells[name] for row in rows]
+        nodes: Iterable[Node | None] = (cell.node for cell in cells)
+        if context.reads_data:
+            nodes = nodes_showing((cell.value for cell in cells), snapshot.document)
+        can_exclude = context.page.is_list and column.from_ == "row" and not context.reads_data
+        groups.append(
+            HighlightGroup(
+                Kind.COLUMN, spots(nodes), name, column_number(analysis, name), can_exclude
+            )
+        )
+    if extraction.next is not None and context.page.next:
+        groups.append(HighlightGroup(Kind.NEXT, spots([extraction.next.node]), "Next page"))
+    return Highlights(snapshot.versions, tuple(groups))
+
+
+def column_number(analysis: Analysis, name: str) -> int:
+    columns = analysis.context.recipe.columns
+    return list(dict.fromkeys((*columns, *analysis.preview.columns, name))).index(name)
