@@ -3,6 +3,8 @@ from unittest import mock
 
 import pytest
 
+from rowpick.crawl.policies.robots import ROBOTS
+from rowpick.crawl.policies.throttle import THROTTLES
 from tests.support.engine import keep_engine_on_loopback
 from tests.support.site import Site
 
@@ -21,6 +23,13 @@ def _private_home(tmp_path):
     own |= dict.fromkeys(folders, str(tmp_path))
     with mock.patch.dict(os.environ, kept | own, clear=True):
         yield
+
+
+@pytest.fixture(autouse=True)
+def _new_hosts():
+    """Every test's site has the same host, and a process remembers what a host has said."""
+    THROTTLES.clear()
+    ROBOTS.clear()
 
 
 @pytest.fixture(scope="session")

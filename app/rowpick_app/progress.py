@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict
 from typing import TypeAlias
 
-from rowpick.crawl.progress import Progress
+from rowpick.crawl.run.progress import Progress
 from rowpick_app.terminal import say
 
 Report: TypeAlias = Callable[[Progress], None]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rowpick.audit.receipt import receipt_of
 from rowpick.browse.engine import Engine
-from rowpick.crawl.coordinator import Coordinator, Helpers
-from rowpick.crawl.opening import Mode
+from rowpick.crawl.run.coordinator import Coordinator, Resources
+from rowpick.crawl.run.resuming import Mode
 from rowpick.document.formats import parse_document
 from rowpick.document.html import link_sheets
 from rowpick.document.nodes import Json
@@ -98,6 +98,6 @@ def run(
     path = Path(db)
     with database.writing(path) as opened:
         mode = Mode.FRESH if fresh else Mode.RESUME if resume else Mode.USUAL
-        coordinator = Coordinator(opened, path, recipe, mode, Helpers(browser))
+        coordinator = Coordinator(opened, path, recipe, mode, Resources(browser))
         done = coordinator.crawl(threading.Event(), lambda _: None)
         return Result(path, done.id, list(problems_of(opened, done)), receipt_of(opened, done))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from rowpick.addresses import host_of, is_web
 from rowpick.browse.driver import Capture
-from rowpick.crawl.referrers import referrer_while_building
+from rowpick.crawl.http.referrers import referrer_while_building
 from rowpick.document.snapshot import Snapshot
 from rowpick.failures import Failure
 from rowpick.logins import saved_login

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from rowpick.crawl.language import in_language, language_in, system_language
+from rowpick.crawl.http.language import in_language, language_in, system_language
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.document.text import collapse
 from rowpick.errors import WrongInput

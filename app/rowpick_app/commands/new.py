@@ -11,9 +11,9 @@ from rowpick.addresses import host_of, typed_address
 from rowpick.browse.driver import Capture
 from rowpick.browse.engine import Engine
 from rowpick.cookies import Cookie
-from rowpick.crawl.language import in_language, system_language
-from rowpick.crawl.private import is_public_host
-from rowpick.crawl.single import Fetcher, blank_recipe
+from rowpick.crawl.fetcher import Fetcher, blank_recipe
+from rowpick.crawl.http.language import in_language, system_language
+from rowpick.crawl.http.private_addresses import is_public_host
 from rowpick.document.decoding import codec_of
 from rowpick.document.nodes import Attribute, Data, Document, TreeNode, element_of
 from rowpick.document.selectors import check_selector, select

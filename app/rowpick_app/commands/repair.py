@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from rowpick.crawl.single import Fetcher
+from rowpick.crawl.fetcher import Fetcher
 from rowpick.recipe.file import database_beside, load_recipe, read_recipe_text, save_recipe
 from rowpick.repair.proposal import propose_repair
 from rowpick.store import database

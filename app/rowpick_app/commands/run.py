@@ -13,10 +13,10 @@ from sqlite_utils import Database
 from rowpick.addresses import typed_address
 from rowpick.audit.receipt import receipt_of
 from rowpick.browse.engine import Engine
-from rowpick.crawl.coordinator import Coordinator, Helpers
-from rowpick.crawl.cores import Cores
-from rowpick.crawl.executor import Cluster
-from rowpick.crawl.opening import Mode, stale_run, unexported_run
+from rowpick.crawl.executors.processes import ProcessPool
+from rowpick.crawl.executors.threads import Cluster
+from rowpick.crawl.run.coordinator import Coordinator, Resources
+from rowpick.crawl.run.resuming import Mode, stale_run, unexported_run
 from rowpick.errors import WrongInput
 from rowpick.export.writing import Output
 from rowpick.recipe.file import database_beside, load_recipe
@@ -139,7 +139,7 @@ def _crawl(
         )
     with ExitStack() as lent:
         cluster = lent.enter_context(_cluster(call.cluster)) if call.cluster else None
-        helpers = Helpers(browser, lent.enter_context(closing(Cores())), cluster)
+        helpers = Resources(browser, lent.enter_context(closing(ProcessPool())), cluster)
         coordinator = Coordinator(db, call.db_path, recipe, call.mode, helpers)
         set_awaits_export(db, coordinator.run, call.output is not None)
         if coordinator.is_resumed and not call.retry_failed:
@@ -152,7 +152,7 @@ def _crawl(
 
 def _cluster(address: str) -> AbstractContextManager[Cluster]:
     try:
-        from rowpick.crawl.cluster import DaskCluster
+        from rowpick.crawl.executors.cluster import DaskCluster
     except ImportError:
         raise WrongInput('--cluster needs Dask: install Rowpick as "rowpick[cluster]".') from None
     return closing(DaskCluster(address))

@@ -1,22 +1,18 @@
 """What a recipe lets its requests say: headers, a login, secrets, and to whom."""
 
-import re
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 from urllib.parse import quote, urlsplit
 
 from requests.auth import HTTPDigestAuth
-from requests.utils import parse_dict_header
 
 from rowpick import __version__
 from rowpick.addresses import host_of, origin_of
-from rowpick.crawl.language import accept_language
-from rowpick.crawl.messages import CRAWLER_NAME, USER_AGENT, Head
-from rowpick.crawl.secrets import Secrets
-from rowpick.crawl.visits import Visit
+from rowpick.crawl.http.language import accept_language
+from rowpick.crawl.http.messages import CRAWLER_NAME
+from rowpick.crawl.http.redaction import Secrets
 from rowpick.recipe.data import recipe_to_data
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import SECRET, filled
@@ -65,7 +61,10 @@ def _spelt_out(values: Mapping[str, str], recipe: Recipe) -> frozenset[str]:
 
 
 class Access:
-    """Making one raises `WrongInput` where a secret is missing or belongs to other hosts."""
+    """What one recipe may tell which origin.
+
+    Making one raises `WrongInput` where a secret is missing or belongs to other hosts.
+    """
 
     def __init__(self, recipe: Recipe, *, for_steps: bool = True) -> None:
         if not for_steps:
@@ -90,18 +89,9 @@ class Access:
         known = (name for name, hosts in self._secret_hosts.items() if host_of(origin) in hosts)
         return replace(self.secrets, may_be_sent=frozenset(known) - self._proxy_secrets)
 
-    def headers(self, visit: Visit[Any], origin: str) -> dict[str, str]:
-        usual = {
-            "user-agent": USER_AGENT,
-            "accept": visit.accept,
-            "accept-encoding": "gzip",
-            "accept-language": self.accept_language,
-        }
-        if visit.referrer and (came_from := visit.referrer.header_for(visit.target.url)):
-            usual["referer"] = came_from
-        return usual | self.own_headers(visit.target, origin, visit.inputs)
-
-    def own_headers(self, target: Target, origin: str, inputs: Mapping[str, str]) -> dict[str, str]:
+    def own_headers(self, target: Target, inputs: Mapping[str, str]) -> dict[str, str]:
+        """The recipe's headers and its login, which only its own origins get."""
+        origin = origin_of(target.url)
         if origin not in self.origins:
             return {}
         written = self._http.headers.items()
@@ -119,24 +109,21 @@ class Access:
         return headers
 
     def browser_headers(self, inputs: Mapping[str, str], url: str) -> Mapping[str, str]:
-        return self.own_headers(Target(url), origin_of(url), inputs)
+        return self.own_headers(Target(url), inputs)
 
     def credentials(self, inputs: Mapping[str, str]) -> tuple[str, str]:
         auth, values = self._http.auth, self.secrets.values
         assert auth is not None
         return filled(auth.user, inputs, values), filled(auth.password, inputs, values)
 
-    def takes_up_challenge(self, head: Head, inputs: Mapping[str, str]) -> bool:
-        """Whether the server asks for a digest login that the next request can give."""
-        scheme = re.search(r"\bdigest ", head.headers.get("www-authenticate", ""), re.IGNORECASE)
+    def take_up(
+        self, challenge: dict[str, str | None], origin: str, inputs: Mapping[str, str]
+    ) -> bool:
+        """Says whether the recipe has a digest login for the origin, which is then sent there."""
         auth = self._http.auth
-        if head.status != 401 or not scheme or auth is None or auth.type != "digest":
+        if auth is None or auth.type != "digest" or origin not in self.origins:
             return False
-        challenge = parse_dict_header(scheme.string[scheme.end() :])
-        if origin_of(head.url) not in self.origins or not {"realm", "nonce"} <= challenge.keys():
-            return False
-        # requests would answer at once by itself, outside the host's pace.
-        digest = self._digests[origin_of(head.url)] = HTTPDigestAuth(*self.credentials(inputs))
+        digest = self._digests[origin] = HTTPDigestAuth(*self.credentials(inputs))
         digest.init_per_thread_state()
         digest._thread_local.chal = challenge
         return True

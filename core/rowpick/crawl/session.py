@@ -3,16 +3,18 @@
 from pathlib import Path
 
 from rowpick.cookies import read_cookies, write_cookies
-from rowpick.crawl.jar import Jar
+from rowpick.crawl.http.cookie_jar import CookieJar
 from rowpick.files import discard, private_path, remove
 from rowpick.logins import renew_login, saved_login
-from rowpick.store.pages import digest
+from rowpick.store.pages import Page, digest
 from rowpick.store.runs import Run
 
 _MOST_LOGIN_PAGES_IN_A_ROW = 10
 
 
 class Session:
+    """A run's cookies, and what its pages have shown of whether it is logged in."""
+
     def __init__(self, db_path: Path, run: Run, *, is_resumed: bool) -> None:
         self._recipe = run.recipe
         self._path = private_path("sessions", f"{digest(str(db_path.resolve()))}.json")
@@ -23,11 +25,26 @@ class Session:
         by_hand = saved_login(run.recipe)
         login = run.recipe.login
         # A login made by hand since the run stopped is the newer one.
-        self.jar = Jar([*(kept or ()), *(by_hand or ())])
-        self.can_log_in = bool(login and login.steps) and not run.is_offline
-        self.needs_login = self.can_log_in and kept is None
+        self.jar = CookieJar([*(kept or ()), *(by_hand or ())])
+        self._can_log_in = bool(login and login.steps) and not run.is_offline
+        self.needs_login = self._can_log_in and kept is None
         self.logins = 0
+        self.has_fresh_login: set[int] = set()
+        """The pages that are being asked for again, just after logging in."""
+        self.signed_in: set[tuple[str, str]] = set()
+        """The page types, each with a host, whose pages have shown that the run is logged in."""
         self._login_pages_in_a_row = 0
+
+    def can_log_in_for(self, page: Page) -> bool:
+        """A page gets one new login, and a step none, since its tab is gone by then."""
+        is_tried = page.id in self.has_fresh_login or page.reached_by == "step"
+        return self._can_log_in and not is_tried
+
+    def is_guest_view(self, page: Page, is_signed_in: bool | None) -> bool:
+        """Notes what the page shows, and says whether others of its type have shown more."""
+        if is_signed_in and not self._is_offline:
+            self.signed_in.add((page.page_type, page.host))
+        return is_signed_in is False and (page.page_type, page.host) in self.signed_in
 
     @property
     def is_locked_out(self) -> bool:
@@ -37,6 +54,7 @@ class Session:
     def note_page(self, *, is_login_page: bool) -> None:
         is_counted = is_login_page and self._recipe.login is not None
         self._login_pages_in_a_row = self._login_pages_in_a_row + 1 if is_counted else 0
+        self.save()
 
     def save(self) -> None:
         if self.jar.has_changed and not self._is_offline:

@@ -32,6 +32,8 @@ _RECORDS_AT_ONCE = 50
 
 
 class Ledger:
+    """Closes a run's pages and queues what they lead to, in the caller's transaction."""
+
     def __init__(self, db: Database, run: Run, frontier: Frontier) -> None:
         self._db, self._sql = db, db.conn.execute
         self._recipe, self._frontier = run.recipe, frontier
@@ -49,19 +51,16 @@ class Ledger:
 
     def fail(self, page: Page, problem: str, status: int | None, cause: str | None) -> None:
         _log.warning("%s failed: %s", page.target.url, problem)
-        with self._db.atomic():
-            columns = {"problem": problem, "status": status, "cause": cause, "fetched": now()}
-            self._frontier.close(page, "failed", **columns)
+        columns = {"problem": problem, "status": status, "cause": cause, "fetched": now()}
+        self._frontier.close(page, "failed", **columns)
 
     def miss(self, guess: Page) -> None:
         """There is no such page, as was to be expected."""
-        with self._db.atomic():
-            self._frontier.close(guess, "missed")
+        self._frontier.close(guess, "missed")
 
     def pass_over(self, page: Page, **columns: object) -> None:
         """It is done, and has no rows."""
-        with self._db.atomic():
-            self._frontier.close(page, "done", fetched=now(), **columns)
+        self._frontier.close(page, "done", fetched=now(), **columns)
 
     def is_redirected_away(self, page: Page, url: str) -> bool:
         """Closes a linked page whose redirect leads off the site, or to a page of the run."""
@@ -71,13 +70,11 @@ class Ledger:
             self.pass_over(page, problem="A link redirects out of the site.", is_counted=False)
             return True
         if self._bounds.is_unsafe(url):
-            with self._db.atomic():
-                self._frontier.close(page, "unsafe")
+            self._frontier.close(page, "unsafe")
             return True
         if (twin := self._twin(page, url)) is None:
             return False
-        with self._db.atomic():
-            self._merge(page, twin)
+        self._merge(page, twin)
         return True
 
     def complete(
@@ -85,30 +82,29 @@ class Ledger:
     ) -> Page | None:
         """With `has_step`, returns the page for that step, which the caller has to take."""
         page.depth, page.is_guarded = self._frontier.depth_of(page), page.is_guarded or is_public
-        with self._db.atomic():
-            twin = self._twin_already_read(page, harvest)
-            is_repeat = self._chains.is_repeat(page, harvest)
-            if page.reached_by == "guess" and (twin or is_repeat or _lacks_cells(harvest)):
-                self._frontier.close(page, "missed")
-                return None
-            columns = self._evidence(harvest, copy)
-            if twin:
-                self._merge(page, twin)
-                onward = self._chains.past_a_repeat(page) if is_repeat else {}
-                self._frontier.update(page, **columns, **onward)
-                return None
-            self._claim_final_address(page, harvest.url)
-            self._add_records(page, harvest)
-            step = self._chains.add_step(page) if has_step and not is_repeat else None
-            if step is not None:
-                columns["next_page"] = step.id
-            else:
-                columns |= self._chains.add_next(page, harvest, is_repeat=is_repeat)
-            columns |= {"problem": harvest.note, "row_count": len(harvest.records)}
-            columns |= self._add_links(page, harvest)
-            if harvest.extra_columns:
-                columns["extra_columns"] = encode_json(harvest.extra_columns)
-            self._frontier.close(page, "done", **columns)
+        twin = self._twin_already_read(page, harvest)
+        is_repeat = self._chains.is_repeat(page, harvest)
+        if page.reached_by == "guess" and (twin or is_repeat or _lacks_cells(harvest)):
+            self._frontier.close(page, "missed")
+            return None
+        columns = self._evidence(harvest, copy)
+        if twin:
+            self._merge(page, twin)
+            onward = self._chains.past_a_repeat(page) if is_repeat else {}
+            self._frontier.update(page, **columns, **onward)
+            return None
+        self._claim_final_address(page, harvest.url)
+        self._add_records(page, harvest)
+        step = self._chains.add_step(page) if has_step and not is_repeat else None
+        if step is not None:
+            columns["next_page"] = step.id
+        else:
+            columns |= self._chains.add_next(page, harvest, is_repeat=is_repeat)
+        columns |= {"problem": harvest.note, "row_count": len(harvest.records)}
+        columns |= self._add_links(page, harvest)
+        if harvest.extra_columns:
+            columns["extra_columns"] = encode_json(harvest.extra_columns)
+        self._frontier.close(page, "done", **columns)
         _log.debug("%s gave %s", page.target.url, counted(len(harvest.records), "row"))
         return step
 

@@ -9,9 +9,9 @@ import threading
 import pytest
 import trustme
 
-from rowpick.crawl import connections
-from rowpick.crawl.messages import Request
-from rowpick.crawl.tasks import perform
+from rowpick.crawl.http import connections
+from rowpick.crawl.http.messages import Request
+from rowpick.crawl.tasks.perform import perform
 from rowpick.store import database
 from rowpick.store.saved import copy_of
 from rowpick.target import Target

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import pytest
 
-from rowpick.crawl.language import system_language
-from rowpick.crawl.referrers import Referrer
-from rowpick.crawl.single import Fetcher, blank_recipe
+from rowpick.crawl.fetcher import Fetcher, blank_recipe
+from rowpick.crawl.http.language import system_language
+from rowpick.crawl.http.referrers import Referrer
 from rowpick.target import Target
 from tests.support.runner import items
 from tests.support.site import reply
@@ -119,7 +119,7 @@ def test_a_refresh_takes_no_header_or_secret_elsewhere(
 def test_a_public_page_cannot_forward_to_a_private_one(site, other_site, runner, monkeypatch):
     site["/"], other_site["/"] = refresh(f"0;{other_site.url}/"), items("Mug")
     # Only the answer counts as public. The guard on connections still sees loopback.
-    monkeypatch.setattr("rowpick.crawl.http.is_public_address", lambda _: True)
+    monkeypatch.setattr("rowpick.crawl.http.exchange.is_public_address", lambda _: True)
     assert "private address" in runner.run(LIST).said
     assert not other_site.requests
 

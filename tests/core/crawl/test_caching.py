@@ -55,3 +55,11 @@ def test_data_is_asked_for_as_data_and_no_saved_page_stands_for_it(site, runner,
     body = f'[pages.l]\n{format}\nrows = "$[*]"\nfields = {{ n = "$.n" }}'
     assert runner.run(body).complete["n"] == [1]
     assert site.page_requests[1].headers["Accept"].startswith("application/json")
+
+
+def test_an_answer_of_no_change_that_says_that_the_page_varies_is_asked_again(site, runner):
+    site["/"] = reply(items("a"), Last_Modified=DAY)
+    runner.run(LIST)
+    unchanged = reply(status=304, Vary="Cookie")
+    site["/"] = lambda request: unchanged if request.headers["If-Modified-Since"] else items("b")
+    assert runner.run().complete["name"] == ["b"]

@@ -14,9 +14,9 @@ from contextlib import ExitStack, suppress
 import pytest
 import trustme
 
-from rowpick.crawl.http import trusted_certificate
-from rowpick.crawl.messages import Request
-from rowpick.crawl.tasks import perform
+from rowpick.crawl.http.exchange import trusted_certificate
+from rowpick.crawl.http.messages import Request
+from rowpick.crawl.tasks.perform import perform
 from rowpick.target import Target
 from tests.support.recipes import LIST
 from tests.support.runner import items
@@ -44,7 +44,7 @@ def ask(url, proxy=None):
 
 @pytest.mark.parametrize("platform", ["linux", "darwin"])
 def test_a_host_that_never_ends_its_handshake_stalls_no_other(authority, monkeypatch, platform):
-    monkeypatch.setattr("rowpick.crawl.trust.sys", type("System", (), {"platform": platform}))
+    monkeypatch.setattr("rowpick.crawl.http.tls.sys", type("System", (), {"platform": platform}))
     with (
         socket.create_server(("127.0.0.1", 0)) as mute,
         Site(tls=serving_as(authority)) as secure,

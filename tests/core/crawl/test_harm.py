@@ -9,8 +9,8 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from rowpick.crawl import reading
-from rowpick.crawl.secrets import Secrets
+from rowpick.crawl.http.redaction import Secrets
+from rowpick.crawl.tasks import page_checks
 from rowpick.logins import save_login
 from rowpick.recipe.file import load_recipe
 from rowpick.store import database
@@ -273,7 +273,7 @@ def test_a_fault_of_our_own_is_named_and_keeps_its_traceback(site, runner, monke
             raise KeyError("t0ps3cr3t")
 
     monkeypatch.setenv("ROWPICK_SECRET_KEY", "t0ps3cr3t")
-    monkeypatch.setattr(reading, "check_gates", check)
+    monkeypatch.setattr(page_checks, "check_gates", check)
     site["/"], site["/a"] = '<h1>Home</h1><a href="/a"></a>', "<h1>A</h1>"
     with caplog.at_level(logging.ERROR, "rowpick"):
         got = runner.run(WITH_A_KEY + WHOLE_SITE)

@@ -6,10 +6,10 @@ from email.utils import formatdate
 
 import pytest
 
-from rowpick.crawl.coordinator import Coordinator, Helpers
-from rowpick.crawl.opening import Mode
-from rowpick.crawl.pace import Pace
-from rowpick.crawl.robots import Robots
+from rowpick.crawl.policies.robots import Robots
+from rowpick.crawl.policies.throttle import Throttle
+from rowpick.crawl.run.coordinator import Coordinator, Resources
+from rowpick.crawl.run.resuming import Mode
 from rowpick.logins import save_login
 from rowpick.recipe.file import load_recipe
 from rowpick.store import database
@@ -86,24 +86,24 @@ def test_a_long_wait_is_reported_with_its_cause(site, runner):
             stop.set()
 
     with database.writing(runner.db) as db:
-        Coordinator(db, runner.db, load_recipe(runner.path), Mode.FRESH, Helpers()).crawl(
+        Coordinator(db, runner.db, load_recipe(runner.path), Mode.FRESH, Resources()).crawl(
             stop, report
         )
     assert waits[0].endswith("127.0.0.1: the server asked for a pause.")
 
 
-def test_the_pace_slows_with_errors_and_slow_answers_and_recovers_to_the_recipes():
-    pace = Pace(delay=1, concurrency=2, last_start=0)
+def test_the_throttle_slows_with_errors_and_slow_answers_and_recovers_to_the_recipes():
+    throttle = Throttle(last_start=0)
     for _ in range(5):
-        pace.note_answer(0.1)
-    assert pace.next_start == 1
-    for trouble in (pace.note_error, lambda: pace.note_answer(3)):
+        throttle.note_answer(0.1)
+    assert throttle.next_start(1) == 1
+    for trouble in (lambda: throttle.note_error(1), lambda: throttle.note_answer(3)):
         trouble()
         trouble()
-        assert pace.next_start >= 2
+        assert throttle.next_start(1) >= 2
         for _ in range(30):
-            pace.note_answer(0.1)
-        assert pace.next_start == 1
+            throttle.note_answer(0.1)
+        assert throttle.next_start(1) == 1
 
 
 def test_a_host_that_hangs_does_not_hold_up_another(site, other_site, runner):

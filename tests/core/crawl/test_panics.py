@@ -5,8 +5,8 @@ import os
 import distributed
 import pytest
 
-from rowpick.crawl import reading
-from rowpick.crawl.single import Fetcher, blank_recipe
+from rowpick.crawl.fetcher import Fetcher, blank_recipe
+from rowpick.crawl.tasks import pages
 from rowpick.errors import RowpickError
 from rowpick.target import Target
 from tests.support.recipes import LIST
@@ -43,7 +43,7 @@ gates.check_gates = check_gates
 def panicking(site, tmp_path, monkeypatch):
     (tmp_path / "hooks").mkdir()
     (tmp_path / "hooks/sitecustomize.py").write_text(PANICKING)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "hooks"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "hooks"), prepend=os.pathsep)
     site["*"] = lambda request: items(request.path)
 
 
@@ -86,7 +86,7 @@ def test_in_a_single_fetch(site, monkeypatch, kind):
     def panic(*_):
         raise kind
 
-    monkeypatch.setattr(reading, "whole", panic)
+    monkeypatch.setattr(pages, "whole", panic)
     site["/"] = items("Ash")
     with pytest.raises(RowpickError, match=f"failed on this page, with {kind.__name__}"):
         Fetcher(blank_recipe(site.url)).read(Target(f"{site.url}/"))

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from rowpick.crawl.robots_rules import RobotsRules
+from rowpick.crawl.policies.robots_rules import RobotsRules
 from tests.support.recipes import LIST
 from tests.support.runner import items
 from tests.support.site import reply

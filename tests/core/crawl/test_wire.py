@@ -9,10 +9,10 @@ import zlib
 import pytest
 
 from rowpick.cookies import read_cookies, write_cookies
-from rowpick.crawl.jar import Jar
-from rowpick.crawl.messages import Head, Request
-from rowpick.crawl.statuses import retry_after
-from rowpick.crawl.tasks import perform
+from rowpick.crawl.http.cookie_jar import CookieJar
+from rowpick.crawl.http.messages import Head, Request
+from rowpick.crawl.http.statuses import retry_after
+from rowpick.crawl.tasks.perform import perform
 from rowpick.target import Target
 from tests.support.recipes import LIST
 from tests.support.runner import items
@@ -94,11 +94,11 @@ def test_any_cookie_outlasts_being_saved(tmp_path):
         cookie = "=".join(
             "".join(chance.choices(letters, k=3)) for _ in range(chance.randint(1, 3))
         )
-        jar = Jar()
+        jar = CookieJar()
         jar.remember(Head(url, 200, {}, [f"{cookie} ; Path=/"]))
         write_cookies(tmp_path / "saved", jar.cookies)
         assert jar.header_for(url) == cookie
-        assert Jar(read_cookies(tmp_path / "saved")).header_for(url) == cookie
+        assert CookieJar(read_cookies(tmp_path / "saved")).header_for(url) == cookie
 
 
 def test_cookies_pass_to_and_from_the_browser_as_they_came(site, runner):

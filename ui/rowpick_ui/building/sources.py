@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from rowpick.addresses import host_of
-from rowpick.crawl.private import is_public_host
-from rowpick.crawl.single import Fetcher
+from rowpick.crawl.fetcher import Fetcher
+from rowpick.crawl.http.private_addresses import is_public_host
 from rowpick.document.nodes import Attribute, Document, TreeNode
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Row

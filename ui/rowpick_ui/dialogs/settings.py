@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
 
 from rowpick.crawl.access import secret_hosts
-from rowpick.crawl.language import in_language
+from rowpick.crawl.http.language import in_language
 from rowpick.document.json_text import parse_json
 from rowpick.document.selectors import Selector, steps_of
 from rowpick.errors import WrongInput

@@ -1,18 +1,16 @@
 """Pages as the crawler would get them, read with the crawler's manners."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rowpick.addresses import origin_of
 from rowpick.cookies import Cookie
-from rowpick.crawl.access import Access
-from rowpick.crawl.messages import Answer
-from rowpick.crawl.referrers import referrer_while_building
-from rowpick.crawl.sheets import Sheets
-from rowpick.crawl.single import blank_recipe, building_dispatcher, document_visit
-from rowpick.crawl.visits import Visit
+from rowpick.crawl.fetcher import Fetcher, blank_recipe, document_job
+from rowpick.crawl.http.messages import Answer
+from rowpick.crawl.jobs import PageJob
 from rowpick.document.decoding import codec_of
 from rowpick.document.nodes import Document
 from rowpick.errors import RowpickError
@@ -26,6 +24,8 @@ _MILLISECONDS_BETWEEN_CHECKS = 10
 
 
 class Reader(QObject):
+    """Keeps the pages that the window wants at hand, and never makes it wait for one."""
+
     arrived = Signal(str)
     """The address now has an outcome, or a verdict."""
 
@@ -33,12 +33,12 @@ class Reader(QObject):
         super().__init__(parent)
         self._recipe = blank_recipe("http://localhost/")
         self._manner: object = None
-        self._dispatcher = building_dispatcher(self._recipe, Access(self._recipe))
-        self._sheets = Sheets(self._dispatcher)
+        fetcher = Fetcher(self._recipe)
+        self.access, self._dispatcher = fetcher.access, fetcher.dispatcher
+        self._sheets = fetcher.sheets
         self._unstyled: dict[str, tuple[Document, bool]] = {}
         """Those that wait for their style sheets, each with whether it is a public page."""
         self._refusal: Failure | None = None
-        self.access = Access(self._recipe)
         self._outcomes: dict[str, Document | Failure] = {}
         self._verdicts: dict[str, Failure | None] = {}
         self._encodings: dict[str, str | None] = {}
@@ -74,9 +74,9 @@ class Reader(QObject):
             self._under_way.clear()
             self._unstyled.clear()
             try:
-                self.access = Access(recipe, for_steps=False)
-                self._dispatcher = building_dispatcher(recipe, self.access, cookies)
-                self._sheets = Sheets(self._dispatcher)
+                fetcher = Fetcher(recipe, cookies)
+                self.access, self._dispatcher = fetcher.access, fetcher.dispatcher
+                self._sheets = fetcher.sheets
             except RowpickError as error:
                 self._refusal = failure_of(error)
 
@@ -98,14 +98,15 @@ class Reader(QObject):
         return is_outdated
 
     def ask_robots(self, url: str) -> None:
-        def keep(refusal: Failure | None) -> None:
+        def keep(answer: Future[Answer[None]]) -> None:
+            refusal = answer.result().failure
             if refusal is not None and refusal.cause == "barred":
                 self._verdicts[url] = refusal
                 self.arrived.emit(url)
 
         if url not in self._verdicts:
             self._verdicts = {url: None}
-            self._dispatcher.ask_robots(url, keep)
+            self._dispatcher.ask_robots(url).add_done_callback(keep)
             self._timer.start()
 
     def forget(self, url: str) -> None:
@@ -122,27 +123,28 @@ class Reader(QObject):
                 self._keep(url, self._refusal)
             elif url not in self._under_way and (url == self._wanted[0] or not self._under_way):
                 self._under_way.add(url)
-                self._dispatcher.add(self._visit(url))
+                self._dispatcher.submit(self._job(url)).add_done_callback(
+                    partial(self._receive, url)
+                )
         self._dispatcher.work(0)
         for url, (document, is_public) in list(self._unstyled.items()):
             if self._sheets.link(document, is_guarded=is_public):
                 self._keep(url, self._unstyled.pop(url)[0])
-        if not missing and not self._unstyled and self._dispatcher.is_idle:
+        if not missing and not self._unstyled and self._dispatcher.is_idle():
             self._timer.stop()
 
-    def _visit(self, url: str) -> Visit[Document]:
+    def _job(self, url: str) -> PageJob[Document]:
         start = first_start(self._recipe)
         is_start = start.target.url == url
         page = self._recipe.pages[start.page_type] if is_start else PageType()
         self._read_in[url] = self._encodings.get(url, page.encoding)
         page = page.changed(encoding=self._read_in[url])
-        visit = document_visit(
-            start.target if is_start else Target(url), page, partial(self._receive, url)
-        )
-        visit.inputs, visit.referrer = start.inputs, referrer_while_building(self._recipe, url)
-        return visit
+        job = document_job(self._recipe, start.target if is_start else Target(url), page)
+        job.inputs = start.inputs
+        return job
 
-    def _receive(self, url: str, answer: Answer[Document]) -> None:
+    def _receive(self, url: str, arrived: Future[Answer[Document]]) -> None:
+        answer = arrived.result()
         if isinstance(answer.outcome, Failure):
             self._keep(url, answer.outcome)
         else:

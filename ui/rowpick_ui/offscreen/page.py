@@ -18,8 +18,8 @@ from PySide6.QtWebEngineCore import (
 
 from rowpick.addresses import is_web
 from rowpick.browse.engine import Rules, Traffic
-from rowpick.crawl.heads import combined
-from rowpick.crawl.open_files import browser_may_keep_connections
+from rowpick.crawl.http.open_files import browser_may_keep_connections
+from rowpick.crawl.http.response_headers import combined
 from rowpick.failures import Failure
 from rowpick.target import Target
 from rowpick_ui.offscreen.refreshes import RefreshHold

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
 
-from rowpick.crawl.progress import Progress
+from rowpick.crawl.run.progress import Progress
 
 _MILLISECONDS_TO_STOP = 3000
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from rowpick.crawl.progress import Progress
+from rowpick.crawl.run.progress import Progress
 from rowpick.errors import RowpickError
 from rowpick.export.writing import Output
 from rowpick.recipe.file import database_beside

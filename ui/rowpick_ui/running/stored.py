@@ -11,7 +11,7 @@ from sqlite_utils import Database
 
 from rowpick.audit.finishing import approve_pages
 from rowpick.audit.receipt import receipt_of
-from rowpick.crawl.single import Fetcher
+from rowpick.crawl.fetcher import Fetcher
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run

@@ -11,8 +11,8 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from rowpick.addresses import is_web
-from rowpick.crawl.language import accept_language
-from rowpick.crawl.referrers import Referrer
+from rowpick.crawl.http.language import accept_language
+from rowpick.crawl.http.referrers import Referrer
 from rowpick.recipe.placeholders import SECRET_MARK
 from rowpick.target import Target
 from rowpick_ui.building.locating import Screen

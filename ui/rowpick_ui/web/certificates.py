@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Qt, QUrl, Signal
 from PySide6.QtWebEngineCore import QWebEngineCertificateError, QWebEnginePage
 
 from rowpick.addresses import origin_of
-from rowpick.crawl.executor import Threads
-from rowpick.crawl.http import trusted_certificate
+from rowpick.crawl.executors.threads import Threads
+from rowpick.crawl.http.exchange import trusted_certificate
 from rowpick.errors import RowpickError
 
 _Type = QWebEngineCertificateError.Type

@@ -2,7 +2,7 @@
 
 from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineScript
 
-from rowpick.crawl.language import ANY_LANGUAGE
+from rowpick.crawl.http.language import ANY_LANGUAGE
 
 _NAME = "rowpick-language"
 # The engine formats numbers and dates in the system's locale, whatever language it asks for.

@@ -16,7 +16,7 @@ from PySide6.QtWebEngineCore import (
 )
 
 from rowpick.addresses import is_web, resolve, without_anchor
-from rowpick.crawl.referrers import Referrer, ReferrerOnItsWay
+from rowpick.crawl.http.referrers import Referrer, ReferrerOnItsWay
 from rowpick.target import Target
 from rowpick_ui.web.certificates import CertificateCheck
 from rowpick_ui.web.headers import OwnHeaders

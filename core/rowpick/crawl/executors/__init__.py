@@ -1,0 +1,1 @@
+"""Where tasks run: on threads, in other processes, or on other machines."""

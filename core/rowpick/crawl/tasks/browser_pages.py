@@ -1,0 +1,224 @@
+"""The tasks that read pages in the browser, under the same manners as any other request."""
+
+import threading
+from collections.abc import Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Protocol
+
+from rowpick.addresses import host_of, origin_of
+from rowpick.browse.actions import Actor
+from rowpick.browse.driver import Capture, Driver
+from rowpick.browse.engine import Engine, Rules
+from rowpick.browse.placeholders import with_placeholders
+from rowpick.browse.sights import Sight
+from rowpick.browse.tour import Tour
+from rowpick.crawl.access import Access
+from rowpick.crawl.http.messages import Answer, Request
+from rowpick.crawl.http.private_addresses import REFUSAL, is_public_host
+from rowpick.crawl.http.referrers import ReferrerOnItsWay, with_policy
+from rowpick.crawl.tasks.browser_login import log_in, pages_that_show
+from rowpick.crawl.tasks.browser_refreshes import RefreshWatch
+from rowpick.crawl.tasks.browser_tabs import OpenTab
+from rowpick.crawl.tasks.pages import PageReader, PageResult
+from rowpick.document.snapshot import SNAPSHOT_TYPE, Snapshot
+from rowpick.errors import RowpickError
+from rowpick.extract.gates import check_not_at_login
+from rowpick.extract.make import Make
+from rowpick.failures import Failure, PageFailedError
+from rowpick.recipe.part import Part
+from rowpick.recipe.steps import Login
+from rowpick.store.saved import Copy, pack
+from rowpick.target import Target
+
+_SECONDS_FOR_ROBOTS = 15
+
+
+class Manners(Protocol):
+    """What a page that makes requests of its own has to ask the dispatcher, from any thread."""
+
+    def ask_robots(self, url: str) -> Future[Answer[None]]: ...
+
+    def delay_at(self, url: str) -> float: ...
+
+
+class BrowserTasks:
+    """Opens a tab for each task, and remembers what the run has learnt of the site's scripts."""
+
+    def __init__(self, engine: Engine, access: Access, manners: Manners) -> None:
+        self._engine, self._access, self._manners = engine, access, manners
+        self._closed = threading.Event()
+        self._is_public = lru_cache(maxsize=1024)(is_public_host)
+        self._dismissals: set[str] = set()
+        self._endless: set[str] = set()
+        self._incurable: set[str] = set()
+
+    def read(self, reader: PageReader, request: Request) -> Answer[PageResult]:
+        page, inputs = reader.page, reader.context.inputs
+        opened = self._open(request, inputs, in_frames=_has_chains(page))
+        tour = Tour(
+            Actor(opened.driver, inputs, self._dismissals), page, reader.context, self._endless
+        )
+        return _Stops(opened, tour, reader, self._incurable)(request)
+
+    def log_in(self, login: Login, request: Request, start: Target) -> Answer[None]:
+        opened = self._open(request, {}, in_frames=True, is_login=True)
+        others = pages_that_show(login, start, self._access.origins)
+        work = partial(log_in, login, opened.driver, others, self._waits_its_turn)
+        return opened.finished(opened.answer(work))
+
+    def survey(self, request: Request) -> Answer[tuple[Snapshot, list[Capture]]]:
+        """The page once it has come to rest, with the data that it asked for."""
+        opened = self._open(request, {}, in_frames=True)
+
+        def work() -> tuple[Snapshot, list[Capture]]:
+            opened.driver.steady(lambda snapshot: len(snapshot.body) // 200)
+            return opened.driver.snapshot, opened.driver.captures()
+
+        return opened.finished(opened.answer(work))
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _open(
+        self,
+        request: Request,
+        inputs: Mapping[str, str],
+        *,
+        in_frames: bool,
+        is_login: bool = False,
+    ) -> OpenTab:
+        is_public = self._is_public(host_of(request.target.url))
+        rules = Rules(
+            partial(self._refusal, is_guarded=request.is_guarded or is_public),
+            partial(self._access.browser_headers, inputs),
+            partial(self._credentials, inputs),
+            self._access.accept_language,
+            ReferrerOnItsWay(request.referrer),
+            holds_refreshes=not is_login,
+        )
+        # A tab that shows another route of the same page would keep that route's content.
+        has_route = "#" in request.target.url
+        tab = self._engine.open_tab(rules, request.cookies, request.proxy, is_unused=has_route)
+        driver = Driver(tab, request.timeout, in_frames=in_frames)
+        watch = RefreshWatch(tab, driver, request, hands_back=rules.holds_refreshes)
+        return OpenTab(self._engine, tab, driver, watch, request, is_public=is_public)
+
+    def _refusal(self, url: str, obeys_robots: bool, *, is_guarded: bool) -> Failure | None:
+        if is_guarded and not self._is_public(host_of(url)):
+            return REFUSAL
+        if not obeys_robots:
+            return None
+        verdict = self._manners.ask_robots(url)
+        for _ in range(10 * _SECONDS_FOR_ROBOTS):
+            with suppress(TimeoutError):
+                return verdict.result(0.1).failure
+            if self._closed.is_set():
+                break
+        return Failure(f"The robots.txt of {host_of(url)} did not come.", cause="passing")
+
+    def _waits_its_turn(self, url: str) -> bool:
+        """False where the run has ended meanwhile."""
+        return not self._closed.wait(self._manners.delay_at(url))
+
+    def _credentials(self, inputs: Mapping[str, str], url: str) -> tuple[str, str] | None:
+        is_own = origin_of(url) in self._access.origins and self._access.has_auth
+        return self._access.credentials(inputs) if is_own else None
+
+
+class _Stops:
+    """A page's `Continuation`: each call reads on to where the next request would be made."""
+
+    def __init__(
+        self, opened: OpenTab, tour: Tour, reader: PageReader, incurable: set[str]
+    ) -> None:
+        """`incurable` are the kinds of request that trying a page again has not helped with."""
+        self._opened, self._tour, self._reader = opened, tour, reading
+        self._incurable = incurable
+        self._is_last_try = True
+        self._stops = iter(tour)
+        self._goes_on = False
+        self._barred = 0
+
+    def __call__(self, request: Request) -> Answer[PageResult]:
+        self._is_last_try = request.is_last_try
+        answer = self._opened.answer(self._next)
+        if self._goes_on and not isinstance(answer.outcome, Failure):
+            return replace(answer, continuation=self)
+        return self._opened.finished(answer)
+
+    def close(self) -> None:
+        self._opened.tab.close()
+
+    def _next(self) -> PageResult:
+        reader, request = self._reader, self._opened.request
+        try:
+            sight, role, self._goes_on = next(self._stops)
+        except RowpickError as error:
+            # A step finds nothing on a login page, and that page is the cause to name.
+            if not isinstance(error, PageFailedError):
+                self._opened.refreshes.leave_empty_page()
+                self._check_gates(
+                    self._tour.sights.look(self._opened.driver.snapshot), is_stuck=True
+                )
+            raise
+        snapshot, secrets = sight.snapshot, request.secrets
+        if sight.is_empty:
+            self._opened.refreshes.leave_empty_page()
+        self._check_gates(sight)
+        found = self._tour.sights.take(sight, role)
+        reader.checks.check_signed_in(found)
+        if found.make is not None and not sight.is_empty:
+            found = replace(found, make=self._with_placeholders(found.make, sight))
+        barred = self._opened.tab.traffic.barred[self._barred :]
+        self._barred += len(barred)
+        if role != "interim" and (sight.is_empty or not (found.records or found.links)):
+            self._check_nothing_is_missing(barred, is_whole_page=sight.is_empty)
+        digest, packed = pack(snapshot.body_with(secrets.hide) if secrets.values else snapshot.body)
+        found = secrets.hide_in_harvest(found, reader.page.fields)
+        kind = with_policy(f"{SNAPSHOT_TYPE}; role={role}", self._opened.refreshes.policy(snapshot))
+        return PageResult(found, Copy(found.url, snapshot.document.fetched, kind, digest, packed))
+
+    def _check_gates(self, sight: Sight, *, is_stuck: bool = False) -> None:
+        reader, request = self._reader, self._opened.request
+        document, asked = sight.snapshot.document, request.secrets.revealed_in(request.target).url
+        # After a refresh, the request names only where that has led.
+        if (first := reader.context.target) and first.url != request.target.url:
+            asked = first.url
+        checks = reader.checks
+        if is_stuck:
+            check_not_at_login(document, asked, checks.login)
+            checks = replace(checks, login=None)
+        checks.check_not_blocked(document, asked, sight.extraction)
+
+    def _with_placeholders(self, make: Make, sight: Sight) -> Make:
+        driver = self._opened.driver
+        if not (failed := driver.unanswered()):
+            return make
+        make = with_placeholders(make, sight.extraction, failed, driver.replies)
+        curable = [e for e in failed if e.is_servers_fault and e.pattern not in self._incurable]
+        if make.placeholders and curable and not self._is_last_try:
+            problem = f"The page's request for {curable[0].url} failed."
+            raise PageFailedError(Failure(problem, cause="passing"))
+        if make.placeholders:
+            self._incurable.update(each.pattern for each in curable)
+        return make
+
+    def _check_nothing_is_missing(self, barred: list[str], *, is_whole_page: bool) -> None:
+        if barred:
+            problem = f"No rows came, and robots.txt bars the page's request for {barred[0]}"
+            raise PageFailedError(Failure(problem, cause="barred"))
+        if is_whole_page and (faults := self._opened.driver.faults):
+            problem = f"No rows came, and the page's request for {faults[0]} failed."
+            raise PageFailedError(Failure(problem, cause="passing"))
+
+
+def _has_chains(data: object) -> bool:
+    """Only a chain of selectors can lead into a frame."""
+    if isinstance(data, Part | dict):
+        return any(map(_has_chains, dict(data).values()))
+    if isinstance(data, tuple | list):
+        return (len(data) > 1 and isinstance(data[0], str)) or any(map(_has_chains, data))
+    return False

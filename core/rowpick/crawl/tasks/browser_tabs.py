@@ -1,0 +1,67 @@
+"""A tab that keeps the same manners as any other request, and whose work ends in an answer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from rowpick.browse.driver import Driver
+from rowpick.browse.engine import Engine, Tab
+from rowpick.browse.tour import StatusError
+from rowpick.crawl.http.messages import Answer, Head, Request
+from rowpick.crawl.http.statuses import status_failure
+from rowpick.crawl.tasks.browser_refreshes import RefreshWatch
+from rowpick.errors import RowpickError
+from rowpick.failures import Failure, failure_of
+
+_T = TypeVar("_T")
+
+
+class OpenTab:
+    """A tab with its page, whose work ends in an answer whatever the page does."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        tab: Tab,
+        driver: Driver,
+        refreshes: RefreshWatch,
+        request: Request,
+        *,
+        is_public: bool,
+    ) -> None:
+        self._engine, self.tab, self.driver = engine, tab, driver
+        self.request, self._is_public = request, is_public
+        self.refreshes, self._has_loaded = refreshes, False
+
+    def answer(self, work: Callable[[], _T | Failure]) -> Answer[_T]:
+        asked = self.tab.traffic.requests if self._has_loaded else -1
+        outcome: _T | Failure
+        try:
+            if not self._has_loaded:
+                self._has_loaded = True
+                self.driver.load(self.request.secrets.revealed_in(self.request.target))
+            outcome = work()
+        except StatusError:
+            outcome = status_failure(self._head(), self.driver.snapshot.body[:100_000])
+        except RowpickError as error:
+            outcome = self._explained(failure_of(error))
+        except BaseException:
+            self.tab.close(is_broken=True)
+            raise
+        cookies, has_asked = self._engine.changed_cookies(), self.tab.traffic.requests != asked
+        return Answer(outcome, self._head(), cookies=cookies, has_asked=has_asked)
+
+    def finished(self, answer: Answer[_T]) -> Answer[_T]:
+        self.tab.close(is_broken=isinstance(answer.outcome, Failure))
+        return answer
+
+    def _head(self) -> Head:
+        retry = {k: v for k, v in self.tab.traffic.headers.items() if k in ("retry-after", "date")}
+        return Head(self.request.target.url, self.driver.status, retry, is_public=self._is_public)
+
+    def _explained(self, failure: Failure) -> Failure:
+        if failure.status is not None and failure.status >= 400:
+            return status_failure(replace(self._head(), status=failure.status))
+        if self.driver.status >= 400:
+            return status_failure(self._head())
+        return replace(failure, message=self.request.secrets.hide(failure.message))
