@@ -1,4 +1,4 @@
-"""Chooses how each page of the frontier is got: by a request, in the browser, or from an earlier run."""
+"""How each page of the frontier is got: by a request, in the browser, or from an earlier run."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

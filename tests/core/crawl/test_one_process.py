@@ -45,7 +45,7 @@ def test_they_share_the_hosts_slots_too(site, runner):
     site["*"] = alone
     runner.write(LIST, concurrency=1)
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(fetch, [runner] * 4, "/a /b /c /d".split()))
+        list(threads.map(fetch, [runner] * 4, ["/a", "/b", "/c", "/d"]))
     assert overlaps == [False] * 4
 
 

@@ -135,7 +135,7 @@ class _Stops:
         self, opened: OpenTab, tour: Tour, reader: PageReader, incurable: set[str]
     ) -> None:
         """`incurable` are the kinds of request that trying a page again has not helped with."""
-        self._opened, self._tour, self._reader = opened, tour, reading
+        self._opened, self._tour, self._reader = opened, tour, reader
         self._incurable = incurable
         self._is_last_try = True
         self._stops = iter(tour)
