@@ -10,7 +10,7 @@ from pathlib import Path
 from rowpick.document.css import css_to_xpath
 from rowpick.document.formats import parse_document
 from rowpick.document.selectors import Notation, notation_of
-from rowpick.infer.proposals import propose_lists
+from rowpick.infer import propose_lists
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe, Start
 from rowpick.recipe.settings import CrawlSettings

@@ -4,8 +4,7 @@ import time
 
 from rowpick.document.selectors import select
 from rowpick.extract.page import extract
-from rowpick.infer.draft import Draft
-from rowpick.infer.proposals import propose_lists
+from rowpick.infer import Draft, propose_lists
 from rowpick.recipe.model import PageType
 from tests.benchmarks.measuring import Figure
 from tests.benchmarks.shops import shop

@@ -5,10 +5,10 @@ import pytest
 
 from rowpick import api
 from rowpick.document.selectors import select
+from rowpick.document.tree import text_of
 from rowpick.errors import WrongInput
 from rowpick.importing.files import import_file
 from rowpick.importing.jquery import from_jquery
-from rowpick.infer.tree import text_of
 from tests.support.pages import page_of
 from tests.support.runner import items
 

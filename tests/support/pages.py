@@ -3,7 +3,7 @@
 from rowpick.document.formats import parse_document
 from rowpick.document.selectors import select
 from rowpick.extract.page import extract
-from rowpick.infer.draft import infer_page
+from rowpick.infer import infer_page
 
 TREES = ["Ash", "Birch", "Cedar", "Elm", "Hazel", "Larch"]
 

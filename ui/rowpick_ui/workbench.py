@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from rowpick.crawl.http.language import in_language, language_in, system_language
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.document.text import collapse
+from rowpick.document.tree import has_own_text, shown_elements, text_of
 from rowpick.errors import WrongInput
-from rowpick.infer.tree import has_own_text, shown_elements, text_of
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building import page_edits
 from rowpick_ui.building.analysis import Analysis

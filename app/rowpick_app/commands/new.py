@@ -25,10 +25,7 @@ from rowpick.extract.page import extract
 from rowpick.extract.refining import as_text
 from rowpick.extract.totals import stated_total
 from rowpick.files import check_writable
-from rowpick.infer.declared import propose_details
-from rowpick.infer.draft import infer_page
-from rowpick.infer.proposals import propose_lists
-from rowpick.infer.types import with_suggested_types
+from rowpick.infer import infer_page, propose_details, propose_lists, with_suggested_types
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start
 from rowpick.sources.choice import Seen, Source, SourceKind, cheapest_source, in_browser, paging_of

@@ -46,7 +46,7 @@ class LastPage(NamedTuple):
 def way_on(db: Database, run: Run, last: LastPage) -> str | None:
     """What shows it, such as "a link to …". It is looked for in the page's saved copy."""
     # It is slow to import, and a run of single pages does not need it.
-    from rowpick.infer.onward import Onward
+    from rowpick.infer import UnreadPages
 
     def is_read(url: str) -> bool:
         key = page_key(url)
@@ -68,7 +68,7 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
             from rowpick.sources.data_pages import says_it_goes_on  # Slow to import.
 
             return None if has_tried else says_it_goes_on(document, is_read)
-        onward = Onward(document, page, is_read)
+        onward = UnreadPages(document, page, is_read)
         after = last.end.url if last.fruitless else None
         if (last.before or after) and (url := onward.higher_number(last.before, after)):
             return f"a later page, {url}"
@@ -81,6 +81,6 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
         if not has_tried and last.before and not onward.has_page_numbers():
             # A page that has lost its pager says nothing, but the one before it may.
             earlier = saved_document(db, last.shown.parent or 0, page) or document
-            if url := Onward(earlier, page, is_read).higher_number(None, last.shown.url):
+            if url := UnreadPages(earlier, page, is_read).higher_number(None, last.shown.url):
                 return f"a later page, {url}"
     return None

@@ -146,3 +146,9 @@ def _advice(css: str, error: Exception) -> str:
     if place := re.search(r"<\w+ '(.+)' at \d+>", str(error)):
         return f'"{place[1]}" is out of place'
     return str(error).rstrip(".")
+
+
+def css_string(text: str) -> str:
+    """The text as a quoted string inside a selector."""
+    escaped = re.sub(r"['\\]", r"\\\g<0>", text)
+    return "'" + re.sub(r"[\n\r\f]", lambda found: f"\\{ord(found[0]):x} ", escaped) + "'"

@@ -105,3 +105,12 @@ def _as_node(item: Any) -> Node:
 
 def _invalid(expression: str, error: Exception) -> WrongInput:
     return WrongInput(f'"{expression}" is not valid XPath: {str(error).lower()}.')
+
+
+def xpath_string(text: str) -> str:
+    """XPath 1.0 has no escapes, so a text with both kinds of quote is built from pieces."""
+    if "'" not in text:
+        return f"'{text}'"
+    if '"' not in text:
+        return f'"{text}"'
+    return "concat(" + ", ".join(map(xpath_string, filter(None, re.split("(')", text)))) + ")"

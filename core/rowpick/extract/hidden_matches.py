@@ -13,9 +13,9 @@ from rowpick.document.nodes import Attribute, Data, Document, Element, Node, Tex
 from rowpick.document.selectors import steps_of
 from rowpick.document.styles.hiding import Hiding
 from rowpick.document.text import BLOCKS, is_hidden, visible_text
+from rowpick.document.tree import is_label
 from rowpick.recipe.fields import Field
 
-_LONGEST_LABEL = 60
 _TEXTS = (Element, TextNode)
 
 
@@ -81,13 +81,6 @@ def is_only_a_closed_panel(node: Node | None) -> bool:
     """For a match without visible text: whether it wraps what the reader can open."""
     inner = node.iterdescendants("*") if isinstance(node, Element) else iter(())
     return any(is_hidden(each) and not is_label(each) for each in inner)
-
-
-def is_label(hider: Element) -> bool:
-    """And not a panel."""
-    is_marked = hider.get("role") in ("tabpanel", "dialog", "region")
-    has_blocks = any(each.tag in BLOCKS for each in hider.iterdescendants("*"))
-    return not is_marked and not has_blocks and len(visible_text(hider)) <= _LONGEST_LABEL
 
 
 def _content(node: Node, field: Field) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from rowpick.document.selectors import Selector
+from rowpick.document.xpath import xpath_string
 from rowpick.errors import WrongInput
 from rowpick.importing.conditions import condition_as_xpath
-from rowpick.infer.quoting import xpath_string
 from rowpick.plugins import value_function
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Cleanup, Field

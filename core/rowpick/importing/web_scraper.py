@@ -11,12 +11,12 @@ import pydantic
 from rowpick.document.nodes import Json
 from rowpick.document.selectors import Selector, steps_of
 from rowpick.document.text import collapse
+from rowpick.document.xpath import xpath_string
 from rowpick.errors import WrongInput
 from rowpick.importing.groups import WITH_COLUMNS, WRAPPERS, Lists, Spine, begins
 from rowpick.importing.jquery import counts_matches, enters_frames, from_jquery
 from rowpick.importing.sitemap_login import login_of
 from rowpick.importing.sitemap_parts import SitemapSelector, read_sitemap
-from rowpick.infer.quoting import xpath_string
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import LinkRule, PageType, Recipe, Start

@@ -5,28 +5,34 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
+from rowpick.document.nodes import Attribute, Document, Element, TextNode, TreeNode, element_of
+from rowpick.document.tree import (
+    Content,
+    content_of,
+    holder,
+    is_shown,
+    lineage,
+    text_of,
+    tree_nodes,
+)
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Row, extract
 from rowpick.extract.takes.script_links import own_address
 from rowpick.extract.values import value_of
-from rowpick.infer.details import rank_on_page
-from rowpick.infer.forms import is_one_form
-from rowpick.infer.layout import FIRST_OF_SRCSET, Clicks, Layout
-from rowpick.infer.likeness import likeness, portrait
-from rowpick.infer.names import name_for, tidied
-from rowpick.infer.pages import list_for, row_like, row_selectors
-from rowpick.infer.peers import Peers, peers_of
-from rowpick.infer.rows import RowSelector
-from rowpick.infer.subjects import subject_of
-from rowpick.infer.survey import survey_of
-from rowpick.infer.takes import is_scripted, link_to_follow, source_of
-from rowpick.infer.tree import content_of, holder, inner_of, lineage, outer_of, text_of, tree_nodes
+from rowpick.infer.fields.from_clicks import FIRST_OF_SRCSET, Clicks, Layout
+from rowpick.infer.fields.names import name_for, tidied
+from rowpick.infer.fields.value_options import is_scripted, link_to_follow, source_of
+from rowpick.infer.lists.forms import is_one_form
+from rowpick.infer.lists.from_clicks import list_for, row_like, row_selectors
+from rowpick.infer.lists.row_groups import RowGroup, group_of
+from rowpick.infer.lists.row_selectors import RowSelector
+from rowpick.infer.page.click_targets import subject_of
+from rowpick.infer.page.index import index_of
+from rowpick.infer.page.similarity import fingerprint, likeness
+from rowpick.infer.selectors.single_values import rank_on_page
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field, Taken
 from rowpick.recipe.model import PageType
-
-__all__ = ["Clicks", "Draft", "infer_page"]
 
 _SAME_COLUMN = 0.68
 """How like a column's cells a click must be, to be taken for one that the column missed."""
@@ -123,7 +129,7 @@ class Draft:
 
     def step_out(self, column: str) -> Self:
         old = self._found_clicks(column)
-        parents = tuple(dict.fromkeys(map(outer_of, old.included)))
+        parents = tuple(dict.fromkeys(map(_outer_of, old.included)))
         rows = self._layout.rows if column in self._row_columns else []
         if any(content_of(each) in rows for each in old.included):
             raise RowpickError(f'"{column}" already takes the whole row.')
@@ -134,7 +140,7 @@ class Draft:
         old = self._found_clicks(column)
         if old.stepped_from:
             return self._moved(column, Clicks(old.stepped_from[-1], (), old.stepped_from[:-1]))
-        return self._moved(column, Clicks((inner_of(old.included[0]),)))
+        return self._moved(column, Clicks((_inner_of(old.included[0]),)))
 
     def set_every_row(self, column: str, every: bool) -> Self:
         if every == (column in self._row_columns):
@@ -342,12 +348,12 @@ class Draft:
             return holder(node, rows)
         return self._layout.row_of(node)
 
-    def _peers(self, column: str) -> Peers:
+    def _peers(self, column: str) -> RowGroup:
         rows = (self._layout.row_of(node) for node in self._clicks(column).included)
         seed = next((row for row in rows if row is not None), None)
         if seed is None and not self._layout.rows:
             raise RowpickError("The rows match nothing on this page.")
-        return peers_of(survey_of(self.document), self._layout.rows[0] if seed is None else seed)
+        return group_of(index_of(self.document), self._layout.rows[0] if seed is None else seed)
 
     def _row_selectors(self, column: str, *dropped: Element) -> list[RowSelector]:
         peers = self._peers(column)
@@ -418,4 +424,26 @@ class Draft:
             return 0
         if row not in lineage(node) or model_row not in lineage(models[0]):
             return 0
-        return likeness(portrait(models[0], model_row), portrait(node, row))
+        return likeness(fingerprint(models[0], model_row), fingerprint(node, row))
+
+
+def _outer_of(node: TreeNode) -> Element:
+    parent = node.parent if isinstance(node, TextNode) else element_of(node).getparent()
+    if parent is None or parent.tag == "html":
+        raise RowpickError("That is already the whole page.")
+    return parent
+
+
+def _inner_of(node: TreeNode) -> Content:
+    """The first part of an element that shows something."""
+    if isinstance(element := content_of(node), Element):
+        children = [child for child in element if is_shown(child)]
+        parts: list[Content] = [TextNode(element, is_tail=False)] if children else []
+        for child in children:
+            parts += (child, TextNode(child, is_tail=True))
+        for part in parts:
+            if text_of(part) or (
+                isinstance(part, Element) and next(part.iter("img"), None) is not None
+            ):
+                return part
+    raise RowpickError("There is nothing smaller inside that.")

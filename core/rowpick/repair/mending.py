@@ -1,35 +1,29 @@
 """New selectors for one page type, from a page as it was and one as it is."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from rowpick.document.nodes import Data, Document, Element, Node, TreeNode
+from rowpick.document.nodes import Data, Document
 from rowpick.document.selectors import Selector, steps_of
-from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
 from rowpick.extract.paging import read_next
 from rowpick.extract.refining import as_text
 from rowpick.extract.totals import stated_total
-from rowpick.extract.values import value_of
-from rowpick.infer.cousins import with_cousins
-from rowpick.infer.layout import Clicks, Layout
-from rowpick.infer.pages import list_page
-from rowpick.infer.paging import find_next, find_next_button
-from rowpick.infer.peers import peers_of
-from rowpick.infer.rows import rank_rows
-from rowpick.infer.survey import survey_of
-from rowpick.infer.totals import find_total
-from rowpick.infer.tree import tree_nodes
+from rowpick.infer import (
+    find_next,
+    find_next_button,
+    find_total,
+    relearn_field,
+    relearn_rows,
+    same_items,
+    similar_items,
+)
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging
-from rowpick.repair.examples import Examples, same_items
-from rowpick.repair.lookalikes import lookalikes
 from rowpick.store.profiles import kind_of_value
 from rowpick.wording import counted
 
-_CORRECTIONS = 6
 _SAMPLES = 3
 
 
@@ -53,12 +47,12 @@ def mend_page(
     if is_data or {old.format, new.format} != {"html"}:
         unsure = Mend(name, "rows", _written(page.rows), None)
         return page, [] if _is_alike(page, old, new) else [unsure]
-    examples, guesses = same_items(page, old, new), cache(partial(lookalikes, page, old, new))
+    examples, guesses = same_items(page, old, new), cache(partial(similar_items, page, old, new))
     if page.is_list and len(examples.rows) < min(2, len(old_rows)):
         if _is_alike(page, old, new):
             return _with_next(name, page, old, new, [])
         examples = guesses()
-    mended = _with_rows(page, examples, new) if page.is_list else page
+    mended = relearn_rows(page, examples, new) if page.is_list else page
     if mended is None:
         return _with_next(
             name, page, old, new, [Mend(name, "rows", _written(page.rows or page.table), None)]
@@ -84,7 +78,7 @@ def mend_page(
         has_examples = any(node is not None for node in known.values())
         if not has_examples and _is_alike(mended, old, new, column, page):
             continue
-        after = _field(
+        after = relearn_field(
             mended, before, known if has_examples else guesses().cells.get(column, {}), new
         )
         if after != before:
@@ -100,78 +94,6 @@ def mend_page(
                 )
             )
     return _with_next(name, mended, old, new, mends)
-
-
-def _with_rows(page: PageType, examples: Examples, new: Document) -> PageType | None:
-    def is_right(rows: Sequence[Element]) -> bool:
-        return set(examples.rows) <= set(rows) and examples.strangers.isdisjoint(rows)
-
-    if not examples.rows:
-        return None
-    if is_right(Layout(new, page).rows):
-        return page
-    peers = with_cousins(peers_of(survey_of(new), examples.rows[0]))
-    unwanted: set[Element] = set()
-    for _ in range(_CORRECTIONS):
-        ranked = rank_rows(peers, examples.rows, unwanted)
-        if not ranked:
-            return None
-        if right := next((each for each in ranked if is_right(each.rows)), None):
-            found = list_page(new, right) if page.table else PageType(rows=right.css)
-            if page.table and not found.table and page.takes_every_column:
-                return None
-            return page.changed(rows=found.rows, table=found.table)
-        unwanted |= examples.strangers.intersection(ranked[0].rows)
-    return None
-
-
-def _field(
-    page: PageType, old: Field, known: Mapping[Element | None, TreeNode | None], new: Document
-) -> Field | None:
-    """Clicks on what a selector gets wrong, as a user would, until one gets all the examples."""
-    layout = Layout(new, page)
-
-    def mistakes(field: Field) -> list[tuple[TreeNode | None, Node | None]]:
-        if field.column is not None and page.table is None:
-            return [(node, None) for node in known.values() if node is not None]
-        rows = extract(page.changed(fields={"": field}, next=None, every_column=False), new).rows
-        on_page = not page.is_list or field.from_ == "page"
-        cells = {None if on_page else row.node: row.cells[""] for row in rows}
-        return [
-            (node, cells[row].node)
-            for row, node in known.items()
-            if row in cells
-            and (cells[row].value or None)
-            != (None if node is None else value_of(node, field, new) or None)
-            and not (field.is_list and cells[row].node == node)
-        ]
-
-    included = tuple(node for node in known.values() if node is not None)[:1]
-    # A field that takes no text would agree with any example that has nothing of its kind.
-    if not included or (
-        old.take and all(value_of(n, old, new) is None for n in known.values() if n is not None)
-    ):
-        return None
-    if not mistakes(old):
-        return old
-    clicks = Clicks(included)
-    with suppress(RowpickError):
-        for _ in range(_CORRECTIONS):
-            field = layout.field(clicks, old, on_page=old.from_ == "page")
-            others = (
-                ()
-                if old.from_ == "page" or not page.is_list
-                else layout.row_selectors(clicks, field.column)
-            )
-            for each in (field, *(field.changed(select=s, first_of=()) for s in others[:25])):
-                if not mistakes(each):
-                    return each
-            wanted, found = mistakes(field)[0]
-            if wanted is not None:
-                clicks = Clicks((*clicks.included, wanted), clicks.excluded)
-            else:
-                clicks = Clicks(clicks.included, (*clicks.excluded, *tree_nodes([found])))
-    return None
 
 
 def _with_next(

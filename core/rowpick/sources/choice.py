@@ -17,7 +17,7 @@ from rowpick.document.selectors import Selector, steps_of
 from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
 from rowpick.extract.paging import read_next
-from rowpick.infer.paging import find_more_button, find_next, find_next_button
+from rowpick.infer import find_more_button, find_next, find_next_button
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging, Start
 from rowpick.recipe.steps import Step

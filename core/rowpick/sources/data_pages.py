@@ -11,7 +11,7 @@ from rowpick.document.selectors import Selector, select
 from rowpick.extract.paging import read_next
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import read_cell
-from rowpick.infer.names import tidied
+from rowpick.infer import tidied
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging

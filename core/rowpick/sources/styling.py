@@ -10,7 +10,7 @@ from rowpick.document.nodes import Data, Document, Element, element_of
 from rowpick.document.selectors import Selector, select
 from rowpick.document.styles.effects import Way
 from rowpick.document.styles.hiding import SheetStyles
-from rowpick.infer.tree import spread
+from rowpick.document.tree import spread
 from rowpick.recipe.model import PageType
 
 if TYPE_CHECKING:

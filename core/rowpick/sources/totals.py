@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rowpick.document.nodes import Data, Document, Json
 from rowpick.document.selectors import Notation, Selector, notation_of, select, steps_of
-from rowpick.infer.totals import find_total
+from rowpick.infer import find_total
 from rowpick.recipe.model import PageType
 from rowpick.sources.records import jsonpath, lists_in
 from rowpick.sources.replaying import beside_records

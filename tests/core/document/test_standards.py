@@ -15,7 +15,7 @@ from rowpick.errors import RowpickError
 from rowpick.extract.links import read_links, sitemap_links
 from rowpick.extract.page import extract
 from rowpick.extract.values import read_cell
-from rowpick.infer.declared import propose_details
+from rowpick.infer import propose_details
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import LinkRule, PageType
 from rowpick.sources.data_pages import propose_records

@@ -5,7 +5,7 @@ import pytest
 from rowpick.document.styles.sheets import css_of, is_for_desktops, parse_sheet
 from rowpick.document.text import visible_text
 from rowpick.extract.page import extract
-from rowpick.infer.proposals import propose_lists
+from rowpick.infer import propose_lists
 from rowpick.recipe.model import PageType
 from tests.support.pages import page_of
 

@@ -9,7 +9,7 @@ from babel.numbers import format_currency
 from rowpick.extract.dates.moments import read_date
 from rowpick.extract.flaws import UnconvertedError
 from rowpick.extract.numbers.amounts import read_number
-from rowpick.infer.types import suggest_type
+from rowpick.infer import suggest_type
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from tests.support.pages import page_of, table_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rowpick.infer.types import suggest_type
+from rowpick.infer import suggest_type
 from rowpick.recipe.fields import Field
 from tests.support.examples import by_locale
 from tests.support.pages import page_of

@@ -1,8 +1,7 @@
 """A drawing without a name, and a button that is the same in every row, still give a value."""
 
 from rowpick.extract.page import extract
-from rowpick.infer.draft import infer_page
-from rowpick.infer.proposals import propose_lists
+from rowpick.infer import infer_page, propose_lists
 from tests.support.pages import page_of
 
 PAID = {"Alder": True, "Birch": False, "Cedar": True, "Elder": False, "Hazel": True}

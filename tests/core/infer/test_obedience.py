@@ -6,11 +6,10 @@ import pytest
 
 from rowpick.document.nodes import Element
 from rowpick.document.selectors import select
+from rowpick.document.tree import lineage, text_of
 from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
-from rowpick.infer.draft import Draft
-from rowpick.infer.notation import as_css, as_xpath
-from rowpick.infer.tree import lineage, text_of
+from rowpick.infer import Draft, as_css, as_xpath
 from rowpick.recipe.model import PageType
 from tests.support.pages import page_of
 

@@ -1,7 +1,7 @@
 import pytest
 
 from rowpick.extract.page import read_next
-from rowpick.infer.paging import find_next
+from rowpick.infer import find_next
 from tests.support.pages import page_of
 
 LAST = 3

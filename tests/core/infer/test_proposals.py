@@ -3,9 +3,7 @@ import json
 import pytest
 
 from rowpick.document.selectors import select
-from rowpick.infer.declared import propose_details
-from rowpick.infer.draft import Draft
-from rowpick.infer.proposals import propose_lists
+from rowpick.infer import Draft, propose_details, propose_lists
 from rowpick.recipe.model import PageType
 from tests.support.pages import TREES, each, page_of, table_of
 

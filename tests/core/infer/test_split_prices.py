@@ -3,9 +3,7 @@
 import pytest
 
 from rowpick.extract.page import extract
-from rowpick.infer.draft import infer_page
-from rowpick.infer.proposals import propose_lists
-from rowpick.infer.types import with_suggested_types
+from rowpick.infer import infer_page, propose_lists, with_suggested_types
 from tests.support.pages import page_of
 
 PRICES = {

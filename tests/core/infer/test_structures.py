@@ -3,7 +3,7 @@
 import pytest
 
 from rowpick.document.selectors import select
-from rowpick.infer.draft import Draft
+from rowpick.infer import Draft
 from rowpick.recipe.model import PageType
 from tests.support.pages import TREES, clicked, each, page_of, table_of
 

@@ -4,9 +4,7 @@ import pytest
 
 from rowpick.document.selectors import select
 from rowpick.extract.page import extract
-from rowpick.infer.draft import Draft
-from rowpick.infer.proposals import propose_lists
-from rowpick.infer.takes import takes_for
+from rowpick.infer import Draft, propose_lists, value_options
 from rowpick.recipe.model import PageType
 from rowpick.repair.mending import mend_page
 from tests.support.pages import TREES, clicked, page_of, table_of
@@ -471,7 +469,7 @@ def test_a_column_changes_between_a_flags_name_and_its_picture():
     document = cards(KINDS["flag's alt"][0])
     flag = select("//img", document)[0]
     draft, name = Draft(document, PageType()).add_column(flag)
-    offered = {each.label: each for each in takes_for(flag, document)}
+    offered = {each.label: each for each in value_options(flag, document)}
     for label, first in (("Image", f"{SITE}/f/de.png"), ("Icon’s name", "Germany")):
         draft = draft.set_take(name, offered[label].attr, offered[label].take)
         assert table_of(draft.page, document)[name][0] == offered[label].sample == first

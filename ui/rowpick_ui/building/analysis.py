@@ -13,11 +13,16 @@ from rowpick.extract.page import Extraction, NextPage
 from rowpick.extract.refining import as_text
 from rowpick.extract.totals import stated_total
 from rowpick.extract.values import read_cell
-from rowpick.infer.declared import propose_details
-from rowpick.infer.paging import find_more_button, find_next_button
-from rowpick.infer.proposals import propose_lists
-from rowpick.infer.takes import Take, takes_for
-from rowpick.infer.types import suggest_key, suggest_type
+from rowpick.infer import (
+    ValueOption,
+    find_more_button,
+    find_next_button,
+    propose_details,
+    propose_lists,
+    suggest_key,
+    suggest_type,
+    value_options,
+)
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging
 from rowpick.sources.choice import paging_of
@@ -40,7 +45,7 @@ _page_values_of = lru_cache(maxsize=4)(propose_details)
 @dataclass(frozen=True)
 class ColumnFacts:
     filled: int
-    takes: list[Take]
+    takes: list[ValueOption]
     flawed: int = 0
     suggested: Field | None = None
     """With the type that its values look like."""
@@ -164,7 +169,7 @@ def _facts(
     node = node if document.format == "html" else None
     return ColumnFacts(
         len(cells) if column.info else sum(cell.is_filled for cell in cells),
-        [] if node is None or isinstance(node, Data) else takes_for(node, document),
+        [] if node is None or isinstance(node, Data) else value_options(node, document),
         sum(bool(cell.flaws) for cell in cells),
         _suggested(name, column, tuple(as_text(cell.value) for cell in cells[:100]), document),
     )

@@ -8,14 +8,11 @@ from rowpick.document.nodes import Data, Element, TreeNode
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.document.tables import read_table
+from rowpick.document.tree import lineage, text_of
 from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
 from rowpick.extract.totals import total_at
-from rowpick.infer.buttons import is_more_button
-from rowpick.infer.draft import Draft
-from rowpick.infer.paging import is_next_link
-from rowpick.infer.readings import shows_the_same
-from rowpick.infer.tree import lineage, text_of
+from rowpick.infer import Draft, is_more_button, is_next_link, shows_the_same
 from rowpick.recipe.model import PageType
 from rowpick.sources.matching import match_columns
 from rowpick.sources.records import Records

@@ -5,7 +5,7 @@ from typing import Literal, cast
 
 from rowpick.document.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
-from rowpick.infer.types import typed
+from rowpick.infer import typed
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field, Taken
 from rowpick.sources.data_pages import next_in_data

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from rowpick.document.nodes import Document
 from rowpick.document.selectors import Notation, notation_of, steps_of
 from rowpick.errors import RowpickError
-from rowpick.infer.draft import Clicks, Draft
+from rowpick.infer import Clicks, Draft
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building.frames import Inside, inside_of_rows

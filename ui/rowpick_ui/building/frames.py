@@ -8,7 +8,7 @@ from rowpick.document.nodes import Document, Element
 from rowpick.document.selectors import Selector, select, steps_of
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.errors import RowpickError
-from rowpick.infer.details import only_selector
+from rowpick.infer import only_selector
 from rowpick.recipe.model import PageType
 
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from rowpick.document.nodes import Attribute, Data, Document, Element, Node, TreeNode
 from rowpick.document.snapshot import Snapshot
+from rowpick.document.tree import Content, content_of
 from rowpick.document.twins import Twins
-from rowpick.infer.tree import Content, content_of
 
 
 class Mirror:

@@ -11,11 +11,15 @@ from rowpick.document.nodes import Data, Element, Node, TreeNode, element_of, te
 from rowpick.errors import RowpickError
 from rowpick.extract.page import link_target
 from rowpick.extract.takes.script_links import own_address
-from rowpick.infer.buttons import is_more_button
-from rowpick.infer.draft import Draft
-from rowpick.infer.paging import is_next_link, next_from_click, selector_for_control
-from rowpick.infer.subjects import subject_of
-from rowpick.infer.takes import takes_for
+from rowpick.infer import (
+    Draft,
+    is_more_button,
+    is_next_link,
+    next_from_click,
+    selector_for_control,
+    subject_of,
+    value_options,
+)
 from rowpick.recipe.edits import follow_column, free_name, remove_column, rename_column
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
@@ -214,7 +218,7 @@ def _looks_the_same(node: TreeNode) -> set[Node]:
 
 
 def _link_offers(node: TreeNode, context: EditContext, *added: Field) -> list[Offer]:
-    takes = takes_for(node, context.document)
+    takes = value_options(node, context.document)
     link = next((each for each in takes if each.attr == "href" or each.take == "link"), None)
     if link is None:
         return []

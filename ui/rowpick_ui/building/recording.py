@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rowpick.browse.actions import is_dismissal
+from rowpick.document.css import css_string
 from rowpick.document.nodes import Document, element_of
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.document.tree import text_of, tree_nodes
+from rowpick.document.xpath import xpath_string
 from rowpick.extract.unsafe_links import LOGS_OUT
-from rowpick.infer.names import tidied
-from rowpick.infer.paging import selector_for_control
-from rowpick.infer.quoting import css_string, xpath_string
-from rowpick.infer.tree import text_of, tree_nodes
+from rowpick.infer import selector_for_control, tidied
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import password_name

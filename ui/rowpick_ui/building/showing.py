@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import islice
 
 from rowpick.document.nodes import Document, Element, Json
+from rowpick.document.tree import has_own_text, lineage, shown_elements, text_of
 from rowpick.extract.flaws import UnconvertedError
 from rowpick.extract.numbers.amounts import read_number
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import attribute_value
-from rowpick.infer.survey import kind
-from rowpick.infer.tree import has_own_text, lineage, shown_elements, text_of
+from rowpick.infer import stable_classes
 
 
 def nodes_showing(values: Iterable[Json], live: Document) -> list[Element]:
@@ -44,4 +44,4 @@ def _readings(live: Document) -> list[tuple[str, Element]]:
 def _make(element: Element) -> object:
     cell = next((each for each in islice(lineage(element), 3) if each.tag == "td"), None)
     column = None if cell is None else len(list(cell.itersiblings(preceding=True)))
-    return column, tuple((each.tag, kind(each)) for each in islice(lineage(element), 2))
+    return column, tuple((each.tag, stable_classes(each)) for each in islice(lineage(element), 2))

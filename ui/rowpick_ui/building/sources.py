@@ -9,12 +9,11 @@ from rowpick.addresses import host_of
 from rowpick.crawl.fetcher import Fetcher
 from rowpick.crawl.http.private_addresses import is_public_host
 from rowpick.document.nodes import Attribute, Document, TreeNode
+from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Row
 from rowpick.extract.values import attribute_value
-from rowpick.infer.draft import infer_page
-from rowpick.infer.layout import Clicks, Layout
-from rowpick.infer.tree import tree_nodes
+from rowpick.infer import Clicks, Layout, infer_page
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick.recipe.starts import count_starts, first_start

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.selectors import Selector, check_selector
+from rowpick.document.tree import content_of
 from rowpick.errors import RowpickError
 from rowpick.extract.page import row_nodes
 from rowpick.extract.totals import stated_total, total_at
-from rowpick.infer.details import rank_on_page
-from rowpick.infer.tree import content_of
+from rowpick.infer import rank_on_page
 from rowpick.recipe.model import PageType
 from rowpick.sources.totals import with_total
 from rowpick.wording import counted

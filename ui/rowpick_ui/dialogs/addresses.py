@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from rowpick.addresses import origin_of, typed_address
 from rowpick.errors import WrongInput
-from rowpick.infer.names import tidied
+from rowpick.infer import tidied
 from rowpick.recipe.edits import free_name
 from rowpick.target import Target
 from rowpick.wording import shortened

@@ -14,7 +14,7 @@ from rowpick.crawl.http.language import in_language
 from rowpick.document.json_text import parse_json
 from rowpick.document.selectors import Selector, steps_of
 from rowpick.errors import WrongInput
-from rowpick.infer.names import tidied
+from rowpick.infer import tidied
 from rowpick.recipe.model import BY_LINK_HEADER, Paging, Recipe, Start
 from rowpick.recipe.placeholders import SECRET, password_name, proxy_password_name
 from rowpick.recipe.settings import Auth

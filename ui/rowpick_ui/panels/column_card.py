@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QWidget
 
 from rowpick.document.selectors import Selector
-from rowpick.infer.takes import TAKE_LABELS
+from rowpick.infer import TAKE_LABELS
 from rowpick.recipe.fields import Field, Taken
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits

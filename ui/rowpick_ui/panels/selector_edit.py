@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from rowpick.document.selectors import Notation, Selector, notation_of
-from rowpick.infer.notation import as_css, as_xpath
+from rowpick.infer import as_css, as_xpath
 from rowpick.wording import shortened
 from rowpick_ui.building.edits import Change, Edit, EditContext
 from rowpick_ui.look.widgets import (

@@ -9,9 +9,9 @@ from pathlib import Path
 from lxml import etree
 
 from rowpick.document.nodes import Data, Document, Json, Node, element_of
+from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Row, extract
-from rowpick.infer.tree import tree_nodes
 from rowpick.recipe.model import PageType
 from rowpick.store import database
 from rowpick.store.documents import saved_document

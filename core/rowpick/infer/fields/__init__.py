@@ -1,0 +1,1 @@
+"""A column's selector, name and type, from clicks or with none."""

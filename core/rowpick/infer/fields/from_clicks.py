@@ -1,0 +1,192 @@
+"""A page type's rows as they lie in one document, and the field that a click makes there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeGuard
+
+from rowpick.document.nodes import Attribute, Document, Element, TreeNode
+from rowpick.document.selectors import Selector, select
+from rowpick.document.tables import TableRow, read_table
+from rowpick.document.tree import content_of, lineage, spread, text_of, tree_nodes
+from rowpick.errors import RowpickError
+from rowpick.extract.refining import as_text
+from rowpick.extract.takes.pictures import picture_attribute
+from rowpick.extract.values import Cell, read_cell
+from rowpick.infer.fields.cell_selectors import CellPick, first_match, rank_in_rows
+from rowpick.infer.fields.readings import with_reading
+from rowpick.infer.lists.beside_rows import row_of
+from rowpick.infer.page.index import index_of
+from rowpick.infer.selectors.single_values import choose_on_page
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType
+
+_ROWS_COMPARED = 60
+_BLANK = Field(select=".")
+FIRST_OF_SRCSET = r"^[^\s]*[^\s,]"
+
+
+@dataclass(frozen=True)
+class Clicks:
+    included: tuple[TreeNode, ...] = ()
+    excluded: tuple[TreeNode, ...] = ()
+    stepped_from: tuple[tuple[TreeNode, ...], ...] = ()
+    """What was included before each step out to a parent, so that stepping in can retrace it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    document: Document
+    page: PageType
+    siblings: Sequence[Document] = ()
+
+    @cached_property
+    def rows(self) -> list[Element]:
+        if self.page.rows is None:
+            return list(self._table_rows)
+        return [row for row in select(self.page.rows, self.document) if isinstance(row, Element)]
+
+    @cached_property
+    def _table_rows(self) -> dict[Element, TableRow]:
+        tables = select(self.page.table, self.document) if self.page.table else []
+        read = (read_table(table) for table in tables if isinstance(table, Element))
+        return {row.element: row for table in read for row in table.rows}
+
+    @property
+    def headers(self) -> list[str]:
+        return list(dict.fromkeys(name for row in self._table_rows.values() for name in row.cells))
+
+    def row_of(self, node: TreeNode) -> Element | None:
+        return row_of(index_of(self.document), self.rows, content_of(node)) if self.rows else None
+
+    def header_over(self, node: TreeNode) -> str | None:
+        """The header of the table's cell that holds the node."""
+        line = list(lineage(node))
+        row = next((self._table_rows[each] for each in line if each in self._table_rows), None)
+        cells = row.cells.items() if row else ()
+        return next((header for header, cell in cells if cell in line), None)
+
+    def field(self, clicks: Clicks, old: Field | None = None, *, on_page: bool = False) -> Field:
+        """The field for these clicks, with every key of `old` that is not about where it is."""
+        node = clicks.included[0]
+        blank = (old or _BLANK).changed(select=None, first_of=(), column=None, from_="row")
+        if isinstance(node, Attribute):
+            blank = blank.changed(attr=node.name)
+        if on_page or self.row_of(node) is None:
+            selectors = choose_on_page(self.document, content_of(node), self.siblings)
+            field = blank.changed(from_="page" if self.page.is_list else "row")
+        else:
+            field = blank.changed(column=self._column(clicks))
+            selectors = self._covering(clicks, field.column)
+        if not selectors:
+            raise RowpickError("Rowpick cannot describe that part of the page; try one near it.")
+        if len(selectors) > 1:
+            field = field.changed(first_of=tuple(selectors))
+        elif field.column is None or selectors != ["."]:
+            field = field.changed(select=selectors[0])
+        if old is None:
+            return self.reading(_without_permalink(field, node), node)
+        return self._with_picture(field, node) if _is_image(node) and not field.take else field
+
+    def reading(self, field: Field, node: TreeNode) -> Field:
+        """The field with the keys that make it give what a person sees at the node."""
+        if field.attr is not None:
+            return field
+        read = with_reading(field, node, self._matches(field))
+        if _is_image(node) and read.take not in ("name", "rating"):
+            return self._with_picture(field, node)
+        return read
+
+    def values(self, field: Field, rows: Sequence[Element]) -> list[str]:
+        """What a column that starts in the row gives in these rows, as a table shows it."""
+        starts = self.starts(field.column)
+        cells = (
+            read_cell(field, starts[r], self.document) if r in starts else Cell() for r in rows
+        )
+        return [as_text(cell.value) for cell in cells]
+
+    def _matches(self, field: Field) -> list[TreeNode]:
+        if not self.page.is_list or field.from_ == "page":
+            return []
+        starts = spread(list(self.starts(field.column).values()), _ROWS_COMPARED)
+        return tree_nodes(read_cell(field, start, self.document).node for start in starts)
+
+    def row_selectors(self, clicks: Clicks, column: str | None) -> list[str]:
+        """From the row, or from its cell under the header `column`."""
+        starts = self.starts(column)
+        included, excluded = (
+            [
+                CellPick(starts[row], content_of(node))
+                for node in nodes
+                if (row := self.row_of(node)) in starts
+            ]
+            for nodes in (clicks.included, clicks.excluded)
+        )
+        return rank_in_rows(index_of(self.document), list(starts.values()), included, excluded)
+
+    def starts(self, column: str | None) -> dict[Element, Element]:
+        """Where a field starts in each row: at the row, or at its cell under this header."""
+        if column is None:
+            return {row: row for row in self.rows}
+        rows = self._table_rows.items()
+        return {element: row.cells[column] for element, row in rows if column in row.cells}
+
+    def _column(self, clicks: Clicks) -> str | None:
+        headers = {self.header_over(node) for node in clicks.included}
+        return headers.pop() if len(headers) == 1 else None
+
+    def _covering(self, clicks: Clicks, column: str | None) -> list[str]:
+        """One selector for all the clicks or, where they are too unlike, one for each kind."""
+        if ranked := self.row_selectors(clicks, column):
+            return ranked[:1]
+        starts = self.starts(column)
+        rows = {content_of(node): self.row_of(node) for node in clicks.included}
+        wanted = {node: starts[row] for node, row in rows.items() if row in starts}
+
+        def misses(selectors: list[str]) -> int:
+            field = Field.model_construct(first_of=tuple(selectors))
+            cells = {n: read_cell(field, start, self.document) for n, start in wanted.items()}
+            return sum(cell.node != node for node, cell in cells.items())
+
+        chosen: list[str] = []
+        for node in wanted:
+            ranked = self.row_selectors(Clicks((node,), clicks.excluded), column)
+            options = [each for s in ranked for each in ([*chosen, s], [s, *chosen])]
+            chosen = min([chosen, *options] if chosen else options, key=misses, default=[])
+        if not chosen or misses(chosen):
+            raise RowpickError("Rowpick cannot tell what you want from what you left out here.")
+        return chosen
+
+    def _with_picture(self, field: Field, image: Element) -> Field:
+        """Pages often load their first pictures at once and the rest lazily."""
+        own = picture_attribute(image) or "src"
+        if field.attr not in (None, own):
+            return field
+        names = {own}
+        if isinstance(field.select, str) and self.page.is_list and field.from_ == "row":
+            starts = spread(list(self.starts(field.column).values()), _ROWS_COMPARED)
+            images = (first_match(field.select, start) for start in starts)
+            names |= {
+                picture_attribute(each) or own for each in images if isinstance(each, Element)
+            }
+        if any(name.endswith("srcset") for name in names):
+            field = field.changed(regex=field.regex or FIRST_OF_SRCSET)
+        if len(names) == 1 or not isinstance(field.select, str):
+            return field.changed(attr=own)
+        lazy_first = sorted(names, key=lambda name: (name == "src", name))
+        choices: tuple[Selector, ...] = tuple((field.select, f"@{name}") for name in lazy_first)
+        return field.changed(select=None, attr=None, first_of=choices)
+
+
+def _is_image(node: TreeNode) -> TypeGuard[Element]:
+    return isinstance(node, Element) and node.tag == "img"
+
+
+def _without_permalink(field: Field, node: TreeNode) -> Field:
+    """A heading's link to itself is a sign that shows only under the pointer."""
+    for link in node.iterfind("a[@href]") if isinstance(node, Element) else ():
+        sign = text_of(link)
+        is_permalink = sign in ("¶", "#", "§", "🔗") and link.get("href", "").startswith("#")
+        if is_permalink and text_of(node) != sign:
+            return field.changed(without=f"./a[normalize-space()='{sign}']")
+    return field

@@ -1,0 +1,139 @@
+"""A type and a locale for a column, worked out from all its values, and a key for a table."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Literal
+
+from rowpick.document.nodes import Document, Json
+from rowpick.extract.flaws import Flaw, UnconvertedError
+from rowpick.extract.page import extract
+from rowpick.extract.refining import converted
+from rowpick.infer.fields.type_losses import dates_keep_all, numbers_keep_all, says_nothing
+from rowpick.locales import locale_of, separators
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType
+
+Kind = Literal["number", "date"]
+
+_SAMPLE = 300
+_LONGEST_VALUE = 70
+_MOST_WORDS = 13
+_AMOUNT = re.compile(r"\D{0,14}\d[\d\s.,'’٫٬€]*\D{0,16}(?:\d{1,3}\])?")
+# Such as "Flat 12". Ruling these out spares a click the loading of the date library.
+_NO_DATE = re.compile(r"\D+ \d{1,3}|\d+|[\d.,]+ [A-Za-z]+")
+_IDENTIFIER = re.compile(
+    r"(^|_)(id|sku|code|ref|isbn|ean|gtin|zip|postcode|postal|phone|telephone|fax|docket|no|mobile|tel|version)($|_)",
+    re.I,
+)
+# One for each way of writing numbers and of ordering a date.
+_TYPICAL = {"number": ("en", "de"), "date": ("en-GB", "en-US")}
+
+
+def suggest_type(
+    name: str, field: Field, texts: Sequence[Json], document: Document
+) -> Field | None:
+    """None where the column is text, where a type would lose something, or where nothing settles
+    how to read it."""
+    is_plain = field.type == "text" and not (field.leads_on or field.info or field.is_address)
+    said = [text for text in texts if isinstance(text, str) and not says_nothing(text)]
+    said = list(dict.fromkeys(said))
+    if not is_plain or not said or _IDENTIFIER.search(name) or not all(map(_could_be_typed, said)):
+        return None
+    if all(map(_AMOUNT.fullmatch, said)) and (column := _lossless(field, "number", said, document)):
+        return column
+    if any(map(_NO_DATE.fullmatch, said)):
+        return None
+    return _lossless(field, "date", said, document)
+
+
+def _could_be_typed(text: str) -> bool:
+    is_short = len(text) < _LONGEST_VALUE and len(text.split()) < _MOST_WORDS
+    return is_short and re.search(r"\d", text) is not None
+
+
+def _lossless(field: Field, kind: Kind, texts: list[str], document: Document) -> Field | None:
+    if (column := typed(field, kind, texts, document, is_strict=True)) is None:
+        return None
+    with suppress(UnconvertedError):
+        if kind == "date":
+            return column if dates_keep_all(texts, column.locale, document.fetched) else None
+        return column if numbers_keep_all(texts, column.locale) else None
+    return None
+
+
+def typed(
+    field: Field,
+    kind: Kind,
+    texts: Sequence[Json],
+    document: Document,
+    *,
+    is_strict: bool = False,
+) -> Field | None:
+    """With the locale that reads the most values: the page's, or else the only one that does.
+
+    The values can rule a locale out: "12.50" shows that a full stop is the decimal mark.
+    """
+    sample = [text for text in texts[:_SAMPLE] if isinstance(text, str) and text]
+    own = document.language if locale_of(document.language) else None
+    shown = _locale_shown(sample) if kind == "number" else None
+    if shown is not None and (separators(own) or ("",))[0] != (separators(shown) or ("",))[0]:
+        own = shown
+
+    def reading(locale: str | None) -> list[Json] | None:
+        """None at the first value that does not fit: finding no date in a text is slow."""
+        flaws: list[Flaw] = []
+        # Unless the values bear a locale out, it is no surer than the page's declared language.
+        column, values = field.changed(type=kind, locale=locale if shown else None), []
+        for text in sample:
+            values.append(converted(text, column, locale, document.fetched, flaws))
+            if any(is_strict or flaw.is_alarm for flaw in flaws):
+                return None
+        return values
+
+    if reading(own) is not None:
+        return field.changed(type=kind, locale=own)
+    if kind == "number" and own is not None and shown is None:
+        return None if is_strict else field.changed(type=kind, locale=None)
+    clean = {each: found for each in _TYPICAL[kind] if (found := reading(each)) is not None}
+    if len(set(map(repr, clean.values()))) == 1:
+        return field.changed(type=kind, locale=next(iter(clean)))
+    return None if is_strict else field.changed(type=kind, locale=own)
+
+
+def with_suggested_types(page: PageType, document: Document) -> PageType:
+    rows = extract(page.changed(next=None), document).rows
+    fields = {
+        name: suggest_type(name, field, [row.cells[name].value for row in rows], document) or field
+        for name, field in page.fields.items()
+    }
+    # A text alone does not show that it is two numbers in elements of their own.
+    tried = extract(page.changed(fields=fields, next=None), document).rows
+    refused = {n for row in tried for n, c in row.cells.items() if any(f.is_alarm for f in c.flaws)}
+    return page.changed(fields=fields | {name: page.fields[name] for name in refused & {*fields}})
+
+
+def suggest_key(page: PageType, columns: Mapping[str, Sequence[Json]]) -> str | None:
+    """A column that tells every row from the others, and is unlikely to change."""
+
+    def promise(name: str) -> int:
+        column = page.fields.get(name)
+        is_link = column is not None and (column.is_link or column.info == "url")
+        return 3 * bool(_IDENTIFIER.search(name)) + 2 * is_link + (name in ("title", "name"))
+
+    def is_unique(values: Sequence[Json]) -> bool:
+        is_text = all(isinstance(value, str | int) and value != "" for value in values)
+        return len(values) > 1 and is_text and len(set(values)) == len(values)
+
+    first = next(iter(columns), None)
+    likely = [
+        n for n, values in columns.items() if (promise(n) or n == first) and is_unique(values)
+    ]
+    return max(likely, key=promise, default=None)
+
+
+def _locale_shown(texts: Sequence[str]) -> str | None:
+    marks = {
+        found[1] for text in texts if (found := re.search(r"\d([.,])\d\d?(?!\d|[.,]\d)", text))
+    }
+    return {".": "en", ",": "de"}[marks.pop()] if len(marks) == 1 else None

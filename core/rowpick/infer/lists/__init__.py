@@ -1,0 +1,1 @@
+"""Which elements are the rows of a list, and the selector for them."""

@@ -1,0 +1,188 @@
+"""Cells that lie outside their row's element.
+
+A row may be a run of siblings (`dt` and `dd`, or two `tr`), of which the recipe names one; and
+rows may share a heading, either between them or at the top of their group.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+
+from rowpick.document.nodes import Element, TextNode
+from rowpick.document.tree import (
+    HEADINGS,
+    Content,
+    common_ancestor,
+    holder,
+    is_shown,
+    lineage,
+    route,
+    siblings_before,
+    spread,
+    text_of,
+)
+from rowpick.infer.page.index import PageIndex, overlap, stable_classes
+from rowpick.infer.selectors.candidates import Candidate, CandidateFinder
+from rowpick.infer.selectors.steps import SelectorStep, bare_step, steps_for
+
+_LONGEST_RUN = 12
+
+
+def runs_of(rows: Sequence[Element], wanted: Sequence[Element]) -> dict[Element, list[Element]]:
+    """The elements that make up each wanted row: its own, and siblings if most rows have such."""
+    members = set(rows)
+
+    def beside(row: Element, *, preceding: bool) -> list[Element]:
+        siblings = islice(row.itersiblings("*", preceding=preceding), _LONGEST_RUN // 2)
+        own = takewhile(lambda each: each not in members, siblings)
+        return [each for each in own if is_shown(each) and text_of(each)]
+
+    after = {row: beside(row, preceding=False) for row in wanted}
+    if sum(map(bool, after.values())) <= 0.7 * (len(wanted) - 1):
+        return {row: [row] for row in wanted}
+    before = {row: beside(row, preceding=True) for row in wanted}
+    between = {(each.tag, stable_classes(each)) for each in after[wanted[0]]}
+    # What stands between two rows belongs to the later one if the first row has its like too.
+    leads = rows[0].tag not in (*HEADINGS, "dt") and any(
+        (each.tag, stable_classes(each)) in between for each in before[wanted[0]][:1]
+    )
+    return {row: [*before[row][::-1], row] if leads else [row, *after[row]] for row in wanted}
+
+
+def row_of(index: PageIndex, rows: Sequence[Element], node: Content) -> Element | None:
+    """The row that a node belongs to; None where it belongs to the page as a whole."""
+    members = set(rows)
+    if (row := holder(node, members)) is not None:
+        return row
+    parents = {row.getparent() for row in rows}
+    if isinstance(node, TextNode) and node.parent in parents:
+        before = (each for each in siblings_before(node) if isinstance(each, Element))
+        return next((each for each in before if each in members), None)
+    part = next((each for each in lineage(node) if each.getparent() in parents), None)
+    if part is not None and not any(each in members for each in part.iter()):
+        return _row_beside(index, rows, part)
+    return _first_of_group(rows, node)
+
+
+def _row_beside(index: PageIndex, rows: Sequence[Element], part: Element) -> Element | None:
+    members = set(rows)
+    parents = dict.fromkeys(row.getparent() for row in rows)
+    others = [
+        child for each in parents if each is not None for child in each.iterchildren(str(part.tag))
+    ]
+    alike = [each for each in others if each not in members and _is_like(index, part, each)]
+    earlier, later = (
+        next((each for each in part.itersiblings(preceding=way) if each in members), None)
+        for way in (True, False)
+    )
+    is_left_out_row = len(alike) < len(rows) / 2 and _is_like(index, rows[0], part)
+    if len(alike) < 2 or (is_left_out_row and part.tag == rows[0].tag):
+        return None
+    # Such parts come before their rows if the first of them does.
+    leads = not any(each in members for each in alike[0].itersiblings(preceding=True))
+    return later if leads and later is not None else earlier
+
+
+def _is_like(index: PageIndex, first: Element, second: Element) -> bool:
+    return (
+        overlap(stable_classes(first), stable_classes(second)) >= 0.5
+        and overlap(index.shape(first), index.shape(second)) >= 0.4
+    ) or (bool(stable_classes(first)) and stable_classes(first) == stable_classes(second))
+
+
+def _first_of_group(rows: Sequence[Element], node: Content) -> Element | None:
+    """The first row of the group that the node heads, if the rows come in several groups."""
+    firsts: dict[Element, Element] = {}
+    for row in rows:
+        for ancestor in row.iterancestors():
+            if ancestor in firsts:
+                break
+            firsts[ancestor] = row
+    group = holder(node, firsts)
+    if group is None or group in lineage(common_ancestor(spread(rows, 50))):
+        return None
+    return firsts[group]
+
+
+def beside_candidates(
+    index: PageIndex, rows: Sequence[Element], row: Element, node: Content
+) -> list[Candidate]:
+    top = common_ancestor((row, node))
+    *climb, _ = route(top, row)
+    if isinstance(node, TextNode) and node.parent is top:
+        return [] if climb else list(_to_text(row, node))
+    part = next(iter(route(top, node)), top)
+    ways = CandidateFinder(index, in_row=True)
+    if part is top:
+        hops = [Candidate("/".join([".."] * (len(climb) + 1)), 1)]
+    elif climb:
+        hops = list(_to_group(climb, part))
+    else:
+        hops = list(_to_sibling(rows, row, part))
+    tails = ways.paths(part, node)[:8]
+    return [
+        Candidate(hop.selector + tail.xpath, hop.risk + tail.risk) for hop in hops for tail in tails
+    ]
+
+
+def _axis(start: Element, sibling: Element) -> tuple[str, list[Element]]:
+    """The axis that leads to a sibling, and the elements on the way."""
+    parent = start.getparent()
+    assert parent is not None
+    is_before = parent.index(sibling) < parent.index(start)
+    passed = []
+    for each in start.itersiblings("*", preceding=is_before):
+        if each is sibling:
+            break
+        passed.append(each)
+    return "preceding-sibling" if is_before else "following-sibling", passed
+
+
+def _to_sibling(rows: Sequence[Element], row: Element, part: Element) -> Iterator[Candidate]:
+    axis, passed = _axis(row, part)
+    members = set(rows)
+    row_step = _common_step(rows, part)
+    for step in steps_for(part)[:3]:
+        # lxml stops at the first sibling only where `[1]` is a step's sole test.
+        yield Candidate(f"{axis}::*[{len(passed) + 1}]/self::{step.xpath}", step.risk + len(passed))
+        if any(map(step.matches, passed)):
+            continue
+        if row_step is not None:
+            # Stopping at the next row keeps a row that lacks the part from taking its neighbour's.
+            either = f"self::{row_step.xpath} or self::{step.xpath}"
+            yield Candidate(f"{axis}::*[{either}][1]/self::{step.xpath}", step.risk + 1.5)
+        if axis == "preceding-sibling" and _is_shared(step, row, members):
+            yield Candidate(f"{axis}::{step.xpath}[1]", step.risk + 1)
+
+
+def _common_step(rows: Sequence[Element], part: Element) -> SelectorStep | None:
+    steps = (step for step in steps_for(rows[0]) if not step.matches(part))
+    return next((step for step in steps if all(map(step.matches, spread(rows, 50)))), None)
+
+
+def _is_shared(step: SelectorStep, row: Element, members: set[Element]) -> bool:
+    """Whether such parts are headings over several rows, and not each a part of one row."""
+    siblings = [*row.itersiblings("*", preceding=True), row, *row.itersiblings("*")]
+    headings = sum(step.matches(each) and each not in members for each in siblings)
+    return headings <= 0.7 * sum(each in members for each in siblings)
+
+
+def _to_group(climb: list[Element], part: Element) -> Iterator[Candidate]:
+    axis, passed = _axis(climb[0], part)
+    up = "../" * len(climb)
+    for step in steps_for(part)[:3]:
+        place = 1 + sum(map(step.matches, passed))
+        yield Candidate(f"{up}{axis}::{step.xpath}[{place}]", step.risk + place)
+
+
+def _to_text(row: Element, text: TextNode) -> Iterator[Candidate]:
+    passed: list[Content] = []
+    for node in islice(siblings_before(text), 4 * _LONGEST_RUN):
+        if node is row:
+            yield Candidate(f"following-sibling::node()[{len(passed) + 1}]/self::text()", 2)
+            break
+        passed.append(node)
+    owner = text.owner
+    if text.is_tail and owner is not row and isinstance(owner.tag, str) and owner in passed:
+        place = sum(isinstance(each, Element) and isinstance(each.tag, str) for each in passed)
+        hop = f"following-sibling::*[{place}]/self::{bare_step(owner).xpath}"
+        yield Candidate(f"{hop}/following-sibling::node()[1]/self::text()", 1.9)

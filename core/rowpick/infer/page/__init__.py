@@ -1,0 +1,1 @@
+"""What a page's elements are: their classes, labels, similarity and prominence."""

@@ -1,0 +1,121 @@
+"""What a click is aimed at: a star means its rating, and cents mean their price."""
+
+import re
+from itertools import islice
+
+from rowpick.document.nodes import Element, TreeNode
+from rowpick.document.text import visible_text
+from rowpick.extract.takes.controls import CONTROL_TAGS, controls_in, kind_of_control, radio_group
+from rowpick.extract.takes.icons import has_words, name_of, naming_class
+from rowpick.extract.takes.pictures import background_of, picture_in
+from rowpick.extract.takes.ratings import (
+    is_labelled_rating,
+    is_rating,
+    rating_classes,
+    whole_rating,
+)
+from rowpick.extract.takes.stars import is_drawn, stars_in
+from rowpick.infer.page.split_prices import whole_price
+from rowpick.infer.selectors.steps import AttributeTest, SelectorStep, tag_of
+
+_LEVELS_SEARCHED = 3
+_LABELLING = ("title", "aria-label", "data-title")
+
+
+def is_wordless(element: Element) -> bool:
+    """The options of a drop-down and the text in a box are values, and no words of the page."""
+    if element.tag in CONTROL_TAGS:
+        return True
+    text = visible_text(element)
+    if has_words(text) and not is_drawn(text):
+        controls = set(element.iterdescendants("select", "textarea"))
+        return bool(controls) and not has_words(visible_text(element, without=controls))
+    return True
+
+
+def is_dash(element: Element) -> bool:
+    """It stands for a lack and is no icon, whatever it says to screen readers."""
+    return visible_text(element) in ("-", "–", "—")
+
+
+def subject_of(node: TreeNode) -> TreeNode:
+    if (price := whole_price(node)) is not None:
+        return price
+    if not isinstance(node, Element):
+        return node
+    element = next(node.iterancestors("svg"), node)
+    if not is_wordless(element):
+        return node
+    if (control := _control_behind(element)) is not None:
+        return control
+    if is_rating(element) and (whole := whole_rating(element)) is not element:
+        # With words beside the stars, such as a count of votes, the whole would be those words.
+        is_clear = is_wordless(whole) or is_labelled_rating(whole)
+        return whole if is_clear else next(iter(stars_in(whole)), element)
+    if name_of(element) is None and picture_in(element) is None:
+        # It may be a shade that lies over a picture.
+        around = islice(element.iterancestors(), _LEVELS_SEARCHED - 1)
+        behind = (each for each in around if each.tag != "body" and background_of(each))
+        return element if element.tag == "td" else next(behind, element)
+    return _cell_of_icon(element)
+
+
+def is_choice(radio: Element) -> bool:
+    """Whether it is one of the answers to a question, and not the mark of its own row."""
+    return kind_of_control(radio) == "radio" and len(radio_group(radio)) > 1
+
+
+def shows_by_markup(element: Element) -> bool:
+    """Whether it is an icon or a rating, whose classes and labels are its value."""
+    is_operated = element.tag in ("a", "button") or kind_of_control(element) is not None
+    return not is_operated and (is_wordless(element) or is_labelled_rating(element))
+
+
+def lasting_steps(element: Element, steps: list[SelectorStep]) -> list[SelectorStep]:
+    """Without those that spell out the value, since `.fa-check` finds no cross."""
+    values = set(rating_classes(element))
+    family = naming_class(element)
+    if family is not None and not is_rating(element):
+        values.add("".join(family))
+    stars = stars_in(next(element.iterancestors(), element))
+    if len(stars) > 1 and element in stars:
+        # Each class of a star but the plainest may be the one that lights it.
+        steps = [step for step in steps if set(step.classes) <= {"star"}]
+    lasting = [
+        step
+        for step in steps
+        if values.isdisjoint(step.classes) and not (step.test and step.test.name in _LABELLING)
+    ]
+    stems = (family[0] if family else "", *(re.sub(r"\d.*", "", each) for each in sorted(values)))
+    for stem in dict.fromkeys(stems):
+        if len(stem) > 2 and any(each.startswith(stem) and each != stem for each in values):
+            lasting.append(
+                SelectorStep(tag_of(element), 1.9, test=AttributeTest("class", "*=", stem))
+            )
+    return sorted(lasting, key=lambda step: step.risk)
+
+
+def _control_behind(element: Element) -> Element | None:
+    """The real box of one that a style sheet draws."""
+    if kind_of_control(element):
+        return element
+    label = next((e for e in (element, *element.iterancestors("label")) if e.tag == "label"), None)
+    if label is None or is_rating(label):
+        return None
+    outer = label.getparent()
+    near = controls_in(label) or ([] if outer is None else controls_in(outer))
+    boxes = [each for each in near if kind_of_control(each) in ("checkbox", "radio")]
+    named = (each for each in boxes if each.get("id") == label.get("for") or len(boxes) == 1)
+    return next(named, None)
+
+
+def _cell_of_icon(element: Element) -> Element:
+    """The other cells of its column may be drawn another way, or have words."""
+    inner = element
+    for outer in () if element.tag == "img" else islice(element.iterancestors(), _LEVELS_SEARCHED):
+        if not is_wordless(outer) or len(outer.findall(str(inner.tag))) > 1 or outer.tag == "a":
+            break
+        if outer.tag == "td":
+            return outer if len(outer) == 1 else element
+        inner = outer
+    return element

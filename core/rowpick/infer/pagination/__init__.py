@@ -1,0 +1,1 @@
+"""Next links, "load more" buttons and stated totals."""

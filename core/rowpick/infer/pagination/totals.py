@@ -1,0 +1,97 @@
+"""Finding where a page states the length of its list."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from rowpick.document.nodes import Document, Element, Node
+from rowpick.document.tree import has_own_text, is_shown, text_of
+from rowpick.extract.page import row_nodes
+from rowpick.extract.totals import Total, total_at
+from rowpick.infer.pagination.unread_pages import last_page_number
+from rowpick.infer.selectors.single_values import rank_on_page
+from rowpick.infer.words.pagination import SAYS_COUNT, SAYS_PAGES
+from rowpick.recipe.model import PageType
+
+_LONGEST_STATEMENT = 120
+_MOST_PARTS = 8
+_TEXTS_FROM_THE_ROWS = 15
+# Their numbers count a filter's matches, or are choices.
+_CONTROLS = frozenset({"a", "button", "label", "select", "footer"})
+_YEARS = range(1900, 2100)
+
+
+def find_total(page: PageType, document: Document) -> str | None:
+    """Only a number that fits the pager, since a wrong one would raise false alarms."""
+    rows = {node for node, _ in row_nodes(page, document)}
+    if len(rows) < 2:
+        return None
+    last_page = last_page_number(document)
+    elements = list(_around(rows, document))
+    kinds = Counter((each.tag, each.get("class")) for each, _ in elements)
+    merits: dict[Element, tuple[int, int, int]] = {}
+    for element, is_near in elements:
+        if not _is_statement(element, rows) or (total := total_at(element)) is None:
+            continue
+        fit = _fit_of_position(total, len(rows), last_page)
+        is_lone = not element.get("class") or kinds[element.tag, element.get("class")] <= 2
+        counts_pages = not total.others and SAYS_PAGES.search(text_of(element))
+        if not fit and is_near and is_lone and not counts_pages:
+            fit = _fit_of_number(total, len(rows), last_page, is_named=_is_named(element))
+        if fit:
+            merits[element] = fit, -len(text_of(element)), -len(element)
+    best = max(merits, key=merits.__getitem__, default=None)
+    return None if best is None else next(iter(rank_on_page(document, best)), None)
+
+
+def _fit_of_position(total: Total, rows: int, last_page: int | None) -> int:
+    """For a text that also says which rows are shown. 0 is no fit."""
+    if total.shown is not None:
+        first, last = total.shown
+        return 4 * (last - first + 1 == rows and last <= total.rows)
+    is_of_all = total.others == (rows,) and total.rows > rows and total.rows not in _YEARS
+    return 3 * (is_of_all and math.ceil(total.rows / rows) >= (last_page or 0))
+
+
+def _fit_of_number(total: Total, rows: int, last_page: int | None, *, is_named: bool) -> int:
+    """A pager may show only the nearest pages, but never more than there are."""
+    pages = math.ceil(total.rows / rows)
+    if total.shown or pages < 2 or not set(total.others) <= {1, pages, rows}:
+        return 0
+    # Many a number fits a pager of two or three pages by chance.
+    if pages == last_page:
+        return 2 * (is_named or pages > 3)
+    return int(is_named and pages > (last_page or 0))
+
+
+def _is_named(element: Element) -> bool:
+    names = f"{element.get('class', '')} {element.get('id', '')}"
+    return SAYS_COUNT.search(f"{names} {text_of(element)}") is not None
+
+
+def _around(rows: set[Node], document: Document) -> Iterator[tuple[Element, bool]]:
+    """What is shown outside the rows and the controls, and whether it stands close to the rows."""
+    texts_before: dict[Element, int] = {}
+    row_places, texts, pending = [], 0, [document.root]
+    while pending:
+        if (element := pending.pop()) in rows:
+            row_places.append(texts)
+            continue
+        texts_before[element] = texts
+        texts += has_own_text(element)
+        pending += (e for e in reversed(element) if is_shown(e) and e.tag not in _CONTROLS)
+    first, last = min(row_places, default=0), max(row_places, default=0)
+    for element, place in texts_before.items():
+        yield element, first - _TEXTS_FROM_THE_ROWS <= place <= last + _TEXTS_FROM_THE_ROWS
+
+
+def _is_statement(element: Element, rows: set[Node]) -> bool:
+    """A short text with both a number and a word, and no price."""
+    parts = list(islice(element.iterdescendants("*"), _MOST_PARTS + 1))
+    if len(parts) > _MOST_PARTS or any(each in rows or each.tag in _CONTROLS for each in parts):
+        return False
+    text = text_of(element)
+    has_both = re.search(r"\d", text) and re.search(r"[^\W\d]|/", text)
+    return bool(has_both) and len(text) <= _LONGEST_STATEMENT and not re.search("[$€£¥%]", text)

@@ -1,0 +1,139 @@
+"""The signs on a page that its list goes on, for checking that a run has not stopped too early."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from rowpick.addresses import host_of, page_key
+from rowpick.document.nodes import Document, Element
+from rowpick.document.selectors import select
+from rowpick.document.tree import has_own_text, is_shown, lineage, text_of
+from rowpick.infer.pagination.buttons import buttons, is_more_button
+from rowpick.infer.pagination.next_links import (
+    CONVINCING,
+    advance,
+    captions,
+    is_disabled,
+    next_links,
+    number_of,
+    score_link,
+    target_of,
+)
+from rowpick.recipe.model import PageType
+
+_NUMBER = re.compile(r"(\d{1,9})")
+# Between a list's last row and its button there may be a count, or a pager's numbers.
+_TEXTS_BEFORE_A_BUTTON = 14
+_ELEMENTS_BEFORE_A_BUTTON = 150
+
+
+class UnreadPages:
+    def __init__(self, document: Document, page: PageType, is_read: Callable[[str], bool]) -> None:
+        """`is_read` says whether the run has an address already."""
+        self._document, self._page, self._is_read = document, page, is_read
+
+    def next_link(self, *, is_continued: bool) -> str | None:
+        """One that leads on in this list, and not to the next category or article."""
+        here = self._document.url
+        for link in next_links(self._document):
+            url = link.url or ""
+            if link.weight < CONVINCING or host_of(url) != host_of(here):
+                continue
+            step = advance(here, url)
+            is_same_list = _shape(url) == _shape(here) or (step > 0 and not is_continued)
+            is_same_list = is_same_list or url.startswith(re.split(r"\?|\.\w+$", here)[0])
+            is_usable = link.element.tag == "link" or _is_usable(link.element)
+            if is_same_list and step >= 0 and is_usable and not self._is_read(url):
+                return url
+        return None
+
+    def higher_number(self, before: str | None, after: str | None) -> str | None:
+        """A pager's link to a later page. One of this page's neighbours shows how it counts."""
+        for link in self._document.root.iter("a"):
+            if number_of(link) is None or (url := target_of(self._document, link)) is None:
+                continue
+            is_later = _is_later(page_key(url), page_key(self._document.url), before, after)
+            if is_later and _is_usable(link) and not self._is_read(url):
+                return url
+        return None
+
+    def has_page_numbers(self) -> bool:
+        """Whether a numbered link leads to a page that the run has read."""
+        numbered = (each for each in self._document.root.iter("a") if number_of(each) is not None)
+        urls = (target_of(self._document, link) for link in numbered)
+        return any(url and self._is_read(url) for url in urls)
+
+    def button(self, *, is_continued: bool) -> str | None:
+        """The caption of one that only a script can work, just below the rows."""
+        if any(step.repeat for step in self._page.steps):
+            return None
+        below = set(self._just_below_rows())
+        for control in (each for each in buttons(self._document) if each in below):
+            if not _is_usable(control) or target_of(self._document, control) is not None:
+                continue
+            # On a last page, a next link often stays and merely leads nowhere.
+            is_scripted = control.get("href", "script:").strip() not in ("", "#")
+            turns_page = is_scripted and not is_continued and self._page.next is None
+            if is_more_button(self._document, control) or (
+                turns_page and score_link(self._document, control).weight >= CONVINCING
+            ):
+                return next(filter(None, captions(control)), "Next")
+        return None
+
+    def _just_below_rows(self) -> Iterator[Element]:
+        selector = self._page.rows or self._page.table
+        rows = select(selector, self._document) if selector else []
+        if not rows or not isinstance(last := rows[-1], Element):
+            return
+        outers = (each for outer in islice(lineage(last), 5) for each in outer.itersiblings("*"))
+        beside = (each for each in outers if each.tag not in ("aside", "footer", "script"))
+        texts = 0
+        for element in islice(
+            (e for each in beside for e in each.iter("*")), _ELEMENTS_BEFORE_A_BUTTON
+        ):
+            if element.tag in ("h1", "h2", "h3") or texts > _TEXTS_BEFORE_A_BUTTON:
+                return
+            yield element
+            texts += has_own_text(element)
+
+
+def last_page_number(document: Document) -> int | None:
+    """The highest number in the page's pager."""
+    links = [each for each in next_links(document) if each.weight >= CONVINCING]
+    for link in (each for each in links if each.element.tag == "a" and each.url == links[0].url):
+        for pager in islice(link.element.iterancestors(), 3):
+            numbers = [number_of(each) for each in islice(pager.iter("a"), 200)]
+            if any(numbers):
+                return max(filter(None, numbers))
+    return None
+
+
+def _is_usable(control: Element) -> bool:
+    is_off = is_disabled(control) or control.get("disabled") is not None
+    return not is_off and all(map(is_shown, lineage(control))) and len(text_of(control)) < 80
+
+
+def _shape(url: str) -> list[str]:
+    return _NUMBER.split(url)[::2]
+
+
+def _is_later(url: str, here: str, before: str | None, after: str | None) -> bool:
+    """Whether the address differs from this page's only by counting on."""
+    parts, own = _NUMBER.split(url), _NUMBER.split(here)
+    other = _NUMBER.split(page_key(before or after or ""))
+    if parts[::2] != own[::2]:
+        # A first page has no number, so the one after it shows how later ones are written.
+        return (
+            before is None
+            and parts[::2] == other[::2]
+            and [*map(int, parts[1::2])] >= [*map(int, other[1::2])]
+        )
+    changed = [place for place in range(1, len(own), 2) if parts[place] != own[place]]
+    if len(changed) != 1:
+        return False
+    place = changed[0]
+    if other[::2] != own[::2]:
+        # This is the second page, so its number is the 2 that the link counts on from.
+        return advance(here, url) > 0 or int(parts[place]) > int(own[place]) == 2
+    step = (int(other[place]) - int(own[place])) * (-1 if before else 1)
+    return step * (int(parts[place]) - int(own[place])) > 0

@@ -1,0 +1,1 @@
+"""The word lists: how sites name fields, boilerplate, pagers and the like."""
