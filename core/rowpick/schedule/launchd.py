@@ -2,6 +2,7 @@
 
 import os
 import plistlib
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,7 +26,7 @@ class Launchd:
     is_in_session = True
 
     def is_available(self) -> bool:
-        return hasattr(os, "getuid") and succeeds("launchctl", "print", _domain())
+        return succeeds("launchctl", "print", _domain())
 
     def has(self, recipe: Path) -> bool:
         return _agent(recipe).exists() and succeeds("launchctl", "print", _service(recipe))
@@ -64,7 +65,8 @@ def _agent(recipe: Path) -> Path:
 
 
 def _domain() -> str:
-    return f"gui/{os.getuid()}"
+    user = 0 if sys.platform == "win32" else os.getuid()
+    return f"gui/{user}"
 
 
 def _service(recipe: Path) -> str:
