@@ -65,8 +65,9 @@ def _agent(recipe: Path) -> Path:
 
 
 def _domain() -> str:
-    user = 0 if sys.platform == "win32" else os.getuid()
-    return f"gui/{user}"
+    if sys.platform == "win32":
+        return "gui"
+    return f"gui/{os.getuid()}"
 
 
 def _service(recipe: Path) -> str:
