@@ -38,4 +38,4 @@ def test_the_window_shows_a_page_in_its_desktop_layout(user, site):
     site["/"] = items("Ash", "Elm")
     user.open(site.url)
     assert user.bench.browser.width() < 1024
-    assert user.script("matchMedia('(min-width: 1025px)').matches")
+    assert user.wait_for(lambda: user.script("matchMedia('(min-width: 1025px)').matches"))
