@@ -38,6 +38,7 @@ from rowpick.extract.links import sitemap_links
 from rowpick.extract.needs import parts_needed
 from rowpick.extract.page import extract
 from rowpick.failures import Failure, PageFailedError
+from rowpick.files import patiently
 from rowpick.recipe.model import PageType
 from rowpick.store.documents import document_of
 from rowpick.store.saved import Copy, Packer, pack
@@ -112,7 +113,7 @@ class PageReader:
         url = request.target.url
         path = Path(url2pathname(urlsplit(url).path))
         try:
-            with path.open("rb") as file:
+            with patiently(lambda: path.open("rb")) as file:
                 chunks = iter(partial(file.read, 2**16), b"")
                 return self.from_response(Response(Head(url, 200, {}), chunks), request)
         except OSError as error:
