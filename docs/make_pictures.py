@@ -8,7 +8,7 @@ PICTURES = Path(__file__).parent / "pictures"
 
 
 def photograph(user: User, name: str) -> None:
-    user.wait_for(lambda: user.bench.browser.glass.frame.boxes)
+    user.wait_for(lambda: user.window.browser.overlay.outlines.boxes)
     pause(600)
     user.window.grab().save(str(PICTURES / f"{name}.png"))
 

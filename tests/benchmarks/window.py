@@ -29,11 +29,13 @@ class StallWatch:
 
 def seconds_for_click(user, css):
     """From the mouse press until the preview and the highlights have the new column."""
-    glass, columns = user.bench.browser.glass, len(user.panel.cards) + 1
+    overlay, columns = user.window.browser.overlay, len(user.panel.cards) + 1
     point = user.point_of(css, 1)
     start = time.perf_counter()
-    user.click_at(user.bench.browser, point)
-    user.wait_for(lambda: len({group.name for group, _ in glass.frame.boxes} - {""}) == columns)
+    user.click_at(user.window.browser, point)
+    user.wait_for(
+        lambda: len({group.name for group, _ in overlay.outlines.boxes} - {""}) == columns
+    )
     assert user.tables.preview.model().columnCount() == columns
     return time.perf_counter() - start
 
@@ -45,7 +47,7 @@ def measure(site, markup):
         user.script("0")
         watch = StallWatch()
         user.settle()
-        user.wait_for(lambda: user.bench.browser.glass.frame.boxes)
+        user.wait_for(lambda: user.window.browser.overlay.outlines.boxes)
         pause(200)
         return seconds_for_click(user, "h3 a"), seconds_for_click(user, ".price"), watch.longest
 
@@ -70,9 +72,7 @@ def during_a_run(folder, _pages):
         user.settle()
         watch = StallWatch()
         user.click(user.window.toolbar.run)
-        while (
-            user.tables.results.model().rowCount() < 100_000 or user.window.runs.status.is_running
-        ):
+        while user.tables.results.model().rowCount() < 100_000 or user.state.run.is_running:
             pause(100)
         measured = f"longest stall {1000 * watch.longest:.0f} ms"
     yield Figure("The window during a run of 100,000 rows at full speed", measured, "100 ms")

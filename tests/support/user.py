@@ -26,9 +26,10 @@ from PySide6.QtWidgets import (
 from rowpick_app.demo import DEMO_URL
 from rowpick_app.demo.server import serve
 from rowpick_ui.application import make_application
-from rowpick_ui.building.highlights import Kind
-from rowpick_ui.services import Services
-from rowpick_ui.window import Window
+from rowpick_ui.building.highlights import HighlightKind
+from rowpick_ui.commands import Command
+from rowpick_ui.window.main_window import Window
+from rowpick_ui.window.services import Services
 from tests.support.engine import keep_engine_on_loopback
 
 _PATIENCE = float(os.environ.get("ROWPICK_TEST_PATIENCE", "30"))
@@ -133,18 +134,21 @@ class User:
 
     def settle(self):
         """Until the page has been read and every click and edit has taken effect."""
-        builder = self.bench.builder
+        queue = self.bench.builder.queue
         self.script("0")
-        self.wait_for(
-            lambda: (
-                builder.is_settled
-                and builder.analysis
-                and builder.analysis.context.place.screen.is_read
-            )
-        )
+
+        def is_settled():
+            analysis = self.state.analysis
+            return queue.is_settled and analysis and analysis.context.place.screen.is_read
+
+        self.wait_for(is_settled)
         pause(1)
 
     # What the user sees
+
+    @property
+    def state(self):
+        return self.window.owner.state
 
     @property
     def guidance(self):
@@ -173,12 +177,14 @@ class User:
     def lit_at(self, css, index=0, words=""):
         """The columns whose highlight is drawn over this element."""
         point = self.point_of(css, index, words)
-        boxes = self.bench.browser.glass.frame.boxes
-        return [g.name for g, box in boxes if g.kind is Kind.COLUMN and box.contains(point)]
+        boxes = self.window.browser.overlay.outlines.boxes
+        return [
+            g.name for g, box in boxes if g.kind is HighlightKind.COLUMN and box.contains(point)
+        ]
 
     def script(self, source):
         answers = []
-        self.bench.browser.page.runJavaScript(source, 0, answers.append)
+        self.window.browser.page.runJavaScript(source, 0, answers.append)
         return self.wait_for(lambda: answers)[0]
 
     # What the user does
@@ -188,11 +194,11 @@ class User:
         self.settle()
 
     def hover(self, css, index=0):
-        self._send(QTest.mouseMove, self.bench.browser, self.point_of(css, index, ""))
+        self._send(QTest.mouseMove, self.window.browser, self.point_of(css, index, ""))
 
     def click_page(self, css, index=0, words=""):
         """`words` chooses among the element's own pieces of text."""
-        self.click_at(self.bench.browser, self.point_of(css, index, words))
+        self.click_at(self.window.browser, self.point_of(css, index, words))
 
     def pick(self, css, index=0, words=""):
         self.click_page(css, index, words)
@@ -285,10 +291,10 @@ class User:
     def type_on_page(self, css, text, *, enter=False):
         self.click_page(css)
         self.wait_for(lambda: self.script(f"document.activeElement.matches({json.dumps(css)})"))
-        QTest.keyClicks(self.bench.browser.view.focusProxy(), text)
+        QTest.keyClicks(self.window.browser.view.focusProxy(), text)
         self.wait_for(lambda: self.script("document.activeElement.value") == text)
         if enter:
-            QTest.keyClick(self.bench.browser.view.focusProxy(), Qt.Key.Key_Return)
+            QTest.keyClick(self.window.browser.view.focusProxy(), Qt.Key.Key_Return)
 
     def wait_to_see(self, css):
         self.point_of(css)
@@ -300,10 +306,11 @@ class User:
         pause(150)
 
     def use_menu(self, action, *answers):
-        """`action` is its name in `Actions`."""
+        """`action` is the name of a `Command`."""
+        action = self.window.commands[Command[action.upper()]]
         with self.answering(*answers) as asked:
-            assert getattr(self.window.commands, action).isEnabled()
-            getattr(self.window.commands, action).trigger()
+            assert action.isEnabled()
+            action.trigger()
         self.settle()
         return asked
 
@@ -332,7 +339,7 @@ class User:
 
     def run(self):
         self.click(self.window.toolbar.run)
-        self.wait_for(lambda: not self.window.runs.status.is_running)
+        self.wait_for(lambda: not self.state.run.is_running)
 
     def export(self, path):
         with self.answering(path):
@@ -346,7 +353,7 @@ class User:
 
     def point_of(self, css, index=0, words=""):
         found = self.wait_for(lambda: self.script(_FIND % json.dumps([css, index, words])))
-        zoom = self.bench.browser.page.zoomFactor()
+        zoom = self.window.browser.page.zoomFactor()
         return QPoint(*(round(length * zoom) for length in json.loads(found)))
 
     def _send(self, gesture, widget, point, *button):

@@ -58,7 +58,7 @@ def test_another_language_in_the_settings_shows_at_once(user, site):
 def test_a_page_that_forwards_is_picked_where_it_leads(user, site, forwarding):
     site["/"], site["/shelf"] = forwarding, book_list([(title, "£1") for title in OTHERWISE])
     user.open(site.url)
-    user.wait_for(lambda: user.bench.builder.analysis.context.place.screen.url.endswith("/shelf"))
+    user.wait_for(lambda: user.state.analysis.context.place.screen.url.endswith("/shelf"))
     user.settle()
     user.pick("h3 a")
     assert first_column(user.preview) == OTHERWISE
@@ -68,7 +68,7 @@ def test_a_page_that_the_window_opens_comes_from_the_recipes_first(user, site):
     site["/"], site["/book"] = book_list([(title, "£1") for title in OTHERWISE]), "<h1>Emma</h1>"
     user.open(f"{site.url}/?shelf=1")
     user.pick("h3 a")
-    user.bench.stage.go_to(f"{site.url}/book")
+    user.window.page.go_to(f"{site.url}/book")
     shown = user.wait_for(
         lambda: [r for r in site.requests if r.path == "/book" and "Sec-Fetch-Mode" in r.headers]
     )

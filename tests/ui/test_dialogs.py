@@ -112,9 +112,9 @@ def test_a_chosen_type_shows_text_and_value_and_marks_what_does_not_convert(open
     site["/"] = book_list(
         [("Emma", "1.299,00 €"), ("Kim", "6,50 €"), ("Nana", "7 €"), ("Walden", "On request")]
     )
-    opened.window.commands.reload.trigger()
+    opened.keys("F5")
     opened.wait_for(lambda: len(opened.preview["title"]) == 4)
-    assert opened.bench.builder.analysis.columns["price"].suggested is None
+    assert opened.state.analysis.columns["price"].suggested is None
     box = opened.card("price").type
     QTest.keyClick(box, Qt.Key.Key_Down)
     opened.settle()
@@ -142,7 +142,7 @@ def test_importing_a_sitemap_lists_what_was_left_out(user, site, tmp_path):
         {"id": "state", "type": "SelectorScriptData", "script": "window.x"},
     ]
     (tmp_path / "old.json").write_text(json.dumps({"startUrl": site.url, "selectors": selectors}))
-    (said,) = user.use_menu("import_scraper", tmp_path / "old.json", "OK")
+    (said,) = user.use_menu("import", tmp_path / "old.json", "OK")
     assert 'Not converted: "state"' in said
     assert user.preview["title"][:2] == ["Emma", "Kim"]
     assert user.window.isWindowModified()

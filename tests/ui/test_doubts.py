@@ -136,7 +136,7 @@ def test_a_run_that_stopped_days_ago_is_asked_about(user, site, recipe_file, ans
         then = "'2020-01-01T00:00:00+00:00'"
         db.executescript(f"update runs set started = {then}; update pages set fetched = {then}")
     user.window.runs.choose(None)
-    user.wait_for(lambda: user.window.runs.status.stored.is_stale)
+    user.wait_for(lambda: user.state.run.stored.is_stale)
     site.requests.clear()
     with user.answering(answer) as asked:
         user.click("Resume")

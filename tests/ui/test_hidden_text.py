@@ -37,5 +37,5 @@ def test_an_earlier_recipe_is_offered_the_mend(user, site, runner):
 def test_the_window_shows_a_page_in_its_desktop_layout(user, site):
     site["/"] = items("Ash", "Elm")
     user.open(site.url)
-    assert user.bench.browser.width() < 1024
+    assert user.window.browser.width() < 1024
     assert user.wait_for(lambda: user.script("matchMedia('(min-width: 1025px)').matches"))

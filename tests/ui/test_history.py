@@ -103,6 +103,6 @@ def test_a_change_can_be_accepted(opened, site):
     site["/"] = book_list([("Beloved", None), ("Candide", None)])
     opened.run()
     opened.click("They are right")
-    opened.wait_for(lambda: not opened.window.runs.status.stored.has_alarm)
+    opened.wait_for(lambda: not opened.state.run.stored.has_alarm)
     opened.run()
     opened.wait_to_read("The run is complete")

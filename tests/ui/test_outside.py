@@ -26,8 +26,8 @@ def test_the_window_shows_a_page_from_an_authority_that_the_system_trusts(
 
 def test_the_window_says_why_it_refuses_a_certificate(user):
     with Site(tls=serving_as(trustme.CA())) as secure:
-        user.bench.stage.go_to(f"{secure.url}/")
-        user.wait_for(lambda: "certificate" in user.bench.stage.no_page.text())
+        user.window.page.go_to(f"{secure.url}/")
+        user.wait_for(lambda: "certificate" in user.window.page.no_page.text())
         assert secure.paths == []
 
 

@@ -33,9 +33,9 @@ def test_a_click_makes_a_column_and_lights_up_every_match(user, site):
 def test_hovering_outlines_the_element(user, site):
     user.open(site.url)
     user.hover(".price", 1)
-    box = user.wait_for(lambda: user.bench.browser.glass.frame.hovered)
+    box = user.wait_for(lambda: user.window.browser.overlay.outlines.hovered)
     top = user.script("document.querySelectorAll('.price')[1].getBoundingClientRect().top")
-    assert box.top() == pytest.approx(top * user.bench.browser.page.zoomFactor())
+    assert box.top() == pytest.approx(top * user.window.browser.page.zoomFactor())
 
 
 def test_a_pick_never_reaches_the_page(user, site):
@@ -59,7 +59,7 @@ def test_a_pick_never_reaches_the_page(user, site):
 def test_the_page_still_scrolls_in_pick(user, site):
     site["/"] = '<!doctype html><h1>Long</h1><div style="height: 5000px"></div>'
     user.open(site.url)
-    browser, window = user.bench.browser, user.window.windowHandle()
+    browser, window = user.window.browser, user.window.windowHandle()
     over_page = QPointF(browser.mapTo(user.window, QPoint(99, 99)))
 
     def turn_the_wheel():
@@ -73,7 +73,7 @@ def test_the_page_still_scrolls_in_pick(user, site):
 
     on_the_track = browser.mapTo(user.window, QPoint(browser.width() - 5, browser.height() - 60))
     QTest.mouseMove(window, on_the_track)
-    user.wait_for(lambda: browser.glass.frame.scrollbar)
+    user.wait_for(lambda: browser.overlay.outlines.scrollbar)
     QTest.mouseClick(window, Qt.MouseButton.LeftButton, pos=on_the_track)
     user.wait_for(lambda: user.script("scrollY") > scrolled + 300)
     assert user.recipe is None
@@ -198,7 +198,7 @@ def test_an_unreachable_host_gets_a_sentence_and_a_second_try(user, site):
     with type(site)() as closed:
         pass
     user.type_into(user.window.start.address, closed.url)
-    user.wait_for(user.bench.stage.no_page.isVisible)
+    user.wait_for(user.window.page.no_page.isVisible)
     user.wait_to_read("Could not reach 127.0.0.1")
     user.type_into(user.window.toolbar.address, site.url)
     user.pick("li a")
@@ -215,15 +215,17 @@ def test_a_click_on_a_link_to_a_file_offers_to_download_them_all(user, site):
     user.use_menu("settings", user.filling({"Pause between requests": 0}))
     user.run()
 
-    _, files = user.results(3).values()
+    # Rows that were shown during the run are read again when it ends.
+    files = user.wait_for(lambda: all(last := [*user.results(3).values()][-1]) and last)
     assert (user.window.editor.path.parent / files[2]).read_text() == "%PDF /2.pdf"
 
 
 def test_a_suggestion_is_not_used_on_the_page_after_its_own(user, site):
     user.open(site.url)
-    earlier = user.bench.builder.analysis
+    user.wait_to_see("h3 a")
+    earlier = user.state.analysis
     user.type_into(user.window.toolbar.address, f"{site.url}/book/Emma")
-    user.wait_for(lambda: user.bench.builder.analysis.context.place.screen.url.endswith("Emma"))
+    user.wait_for(lambda: user.state.analysis.context.place.screen.url.endswith("Emma"))
     accept = partial(page_edits.accept, earlier.suggestion, earlier.context.place.screen.url)
     user.bench.builder.request(Edit(accept, infers=True))
     user.wait_to_read("for the page before")

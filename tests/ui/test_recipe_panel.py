@@ -28,7 +28,7 @@ def test_every_edit_shows_in_the_preview_and_can_be_undone(opened):
         previews.append(opened.preview)
     assert previews[-1] == {"Book & title": ["Emma", "Ulysses", "Walden"]}
 
-    opened.bench.browser.view.setFocus()
+    opened.window.browser.view.setFocus()
     for earlier in reversed(previews[:-1]):
         opened.keys("Ctrl+Z")
         opened.settle()

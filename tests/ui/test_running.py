@@ -4,9 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rowpick.export.writing import Output
 from rowpick.store import database
-from rowpick_ui.running.stored import ExportWish
 from tests.support.site import reply
 
 TITLES = ["Emma", "Kim", "Ulysses", "Dracula", "Walden", "Ivanhoe", "Nana"]
@@ -123,6 +121,7 @@ def test_an_export_that_is_open_in_excel_is_explained(opened, tmp_path, monkeypa
         return opening(path, *args, **kwargs)
 
     monkeypatch.setattr(Path, "open", refusing)
-    opened.window.runs.export_to(Output(out), ExportWish("run"))
+    with opened.answering(out, "Yes"):
+        opened.click(opened.tables.export)
     opened.wait_to_read("open in another program, such as Excel")
     assert out.read_text() == "old"

@@ -85,7 +85,7 @@ def test_picking_and_running_inside_a_frame(user, site):
     site["/in"] = f"<ul>{CARDS}</ul>"
     user.open(site.url)
     user.point_of("iframe >> b")
-    user.wait_for(lambda: len(user.bench.browser.probe.snapshot.parts) == 2)
+    user.wait_for(lambda: len(user.window.browser.picker.snapshot.parts) == 2)
     user.pick("iframe >> b", 1)
     user.pick("iframe >> i", 1)
     user.pick("h1")
@@ -120,7 +120,7 @@ def test_clicking_load_more_makes_it_a_step(user, site):
 def test_a_csv_address_is_shown_as_a_table_to_pick_from(user, site):
     site["/trees.csv"] = reply("Trees\n\ntree;height\nAsh;3,5\nElm;4\n", type="text/csv")
     user.open(f"{site.url}/trees.csv")
-    table = user.bench.stage.data.table
+    table = user.window.page.data.table
     user.wait_for(table.isVisible)
     assert user.contents(table) == {"tree": ["Ash", "Elm"], "height": ["3,5", "4"]}
     user.click_at(table.viewport(), table.visualRect(table.model().index(0, 1)).center())
@@ -132,7 +132,7 @@ def test_a_csv_address_is_shown_as_a_table_to_pick_from(user, site):
 
 def test_a_feed_is_taken_whole_in_one_click(user):
     open_demo(user, "feed.xml")
-    user.wait_for(user.bench.stage.data.isVisible)
+    user.wait_for(user.window.page.data.isVisible)
     user.press("Use this list")
     user.run()
     assert user.results(6)["title"] == NAMES[:6]
@@ -144,7 +144,7 @@ def test_a_page_cannot_see_the_picker_or_read_a_local_file(user, site, tmp_path)
     user.open(site.url)
     assert user.script("typeof rowpick + typeof qt") == "undefinedundefined"
     looks = []
-    user.bench.browser.probe.look(looks.append)
+    user.window.browser.picker.look(looks.append)
     assert not any("private" in part for part in user.wait_for(lambda: looks)[0].parts)
 
 

@@ -16,6 +16,9 @@ from rowpick.news import waiting_news
 from rowpick_ui.building.edits import Work
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.recovery import Recovery
+from rowpick_ui.state.owner import StateOwner
+from rowpick_ui.state.window_state import WindowState
+from tests.support.states import new_recipe
 from tests.support.user import at_the_window
 from tests.ui.conftest import book_list
 
@@ -55,6 +58,7 @@ def test_every_control_has_a_name_and_all_fits_a_small_screen(opened):
 
 def test_a_pick_needs_no_mouse(user, site):
     user.open(site.url)
+    user.wait_to_see("h3 a")
     with user.answering(user.filling({"Words on the page": "ulysses"}, "Pick")):
         user.keys("Ctrl+K")
     user.settle()
@@ -74,7 +78,7 @@ def test_the_layout_is_remembered(opened):
 
 def test_an_unsaved_recipe_comes_back_only_once_its_window_has_died(user, recipe_file):
     owner = QObject()
-    dying = Recovery(editor := Editor(owner))
+    dying = Recovery(editor := Editor(StateOwner(WindowState(new_recipe)), owner))
     editor.open(recipe_file)
     editor.apply("edit", Work(editor.recipe.changed(key=("title",))))
     assert not user.window.restore_unsaved()

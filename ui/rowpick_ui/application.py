@@ -13,12 +13,11 @@ from PySide6.QtWidgets import QApplication
 from rowpick.error_log import log_error
 from rowpick.schedule.lapses import report_lapses
 from rowpick.wording import shortened
-from rowpick_ui.building.edits import Notice
 from rowpick_ui.look.icons import program_icon
 from rowpick_ui.look.theme import follow_system_theme
-from rowpick_ui.services import Services
 from rowpick_ui.web.setup import allow_root
-from rowpick_ui.window import Window
+from rowpick_ui.window.main_window import Window
+from rowpick_ui.window.services import Services
 
 _PREFERRED_SIZE = QSize(1440, 960)
 
@@ -54,7 +53,7 @@ def run_window(services: Services, target: str | Path | None) -> int:
             f"Your recipe is safe.{log}"
         )
         if window.bench.isVisible():
-            window.bench.notify(Notice(text, is_warning=True))
+            window.owner.warn(text)
         else:
             window.start.mistake.say(text)
 

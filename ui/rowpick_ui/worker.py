@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from rowpick.errors import contained
+from rowpick.errors import RowpickError, contained
 
 _T = TypeVar("_T")
 
@@ -30,6 +30,21 @@ class Worker(QObject):
         if self._is_open:
             future = self._executor.submit(contained, job, Exception)
             future.add_done_callback(lambda done: self._finished.emit(on_done, done))
+
+    def ask(
+        self, job: Callable[[], _T], on_answer: Callable[[_T], object], warn: Callable[[str], None]
+    ) -> None:
+        """Like `submit`, for a job that may end in an error that is meant for the user."""
+
+        def done(future: Future[_T]) -> None:
+            try:
+                answer = future.result()
+            except RowpickError as error:
+                warn(str(error))
+            else:
+                on_answer(answer)
+
+        self.submit(job, done)
 
     def close(self) -> None:
         """Let the jobs under way end, so that no export is cut short, and deliver no more."""

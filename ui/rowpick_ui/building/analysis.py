@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
+from rowpick.document.caching import per_document
 from rowpick.document.nodes import Data, Document
 from rowpick.document.selectors import Selector, select
 from rowpick.document.text import visible_text
@@ -37,9 +37,9 @@ _RECORDS_SHOWN = 200
 # Then scripts have written the page's list.
 _MUCH_MORE = 1.3
 
-_paging_of = lru_cache(maxsize=4)(paging_of)
-_lists_of = lru_cache(maxsize=4)(propose_lists)
-_page_values_of = lru_cache(maxsize=4)(propose_details)
+_paging_of = per_document(paging_of)
+_lists_of = per_document(propose_lists)
+_page_values_of = per_document(propose_details)
 
 
 @dataclass(frozen=True)
@@ -211,7 +211,7 @@ def _suggestions(context: EditContext) -> tuple[PageType, ...]:
     return (*details, *lists) if context.is_followed else (*lists, *details)
 
 
-@lru_cache(maxsize=4)
+@per_document
 def _size(document: Document) -> int:
     return len(visible_text(document.root))
 
@@ -225,7 +225,7 @@ def _page_values(context: EditContext) -> dict[str, tuple[Field, str]]:
     }
 
 
-@lru_cache(maxsize=4)
+@per_document
 def _button_of(document: Document) -> tuple[bool, str] | None:
     selector = (more := find_more_button(document)) or find_next_button(document)
     return None if selector is None else (more is not None, selector)

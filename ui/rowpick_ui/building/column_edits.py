@@ -13,6 +13,8 @@ from rowpick_ui.building.edits import Change, EditContext, Notice, Work, no_chan
 from rowpick_ui.building.extractions import extracted, followed_links
 from rowpick_ui.building.locating import has_picks
 
+TYPE_CAPTIONS = {"text": "Text", "number": "Number", "date": "Date", "currency": "Currency"}
+
 
 def add(name: str, field: Field, context: EditContext, *, in_row: bool = False) -> Change:
     name = edits.free_name(name, {*context.page.fields, *context.names_elsewhere})

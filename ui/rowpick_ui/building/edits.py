@@ -115,7 +115,7 @@ class EditContext:
 class Edit:
     """An edit that the user asked for."""
 
-    edit: Callable[[EditContext], "Change"]
+    make: Callable[[EditContext], "Change"]
     infers: bool = False
     """Whether it studies the page, which can take too long for the window's own thread."""
     on_mistake: Callable[[str], None] | None = None
@@ -149,6 +149,8 @@ class Change:
     """The column to select."""
     go_to: str | None = None
     """An address to show next."""
+    typed: Mapping[str, str] | None = None
+    """What the user has typed into the page for each input, where the edit has recorded that."""
 
 
 def no_change(notice: Notice, context: EditContext) -> Change:

@@ -12,7 +12,7 @@ from rowpick_ui.building.mirror import mirror_of
 from rowpick_ui.building.showing import nodes_showing
 
 
-class Kind(Enum):
+class HighlightKind(Enum):
     ROW = auto()
     SUGGESTED_ROW = auto()
     COLUMN = auto()
@@ -21,7 +21,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class HighlightGroup:
-    kind: Kind
+    kind: HighlightKind
     spots: list[Spot]
     name: str = ""
     number: int = 0
@@ -52,7 +52,7 @@ def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
         return [spot for spot in map(snapshot.spot_of, nodes) if spot is not None]
 
     rows = extraction.rows
-    row_kind = Kind.ROW if analysis.suggestion is None else Kind.SUGGESTED_ROW
+    row_kind = HighlightKind.ROW if analysis.suggestion is None else HighlightKind.SUGGESTED_ROW
     groups = [HighlightGroup(row_kind, spots(row.node for row in rows))]
     for name, column in () if analysis.suggestion else context.page.fields.items():
         cells = [row.cells[name] for row in rows]
@@ -62,11 +62,13 @@ def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
         can_exclude = context.page.is_list and column.from_ == "row" and not context.reads_data
         groups.append(
             HighlightGroup(
-                Kind.COLUMN, spots(nodes), name, column_number(analysis, name), can_exclude
+                HighlightKind.COLUMN, spots(nodes), name, column_number(analysis, name), can_exclude
             )
         )
     if extraction.next is not None and context.page.next:
-        groups.append(HighlightGroup(Kind.NEXT, spots([extraction.next.node]), "Next page"))
+        groups.append(
+            HighlightGroup(HighlightKind.NEXT, spots([extraction.next.node]), "Next page")
+        )
     return Highlights(snapshot.versions, tuple(groups))
 
 

@@ -107,6 +107,12 @@ def first_address(recipe: Recipe) -> str:
     return recipe.pages[start.page_type].seen_at or start.target.url
 
 
+def data_address(recipe: Recipe) -> str | None:
+    """The start address, where it gives data that the user sees on another page."""
+    start = first_start(recipe)
+    return start.target.url if recipe.pages[start.page_type].seen_at else None
+
+
 def follows_the_user(recipe: Recipe) -> bool:
     """Until something has been picked, a recipe starts wherever the user is."""
     has_own_starts = (
@@ -135,6 +141,13 @@ def addresses_of(recipe: Recipe, page_name: str, examples: Mapping[str, Document
     if parent not in examples:
         return []
     return followed_links(recipe.pages[parent], column, examples[parent])
+
+
+def address_to_show(recipe: Recipe, page_name: str, examples: Mapping[str, Document]) -> str | None:
+    """The page of this type that was last seen, or else the first that is known."""
+    if page_name in examples and not recipe.pages[page_name].seen_at:
+        return examples[page_name].url
+    return next(iter(addresses_of(recipe, page_name, examples)), None)
 
 
 def sibling_addresses(recipe: Recipe, place: Place) -> list[str]:

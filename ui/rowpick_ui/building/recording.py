@@ -77,7 +77,8 @@ def recorded(actions: Sequence[RecordedAction], context: EditContext) -> Change:
     said = [f"Recorded {counted(len(made), 'step')}."] if made else []
     if last is not None:
         said.append("Runs will log in the same way.")
-    return Change("record steps", context.with_recipe(recipe), Notice(" ".join(said)))
+    typed = {name: values[0] for name, values in inputs.items()}
+    return Change("record steps", context.with_recipe(recipe), Notice(" ".join(said)), typed=typed)
 
 
 def with_login_by_hand(recipe: Recipe, screen: Screen) -> Recipe:

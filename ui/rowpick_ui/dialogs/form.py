@@ -20,7 +20,7 @@ from rowpick.errors import RowpickError
 from rowpick.recipe.checks import problem_of
 from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.model import Recipe
-from rowpick_ui.look.widgets import STRETCH, Label, across, as_caption, button, down
+from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, as_caption, button, down
 
 _T = TypeVar("_T")
 
@@ -32,7 +32,7 @@ class FormDialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setMinimumWidth(width)
-        self.mistake = Label(role="error", wraps=True)
+        self.mistake = PlainLabel(role="error", wraps=True)
         self.mistake.hide()
         self.confirm = button(confirm, self._finish, "primary")
         self.confirm.setDefault(True)
@@ -68,14 +68,14 @@ def form(*rows: tuple[str, QWidget] | QWidget) -> QFormLayout:
     for row in rows:
         if isinstance(row, tuple):
             row[1].setAccessibleName(row[0])
-            layout.addRow(Label(row[0]), row[1])
+            layout.addRow(PlainLabel(row[0]), row[1])
         else:
             layout.addRow(row)
     return layout
 
 
-def hint(text: str) -> Label:
-    return Label(text, "muted", wraps=True)
+def hint(text: str) -> PlainLabel:
+    return PlainLabel(text, "muted", wraps=True)
 
 
 def line(text: str | None = "", example: str = "") -> QLineEdit:

@@ -16,9 +16,9 @@ from PySide6.QtWebEngineCore import (
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QDialog, QFrame, QTabBar, QWidget
 
-from rowpick_ui.look.widgets import ElidedLabel, Label, across, as_caption, button, down
-from rowpick_ui.running.evidence import FIRST_MARK, Evidence
+from rowpick_ui.results.saved_pages import FIRST_MARK, SavedPage
 from rowpick_ui.web.page import dispose
+from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, across, as_caption, button, down
 
 _Setting = QWebEngineSettings.WebAttribute
 
@@ -39,13 +39,13 @@ class _StillPage(QWebEnginePage):
         """They would only say that requests were blocked."""
 
 
-def show_saved_pages(parent: QWidget, pages: Sequence[Evidence]) -> None:
+def show_saved_pages(parent: QWidget, pages: Sequence[SavedPage]) -> None:
     dialog = QDialog(parent.window())
     dialog.setWindowTitle("Where the Row Came From")
     _show(dialog, pages)
 
 
-def ask_about_page(parent: QWidget, page: Evidence, doubt: str, *answers: str) -> str | None:
+def ask_about_page(parent: QWidget, page: SavedPage, doubt: str, *answers: str) -> str | None:
     """Shows a page that the run has a doubt about. Returns the answer, or None for Close."""
     dialog, given = QDialog(parent.window()), list[str]()
     dialog.setWindowTitle("A Page in Doubt")
@@ -54,7 +54,7 @@ def ask_about_page(parent: QWidget, page: Evidence, doubt: str, *answers: str) -
         given.append(answer)
         dialog.accept()
 
-    question = across(Label(doubt, wraps=True), margin=10)
+    question = across(PlainLabel(doubt, wraps=True), margin=10)
     question.setStretch(0, 1)
     for answer in answers:
         question.addWidget(choice := button(answer, partial(give, answer)))
@@ -67,7 +67,7 @@ def ask_about_page(parent: QWidget, page: Evidence, doubt: str, *answers: str) -
     return next(iter(given), None)
 
 
-def _show(dialog: QDialog, pages: Sequence[Evidence], *above: QWidget) -> None:
+def _show(dialog: QDialog, pages: Sequence[SavedPage], *above: QWidget) -> None:
     dialog.resize(900, 600)
     profile, view = QWebEngineProfile(), QWebEngineView()
     view.setAccessibleName("The saved page")

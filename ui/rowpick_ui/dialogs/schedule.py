@@ -12,7 +12,7 @@ from rowpick.schedule.job import DAYS, Job
 from rowpick.schedule.lapses import report_lapses
 from rowpick.schedule.registry import Schedule, add_job, remove_job, schedules
 from rowpick_ui.dialogs.form import FormDialog, choice, form, hint
-from rowpick_ui.look.widgets import Label, tell
+from rowpick_ui.widgets.controls import PlainLabel, tell
 
 _EVERY = {None: "Never by itself", "hour": "Every hour", "day": "Every day", "week": "Every week"}
 _EXPORTS = {
@@ -78,12 +78,16 @@ def ask_schedule(parent: QWidget, recipe: Path, recipe_command: Sequence[str]) -
     return dialog.ask(save)
 
 
-def _state_of(schedule: Schedule | None) -> Label:
+def _state_of(schedule: Schedule | None) -> PlainLabel:
     if schedule is None:
-        return Label("This recipe is not scheduled.", wraps=True)
+        return PlainLabel("This recipe is not scheduled.", wraps=True)
     attempt = last_attempt(schedule.job.recipe) or "No run yet."
     text = f"{schedule.job.when}. {schedule.state}\n{attempt}"
-    return Label(text, wraps=True) if schedule.is_registered else Label(text, "error", wraps=True)
+    return (
+        PlainLabel(text, wraps=True)
+        if schedule.is_registered
+        else PlainLabel(text, "error", wraps=True)
+    )
 
 
 def _dated(recipe: Path, ending: str) -> Path:

@@ -1,6 +1,7 @@
 """The open recipe, with its undo history and what was last saved."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -13,36 +14,40 @@ from rowpick.recipe.file import parse_recipe, read_recipe_text, save_recipe
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building.edits import Work
 from rowpick_ui.building.locating import is_blank
+from rowpick_ui.state.owner import StateOwner
 
 
-def is_same(one: Recipe | None, other: Recipe | None) -> bool:
+def _is_same(one: Recipe | None, other: Recipe | None) -> bool:
     # As text, because the order of columns matters and == ignores it.
     return repr(one) == repr(other)
 
 
 class Editor(QObject):
+    """Puts each version of the open recipe into the state, and compares it with its file."""
+
     changed = Signal()
     replaced = Signal()
     """Another recipe is open."""
     saved = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, owner: StateOwner, parent: QObject) -> None:
         super().__init__(parent)
-        self.history = QUndoStack(self)
-        self.work = Work()
+        self._owner = owner
+        self.history: QUndoStack = QUndoStack(self)
+        self.history.indexChanged.connect(self._note_labels)
         self.path: Path | None = None
         self._saved: Recipe | None = None
         self._saved_text = ""
 
     @property
     def recipe(self) -> Recipe | None:
-        return self.work.recipe
+        return self._owner.state.work.recipe
 
     @property
     def is_modified(self) -> bool:
         if self.path is None:
             return self.recipe is not None and not is_blank(self.recipe)
-        return not is_same(self.recipe, self._saved)
+        return not _is_same(self.recipe, self._saved)
 
     @property
     def has_changed_on_disk(self) -> bool:
@@ -57,11 +62,11 @@ class Editor(QObject):
         """Raises `RecipeError` rather than hold a recipe that could not be opened again."""
         assert work.recipe is not None
         recipe_from_data(recipe_to_data(work.recipe))
-        if not is_same(work.recipe, self.recipe):
-            self.history.push(_Step(label, self, work))
+        if not _is_same(work.recipe, self.recipe):
+            self.history.push(_UndoStep(label, self, self._owner.state.work, work))
 
     def restore(self, work: Work) -> None:
-        self.work = work
+        self._owner.set(self._owner.state.with_work(work))
         self.changed.emit()
 
     def start_new(self) -> None:
@@ -91,14 +96,19 @@ class Editor(QObject):
     def _replace(self, path: Path | None, recipe: Recipe | None, text: str) -> None:
         self.history.clear()
         self.path, self._saved, self._saved_text = path, recipe, text
-        self.work = Work(recipe)
+        self._owner.set(self._owner.state.with_other_recipe(recipe))
         self.replaced.emit()
 
+    def _note_labels(self) -> None:
+        undo = self.history.undoText() if self.history.canUndo() else None
+        redo = self.history.redoText() if self.history.canRedo() else None
+        self._owner.set(replace(self._owner.state, undo_label=undo, redo_label=redo))
 
-class _Step(QUndoCommand):
-    def __init__(self, label: str, editor: Editor, work: Work) -> None:
-        super().__init__(label.replace("&", "&&"))
-        self._editor, self._before, self._after = editor, editor.work, work
+
+class _UndoStep(QUndoCommand):
+    def __init__(self, label: str, editor: Editor, before: Work, after: Work) -> None:
+        super().__init__(label)
+        self._editor, self._before, self._after = editor, before, after
 
     def redo(self) -> None:
         self._editor.restore(self._after)

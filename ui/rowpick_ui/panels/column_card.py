@@ -16,11 +16,11 @@ from rowpick_ui.building.analysis import Analysis, ColumnFacts
 from rowpick_ui.building.edits import Change, Edit, EditContext
 from rowpick_ui.building.highlights import column_number
 from rowpick_ui.building.preview import FLAW_SIGN
-from rowpick_ui.dialogs.column import TYPE_CAPTIONS, ask_column_options
 from rowpick_ui.look.icons import column_chip
-from rowpick_ui.look.widgets import (
+from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
+from rowpick_ui.widgets.controls import (
     STRETCH,
-    Label,
+    PlainLabel,
     across,
     button,
     down,
@@ -28,7 +28,6 @@ from rowpick_ui.look.widgets import (
     icon_button,
     set_role,
 )
-from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
 
 _ATTRIBUTE_LABELS = {None: "Text", "href": "Link", "src": "Image"}
 
@@ -36,29 +35,33 @@ _ATTRIBUTE_LABELS = {None: "Text", "href": "Link", "src": "Image"}
 class ColumnCard(QFrame):
     requested = Signal(Edit)
     selected = Signal(str)
+    options_wanted = Signal(str)
     alternatives_wanted = Signal(object, SelectorEdit)
 
     def __init__(self) -> None:
         super().__init__()
         self.column = ""
         self.name = TextEdit("Column name", "name")
-        self.filled = Label()
-        self.mistake = Label(role="error", wraps=True)
+        self.filled = PlainLabel()
+        self.mistake = PlainLabel(role="error", wraps=True)
         self.mistake.hide()
-        self.remark = Label(role="muted", wraps=True)
+        self.remark = PlainLabel(role="muted", wraps=True)
         self.take = QComboBox(minimumContentsLength=8)
         self.take.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.take.setAccessibleName("What the column takes")
+        self.is_selected = False
         self._takes: list[tuple[str | None, Taken | None]] = []
         self.type = QComboBox()
         self.type.setAccessibleName("The column’s type")
-        for kind, caption in TYPE_CAPTIONS.items():
+        for kind, caption in column_edits.TYPE_CAPTIONS.items():
             self.type.addItem(f"As {caption.lower()}", kind)
-        self.convert = button("", self._take_suggestion, "small")
+        self.convert = button(
+            "", lambda: self._edit(column_edits.set_field, self._suggested), "small"
+        )
         self.options = icon_button("settings", "Clean up, convert or download", self._open_options)
-        self._analysis: Analysis | None = None
+        self._suggested: Field | None = None
         self.selectors: list[SelectorEdit] = []
         self.up = icon_button("up", "Move earlier", partial(self._edit, column_edits.move, -1))
         self.down = icon_button("down", "Move later", partial(self._edit, column_edits.move, 1))
@@ -71,7 +74,7 @@ class ColumnCard(QFrame):
         self.every_row = QCheckBox("Every row")
         self.every_row.setToolTip("Take every one like it, or just this one")
 
-        self._chip = Label()
+        self._chip = PlainLabel()
         self._selector_list = down(spacing=3)
         self._corrections = holding(
             across(
@@ -107,7 +110,7 @@ class ColumnCard(QFrame):
     def show_column(self, column: str, analysis: Analysis) -> None:
         page = analysis.context.page
         field, facts = page.fields[column], analysis.columns.get(column)
-        self.column, self._analysis = column, analysis
+        self.column = column
         self._chip.setPixmap(column_chip(column_number(analysis, column)).pixmap(17))
         self.name.show_text(column)
         self._show_filled(facts, analysis)
@@ -115,7 +118,7 @@ class ColumnCard(QFrame):
         self._show_selectors(field.selectors, in_row=is_in_row)
         self._show_takes(field, facts)
         self.type.setCurrentIndex(self.type.findData(field.type))
-        suggested = facts.suggested if facts else None
+        suggested = self._suggested = facts.suggested if facts else None
         self.convert.setVisible(suggested is not None)
         self.convert.setText(
             f"These look like {suggested.type}s: convert them" if suggested else ""
@@ -129,6 +132,7 @@ class ColumnCard(QFrame):
         )
 
     def set_selected(self, is_selected: bool) -> None:
+        self.is_selected = is_selected
         set_role(self, "selected-card" if is_selected else "card")
         self._corrections.setVisible(is_selected)
 
@@ -182,17 +186,8 @@ class ColumnCard(QFrame):
         edit = partial(column_edits.rename, self.column, name)
         self.requested.emit(Edit(edit, on_mistake=self.mistake.say))
 
-    def _take_suggestion(self) -> None:
-        if self._analysis is not None and (
-            suggested := self._analysis.columns[self.column].suggested
-        ):
-            self._edit(column_edits.set_field, suggested)
-
     def _open_options(self) -> None:
-        if self._analysis is not None and (
-            field := ask_column_options(self, self.column, self._analysis.context)
-        ):
-            self._edit(column_edits.set_field, field)
+        self.options_wanted.emit(self.column)
 
     def _choose_take(self) -> None:
         self._infer(column_edits.set_take, *self._takes[self.take.currentIndex()])

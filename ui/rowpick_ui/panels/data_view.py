@@ -11,8 +11,8 @@ from rowpick_ui.building import column_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Edit
 from rowpick_ui.building.highlights import column_number
-from rowpick_ui.look.widgets import Label, down
-from rowpick_ui.panels.table import PreviewModel, TextTable
+from rowpick_ui.widgets.controls import PlainLabel, down
+from rowpick_ui.widgets.table import PreviewModel, TextTable
 
 
 class DataView(QWidget):
@@ -21,7 +21,7 @@ class DataView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._model, self._page = PreviewModel(), PageType()
-        self.caption = Label(role="muted", wraps=True)
+        self.caption = PlainLabel(role="muted", wraps=True)
         self.caption.setContentsMargins(12, 8, 8, 8)
         self.table = TextTable("The data's values", self._model)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)

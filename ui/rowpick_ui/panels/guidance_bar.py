@@ -5,21 +5,22 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from rowpick_ui.building.edits import Notice
+from rowpick_ui.building.edits import Edit, Notice
+from rowpick_ui.commands import Command
 from rowpick_ui.look.icons import icon
-from rowpick_ui.look.widgets import STRETCH, Label, across, as_tooltip, button, set_role
+from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, as_tooltip, button, set_role
 
 
 class GuidanceBar(QFrame):
-    chosen = Signal(object)
-    """The action of an offer."""
+    requested = Signal(Edit)
+    commanded = Signal(Command)
 
     def __init__(self) -> None:
         super().__init__()
-        self.text = Label(wraps=True)
+        self.text = PlainLabel(wraps=True)
         self.text.setAccessibleName("What to do next")
         self.offers: list[QPushButton] = []
-        self._sign = Label()
+        self._sign = PlainLabel()
         self._notice = Notice("")
         self._offer_row = across()
         layout = across(self._sign, self.text, self._offer_row, STRETCH, spacing=8)
@@ -47,4 +48,5 @@ class GuidanceBar(QFrame):
             self._offer_row.addWidget(self.offers[-1])
 
     def _choose(self, number: int) -> None:
-        self.chosen.emit(self._notice.offers[number].action)
+        action = self._notice.offers[number].action
+        (self.requested if isinstance(action, Edit) else self.commanded).emit(action)

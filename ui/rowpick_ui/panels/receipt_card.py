@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QScrollArea
 
-from rowpick_ui.look.widgets import STRETCH, Label, across, button, down, holding, set_role
+from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, button, down, holding, set_role
 
 
 class ReceiptCard(QScrollArea):
@@ -16,8 +16,10 @@ class ReceiptCard(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(self.fontMetrics().averageCharWidth() * 38)
         self.lines: Sequence[str] = ()
-        self._verdict, self._details = Label(wraps=True), Label(wraps=True)
-        heading = across(Label("Receipt", "muted"), STRETCH, button("Copy", self._copy, "small"))
+        self._verdict, self._details = PlainLabel(wraps=True), PlainLabel(wraps=True)
+        heading = across(
+            PlainLabel("Receipt", "muted"), STRETCH, button("Copy", self._copy, "small")
+        )
         self.setWidget(
             holding(down(heading, self._verdict, self._details, STRETCH, spacing=3, margin=8))
         )

@@ -15,10 +15,15 @@ from rowpick_ui.building.locating import has_picks, leading_to
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.sources import kind_of_source
 from rowpick_ui.commands import Command
-from rowpick_ui.look.widgets import (
+from rowpick_ui.panels.column_card import ColumnCard
+from rowpick_ui.panels.recipe_menus import EditMenu, fill_keys, fill_more, fill_sources
+from rowpick_ui.panels.selector_edit import SelectorEdit
+from rowpick_ui.panels.steps_section import InputsSection, StepsSection
+from rowpick_ui.panels.suggestion_card import SuggestionCard
+from rowpick_ui.widgets.controls import (
     STRETCH,
     ElidedLabel,
-    Label,
+    PlainLabel,
     across,
     as_caption,
     button,
@@ -26,11 +31,6 @@ from rowpick_ui.look.widgets import (
     holding,
     icon_button,
 )
-from rowpick_ui.panels.column_card import ColumnCard
-from rowpick_ui.panels.more_menu import EditMenu, fill_keys, fill_more, fill_sources
-from rowpick_ui.panels.selector_edit import SelectorEdit
-from rowpick_ui.panels.steps_section import InputsSection, StepsSection
-from rowpick_ui.panels.suggestion_card import SuggestionCard
 
 
 class RecipePanel(QWidget):
@@ -38,20 +38,20 @@ class RecipePanel(QWidget):
     page_type_chosen = Signal(str)
     purpose_chosen = Signal(Purpose)
     column_selected = Signal(str)
+    options_wanted = Signal(str)
     commanded = Signal(Command)
     alternatives_wanted = Signal(object, SelectorEdit)
     """For a column, or with None for the rows."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._analysis: Analysis | None = None
-        self._selected: str | None = None
+        self._suggested_key: str | None = None
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Page types")
         self.origin = ElidedLabel(role="muted")
         self.suggestion = SuggestionCard()
         self.rows = SelectorEdit("Selector of the rows", page_edits.set_rows)
-        self.row_count = Label(role="muted")
+        self.row_count = PlainLabel(role="muted")
         self.next = SelectorEdit("Selector of the next link", page_edits.set_next)
         self.next_target = ElidedLabel(role="muted")
         self.total = SelectorEdit("Selector of the stated total", totals.set_total)
@@ -94,7 +94,7 @@ class RecipePanel(QWidget):
         self.steps.commanded.connect(self.commanded)
         for menu in self._menus:
             menu.requested.connect(self.requested)
-        for part in (self.suggestion, self.rows, self.next, self.total, self.steps, self.inputs):
+        for part in (self.suggestion, self.rows, self.next, self.total, self.steps):
             part.requested.connect(self.requested)
         self.clear()
 
@@ -106,13 +106,13 @@ class RecipePanel(QWidget):
         )
         self._rows_section = holding(
             down(
-                across(Label("Rows", "heading"), self.row_count, STRETCH, other_rows),
+                across(PlainLabel("Rows", "heading"), self.row_count, STRETCH, other_rows),
                 self.rows,
                 spacing=2,
             )
         )
         self.remove_next = icon_button("remove", "Read only the first page", self._request_no_next)
-        next_heading = across(Label("Next page", "heading"))
+        next_heading = across(PlainLabel("Next page", "heading"))
         next_heading.addWidget(self.next_target, 1)
         next_heading.addWidget(self.remove_next)
         self._next_section = holding(down(next_heading, self.next, spacing=2))
@@ -121,21 +121,21 @@ class RecipePanel(QWidget):
             "Do not check the total",
             lambda: self.requested.emit(Edit(partial(totals.set_total, None))),
         )
-        total_heading = across(Label("Total", "heading"))
+        total_heading = across(PlainLabel("Total", "heading"))
         total_heading.addWidget(self.total_stated, 1)
         total_heading.addLayout(across(self.pick_total, self.remove_total))
         self._total_section = holding(down(total_heading, self.total, spacing=2))
-        self._columns_heading = Label("Columns", "heading")
-        self._no_columns = Label(
+        self._columns_heading = PlainLabel("Columns", "heading")
+        self._no_columns = PlainLabel(
             "Each thing that you click on the page becomes a column.", "muted", wraps=True
         )
         self._card_list = down()
         origin = across()
         origin.addWidget(self.origin, 1)
         origin.addWidget(self.which_pages)
-        self._source_section = holding(across(Label("Reads", "heading"), self.source, STRETCH))
+        self._source_section = holding(across(PlainLabel("Reads", "heading"), self.source, STRETCH))
         self._key_section = holding(
-            across(Label("Key", "heading"), self.key, self.suggested_key, STRETCH)
+            across(PlainLabel("Key", "heading"), self.key, self.suggested_key, STRETCH)
         )
         self._body = holding(
             down(
@@ -164,11 +164,9 @@ class RecipePanel(QWidget):
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 56)
 
     def clear(self) -> None:
-        self._analysis = None
         self._body.hide()
 
-    def show_analysis(self, analysis: Analysis) -> None:
-        self._analysis = analysis
+    def show_analysis(self, analysis: Analysis, selected: str | None) -> None:
         page = analysis.context.page
         self._body.show()
         self._show_tabs(analysis)
@@ -182,7 +180,7 @@ class RecipePanel(QWidget):
             self.row_count.setText(f"{analysis.rows:,} on this page" if analysis.extraction else "")
         self._show_paging(analysis)
         self._no_columns.setVisible(not page.fields)
-        self._show_cards(analysis)
+        self._show_cards(analysis, selected)
 
     def _show_paging(self, analysis: Analysis) -> None:
         page = analysis.context.page
@@ -206,16 +204,14 @@ class RecipePanel(QWidget):
         self.follow.setChecked(purpose is Purpose.FOLLOW)
 
     def select(self, column: str | None) -> None:
-        is_new, self._selected = column != self._selected, column
         for card in self.cards:
             card.set_selected(card.column == column)
-        if is_new:
-            self._reveal_selected()
+        self._reveal_selected()
 
     def _reveal_selected(self) -> None:
         def reveal() -> None:
             for card in self.cards:
-                if card.column == self._selected:
+                if card.is_selected:
                     self._scroller.ensureWidgetVisible(card, 0, 10)
 
         # The layout needs a moment to make room for a new card.
@@ -234,16 +230,15 @@ class RecipePanel(QWidget):
         self.source.setText(f"{kind_of_source(context).value} ▾")
         self._key_section.setVisible(has_picks(context.page) and not context.is_followed)
         self.key.setText(as_caption(f"{shortened(', '.join(context.recipe.key), 30) or 'None'} ▾"))
+        self._suggested_key = analysis.suggested_key
         self.suggested_key.setVisible(analysis.suggested_key is not None)
         self.suggested_key.setText(
             as_caption(f"Use “{shortened(analysis.suggested_key or '', 20)}”")
         )
 
     def _use_suggested_key(self) -> None:
-        if self._analysis is not None and self._analysis.suggested_key is not None:
-            self.requested.emit(
-                Edit(partial(column_edits.set_key, (self._analysis.suggested_key,)))
-            )
+        if self._suggested_key is not None:
+            self.requested.emit(Edit(partial(column_edits.set_key, (self._suggested_key,))))
 
     def _show_tabs(self, analysis: Analysis) -> None:
         names = list(analysis.context.recipe.pages)
@@ -255,7 +250,7 @@ class RecipePanel(QWidget):
                     self.tabs.setTabData(self.tabs.addTab(as_caption(f"{name} page")), name)
             self.tabs.setCurrentIndex(names.index(analysis.context.page_name))
 
-    def _show_cards(self, analysis: Analysis) -> None:
+    def _show_cards(self, analysis: Analysis, selected: str | None) -> None:
         columns = list(analysis.context.page.fields)
         while len(self.cards) > len(columns):
             self.cards[-1].blockSignals(True)
@@ -265,13 +260,14 @@ class RecipePanel(QWidget):
             card = ColumnCard()
             card.requested.connect(self.requested)
             card.selected.connect(self.column_selected)
+            card.options_wanted.connect(self.options_wanted)
             card.alternatives_wanted.connect(self.alternatives_wanted)
             self.cards.append(card)
             self._card_list.addWidget(card)
             self._reveal_selected()
         for card, column in zip(self.cards, columns, strict=True):
             card.show_column(column, analysis)
-        self.select(self._selected)
+            card.set_selected(column == selected)
 
     def _toggle(self, purpose: Purpose) -> None:
         is_on = (self.pick_next if purpose is Purpose.NEXT else self.follow).isChecked()

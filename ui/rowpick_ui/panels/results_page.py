@@ -5,13 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from rowpick.store.queries import View
+from rowpick.store.queries import Filter, View
 from rowpick.wording import counted
-from rowpick_ui.dialogs.results import ask_filter
-from rowpick_ui.look.widgets import ElidedLabel, across, button, down, holding, icon_button
-from rowpick_ui.panels.table import TextTable
-from rowpick_ui.running.models import ResultsModel
-from rowpick_ui.running.stored import Stored
+from rowpick_ui.panels.table_models import ResultsModel
+from rowpick_ui.results.stored import Stored
+from rowpick_ui.widgets.controls import ElidedLabel, across, button, down, holding, icon_button
+from rowpick_ui.widgets.table import TextTable
 
 _MILLISECONDS_AFTER_TYPING = 250
 
@@ -19,6 +18,8 @@ _MILLISECONDS_AFTER_TYPING = 250
 class ResultsPage(QWidget):
     run_chosen = Signal(int)
     deletion_wanted = Signal()
+    filter_wanted = Signal(list, int, str)
+    """With the columns, and the column and text of the current cell."""
     page_wanted = Signal(int)
     """For the row at this position in the run's table."""
 
@@ -38,7 +39,11 @@ class ResultsPage(QWidget):
         self.clear = button("Show all", lambda: self._change(View()), "small")
         delete = icon_button("remove", "Delete this run", self.deletion_wanted.emit)
         tools = across(
-            self.runs, delete, self.search, button("Filter…", self._add_filter, "small"), margin=4
+            self.runs,
+            delete,
+            self.search,
+            button("Filter…", self._ask_for_filter, "small"),
+            margin=4,
         )
         tools.addWidget(self.shown, 1)
         tools.addWidget(self.clear)
@@ -59,11 +64,12 @@ class ResultsPage(QWidget):
         self.table.addAction(
             "Sort by This Column", lambda: self._sort(self.table.currentIndex().column())
         )
-        self.table.addAction("Filter by This Column…", self._add_filter)
+        self.table.addAction("Filter by This Column…", self._ask_for_filter)
         model.filled.connect(self.table.fit_columns)
         model.viewed.connect(self._show_view)
 
     def show_stored(self, stored: Stored) -> None:
+        self._model.show_stored(stored)
         self._rows = stored.rows
         self._tools.setVisible(bool(stored.runs))
         self.runs.clear()
@@ -74,6 +80,9 @@ class ResultsPage(QWidget):
         self.runs.setCurrentIndex(self.runs.findData(stored.shown and stored.shown.id))
         self.search.setEnabled(self._model.can_be_sorted)
         self._show_view()
+
+    def add_filter(self, chosen: Filter) -> None:
+        self._change(replace(self._model.view, filters=(*self._model.view.filters, chosen)))
 
     def _change(self, view: View) -> None:
         if self._model.can_be_sorted:
@@ -87,11 +96,10 @@ class ResultsPage(QWidget):
         by = None if column < 0 or (is_same and view.is_descending) else column
         self._change(replace(view, sorted_by=by, is_descending=is_same and by is not None))
 
-    def _add_filter(self) -> None:
+    def _ask_for_filter(self) -> None:
         cell = self.table.currentIndex()
         text = self._model.text(cell.row(), cell.column()) if cell.isValid() else ""
-        if chosen := ask_filter(self, self._model.columns, max(cell.column(), 0), text or ""):
-            self._change(replace(self._model.view, filters=(*self._model.view.filters, chosen)))
+        self.filter_wanted.emit(self._model.columns, max(cell.column(), 0), text or "")
 
     def _ask_for_page(self, cell: QModelIndex) -> None:
         if cell.isValid():

@@ -13,8 +13,8 @@ from rowpick.document.selectors import Notation, Selector, notation_of
 from rowpick.infer import as_css, as_xpath
 from rowpick.wording import shortened
 from rowpick_ui.building.edits import Change, Edit, EditContext
-from rowpick_ui.look.widgets import (
-    Label,
+from rowpick_ui.widgets.controls import (
+    PlainLabel,
     across,
     as_caption,
     as_tooltip,
@@ -78,7 +78,7 @@ class SelectorEdit(QWidget):
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPixelSize(12)
         self.text.setFont(font)
-        self.mistake = Label(role="error", wraps=True)
+        self.mistake = PlainLabel(role="error", wraps=True)
         self.mistake.hide()
         self.notation = button("CSS", self._switch, "small")
         self.notation.setFixedWidth(self.fontMetrics().horizontalAdvance("XPath") + 20)

@@ -8,21 +8,20 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from rowpick.recipe.steps import Step
 from rowpick.wording import shortened
-from rowpick_ui.building import page_edits, step_edits
+from rowpick_ui.building import step_edits
 from rowpick_ui.building.edits import Change, Edit
 from rowpick_ui.commands import Command
-from rowpick_ui.dialogs.lists import ask_values
-from rowpick_ui.look.widgets import (
+from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
+from rowpick_ui.widgets.controls import (
     STRETCH,
     ElidedLabel,
-    Label,
+    PlainLabel,
     across,
     button,
     down,
     holding,
     icon_button,
 )
-from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
 
 
 class StepRow(QFrame):
@@ -31,7 +30,7 @@ class StepRow(QFrame):
     def __init__(self, position: int) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.verb = Label()
+        self.verb = PlainLabel()
         self.text = TextEdit("Text of the step", "selector")
         self.selector = SelectorEdit(
             "Selector of the step", partial(step_edits.set_selector, position)
@@ -74,7 +73,9 @@ class StepsSection(QWidget):
         self._list = down(spacing=4)
         self.replay = button("Do them here", partial(self.commanded.emit, Command.REPLAY), "small")
         self.setLayout(
-            down(across(Label("Steps", "heading"), STRETCH, self.replay), self._list, spacing=4)
+            down(
+                across(PlainLabel("Steps", "heading"), STRETCH, self.replay), self._list, spacing=4
+            )
         )
 
     def show_steps(self, steps: Sequence[Step]) -> None:
@@ -91,7 +92,8 @@ class StepsSection(QWidget):
 
 
 class InputsSection(QWidget):
-    requested = Signal(Edit)
+    values_wanted = Signal(str, object)
+    """With the name of an input, and the values that it has."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -111,21 +113,12 @@ class InputsSection(QWidget):
             self._lines.pop().deleteLater()
         for name, values in inputs.items():
             said = values[0] if len(values) == 1 else f"{len(values):,} values"
-            line = across(Label(shortened(name, 20), "heading"))
+            line = across(PlainLabel(shortened(name, 20), "heading"))
             line.addWidget(ElidedLabel(said, "muted"), 1)
-            line.addWidget(
-                button(
-                    "Give a list…" if len(values) == 1 else "Edit the list…",
-                    partial(self._edit, name),
-                    "small",
-                )
-            )
+            caption = "Give a list…" if len(values) == 1 else "Edit the list…"
+            line.addWidget(button(caption, partial(self.values_wanted.emit, name, values), "small"))
             self._lines.append(holding(line))
             self._list.addWidget(self._lines[-1])
-
-    def _edit(self, name: str) -> None:
-        if values := ask_values(self, name, self._inputs[name]):
-            self.requested.emit(Edit(partial(page_edits.set_input, name, values)))
 
 
 def _verb(step: Step) -> str:

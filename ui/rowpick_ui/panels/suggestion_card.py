@@ -9,7 +9,7 @@ from rowpick.wording import counted, shortened
 from rowpick_ui.building import page_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Edit
-from rowpick_ui.look.widgets import STRETCH, Label, across, button, down
+from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, button, down
 
 
 class SuggestionCard(QFrame):
@@ -20,8 +20,8 @@ class SuggestionCard(QFrame):
         super().__init__()
         self.setProperty("role", "suggestion")
         self._analysis: Analysis | None = None
-        self.heading = Label(role="heading", wraps=True)
-        self.details = Label(role="muted", wraps=True)
+        self.heading = PlainLabel(role="heading", wraps=True)
+        self.details = PlainLabel(role="muted", wraps=True)
         self.use = button("", self._use, "primary")
         self.other = button("", self._ask_for_other)
         choices = across(self.use, self.other, STRETCH)

@@ -1,5 +1,7 @@
 """Preview, Results, Changes and Problems, with the controls of a run above them."""
 
+from functools import partial
+
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
 
@@ -7,30 +9,33 @@ from rowpick.store.problems import Problem
 from rowpick.wording import counted
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.highlights import column_number
-from rowpick_ui.look.widgets import ElidedLabel, Label, across, button, down, holding
+from rowpick_ui.commands import Command
 from rowpick_ui.panels.receipt_card import ReceiptCard
 from rowpick_ui.panels.results_page import ResultsPage
-from rowpick_ui.panels.table import PreviewModel, TextTable
-from rowpick_ui.running.models import ChangesModel, ProblemsModel, ResultsModel
-from rowpick_ui.running.runs import RunStatus
-from rowpick_ui.running.stored import Changes, Stored
+from rowpick_ui.panels.table_models import ChangesModel, ProblemsModel, ResultsModel
+from rowpick_ui.results.stored import Changes, Stored
+from rowpick_ui.state.run_state import RunState
+from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, across, button, down, holding
+from rowpick_ui.widgets.table import PreviewModel, TextTable
+from rowpick_ui.worker import Worker
 
 PREVIEW, RESULTS, CHANGES, PROBLEMS = range(4)
 _PROBLEMS_FITTED = 50
 
 
 class Tables(QWidget):
+    commanded = Signal(Command)
     page_chosen = Signal(str)
     doubt_chosen = Signal(Problem)
 
-    def __init__(self, results: ResultsModel) -> None:
+    def __init__(self, worker: Worker) -> None:
         super().__init__()
         self._preview, self._problems = PreviewModel(), ProblemsModel()
         self.preview = TextTable("Preview", self._preview)
-        self.results_page, self._changes = ResultsPage(results), ChangesModel()
+        self.results_page, self._changes = ResultsPage(ResultsModel(worker)), ChangesModel()
         self.results = self.results_page.table
         self.changes = TextTable("Changes", self._changes)
-        self.changes_summary = Label(role="muted", wraps=True)
+        self.changes_summary = PlainLabel(role="muted", wraps=True)
         self.changes_summary.setContentsMargins(12, 4, 8, 4)
         self._stored: Stored | None = None
         self.problems = TextTable("Problems", self._problems, widest=340)
@@ -53,11 +58,12 @@ class Tables(QWidget):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(80)
         self._bar.setAccessibleName("Progress of the run")
-        self.pause = button("Pause", role="small")
-        self.stop = button("Stop", role="small")
-        self.resume = button("Resume", role="small")
-        self.start_over = button("Start over", role="small")
-        self.export = button("Export…", role="small", icon_name="export")
+        self.pause, self.stop, self.resume, self.start_over = (
+            button(each.caption, partial(self.commanded.emit, each), "small")
+            for each in (Command.PAUSE, Command.STOP, Command.RESUME, Command.START_OVER)
+        )
+        export = partial(self.commanded.emit, Command.EXPORT)
+        self.export = button("Export…", export, "small", "export")
 
         heading = across(self.tabs, self._bar)
         heading.addWidget(self.status, 1)
@@ -79,12 +85,12 @@ class Tables(QWidget):
             else "What you pick appears here, just as a run will read it."
         )
 
-    def show_status(self, status: RunStatus, *, can_resume: bool) -> None:
-        stored, progress = status.stored, status.progress
+    def show_run(self, run: RunState) -> None:
+        stored, progress = run.stored, run.progress
         self._problems.show_problems(stored.problems)
         self.tabs.setTabText(RESULTS, _with_count("Results", stored.rows))
         self.tabs.setTabText(PROBLEMS, _with_count("Problems", len(stored.problems)))
-        has_run = stored.latest is not None or status.is_running
+        has_run = stored.latest is not None or run.is_running
         self.results.say_when_empty(
             "No rows so far." if has_run else "Press Run to collect the rows."
         )
@@ -96,16 +102,16 @@ class Tables(QWidget):
             self.results_page.show_stored(stored)
         self.receipt.show_receipt(stored.receipt, is_complete=stored.is_complete)
         self._place_receipt()
-        self.status.setText(_status_text(status))
+        self.status.setText(_status_text(run))
         self._bar.setVisible(progress is not None)
         if progress is not None:
             self._bar.setMaximum(progress.known)
             self._bar.setValue(progress.known - progress.waiting)
         for control in (self.pause, self.stop):
-            control.setVisible(status.is_running)
-            control.setEnabled(not status.is_stopping)
-        self.resume.setVisible(can_resume)
-        self.start_over.setVisible(can_resume and not status.was_given_up)
+            control.setVisible(run.is_running)
+            control.setEnabled(not run.is_stopping)
+        self.resume.setVisible(run.can_resume)
+        self.start_over.setVisible(run.can_resume and not run.was_given_up)
         self.export.setEnabled(stored.rows > 0)
 
     def show_changes(self, changes: Changes) -> None:
@@ -134,10 +140,10 @@ def _with_count(title: str, count: int) -> str:
     return f"{title} ({count:,})" if count else title
 
 
-def _status_text(status: RunStatus) -> str:
-    stored = status.stored
-    if status.progress is not None:
-        return status.progress.status if status.progress.known else "Starting…"
+def _status_text(run: RunState) -> str:
+    stored = run.stored
+    if run.progress is not None:
+        return run.progress.status if run.progress.known else "Starting…"
     if stored.shown is None:
         return ""
     ending = "" if stored.shown.is_finished else ", not finished"

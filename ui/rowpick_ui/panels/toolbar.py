@@ -1,43 +1,44 @@
 """The toolbar."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QToolBar
 
-from rowpick_ui.actions import Actions
-from rowpick_ui.look.widgets import across, button
+from rowpick_ui.commands import Command
+from rowpick_ui.widgets.controls import across, button
 
 
 class Toolbar(QToolBar):
     address_typed = Signal(str)
 
-    def __init__(self, actions: Actions) -> None:
+    def __init__(self, actions: Mapping[Command, QAction]) -> None:
         super().__init__("Toolbar", movable=False, iconSize=QSize(18, 18))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.address = QLineEdit()
         self.address.setAccessibleName("Address")
         self.address.returnPressed.connect(self._enter)
-        self.browse = _button_for(actions.browse, "switch")
-        self.pick = _button_for(actions.pick, "switch")
-        self.record = _button_for(actions.record, "switch")
-        self.run = _button_for(actions.run, "primary", "run")
+        self.browse = _button_for(actions[Command.BROWSE], "switch")
+        self.pick = _button_for(actions[Command.PICK], "switch")
+        self.record = _button_for(actions[Command.RECORD], "switch")
+        self.run = _button_for(actions[Command.RUN], "primary", "run")
         switch = QFrame()
         switch.setProperty("role", "switch")
         switch.setLayout(across(self.browse, self.pick, self.record, spacing=0, margin=1))
 
-        self.addActions([actions.back, actions.forward, actions.reload])
+        self.addActions([actions[Command.BACK], actions[Command.FORWARD], actions[Command.RELOAD]])
         self.addWidget(self.address)
         self.addWidget(switch)
-        self.addActions([actions.undo, actions.redo])
+        self.addActions([actions[Command.UNDO], actions[Command.REDO]])
         self.addWidget(self.run)
-        actions.type_address.triggered.connect(self._start_typing)
 
     def show_address(self, address: str) -> None:
         if not (self.address.hasFocus() and self.address.isModified()):
             self.address.setText(address)
             self.address.setCursorPosition(0)
 
-    def _start_typing(self) -> None:
+    def start_typing(self) -> None:
         self.address.setFocus()
         self.address.selectAll()
 

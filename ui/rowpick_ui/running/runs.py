@@ -2,54 +2,39 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
+from sqlite_utils import Database
 
 from rowpick.crawl.run.progress import Progress
-from rowpick.errors import RowpickError
-from rowpick.export.writing import Output
 from rowpick.recipe.file import database_beside
+from rowpick.store import database
 from rowpick.store.runs import Run
-from rowpick.wording import counted
-from rowpick_ui.building.edits import Notice
-from rowpick_ui.running.models import ResultsModel
+from rowpick_ui.results.stored import Stored, read_stored
 from rowpick_ui.running.process import RunProcess
-from rowpick_ui.running.stored import ExportWish, Stored, export, read_stored
+from rowpick_ui.state.owner import StateOwner
+from rowpick_ui.state.run_state import RunState
 from rowpick_ui.worker import Worker
 
 _T = TypeVar("_T")
-_AFTER_EXPORT = "Run the recipe again whenever you want fresh rows."
-
-
-@dataclass(frozen=True)
-class RunStatus:
-    stored: Stored
-    progress: Progress | None = None
-    """None unless a run is going."""
-    is_stopping: bool = False
-    was_given_up: bool = False
-    """The user chose Stop rather than Pause, so Run starts from the beginning."""
-
-    @property
-    def is_running(self) -> bool:
-        return self.progress is not None
 
 
 class Runs(QObject):
-    changed = Signal(RunStatus)
-    noticed = Signal(object)
-    finished = Signal(Stored)
+    """Keeps the state's `run` in step with the run's process and the recipe's database."""
 
-    def __init__(self, recipe_command: Sequence[str], parent: QObject) -> None:
+    alarmed = Signal()
+    """A run has come to its end with an alarm."""
+
+    def __init__(self, owner: StateOwner, recipe_command: Sequence[str], parent: QObject) -> None:
         super().__init__(parent)
-        self.status = RunStatus(Stored())
+        self._owner = owner
         self._database: Path | None = None
-        self._worker, self._asker = Worker(self), Worker(self)
-        self.results = ResultsModel(self._worker)
+        # A long export must not keep the tables from being read.
+        self.worker, self._asker = Worker(self), Worker(self)
         self._process = RunProcess(recipe_command, self)
         self._process.progressed.connect(self._follow)
         self._process.ended.connect(self._read)
@@ -59,60 +44,58 @@ class Runs(QObject):
     def show_runs_of(self, recipe: Path | None) -> None:
         self._process.stop_and_wait()
         self._database = None if recipe is None else database_beside(recipe)
-        self._set(RunStatus(Stored()))
+        self._set(RunState(self._run.recipe))
         self.choose(None)
 
     def choose(self, number: int | None) -> None:
-        """The run to show. None is the latest."""
+        """Show this run, or with None the latest."""
         self._chosen = number
         self._read()
 
     def start(self, recipe: Path, *options: str) -> None:
         self._database, self._chosen = database_beside(recipe), None
-        self._set(RunStatus(Stored(), Progress()))
+        self._set(replace(self._run, stored=Stored(), progress=Progress(), was_given_up=False))
         self._process.start(recipe.absolute(), *options)
 
-    def stop(self, *, for_good: bool) -> None:
-        self._set(replace(self.status, is_stopping=True, was_given_up=for_good))
+    def pause(self, *, for_good: bool = False) -> None:
+        self._set(replace(self._run, is_stopping=True, was_given_up=for_good))
         self._process.stop()
 
-    def ask(self, question: Callable[[Path, Run], _T], on_answer: Callable[[_T], object]) -> None:
-        """About the shown run, in the background."""
+    def ask(
+        self,
+        question: Callable[[Database, Run], _T],
+        on_answer: Callable[[_T], object],
+        *,
+        writes: bool = False,
+    ) -> None:
+        """Work something out about the shown run, in the background."""
 
-        def done(future: Future[_T]) -> None:
-            try:
-                answer = future.result()
-            except RowpickError as error:
-                self.noticed.emit(Notice(str(error), is_warning=True))
-            else:
-                on_answer(answer)
+        def job(path: Path, run: Run) -> _T:
+            with (database.writing if writes else database.reading)(path) as db:
+                return question(db, run)
 
-        if self._database is not None and (run := self.status.stored.shown) is not None:
-            self._asker.submit(partial(question, self._database, run), done)
+        if self._database is not None and (run := self._run.stored.shown) is not None:
+            self._asker.ask(partial(job, self._database, run), on_answer, self._owner.warn)
 
-    def export_to(self, output: Output, wish: ExportWish) -> None:
-        def done(outcome: tuple[int, Output, str | None]) -> None:
-            rows, target, warning = outcome
-            text = f"Exported {counted(rows, 'row')} to {target}. {warning or _AFTER_EXPORT}"
-            self.noticed.emit(Notice(text, is_warning=bool(warning), is_final=True))
-
-        self.noticed.emit(Notice(f"Exporting to {output}…", is_final=True))
-        self.ask(partial(export, output=output, wish=wish), done)
+    def change(self, action: Callable[[Database, Run], object]) -> None:
+        """Change what is stored of the shown run, and then show the latest."""
+        self.ask(action, lambda _: self.choose(None), writes=True)
 
     def close(self) -> None:
         self._process.stop_and_wait()
-        self._worker.close()
+        self.worker.close()
         self._asker.close()
 
-    def _set(self, status: RunStatus) -> None:
-        if status.stored is not self.status.stored:
-            self.results.show_stored(self._database or Path(), status.stored)
-        self.status = status
-        self.changed.emit(status)
+    @property
+    def _run(self) -> RunState:
+        return self._owner.state.run
+
+    def _set(self, run: RunState) -> None:
+        self._owner.set(self._owner.state.with_run(run))
 
     def _follow(self, progress: Progress) -> None:
-        has_news = progress != self.status.progress
-        self._set(replace(self.status, progress=progress))
+        has_news = progress != self._run.progress
+        self._set(replace(self._run, progress=progress))
         if has_news and not self._is_reading:
             self._read()
 
@@ -121,18 +104,22 @@ class Runs(QObject):
         if (path := self._database) is not None:
             self._is_reading = True
             read = partial(read_stored, path, self._chosen, is_running=self._process.is_running)
-            self._worker.submit(read, partial(self._take, path, last_words))
+            self.worker.submit(read, partial(self._take, path, last_words))
 
     def _take(self, path: Path, last_words: str | None, read: Future[Stored]) -> None:
         self._is_reading = False
         if path != self._database:
             return
-        stored, earlier = read.result(), self.status
+        stored, earlier = read.result(), self._run
         if last_words is None:
             self._set(replace(earlier, stored=stored))
             return
-        self._set(RunStatus(stored, was_given_up=earlier.was_given_up))
+        ended = replace(earlier, stored=stored, progress=None, is_stopping=False)
         if self._process.has_run_to_the_end and stored.latest and stored.latest.is_finished:
-            self.finished.emit(stored)
-        elif earlier.is_running and not earlier.is_stopping:
-            self.noticed.emit(Notice(last_words, is_warning=True))
+            self._set(replace(ended, just_finished=stored.latest.id))
+            if stored.has_alarm:
+                self.alarmed.emit()
+        else:
+            self._set(ended)
+            if earlier.is_running and not earlier.is_stopping:
+                self._owner.warn(last_words)

@@ -15,12 +15,12 @@ from rowpick.crawl.http.language import accept_language
 from rowpick.crawl.http.referrers import Referrer
 from rowpick.recipe.placeholders import SECRET_MARK
 from rowpick.target import Target
-from rowpick_ui.building.locating import Screen
+from rowpick_ui.state.window_state import Location
 from rowpick_ui.web.cookies import ProfileCookies
-from rowpick_ui.web.glass import Glass
 from rowpick_ui.web.language import speak
+from rowpick_ui.web.overlay import Overlay
 from rowpick_ui.web.page import WebPage, address_of, dispose, url_of, web_request
-from rowpick_ui.web.probe import Frame, Probe
+from rowpick_ui.web.picker import Outlines, Picker
 
 _CONNECTION_ERRORS = (
     QWebEngineLoadingInfo.ErrorDomain.ConnectionErrorDomain,
@@ -33,7 +33,7 @@ _SMALLEST_FIT = 0.67
 
 
 class Browser(QWidget):
-    moved = Signal(Screen)
+    moved = Signal(Location)
     failed = Signal(str)
     """There is no page to show, for this reason."""
 
@@ -41,11 +41,11 @@ class Browser(QWidget):
         super().__init__(parent)
         # With no name, a profile keeps nothing on disk.
         self._profile = QWebEngineProfile()
-        self.view = QWebEngineView(self)
+        self.view: QWebEngineView = QWebEngineView(self)
         self.page = WebPage(self._profile, self._profile)
         self.view.setPage(self.page)
-        self.glass = Glass(self.view, self)
-        self.probe = Probe(self.page)
+        self.overlay = Overlay(self.view, self)
+        self.picker = Picker(self.page)
         self.cookies = ProfileCookies(self._profile)
         self._is_zoomed = False
         self._beside_page: str | None = None
@@ -53,11 +53,11 @@ class Browser(QWidget):
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.view, 0, 0)
-        layout.addWidget(self.glass, 0, 0)
+        layout.addWidget(self.overlay, 0, 0)
 
-        self.glass.pointed.connect(self.probe.point_at)
-        self.glass.clicked.connect(self.probe.pick_at)
-        self.probe.framed.connect(self.glass.show_frame)
+        self.overlay.pointed.connect(self.picker.point_at)
+        self.overlay.clicked.connect(self.picker.pick_at)
+        self.picker.outlined.connect(self.overlay.show_outlines)
         self._profile.downloadRequested.connect(self._stay_at_download)
         self.page.urlChanged.connect(self._tell_address)
         self.page.loadingChanged.connect(self._tell_loading)
@@ -68,18 +68,13 @@ class Browser(QWidget):
         return speak(self._profile, accept_language(language))
 
     def go_to(self, target: Target, referrer: Referrer | None = None) -> None:
-        self.glass.show_frame(Frame())
+        self.overlay.show_outlines(Outlines())
         # An address with a secret in it is not for the address bar or the history.
         self._beside_page = target.url if SECRET_MARK.search(repr(target)) else None
         if self._beside_page is None:
             self.page.come_from(referrer)
             self.page.load(web_request(target))
         self._tell_address(url_of(target.url))
-
-    @property
-    def can_go_back(self) -> bool:
-        earlier = self.page.url() if self._beside_page else self.view.history().backItem().url()
-        return earlier.scheme().startswith("http")
 
     def back(self) -> None:
         if self._beside_page is None:
@@ -97,7 +92,7 @@ class Browser(QWidget):
         fitting = min(max(self.width() / _NARROWEST_DESKTOP, _SMALLEST_FIT), 1)
         factor = fitting if steps is None else round(self.page.zoomFactor() + steps / 10, 1)
         self.page.setZoomFactor(min(max(factor, 0.3), 3))
-        self.probe.wake()
+        self.picker.wake()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -105,7 +100,7 @@ class Browser(QWidget):
             self.zoom(None)
 
     def dispose(self) -> None:
-        self.probe.stop()
+        self.picker.stop()
         dispose(self.view, self.page, self._profile)
 
     def _stay_at_download(self, download: QWebEngineDownloadRequest) -> None:
@@ -117,7 +112,11 @@ class Browser(QWidget):
     def _tell_address(self, url: QUrl) -> None:
         address, passed = self._beside_page or address_of(url), self.page.redirects
         if is_web(address):
-            self.moved.emit(Screen(address, frozenset(passed if address in passed else ())))
+            history = self.view.history()
+            earlier = self.page.url() if self._beside_page else history.backItem().url()
+            redirects = frozenset(passed if address in passed else ())
+            can_go_back = earlier.scheme().startswith("http")
+            self.moved.emit(Location(address, redirects, can_go_back, history.canGoForward()))
 
     def _tell_loading(self, info: QWebEngineLoadingInfo) -> None:
         if info.status() == QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus:

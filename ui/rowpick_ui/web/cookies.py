@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 
-from PySide6.QtCore import QDateTime, QObject, QUrl
+from PySide6.QtCore import QDateTime, QObject, QUrl, Signal
 from PySide6.QtNetwork import QNetworkCookie
 from PySide6.QtWebEngineCore import QWebEngineProfile
 
@@ -17,6 +17,8 @@ _FAR_OFF = 2**37
 class ProfileCookies(QObject):
     """Follows the store's changes, since it cannot be asked for its contents."""
 
+    changed = Signal()
+
     def __init__(self, profile: QWebEngineProfile) -> None:
         super().__init__(profile)
         self._store = profile.cookieStore()
@@ -24,6 +26,8 @@ class ProfileCookies(QObject):
         self._changed: dict[tuple[str, str, str], Cookie] = {}
         self._store.cookieAdded.connect(self._note_added)
         self._store.cookieRemoved.connect(self._note_removed)
+        for signal in (self._store.cookieAdded, self._store.cookieRemoved):
+            signal.connect(self.changed)
 
     @property
     def all(self) -> list[Cookie]:

@@ -9,37 +9,37 @@ from PySide6.QtCore import QObject, Signal
 from rowpick.document.snapshot import Snapshot, about_frame
 from rowpick_ui.building.recording import RecordedAction
 from rowpick_ui.web.page import WebPage
-from rowpick_ui.web.probe import Probe
+from rowpick_ui.web.picker import Picker
 
 
 class Recorder(QObject):
     noted = Signal()
 
-    def __init__(self, page: WebPage, probe: Probe) -> None:
+    def __init__(self, page: WebPage, picker: Picker) -> None:
         super().__init__(page)
-        self._probe = probe
+        self._picker = picker
         self.actions: list[RecordedAction] = []
         page.said.connect(self._note)
 
     @property
     def is_on(self) -> bool:
-        return bool(self._probe.passphrase)
+        return bool(self._picker.passphrase)
 
     def start(self) -> None:
-        self.actions, self._probe.passphrase = [], secrets.token_hex(16)
-        self._probe.wake()
+        self.actions, self._picker.passphrase = [], secrets.token_hex(16)
+        self._picker.wake()
 
     def stop(self) -> list[RecordedAction]:
-        actions, self.actions, self._probe.passphrase = self.actions, [], ""
+        actions, self.actions, self._picker.passphrase = self.actions, [], ""
         return actions
 
     def _note(self, message: str) -> None:
-        if not self.is_on or not message.startswith(self._probe.passphrase):
+        if not self.is_on or not message.startswith(self._picker.passphrase):
             return
-        line, _, part = message.removeprefix(self._probe.passphrase).partition("\n")
+        line, _, part = message.removeprefix(self._picker.passphrase).partition("\n")
         said = json.loads(line)
         if part and (about := about_frame(part)).get("position") is not None:
-            known = self._probe.snapshot.parts if self._probe.snapshot and about["path"] else []
+            known = self._picker.snapshot.parts if self._picker.snapshot and about["path"] else []
             parts = [*(each for each in known if about_frame(each)["id"] != about["id"]), part]
             spot = about["id"], about["position"]
             self.actions.append(

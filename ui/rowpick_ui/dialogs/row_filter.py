@@ -1,0 +1,24 @@
+"""Asking which rows of the results to show."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from PySide6.QtWidgets import QWidget
+
+from rowpick.store.queries import Filter, Test
+from rowpick_ui.dialogs.form import FormDialog, choice, form, line
+
+
+def ask_filter(parent: QWidget, columns: Sequence[str], column: int, text: str) -> Filter | None:
+    if not columns:
+        return None
+    which, value = choice(dict(enumerate(columns)), column), line(text)
+    test = choice({each: each for each in get_args(Test)}, "contains")
+    dialog = FormDialog(
+        parent,
+        "Show Only Rows Where",
+        form(("Column", which), ("Test", test), ("Value", value)),
+        width=400,
+    )
+    value.setFocus()
+    return dialog.ask(lambda: Filter(which.currentData(), test.currentData(), value.text()))

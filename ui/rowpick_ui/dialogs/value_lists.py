@@ -1,0 +1,67 @@
+"""Asking for a list: typed, pasted, or taken from a file's column."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from rowpick.errors import RowpickError, WrongInput
+from rowpick.recipe.columns_in_files import FileColumn, addresses_in, read_columns
+from rowpick.wording import shortened
+from rowpick_ui.dialogs.form import FormDialog, choice, form, hint, lines, lines_in
+from rowpick_ui.widgets.controls import STRETCH, across, button, down, tell
+
+
+def ask_file_column(parent: QWidget, *, has_addresses: bool) -> list[str] | None:
+    kinds = "Lists and spreadsheets (*.txt *.csv *.tsv *.xlsx);;All files (*)"
+    name, _ = QFileDialog.getOpenFileName(parent, "Choose a List", "", kinds)
+    if not name:
+        return None
+
+    def texts(column: FileColumn) -> list[str]:
+        return (
+            addresses_in(column, Path(name).name)
+            if has_addresses
+            else [text for _, text in column.cells]
+        )
+
+    try:
+        columns = read_columns(Path(name), has_addresses=has_addresses)
+        columns = [
+            each for each in columns if (each.holds_addresses if has_addresses else each.cells)
+        ]
+        if not columns:
+            raise WrongInput(
+                f"{Path(name).name} has no column of "
+                f"{'web addresses' if has_addresses else 'values'}."
+            )
+        if len(columns) == 1:
+            return texts(columns[0])
+    except RowpickError as error:
+        tell(parent, str(error))
+        return None
+    box = choice(
+        {n: f"{each.name}: {shortened(each.cells[0][1])}, …" for n, each in enumerate(columns)}, 0
+    )
+    dialog = FormDialog(parent, "Which Column?", form(("Column", box)))
+    return dialog.ask(lambda: texts(columns[box.currentIndex()]))
+
+
+def ask_values(parent: QWidget, name: str, values: Sequence[str]) -> tuple[str, ...] | None:
+    box = lines(values, "Values", "One on each line", height=240)
+
+    def load() -> None:
+        if found := ask_file_column(box, has_addresses=False):
+            box.setPlainText("\n".join(found))
+
+    def read() -> tuple[str, ...]:
+        if not lines_in(box):
+            raise WrongInput("Give at least one value.")
+        return tuple(dict.fromkeys(lines_in(box)))
+
+    advice = hint(
+        "One on each line. The run does the search once for each, and every row says which "
+        "it is for."
+    )
+    body = down(advice, box, across(button("From a file…", load), STRETCH), spacing=8)
+    return FormDialog(parent, f"Values of “{name}”", body, width=420).ask(read)

@@ -1,0 +1,40 @@
+"""Writing a run, all runs or the changes to a file."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlite_utils import Database
+
+from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run
+from rowpick.export.writing import Output
+from rowpick.store.changes import runs_to_compare
+from rowpick.store.problems import export_warning, is_complete
+from rowpick.store.runs import Run
+from rowpick.wording import counted
+from rowpick_ui.building.edits import Notice
+
+_AFTERWARDS = "Run the recipe again whenever you want fresh rows."
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    what: Literal["run", "all runs", "changes"] = "run"
+    with_source: bool = False
+
+
+def export(db: Database, run: Run, output: Output, options: ExportOptions) -> Notice:
+    """Says how many rows went where, and warns where they may not be all."""
+    target, warning = output, None
+    if options.what == "all runs":
+        sheet = sheet_of_all_runs(db, with_source=options.with_source)
+    else:
+        if options.what == "changes":
+            sheet = sheet_of_changes(db, *runs_to_compare(db, run))
+        else:
+            sheet = sheet_of_run(db, run, with_source=options.with_source)
+        target = output if is_complete(db, run) else output.beside_earlier()
+        warning = export_warning(db, run)
+    if target != output:
+        warning = f"{warning} So {output.path.name} is left as it was."
+    text = f"Exported {counted(target.write(sheet), 'row')} to {target}. {warning or _AFTERWARDS}"
+    return Notice(text, is_warning=bool(warning), is_final=True)

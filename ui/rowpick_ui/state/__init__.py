@@ -1,0 +1,1 @@
+"""What the window shows, as plain data, and all that follows from it. No Qt."""

@@ -1,0 +1,42 @@
+"""The background jobs, each as a function of the window's state."""
+
+from dataclasses import replace
+from functools import partial
+
+from rowpick_ui.building.analysis import Analysis, analyse
+from rowpick_ui.building.edits import Change, Edit, EditContext
+from rowpick_ui.building.encodings import keeping_encoding
+from rowpick_ui.building.locating import Place, locate
+from rowpick_ui.building.styling import keeping_style
+from rowpick_ui.building.totals import keeping_total
+from rowpick_ui.state.window_state import WindowState
+
+
+def analyse_screen(state: WindowState) -> Analysis:
+    """Find the page type on screen, and work out all that there is to show about it."""
+    screen = state.screen
+    assert screen is not None
+    recipe, chosen = state.recipe_at(screen.url), state.chosen_page
+    place = locate(recipe, screen, state.analysis.context.place if state.analysis else None)
+    if chosen is not None and chosen in recipe.pages and chosen != place.page_name:
+        place = Place(chosen, screen, place.examples)
+    context = EditContext(recipe, state.work.clicks, place, state.documents)
+    return analyse(context, state.suggestion_number)
+
+
+def make_change(edit: Edit, state: WindowState) -> Change:
+    """Make the edit, and bring the style, the total and the encoding in step with it."""
+    make = partial(keeping_total, partial(keeping_encoding, edit.make))
+    return keeping_style(make, edit_context(state))
+
+
+def edit_context(state: WindowState) -> EditContext:
+    """What the latest analysis started from, with all that has been edited or learnt since."""
+    assert state.analysis is not None
+    context = state.analysis.context
+    place, recipe = context.place, state.recipe_at(context.place.screen.url)
+    if place.page_name not in recipe.pages:
+        place = replace(place, page_name=recipe.first_page)
+    if (screen := state.screen) is not None and screen.url == place.screen.url:
+        place = replace(place, screen=screen)
+    return replace(context, recipe=recipe, clicks=state.work.clicks, place=place)

@@ -1,0 +1,181 @@
+"""The state of the window, and the ways in which it changes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from rowpick.addresses import host_of, is_web
+from rowpick.browse.driver import Capture
+from rowpick.document.nodes import Document
+from rowpick.document.snapshot import Snapshot
+from rowpick.failures import Failure
+from rowpick.recipe.model import Recipe
+from rowpick_ui.building.analysis import Analysis
+from rowpick_ui.building.edits import Change, Notice, Work
+from rowpick_ui.building.locating import Screen, data_address, follows_the_user
+from rowpick_ui.building.picks import Purpose
+from rowpick_ui.state.run_state import RunState
+
+
+class Activity(Enum):
+    """Something that the user has begun in the page, and that keeps them from picking."""
+
+    RECORDING = auto()
+    REPLAYING = auto()
+    LOGGING_IN = auto()
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where the browser is."""
+
+    url: str
+    redirected_from: frozenset[str] = frozenset()
+    can_go_back: bool = False
+    can_go_forward: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class WindowState:
+    """All that the window knows. Each fact is here once, and the rest is worked out from them."""
+
+    new_recipe: Callable[[str], Recipe]
+    """Gives the empty recipe that starts at an address."""
+    work: Work = field(default_factory=Work)
+    undo_label: str | None = None
+    redo_label: str | None = None
+    run: RunState = field(default_factory=RunState)
+
+    # What the browser has reported.
+    is_on_a_page: bool = False
+    """Otherwise the start screen is shown."""
+    location: Location | None = None
+    load_error: str | None = None
+    snapshot: Snapshot | None = None
+    """The latest, which may still be of the page before."""
+    captures: Sequence[Capture] = ()
+    cookies: Sequence[str] = ()
+    typed: Mapping[str, str] = field(default_factory=dict)
+    password_pages: Mapping[str, str] = field(default_factory=dict)
+    """By host, the page that last showed a box for a password."""
+    browser_encodings: Mapping[str, str | None] = field(default_factory=dict)
+    """By address, what the browser chose for a page that names none."""
+
+    # What the crawler's own requests have given, and what the recipe makes of it.
+    documents: Mapping[str, Document] = field(default_factory=dict)
+    failure: Failure | None = None
+    """Why a run would not get the page on screen."""
+    analysis: Analysis | None = None
+    """It is made in the background, so it may lag behind the rest."""
+
+    # What the user is doing.
+    purpose: Purpose | None = Purpose.COLUMN
+    """What the next click is for. It is None while the user browses."""
+    activity: Activity | None = None
+    selected: str | None = None
+    """The name of the selected column."""
+    chosen_page: str | None = None
+    """The page type to edit, whatever is on screen, until the user goes elsewhere."""
+    suggestion_number: int = 0
+    notice: Notice | None = None
+    """What the last click or edit did."""
+
+    @property
+    def url(self) -> str | None:
+        return self.location.url if self.location else None
+
+    @property
+    def is_recording(self) -> bool:
+        return self.activity is Activity.RECORDING
+
+    @property
+    def screen(self) -> Screen | None:
+        """The part of these facts that is about the page on screen."""
+        if self.location is None:
+            return None
+        url, recipe = self.location.url, self.work.recipe
+        data_url = data_address(recipe) if recipe else None
+        return Screen(
+            url,
+            self.location.redirected_from,
+            served=self.documents.get(url),
+            is_read=url in self.documents or self.failure is not None,
+            live=self.snapshot if self.snapshot and self.snapshot.url == url else None,
+            data=self.documents.get(data_url) if data_url else None,
+            captures=self.captures,
+            cookies=self.cookies,
+            typed=self.typed,
+            password_page=self.password_pages.get(host_of(url)),
+            encoding=self.browser_encodings.get(url),
+        )
+
+    @property
+    def shows_data(self) -> bool:
+        """Whether a table of the address's data stands in the browser's place."""
+        if self.analysis is None or self.analysis.data is None:
+            return False
+        screen = self.analysis.context.place.screen
+        return screen.is_data and screen.url == self.url
+
+    def recipe_at(self, url: str) -> Recipe:
+        """The open recipe. Until something has been picked, it starts wherever the user is."""
+        recipe = self.work.recipe
+        if recipe is None:
+            return self.new_recipe(url)
+        return recipe.changed(start=(url,)) if follows_the_user(recipe) else recipe
+
+    def with_work(self, work: Work) -> "WindowState":
+        """After an edit, an Undo or a Redo."""
+        return replace(self, work=work, run=replace(self.run, recipe=work.recipe), notice=None)
+
+    def with_other_recipe(self, recipe: Recipe | None) -> "WindowState":
+        run = replace(self.run, recipe=recipe)
+        return replace(self, work=Work(recipe), run=run, analysis=None, chosen_page=None)
+
+    def with_outcome_of(self, change: Change) -> "WindowState":
+        typed = self.typed if change.typed is None else change.typed
+        selected = self.selected if change.column is None else change.column
+        return replace(self, notice=change.notice, selected=selected, typed=typed)
+
+    def with_run(self, run: RunState) -> "WindowState":
+        """The start or end of a run outdates what was said before it."""
+        notice = self.notice if run.is_running == self.run.is_running else None
+        return replace(self, run=run, notice=notice)
+
+    def with_purpose(self, purpose: Purpose | None) -> "WindowState":
+        """Any choice ends a recording, and only picking ends a login. A replay ends by itself."""
+        ends_login = self.activity is Activity.LOGGING_IN and purpose is not None
+        activity = None if ends_login or self.is_recording else self.activity
+        return replace(self, purpose=purpose, activity=activity, notice=None)
+
+    def with_activity(self, activity: Activity | None) -> "WindowState":
+        purpose = Purpose.COLUMN if activity is None else None
+        return replace(self, purpose=purpose, activity=activity, notice=None)
+
+    def at(self, location: Location | None) -> "WindowState":
+        """What was chosen or said about one page does not hold for another."""
+        state = replace(self, location=location)
+        if state.url == self.url:
+            return state
+        return replace(
+            state, load_error=None, failure=None, chosen_page=None, suggestion_number=0, notice=None
+        )
+
+    def with_documents(
+        self, documents: Mapping[str, Document], failure: Failure | None = None
+    ) -> "WindowState":
+        return replace(self, documents=documents, failure=failure)._noting_encoding()
+
+    def with_snapshot(self, snapshot: Snapshot) -> "WindowState":
+        pages = dict(self.password_pages)
+        if is_web(snapshot.url) and any('"type":"password"' in part for part in snapshot.parts):
+            pages[host_of(snapshot.url)] = snapshot.url
+        return replace(self, snapshot=snapshot, password_pages=pages)._noting_encoding()
+
+    def _noting_encoding(self) -> "WindowState":
+        """Once the page has been read again in this encoding, it no longer shows the need."""
+        screen = self.screen
+        if not (screen and screen.live and screen.served and screen.served.is_encoding_guessed):
+            return self
+        chosen = None if screen.is_data else screen.live.encoding
+        return replace(self, browser_encodings={**self.browser_encodings, screen.url: chosen})

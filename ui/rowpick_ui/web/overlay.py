@@ -1,0 +1,156 @@
+"""A pane of overlay over the page. It draws the highlights, and in Pick it takes the mouse."""
+
+from collections import Counter
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from rowpick_ui.building.highlights import HighlightGroup, HighlightKind
+from rowpick_ui.building.picks import Purpose
+from rowpick_ui.look.colours import ACCENT, NEUTRAL, column_colour, with_alpha
+from rowpick_ui.web.picker import Outlines
+
+_HINTS = {
+    Purpose.COLUMN: "Click to collect",
+    Purpose.NEXT: "Click if this leads to the next page",
+    Purpose.FOLLOW: "Click to open this link in every row",
+    Purpose.TOTAL: "Click if this says how many rows there are",
+}
+_RADIUS = 3
+_TAG_HEIGHT = 18
+_BADGE = 14
+
+
+class Overlay(QWidget):
+    pointed = Signal(object)
+    """A `QPointF`, or None once the pointer has left."""
+    clicked = Signal(QPointF)
+
+    def __init__(self, view: QWidget, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._view = view
+        self.outlines = Outlines()
+        self._purpose: Purpose | None = None
+        self._selected: str | None = None
+        self._is_dragging_scrollbar = False
+        self.setMouseTracking(True)
+
+    def show_choice(self, purpose: Purpose | None, selected: str | None) -> None:
+        """Say what a click is for, and which column to draw bolder."""
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, purpose is None)
+        if purpose is not self._purpose:
+            self.pointed.emit(None)
+        if selected != self._selected:
+            self.update()
+        self._purpose, self._selected = purpose, selected
+
+    def show_outlines(self, outlines: Outlines) -> None:
+        self.outlines = outlines
+        is_over_target = outlines.hovered is not None
+        self.setCursor(
+            Qt.CursorShape.PointingHandCursor if is_over_target else Qt.CursorShape.ArrowCursor
+        )
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        # The keys that scroll should reach the page, and a name being typed should take effect.
+        self._view.setFocus()
+        scrollbar = self.outlines.scrollbar
+        self._is_dragging_scrollbar = scrollbar is not None and scrollbar.contains(event.position())
+        if self._is_dragging_scrollbar:
+            self._pass_on(event)
+        elif event.type() != QEvent.Type.MouseButtonDblClick:
+            self.clicked.emit(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._is_dragging_scrollbar:
+            self._pass_on(event)
+        else:
+            self.pointed.emit(event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._is_dragging_scrollbar:
+            self._is_dragging_scrollbar = False
+            self._pass_on(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._pass_on(event)
+        self.pointed.emit(event.position())
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def _pass_on(self, event: QEvent) -> None:
+        if (page_surface := self._view.focusProxy()) is not None:
+            QApplication.sendEvent(page_surface, event)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            font = painter.font()
+            font.setPixelSize(11)
+            font.setBold(True)
+            painter.setFont(font)
+            badges: Counter[tuple[float, float]] = Counter()
+            for group, box in sorted(self.outlines.boxes, key=lambda mark: mark[0].kind.value):
+                self._draw_mark(painter, group, box, badges[corner := (box.x(), box.y())])
+                badges[corner] += group.kind is HighlightKind.COLUMN
+            if self._purpose is not None and self.outlines.hovered is not None:
+                box = self.outlines.hovered.adjusted(-2, -2, 2, 2)
+                _outline(painter, box, QPen(ACCENT, 2), with_alpha(ACCENT, 20))
+                self._draw_tag(painter, box, self._hint(self._purpose), ACCENT)
+
+    def _draw_mark(
+        self, painter: QPainter, group: HighlightGroup, box: QRectF, earlier: int
+    ) -> None:
+        """`earlier` counts the columns whose badges are at this corner already."""
+        if group.kind is HighlightKind.ROW:
+            _outline(painter, box, QPen(with_alpha(NEUTRAL, 150), 1))
+        elif group.kind is HighlightKind.SUGGESTED_ROW:
+            _outline(painter, box, QPen(ACCENT, 1.5, Qt.PenStyle.DashLine))
+        elif group.kind is HighlightKind.NEXT:
+            _outline(painter, box, QPen(NEUTRAL, 2), with_alpha(NEUTRAL, 30))
+            self._draw_tag(painter, box, group.name, NEUTRAL)
+        else:
+            colour, box = column_colour(group.number), box.adjusted(-2, -1, 2, 1)
+            width = 2.5 if group.name == self._selected else 1.25
+            _outline(painter, box, QPen(colour, width), with_alpha(colour, 36))
+            # The number repeats the colour, for those who cannot tell the colours apart.
+            badge = QRectF(max(box.left() - _BADGE + 2, 0), box.top() - 3, _BADGE, _BADGE)
+            if earlier:
+                badge.moveLeft(box.right() - 2 + (earlier - 1) * _BADGE)
+            _label(painter, badge, str(group.number + 1), colour)
+
+    def _hint(self, purpose: Purpose) -> str:
+        lit = [
+            group for group in self.outlines.hovered_groups if group.kind is HighlightKind.COLUMN
+        ]
+        if purpose is not Purpose.COLUMN or not lit:
+            return _HINTS[purpose]
+        group = next((each for each in lit if each.name == self._selected), lit[0])
+        advice = ". Click if it does not belong" if group.can_exclude else ""
+        return f"In “{group.name}”{advice}"
+
+    def _draw_tag(self, painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
+        width = painter.fontMetrics().horizontalAdvance(text) + 12
+        top = box.top() - _TAG_HEIGHT - 2
+        if top < 0:
+            top = min(box.bottom() + 2, self.height() - _TAG_HEIGHT)
+        left = max(min(box.left(), self.width() - width), 0)
+        if box.intersects(QRectF(self.rect())):
+            _label(painter, QRectF(left, top, width, _TAG_HEIGHT), text, colour)
+
+
+def _outline(painter: QPainter, box: QRectF, pen: QPen, fill: QColor | None = None) -> None:
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
+    painter.drawRoundedRect(box, _RADIUS, _RADIUS)
+
+
+def _label(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
+    _outline(painter, box, QPen(Qt.PenStyle.NoPen), colour)
+    painter.setPen(Qt.GlobalColor.white)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,1 @@
+"""The small widgets and the table that panels and dialogs are made of."""

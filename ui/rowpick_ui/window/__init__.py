@@ -1,0 +1,1 @@
+"""The main window. It joins the panels, the dialogs and the page, and carries out the commands."""

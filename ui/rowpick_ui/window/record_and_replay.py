@@ -1,0 +1,76 @@
+"""Recording what the user does in the page as steps, and doing a recipe's steps there."""
+
+from dataclasses import replace
+
+from rowpick.addresses import host_of
+from rowpick.recipe.placeholders import password_name
+from rowpick.recipe.starts import first_start
+from rowpick.target import Target
+from rowpick_ui.building.edits import Change, Edit, EditContext, Notice
+from rowpick_ui.building.recording import RecordedAction, recorded
+from rowpick_ui.dialogs.secrets import has_its_secrets, keep_secret
+from rowpick_ui.editing.builder import Builder
+from rowpick_ui.state.owner import StateOwner
+from rowpick_ui.state.window_state import Activity, WindowState
+from rowpick_ui.web.browser import Browser
+from rowpick_ui.web.recorder import Recorder
+from rowpick_ui.web.replay import Replayer
+
+_NO_KEYRING = Notice(
+    "Recorded. This computer has no keyring, so the password is kept only until Rowpick closes."
+)
+
+
+class RecordAndReplay:
+    """The recorder is on while the state says so, and what it has is kept however that ends."""
+
+    def __init__(self, owner: StateOwner, browser: Browser, builder: Builder) -> None:
+        self._owner, self._browser, self._builder = owner, browser, builder
+        self.recorder, self._replayer = Recorder(browser.page, browser.picker), Replayer(browser)
+        self._replayer.ended.connect(self._end_replay)
+        owner.listen(self._follow)
+
+    def toggle(self) -> None:
+        state = self._owner.state
+        self._owner.set(state.with_activity(None if state.is_recording else Activity.RECORDING))
+
+    def replay(self) -> None:
+        if (analysis := self._owner.state.analysis) is None or self._owner.state.activity:
+            return
+        context, start = analysis.context, first_start(analysis.context.recipe)
+        is_start = start.page_type == context.page_name
+        target = start.target if is_start else Target(context.place.screen.url)
+        if has_its_secrets(context.recipe, self._browser):
+            timeout = context.recipe.crawl.timeout
+            self._replayer.start(target, context.page.steps, start.inputs, timeout)
+            state = replace(self._owner.state, typed=dict(start.inputs))
+            self._owner.set(state.with_activity(Activity.REPLAYING))
+
+    def _follow(self, _before: WindowState) -> None:
+        if self._owner.state.is_recording == self.recorder.is_on:
+            return
+        if not self.recorder.is_on:
+            self.recorder.start()
+        elif actions := self.recorder.stop():
+            self._keep(actions)
+
+    def _keep(self, actions: list[RecordedAction]) -> None:
+        are_lasting = [_keep_password(each) for each in actions if each.is_password]
+
+        def edit(context: EditContext) -> Change:
+            change = recorded(actions, context)
+            return change if all(are_lasting) else replace(change, notice=_NO_KEYRING)
+
+        self._builder.request(Edit(edit, infers=True, outlasts_page=True))
+
+    def _end_replay(self, problem: str) -> None:
+        self._owner.set(self._owner.state.with_activity(None))
+        if problem:
+            self._owner.warn(problem)
+
+
+def _keep_password(action: RecordedAction) -> bool:
+    page_url = action.snapshot.url
+    return keep_secret(
+        password_name(page_url), action.text, [host_of(action.url), host_of(page_url)]
+    )

@@ -1,0 +1,66 @@
+"""Looking through runs: their rows and changes, the page behind a row, and deleting one."""
+
+from functools import partial
+
+from rowpick.store.retention import delete_run
+from rowpick_ui.dialogs.row_filter import ask_filter
+from rowpick_ui.dialogs.saved_page import show_saved_pages
+from rowpick_ui.look.colours import column_colour
+from rowpick_ui.panels.tables import CHANGES, Tables
+from rowpick_ui.results import stored
+from rowpick_ui.results.saved_pages import saved_pages_of_row
+from rowpick_ui.running.runs import Runs
+from rowpick_ui.state.owner import StateOwner
+from rowpick_ui.state.window_state import WindowState
+from rowpick_ui.widgets.controls import choose
+
+
+class RunHistory:
+    """Keeps the tables in step with the run that is shown, and answers what they ask for."""
+
+    def __init__(self, owner: StateOwner, runs: Runs, tables: Tables) -> None:
+        self._owner, self._runs, self._tables = owner, runs, tables
+        self._compared: stored.Stored | None = None
+        tables.tabs.currentChanged.connect(self._compare)
+        tables.results_page.run_chosen.connect(runs.choose)
+        tables.results_page.deletion_wanted.connect(self._delete)
+        tables.results_page.page_wanted.connect(self._show_page)
+        tables.results_page.filter_wanted.connect(self._add_filter)
+        tables.show_run(owner.state.run)
+        owner.listen(self._show_state)
+
+    def show_changes(self) -> None:
+        self._tables.tabs.setCurrentIndex(CHANGES)
+
+    def _show_state(self, before: WindowState) -> None:
+        if self._owner.state.run is not before.run:
+            self._tables.show_run(self._owner.state.run)
+            self._compare()
+
+    def _compare(self) -> None:
+        found = self._owner.state.run.stored
+        if self._tables.tabs.currentIndex() != CHANGES or found is self._compared:
+            return
+        self._compared = found
+        advice = "Run the recipe again later to see what has changed."
+        self._tables.show_changes(
+            stored.Changes(summary="Comparing…" if found.has_earlier else advice)
+        )
+        if found.has_earlier:
+            self._runs.ask(stored.read_changes, self._tables.show_changes)
+
+    def _delete(self) -> None:
+        if (run := self._owner.state.run.stored.shown) is not None:
+            question = f"Delete the rows of the run of {run.started_text} for good?"
+            if choose(self._tables, question, "Delete"):
+                self._runs.change(delete_run)
+
+    def _add_filter(self, columns: list[str], column: int, text: str) -> None:
+        if chosen := ask_filter(self._tables, columns, column, text):
+            self._tables.results_page.add_filter(chosen)
+
+    def _show_page(self, position: int) -> None:
+        question = partial(
+            saved_pages_of_row, position=position, colours=lambda n: column_colour(n).name()
+        )
+        self._runs.ask(question, partial(show_saved_pages, self._tables))

@@ -1,0 +1,161 @@
+"""Where a recipe is built: the page, with the guidance, the recipe and the tables around it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.recipe.model import Recipe
+from rowpick_ui.building import column_edits, page_edits
+from rowpick_ui.building.clicking import click
+from rowpick_ui.building.edits import Change, Edit, EditContext
+from rowpick_ui.building.locating import address_to_show
+from rowpick_ui.building.picks import Purpose
+from rowpick_ui.dialogs.column_options import ask_column_options
+from rowpick_ui.dialogs.pick_by_words import ask_for_spot
+from rowpick_ui.dialogs.settings import ask_settings
+from rowpick_ui.dialogs.value_lists import ask_values
+from rowpick_ui.dialogs.which_pages import ask_pages
+from rowpick_ui.editing.builder import Builder
+from rowpick_ui.editing.editor import Editor
+from rowpick_ui.panels.guidance_bar import GuidanceBar
+from rowpick_ui.panels.recipe_panel import RecipePanel
+from rowpick_ui.panels.selector_edit import SelectorEdit
+from rowpick_ui.panels.tables import PREVIEW, Tables
+from rowpick_ui.state.guidance import guidance, page_trouble
+from rowpick_ui.state.owner import StateOwner
+from rowpick_ui.state.window_state import WindowState
+from rowpick_ui.widgets.controls import down
+from rowpick_ui.window.page_area import PageArea
+
+
+class Workbench(QWidget):
+    """Hands the user's clicks and edits to the builder, and shows the state in the panels."""
+
+    def __init__(self, owner: StateOwner, editor: Editor, tables: Tables) -> None:
+        super().__init__()
+        self._owner, self.tables = owner, tables
+        self.builder = builder = Builder(owner, editor, self)
+        self.page, self.panel, self.guidance = PageArea(owner), RecipePanel(), GuidanceBar()
+        self._picker, self._overlay = self.page.browser.picker, self.page.browser.overlay
+        left = _split(Qt.Orientation.Vertical, self.page, tables, 215)
+        self.splitters = (left, _split(Qt.Orientation.Horizontal, left, self.panel, 380))
+        self.setLayout(down(self.guidance, self.splitters[1], spacing=0))
+
+        self._picker.picked.connect(self._pick)
+        builder.highlighted.connect(self._picker.highlight)
+        builder.applied.connect(self._follow_up)
+        for part in (self.panel, self.page.data, self.guidance):
+            part.requested.connect(builder.request)
+        self.panel.page_type_chosen.connect(self.show_page_type)
+        self.panel.purpose_chosen.connect(self.set_purpose)
+        self.panel.column_selected.connect(self._select)
+        self.panel.options_wanted.connect(self._edit_column)
+        self.panel.alternatives_wanted.connect(self._offer_alternatives)
+        self.panel.inputs.values_wanted.connect(self._edit_input)
+        self.panel.suggestion.other_wanted.connect(self._show_suggestion)
+        tables.page_chosen.connect(self.page.go_to)
+        editor.changed.connect(self.page.follow_language)
+        owner.listen(self._show_state)
+
+    def set_purpose(self, purpose: Purpose | None = Purpose.COLUMN) -> None:
+        """Say what the next click is for. None lets the user browse."""
+        self._picker.point_at(None)
+        self._owner.set(self._owner.state.with_purpose(purpose))
+
+    def cancel(self) -> None:
+        if self._owner.state.purpose is not None:
+            self.set_purpose(Purpose.COLUMN)
+
+    def pick_by_words(self) -> None:
+        """Make a pick without a mouse."""
+
+        def ask(snapshot: Snapshot) -> None:
+            if spot := ask_for_spot(self, snapshot):
+                self.set_purpose(self._owner.state.purpose or Purpose.COLUMN)
+                self._pick(snapshot, spot)
+
+        self._picker.look(ask)
+
+    def edit_pages(self) -> None:
+        self._edit_recipe("change the pages", ask_pages)
+
+    def edit_settings(self) -> None:
+        self._edit_recipe("change the settings", ask_settings)
+
+    def show_page_type(self, page_name: str | None = None) -> None:
+        """Go to a page of this type, or of the type being edited."""
+        if (analysis := self._owner.state.analysis) is not None:
+            context = analysis.context
+            page_name = page_name or context.page_name
+            if address := address_to_show(context.recipe, page_name, context.place.examples):
+                self.page.go_to(address)
+            self._owner.set(replace(self._owner.state, chosen_page=page_name))
+
+    def _show_state(self, before: WindowState) -> None:
+        state = self._owner.state
+        if state.selected != before.selected:
+            self.panel.select(state.selected)
+        if state.analysis is not None and state.analysis is not before.analysis:
+            self.panel.show_analysis(state.analysis, state.selected)
+            self.tables.show_analysis(state.analysis, state.selected)
+        self.panel.show_purpose(state.purpose)
+        self._overlay.show_choice(state.purpose, state.selected)
+        self.guidance.show_notice(guidance(state))
+
+    def _pick(self, snapshot: Snapshot, spot: Spot) -> None:
+        state = self._owner.state
+        if state.purpose is not None and page_trouble(state) is None:
+            self.set_purpose(Purpose.COLUMN)
+            edit = partial(click, state.purpose, snapshot, spot, state.selected)
+            self.builder.request(Edit(edit, infers=True))
+
+    def _follow_up(self, change: Change) -> None:
+        self.tables.tabs.setCurrentIndex(PREVIEW)
+        if change.go_to is not None:
+            self.page.go_to(change.go_to)
+        self._owner.set(self._owner.state.with_outcome_of(change))
+        self.tables.preview.reveal(change.column)
+
+    def _select(self, column: str) -> None:
+        self._owner.set(replace(self._owner.state, selected=column))
+        self.tables.preview.reveal(column)
+
+    def _show_suggestion(self, number: int) -> None:
+        self._owner.set(replace(self._owner.state, suggestion_number=number))
+
+    def _edit_recipe(
+        self, label: str, ask: Callable[[QWidget, Recipe, str], Recipe | None]
+    ) -> None:
+        """`ask` shows a dialog, for the recipe and the page type being edited."""
+        if (analysis := self._owner.state.analysis) is not None:
+            recipe = self._owner.state.recipe_at(analysis.context.place.screen.url)
+            if (changed := ask(self, recipe, analysis.context.page_name)) is not None:
+                self.builder.request(Edit(partial(page_edits.set_recipe, label, changed)))
+
+    def _edit_column(self, column: str) -> None:
+        analysis = self._owner.state.analysis
+        if analysis and (field := ask_column_options(self, column, analysis.context)):
+            self.builder.request(Edit(partial(column_edits.set_field, column, field)))
+
+    def _edit_input(self, name: str, values: tuple[str, ...]) -> None:
+        if changed := ask_values(self, name, values):
+            self.builder.request(Edit(partial(page_edits.set_input, name, changed)))
+
+    def _offer_alternatives(self, column: str | None, edit: SelectorEdit) -> None:
+        def alternatives(context: EditContext) -> list[str]:
+            return [] if context.inside.chain else context.draft.alternatives(column)
+
+        self.builder.ask(alternatives, edit.offer)
+
+
+def _split(orientation: Qt.Orientation, main: QWidget, side: QWidget, side_size: int) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=1)
+    splitter.addWidget(main)
+    splitter.addWidget(side)
+    splitter.setStretchFactor(0, 1)
+    splitter.setSizes([1, side_size])
+    return splitter
