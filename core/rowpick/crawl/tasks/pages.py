@@ -73,26 +73,19 @@ class PageReader:
     def from_response(
         self, response: Response, request: Request, compute: Compute = here
     ) -> PageResult:
-        headers = response.head.headers
-        kind = headers.get("content-type")
-        if self.page.format is None and not may_be_a_page(kind):
-            raise _no_page(kind)
-        copy = _empty_copy(response.head)
+        beginning, chunks = _content(self.page, response, is_linked=self.context.is_linked)
+        headers, copy = response.head.headers, _empty_copy(response.head)
         if may_be_reused(response.head, request.headers):
-            copy = replace(
-                copy, etag=headers.get("etag"), last_modified=headers.get("last-modified")
-            )
-        beginning, chunks = unzipped(response.chunks)
+            etag, last_modified = headers.get("etag"), headers.get("last-modified")
+            copy = replace(copy, etag=etag, last_modified=last_modified)
         if self._streams(beginning):
             return self._sitemap(streamed(chunks, response), copy, request.secrets)
-        if self.page.format is None and not self._is_readable(beginning, copy):
-            raise _no_page(kind)
         body = whole(chunks, request.max_bytes)
         policy = policy_of_page(body, headers.get("referrer-policy"))
         forwarding = forwarding_in(body, response.head, request)
         if forwarding and forwarding.is_certain:
             raise leaving(forwarding, policy)
-        copy = replace(copy, content_type=with_policy(kind, policy)) if policy else copy
+        copy = replace(copy, content_type=with_policy(copy.content_type, policy))
         read = compute(partial(self._parsed, body, copy, request.secrets))
         if forwarding and read.harvest.is_empty:
             raise leaving(forwarding, policy)
@@ -146,12 +139,6 @@ class PageReader:
         self.checks.check_signed_in(found)
         return with_damage_noted(found, self.page, body, document)
 
-    def _is_readable(self, beginning: bytes, copy: Copy) -> bool:
-        """Plain text is read where the user asked for it, but not where a link merely led to it."""
-        if format_of(beginning, copy.url, copy.content_type) is not None:
-            return True
-        return not is_binary(beginning) and not self.context.is_linked
-
     def _streams(self, beginning: bytes) -> bool:
         page = self.page
         takes_only_links = page.links and not page.is_list and not any(r.select for r in page.links)
@@ -170,31 +157,29 @@ class PageReader:
 
 def read_document(page: PageType, response: Response, request: Request) -> Document:
     """For building a recipe, where the document itself is wanted."""
-    kind = response.head.headers.get("content-type")
-    if page.format is None and not may_be_a_page(kind):
-        raise _no_page(kind)
-    beginning, chunks = unzipped(response.chunks)
-    if (
-        page.format is None
-        and format_of(beginning, response.head.url, kind) is None
-        and is_binary(beginning)
-    ):
-        raise _no_page(kind)
-    body = whole(chunks, request.max_bytes)
-    forwarding = forwarding_in(body, response.head, request)
+    body, head = whole(_content(page, response)[1], request.max_bytes), response.head
+    forwarding = forwarding_in(body, head, request)
     if forwarding and forwarding.is_certain:
-        raise leaving(
-            forwarding, policy_of_page(body, response.head.headers.get("referrer-policy"))
-        )
-    return document_of(body, _empty_copy(response.head), page.changed(style=""))
+        raise leaving(forwarding, policy_of_page(body, head.headers.get("referrer-policy")))
+    return document_of(body, _empty_copy(head), page.changed(style=""))
+
+
+def _content(
+    page: PageType, response: Response, *, is_linked: bool = False
+) -> tuple[bytes, Iterator[bytes]]:
+    """The body's beginning and the whole of it. Raises where it is a file, and no page."""
+    kind = response.head.headers.get("content-type")
+    if page.format or may_be_a_page(kind):
+        beginning, chunks = unzipped(response.chunks)
+        has_format = page.format or format_of(beginning, response.head.url, kind)
+        # Plain text is read where the user asked for it, but not where a link merely led to it.
+        if has_format or not (is_linked or is_binary(beginning)):
+            return beginning, chunks
+    named = f" ({media_type(kind)})" if kind else ""
+    raise PageFailedError(Failure(f"This is a file{named}, not a web page.", cause="no page"))
 
 
 def _empty_copy(head: Head) -> Copy:
     kind = head.headers.get("content-type")
     next_link = next_in_link_header(head.headers.get("link", ""), head.url)
     return Copy(head.url, datetime.now(UTC), kind, b"", b"", next_link=next_link)
-
-
-def _no_page(content_type: str | None) -> PageFailedError:
-    kind = f" ({media_type(content_type)})" if content_type else ""
-    return PageFailedError(Failure(f"This is a file{kind}, not a web page.", cause="no page"))
