@@ -90,7 +90,7 @@ def test_every_key_of_a_recipe_is_described():
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
 def test_links_lead_to_files_that_exist(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
