@@ -57,7 +57,7 @@ def _refuse(message: str) -> None:
 
 
 def _show_without_a_terminal(message: str) -> None:
-    """In Windows' own message box, since Qt may be what has failed."""
+    """Shows it in Windows' own message box, since Qt may be what has failed."""
     if sys.platform == "win32" and sys.__stderr__ is None:
         import ctypes
 

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import asdict
 from typing import TypeAlias
 
@@ -19,8 +19,8 @@ _SECONDS_BETWEEN_EVENTS = 0.2
 
 def showing_progress(*, attached: bool) -> AbstractContextManager[Report]:
     if attached:
-        return _as_events()
-    return _as_bar() if sys.stderr.isatty() else _as_lines()
+        return nullcontext(_at_most_every(_SECONDS_BETWEEN_EVENTS, _as_event, first_after=0))
+    return _as_bar() if sys.stderr.isatty() else nullcontext(_as_lines())
 
 
 @contextmanager
@@ -45,8 +45,7 @@ def _as_bar() -> Iterator[Report]:
         yield report
 
 
-@contextmanager
-def _as_lines() -> Iterator[Report]:
+def _as_lines() -> Report:
     last_said: Progress | None = None
 
     def report(progress: Progress) -> None:
@@ -57,19 +56,14 @@ def _as_lines() -> Iterator[Report]:
             say(progress.status)
         last_said = progress
 
-    yield _at_most_every(_SECONDS_BETWEEN_LINES, report, first_after=1)
+    return _at_most_every(_SECONDS_BETWEEN_LINES, report, first_after=1)
 
 
-@contextmanager
-def _as_events() -> Iterator[Report]:
-    """A line of JSON on standard output, for the window."""
-
-    def report(progress: Progress) -> None:
-        # Where the window has gone, the run is about to stop anyway.
-        with suppress(OSError):
-            print(json.dumps(asdict(progress)), flush=True)
-
-    yield _at_most_every(_SECONDS_BETWEEN_EVENTS, report, first_after=0)
+def _as_event(progress: Progress) -> None:
+    """Prints a line of JSON on standard output, for the window."""
+    # Where the window has gone, the run is about to stop anyway.
+    with suppress(OSError):
+        print(json.dumps(asdict(progress)), flush=True)
 
 
 def _at_most_every(seconds: float, report: Report, first_after: float) -> Report:

@@ -11,7 +11,7 @@ from rowpick_app.streams import take_standard_input
 
 @contextmanager
 def stop_requests(*, attached: bool) -> Iterator[threading.Event]:
-    """Set by Ctrl-C, by `kill` and, for a run attached to the window, by the end of its input."""
+    """Gives an event that Ctrl-C and `kill` set, as does the end of an attached run's input."""
     stop = threading.Event()
 
     def wait_for_end_of_input(descriptor: int) -> None:

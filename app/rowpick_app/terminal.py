@@ -13,6 +13,8 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Exit(IntEnum):
+    """The statuses that the commands end with."""
+
     COMPLETE = 0
     ALARM = 1
     WRONG_INPUT = 2
@@ -24,7 +26,7 @@ def say(message: str) -> None:
 
 
 def show_log() -> None:
-    """Only Rowpick's own. The libraries under it would log addresses with their secrets."""
+    """Shows only Rowpick's own log. The libraries under it would log addresses with secrets."""
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_HarmlessFormatter("%(asctime)s %(name)s: %(message)s"))
     log = logging.getLogger("rowpick")

@@ -30,6 +30,11 @@ def locale_of(tag: str | None) -> "Locale | None":
     return None
 
 
+def english_and(*tags: str | None) -> "list[Locale]":
+    """English, which pages in any language use, and then each of these locales that exists."""
+    return list(filter(None, map(locale_of, ("en", *tags))))
+
+
 def check_locale(tag: str) -> None:
     if locale_of(tag) is None:
         raise WrongInput(f'"{tag}" is not a locale like de, en-GB or pt-BR.')

@@ -76,7 +76,7 @@ def test_each_product_has_its_own_page(shop):
             product.stock_text,
         ]
         lines = [tuple(texts(line, "th, td")) for line in page.cssselect(".specification tr")]
-        assert lines == [*product.specification, ("Item code", product.sku)]
+        assert lines == [*product.specification.items(), ("Item code", product.sku)]
         assert linked_data(page)["offers"]["url"] == shop + product.path
         assert page.xpath("//meta[@property='og:title']/@content") == [product.name]
 

@@ -54,8 +54,7 @@ def check(recipe: Path) -> Exit:
     from rowpick.recipe.file import load_recipe
 
     loaded = load_recipe(recipe)
-    is_open_ended = any(page.takes_every_column for page in loaded.pages.values())
-    columns = ", ".join([*loaded.columns, *["those of its table"] * is_open_ended])
+    columns = ", ".join([*loaded.columns, *["those of its table"] * loaded.takes_every_column])
     say(f"{recipe} is a valid recipe. Columns: {columns or 'none yet'}.")
     return Exit.COMPLETE
 

@@ -16,15 +16,8 @@ from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_
 from rowpick.export.writing import Output
 from rowpick.extract.refining import as_text
 from rowpick.recipe.file import database_beside
-from rowpick.store import database
+from rowpick.store import database, problems
 from rowpick.store.changes import runs_to_compare
-from rowpick.store.problems import (
-    accept_changes,
-    export_warning,
-    has_alarm,
-    is_complete,
-    problems_of,
-)
 from rowpick.store.retention import delete_run
 from rowpick.store.runs import Run, latest_run_with_results, run_numbered
 from rowpick.store.summaries import summaries
@@ -44,21 +37,19 @@ def export_rows(
     output.check()
     db_path = db_path or database_beside(recipe)
     with database.reading(db_path) as db:
-        run = latest_run_with_results(db) if number is None else run_numbered(db, number)
-        if run is None:
-            raise WrongInput(f"There are no results in {db_path}: no run has read a page yet.")
+        run = _latest_with_results(db, db_path) if number is None else run_numbered(db, number)
         if all_runs:
             rows = output.write(sheet_of_all_runs(db, with_source=with_source))
             say(f"Exported {counted(rows, 'row')} from all finished runs to {output}.")
             return Exit.COMPLETE
-        if warning := export_warning(db, run):
+        if warning := problems.export_warning(db, run):
             say(warning)
         return export_run(db, run, output, with_source=with_source)
 
 
 def export_run(db: Database, run: Run, output: Output, *, with_source: bool) -> Exit:
     """A run that is not complete never replaces a file."""
-    is_whole = is_complete(db, run)
+    is_whole = problems.is_complete(db, run)
     target = output if is_whole else output.beside_earlier()
     rows = counted(target.write(sheet_of_run(db, run, with_source=with_source)), "row")
     kept = "" if target == output else f"; {output} is left as it was"
@@ -80,16 +71,14 @@ def show_changes(
 
         if output is not None:
             output.write(replace(sheet, rows=counting()))
-        elif shown := [row for n, row in enumerate(counting()) if n < 5 * SAMPLE_ROWS]:
+        elif shown := [row for place, row in enumerate(counting()) if place < 5 * SAMPLE_ROWS]:
             show_table(sheet.columns, ([*map(as_text, row)] for row in shown))
         counts = ", ".join(f"{kinds[kind]:,} {kind}" for kind in ("added", "changed", "removed"))
         where = f", exported to {output}" if output else ""
         say(f"From {old.started_text} to {new.started_text}: {counts}{where}.")
-        if has_alarm(db, new):
-            say(
-                "The later run raised an alarm. Rows that it may have missed do not count as "
-                "removed."
-            )
+        if problems.has_alarm(db, new):
+            caveat = "Rows that it may have missed do not count as removed."
+            say(f"The later run raised an alarm. {caveat}")
     return Exit.COMPLETE
 
 
@@ -112,26 +101,30 @@ def list_runs(recipe: Path, db_path: Path | None, to_delete: Sequence[int]) -> E
 def accept_latest(recipe: Path, db_path: Path | None, urls: Sequence[str]) -> Exit:
     db_path = db_path or database_beside(recipe)
     with database.reading(db_path) as db:
-        run = latest_run_with_results(db)
-    if run is None:
-        raise WrongInput(f"There are no results in {db_path}: no run has read a page yet.")
+        run = _latest_with_results(db, db_path)
     with database.writing(db_path) as db:
         if urls:
             return _approve(db, run, urls)
-        accept_changes(db, run)
-        is_alarmed = has_alarm(db, run)
+        problems.accept_changes(db, run)
+        is_alarmed = problems.has_alarm(db, run)
     say(f"Later runs will be compared with that of {run.started_text}.")
     if is_alarmed:
         say("Its alarms about single pages stay. If such a page is right, name it with --page.")
     return Exit.COMPLETE
 
 
+def _latest_with_results(db: Database, path: Path) -> Run:
+    if (run := latest_run_with_results(db)) is None:
+        raise WrongInput(f"There are no results in {path}: no run has read a page yet.")
+    return run
+
+
 def _approve(db: Database, run: Run, urls: Sequence[str]) -> Exit:
-    doubts = [each for each in problems_of(db, run) if each.doubt and each.url and each.page]
+    doubts = [each for each in problems.problems_of(db, run) if each.doubt and each.url]
     pages = []
     for url in urls:
         key = page_key(typed_address(url))
-        found = [each.page or 0 for each in doubts if page_key(each.url or "") == key]
+        found = [each.page for each in doubts if each.page and page_key(each.url or "") == key]
         if not found:
             raise WrongInput(f"The run of {run.started_text} has no doubt about {url}.")
         pages += found

@@ -39,6 +39,8 @@ _PROBLEMS_SHOWN = 10
 
 @dataclass(frozen=True)
 class RunCall:
+    """The arguments of one `recipe run`."""
+
     recipe: Path
     output: Output | None = None
     with_source: bool = False
@@ -181,6 +183,7 @@ def _say_problems(problems: Iterable[Problem]) -> bool:
         say('After a redesign, try "recipe repair". If the new rows are right: "recipe accept".')
     if any(problem.can_retry for problem in alarms):
         say("--retry-failed reads only the pages that failed.")
-    if any(problem.doubt == "misfit" for problem, _ in ranked) or any(p.doubt for p in alarms):
+    has_misfit = any(problem.doubt == "misfit" for problem, _ in ranked)
+    if has_misfit or any(problem.doubt for problem in alarms):
         say('If such a page is right after all: "recipe accept RECIPE --page URL".')
     return bool(alarms)

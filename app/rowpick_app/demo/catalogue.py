@@ -3,7 +3,6 @@
 import tomllib
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
 
 from rowpick_app.demo.files import read_text
 
@@ -15,13 +14,13 @@ class Product:
     sku: str
     category: str
     price: Decimal
-    old_price: Decimal | None
     stock: int
-    badge: str | None
     description: str
-    specification: tuple[tuple[str, str], ...]
+    specification: dict[str, str]
     drawing: str
     colour: str
+    old_price: Decimal | None = None
+    badge: str | None = None
 
     @property
     def path(self) -> str:
@@ -33,11 +32,7 @@ class Product:
 
     @property
     def price_text(self) -> str:
-        return _pounds(self.price)
-
-    @property
-    def old_price_text(self) -> str | None:
-        return None if self.old_price is None else _pounds(self.old_price)
+        return pounds(self.price)
 
     @property
     def stock_text(self) -> str:
@@ -52,28 +47,11 @@ class Stockist:
     carries: str
 
 
-def _pounds(amount: Decimal) -> str:
+def pounds(amount: Decimal) -> str:
     return f"£{amount:.2f}"
-
-
-def _product(entry: dict[str, Any]) -> Product:
-    return Product(
-        name=entry["name"],
-        slug=entry["slug"],
-        sku=entry["sku"],
-        category=entry["category"],
-        price=entry["price"],
-        old_price=entry.get("old_price"),
-        stock=entry["stock"],
-        badge=entry.get("badge"),
-        description=entry["description"],
-        specification=tuple(entry["specification"].items()),
-        drawing=entry["drawing"],
-        colour=entry["colour"],
-    )
 
 
 _CATALOGUE = tomllib.loads(read_text("catalogue.toml"), parse_float=Decimal)
 
-PRODUCTS = tuple(_product(entry) for entry in _CATALOGUE["products"])
+PRODUCTS = tuple(Product(**entry) for entry in _CATALOGUE["products"])
 STOCKISTS = tuple(Stockist(**entry) for entry in _CATALOGUE["stockists"])

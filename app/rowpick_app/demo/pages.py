@@ -1,9 +1,11 @@
 """The shop's HTML pages."""
 
+from collections.abc import Iterable
+from dataclasses import astuple
 from math import ceil
 from urllib.parse import urljoin
 
-from rowpick_app.demo.catalogue import PRODUCTS, STOCKISTS, Product
+from rowpick_app.demo.catalogue import PRODUCTS, STOCKISTS, Product, pounds
 from rowpick_app.demo.markup import NOTHING, Markup, element, join, json_ld, render
 
 PRODUCTS_PER_PAGE = 12
@@ -37,55 +39,39 @@ def product_page(product: Product, base_url: str) -> Markup:
         description=product.description,
         specification=join(
             element("tr", join([element("th", label, {"scope": "row"}), element("td", value)]))
-            for label, value in product.specification
+            for label, value in product.specification.items()
         ),
     )
     return _page(product.name, content, metadata=_metadata(product, base_url))
 
 
 def stockists_page() -> Markup:
-    rows = (
-        element("tr", join(element("td", cell) for cell in (s.name, s.town, s.days, s.carries)))
-        for s in STOCKISTS
-    )
-    return _page("Stockists", render("stockists", rows=join(rows)))
-
-
-def price_list_page() -> Markup:
-    return _page("Price list", render("price_list"))
-
-
-def gallery_page() -> Markup:
-    return _page("Gallery", render("gallery"))
+    rows = (_table_row(astuple(stockist)) for stockist in STOCKISTS)
+    return plain_page("stockists", "Stockists", rows=join(rows))
 
 
 def cards_from(offset: int) -> Markup:
     return join(map(_card, PRODUCTS[offset : offset + PRODUCTS_PER_PAGE]))
 
 
-def login_page(password: str) -> Markup:
-    return _page("Log in", render("login", password=password))
-
-
 def orders_page() -> Markup:
-    orders = (
-        (f"KC-{1040 + n}", p.name, f"{3 * n + 2} March 2025", p.price_text)
-        for n, p in enumerate(PRODUCTS[::5])
-    )
-    rows = (element("tr", join(element("td", cell) for cell in order)) for order in orders)
-    return _page("Your orders", render("orders", rows=join(rows)))
+    rows = []
+    for number, product in enumerate(PRODUCTS[::5]):
+        day = f"{3 * number + 2} March 2025"
+        rows.append(_table_row((f"KC-{1040 + number}", product.name, day, product.price_text)))
+    return plain_page("orders", "Your orders", rows=join(rows))
 
 
-def basket_page() -> Markup:
-    return _page("Basket", render("basket"))
-
-
-def not_found_page() -> Markup:
-    return _page("Page not found", render("not_found"))
+def plain_page(template: str, title: str, **values: str) -> Markup:
+    return _page(title, render(template, **values))
 
 
 def _page(title: str, content: Markup, metadata: Markup = NOTHING) -> Markup:
     return render("layout", title=title, metadata=metadata, content=content)
+
+
+def _table_row(cells: Iterable[str]) -> Markup:
+    return element("tr", join(element("td", cell) for cell in cells))
 
 
 def _card(product: Product) -> Markup:
@@ -94,7 +80,7 @@ def _card(product: Product) -> Markup:
 
 def _shown_everywhere(product: Product) -> dict[str, str]:
     """The values that a card and a product page have in common."""
-    badge, old_price = product.badge, product.old_price_text
+    badge, old_price = product.badge, product.old_price and pounds(product.old_price)
     return {
         "name": product.name,
         "image": product.image_path,
@@ -107,23 +93,17 @@ def _shown_everywhere(product: Product) -> dict[str, str]:
 
 
 def _pager(current: int) -> Markup:
-    links = [
-        element("span", number, {"class": "current", "aria-current": "page"})
-        if number == current
-        else element("a", number, {"class": "page", "href": _list_path(number)})
-        for number in range(1, LAST_PAGE + 1)
-    ]
+    def link(text: str | int, number: int, kind: str, **more: str) -> Markup:
+        path = "/" if number == 1 else f"/?page={number}"
+        return element("a", text, {"class": kind, **more, "href": path})
+
+    links = [link(number, number, "page") for number in range(1, LAST_PAGE + 1)]
+    links[current - 1] = element("span", current, {"class": "current", "aria-current": "page"})
     if current > 1:
-        previous = {"class": "previous", "rel": "prev", "href": _list_path(current - 1)}
-        links.insert(0, element("a", "Previous", previous))
+        links.insert(0, link("Previous", current - 1, "previous", rel="prev"))
     if current < LAST_PAGE:
-        following = {"class": "next", "rel": "next", "href": _list_path(current + 1)}
-        links.append(element("a", "Next", following))
+        links.append(link("Next", current + 1, "next", rel="next"))
     return join(links)
-
-
-def _list_path(number: int) -> str:
-    return "/" if number == 1 else f"/?page={number}"
 
 
 def _metadata(product: Product, base_url: str) -> Markup:
@@ -145,12 +125,6 @@ def _metadata(product: Product, base_url: str) -> Markup:
             "availability": f"https://schema.org/{availability}",
         },
     }
-    open_graph = render(
-        "open_graph",
-        name=product.name,
-        description=product.description,
-        url=url,
-        image=image,
-        price=str(product.price),
-    )
+    facts = {"name": product.name, "description": product.description, "image": image}
+    open_graph = render("open_graph", **facts, url=url, price=str(product.price))
     return join([open_graph, json_ld(linked_data)])

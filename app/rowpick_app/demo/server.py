@@ -4,6 +4,7 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from threading import Thread
@@ -11,7 +12,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from rowpick_app.demo import HOST, PORT
-from rowpick_app.demo.routes import Request, respond
+from rowpick_app.demo.routes import DemoRequest, respond
 
 _SECONDS_BETWEEN_STOP_CHECKS = 0.05
 
@@ -24,12 +25,8 @@ def serve(port: int = PORT) -> Iterator[str]:
     except OSError:
         server = _Server(0)
     with server:
-        Thread(
-            target=server.serve_forever,
-            args=(_SECONDS_BETWEEN_STOP_CHECKS,),
-            name="demo shop",
-            daemon=True,
-        ).start()
+        listen = partial(server.serve_forever, _SECONDS_BETWEEN_STOP_CHECKS)
+        Thread(target=listen, name="demo shop", daemon=True).start()
         try:
             yield server.base_url
         finally:
@@ -88,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
         length = self.headers.get("Content-Length", "")
         form = self.rfile.read(int(length)).decode(errors="replace") if length.isdecimal() else ""
         fields, cookies = dict(parse_qsl(f"{query}&{form}")), self.headers.get("Cookie", "")
-        response = respond(Request(self.server.base_url, path, fields, cookies))
+        response = respond(DemoRequest(self.server.base_url, path, fields, cookies))
         body = response.text.encode()
         self.send_response(response.status)
         self.send_header("Content-Type", f"{response.media_type}; charset=utf-8")

@@ -1,13 +1,13 @@
 """What the user has said is right after all. It holds for later runs too."""
 
-from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from rowpick.errors import WrongInput
 from rowpick.extract.make import Make
-from rowpick.store.makes import Makes
+from rowpick.store.makes import MakeStore
 from rowpick.store.runs import Run
 
 _FEATURES_THAT_MAY_DIFFER = 0.05
@@ -16,7 +16,7 @@ _NEIGHBOURS_THAT_MAY_GO = 0.3
 
 
 def add_approval(db: Database, run: Run, page: int) -> None:
-    """For a page that was refused, or one that a list was thought to go on behind."""
+    """Notes the user's word on a refused page, or on one that a list seemed to go on behind."""
     found = db.execute(
         "insert into approvals select page_type, iif(cause is 'misfit', make, null), key "
         "from pages where id = ?1 and run = ?2 and (cause is 'misfit' or id in "
@@ -27,7 +27,7 @@ def add_approval(db: Database, run: Run, page: int) -> None:
         raise WrongInput("The run has no doubt about that page.")
 
 
-def approved_makes(db: Database, makes: Makes) -> dict[str, list[Make]]:
+def approved_makes(db: Database, makes: MakeStore) -> dict[str, list[Make]]:
     approved: dict[str, list[Make]] = {}
     for name, make in db.execute("select distinct page_type, make from approvals where make"):
         approved.setdefault(name, []).append(makes.get(make))
@@ -35,7 +35,7 @@ def approved_makes(db: Database, makes: Makes) -> dict[str, list[Make]]:
 
 
 class ApprovedKeys(NamedTuple):
-    """By the keys of their requests."""
+    """The keys of the requests whose pages, or whose ends of a list, the user has approved."""
 
     pages: set[str]
     endings: set[str]
@@ -48,18 +48,11 @@ def approved_keys(db: Database) -> ApprovedKeys:
     return approved
 
 
-def is_like_approved(make: Make, approved: Iterable[Make]) -> bool:
-    return any(_is_same_kind(make, each) for each in approved)
-
-
-def _is_same_kind(make: Make, other: Make) -> bool:
+def is_same_kind(make: Make, other: Make) -> bool:
     """A page without cells is known by its heading, or one approval would let in every notice."""
-    signs = [
-        (e.settings, e.failed_requests, e.is_signed_in, e.says_error, e.is_cut_off)
-        for e in (make, other)
-    ]
+    signs = attrgetter("settings", "failed_requests", "is_signed_in", "says_error", "is_cut_off")
     is_named_alike = bool(make.matched) or make.heading == other.heading
     is_built_alike = len(make.parts ^ other.parts) <= _FEATURES_THAT_MAY_DIFFER * len(other.parts)
     if make.matched and len(other.near) >= _FEWEST_NEIGHBOURS:
         is_built_alike = len(other.near - make.parts) <= _NEIGHBOURS_THAT_MAY_GO * len(other.near)
-    return signs[0] == signs[1] and is_named_alike and is_built_alike
+    return signs(make) == signs(other) and is_named_alike and is_built_alike

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from operator import attrgetter
 
 from sqlite_utils import Database
 
 from rowpick.recipe.model import Recipe
-from rowpick.store.lineage import related_runs, renamed, shared_places
+from rowpick.store.lineage import current_names, related_runs, shared_places
 from rowpick.store.problems import Problem
 from rowpick.store.profiles import ColumnProfile, Profile, profile_of, stored_profile
 from rowpick.store.runs import Run, run_numbered
@@ -17,7 +18,7 @@ _RUNS_LOOKED_BACK = 30
 
 
 @dataclass(frozen=True)
-class _Pair:
+class _RunPair:
     """Two runs' tables, as far as they come from the same start addresses."""
 
     old: Run
@@ -47,11 +48,11 @@ def changes_in_shape(
     return changes
 
 
-def _pair(db: Database, old: Run, new: Run, profile: Profile) -> _Pair:
+def _pair(db: Database, old: Run, new: Run, profile: Profile) -> _RunPair:
     if old.starts == new.starts:
-        return _Pair(old, new, stored_profile(db, old), profile)
+        return _RunPair(old, new, stored_profile(db, old), profile)
     places = shared_places(db, old, new)
-    return _Pair(old, new, profile_of(db, old, places), profile_of(db, new, places.values()))
+    return _RunPair(old, new, profile_of(db, old, places), profile_of(db, new, places.values()))
 
 
 def _since_accepted(db: Database, healthy: Run) -> Iterator[Run]:
@@ -64,7 +65,7 @@ def _since_accepted(db: Database, healthy: Run) -> Iterator[Run]:
         yield (run := run_numbered(db, number))
 
 
-def _has_lost_rows(pair: _Pair) -> bool:
+def _has_lost_rows(pair: _RunPair) -> bool:
     before, now = pair.before, pair.now
     if not now.read or not before.rows:
         return False
@@ -80,29 +81,26 @@ def _limits(recipe: Recipe) -> object:
     return crawl.max_pages, crawl.max_depth, crawl.max_per_depth, has_first_page_only
 
 
-def _column_changes(pair: _Pair) -> Iterator[str]:
+def _column_changes(pair: _RunPair) -> Iterator[str]:
     old, new = pair.old.recipe, pair.new.recipe
     old_names = list(pair.before.columns)
-    is_open_ended = any(page.takes_every_column for page in new.pages.values())
     is_large = min(pair.before.rows, pair.now.rows) >= _FEWEST_TO_COMPARE
-    for old_name, name in zip(old_names, renamed(old_names, old, new), strict=True):
+    for old_name, name in zip(old_names, current_names(old_names, old, new), strict=True):
         before, now = pair.before.columns[old_name], pair.now.columns.get(name)
+        has_gone = f'The column "{name}" has gone'
         # One of a table's own columns goes without leaving an empty one behind.
-        is_tables_own = is_open_ended and old_name not in (*old.columns, *new.columns)
+        is_tables_own = new.takes_every_column and old_name not in (*old.columns, *new.columns)
         if now is None and is_tables_own and pair.now.rows:
-            yield f'The column "{name}" has gone from the table'
+            yield f"{has_gone} from the table"
         if now is None or not before.filled:
             continue
+        is_treated_alike = _treatment(old, old_name) == _treatment(new, name)
         if not now.filled:
-            yield f'The column "{name}" has gone empty'
+            yield f"{has_gone} empty"
         elif is_large and before.filled >= 0.8 and now.filled < 0.5 * before.filled:
-            yield (
-                f'The column "{name}" has gone from {before.filled:.0%} to {now.filled:.0%} filled'
-            )
-        elif _treatment(old, old_name) == _treatment(new, name) and (
-            kinds := _change_of_kind(before, now)
-        ):
-            yield f'The column "{name}" has gone from {kinds}'
+            yield f"{has_gone} from {before.filled:.0%} to {now.filled:.0%} filled"
+        elif (kinds := _change_of_kind(before, now)) and is_treated_alike:
+            yield f"{has_gone} from {kinds}"
 
 
 def _change_of_kind(before: ColumnProfile, now: ColumnProfile) -> str | None:
@@ -114,6 +112,5 @@ def _change_of_kind(before: ColumnProfile, now: ColumnProfile) -> str | None:
 
 def _treatment(recipe: Recipe, column: str) -> object:
     """The keys by which the user changes a column's kind on purpose."""
-    fields = (page.fields[column] for page in recipe.pages.values() if column in page.fields)
-    keys = ("type", "regex", "clean", "attr", "take", "many", "keep", "download", "info")
-    return [tuple(getattr(each, key) for key in keys) for each in fields]
+    keys = attrgetter("type", "regex", "clean", "attr", "take", "many", "keep", "download", "info")
+    return [keys(field) for name, field in recipe.all_fields if name == column]

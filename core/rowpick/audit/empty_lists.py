@@ -4,8 +4,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from sqlite_utils import Database
 
-from rowpick.audit.peers import Peers
-from rowpick.audit.read_pages import ReadPage, page_numbered
+from rowpick.audit.peers import PageGroup
+from rowpick.audit.read_pages import AuditedPage, page_numbered
 from rowpick.audit.templates import Template, names_itself_otherwise
 from rowpick.extract.make import Make
 
@@ -17,7 +17,7 @@ _FEWEST_IN_A_FRAME = 3
 _MANY_ROWS = 8
 
 
-def empty_list_problem(db: Database, page: ReadPage, peers: Peers) -> str | None:
+def empty_list_problem(db: Database, page: AuditedPage, peers: PageGroup) -> str | None:
     make, template = peers.make_of(page), peers.template or peers.earlier_template
     assert make is not None
     if make.says_error:
@@ -32,26 +32,19 @@ def empty_list_problem(db: Database, page: ReadPage, peers: Peers) -> str | None
     if make.format == "json":
         return _AN_ERROR if make.parts - template.known else None
     before = page_numbered(db, page.parent) if page.chain else peers.earlier_self(page)
-    if peers.template is None:
-        # No page has rows. A redesign keeps the list's heading, and is reported as such.
-        has_changed = _is_named_otherwise(page, make, before, peers, template)
-        return _NO_LIST if has_changed and _was_no_small_search(page, before, peers) else None
-    if template.is_common and _lacks_frame(make, usual):
-        return _NO_LIST
     is_named_otherwise = _is_named_otherwise(page, make, before, peers, template)
-    is_suspect = page.chain is not None or (
-        template.is_common and _was_no_small_search(page, before, peers)
-    )
+    is_suspect = _was_no_small_search(page, before, peers)
+    # Where no page has rows, a redesign keeps the list's heading, and is reported as such.
+    if peers.template is not None:
+        has_frame = template.is_common and len(usual.frame) >= _FEWEST_IN_A_FRAME
+        if has_frame and len(usual.frame & make.parts) < _FRAME_KEPT * len(usual.frame):
+            return _NO_LIST
+        is_suspect = page.chain is not None or (template.is_common and is_suspect)
     return _NO_LIST if is_named_otherwise and is_suspect else None
 
 
-def _lacks_frame(make: Make, usual: Make) -> bool:
-    kept = len(usual.frame & make.parts)
-    return len(usual.frame) >= _FEWEST_IN_A_FRAME and kept < _FRAME_KEPT * len(usual.frame)
-
-
 def _is_named_otherwise(
-    page: ReadPage, make: Make, before: ReadPage | None, peers: Peers, template: Template
+    page: AuditedPage, make: Make, before: AuditedPage | None, peers: PageGroup, template: Template
 ) -> bool:
     """An empty list keeps the heading of the page before it, of its own past, or of its peers."""
     if make.repeats_its_link:
@@ -60,9 +53,7 @@ def _is_named_otherwise(
     if has_lost_heading and page.chain is None:
         return True
     if (reference := peers.make_of(before)) is not None:
-        return names_itself_otherwise(make, reference) and names_itself_otherwise(
-            make, template.usual
-        )
+        return all(names_itself_otherwise(make, each) for each in (reference, template.usual))
     samples = peers.samples or peers.earlier_samples
     is_uniform = all(each.make.heading == samples[0].make.heading for each in samples)
     is_known_name = is_uniform and template.variety > 1
@@ -70,7 +61,7 @@ def _is_named_otherwise(
     return is_telling and names_itself_otherwise(make, template.usual)
 
 
-def _was_no_small_search(page: ReadPage, before: ReadPage | None, peers: Peers) -> bool:
+def _was_no_small_search(page: AuditedPage, before: AuditedPage | None, peers: PageGroup) -> bool:
     """A search that finds nothing often says so on a page of another kind."""
     values = (value for _, value in parse_qsl(urlsplit(page.url).query))
     has_words = any(not value.isdecimal() for value in values) and page.reached_by == "start"

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from rowpick.audit.approvals import ApprovedKeys, approved_keys
-from rowpick.audit.read_pages import ReadPage, page_numbered, pages_where
+from rowpick.audit.read_pages import IN_CHAINS, AuditedPage, page_numbered, pages_where
 from rowpick.audit.repeats import Repeats
-from rowpick.audit.tallies import Tally, joined, pooled, tally_of
+from rowpick.audit.tallies import Tally, merge_by_total, merge_chains, tally_of
 from rowpick.audit.ways_on import LastPage, way_on
 from rowpick.extract.harvest import encode_json
 from rowpick.extract.paging import PagingEnd
 from rowpick.recipe.model import PageType
-from rowpick.store.makes import Makes
+from rowpick.store.makes import MakeStore
 from rowpick.store.problems import Doubt, Problem
 from rowpick.store.runs import Run
 from rowpick.store.withholding import refuse_page
@@ -28,38 +27,28 @@ _LOOKALIKES = (
     "An earlier page of the list had {} already, without a link to tell them apart. If the list "
     "changed its order while it was read, these are doubles."
 )
-_IN_CHAINS = (
-    "run = ? and page_type = ? and reached_by != 'download' and (state in ('done', 'failed', "
-    "'waiting') or (state = 'same' and chain is not null))"
-)
-
-
-class _Chain(NamedTuple):
-    tally: Tally
-    last: LastPage | None
-    """None where the run knows that it has not come to the end."""
 
 
 def check_endings(db: Database, run: Run) -> list[Problem]:
-    """Also withholds repeated rows, and notes the rows that the site says there are."""
+    """Finds the lists that end early. It also withholds repeated rows, and notes stated totals."""
     problems: list[Problem] = []
     approved, tally = approved_keys(db), None
     for name, page in run.recipe.pages.items():
         if page.is_list or page.next:
-            check = _TypeCheck(db, run, name, approved)
+            check = _EndingsCheck(db, run, name, approved)
             problems += check.problems()
             tally = check.tally or tally
     db.table("runs").update(run.id, {"tally": tally and encode_json(tally)})
     return problems
 
 
-class _TypeCheck:
+class _EndingsCheck:
     """Checks the chains of one page type."""
 
     def __init__(self, db: Database, run: Run, name: str, approved: ApprovedKeys) -> None:
         self._db, self._run, self._name, self._approved = db, run, name, approved
         self._page: PageType = run.recipe.pages[name]
-        self._doubts: dict[int, tuple[ReadPage, str]] = {}
+        self._doubts: dict[int, tuple[AuditedPage, str]] = {}
         self._page_sizes: set[int] = set()
         self._notes: list[Problem] = []
         self.tally: tuple[str, int, int] | None = None
@@ -76,7 +65,11 @@ class _TypeCheck:
                 onward = page_numbered(self._db, tally.end.next_page or tally.end.same_as)
                 if onward is not None and onward.first_of_chain != number:
                     leads_into[number] = onward.first_of_chain
-        lists = joined(tallies, leads_into) if self._page.is_paged else pooled(tallies.values())
+        lists = (
+            merge_chains(tallies, leads_into)
+            if self._page.is_paged
+            else merge_by_total(tallies.values())
+        )
         yield from self._check_totals(lists)
         yield from self._check_last_pages(lasts)
         yield from self._notes
@@ -84,7 +77,7 @@ class _TypeCheck:
             if page.key not in self._approved.endings:
                 yield self._problem(page, message, is_alarm=True)
 
-    def _pages(self) -> Iterator[ReadPage]:
+    def _pages(self) -> Iterator[AuditedPage]:
         order = "order by coalesce(chain, id), hop, id"
         if not self._page.is_paged and self._page.total is None:
             # A page that gave the same rows as another is no further evidence.
@@ -92,14 +85,15 @@ class _TypeCheck:
                 "group by coalesce(fingerprint, id) "
                 f"order by row_count desc, min(id) limit {_FULLEST_LOOKED_AT}"
             )
-        pages = pages_where(self._db, f"{_IN_CHAINS} {order}", self._run.id, self._name)
+        pages = pages_where(self._db, f"{IN_CHAINS} {order}", self._run.id, self._name)
         if self._page.has_columns:
             return pages
         # A page that is read only for its links counts as one row.
         return (page._replace(row_count=page.make and 1) for page in pages)
 
-    def _settle(self, chain: list[ReadPage]) -> _Chain:
-        for gap in self._gaps(chain) if len(chain) > 1 else ():
+    def _settle(self, chain: list[AuditedPage]) -> tuple[Tally, LastPage | None]:
+        """Counts a chain's rows, and gives its last page unless the run never came to that."""
+        for gap in self._gaps(chain):
             if gap.state != "failed" and gap.key not in self._approved.pages:
                 refuse_page(self._db, self._run, gap.id, _GAP)
         repeats = Repeats(self._db, self._run, chain)
@@ -114,9 +108,9 @@ class _TypeCheck:
         if chain[-1].paging_end == PagingEnd.REJECTED and not _shows_its_end(repeats.fresh, tally):
             self._doubts[chain[-1].id] = chain[-1], _REJECTED
         is_open = chain[-1].state in ("waiting", "failed") or not repeats.fresh
-        return _Chain(tally, None if is_open else LastPage.of(chain, repeats.fresh))
+        return tally, None if is_open else LastPage.of(chain, repeats.fresh)
 
-    def _gaps(self, chain: Sequence[ReadPage]) -> Iterator[ReadPage]:
+    def _gaps(self, chain: Sequence[AuditedPage]) -> Iterator[AuditedPage]:
         """The pages without a list or a next link, though the list goes on behind them."""
         for before, page in pairwise(chain):
             if page.reached_by == "guess" and page.state == "done" and before.id == page.parent:
@@ -125,11 +119,11 @@ class _TypeCheck:
         sizes = {page.row_count or 0 for page in filled[:-1]}
         # Counting goes on whatever a page shows. Pages of one size have no empty one between.
         if self._page.step and len(sizes) == 1 and min(sizes) > 1:
-            make_of = Makes(self._db).get
-            for page in (
-                each for each in chain if each.hop < filled[-1].hop and not each.row_count
-            ):
-                if page.make and not make_of(page.make).holds_list_like(make_of(filled[0].make)):
+            make_of = MakeStore(self._db).get
+            usual = make_of(filled[0].make)
+            for page in chain:
+                is_empty = page.hop < filled[-1].hop and not page.row_count
+                if is_empty and page.make and not make_of(page.make).holds_list_like(usual):
                     yield page
 
     def _check_totals(self, lists: list[Tally]) -> Iterator[Problem]:
@@ -142,12 +136,12 @@ class _TypeCheck:
         elif silent and not stating:
             message = 'The page states no total at "total", so its rows could not be checked.'
             yield Problem(False, message, silent[0].end.url)
-        for each in stating if self._page.next is not False else ():
+        if self._page.next is False:
+            return
+        for each in stating:
             if each.is_short:
-                rows_text = counted(each.rows, "row")
-                message = (
-                    f"The list ends after {rows_text}, but the site says it has {each.stated:,}."
-                )
+                read = counted(each.rows, "row")
+                message = f"The list ends after {read}, but the site says it has {each.stated:,}."
                 self._doubts[each.end.id] = each.end, message
             elif each.has_fallen:
                 message = (
@@ -182,12 +176,12 @@ class _TypeCheck:
         is_full = bool(self._page_sizes) and last.rows >= min(self._page_sizes)
         return place < _FULLEST_LOOKED_AT or is_full
 
-    def _problem(self, page: ReadPage, message: str, *, is_alarm: bool) -> Problem:
+    def _problem(self, page: AuditedPage, message: str, *, is_alarm: bool) -> Problem:
         kind: Doubt = "cut" if self._page.is_paged else "unpaged"
         return Problem(is_alarm, message, page.url, doubt=kind, page=page.id)
 
 
-def _shows_its_end(pages: Sequence[ReadPage], tally: Tally) -> bool:
+def _shows_its_end(pages: Sequence[AuditedPage], tally: Tally) -> bool:
     """A site also rejects a number that is only past the most that it lets anyone read."""
     sizes = [page.row_count or 0 for page in pages]
     return bool(tally.totals) or len(sizes) < 2 or sizes[-1] < max(sizes)

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from rowpick.extract.gates import GUEST_VIEW, LOGIN_EXPIRED
 from rowpick.recipe.placeholders import SECRET_MARK
-from rowpick.store.makes import Makes
+from rowpick.store.makes import MakeStore
 from rowpick.store.problems import Problem
 from rowpick.store.profiles import Profile
 from rowpick.store.runs import Run
@@ -34,19 +34,16 @@ def _empty_columns(
     db: Database, run: Run, profile: Profile, healthy: Run | None
 ) -> Iterator[Problem]:
     empty = [name for name, column in profile.columns.items() if not column.filled]
-    pages = run.recipe.pages
-    facts = {name for page in pages.values() for name, each in page.fields.items() if each.info}
-    taken = profile.columns.keys() - facts
+    taken = profile.columns.keys() - {name for name, field in run.recipe.all_fields if field.info}
     if taken and taken <= set(empty):
-        yield Problem(
-            True, "Every cell of the table is empty: the recipe's selectors find nothing."
-        )
+        message = "Every cell of the table is empty: the recipe's selectors find nothing."
+        yield Problem(True, message)
         return
     yield from (Problem(False, f'The column "{name}" is empty in every row.') for name in empty)
     # After a healthy run, the columns that have gone empty are reported as a change.
-    for name, page in pages.items() if healthy is None else ():
+    for name, page in run.recipe.pages.items():
         own = taken.intersection(page.fields)
-        if len(own) > 1 and own <= set(empty):
+        if healthy is None and len(own) > 1 and own <= set(empty):
             message = f'No "{name}" page gave any value: its selectors find nothing there.'
             yield Problem(True, message, is_change=True)
 
@@ -56,7 +53,7 @@ def _never_signed_in(db: Database, run: Run, healthy: Run | None) -> Iterator[Pr
     login = run.recipe.login
     if login is None or login.done is None or login.steps or healthy is not None:
         return
-    makes = Makes(db)
+    makes = MakeStore(db)
     query = "select distinct make from pages where run = ? and state = 'done' and make is not null"
     signs = {makes.get(make).is_signed_in for (make,) in db.execute(query, [run.id])}
     if False in signs and True not in signs:

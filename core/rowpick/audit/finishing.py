@@ -1,6 +1,5 @@
 """The end of a run: its table is stored, judged and shown to other programs, all or nothing."""
 
-import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -20,6 +19,7 @@ from rowpick.store.frontier import Frontier
 from rowpick.store.joining import Join, JoinedRow
 from rowpick.store.lineage import run_before
 from rowpick.store.link_graph import settle_links
+from rowpick.store.pages import digest
 from rowpick.store.problems import Problem, accept_changes, add_findings, problems_of
 from rowpick.store.profiles import profile_of
 from rowpick.store.retention import drop_old_pages
@@ -71,7 +71,7 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
     endings = check_endings(db, run)
     settle_links(db, run)
     join = Join(db, run)
-    keys = _Keys(db, join.columns, run.recipe.key)
+    keys = _KeyCheck(db, join.columns, run.recipe.key)
     if join.is_plain and not run.recipe.key:
         db.execute(
             "insert into rows (run, position, page, record, cells) "
@@ -81,7 +81,7 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
             [run.id],
         )
     else:
-        rows = enumerate(keys.without_repeats(join.rows()))
+        rows = enumerate(keys.without_repeats(join.rows()) if run.recipe.key else join.rows())
         stored = ((run.id, position, *_as_stored(row)) for position, row in rows)
         db.conn.executemany("insert into rows values (?, ?, ?, ?, ?, ?, ?)", stored)
     count = db.execute("select count(*) from rows where run = ?", [run.id]).fetchone()[0]
@@ -105,26 +105,22 @@ def _as_stored(row: JoinedRow) -> tuple[object, ...]:
     return row.page, row.record, encode_json(row.values), *more
 
 
-class _Keys:
-    """Remembers the rows in a temporary table, so that memory stays flat."""
+class _KeyCheck:
+    """Drops repeated rows and counts clashes of the key, on disk so that memory stays flat."""
 
     def __init__(self, db: Database, columns: list[str], key: tuple[str, ...]) -> None:
-        self._db, self._key = db, key
+        self._db = db
         self._places = [columns.index(name) for name in key if name in columns]
         self._clashes = 0
         self._example = ""
 
     def without_repeats(self, rows: Iterable[JoinedRow]) -> Iterator[JoinedRow]:
-        if not self._key:
-            yield from rows
-            return
         sql = self._db.conn.execute
-        sql("create temp table if not exists seen (digest blob primary key) without rowid")
+        sql("create temp table if not exists seen (digest text primary key) without rowid")
         sql("delete from seen")
 
         def is_new(values: object) -> bool:
-            digest = hashlib.blake2b(repr(values).encode(), digest_size=12).digest()
-            return sql("insert or ignore into seen values (?)", [digest]).rowcount > 0
+            return sql("insert or ignore into seen values (?)", [digest(repr(values))]).rowcount > 0
 
         for row in rows:
             if is_new(row.values):
@@ -137,6 +133,5 @@ class _Keys:
         if not self._clashes:
             return []
         rows, example = counted(self._clashes, "row"), shortened(self._example)
-        return [
-            Problem(False, f'The key is not unique: {rows} repeat another\'s, such as "{example}".')
-        ]
+        message = f'The key is not unique: {rows} repeat another\'s, such as "{example}".'
+        return [Problem(False, message)]

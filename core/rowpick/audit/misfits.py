@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from sqlite_utils import Database
 
-from rowpick.audit.approvals import approved_makes, is_like_approved
+from rowpick.audit.approvals import approved_makes, is_same_kind
 from rowpick.audit.empty_lists import empty_list_problem
-from rowpick.audit.peers import Batch, Peers, peer_groups
-from rowpick.audit.read_pages import ReadPage, page_numbered, pages_where
-from rowpick.audit.redirects import is_misled
+from rowpick.audit.peers import MakeCount, PageGroup, page_groups
+from rowpick.audit.read_pages import AuditedPage, page_numbered, pages_where
+from rowpick.audit.redirects import is_redirected_astray
 from rowpick.audit.templates import Fit, Sample, Template, names_itself_otherwise, template_of
 from rowpick.extract.gates import GUEST_VIEW
 from rowpick.extract.make import selectors_of
-from rowpick.store.makes import Makes
+from rowpick.store.makes import MakeStore
 from rowpick.store.runs import Run
 from rowpick.store.withholding import refuse_page
 
@@ -31,10 +31,10 @@ _FEWEST_TO_VARY = 3
 
 
 def refuse_misfits(db: Database, run: Run, healthy: Run | None) -> None:
-    """Marks them as failed, and withholds their rows."""
-    makes = Makes(db)
-    groups = {(name, host): peers for name, host, peers in peer_groups(db, makes, run, healthy)}
-    verdicts = {place: dict(_by_make(peers)) for place, peers in groups.items()}
+    """Marks each page that does not fit its type as failed, and withholds its rows."""
+    makes = MakeStore(db)
+    groups = page_groups(db, makes, run, healthy)
+    verdicts = {place: dict(_problems_by_make(peers)) for place, peers in groups.items()}
     approved = approved_makes(db, makes)
     refused: dict[int, str] = {}
     for page in _suspects(db, run, groups, verdicts):
@@ -43,9 +43,10 @@ def refuse_misfits(db: Database, run: Run, healthy: Run | None) -> None:
         if page.id in refused:
             continue
         if problem in (None, _UNLIKE, _OTHER_LAYOUT):
-            problem = _by_itself(db, page, peers) or problem
+            problem = _problem_of_page(db, page, peers) or problem
         make = peers.make_of(page)
-        if problem and make and not is_like_approved(make, approved.get(page.page_type, ())):
+        accepted = approved.get(page.page_type, ())
+        if problem and make and not any(is_same_kind(make, each) for each in accepted):
             refused[page.id] = problem
             if problem == _REDIRECTED.format(page.final_url):
                 refused |= dict.fromkeys(_led_to_by(db, page), _ASTRAY)
@@ -62,7 +63,7 @@ def refuse_misfits(db: Database, run: Run, healthy: Run | None) -> None:
             refuse_page(db, run, page.id, refused[page.same_as or 0])
 
 
-def _led_to_by(db: Database, page: ReadPage) -> Iterator[int]:
+def _led_to_by(db: Database, page: AuditedPage) -> Iterator[int]:
     """The next pages of a page that stands in another's place belong to some other list."""
     onward = page_numbered(db, page.next_page)
     while onward and (onward.parent, onward.reached_by, onward.state) == (page.id, "next", "done"):
@@ -73,9 +74,9 @@ def _led_to_by(db: Database, page: ReadPage) -> Iterator[int]:
 def _suspects(
     db: Database,
     run: Run,
-    groups: dict[tuple[str, str], Peers],
+    groups: dict[tuple[str, str], PageGroup],
     verdicts: dict[tuple[str, str], dict[int, str]],
-) -> Iterator[ReadPage]:
+) -> Iterator[AuditedPage]:
     """The pages that need a look of their own. In most runs there are none."""
     makes = ", ".join(str(make) for each in verdicts.values() for make in each)
     changing = {name for (name, _), peers in groups.items() if peers.is_any_page}
@@ -87,7 +88,7 @@ def _suspects(
     return pages_where(db, condition, run.id, *changing)
 
 
-def _by_make(peers: Peers) -> Iterator[tuple[int, str]]:
+def _problems_by_make(peers: PageGroup) -> Iterator[tuple[int, str]]:
     """The makes whose pages are all wrong, each with the reason. A later reason is the better."""
     if not peers.is_any_page:
         yield from _unlike_peers(peers)
@@ -104,33 +105,37 @@ def _by_make(peers: Peers) -> Iterator[tuple[int, str]]:
                 yield batch.make, _PLACEHOLDER
 
 
-def _unlike_peers(peers: Peers) -> Iterator[tuple[int, str]]:
+def _unlike_peers(peers: PageGroup) -> Iterator[tuple[int, str]]:
     batches = [each for each in peers.batches if each.has_rows or not peers.page.has_columns]
     template, earlier = peers.template, peers.earlier_template
     if template is None:
         return
     if earlier is not None and earlier.is_common:
         if not all(earlier.differs(each.make) for each in peers.samples):
-            yield from _judged(batches, peers, earlier)
+            yield from _unlike_template(batches, peers, earlier)
         elif _is_one_notice(peers.samples, earlier):
             yield from ((each.make, _UNLIKE) for each in batches)
         # Or else all have changed alike, which is a redesign and is reported by its columns.
     elif len(batches) == 1 and _is_same_everywhere(peers.samples[0], peers):
         yield batches[0].make, _SAME_EVERYWHERE
     if template.is_common:
-        yield from _judged(batches, peers, template)
+        yield from _unlike_template(batches, peers, template)
 
 
-def _cut_off(peers: Peers) -> Iterator[tuple[int, str]]:
+def _cut_off(peers: PageGroup) -> Iterator[tuple[int, str]]:
     """HTML may leave out its last tags, but one template does so on every page or on none."""
     samples = (*peers.samples, *peers.earlier_samples)
     cut = sum(each.pages for each in samples if each.make.is_cut_off)
     whole = sum(each.pages for each in samples if each.make.matched and not each.make.is_cut_off)
     if whole >= cut:
-        yield from ((e.make, _CUT_OFF) for e in peers.batches if peers.sample(e).make.is_cut_off)
+        for batch in peers.batches:
+            if peers.sample(batch).make.is_cut_off:
+                yield batch.make, _CUT_OFF
 
 
-def _judged(batches: list[Batch], peers: Peers, template: Template) -> Iterator[tuple[int, str]]:
+def _unlike_template(
+    batches: list[MakeCount], peers: PageGroup, template: Template
+) -> Iterator[tuple[int, str]]:
     for batch in batches:
         sample = peers.sample(batch)
         fit = template.judge(sample)
@@ -155,14 +160,11 @@ def _is_one_notice(samples: list[Sample], earlier: Template) -> bool:
     first = samples[0].make
     is_one = all(each.variety == 1 and each.make.heading == first.heading for each in samples)
     is_data = first.format != "html" or earlier.usual.format != "html"
-    return (
-        is_one
-        and earlier.is_bare(first)
-        and (is_data or names_itself_otherwise(first, earlier.usual))
-    )
+    is_named_otherwise = is_data or names_itself_otherwise(first, earlier.usual)
+    return is_one and earlier.is_bare(first) and is_named_otherwise
 
 
-def _is_same_everywhere(sample: Sample, peers: Peers) -> bool:
+def _is_same_everywhere(sample: Sample, peers: PageGroup) -> bool:
     lacks_columns = bool(sample.make.matched) and selectors_of(peers.page) > sample.make.matched
     is_repeated = sample.pages >= _FEWEST_TO_VARY and sample.variety == 1
     return is_repeated and lacks_columns and bool(sample.make.heading) and not peers.page.is_list
@@ -186,19 +188,18 @@ class _Placeholders:
         return any(self._counts[each] > 1 for each in sample.make.placeholders)
 
 
-def _by_itself(db: Database, page: ReadPage, peers: Peers) -> str | None:
-    if peers.is_any_page or (
-        peers.page.skip_empty and not peers.page.is_list and not page.row_count
-    ):
+def _problem_of_page(db: Database, page: AuditedPage, peers: PageGroup) -> str | None:
+    is_skipped = peers.page.skip_empty and not peers.page.is_list and not page.row_count
+    if peers.is_any_page or is_skipped:
         return _unlike_earlier_self(page, peers)
-    if is_misled(db, page, peers):
+    if is_redirected_astray(db, page, peers):
         return _REDIRECTED.format(page.final_url)
     if peers.page.is_list and not page.row_count:
         return empty_list_problem(db, page, peers)
     return None
 
 
-def _unlike_earlier_self(page: ReadPage, peers: Peers) -> str | None:
+def _unlike_earlier_self(page: AuditedPage, peers: PageGroup) -> str | None:
     """Where pages have nothing in common, each can still be compared with what it was."""
     make, before = peers.make_of(page), peers.make_of(peers.earlier_self(page))
     if make is None or before is None or not names_itself_otherwise(make, before):

@@ -5,8 +5,15 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+IN_CHAINS = (
+    "run = ? and page_type = ? and reached_by != 'download' and (state in ('done', 'failed', "
+    "'waiting') or (state = 'same' and chain is not null))"
+)
 
-class ReadPage(NamedTuple):
+
+class AuditedPage(NamedTuple):
+    """This holds the columns of a row of `pages` that the audit goes by."""
+
     id: int
     key: str
     page_type: str
@@ -35,10 +42,10 @@ class ReadPage(NamedTuple):
         return self.chain or self.id
 
 
-def pages_where(db: Database, condition: str, *values: object) -> Iterator[ReadPage]:
-    query = f"select {', '.join(ReadPage._fields)} from pages where {condition}"
-    return map(ReadPage._make, db.conn.execute(query, values))
+def pages_where(db: Database, condition: str, *values: object) -> Iterator[AuditedPage]:
+    query = f"select {', '.join(AuditedPage._fields)} from pages where {condition}"
+    return map(AuditedPage._make, db.conn.execute(query, values))
 
 
-def page_numbered(db: Database, number: int | None) -> ReadPage | None:
+def page_numbered(db: Database, number: int | None) -> AuditedPage | None:
     return next(pages_where(db, "id = ?", number), None)

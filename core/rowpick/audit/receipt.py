@@ -6,6 +6,7 @@ from collections import Counter
 
 from sqlite_utils import Database
 
+from rowpick.audit.read_pages import IN_CHAINS
 from rowpick.extract.paging import PagingEnd
 from rowpick.store.problems import problems_of
 from rowpick.store.results import count_rows
@@ -59,19 +60,14 @@ def _pages(db: Database, run: Run) -> str:
 
 
 def _paging(db: Database, run: Run) -> list[str]:
-    """By the last page of each chain."""
+    """Says why paging ended, going by the last page of each chain."""
     paged = [name for name, page in run.recipe.pages.items() if page.is_paged]
+    # SQLite takes the bare columns from the row that has the maximum.
+    query = f"select state, paging_end, max(hop) from pages where {IN_CHAINS}"
     lines = []
     for name in paged:
-        # SQLite takes the bare columns from the row that has the maximum.
-        query = (
-            "select state, paging_end, max(hop) from pages where run = ? and page_type = ? "
-            "and reached_by != 'download' and (state in ('done', 'failed', 'waiting') "
-            "or (state = 'same' and chain is not null)) group by coalesce(chain, id)"
-        )
-        reasons = Counter(
-            _reason(state, end) for state, end, _ in db.execute(query, [run.id, name])
-        )
+        ends = db.execute(f"{query} group by coalesce(chain, id)", [run.id, name])
+        reasons = Counter(_reason(state, end) for state, end, _ in ends)
         if reasons:
             said = [
                 reason if reasons.total() == 1 else f"{reason} ({counted(count, 'list')})"

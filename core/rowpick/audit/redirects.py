@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 from sqlite_utils import Database
 
 from rowpick.addresses import page_key
-from rowpick.audit.peers import Peers
-from rowpick.audit.read_pages import ReadPage, page_numbered
+from rowpick.audit.peers import PageGroup
+from rowpick.audit.read_pages import AuditedPage, page_numbered
 
 _HOME = re.compile(r"(/[a-z]{2}([-_][A-Za-z]{2})?)?/?((index|default|home)\.\w+)?")
 _FIRST_PAGE = re.compile(r"(?<!\d)[01]\D*$")
 
 
-def is_misled(db: Database, page: ReadPage, peers: Peers) -> bool:
+def is_redirected_astray(db: Database, page: AuditedPage, peers: PageGroup) -> bool:
     """Whether its address redirects to a page that is not the one that was asked for."""
     landed = page.final_url or page.url
     if page_key(landed) == page_key(page.url) or page.reached_by == "step":
@@ -34,15 +34,15 @@ def is_misled(db: Database, page: ReadPage, peers: Peers) -> bool:
     return _is_unusual(db, page, peers)
 
 
-def _lands_on_another_type(page: ReadPage, peers: Peers) -> bool:
-    """As where an item that is sold out leads to a category, which has a heading and prices too."""
+def _lands_on_another_type(page: AuditedPage, peers: PageGroup) -> bool:
+    """Whether it lands on another kind of page, as a sold-out item does on its category."""
     make, template = peers.make_of(page), peers.template
     if make is None or template is None or peers.page.is_list or not template.is_common:
         return False
     return template.variety > 1 and template.differs(make)
 
 
-def _is_at(url: str, page: ReadPage, db: Database) -> bool:
+def _is_at(url: str, page: AuditedPage, db: Database) -> bool:
     """Whether it is the address of that page, or of the first of its chain."""
     pages = filter(None, (page, page_numbered(db, page.chain)))
     return any(page_key(url) == page_key(each.final_url or each.url) for each in pages)
@@ -58,7 +58,7 @@ def _leads_up(asked: str, landed: str) -> bool:
     return rest != before.path and not _HOME.fullmatch(f"/{rest}".rstrip("/"))
 
 
-def _is_unusual(db: Database, page: ReadPage, peers: Peers) -> bool:
+def _is_unusual(db: Database, page: AuditedPage, peers: PageGroup) -> bool:
     """A site may redirect all its addresses upwards, each to a place of its own."""
     if (before := peers.earlier_self(page)) is not None:
         return before.final_url != page.final_url

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import ne
 
 from sqlite_utils import Database
 
-from rowpick.audit.read_pages import ReadPage
+from rowpick.audit.read_pages import AuditedPage
 from rowpick.extract.identity import RowMark, unpacked_marks
 from rowpick.extract.paging import PagingEnd
 from rowpick.store.runs import Run
@@ -16,29 +17,31 @@ _FEWEST_TO_BE_ALL_DIFFERENT = 5
 
 
 class Repeats:
-    """Of one chain, whose pages are given in their order."""
+    """Finds and withholds what one chain gave twice. The chain's pages are given in their order."""
 
-    def __init__(self, db: Database, run: Run, chain: Sequence[ReadPage]) -> None:
+    def __init__(self, db: Database, run: Run, chain: Sequence[AuditedPage]) -> None:
         self._db, self._run, self._chain = db, run, chain
-        firsts: dict[str | None, ReadPage] = {}
-        self._originals: dict[int, ReadPage] = {}
-        for page in (each for each in chain if each.state == "done" and each.row_count):
+        firsts: dict[str | None, AuditedPage] = {}
+        self._originals: dict[int, AuditedPage] = {}
+        self.fresh: list[AuditedPage] = []
+        """The pages that brought new rows."""
+        for page in chain:
+            if page.state != "done" or not page.row_count:
+                continue
             if page.fingerprint and firsts.setdefault(page.fingerprint, page) is not page:
                 self._originals[page.id] = firsts[page.fingerprint]
-        self.fresh = [
-            each
-            for each in chain
-            if each.state == "done" and each.row_count and each.id not in self._originals
-        ]
-        """The pages that brought new rows."""
+            else:
+                self.fresh.append(page)
         self.withheld = 0
-        self.doubts: list[tuple[ReadPage, str]] = []
-        self.lookalikes: list[ReadPage] = []
+        self.doubts: list[tuple[AuditedPage, str]] = []
+        self.lookalikes: list[AuditedPage] = []
         """The page of each row that equals an earlier page's, and may do so by right."""
 
     def settle(self, approved: set[str]) -> None:
         last_fresh = self.fresh[-1].hop if self.fresh else -1
-        for page in (each for each in self._chain if each.id in self._originals):
+        for page in self._chain:
+            if page.id not in self._originals:
+                continue
             if page.hop > last_fresh:
                 self._settle_last(page)
             elif self._is_copy(page) and page.key not in approved:
@@ -50,14 +53,14 @@ class Repeats:
                 withhold(self._db, self._run, page.id, "double", positions)
                 self.withheld += len(positions)
 
-    def _is_copy(self, page: ReadPage) -> bool:
+    def _is_copy(self, page: AuditedPage) -> bool:
         """A few values may be equal by chance, and so may the lists of two days."""
         is_long = (page.row_count or 0) >= _FEWEST_TO_BE_NO_CHANCE
         original = self._originals[page.id]
         return (is_long and page.label == original.label) or _is_redirected(page, original)
 
-    def _settle_last(self, page: ReadPage) -> None:
-        """For a repeat with nothing new behind it, as a site gives when asked past its end."""
+    def _settle_last(self, page: AuditedPage) -> None:
+        """Judges a repeat with nothing new behind it, as a site gives when asked past its end."""
         end = self._chain[-1]
         has_own_label = page.label != self._originals[page.id].label
         has_items = any(mark.is_identified for mark in unpacked_marks(page.row_marks))
@@ -68,17 +71,17 @@ class Repeats:
             return
         withhold(self._db, self._run, page.id, "repeat")
         self.withheld += page.row_count or 0
-        is_value = not self._run.recipe.pages[page.page_type].is_list
+        page_type = self._run.recipe.pages[page.page_type]
         is_moving = page is end and end.label != self._chain[-2].label and end.next_page is None
-        if is_value and is_moving and not self._run.recipe.pages[page.page_type].step:
+        if is_moving and not page_type.is_list and not page_type.step:
             problem = (
                 "Paging was given up here, after many pages in a row had repeated earlier values. "
                 "Those pages are left out, and there may be more."
             )
             self.doubts.append((page, problem))
 
-    def _doubles(self) -> Iterator[tuple[ReadPage, set[int]]]:
-        """An item that was read before, or the last rows of one page at the top of the next."""
+    def _doubles(self) -> Iterator[tuple[AuditedPage, set[int]]]:
+        """Finds items that were read before, and a page's last rows row the top of the next."""
         seen: set[bytes] = set()
         unlinked: dict[bytes, int] = {}
         has_equal_rows = False
@@ -95,12 +98,13 @@ class Repeats:
                 yield page, doubles
             unlinked |= {mark.whole: place for place, mark in enumerate(before)}
             has_equal_rows |= any(len(set(each)) < len(each) for each in (before, marks))
-            moved = (n for n, mark in enumerate(marks) if unlinked.get(mark.whole, n) != n)
-            self.lookalikes += (page for place in moved if place not in doubles)
+            for place, mark in enumerate(marks):
+                if place not in doubles and unlinked.get(mark.whole, place) != place:
+                    self.lookalikes.append(page)
         if has_equal_rows:
             self.lookalikes.clear()
 
-    def _doubt_shift(self, page: ReadPage, last: RowMark, first: RowMark) -> None:
+    def _doubt_shift(self, page: AuditedPage, last: RowMark, first: RowMark) -> None:
         totals = {each.stated_total for each in self.fresh}
         is_as_stated = totals == {sum(each.row_count or 0 for each in self.fresh)}
         if last.whole == first.whole and not is_as_stated:
@@ -111,7 +115,7 @@ class Repeats:
             self.doubts.append((page, problem))
 
 
-def _is_redirected(page: ReadPage, original: ReadPage) -> bool:
+def _is_redirected(page: AuditedPage, original: AuditedPage) -> bool:
     return page.final_url == original.final_url and page.url != original.url
 
 
@@ -123,9 +127,8 @@ def _overlap(before: list[RowMark], marks: list[RowMark]) -> range:
     old, new = ([mark.item for mark in each] for each in (before, marks))
     if len(set(old)) < len(old) or len(set(new)) < len(new):
         return range(0)
-    pinned = next(
-        (n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(new)
-    )
+    differs = list(map(ne, old, new))
+    pinned = differs.index(True) if True in differs else len(new)
     if pinned >= len(new) or new[pinned] not in old:
         return range(0)
     ending = old[old.index(new[pinned]) :]

@@ -7,7 +7,7 @@ from rowpick.store.withholding import withhold
 
 
 def drop_strays(db: Database, run: Run) -> None:
-    """Each is a next page that no page of the run leads to any more."""
+    """Withholds each next page that no page of the run leads to any more."""
     query = (
         "select id from pages page where run = ?1 and chain is not null and state != 'stray' "
         "and (select state from pages where id = page.parent) not in ('failed', 'waiting') "

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from rowpick.audit.read_pages import ReadPage
+from rowpick.audit.read_pages import AuditedPage
 
 _DRIFT = 0.02
 
 
 @dataclass(slots=True)
 class Tally:
-    """Of one list, which is one chain or several that lead into each other."""
+    """Counts the rows of one list, which is one chain or several that lead into each other."""
 
-    end: ReadPage
+    end: AuditedPage
     rows: int
     totals: set[int] = field(default_factory=set)
     skipped: int | None = None
@@ -38,7 +38,7 @@ class Tally:
         self.skipped = min(known, default=None)
 
 
-def tally_of(chain: Sequence[ReadPage], rows: int) -> Tally:
+def tally_of(chain: Sequence[AuditedPage], rows: int) -> Tally:
     """What a page without rows says counts only if no page has any."""
     read = [page for page in chain if page.state == "done"]
     telling = [page for page in read if page.row_count] or read
@@ -49,8 +49,8 @@ def tally_of(chain: Sequence[ReadPage], rows: int) -> Tally:
     return Tally(end, rows, totals, chain[0].rows_before, is_limited, has_fallen)
 
 
-def joined(tallies: dict[int, Tally], leads_into: dict[int, int]) -> list[Tally]:
-    """Start addresses that are pages of one list lead into each other. Both go by chain."""
+def merge_chains(tallies: dict[int, Tally], leads_into: dict[int, int]) -> list[Tally]:
+    """Adds up the chains that lead into each other, as the start addresses of one list do."""
     lasts: dict[int, int] = {}
     for chain in leads_into:
         passed: dict[int, None] = {}
@@ -63,7 +63,7 @@ def joined(tallies: dict[int, Tally], leads_into: dict[int, int]) -> list[Tally]
     return list(tallies.values())
 
 
-def pooled(tallies: Iterable[Tally]) -> list[Tally]:
+def merge_by_total(tallies: Iterable[Tally]) -> list[Tally]:
     """Without `next`, start addresses that state about the same total may be one list's pages."""
     lists, pool = [], None
     for each in sorted(tallies, key=lambda tally: min(tally.totals, default=0)):

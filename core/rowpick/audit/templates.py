@@ -18,10 +18,12 @@ _COMMON = 0.6
 _BARS = 0.7, 0.3
 _FEWEST_FEATURES = 3
 _ANCHORS_TRIED = 25
+_BUILD = ("parts", "content", "near", "in_tiles", "holder", "frame")
+_NAMES = ("heading", "heading_place", "title")
 
 
 class Sample(NamedTuple):
-    """The pages of one make."""
+    """A sample stands for all the pages of one make."""
 
     make: Make
     pages: int = 1
@@ -38,6 +40,8 @@ class Fit(Enum):
 
 @dataclass(frozen=True)
 class Template:
+    """A template is what the real pages of a type have in common. It judges the other pages."""
+
     usual: Make
     """What most of its pages have."""
     known: Features
@@ -93,7 +97,7 @@ class Template:
         return _lacks(usual.content, make, bar) or _lacks(usual.parts, make, bar - 0.1)
 
     def difference(self, make: Make) -> str:
-        """In words, for the log."""
+        """Says in words, for the log, how much of the template a page has."""
         usual = self.usual
         shares = {
             "usual selectors": (usual.matched, make.matched),
@@ -111,9 +115,8 @@ class Template:
             has_lost_cells = bool(self.usual.heading_place and self.usual.matched - make.matched)
             return 2 * lost >= len(near) and (bool(lost) or has_lost_cells)
         has_all_its_cells = in_place == 1 and len(self.usual.matched) > 1
-        is_emptied = (
-            lost >= 2 and lost > 2 * len(make.near - self.known) and 3 * lost >= 2 * len(near)
-        )
+        gained = len(make.near - self.known)
+        is_emptied = lost >= 2 and lost > 2 * gained and 3 * lost >= 2 * len(near)
         return is_emptied and not has_all_its_cells
 
     def is_bare(self, make: Make) -> bool:
@@ -122,7 +125,7 @@ class Template:
 
 
 def template_of(samples: Sequence[Sample], selectors: Features) -> Template | None:
-    """It is that of the pages where most selectors match, even if notices outnumber them."""
+    """Learns from the pages where most selectors match, even if notices outnumber them."""
 
     def merit(family: list[Sample]) -> tuple[bool, float, int]:
         matched = sum(len(each.make.matched & selectors) * each.variety for each in family)
@@ -135,7 +138,7 @@ def template_of(samples: Sequence[Sample], selectors: Features) -> Template | No
     family = max((_family_of(anchor.make, samples) for anchor in anchors), key=merit)
     usual = Make(
         family[0].make.format,
-        **{name: _shared(family, name, _USUAL) for name in _SHARED_FEATURES},  # type: ignore[arg-type]
+        **{name: _shared(family, name, _USUAL) for name in _BUILD + _NAMES},  # type: ignore[arg-type]
         matched=_shared(family, "matched", _USUAL) & selectors,
         settings=_shared(family, "settings", 1 - _USUAL),
         repeats_its_link=all(each.make.repeats_its_link for each in family),
@@ -155,19 +158,6 @@ def overlap(one: Features, other: Features) -> float:
 def names_itself_otherwise(make: Make, other: Make) -> bool:
     """Whether its heading is mostly words that the other's heading and title lack."""
     return 2 * len(make.heading & (other.heading | other.title)) < len(make.heading)
-
-
-_SHARED_FEATURES = (
-    "parts",
-    "content",
-    "near",
-    "in_tiles",
-    "holder",
-    "frame",
-    "heading",
-    "heading_place",
-    "title",
-)
 
 
 def _family_of(anchor: Make, samples: Iterable[Sample]) -> list[Sample]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from rowpick.addresses import page_key
-from rowpick.audit.read_pages import ReadPage
+from rowpick.audit.read_pages import AuditedPage
 from rowpick.errors import RowpickError
 from rowpick.extract.paging import PagingEnd
 from rowpick.store.documents import saved_document
@@ -15,9 +15,11 @@ from rowpick.store.runs import Run
 
 
 class LastPage(NamedTuple):
-    end: ReadPage
+    """Where a chain ended, with what is needed to ask whether its list goes on."""
+
+    end: AuditedPage
     """The chain's very last page."""
-    shown: ReadPage
+    shown: AuditedPage
     """The last that brought rows."""
     before: str | None
     """The address of the page before that one."""
@@ -25,7 +27,7 @@ class LastPage(NamedTuple):
     """The pages after it that repeated another, or did not exist."""
 
     @classmethod
-    def of(cls, chain: Sequence[ReadPage], fresh: Sequence[ReadPage]) -> "LastPage":
+    def of(cls, chain: Sequence[AuditedPage], fresh: Sequence[AuditedPage]) -> "LastPage":
         end = chain[-1]
         shown = end if end.reached_by == "step" else fresh[-1]
         before = next((page.url for page in chain if page.id == shown.parent), None)
@@ -44,7 +46,7 @@ class LastPage(NamedTuple):
 
 
 def way_on(db: Database, run: Run, last: LastPage) -> str | None:
-    """What shows it, such as "a link to …". It is looked for in the page's saved copy."""
+    """Names what shows that the list goes on, such as "a link to …", from the saved copy."""
     # It is slow to import, and a run of single pages does not need it.
     from rowpick.infer import UnreadPages
 
@@ -60,10 +62,8 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
     with suppress(RowpickError):
         if (document := saved_document(db, last.shown.id, page)) is None:
             return None
-        has_tried = last.shown != last.end or last.end.paging_end in (
-            PagingEnd.NO_MORE_CAME,
-            PagingEnd.REPEATS,
-        )
+        has_stalled = last.end.paging_end in (PagingEnd.NO_MORE_CAME, PagingEnd.REPEATS)
+        has_tried = last.shown != last.end or has_stalled
         if document.format != "html" or (document.next_link and not is_read(document.next_link)):
             from rowpick.sources.data_pages import says_it_goes_on  # Slow to import.
 

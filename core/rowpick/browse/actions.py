@@ -22,16 +22,17 @@ _DISMISSAL = re.compile(r"cookie|consent|gdpr|onetrust|cmp|banner|modal|pop-?up|
 def is_dismissal(node: TreeNode) -> bool:
     """Whether it lies in a notice of the kind that a site shows only once."""
     around = islice(chain((element_of(node),), element_of(node).iterancestors()), 6)
-    names = (
-        f"{each.tag!s} {each.get('id')} {each.get('class')} {each.get('role')}"
-        for each in around
-        if each.tag not in ("html", "body")
-    )
-    return any(map(_DISMISSAL.search, names))
+    for each in around:
+        names = f"{each.tag!s} {each.get('id')} {each.get('class')} {each.get('role')}"
+        if each.tag not in ("html", "body") and _DISMISSAL.search(names):
+            return True
+    return False
 
 
 @dataclass
 class Actor:
+    """Does a recipe's steps in a tab: it waits for each element, and clicks, types or chooses."""
+
     driver: Driver
     inputs: Mapping[str, str]
     dismissals: set[str] = field(default_factory=set)
@@ -67,16 +68,13 @@ class Actor:
         text = filled(step.text or "", self.inputs, self._secrets(step.text or "", node))
         has_worked = self.driver.act(step.kind, node, text, step.enter)
         if has_worked is False:
-            what = (
-                f'no choice "{filled(step.choose, self.inputs, defaultdict(str))}"'
-                if step.choose
-                else "no box to type into"
-            )
+            choice = filled(step.choose or "", self.inputs, defaultdict(str))
+            what = f'no choice "{choice}"' if step.choose else "no box to type into"
             raise RowpickError(f'The step "{step.kind}" found {what} at {step.selector!r}.')
         return has_worked is not None
 
     def _secrets(self, text: str, node: TreeNode) -> dict[str, str]:
-        """By the host of the frame that the box is in, wherever redirects have led."""
+        """Fetches secrets for the host of the frame that the box is in, wherever redirects led."""
         names, snapshot = SECRET.findall(text), self.driver.snapshot
         spot = snapshot.spot_of(node)
         url = snapshot.document_in(spot[0]).url if spot else snapshot.url

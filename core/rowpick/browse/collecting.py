@@ -8,7 +8,7 @@ from rowpick.extract.page import Row
 
 
 def signature(row: Row) -> str:
-    """By all that the row says, so that two rows with equal cells are still two."""
+    """Describes a row by all that it says, so that two rows with equal cells are still two."""
     node = row.node
     if not isinstance(node, Element):
         return repr([cell.value for cell in row.cells.values() if cell.node is not None])
@@ -17,7 +17,9 @@ def signature(row: Row) -> str:
     return " ".join((text, *(link.get("href", "") for link in node.iter("a"))))
 
 
-class Collected:
+class SeenRows:
+    """Remembers the rows that a page has shown, so that each is taken once as it grows."""
+
     def __init__(self) -> None:
         self._last: list[str] = []
         self._most_seen: Counter[str] = Counter()
@@ -27,10 +29,10 @@ class Collected:
         last, shown = self._last, list(shown)
         if self.has_grown(shown):
             return range(len(last), len(shown))
-        starts = (n for n, each in enumerate(last) if shown and each == shown[0])
-        overlap = next((len(last) - n for n in starts if last[n:] == shown[: len(last) - n]), 0)
-        if overlap:
-            return range(overlap, len(shown))
+        for start, each in enumerate(last):
+            overlap = len(last) - start
+            if shown and each == shown[0] and last[start:] == shown[:overlap]:
+                return range(overlap, len(shown))
         counts: Counter[str] = Counter()
         places = []
         for place, each in enumerate(shown):

@@ -36,6 +36,8 @@ class Capture:
 
 
 class Driver:
+    """Works one tab: it loads a page, waits until that has settled, reads it and acts on it."""
+
     def __init__(self, tab: Tab, timeout: float, *, in_frames: bool) -> None:
         self._tab, self._timeout, self._in_frames = tab, timeout, in_frames
         self._snapshot: Snapshot | None = None
@@ -84,13 +86,14 @@ class Driver:
                 return found
             if time.monotonic() > self._deadline:
                 if found is None and activity in ("loading", "asking"):
-                    raise self._too_slow()
+                    problem = f"The page was still loading after {self._timeout:g} s."
+                    raise PageFailedError(Failure(problem, cause="passing"))
                 return found
             time.sleep(pause)
             pause = min(pause * 1.25, _LONGEST_PAUSE)
 
     def settle(self) -> None:
-        """Until what an action has set off is over."""
+        """Waits until what an action has set off is over."""
         self.steady(lambda snapshot: snapshot.main_frame)
 
     @property
@@ -120,7 +123,7 @@ class Driver:
         return self._listed("texts")
 
     def wait_for_data(self, endless: set[str]) -> bool:
-        """Returns whether it had to. A request that outlasts the timeout joins `endless`."""
+        """Waits, and returns whether it had to. A request past the timeout joins `endless`."""
         deadline, has_waited = time.monotonic() + self._timeout, False
         while any(frame["requests"] for frame in self._frames):
             waiting = {each.pattern for each in self.unanswered() if each.status is None} - endless
@@ -133,7 +136,7 @@ class Driver:
 
     def _listed(self, function: str) -> list[Any]:
         self._deadline = time.monotonic() + self._timeout
-        return [each for answer in self._call(function) for each in json.loads(answer or "[]")]
+        return _in_all_frames(self._call(function))
 
     def _activity(self, *, is_searching: bool) -> str:
         """Looks at the page again, and says how busy it is."""
@@ -164,16 +167,14 @@ class Driver:
             hung = Failure(f"The page's script did not let go within {self._timeout:g} s.")
             raise PageFailedError(self._tab.traffic.failure or hung) from None
 
-    def _too_slow(self) -> PageFailedError:
-        problem = f"The page was still loading after {self._timeout:g} s."
-        return PageFailedError(Failure(problem, cause="passing"))
+
+def _in_all_frames(answers: list[str]) -> list[Any]:
+    return [each for answer in answers for each in json.loads(answer or "[]")]
 
 
 def read_captures(answers: list[str]) -> list[Capture]:
     captures = []
-    for method, url, body, text in (
-        each for answer in answers for each in json.loads(answer or "[]")
-    ):
+    for method, url, body, text in _in_all_frames(answers):
         if is_web(url) and (target := _target(method, without_fragment(url), body)):
             captures.append(Capture(target, text))
     return captures

@@ -11,16 +11,16 @@ from rowpick.target import Target
 
 @dataclass(frozen=True)
 class Rules:
-    """What a page may ask for. The browser calls these on a thread of its own."""
+    """The run gives a tab these rules for its requests. The browser calls them on its thread."""
 
     refusal: Callable[[str, bool], Failure | None]
-    """For an address, and whether robots.txt applies to that kind of request."""
+    """Says why an address may not be asked for, given whether robots.txt applies to it."""
     headers: Callable[[str], Mapping[str, str]]
-    """To add to a request for this address, and to keep from any other that it leads to."""
+    """The headers to add for an address, and to keep from any other that it leads to."""
     credentials: Callable[[str], tuple[str, str] | None]
     accept_language: str
     referrer: Callable[[str], str | None]
-    """For the page that is asked for, and then for each address that it redirects to."""
+    """The referrer for the page that is asked for, and for each address that it redirects to."""
     holds_refreshes: bool
     """Whether an instant refresh is left to the caller, until the page is acted on."""
 
@@ -30,7 +30,7 @@ class Traffic:
     """What a tab has done since its page was asked for."""
 
     requests: int = 0
-    """Navigations and requests for data."""
+    """How many navigations and requests for data it has made."""
     is_loading: bool = False
     failure: Failure | None = None
     """Why there is no page."""
@@ -39,6 +39,8 @@ class Traffic:
 
 
 class Tab(Protocol):
+    """A tab is one page of the browser. A run loads addresses in it and calls its script."""
+
     @property
     def traffic(self) -> Traffic: ...
 
@@ -57,10 +59,12 @@ class Tab(Protocol):
 
 
 class Engine(Protocol):
+    """An engine is the browser as a run sees it. The window's package has the one built on Qt."""
+
     def open_tab(
         self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None, *, is_unused: bool
     ) -> Tab:
         """`is_unused` asks for one that has shown no page yet."""
 
     def changed_cookies(self) -> list[Cookie]:
-        """Since the last call."""
+        """The cookies that have changed since the last call."""

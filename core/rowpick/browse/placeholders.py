@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -19,20 +19,20 @@ _LONGEST_PLACEHOLDER = 80
 
 
 class DataRequest(NamedTuple):
-    """One to the page's own site, whose answer its script reads."""
+    """A request to the page's own site, whose answer its script reads."""
 
     url: str
     status: int | None
-    """None while it is under way, and 0 where there was no answer."""
+    """The status is None while the request is under way, and 0 where there was no answer."""
 
     @property
     def pattern(self) -> str:
-        """Equal for the same request on the site's other pages."""
+        """Its address in a form that is equal for the same request on the site's other pages."""
         return re.sub(r"\d+", "", self.url.partition("?")[0])
 
     @property
     def has_failed(self) -> bool:
-        return self.status is None or self.status == 0 or self.status >= 400
+        return not self.status or self.status >= 400
 
     @property
     def is_servers_fault(self) -> bool:
@@ -41,14 +41,11 @@ class DataRequest(NamedTuple):
 
 
 def unanswered(requests: Sequence[DataRequest]) -> list[DataRequest]:
-    """One that the page has tried again with success does not count."""
+    """The requests that failed or still wait, less those that were tried again with success."""
     latest = {each.url: each for each in requests}
     answered = {each.pattern for each in requests if not each.has_failed}
-    return [
-        each
-        for each in latest.values()
-        if each.has_failed and not (each.status is None and each.pattern in answered)
-    ]
+    failed = [each for each in latest.values() if each.has_failed]
+    return [each for each in failed if each.status is not None or each.pattern not in answered]
 
 
 def with_placeholders(
@@ -65,26 +62,24 @@ def with_placeholders(
         digits = re.search(r"\d+", text)
         return bool(text) and (text in came() or bool(digits and digits[0] in came()))
 
-    cells = dict(_telling_cells(extraction))
     is_fed = any(has_come(cell) for row in extraction.rows[:3] for cell in row.cells.values())
     if is_fed and not any(each.is_servers_fault for each in failed):
         return make
-    doubted = {n: cell for n, cell in cells.items() if _may_stand_in(cell) and not has_come(cell)}
+    doubted = {}
+    for name in extraction.columns:
+        cells = [row.cells[name] for row in extraction.rows]
+        # In a list, a column whose values differ from row to row is real.
+        is_constant = len({repr(cell.value) for cell in cells}) == 1
+        if is_constant and _may_stand_in(cells[0]) and not has_come(cells[0]):
+            doubted[name] = cells[0]
     if len(doubted) < len(extraction.columns):
         # A page's heading is served with it, so it is in doubt only where all else is too.
         doubted = {name: cell for name, cell in doubted.items() if not _is_heading(cell)}
     return replace(
         make,
         failed_requests=frozenset(feature(each.pattern) for each in failed),
-        placeholders=frozenset(feature(f"{n} {cell.value}") for n, cell in doubted.items()),
+        placeholders=frozenset(feature(f"{name} {cell.value}") for name, cell in doubted.items()),
     )
-
-
-def _telling_cells(extraction: Extraction) -> Iterator[tuple[str, Cell]]:
-    """In a list, a column whose values differ from row to row is real."""
-    for name in extraction.columns if extraction.rows else ():
-        if len({repr(row.cells[name].value) for row in extraction.rows}) == 1:
-            yield name, extraction.rows[0].cells[name]
 
 
 def _may_stand_in(cell: Cell) -> bool:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from rowpick.browse.collecting import Collected, signature
+from rowpick.browse.collecting import SeenRows, signature
+from rowpick.document.nodes import Json
 from rowpick.document.snapshot import Snapshot
 from rowpick.extract.context import Context
 from rowpick.extract.harvest import Harvest, harvest_of
@@ -19,7 +20,7 @@ Role: TypeAlias = Literal["page", "more", "interim"]
 
 @dataclass(frozen=True)
 class Sight:
-    """Equal to another that shows the same rows and links."""
+    """A sight is what a page shows at one moment. Two with the same rows and links are equal."""
 
     marks: tuple[str, ...]
     values: str
@@ -30,19 +31,26 @@ class Sight:
     def is_empty(self) -> bool:
         return not self.values
 
+    def is_followed_by(self, later: "Sight") -> bool:
+        return not later.is_empty and later.values != self.values
+
 
 class Sights:
+    """Extracts from each snapshot of a page, and turns what is new in it into a harvest."""
+
     def __init__(self, page: PageType, context: Context) -> None:
         self._page, self._context = page, context
-        self._collected = Collected()
+        self._collected = SeenRows()
         self.look = lru_cache(maxsize=1)(self._look)
 
     def _look(self, snapshot: Snapshot) -> Sight:
         extraction = extract(self._page, snapshot.document, self._context)
-        is_own = [name for name in extraction.columns if not self._is_about_the_page(name)]
-        values = [
-            row.cells[n].value for row in extraction.rows for n in is_own if row.cells[n].is_filled
-        ]
+        # Where there are other columns, those about the page say nothing of whether rows came.
+        has_others = any(field.info is None for field in self._page.fields.values())
+        left_out = self._page.columns_about_the_page if has_others else ()
+        values: list[Json] = []
+        for row in extraction.rows:
+            values += (each for each in row.values_without(left_out) if each not in (None, "", []))
         links = [link.key for link in read_links(self._page, snapshot.document)]
         marks = tuple(map(signature, extraction.rows))
         return Sight(marks, repr([values, links]) if values or links else "", snapshot, extraction)
@@ -50,7 +58,7 @@ class Sights:
     def has_news(self, sight: Sight, earlier: Sight) -> bool:
         if self._page.is_list and sight.marks:
             return bool(self._collected.new_among(sight.marks))
-        return not sight.is_empty and sight.values != earlier.values
+        return earlier.is_followed_by(sight)
 
     def take(self, sight: Sight, role: Role) -> Harvest:
         if role == "interim":
@@ -61,20 +69,13 @@ class Sights:
         if is_more:
             rows = [rows[place] for place in self._collected.new_among(sight.marks)]
         else:
-            self._collected = Collected()
+            self._collected = SeenRows()
         self._collected.add(sight.marks)
-        found = harvest_of(
-            replace(sight.extraction, rows=rows), self._page, sight.snapshot.document, self._context
-        )
+        extraction = replace(sight.extraction, rows=rows)
+        found = harvest_of(extraction, self._page, sight.snapshot.document, self._context)
         if not is_more:
             return found
         end = None if found.next else PagingEnd.NO_MORE_CAME
         # The page was checked when it came, and its rows have been told apart here.
         found = replace(found, fingerprint=None, make=None, row_marks=None, is_empty=False)
         return replace(found, paging_end=end, note=found.note if rows else None)
-
-    def _is_about_the_page(self, name: str) -> bool:
-        column = self._page.fields.get(name)
-        has_others = any(each.info is None for each in self._page.fields.values())
-        is_beside = column is not None and self._page.is_list and column.from_ == "page"
-        return column is not None and has_others and (column.info is not None or is_beside)

@@ -13,6 +13,8 @@ _MOST_ROWS_WITH_A_TEXT = 50
 
 
 class _Gist(NamedTuple):
+    """What a row says and where it leads, whatever its markup."""
+
     texts: frozenset[str]
     links: frozenset[str]
 
@@ -22,15 +24,17 @@ def hidden_copies(rows: Sequence[Node]) -> set[Node]:
     hidden = _hidden_among(elements) if len(elements) > 1 else set()
     if not hidden or len(hidden) == len(elements):
         return set()
-    with_text: dict[str, list[_Gist]] = {}
-    for gist in (_gist(each) for each in elements if each not in hidden):
+    shown_with_text: dict[str, list[_Gist]] = {}
+    for gist in map(_gist, set(elements) - hidden):
         for text in gist.texts or gist.links:
-            with_text.setdefault(text, []).append(gist)
+            shown_with_text.setdefault(text, []).append(gist)
 
     def is_copy(gist: _Gist) -> bool:
-        found = (with_text.get(text, ()) for text in gist.texts or gist.links)
-        likely = (each for some in found if len(some) <= _MOST_ROWS_WITH_A_TEXT for each in some)
-        return not any(gist) or any(_says_the_same(gist, each) for each in likely)
+        for text in gist.texts or gist.links:
+            shown = shown_with_text.get(text, ())
+            if len(shown) <= _MOST_ROWS_WITH_A_TEXT and any(_agree(gist, each) for each in shown):
+                return True
+        return not any(gist)
 
     return {each for each in hidden if is_copy(_gist(each))}
 
@@ -63,7 +67,7 @@ def _gist(row: Element) -> _Gist:
     return _Gist(texts, frozenset(link for link in links if not link.startswith("#")))
 
 
-def _says_the_same(one: _Gist, other: _Gist) -> bool:
+def _agree(one: _Gist, other: _Gist) -> bool:
     """A copy may be shorter or longer. With other links, it is of another item."""
     if one.links and other.links:
         has_its_links = one.links <= other.links or other.links <= one.links

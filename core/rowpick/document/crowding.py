@@ -23,11 +23,11 @@ _AFFORDABLE = 8000**2
 _TRUSTED_SAMPLES = 8
 _SCRIPT = re.compile("<(?:script|style)[^>]{0,500}>")
 _SPACE = r"\t\n\f\r "
-_ONE = (
+_ONE_ATTRIBUTE = (
     rf"[{_SPACE}/]*+([^{_SPACE}/>][^{_SPACE}/>=]*+)"
     rf"""(?:[{_SPACE}]*+=[{_SPACE}]*+(?:"[^"]*+"|'[^']*+'|[^{_SPACE}>]*+))?+"""
 )
-_ATTRIBUTE, _RUN = re.compile(_ONE), re.compile(f"(?:{_ONE})*+")
+_ATTRIBUTE, _RUN = re.compile(_ONE_ATTRIBUTE), re.compile(f"(?:{_ONE_ATTRIBUTE})*+")
 _MERGING_TAG = re.compile(rf"<(?i:html|body)[{_SPACE}/]")
 _TEMPLATE = re.compile("<(/?)template", re.IGNORECASE)
 
@@ -77,8 +77,8 @@ def _long_runs(markup: str) -> Iterator[tuple[int, int]]:
 
 
 def _seems_in_script(markup: str, place: int) -> bool:
-    last_tag = markup.rfind("<", 0, place)
-    return _SCRIPT.match(markup, max(last_tag, 0), place) is not None
+    last_tag = max(markup.rfind("<", 0, place), 0)
+    return _SCRIPT.match(markup, last_tag, place) is not None
 
 
 def _suspects_in_merged_tags(markup: str) -> Iterator[int]:

@@ -54,19 +54,16 @@ class _HtmlTranslator(_XmlTranslator, cssselect.HTMLTranslator):
 def css_to_xpath(css: str, axis: str, *, is_xml: bool = False) -> str:
     """`axis` leads from the starting point to the first element, unless that is `:scope`."""
     translator = _XmlTranslator() if is_xml else _HtmlTranslator()
+    paths = []
     try:
-        return " | ".join(
-            translator.selector_to_xpath(
-                selector,
-                prefix="self::" if _STARTS_AT_SCOPE.match(selector.canonical()) else f"{axis}::",
-                translate_pseudo_elements=True,
-            )
-            for selector in cssselect.parse(_one_negation_each(css))
-        )
+        for selector in _parse(css):
+            prefix = "self::" if _STARTS_AT_SCOPE.match(selector.canonical()) else f"{axis}::"
+            path = translator.selector_to_xpath(selector, prefix, translate_pseudo_elements=True)
+            paths.append(path)
     except cssselect.SelectorError as error:
-        raise WrongInput(
-            f'"{css}" is not CSS that Rowpick can read: {_advice(css, error)}.'
-        ) from None
+        advice = _advice(css, error)
+        raise WrongInput(f'"{css}" is not CSS that Rowpick can read: {advice}.') from None
+    return " | ".join(paths)
 
 
 def css_to_test(css: str, *, is_xml: bool = False) -> str | None:
@@ -78,15 +75,14 @@ def css_to_test(css: str, *, is_xml: bool = False) -> str | None:
     if ":scope" in css.lower() or "~" in css:
         return None
     translator = _XmlTranslator() if is_xml else _HtmlTranslator()
-    parsed = cssselect.parse(_one_negation_each(css))
-    tests = [_test(each.parsed_tree, translator) for each in parsed]
-    return f"descendant-or-self::*[{' or '.join(f'self::{each}' for each in tests)}]"
+    tests = [f"self::{_test(each.parsed_tree, translator)}" for each in _parse(css)]
+    return f"descendant-or-self::*[{' or '.join(tests)}]"
 
 
 def css_as_predicate(css: str) -> tuple[str, tuple[int, int, int]] | None:
-    """For one selector of a style sheet: XPath from an element to itself, and its specificity."""
+    """Gives XPath that tests an element against one selector, and that selector's specificity."""
     try:
-        (selector,) = cssselect.parse(_one_negation_each(css))
+        (selector,) = _parse(css)
         test = _test(selector.parsed_tree, _HtmlTranslator())
     except (cssselect.SelectorError, ValueError, RecursionError):
         return None
@@ -96,7 +92,7 @@ def css_as_predicate(css: str) -> tuple[str, tuple[int, int, int]] | None:
 def css_to_way_back(css: str) -> str:
     """XPath from a match to each element that the selector may have started at."""
     translator, ways = _HtmlTranslator(), []
-    for selector in cssselect.parse(_one_negation_each(css)):
+    for selector in _parse(css):
         tree, way = selector.parsed_tree, "self::"
         while isinstance(tree, CombinedSelector):
             way += f"{translator.xpath(tree.subselector)}/{_BACK[tree.combinator]}"
@@ -113,8 +109,8 @@ def _test(tree: Tree, translator: _XmlTranslator) -> str:
     return f"{_test(tree.subselector, translator)}[{_BACK[tree.combinator]}{before}]"
 
 
-def _one_negation_each(css: str) -> str:
-    """`:not(a, b)`, which browsers accept and cssselect does not, as `:not(a):not(b)`.
+def _parse(css: str) -> list[cssselect.Selector]:
+    """Reads `:not(a, b)`, which browsers accept and cssselect does not, as `:not(a):not(b)`.
 
     A no-break space comes with a selector that was pasted, and is meant as a space.
     """
@@ -129,7 +125,7 @@ def _one_negation_each(css: str) -> str:
             return " "
         return "):not(" if token[0] == "," and open_brackets[-1:] == [":not("] else token[0]
 
-    return _STRING_ESCAPE_OR_BRACKET.sub(respell, css)
+    return cssselect.parse(_STRING_ESCAPE_OR_BRACKET.sub(respell, css))
 
 
 def _advice(css: str, error: Exception) -> str:

@@ -27,6 +27,8 @@ csv.field_size_limit(2**31 - 1)
 
 @dataclass(frozen=True)
 class Dialect:
+    """A dialect says how a CSV file is written. What it leaves open is read from the content."""
+
     separator: str | None = None
     quote: str = '"'
     header: bool | int | tuple[str, ...] = True
@@ -51,7 +53,7 @@ def read_records(text: str, dialect: Dialect) -> list[Json]:
 
 
 def read_grid(text: str, dialect: Dialect) -> Grid:
-    """Every row, empty ones too, without the empty cells at its end."""
+    """Reads every row, empty ones too, without the empty cells at its end."""
     separator = dialect.separator
     if announced := _SEPARATOR_LINE.match(text):
         # Excel's way to name the separator. The line stays, empty, so that rows keep their numbers.
@@ -77,7 +79,7 @@ def header_row(grid: Grid, expected: Collection[str] = ()) -> int:
 def column_names(header: Sequence[str], width: int, expected: Collection[str] = ()) -> list[str]:
     spellings = {_folded(name): name for name in expected}
     cells = [collapse(cell) for cell in header] + [""] * (width - len(header))
-    names = distinct_names([cell or f"Column {n}" for n, cell in enumerate(cells, 1)])
+    names = distinct_names([cell or f"Column {number}" for number, cell in enumerate(cells, 1)])
     return [spellings.get(_folded(name), name) for name in names]
 
 

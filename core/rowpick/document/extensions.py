@@ -6,12 +6,12 @@ from rowpick.document.nodes import Data, Element, Node, element_of, namespaces_o
 
 
 def prefix_of(element: Element) -> str:
-    """Empty for one of the document's own elements."""
+    """The prefix of its namespace, which is empty for one of the document's own elements."""
     return namespaces_of(element).prefixes.get(element, "")
 
 
 def own_first(matches: list[Node]) -> list[Node]:
-    """The same order, but among the matches of one name, an extension's come last."""
+    """Keeps the order, except that among the matches of one name an extension's come last."""
     places: dict[object, list[tuple[bool, int]]] = defaultdict(list)
     for place, match in enumerate(matches):
         if not isinstance(match, Data):
@@ -25,7 +25,7 @@ def own_first(matches: list[Node]) -> list[Node]:
 
 
 def child_text(parent: Element, name: str) -> str:
-    """Of its own child of that name, or else of an extension's."""
+    """The text of its own child of that name, or else of an extension's."""
     children = list(parent.iterchildren(name))
     if len(children) > 1:
         children.sort(key=lambda each: bool(prefix_of(each)))

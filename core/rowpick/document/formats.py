@@ -49,7 +49,7 @@ def may_be_a_page(content_type: str | None) -> bool:
 
 
 def format_of(beginning: bytes, url: str, content_type: str | None) -> Format | None:
-    """None for plain text, and for a file that is no kind of page."""
+    """Tells the format by type, content and name. Plain text and binary files have none."""
     text, kind = _as_text(beginning), media_type(content_type)
     if not may_be_a_page(kind):
         return None
@@ -62,10 +62,8 @@ def format_of(beginning: bytes, url: str, content_type: str | None) -> Format | 
         return "xml"
     if _JSON_START.match(text):
         return "json"
-    if declared is not None:
+    if declared is not None or is_binary(beginning):
         return declared
-    if is_binary(beginning):
-        return None
     if text.lstrip().startswith("<"):
         is_xml = text.lstrip().startswith("<?xml") and root not in (None, "html")
         return "xml" if is_xml or _ending(url) == ".xml" else "html"

@@ -31,7 +31,7 @@ _NESTING_TAG = re.compile(
 )
 _NO_SHEETS, _NO_HIDING = SheetStyles(), ComputedStyles({}, {})
 _plain_names: set[str] = set()
-"""Of tags and attributes: those that have been seen to need no respelling."""
+"""The names of tags and attributes that have been seen to need no respelling."""
 
 
 def parse_html(markup: str, parts: str | None = None) -> Element:
@@ -64,7 +64,7 @@ def _own_styles(source: LexborNode) -> SheetStyles:
 
 
 def _ways_to(matches: list[LexborNode]) -> dict[int, bool]:
-    """For each of them and their ancestors, whether it is a match."""
+    """Maps each match and each of its ancestors, by its id, to whether it is a match."""
     ways: dict[int, bool] = {}
     for match in matches:
         ways[match.mem_id], above = True, match.parent
@@ -133,10 +133,10 @@ def _note_plain(names: set[Any]) -> None:
     _plain_names.update(names)
 
 
-class _Maker(etree.HTMLParser):
+class _TreeOwner(etree.HTMLParser):
     """Elements that it makes may have names, such as `o:p`, that XML forbids.
 
-    A tree keeps its maker, so any element can find its tree's frames and styles here.
+    A tree keeps the parser that made it, so any element can find its tree's frames and styles here.
     """
 
     def __init__(self) -> None:
@@ -146,28 +146,28 @@ class _Maker(etree.HTMLParser):
 
 
 def new_root() -> Element:
-    return _Maker().makeelement("html")
+    return _TreeOwner().makeelement("html")
 
 
 def frames_in(element: Element) -> dict[Element, Element]:
     """For each frame of the element's tree, the root of the page that a browser shows in it."""
-    maker = element.getroottree().parser
-    return maker.frames if isinstance(maker, _Maker) else {}
+    owner = element.getroottree().parser
+    return owner.frames if isinstance(owner, _TreeOwner) else {}
 
 
 def styles_of(element: Element) -> Styles:
-    maker = element.getroottree().parser
-    return maker.styles if isinstance(maker, _Maker) else _NO_HIDING
+    owner = element.getroottree().parser
+    return owner.styles if isinstance(owner, _TreeOwner) else _NO_HIDING
 
 
 def set_styles(root: Element, styles: Styles) -> None:
-    """Only while no other thread has the tree."""
-    if isinstance(maker := root.getroottree().parser, _Maker):
-        maker.styles = styles
+    """Gives the tree other styles, which is safe only while no other thread has it."""
+    if isinstance(owner := root.getroottree().parser, _TreeOwner):
+        owner.styles = styles
 
 
 def link_sheets(root: Element, sheets: Sequence[str]) -> None:
-    """These stand for the style sheets that the page links to."""
+    """Lets these texts stand for the style sheets that the page links to."""
     if isinstance(styles := styles_of(root), SheetStyles):
         set_styles(root, styles.with_linked(sheets))
 
@@ -208,7 +208,5 @@ def _storable(text: str) -> str:
 
 def is_cut_off(markup: bytes) -> bool:
     """A server that fails halfway through a page has already sent status 200."""
-    for name in (b"html", b"HTML"):
-        if markup.find(b"<" + name, 0, 2000) >= 0:
-            return markup.rfind(b"</html") < 0 and markup.rfind(b"</HTML") < 0
-    return False
+    has_begun = b"<html" in markup[:2000] or b"<HTML" in markup[:2000]
+    return has_begun and markup.rfind(b"</html") < 0 and markup.rfind(b"</HTML") < 0

@@ -23,9 +23,10 @@ def split_name(name: str) -> tuple[str, str]:
 
 
 class NameStripper:
-    """An element is the document's own if it has no prefix, or is in the root's namespace.
+    """Renames a tree's elements and attributes, and notes which belong to an extension.
 
-    A feed may also bring in an extension without a prefix, as in `<link xmlns="…/Atom">`.
+    An element is the document's own if it has no prefix, or is in the root's namespace. A feed may
+    also bring in an extension without a prefix, as in `<link xmlns="…/Atom">`.
     """
 
     def __init__(self, root: Element) -> None:
@@ -33,10 +34,10 @@ class NameStripper:
         namespace, name = split_name(str(root.tag))
         self._own = {"", namespace, root.nsmap.get(None, "")}
         self._is_feed = name in _FEED_ROOTS
-        self.only_of_the_root()
+        self.forget_all_but_root()
 
-    def only_of_the_root(self) -> Namespaces:
-        """Forgets the other elements, so that a stream does not keep them."""
+    def forget_all_but_root(self) -> Namespaces:
+        """Starts the notes afresh, so that a stream does not keep the elements behind it."""
         self.namespaces = Namespaces(bases={self.root: self._root_base} if self._root_base else {})
         return self.namespaces
 

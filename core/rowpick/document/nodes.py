@@ -23,11 +23,11 @@ class Namespaces:
     """What an XML tree remembers of the namespaces that its names have lost."""
 
     prefixes: dict[Element, str] = field(default_factory=dict)
-    """Of the elements that belong to an extension."""
+    """The prefix of each element that belongs to an extension."""
     shared_names: set[str] = field(default_factory=set)
     """The names that elements of several namespaces have."""
     bases: dict[Element, str] = field(default_factory=dict)
-    """Each `xml:base`."""
+    """The `xml:base` of each element that has one."""
 
 
 _NO_NAMESPACES = Namespaces()
@@ -79,7 +79,7 @@ Node: TypeAlias = TreeNode | Data
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """A parsed page. Nothing changes its tree, so threads may share it."""
+    """A document is a parsed page of any format. Its tree never changes, so threads share it."""
 
     url: str
     root: Element
@@ -96,12 +96,13 @@ class Document:
 
     @cached_property
     def language(self) -> str | None:
-        """As the page, or the feed, declares it."""
+        """The language that the page or the feed declares."""
         root = self.root
         declared = root.get("lang") or root.get("xml:lang") or root.findtext("channel/language")
-        for meta in () if declared else root.iterfind("head/meta[@http-equiv]"):
-            if meta.get("http-equiv", "").lower() == "content-language":
-                declared = meta.get("content")
+        if not declared:
+            for meta in root.iterfind("head/meta[@http-equiv]"):
+                if meta.get("http-equiv", "").lower() == "content-language":
+                    declared = meta.get("content")
         return (declared or "").strip() or None
 
     @cached_property

@@ -11,7 +11,7 @@ from rowpick.document.nodes import Document, Element
 from rowpick.document.text import visible_text
 
 REFRESH_PARTS = "base, meta[http-equiv], noscript"
-"""As CSS, all that `has_refresh` looks at."""
+"""A selector for all that `has_refresh` looks at."""
 
 _LONGEST_WAIT = 10
 _LONGEST_NOTICE = 400
@@ -33,13 +33,15 @@ _SAYS_SO = re.compile(
 )
 
 
-class _Refresh(NamedTuple):
+class _Instruction(NamedTuple):
     seconds: int
     url: str
 
 
 @dataclass(frozen=True)
 class Forwarding:
+    """Where a page sends its reader, and how sure it is that the page is only a stop on the way."""
+
     url: str
     is_certain: bool
     """If not, the page is left only where nothing that was wanted is found on it."""
@@ -48,7 +50,7 @@ class Forwarding:
 
 
 def may_refresh(markup: bytes) -> bool:
-    """Spares nearly every page a second parsing."""
+    """This quick test on the bytes spares nearly every page a second parsing."""
     return markup.startswith(_UTF_16_MARKS) or _SIGN.search(markup) is not None
 
 
@@ -65,7 +67,7 @@ def next_address(document: Document, header: str | None) -> str | None:
 def forwarding_of(
     document: Document, header: str | None, *, has_run_scripts: bool = False
 ) -> Forwarding | None:
-    """None for a page that a reader would stay at."""
+    """Says where the page forwards to, unless a reader would stay at it."""
     refresh = _with_scripts(document, header)
     spare = None if refresh or has_run_scripts else _without_scripts(document)
     if (found := refresh or spare) is None:
@@ -84,44 +86,50 @@ def forwarding_of(
 
 def header_address(url: str, header: str | None) -> str | None:
     """Where the header alone sends a browser at once."""
-    refresh = _parsed(header or "", Document(url, parse_html(""))) if header else None
+    refresh = _in_header(url, header)
     return refresh.url if refresh and refresh.seconds == 0 else None
 
 
-def _with_scripts(document: Document, header: str | None) -> _Refresh | None:
-    # A header comes before the page's `base`, and so is resolved without it.
-    early = _parsed(header, Document(document.url, parse_html(""))) if header else None
-    return _soonest([early, *_declared_in(document.root, document)], document)
+def _in_header(url: str, header: str | None) -> _Instruction | None:
+    """A header comes before the page's `base`, and so is resolved without it."""
+    return _parsed(header, Document(url, parse_html(""))) if header else None
 
 
-def _without_scripts(document: Document) -> _Refresh | None:
-    texts = (each.text or "" for each in document.root.iter("noscript"))
-    roots = (parse_html(text) for text in texts if may_refresh(text.encode()))
-    return _soonest([each for root in roots for each in _declared_in(root, document)], document)
+def _with_scripts(document: Document, header: str | None) -> _Instruction | None:
+    declared = [_in_header(document.url, header), *_declared_in(document.root, document)]
+    return _soonest(declared, document)
 
 
-def _declared_in(root: Element, document: Document) -> Iterator[_Refresh | None]:
+def _without_scripts(document: Document) -> _Instruction | None:
+    declared: list[_Instruction | None] = []
+    for noscript in document.root.iter("noscript"):
+        if noscript.text and may_refresh(noscript.text.encode()):
+            declared += _declared_in(parse_html(noscript.text), document)
+    return _soonest(declared, document)
+
+
+def _declared_in(root: Element, document: Document) -> Iterator[_Instruction | None]:
     for meta in root.iter("meta"):
         is_refresh = meta.get("http-equiv", "").lower() == "refresh"
         if is_refresh and next(meta.iterancestors("template", "noscript"), None) is None:
             yield _parsed(meta.get("content", ""), document)
 
 
-def _soonest(declared: list[_Refresh | None], document: Document) -> _Refresh | None:
+def _soonest(declared: list[_Instruction | None], document: Document) -> _Instruction | None:
     first = min(filter(None, declared), key=lambda each: each.seconds, default=None)
     if first is None or first.seconds > _LONGEST_WAIT:
         return None
     return None if first.url.partition("#")[0] == document.url.partition("#")[0] else first
 
 
-def _parsed(content: str, document: Document) -> _Refresh | None:
+def _parsed(content: str, document: Document) -> _Instruction | None:
     if (parts := _CONTENT.match(content)) is None:
         return None
     seconds, reference = int((parts[1] or "").lstrip("0")[:9] or 0), parts[2] or ""
     if reference.startswith(("'", '"')):
         reference = reference[1:].partition(reference[0])[0]
     url = document.absolute(reference) if reference.strip() else document.url
-    return None if url is None else _Refresh(seconds, without_anchor(url))
+    return None if url is None else _Instruction(seconds, without_anchor(url))
 
 
 def _is_notice(document: Document, text: str, url: str) -> bool:
@@ -134,22 +142,21 @@ def _is_notice(document: Document, text: str, url: str) -> bool:
     if _SAYS_SO.search(text):
         return True
     # In any language, a notice is a sentence with a link in it. A slide's "Next" stands apart.
-    return any(
-        without_anchor(document.absolute(link.get("href", "")) or "") == url
-        and visible_text(_around(link)) == text
-        and all(each.tag in ("a", "br") for each in _around(link))
-        for link in links
-    )
+    for link in links:
+        around = next(link.iterancestors(), link)
+        is_plain = all(each.tag in ("a", "br") for each in around) and visible_text(around) == text
+        if is_plain and _leads_to(url, link.get("href", ""), document):
+            return True
+    return False
 
 
-def _around(link: Element) -> Element:
-    parent = link.getparent()
-    return link if parent is None else parent
+def _leads_to(url: str, reference: str, document: Document) -> bool:
+    return without_anchor(document.absolute(reference) or "") == url
 
 
 def _scripts_agree(document: Document, url: str) -> bool:
-    """Whether there are none, or one of them goes to the same address."""
+    """Whether the page has no scripts, or one of them goes to the same address."""
     scripts = list(document.root.iter("script"))
     code = " ".join(each.text or "" for each in scripts).replace("\\/", "/")
     named = re.findall(r"""(?=["']([^"'\s]+)["'])""", code) if "location" in code else []
-    return not scripts or any(without_anchor(document.absolute(e) or "") == url for e in named)
+    return not scripts or any(_leads_to(url, each, document) for each in named)

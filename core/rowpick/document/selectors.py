@@ -5,23 +5,12 @@ from enum import Enum
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
-from rowpick.document import xpath
+from rowpick.document import nodes, xpath
 from rowpick.document.css import css_to_test, css_to_xpath
 from rowpick.document.extensions import own_first
 from rowpick.document.html import frames_in, parse_html
 from rowpick.document.json_text import json_in
-from rowpick.document.nodes import (
-    Attribute,
-    Data,
-    Document,
-    Element,
-    Json,
-    Node,
-    TextNode,
-    XmlElement,
-    element_of,
-    namespaces_of,
-)
+from rowpick.document.nodes import Data, Document, Element, Json, Node, TextNode, TreeNode
 from rowpick.errors import RowpickError, WrongInput
 
 if TYPE_CHECKING:
@@ -36,6 +25,7 @@ _XPATH_START = re.compile(
     r"|(ancestor|descendant)(-or-self)?::|(following|preceding)(-sibling)?::"
     r"|(attribute|child|namespace|parent|self)::"
 )
+_FRAMES = ("iframe", "frame")
 _HOLD_MARKUP_AS_TEXT = frozenset({"noscript", "script", "textarea"})
 _LEAVES_THE_TEXT = re.compile(r"\s*(\./)?(@|\.\.|text\(|(?!descendant|child)[a-z-]+::)")
 
@@ -81,8 +71,10 @@ def select(selector: Selector, start: Document | Node) -> list[Node]:
     else:
         matches = _apply(first, start)
     for step in rest:
-        inputs = (_opened_for(step, match) for match in matches)
-        found = (node for each in inputs if each is not None for node in _apply(step, each))
+        found: list[Node] = []
+        for match in matches:
+            if (opened := _opened_for(step, match)) is not None:
+                found += _apply(step, opened)
         matches = list(dict.fromkeys(found))
     return matches
 
@@ -102,12 +94,13 @@ def _apply(step: str, start: Document | Node) -> list[Node]:
         data = start if isinstance(start, Data) else json_in(_raw_text(start))
         return [] if data is None else _query_json(step, data.value)
     if isinstance(start, TextNode) or (isinstance(start, Element) and isinstance(start.tag, str)):
-        is_xml = isinstance(element_of(start), XmlElement)
+        element = nodes.element_of(start)
+        is_xml = isinstance(element, nodes.XmlElement)
         path = _as_xpath(step, at_document=at_document, is_xml=is_xml)
         if is_huge and notation_of(step) is Notation.CSS and re.search(r"[\s,+]", step.strip()):
             path = css_to_test(step, is_xml=is_xml) or path
         matches = xpath.evaluate(path, start)
-        is_shared = is_xml and len(matches) > 1 and namespaces_of(element_of(start)).shared_names
+        is_shared = is_xml and len(matches) > 1 and nodes.namespaces_of(element).shared_names
         return own_first(matches) if is_shared else matches
     return [start] if step.strip() == "." else []
 
@@ -119,27 +112,23 @@ def _opened_for(step: str, match: Node) -> Node | None:
         if not isinstance(match.value, str):
             return match
         return json_in(match.value) if wants_json else parse_html(match.value)
-    if (
-        isinstance(match, Element)
-        and match.tag in ("iframe", "frame")
-        and not _LEAVES_THE_TEXT.match(step)
-    ):
+    if isinstance(match, Element) and match.tag in _FRAMES and not _LEAVES_THE_TEXT.match(step):
         inside = frames_in(match).get(match)
         return parse_html(match.get("srcdoc", "")) if inside is None else inside
     return parse_html(_raw_text(match)) if not wants_json and _holds_markup(match, step) else match
 
 
-def _holds_markup(match: Element | TextNode | Attribute, step: str) -> bool:
-    if isinstance(match, XmlElement):
+def _holds_markup(match: TreeNode, step: str) -> bool:
+    if isinstance(match, nodes.XmlElement):
         return not len(match) and not _LEAVES_THE_TEXT.match(step)
     if isinstance(match, TextNode):
-        return isinstance(match.parent, XmlElement) and not _LEAVES_THE_TEXT.match(step)
+        return isinstance(match.parent, nodes.XmlElement) and not _LEAVES_THE_TEXT.match(step)
     if isinstance(match, Element):
         return match.tag in _HOLD_MARKUP_AS_TEXT and not _LEAVES_THE_TEXT.match(step)
     return True
 
 
-def _raw_text(node: Element | TextNode | Attribute) -> str:
+def _raw_text(node: TreeNode) -> str:
     if isinstance(node, Element) and len(node):
         return "".join(node.itertext())
     return node.text or ""

@@ -16,7 +16,9 @@ _SITEMAP_LINE = re.compile(r"^[ \t]*site-?map[ \t]*:[ \t]*([^\s#]+)", re.IGNOREC
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SitemapEntry:
+    """One page or further sitemap that a sitemap lists."""
+
     address: str
     is_sitemap: bool
     changed: datetime.date | None
@@ -29,7 +31,7 @@ def is_sitemap(document: Document) -> bool:
     return document.format == "xml" and document.root.tag in SITEMAP_ROOTS
 
 
-def entries_in(elements: Iterable[Element]) -> Iterator[Entry]:
+def entries_in(elements: Iterable[Element]) -> Iterator[SitemapEntry]:
     """`elements` are the children of a sitemap's root."""
     for element in elements:
         if element.tag in ("url", "sitemap") and (address := child_text(element, "loc").strip()):
@@ -38,7 +40,7 @@ def entries_in(elements: Iterable[Element]) -> Iterator[Entry]:
                 changed = _last_day_of(child_text(element, "lastmod").strip())
             links = element.iterfind("link[@rel='alternate'][@href]")
             alternates = tuple(link.get("href", "") for link in links)
-            yield Entry(address, element.tag == "sitemap", changed, alternates, element)
+            yield SitemapEntry(address, element.tag == "sitemap", changed, alternates, element)
 
 
 def robots_as_sitemap(text: str) -> str:

@@ -15,14 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 from lxml import etree
 
 from rowpick.addresses import without_anchor
-from rowpick.document.html import (
-    add_element,
-    add_text,
-    frames_in,
-    new_root,
-    set_attributes,
-    set_styles,
-)
+from rowpick.document import html
 from rowpick.document.nodes import Attribute, Document, Element, Node, TextNode
 from rowpick.document.styles.hiding import ComputedStyles, Hiding
 
@@ -43,15 +36,18 @@ def about_frame(part: str) -> dict[str, Any]:
 
 
 def updated(earlier: "Snapshot | None", answers: Sequence[str]) -> "Snapshot":
-    """A frame that has not changed answers without its nodes. With no change, `earlier` itself."""
+    """The snapshot that the frames' answers make, which is `earlier` itself if none has changed."""
     known = dict(zip(earlier.versions, earlier.parts, strict=True)) if earlier else {}
-    found = (known.get(about_frame(e)["id"]) if e.endswith("\n") else e for e in answers if e)
-    parts = [part for part in found if part]
+    parts = []
+    for answer in filter(None, answers):
+        # A frame that has not changed answers without its nodes.
+        if part := known.get(about_frame(answer)["id"]) if answer.endswith("\n") else answer:
+            parts.append(part)
     return earlier if earlier is not None and parts == earlier.parts else Snapshot(parts)
 
 
 class _Trees(NamedTuple):
-    """Each by the id of its frame."""
+    """The trees of a snapshot, each under the id of its frame."""
 
     documents: dict[str, Document]
     nodes: dict[str, list[Element | TextNode]]
@@ -60,19 +56,21 @@ class _Trees(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, parts: Sequence[str], fetched: datetime | None = None) -> None:
-        """For each frame, the main one first: a line of JSON about it, and one with its nodes.
+    """Turns what the browser's script sent into documents, and ties their nodes to the browser's.
 
-        A node is [parent, tag, attributes], [parent, text] or a comment's [parent]. An element
-        that the browser hides also says how, and so does the root, if the browser was asked. After
-        that may come the address of its background.
-        """
+    It has a part for each frame, the main one first: a line of JSON about the frame, and one with
+    its nodes. A node is [parent, tag, attributes], [parent, text] or a comment's [parent]. An
+    element that the browser hides also says how, and so does the root, if the browser was asked.
+    After that may come the address of its background.
+    """
+
+    def __init__(self, parts: Sequence[str], fetched: datetime | None = None) -> None:
         self.parts = parts
         self._fetched = fetched or datetime.now(UTC)
         self._about: list[dict[str, Any]] = list(map(about_frame, parts))
         self.url: str = without_anchor(self._about[0]["url"])
         self.encoding: str | None = self._about[0].get("encoding")
-        """The one that the browser read the page in."""
+        """The encoding that the browser read the page in."""
         self.main_frame: str = self._about[0]["id"]
         self.versions: dict[str, int] = {each["id"]: each["version"] for each in self._about}
 
@@ -85,13 +83,13 @@ class Snapshot:
         return "\0".join(self.parts).encode()
 
     def body_with(self, change: Callable[[str], str]) -> bytes:
-        """With each text changed. Positions are numbers, and stay as they are."""
+        """The body with each text changed. Positions are numbers, and stay as they are."""
         parts = (_JSON_TEXT.sub(lambda text: change(text[0]), part) for part in self.parts)
         return "\0".join(parts).encode()
 
     @property
     def document(self) -> Document:
-        return self._trees.documents[self._about[0]["id"]]
+        return self.document_in(self.main_frame)
 
     def document_in(self, frame: str) -> Document:
         return self._trees.documents[frame]
@@ -109,44 +107,45 @@ class Snapshot:
 
     @cached_property
     def _spots(self) -> dict[Node | None, Spot]:
-        frames = self._trees.nodes.items()
-        return {node: (frame, n) for frame, nodes in frames for n, node in enumerate(nodes)}
+        spots: dict[Node | None, Spot] = {}
+        for frame, nodes in self._trees.nodes.items():
+            spots |= {node: (frame, position) for position, node in enumerate(nodes)}
+        return spots
 
     @cached_property
     def _trees(self) -> _Trees:
         documents, nodes, holders = {}, {}, {}
         for about, part in zip(self._about, self.parts, strict=True):
-            nodes[about["id"]] = own = _built(json.loads(part[part.index("\n") :]))
-            documents[about["id"]] = Document(
-                without_anchor(about["url"]), own[0], fetched=self._fetched
-            )
+            frame, url = about["id"], without_anchor(about["url"])
+            nodes[frame] = _built(json.loads(part[part.index("\n") :]))
+            documents[frame] = Document(url, nodes[frame][0], fetched=self._fetched)
         by_path = {tuple(about["path"]): about["id"] for about in self._about}
         for about in self._about:
             for position, index in about["frames"]:
                 if inner := by_path.get((*about["path"], index)):
                     element = nodes[about["id"]][position]
-                    frames_in(element)[element] = documents[inner].root
+                    html.frames_in(element)[element] = documents[inner].root
                     holders[inner] = about["id"], element
         return _Trees(documents, nodes, holders)
 
 
 def _built(described: list[list[Any]]) -> list[Any]:
-    root = new_root()
-    set_attributes(root, described[0][2])
+    root = html.new_root()
+    html.set_attributes(root, described[0][2])
     nodes: list[Any] = [root]
     last_child: dict[Element, Element] = {}
     hidden: dict[Element, Hiding] = {}
     backgrounds: dict[Element, str] = {}
     if described[0][3:]:
-        set_styles(root, ComputedStyles(hidden, backgrounds))
+        html.set_styles(root, ComputedStyles(hidden, backgrounds))
     for parent_position, *content in islice(described, 1, None):
         parent = nodes[parent_position]
         if len(content) == 1:
             previous = last_child.get(parent)
-            add_text(parent, previous, content[0])
+            html.add_text(parent, previous, content[0])
             nodes.append(TextNode(parent if previous is None else previous, previous is not None))
         elif content:
-            last_child[parent] = element = add_element(parent, *content[:2])
+            last_child[parent] = element = html.add_element(parent, *content[:2])
             nodes.append(element)
             if content[2:]:
                 hidden[element] = Hiding(content[2])

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import TypeAlias
 
 from rowpick.document.html import styles_of
@@ -36,17 +36,21 @@ class _WithHidden(dict[str, Element]):
 class TableRow:
     element: Element
     cells: TableCells
-    """By header. A spanning cell stands under each header, and in each row, that it covers."""
+    """Its cell under each header. A spanning cell stands in each column and row that it covers."""
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table has the shown columns of an HTML table, and its rows without the header's."""
+
     headers: tuple[str, ...]
     rows: tuple[TableRow, ...]
 
 
 @dataclass(frozen=True)
 class _Line:
+    """One `tr`, with the cell that covers each of its columns."""
+
     element: Element
     cells: dict[int, Element]
 
@@ -68,8 +72,9 @@ def read_table(table: Element) -> Table:
     def cells_of(line: _Line) -> TableCells:
         if not hidden:
             return {headers[column]: cell for column, cell in line.cells.items()}
-        cells = _WithHidden({headers[n]: c for n, c in line.cells.items() if c not in hidden})
-        cells.hidden = {headers[n]: cell for n, cell in line.cells.items() if n in gone}
+        placed = line.cells.items()
+        cells = _WithHidden({headers[place]: cell for place, cell in placed if cell not in hidden})
+        cells.hidden = {headers[place]: cell for place, cell in placed if place in gone}
         return cells
 
     shown = tuple(name for column, name in enumerate(headers) if column not in gone)
@@ -85,15 +90,15 @@ def cell_under(header: str, cells: TableCells) -> Element | None:
 
 
 def plain_header(text: str) -> str:
-    """Without the arrows that show how the table is sorted."""
+    """The header without the arrows that show how the table is sorted."""
     return _AT_THE_ENDS.sub("", text) or text
 
 
 def _grid(table: Element) -> tuple[list[_Line], dict[Element, Hiding]]:
     """A hidden cell keeps its place only if every row has one there, or the rows would shift."""
     lines, hiding = _lay_out(table, ()), styles_of(table).hiding
-    cells = (cell for line in lines for cell in line.cells.values())
-    hidden = {cell: how for cell in cells if (how := hiding(cell)) > Hiding.NONE}
+    hidings = {cell: hiding(cell) for line in lines for cell in line.cells.values()}
+    hidden = {cell: how for cell, how in hidings.items() if how > Hiding.NONE}
     if not hidden or len({len(line.cells) for line in lines}) == 1:
         return lines, hidden
     shown = _lay_out(table, {cell for cell, how in hidden.items() if how is Hiding.REMOVED})
@@ -107,13 +112,15 @@ def _raggedness(lines: list[_Line]) -> int:
 
 def _hidden_columns(body: list[_Line], hidden: Container[Element]) -> set[int]:
     cells = [(column, cell) for line in body for column, cell in line.cells.items()]
-    return {column for column, _ in cells} - {column for column, c in cells if c not in hidden}
+    shown = {column for column, cell in cells if cell not in hidden}
+    return {column for column, _ in cells} - shown
 
 
 def _lay_out(table: Element, without: Container[Element]) -> list[_Line]:
     lines = []
     filled = 0
-    for group in _row_groups(table):
+    # Heads come first and feet last, wherever they are written.
+    for group in chain(*map(table.iterchildren, ("thead", "tbody", "tfoot"))):
         group_lines = [_Line(row, {}) for row in group.iterchildren("tr")]
         for top, line in enumerate(group_lines):
             left = 0
@@ -133,11 +140,6 @@ def _lay_out(table: Element, without: Container[Element]) -> list[_Line]:
     return lines
 
 
-def _row_groups(table: Element) -> list[Element]:
-    """Heads come first and feet last, wherever they are written."""
-    return [group for name in ("thead", "tbody", "tfoot") for group in table.iterchildren(name)]
-
-
 def _span(cell: Element, name: str) -> int:
     digits = re.match(r"\s*([0-9]{1,9})", cell.get(name, ""))
     return min(int(digits[1]), _MAX_SPAN[name]) if digits else 1
@@ -151,9 +153,8 @@ def _head_of(lines: list[_Line]) -> list[_Line]:
 
 def _is_all_headings(line: _Line) -> bool:
     cells = line.cells.values()
-    return any(cell.tag == "th" for cell in cells) and all(
-        cell.tag == "th" or not visible_text(cell) for cell in cells
-    )
+    others = [cell for cell in cells if cell.tag != "th"]
+    return len(others) < len(cells) and not any(map(visible_text, others))
 
 
 def _repeats(line: _Line, head_texts: dict[int, str]) -> bool:

@@ -58,13 +58,12 @@ Kept: TypeAlias = bool | Callable[[Element], bool]
 
 def collapse(text: str) -> str:
     """One space for each run of white space, no-break spaces included, and none at the ends."""
-    return " ".join(
-        (text if text.isascii() and "\0" not in text else _INVISIBLE.sub("", text)).split()
-    )
+    is_plain = text.isascii() and "\0" not in text
+    return " ".join((text if is_plain else _INVISIBLE.sub("", text)).split())
 
 
 def is_hidden(element: Element) -> bool:
-    """By its own markup or style, whatever its ancestors'."""
+    """Whether its own markup or style hides it, whatever its ancestors' do."""
     return styles_of(element).hiding(element) > Hiding.NONE
 
 
@@ -76,14 +75,17 @@ def visible_text(element: Element, *, without: Container[object] = (), hidden: K
 
 
 def paragraphs(element: Element, *, without: Container[object] = (), hidden: bool = False) -> str:
-    """The same, with a line break where a line ends and an empty line between paragraphs."""
+    """The visible text, with a break where a line ends and an empty line between paragraphs."""
     text = _joined(_pieces(element, without, hidden, lambda tag: _GAPS.get(tag, _NEW_LINE)))
-    lines = (map(collapse, each.split(_NEW_LINE)) for each in text.split(_NEW_PARAGRAPH))
-    return "\n\n".join(filter(None, ("\n".join(filter(None, each)) for each in lines)))
+    found = []
+    for paragraph in text.split(_NEW_PARAGRAPH):
+        if lines := list(filter(None, map(collapse, paragraph.split(_NEW_LINE)))):
+            found.append("\n".join(lines))
+    return "\n\n".join(found)
 
 
 def numbers_that_meet(element: Element, *, without: Container[object] = ()) -> list[str]:
-    """Separate ones that its text shows as if a space grouped them, or set off their cents."""
+    """Finds separate numbers that its text shows as one, with a space before thousands or cents."""
     pieces = _pieces(element, without, False, lambda tag: _NEW_LINE if tag == "br" else _EDGE)
     text = "".join(pieces).replace(_RAISED, "^").replace(_LOWERED, "^").replace(_LEVEL, "^")
     return [f"{one} {other or any_other}" for one, other, any_other in _NUMBERS_MEET.findall(text)]
@@ -118,9 +120,8 @@ def _pieces(
         if isinstance(item, str):
             pieces.append(item)
             continue
-        pending.append(
-            _as_gap(item.tail) if muted and item.getparent() in muted else item.tail or ""
-        )
+        is_tail_muted = muted and item.getparent() in muted
+        pending.append(_as_gap(item.tail) if is_tail_muted else item.tail or "")
         tag = item.tag
         if not isinstance(tag, str) or (not is_xml and tag in NEVER_SHOWN):
             continue
@@ -150,7 +151,7 @@ def _joined(pieces: list[str]) -> str:
     text = "".join(pieces).replace(_STRIKE, _EDGE)
     if _RAISED in text or _LOWERED in text:
         text = _RAISED_DIGITS.sub(lambda found: _shifted(found[1], _SUPERSCRIPTS), text)
-        text = _LOWERED_DIGITS.sub(lambda e: e[1] + _shifted(e[2], _SUBSCRIPTS), text)
+        text = _LOWERED_DIGITS.sub(lambda found: found[1] + _shifted(found[2], _SUBSCRIPTS), text)
         text = text.replace(_RAISED, _EDGE).replace(_LOWERED, _EDGE).replace(_LEVEL, _EDGE)
     return _DIGITS_MEET.sub(" ", text).replace(_EDGE, "") if _EDGE in text else text
 

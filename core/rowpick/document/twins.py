@@ -16,8 +16,7 @@ from rowpick.document.nodes import Element, TextNode, text_nodes
 from rowpick.document.text import NEVER_SHOWN
 
 _NAMING_ATTRIBUTES = ("id", "href", "src", "alt", "data-src")
-ATTRIBUTES = ("class", *_NAMING_ATTRIBUTES)
-"""All that matching reads of an element, besides its tag and its text."""
+_ATTRIBUTES = ("class", *_NAMING_ATTRIBUTES)
 
 # Longer texts belong to containers, which step 2 finds without comparing them.
 _LONGEST_MARK = 2000
@@ -29,10 +28,10 @@ def _squeezed(text: str | None) -> str:
 
 
 def _children(element: Element) -> list[Element]:
-    return [c for c in element if isinstance(c.tag, str) and c.tag not in NEVER_SHOWN]
+    return [each for each in element if isinstance(each.tag, str) and each.tag not in NEVER_SHOWN]
 
 
-class _Tree:
+class _MatchedTree:
     """A tree's shown elements in document order, their texts, and their twins so far."""
 
     def __init__(self, root: Element) -> None:
@@ -74,11 +73,8 @@ class _Tree:
     def unique_marks(self) -> dict[Hashable, Element]:
         marked: dict[Hashable, Element | None] = {}
         for element in self.elements:
-            marks: list[Hashable] = [
-                (str(element.tag), name, value)
-                for name, value in element.items()
-                if name in _NAMING_ATTRIBUTES
-            ]
+            naming = [pair for pair in element.items() if pair[0] in _NAMING_ATTRIBUTES]
+            marks: list[Hashable] = [(str(element.tag), *pair) for pair in naming]
             if 0 < self.size(element) <= _LONGEST_MARK:
                 marks.append(self.content(element))
             for mark in marks:
@@ -96,16 +92,17 @@ class _Tree:
 
     def shared_text(self, element: Element) -> str:
         """Its text without the children that the other tree lacks."""
-        parts = (
-            (self.text(child) if child in self.twin else "") + _squeezed(child.tail)
-            for child in element
-        )
-        return _squeezed(element.text) + "".join(parts)
+        parts = [_squeezed(element.text)]
+        for child in element:
+            parts += self.text(child) if child in self.twin else "", _squeezed(child.tail)
+        return "".join(parts)
 
 
 class Twins:
+    """Matches the tree on screen with the served one, and finds a node's counterpart in either."""
+
     def __init__(self, live_root: Element, served_root: Element) -> None:
-        self._live, self._served = _Tree(live_root), _Tree(served_root)
+        self._live, self._served = _MatchedTree(live_root), _MatchedTree(served_root)
         self._pair(live_root, served_root)
         self._pair_alike(_children(live_root), _children(served_root))
         self._pair_unique()
@@ -197,8 +194,8 @@ class Twins:
 
     def _pair_alike(self, live: Iterable[Element], served: Iterable[Element]) -> None:
         """Match two sets of candidates, from the strongest likeness to the weakest."""
-        likenesses: tuple[Callable[[_Tree, Element], Hashable], ...] = (
-            lambda tree, node: (tree.content(node), *map(node.get, ATTRIBUTES)),
+        likenesses: tuple[Callable[[_MatchedTree, Element], Hashable], ...] = (
+            lambda tree, node: (tree.content(node), *map(node.get, _ATTRIBUTES)),
             lambda tree, node: (tree.content(node), node.get("class")),
             lambda tree, node: tree.content(node),
             lambda _, node: (str(node.tag), node.get("class")),
@@ -221,7 +218,7 @@ class Twins:
                         self._pair(*pair)
 
 
-def _children_through_wrappers(element: Element, tree: _Tree) -> Iterator[Element]:
+def _children_through_wrappers(element: Element, tree: _MatchedTree) -> Iterator[Element]:
     """The nearest descendants that have a twin, a few levels down at most."""
     level = [element]
     for _ in range(_MOST_WRAPPERS_REMOVED + 1):

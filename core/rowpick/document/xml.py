@@ -73,7 +73,7 @@ def stream_xml(pieces: Iterable[str]) -> Iterator[Element]:
                     names = NameStripper(element)
                 elif event == "end" and depth == 1 and names:
                     since_last_child = 0
-                    parser.namespaces = names.only_of_the_root()
+                    parser.namespaces = names.forget_all_but_root()
                     names.strip(element.iter("*"))
                     yield element
                     del names.root[: names.root.index(element)]

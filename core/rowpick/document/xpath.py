@@ -27,11 +27,9 @@ _STRING_OR_PREFIXED = re.compile(
 )
 
 
-def _prefix(context: Any) -> str:
-    return prefix_of(context.context_node)
-
-
-_FUNCTIONS: dict[tuple[str | None, str], Any] = {(None, "prefix"): _prefix}
+_FUNCTIONS: dict[tuple[str | None, str], Any] = {
+    (None, "prefix"): lambda context: prefix_of(context.context_node)
+}
 
 
 def _without_prefixes(expression: str) -> str:

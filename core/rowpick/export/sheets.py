@@ -18,6 +18,8 @@ from rowpick.store.views import all_names
 
 @dataclass(frozen=True)
 class Sheet:
+    """A sheet is a table on its way to a file. Its rows are read once, as they are written."""
+
     columns: Sequence[str]
     rows: Iterable[Sequence[Json]]
     dates: frozenset[str] = frozenset()
@@ -66,11 +68,9 @@ def sheet_of_changes(db: Database, old: Run, new: Run) -> Sheet:
     for change in comparison:
         changed.update(change.before)
         spool.write(json.dumps([change.kind, change.values, change.before]) + "\n")
-    names = [
-        each
-        for name in comparison.columns
-        for each in ((name, f"_old_{name}") if name in changed else (name,))
-    ]
+    names = []
+    for name in comparison.columns:
+        names += [name, f"_old_{name}"] if name in changed else [name]
 
     def rows() -> Iterator[list[Json]]:
         with spool:
@@ -85,7 +85,5 @@ def sheet_of_changes(db: Database, old: Run, new: Run) -> Sheet:
 
 
 def _dates(recipe: Recipe) -> frozenset[str]:
-    fields = (each for page in recipe.pages.values() for each in page.fields.items())
-    return frozenset(
-        {"_fetched", *(n for n, f in fields if f.type == "date" or f.info == "fetched")}
-    )
+    typed = {name for name, field in recipe.all_fields if field.type == "date"}
+    return frozenset({"_fetched", *typed, *recipe.columns_with_info("fetched")})

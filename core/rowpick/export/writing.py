@@ -17,9 +17,11 @@ STANDARD_OUTPUT = Path("-")
 
 @dataclass(frozen=True)
 class Output:
+    """An output writes a table to the file that the user named, in the format that they chose."""
+
     path: Path
     format: str | None = None
-    """Where the path's ending does not say."""
+    """The format, where the path's ending does not say."""
     separator: str = ","
     plain: bool = False
     """CSV without what makes it safe in a spreadsheet."""
@@ -51,12 +53,10 @@ class Output:
         """Where a run that raised an alarm exports to, so as not to replace a good file."""
         if self.path == STANDARD_OUTPUT or not self.path.exists():
             return self
-        return replace(
-            self, path=self.path.with_name(f"{self.path.stem}.partial{self.path.suffix}")
-        )
+        return replace(self, path=self.path.with_stem(f"{self.path.stem}.partial"))
 
     def write(self, sheet: Sheet) -> int:
-        """Returns the number of rows."""
+        """Writes the whole file or none of it, and returns the number of rows."""
         self.check()
         if self.path == STANDARD_OUTPUT:
             return self._write_to(sys.stdout.buffer, sheet)

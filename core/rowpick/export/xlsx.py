@@ -50,7 +50,7 @@ def _write_book(file: BinaryIO, sheet: Sheet) -> int:
     with scratch_folder() as folder:
         path = folder / "book.xlsx"
         book = Workbook(path, {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True})
-        writer, count = _Writer(book, sheet), 0
+        writer, count = _WorkbookWriter(book, sheet), 0
         try:
             for count, row in enumerate(sheet.rows, 1):
                 writer.add(row, count)
@@ -66,7 +66,7 @@ def _write_book(file: BinaryIO, sheet: Sheet) -> int:
     return count
 
 
-class _Writer:
+class _WorkbookWriter:
     def __init__(self, book: Any, sheet: Sheet) -> None:
         self._book, self._columns = book, sheet.columns
         self._dates = {place for place, name in enumerate(sheet.columns) if name in sheet.dates}
@@ -95,9 +95,8 @@ class _Writer:
 
     def _start_worksheet(self) -> None:
         number = len(self._book.worksheets()) + 1
-        self._worksheet = self._book.add_worksheet(
-            "Results" if number == 1 else f"Results {number}"
-        )
+        title = "Results" if number == 1 else f"Results {number}"
+        self._worksheet = self._book.add_worksheet(title)
         self._worksheet.freeze_panes(1, 0)
         self._line = 0
         for place, name in enumerate(self._columns):

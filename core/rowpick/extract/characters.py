@@ -29,7 +29,7 @@ _SCRIPTS_WITHOUT_SPACES = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO
 
 
 def plain(text: str) -> str:
-    """NFKC will not do, since it makes 6850 of "68⁵⁰"."""
+    """Respells the text. NFKC will not do, since it makes 6850 of "68⁵⁰"."""
     if not text.isascii():
         text = _UNUSUAL.sub(lambda found: _usual(found[0]), text)
     return " ".join(text.split())
@@ -47,8 +47,13 @@ def _usual(character: str) -> str:
 
 
 def lower(text: str) -> str:
-    """With every character in its place, which `str.lower` does not promise for Turkish."""
+    """Lower case with every character in its place, which `str.lower` does not keep in Turkish."""
     return text.replace("İ", "i").replace("ı", "i").lower()
+
+
+def folded(text: str) -> str:
+    """The spelling in which CLDR's words are compared with a page's."""
+    return lower(plain(text))
 
 
 def is_unspaced(character: str) -> bool:
@@ -62,7 +67,7 @@ def joins(one: str, other: str) -> bool:
 
 
 def first_word(text: str) -> str:
-    """Empty unless the text begins with a letter of a script that spaces its words."""
+    """The letters that it begins with, if they are of a script that spaces its words."""
     end = len(text) - len(text.lstrip(string.ascii_letters))
     while end < len(text) and _is_in_a_word(text[end]):
         end += 1

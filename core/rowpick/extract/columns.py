@@ -11,6 +11,7 @@ from rowpick.recipe.fields import Field
 def read_column(
     field: Field, starts: Sequence[Document | Node | None], document: Document
 ) -> list[Cell]:
+    """Reads the field's cell from each start, which is a row, a table's cell or the whole page."""
     cells = [Cell() if each is None else read_cell(field, each, document) for each in starts]
     if document.format != "html" or field.hidden or field.attr or field.rows:
         return cells
@@ -21,7 +22,8 @@ def read_column(
     ignored: set[Node] = set()
     # Each of a field's selectors may find such a label in its turn.
     for _ in field.selectors:
-        matches = [(node, start) for n, start in rows if (node := cells[n].node) is not None]
+        nodes = [(cells[place].node, start) for place, start in rows]
+        matches = [(node, start) for node, start in nodes if node is not None]
         if not (off := set(switched_off(field, matches))):
             break
         ignored |= off

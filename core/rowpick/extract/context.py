@@ -15,6 +15,8 @@ SETTLED_AT_THE_END = ("link_text", "inbound")
 
 @dataclass(frozen=True)
 class Context:
+    """The context tells extraction what a page cannot say itself, such as how it was reached."""
+
     target: Target | None = None
     """What was asked for, which paging changes a parameter of."""
     inputs: Mapping[str, str] = field(default_factory=dict)

@@ -31,7 +31,7 @@ def words_in(text: str) -> Features:
 
 
 def features_of(elements: Iterable[Element]) -> Features:
-    """Each one's tag under its parent's, its classes and its id."""
+    """Describes elements by their tag under their parent's, their classes and their id."""
     described: set[tuple[Any, ...]] = set()
     for element in elements:
         if (parent := element.getparent()) is not None:
@@ -47,10 +47,8 @@ def body_of(root: Element) -> Iterator[Element]:
 
 @lru_cache(maxsize=8192)
 def _element_features(parent: str, tag: str, classes: str | None, id: str | None) -> Features:
-    names = [
-        f"{parent}>{tag}",
-        *(f"{tag}.{name}" for name in _DIGITS.sub("", classes or "").split()),
-    ]
+    names = [f"{parent}>{tag}"]
+    names += (f"{tag}.{name}" for name in _DIGITS.sub("", classes or "").split())
     if id:
         names.append(f"#{_DIGITS.sub('', id)}")
     return frozenset(map(feature, names))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Flaw:
+    """Records why a cell was left empty though the page had a text for it."""
+
     text: str
     problem: str
     """Completes a sentence that begins with the text."""
@@ -13,6 +15,8 @@ class Flaw:
 
 
 class UnconvertedError(Exception):
+    """A reader of numbers, dates or ratings raises this where it would have to guess."""
+
     def __init__(self, problem: str, *, is_alarm: bool) -> None:
         super().__init__(problem)
         self.problem, self.is_alarm = problem, is_alarm
@@ -27,12 +31,11 @@ def unclear(problem: str) -> UnconvertedError:
 
 
 def ambiguous(one: object, other: object) -> UnconvertedError:
-    return UnconvertedError(f'could be {one} or {other}: set the column\'s "locale"', is_alarm=True)
+    return unclear(f'could be {one} or {other}: set the column\'s "locale"')
 
 
 def several(things: str) -> UnconvertedError:
-    advice = 'keep one with "clean" or "regex"'
-    return UnconvertedError(f"holds several {things}: {advice}", is_alarm=True)
+    return unclear(f'holds several {things}: keep one with "clean" or "regex"')
 
 
 def either_sign(mark: str) -> UnconvertedError:

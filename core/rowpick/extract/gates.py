@@ -56,25 +56,23 @@ def check_gates(
     elif login.done is None or not shows_login(document, login):
         if _is_at(login, document.url) and not _is_at(login, asked):
             raise PageFailedError(_expired_at(login))
-        is_suspect = (
-            login.done is not None and is_empty and not is_fresh and bool(extraction.columns)
-        )
+        is_suspect = login.done is not None and is_empty and not is_fresh and extraction.columns
         # A member's own pages have password boxes too, as a profile has.
-        is_a_form = _has_password_box(document) and (
-            login.done or is_empty or (is_single and not shows_login(document, login))
-        )
-        if is_suspect or is_a_form:
+        has_box = _has_password_box(document)
+        is_guests = has_box and is_single and not shows_login(document, login)
+        if is_suspect or is_guests or (has_box and (login.done or is_empty)):
             raise PageFailedError(Failure(LOGIN_EXPIRED, cause="login"))
 
 
 def check_not_at_login(document: Document, asked: str, login: Login | None) -> None:
-    """For a page on which a step has failed. Raises where a missing login is the cause."""
+    """Raises where a step has failed on this page because the run is not logged in."""
     if login is None:
         if is_mainly_a_login_form(document):
             raise PageFailedError(Failure(LOGIN_NEEDED, cause="login"))
     elif not shows_login(document, login):
         # A site whose form is on its home page has its content at that address too.
-        is_telling = login.done or not _is_at(login, asked) or _names_a_login(login.url)
+        names_a_login = _LOGIN_ADDRESS.search(" ".join(urlsplit(login.url)[2:]))
+        is_telling = login.done or not _is_at(login, asked) or names_a_login
         if _is_at(login, document.url) and is_telling:
             raise PageFailedError(_expired_at(login))
         if _has_password_box(document):
@@ -108,9 +106,7 @@ def _is_a_challenge(document: Document, *, is_empty: bool) -> bool:
 
 
 def _was_sent_to_log_in(document: Document, asked: str) -> bool:
-    return bool(document.url != asked and _LOGIN_ADDRESS.search(document.url)) and not (
-        _LOGIN_ADDRESS.search(asked)
-    )
+    return bool(_LOGIN_ADDRESS.search(document.url)) and not _LOGIN_ADDRESS.search(asked)
 
 
 def _has_password_box(document: Document) -> bool:
@@ -128,10 +124,6 @@ def _is_at(login: Login, url: str) -> bool:
         return True
     telling = set(filter(_LOGIN_ADDRESS.search, own)) or own
     return telling <= {"=".join(pair) for pair in parse_qsl(urlsplit(url).query)}
-
-
-def _names_a_login(url: str) -> bool:
-    return bool(_LOGIN_ADDRESS.search(" ".join(urlsplit(url)[2:])))
 
 
 def _place(url: str) -> tuple[str, str, str]:

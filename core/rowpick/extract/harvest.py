@@ -14,9 +14,9 @@ from rowpick.extract.flaws import Flaw
 from rowpick.extract.identity import identity_of, label_of, packed_marks
 from rowpick.extract.links import Link, read_links
 from rowpick.extract.make import Make, make_of
-from rowpick.extract.page import Extraction, Row, link_target
+from rowpick.extract.page import Extraction, Row
 from rowpick.extract.paging import PagingEnd
-from rowpick.extract.references import link_text
+from rowpick.extract.references import link_target, link_text
 from rowpick.extract.refining import as_text
 from rowpick.extract.totals import Total, stated_total
 from rowpick.recipe.fields import Field
@@ -37,25 +37,29 @@ class Lead(NamedTuple):
 
 
 class Record(NamedTuple):
+    """A record is one row of one page, as it is stored before the pages are joined."""
+
     cells: str
     """JSON: a value for each column."""
     leads: tuple[tuple[Lead | None, ...], ...] = ()
-    """For each field that is followed or downloaded, one for each of its values."""
+    """Each field that is followed or downloaded has a lead for each of its values."""
 
 
 @dataclass(frozen=True)
 class Harvest:
+    """A harvest holds what one page gave: its records, where it leads, and what it is judged by."""
+
     url: str
     records: list[Record] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     next: Target | None = None
     paging_end: str | None = None
     fingerprint: str | None = None
-    """Equal for pages whose rows and links are."""
+    """It is equal for two pages that gave the same rows and links."""
     extra_columns: Sequence[str] = ()
-    """Those that a table adds after the page type's fields."""
+    """The columns that a table adds after the page type's fields."""
     flaws: list[tuple[int, str, Flaw]] = field(default_factory=list)
-    """Each with the position of its record and the name of its column."""
+    """Each flaw follows the position of its record and the name of its column."""
     note: str | None = None
     is_sitemap: bool = False
     is_empty: bool = False
@@ -66,30 +70,31 @@ class Harvest:
     row_marks: bytes | None = None
 
     def hiding(self, hide: Callable[[str], str], hide_in_json: Callable[[str], str]) -> "Harvest":
-        """With one of these applied to all that came from the page."""
+        """A copy in which these functions have taken the secrets out of every text of the page."""
 
-        def hidden(leads: tuple[Lead | None, ...]) -> tuple[Lead | None, ...]:
-            return tuple(e and Lead(hide(e.url), e.words and hide(e.words)) for e in leads)
+        def in_lead(lead: Lead | None) -> Lead | None:
+            return lead and Lead(hide(lead.url), lead.words and hide(lead.words))
 
+        def in_record(record: Record) -> Record:
+            leads = tuple(tuple(map(in_lead, of_field)) for of_field in record.leads)
+            return Record(hide_in_json(record.cells), leads)
+
+        def in_link(link: Link) -> Link:
+            url = hide(link.url)
+            return replace(link, key=page_key(url), url=url, text=link.text and hide(link.text))
+
+        def in_flaw(position: int, column: str, flaw: Flaw) -> tuple[int, str, Flaw]:
+            return position, column, replace(flaw, text=hide(flaw.text))
+
+        after = self.next
         return replace(
             self,
             url=hide(self.url),
             extra_columns=[*map(hide, self.extra_columns)],
-            records=[
-                Record(hide_in_json(r.cells), tuple(map(hidden, r.leads))) for r in self.records
-            ],
-            links=[
-                replace(
-                    link,
-                    key=page_key(url := hide(link.url)),
-                    url=url,
-                    text=link.text and hide(link.text),
-                )
-                for link in self.links
-            ],
-            next=self.next
-            and replace(self.next, url=hide(self.next.url), body=map_texts(self.next.body, hide)),
-            flaws=[(n, name, replace(flaw, text=hide(flaw.text))) for n, name, flaw in self.flaws],
+            records=[*map(in_record, self.records)],
+            links=[*map(in_link, self.links)],
+            next=after and replace(after, url=hide(after.url), body=map_texts(after.body, hide)),
+            flaws=[in_flaw(*each) for each in self.flaws],
             note=self.note and hide(self.note),
         )
 
@@ -97,14 +102,13 @@ class Harvest:
 def harvest_of(
     extraction: Extraction, page: PageType, document: Document, context: Context
 ) -> Harvest:
-    leading = page.leading_fields
-    records = [
-        Record(
-            encode_json([cell.value for cell in row.cells.values()]),
-            tuple(_leads(row, name, each, document) for name, each in leading.items()),
-        )
-        for row in extraction.rows
-    ]
+    leading, records, flaws = page.leading_fields, [], []
+    for position, row in enumerate(extraction.rows):
+        leads = tuple(_leads(row, name, each, document) for name, each in leading.items())
+        records.append(Record(encode_json([cell.value for cell in row.cells.values()]), leads))
+        for name, cell in row.cells.items():
+            for flaw in cell.flaws:
+                flaws.append((position, name, flaw))
     links = read_links(page, document, is_logged_in=context.is_logged_in)
     paging_end = _paging_end(page, extraction, links, document)
     searched = (*context.inputs.values(), context.link_text or "")
@@ -117,12 +121,7 @@ def harvest_of(
         paging_end,
         _fingerprint(page, extraction, records, links),
         extraction.columns[len(page.fields) :],
-        [
-            (position, name, flaw)
-            for position, row in enumerate(extraction.rows)
-            for name, cell in row.cells.items()
-            for flaw in cell.flaws
-        ],
+        flaws,
         _note(page, extraction, records),
         is_sitemap(document),
         is_empty=not links and (not records if page.is_list else extraction.is_empty),
@@ -147,17 +146,9 @@ def _fingerprint(
     page: PageType, extraction: Extraction, records: list[Record], links: list[Link]
 ) -> str:
     """It leaves out what differs even when a site serves its last page again."""
-    about_the_page = {
-        name
-        for name, column in page.fields.items()
-        if column.info or (page.is_list and column.from_ == "page")
-    }
     rows = [record.cells for record in records]
-    if about_the_page:
-        rows = [
-            repr([cell.value for name, cell in row.cells.items() if name not in about_the_page])
-            for row in extraction.rows
-        ]
+    if left_out := page.columns_about_the_page:
+        rows = [repr(row.values_without(left_out)) for row in extraction.rows]
     # Cells that hardly differ within a page, such as a status, cannot tell it from the next.
     if 2 * len(set(rows)) <= len(rows):
         rows += (" ".join(identity_of(row)) for row in extraction.rows)

@@ -33,8 +33,8 @@ def _hider_of(node: Node, start: Document | Node) -> Element | None:
     return found
 
 
-def counting(matches: list[Node], start: Document | Node, field: Field) -> list[Node]:
-    """The shown ones, where there are any."""
+def matches_that_count(matches: list[Node], start: Document | Node, field: Field) -> list[Node]:
+    """Prefers the shown matches, where there are any. A list also keeps those in closed panels."""
     if len(matches) == 1 or field.hidden:
         return matches
     if not field.many:
@@ -55,7 +55,7 @@ def counting(matches: list[Node], start: Document | Node, field: Field) -> list[
 
 
 def switched_off(field: Field, matches: Sequence[tuple[Node, Document | Node]]) -> Iterator[Node]:
-    """Those of a column's matches, each with its row, that are labels which the page has off."""
+    """Finds the switched-off labels among a column's matches, which come each with its row."""
     hiders = {node: _hider_of(node, row) for node, row in matches if isinstance(node, _TEXTS)}
     hidden = {node: hider for node, hider in hiders.items() if hider is not None}
     if not hidden:
@@ -78,7 +78,7 @@ def switched_off(field: Field, matches: Sequence[tuple[Node, Document | Node]]) 
 
 
 def is_only_a_closed_panel(node: Node | None) -> bool:
-    """For a match without visible text: whether it wraps what the reader can open."""
+    """Whether a match without visible text wraps something that the reader can open."""
     inner = node.iterdescendants("*") if isinstance(node, Element) else iter(())
     return any(is_hidden(each) and not is_label(each) for each in inner)
 
@@ -94,14 +94,12 @@ def _has_shown_twin(label: Element) -> bool:
     if label.tag in BLOCKS and label.get("id"):
         return False
     beside = (next(label.itersiblings("*", preceding=way), None) for way in (True, False))
-    return any(
-        each is not None and each.tag == label.tag and not is_hidden(each) and visible_text(each)
-        for each in beside
-    )
+    twins = [each for each in beside if each is not None and each.tag == label.tag]
+    return any(not is_hidden(each) and visible_text(each) for each in twins)
 
 
 def _is_hidden_unasked(label: Element, field: Field) -> bool:
-    """By a class that the selector does not name, as one for a state is."""
+    """Whether it is hidden by a class that the selector does not name, as one for a state is."""
     written = " ".join(step for selector in field.selectors for step in steps_of(selector))
     is_by_markup = label.get("hidden") is not None or label.get("style") is not None
     unnamed = [name for name in label.get("class", "").split() if name not in written]

@@ -20,16 +20,18 @@ _IDENTIFYING_KEY = re.compile(r"(^|_)(id|uuid|url|slug|href|link)$|[a-z](Id|ID|U
 
 
 class RowMark(NamedTuple):
+    """Digests of one row, by which it is known if a later page gives it again."""
+
     is_identified: bool
     """Whether it has a link or an id, so that an equal row is the same item."""
     item: bytes
-    """Of its own cells and its links."""
+    """The digest of its own cells and its links."""
     whole: bytes
-    """Of all its cells, and all that it says."""
+    """The digest of all its cells, and of all that it says."""
 
 
 def label_of(page: PageType, document: Document, extraction: Extraction) -> int:
-    """Differs for two pages that call themselves differently, as the days of an archive do."""
+    """A number that differs for pages that call themselves differently, as an archive's days do."""
     if document.format != "html":
         return 0
     if page.is_list and extraction.rows:
@@ -39,15 +41,12 @@ def label_of(page: PageType, document: Document, extraction: Extraction) -> int:
 
 
 def packed_marks(page: PageType, rows: Iterable[Row]) -> bytes:
-    fields = page.fields.items()
-    beside = {name for name, each in fields if each.info or each.from_ == "page"}
-    telling = [name for name, each in fields if name in beside and each.info != "fetched"]
+    beside = page.columns_about_the_page
+    telling = [name for name in beside if page.fields[name].info != "fetched"]
     marks = []
     for row in rows:
         identity, text = identity_of(row)
-        item = (
-            f"{identity} {[cell.value for name, cell in row.cells.items() if name not in beside]}"
-        )
+        item = f"{identity} {row.values_without(beside)}"
         whole = f"{item} {text} {[row.cells[name].value for name in telling]}"
         marks.append(_PACKED.pack(bool(identity), _digest(item), _digest(whole)))
     return b"".join(marks)
@@ -58,7 +57,7 @@ def unpacked_marks(packed: bytes | None) -> list[RowMark]:
 
 
 def identity_of(row: Row) -> tuple[str, str]:
-    """Its links or ids, and its text."""
+    """Returns the links or ids that the row holds, and its text."""
     node = row.node
     if isinstance(node, Element):
         links = (link.get("href", "#") for link in node.iter("a"))

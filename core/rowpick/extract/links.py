@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from rowpick.addresses import page_key
 from rowpick.document.nodes import Document, Node
-from rowpick.document.selectors import select
-from rowpick.document.sitemaps import Entry, entries_in, is_sitemap
+from rowpick.document.selectors import Selector, select
+from rowpick.document.sitemaps import SitemapEntry, entries_in, is_sitemap
 from rowpick.errors import RowpickError
 from rowpick.extract.references import link_target, link_text, references_in
 from rowpick.extract.unsafe_links import is_unsafe_link
@@ -26,10 +26,12 @@ _EVERY_LINK = {
 
 @dataclass(slots=True)
 class Link:
+    """A page that a `links` rule has found, and the page type that is to read it."""
+
     key: str
     url: str
     page_type: str | None
-    """None for a further sitemap, which is read as the page type that found it."""
+    """It is None for a further sitemap, which is read as the page type that found it."""
     text: str | None = None
     count: int = 1
     """How often the page links there."""
@@ -42,14 +44,12 @@ def read_links(page: PageType, document: Document, *, is_logged_in: bool = False
     if not page.links:
         return []
     links: dict[str, Link] = {}
-    every = list(_addresses(select(_EVERY_LINK.get(document.format, "*"), document), document))
+    every = list(_addresses(_EVERY_LINK.get(document.format, "*"), document))
     if is_sitemap(document):
         links = sitemap_links(page, entries_in(document.root), document)
     for rule in page.links:
         taken: dict[str, Link] = {}
-        found = (
-            every if rule.select is None else _addresses(select(rule.select, document), document)
-        )
+        found = every if rule.select is None else _addresses(rule.select, document)
         for key, url, node in found:
             if key in taken:
                 taken[key].count += 1
@@ -63,8 +63,10 @@ def read_links(page: PageType, document: Document, *, is_logged_in: bool = False
     return [links[key] for key in in_order]
 
 
-def sitemap_links(page: PageType, entries: Iterable[Entry], document: Document) -> dict[str, Link]:
-    """By `page_key`. The document serves only to resolve addresses."""
+def sitemap_links(
+    page: PageType, entries: Iterable[SitemapEntry], document: Document
+) -> dict[str, Link]:
+    """The links that a sitemap's entries give, by key. The document only resolves addresses."""
     rules = [rule for rule in page.links if rule.select is None]
     links: dict[str, Link] = {}
     for number, entry in enumerate(entries):
@@ -77,14 +79,16 @@ def sitemap_links(page: PageType, entries: Iterable[Entry], document: Document) 
             if entry.is_sitemap:
                 links.setdefault(key, Link(key, url, None))
                 continue
-            wanting = (rule for rule in rules if _wants(rule, entry, is_alternate=place > 0))
-            if rule := next((rule for rule in wanting if _admits(rule, url)), None):
-                links.setdefault(key, Link(key, url, rule.page))
+            for rule in rules:
+                is_old = rule.changed_since and entry.changed and entry.changed < rule.changed_since
+                if not is_old and (rule.alternates or place == 0) and _admits(rule, url):
+                    links.setdefault(key, Link(key, url, rule.page))
+                    break
     return links
 
 
-def _addresses(matches: list[Node], document: Document) -> Iterator[tuple[str, str, Node]]:
-    for match in matches:
+def _addresses(selector: Selector, document: Document) -> Iterator[tuple[str, str, Node]]:
+    for match in select(selector, document):
         for reference, node in references_in(match):
             if url := link_target(reference, document, node, with_route=True):
                 yield page_key(url), url, node
@@ -94,8 +98,3 @@ def _admits(rule: LinkRule, url: str) -> bool:
     if rule.allow is not None and not has_pattern(rule.allow, url):
         return False
     return rule.deny is None or not has_pattern(rule.deny, url)
-
-
-def _wants(rule: LinkRule, entry: Entry, *, is_alternate: bool) -> bool:
-    is_old = rule.changed_since and entry.changed and entry.changed < rule.changed_since
-    return not is_old and (rule.alternates or not is_alternate)

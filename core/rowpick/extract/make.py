@@ -1,32 +1,19 @@
 """A page's make: how it is built and which selectors matched, by which its type can be checked."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 from typing import cast
 
 from rowpick.document.nodes import Data, Document, Element, Json, Node, element_of
 from rowpick.document.selectors import Selector, select
 from rowpick.document.text import visible_text
+from rowpick.extract import surroundings
 from rowpick.extract.context import Context
-from rowpick.extract.features import (
-    Features,
-    body_of,
-    feature,
-    features_of,
-    paths_in,
-    words_in,
-)
+from rowpick.extract.features import Features, body_of, feature, features_of, paths_in, words_in
 from rowpick.extract.page import Extraction, Row
-from rowpick.extract.surroundings import (
-    heads_an_article,
-    is_in_a_tile,
-    neighbours_of,
-    place_of,
-    surroundings_of,
-)
+from rowpick.extract.surroundings import place_of, surroundings_of
 from rowpick.extract.unsafe_links import LOGS_OUT
 from rowpick.recipe.model import PageType
 
@@ -38,7 +25,10 @@ _NOTHING: Features = frozenset()
 
 @dataclass(frozen=True)
 class Make:
-    """It holds none of the page's text, and is equal for many pages of one template."""
+    """Describes how a page is built, so that a notice can be told from a real page of its type.
+
+    It holds none of the page's text, and is equal for many pages of one template.
+    """
 
     format: str
     parts: Features = _NOTHING
@@ -50,9 +40,9 @@ class Make:
     matched: Features = _NOTHING
     """The selectors that found something."""
     settings: Features = _NOTHING
-    """Each of those, together with the kind of place where it did."""
+    """Each of those selectors, together with the kind of place where it found something."""
     in_tiles: Features = _NOTHING
-    """Those of the selectors that found something in a list of links."""
+    """The selectors that found something in a list of links."""
     holder: Features = _NOTHING
     """What holds its rows. Where it has none, all that could."""
     frame: Features = _NOTHING
@@ -62,7 +52,7 @@ class Make:
     heading_place: Features = _NOTHING
     title: Features = _NOTHING
     failed_requests: Features = _NOTHING
-    """Those for data that its scripts waited for in vain."""
+    """The requests for data that its scripts waited for in vain."""
     placeholders: Features = _NOTHING
     """Its cells that may only stand in for what those requests would have brought."""
     repeats_its_link: bool = False
@@ -72,10 +62,10 @@ class Make:
     is_cut_off: bool = False
     """Whether its markup begins as a document does, and lacks the end."""
     is_signed_in: bool | None = None
-    """None where the run is not, or where the page shows no sign either way."""
+    """Whether it is a member's page. None if the run has no login, or the page shows no sign."""
 
     def holds_list_like(self, other: "Make") -> bool:
-        """For a page without rows: whether the other's list is there, but empty."""
+        """Whether this page without rows has the other's list, only empty."""
         return bool(other.holder) and other.holder <= self.holder
 
 
@@ -87,11 +77,8 @@ def make_of(page: PageType, document: Document, extraction: Extraction, context:
         return _of_data(make, document.data.value, extraction.rows if has_rows else [])
     places = {each: node for each, node in cells.items() if not isinstance(node, Data)}
     elements = {each: element_of(node) for each, node in places.items()}
-    make = replace(
-        make,
-        settings=frozenset(feature(repr((each, place_of(e)))) for each, e in elements.items()),
-        is_signed_in=_is_signed_in(document, context),
-    )
+    settings = frozenset(feature(repr((each, place_of(elements[each])))) for each in elements)
+    make = replace(make, settings=settings, is_signed_in=_is_signed_in(document, context))
     make = _with_names(make, document, context)
     if has_rows:
         return _of_list(make, extraction.rows)
@@ -103,7 +90,7 @@ def make_of(page: PageType, document: Document, extraction: Extraction, context:
 
 
 def selectors_of(page: PageType) -> Features:
-    """As `Make.matched` has them."""
+    """The page type's selectors, in the form that `Make.matched` has them."""
     fields = (each for each in page.fields.values() if not each.info)
     return frozenset(_selector_feature(each.selectors, each.column) for each in fields)
 
@@ -122,17 +109,14 @@ def _first_matches(page: PageType, extraction: Extraction) -> dict[int, Node]:
     return matches
 
 
-def _first_in(element: Element) -> Iterator[Element]:
-    return islice(element.iter("*"), _ELEMENTS_OF_A_ROW)
-
-
 def _with_names(make: Make, document: Document, context: Context) -> Make:
     title = words_in(document.root.findtext("head/title") or "")
     headings = list(islice(document.root.iter("h1"), 3))
     heading = words_in(" ".join(map(visible_text, headings))) or title
     link = words_in(context.link_text or "")
     repeats_its_link = 2 * len(link & heading) > len(link)
-    make = replace(make, heading_place=frozenset(feature(repr(place_of(e))) for e in headings))
+    places = frozenset(feature(repr(place_of(each))) for each in headings)
+    make = replace(make, heading_place=places)
     return replace(make, heading=heading, title=title, repeats_its_link=repeats_its_link)
 
 
@@ -142,7 +126,7 @@ def _of_item(make: Make, root: Element, cells: dict[int, Element], onward: Node 
     # An item may lack a value, and a last page its next link, so it need not have those.
     optional = [*cells.values(), *([onward] if isinstance(onward, Element) else [])]
     anchor = next(iter((*heading, *cells.values())), None)
-    neighbours = set() if anchor is None else neighbours_of(anchor, optional)
+    neighbours = set() if anchor is None else surroundings.neighbours_of(anchor, optional)
     beside = features_of(neighbours)
     elsewhere = features_of(filterfalse(neighbours.__contains__, body_of(root)))
     around = features_of(inner for each in cells.values() for inner in surroundings_of(each))
@@ -151,19 +135,19 @@ def _of_item(make: Make, root: Element, cells: dict[int, Element], onward: Node 
         parts=beside | elsewhere,
         content=(around - features_of(cells.values())) & (beside | elsewhere),
         near=beside - elsewhere,
-        in_tiles=frozenset(each for each, cell in cells.items() if is_in_a_tile(cell)),
-        is_article=any(map(heads_an_article, heading)),
+        in_tiles=frozenset(each for each, cell in cells.items() if surroundings.is_in_a_tile(cell)),
+        is_article=any(map(surroundings.heads_an_article, heading)),
     )
 
 
 def _of_list(make: Make, rows: list[Row]) -> Make:
-    """Only what a tree that was built for this list alone has too."""
+    """Looks only at what a tree that was built for this list alone has too."""
     some = (rows[0].node, rows[len(rows) // 2].node, rows[-1].node)
     elements = [each for each in some if isinstance(each, Element)]
     if not elements:
         return make
     above = [each for each in elements[len(elements) // 2].iterancestors() if each.tag != "html"]
-    inside = features_of(inner for each in elements for inner in _first_in(each))
+    inside = features_of(chain(*(islice(each.iter("*"), _ELEMENTS_OF_A_ROW) for each in elements)))
     outer = (child for each in above[2:] for child in islice(each, _CHILDREN_LOOKED_AT))
     frame = features_of(child for child in outer if isinstance(child.tag, str))
     has_own_holder = bool(above) and above[0].tag not in ("body", "main")
@@ -192,7 +176,7 @@ def _of_data(make: Make, data: Json, rows: list[Row]) -> Make:
 
 
 def _says_error(data: dict[str, Json]) -> bool:
-    """In the ways that JSON:API, GraphQL, JSON-RPC and JSend lay down."""
+    """Whether it reports an error in a way that JSON:API, GraphQL, JSON-RPC or JSend lays down."""
     has_failed = data.get("ok") is False or data.get("success") is False
     has_error = bool(data.get("error") or data.get("errors"))
     return has_failed or has_error or data.get("status") in ("error", "fail")

@@ -1,10 +1,10 @@
 """The one extractor: the crawler stores what it gives, and the window previews it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rowpick.document.copies import hidden_copies
-from rowpick.document.nodes import Document, Element, Node
+from rowpick.document.nodes import Document, Element, Json, Node
 from rowpick.document.selectors import select
 from rowpick.document.tables import TableCells, cell_under, plain_header, read_table
 from rowpick.errors import RowpickError
@@ -23,13 +23,20 @@ __all__ = ["Extraction", "NextPage", "Row", "extract", "link_target", "read_next
 
 @dataclass(slots=True)
 class Row:
+    """A row has a cell for each column, and knows the node that it was found at."""
+
     node: Node | None
-    """None where the whole page is the row."""
+    """It is None where the whole page is the row."""
     cells: dict[str, Cell]
+
+    def values_without(self, columns: Container[str]) -> list[Json]:
+        return [cell.value for name, cell in self.cells.items() if name not in columns]
 
 
 @dataclass(frozen=True)
 class Extraction:
+    """An extraction holds what a page type finds on a document, with the node behind each cell."""
+
     rows: list[Row]
     next: NextPage | None
     columns: list[str]
@@ -45,6 +52,7 @@ class Extraction:
 
 
 def extract(page: PageType, document: Document, context: Context | None = None) -> Extraction:
+    """Applies a page type to a document, and gives its rows and its way to the next page."""
     context = context or Context()
     found = list(row_nodes(page, document))
     if page.takes_every_column:
@@ -60,7 +68,7 @@ def extract(page: PageType, document: Document, context: Context | None = None) 
 
 
 def _with_columns(page: PageType, headers: Iterable[str]) -> PageType:
-    """With a field for each of the table's columns that has none."""
+    """The page type, with a field added for each of the table's columns that has none."""
     fields = dict(page.fields)
     covered = {plain_header(field.column).casefold() for field in fields.values() if field.column}
     for header in dict.fromkeys(headers):
@@ -73,10 +81,7 @@ def _with_columns(page: PageType, headers: Iterable[str]) -> PageType:
 
 
 def _rows(
-    page: PageType,
-    found: list[tuple[Node, TableCells]],
-    document: Document,
-    context: Context,
+    page: PageType, found: list[tuple[Node, TableCells]], document: Document, context: Context
 ) -> Iterator[Row]:
     rows: Sequence[tuple[Node | None, TableCells]] = found if page.is_list else [(None, {})]
     columns = {}
@@ -95,15 +100,13 @@ def _rows(
 
 
 def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableCells]]:
-    found = list(_matched_rows(page, document))
-    copies = hidden_copies([row for row, _ in found]) if document.format == "html" else ()
-    return (each for each in found if each[0] not in copies)
-
-
-def _matched_rows(page: PageType, document: Document) -> Iterator[tuple[Node, TableCells]]:
+    """Finds each row, with its cells where it is a table's. Hidden copies of rows are left out."""
+    found: list[tuple[Node, TableCells]] = []
     if page.rows is not None:
-        yield from ((row, {}) for row in select(page.rows, document))
+        found += ((row, {}) for row in select(page.rows, document))
     if page.table is not None:
         for table in select(page.table, document):
             if isinstance(table, Element):
-                yield from ((row.element, row.cells) for row in read_table(table).rows)
+                found += ((row.element, row.cells) for row in read_table(table).rows)
+    copies = hidden_copies([row for row, _ in found]) if document.format == "html" else ()
+    return (each for each in found if each[0] not in copies)

@@ -29,9 +29,11 @@ class PagingEnd(StrEnum):
 
 @dataclass(frozen=True)
 class NextPage:
+    """The match of `next` on a page, and the request that it stands for."""
+
     node: Node
     target: Target | None
-    """None where the match leads to no other page, as a button or `href="#"` does."""
+    """It is None where the match leads to no other page, as a button or `href="#"` does."""
 
     @property
     def url(self) -> str | None:
@@ -48,12 +50,13 @@ def read_next(
     if paging.header is not None:
         return _by_header(document, asked)
     if paging.select is not None:
-        return _by_cursor(select(paging.select, document), paging.param, document, asked)
+        matches = select(paging.select, document)
+        return _by_cursor(matches[0], paging.param, document, asked) if matches else None
     return _by_counting(paging.param, paging.step or 0, asked)
 
 
 def _by_link(selector: Selector, document: Document) -> NextPage | None:
-    """By the first match that is a link to another page."""
+    """Goes by the first match that is a link to another page."""
     matches = select(selector, document)
     for node in matches:
         for reference, _ in references_in(node)[:1]:
@@ -71,12 +74,7 @@ def _by_header(document: Document, asked: Target) -> NextPage | None:
     return NextPage(Data(url), replace(asked, url=url) if is_another else None)
 
 
-def _by_cursor(
-    matches: list[Node], name: str, document: Document, asked: Target
-) -> NextPage | None:
-    if not matches:
-        return None
-    node = matches[0]
+def _by_cursor(node: Node, name: str, document: Document, asked: Target) -> NextPage:
     cursor = node.value if isinstance(node, Data) else value_of(node, Field(select="."), document)
     if cursor is None or cursor is False or cursor in ("", [], {}):
         return NextPage(node, None)

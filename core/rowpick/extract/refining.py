@@ -1,9 +1,7 @@
 """What a field does to a value once it has it: `regex`, `clean` and `type`."""
 
 import json
-from collections.abc import Callable
 from datetime import datetime
-from functools import cache
 
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
@@ -32,7 +30,7 @@ def cleaned(value: Json, field: Field) -> Json:
 def converted(
     value: Json, field: Field, language: str | None, fetched: datetime, flaws: list[Flaw]
 ) -> Json:
-    """As the field's type. What cannot be converted is null, and is added to `flaws`."""
+    """Converts to the field's type. What cannot be converted is null, and is added to `flaws`."""
     if field.type == "text" or value is None:
         return value
     if isinstance(value, list):
@@ -45,37 +43,30 @@ def converted(
             return None
         if isinstance(value, dict):
             raise lacking(field.type)
+        # The readers compile many patterns, which a recipe without their type need not wait for.
         if field.type == "number":
-            return _number_reader()(text, locale, is_stated=field.locale is not None)
+            from rowpick.extract.numbers.amounts import read_number
+
+            return read_number(text, locale, is_stated=field.locale is not None)
         if field.type == "date":
-            return _date_reader()(text, locale, fetched)
+            from rowpick.extract.dates.moments import read_date
+
+            return read_date(text, locale, fetched)
         return read_currency(text, locale)
     except UnconvertedError as error:
         flaws.append(Flaw(text, error.problem, error.is_alarm))
         return None
 
 
-@cache
-def _number_reader() -> Callable[..., int | float]:
-    """The readers compile many patterns, which a recipe without their type need not wait for."""
-    from rowpick.extract.numbers.amounts import read_number
-
-    return read_number
-
-
-@cache
-def _date_reader() -> Callable[[str, str | None, datetime], str]:
-    from rowpick.extract.dates.moments import read_date
-
-    return read_date
-
-
 def _cleaned(value: Json, step: Cleanup) -> Json:
     if value is None:
         return None
     if isinstance(value, list):
-        parts = (part for each in value if (part := _cleaned(each, step)) is not None)
-        return [each for part in parts for each in (part if isinstance(part, list) else [part])]
+        parts: list[Json] = []
+        for each in value:
+            if (part := _cleaned(each, step)) is not None:
+                parts += part if isinstance(part, list) else [part]
+        return parts
     text = as_text(value)
     if step.after is not None:
         return text.partition(step.after)[2].strip() if step.after in text else None

@@ -19,6 +19,8 @@ _LONGEST_NUMBER = 15
 
 @dataclass(frozen=True)
 class Total:
+    """How many rows a page says that its whole list has."""
+
     rows: int
     shown: tuple[int, int] | None = None
     """The numbers of the page's first and last row, where it gives them."""
@@ -62,7 +64,7 @@ def total_in(text: str) -> Total | None:
 
 
 def _range_among(found: list[re.Match[str]], numbers: list[int], text: str) -> int | None:
-    """Two numbers with a dash between them, or else with one word, as in "1 to 10 of 57"."""
+    """Finds two numbers with a dash between them, or else with one word, as in "1 to 10 of 57"."""
     gaps = [text[one.end() : other.start()] for one, other in pairwise(found)]
     rising = [place for place in range(len(gaps)) if numbers[place] <= numbers[place + 1]]
     dashed = next((place for place in rising if _DASH.fullmatch(gaps[place])), None)

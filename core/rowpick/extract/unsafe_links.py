@@ -6,6 +6,7 @@ one page, which the run counts. One that is wrongly opened costs the user's data
 
 import re
 import unicodedata
+from itertools import filterfalse
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from rowpick.document.nodes import Element, Node
@@ -48,6 +49,7 @@ _MARKED_ATTRIBUTE = re.compile(r"[\w-]*(confirm|nonce)[\w-]*|(data-)?hx-(post|pu
 _ASKS = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
 _FILTER_PARAMETER = re.compile(r"(\w+_)?(status|filter|view|folder|tab)")
 _PAGING_PARAMETER = re.compile(r"p|paged?|pg|offset|start")
+_ROUTE_PARAMETERS = ("do", "action", "act", "route", "page", "view", "mode")
 _SWITCH = re.compile(r"0|1|true|false|on|off|yes|no")
 _ARTICLE = re.compile(
     r"(/[a-z]{2})?(/(blog|news|articles?|stories|magazine|(19|20)\d\d(/\d\d){1,2}))+"
@@ -62,11 +64,9 @@ _CROSSES = frozenset("×✕✖✗✘❌🗑")
 
 
 def _words(text: str) -> list[str]:
-    """In lower case and without accents, with `deleteItem` as two."""
+    """Splits a text into words in lower case and without accents. `deleteItem` gives two."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold().replace("ı", "i")
-    bare = (
-        each for each in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(each)
-    )
+    bare = filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", spaced))
     return [word for word in re.split(r"[\s!-/:-@\[-`{-~]+", "".join(bare)) if word]
 
 
@@ -78,7 +78,7 @@ _REMOVING = frozenset(_words("delete remove destroy trash dismiss close"))
 
 
 def is_unsafe_link(url: str, node: Node, page_url: str) -> bool:
-    """A link to a login form is one too, since opening that may end the session."""
+    """Whether opening it may change something. A link to a login form may end the session."""
     parts = urlsplit(url)
     if is_unsafe_address(url) or _leads_to_login(parts):
         return True
@@ -102,9 +102,8 @@ def is_unsafe_address(url: str) -> bool:
     for name, value in parse_qsl(parts.query, keep_blank_values=True):
         if _is_command(name) or (value and _NONCE.search(name.lower())):
             return True
-        is_named = _SEARCH_PARAMETER.fullmatch(name) or (
-            _FILTER_PARAMETER.fullmatch(name) and value in names
-        )
+        is_a_filter = _FILTER_PARAMETER.fullmatch(name) and value in names
+        is_named = is_a_filter or _SEARCH_PARAMETER.fullmatch(name)
         if not is_named and _is_command(value.rpartition("/")[2]):
             return True
     return False
@@ -134,27 +133,24 @@ def _harmless_names(parts: SplitResult) -> list[str]:
 
 def _lists_the_trash(parts: SplitResult) -> bool:
     """With an id or an action beside it, `status=trash` may put something there."""
-    query = parse_qsl(parts.query)
-    others = [(n, v) for n, v in query if not (_FILTER_PARAMETER.fullmatch(n) and v == "trash")]
-    return (
-        len(others) < len(query)
-        and not re.search(r"\d|trash", parts.path)
-        and all(re.fullmatch(r"paged?|(\w+_)?type|order(by)?|sort", name) for name, _ in others)
-    )
+    has_filter = False
+    for name, value in parse_qsl(parts.query):
+        if _FILTER_PARAMETER.fullmatch(name) and value == "trash":
+            has_filter = True
+        elif not re.fullmatch(r"paged?|(\w+_)?type|order(by)?|sort", name):
+            return False
+    return has_filter and not re.search(r"\d|trash", parts.path)
 
 
 def _leads_to_login(parts: SplitResult) -> bool:
     """It is asked of links alone, because a redirect there shows that the login has expired."""
-    values = [
-        value.rpartition("/")[2]
-        for name, value in parse_qsl(parts.query)
-        if name in ("do", "action", "act", "route", "page", "view", "mode")
-    ]
+    routes = [value for name, value in parse_qsl(parts.query) if name in _ROUTE_PARAMETERS]
+    values = [route.rpartition("/")[2] for route in routes]
     return any(map(_LOGS_IN.fullmatch, (*_steps(parts)[-2:], *values)))
 
 
 def _is_command(text: str) -> bool:
-    """A verb, alone or with its object. A headline that has one among its words is not."""
+    """Whether it is a verb, alone or with its object. A headline that holds one is not."""
     words = _words(text[:100])
     named = [word for word in words if not word.isdecimal()]
     if not 0 < len(named) <= 3:
@@ -167,7 +163,7 @@ def _is_command(text: str) -> bool:
 
 def _is_control(link: Element, text: str, target: SplitResult, page: SplitResult) -> bool:
     """Whether it is dressed as a button that acts on something, in whatever language."""
-    query = [(n, v) for n, v in parse_qsl(target.query) if not _PAGING_PARAMETER.fullmatch(n)]
+    query = [pair for pair in parse_qsl(target.query) if not _PAGING_PARAMETER.fullmatch(pair[0])]
     if not query and not re.search(r"\d", target.path):
         return False
     # Beside a caption, an icon may only be an ornament, as in a menu's entry for the trash.

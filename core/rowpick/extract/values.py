@@ -5,22 +5,13 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
+from rowpick.document import nodes
 from rowpick.document.extensions import holder_first
-from rowpick.document.nodes import (
-    Attribute,
-    Data,
-    Document,
-    Element,
-    Json,
-    Node,
-    TextNode,
-    XmlElement,
-    bases_over,
-)
+from rowpick.document.nodes import Attribute, Data, Document, Element, Json, Node, TextNode
 from rowpick.document.selectors import select
 from rowpick.document.text import collapse, inner_html, numbers_that_meet, paragraphs, visible_text
 from rowpick.extract.flaws import Flaw, UnconvertedError, several
-from rowpick.extract.hidden_matches import counting
+from rowpick.extract.hidden_matches import matches_that_count
 from rowpick.extract.refining import cleaned, converted
 from rowpick.extract.takes.tooltips import unshortened
 from rowpick.recipe.fields import Field
@@ -38,6 +29,8 @@ _SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|(?=\s|$)([^,]*))")
 
 @dataclass(slots=True)
 class Cell:
+    """A cell holds one column's value in one row, where it came from, and any flaws it had."""
+
     value: Json = None
     node: Node | None = None
     """Where the value, or the first of a list, came from."""
@@ -62,7 +55,7 @@ def read_cell(
         if field.attr and not field.many and document.format == "xml":
             matches = holder_first(matches, field.attr)
         if matches:
-            cell = _cell_at(counting(matches, start, field), field, document)
+            cell = _cell_at(matches_that_count(matches, start, field), field, document)
             # An unclear sale price must not give way to the usual price.
             if cell.is_filled or any(flaw.is_alarm for flaw in cell.flaws):
                 break
@@ -80,9 +73,8 @@ def refined(value: Json, field: Field, document: Document, node: Node | None = N
     if field.type == "text":
         return Cell(value, node)
     flaws: list[Flaw] = []
-    return Cell(
-        converted(value, field, document.language, document.fetched, flaws), node, flaws, value
-    )
+    typed = converted(value, field, document.language, document.fetched, flaws)
+    return Cell(typed, node, flaws, value)
 
 
 def _cell_at(matches: list[Node], field: Field, document: Document) -> Cell:
@@ -102,16 +94,13 @@ def _cell_of(node: Node, field: Field, document: Document) -> Cell:
     except UnconvertedError as error:
         return Cell(None, node, [Flaw(f"The {field.take}", error.problem, error.is_alarm)])
     cell = refined(content, field, document, node)
-    if field.leads_on and cell.is_filled and isinstance(cell.value, str) and _has_base(node):
+    has_base = field.leads_on and not isinstance(node, Data) and nodes.bases_over(node)
+    if has_base and cell.is_filled and isinstance(cell.value, str):
         cell.value = document.absolute(cell.value, node) or cell.value
     if field.type == "number" and cell.value is not None and _joins_numbers(cell, field):
         flaw = Flaw(str(content), several("numbers").problem, is_alarm=True)
         return Cell(None, node, [flaw], content)
     return cell
-
-
-def _has_base(node: Node) -> bool:
-    return not isinstance(node, Data) and bool(bases_over(node))
 
 
 def _joins_numbers(cell: Cell, field: Field) -> bool:
@@ -142,16 +131,18 @@ def _content(node: Node, field: Field, document: Document) -> Json:
     if isinstance(node, Attribute):
         return attribute_value(node.parent, node.name, document)
     if field.attr is not None:
-        name = field.attr if isinstance(node, XmlElement) else field.attr.lower()
+        name = field.attr if isinstance(node, nodes.XmlElement) else field.attr.lower()
         return attribute_value(node, name, document) if isinstance(node, Element) else None
     if isinstance(node, TextNode):
         text = collapse(node.text)
         return unshortened(text, node.parent) if field.take == "whole" else text
     if isinstance(node, Data):
-        if isinstance(node.value, str):
-            text = node.value.strip() if field.keep else collapse(node.value)
-            return _HALF_CHARACTER.sub("\ufffd", text)
-        return _whole_characters(node.value) if isinstance(node.value, list | dict) else node.value
+        value = node.value
+        if isinstance(value, list | dict):
+            value = json.loads(_HALF_CHARACTER.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+        elif isinstance(value, str):
+            value = _HALF_CHARACTER.sub("\ufffd", value.strip() if field.keep else collapse(value))
+        return value
     if field.take not in (None, "whole"):
         from rowpick.extract.takes.taking import taken  # Slow to import.
 
@@ -178,9 +169,3 @@ def attribute_value(element: Element, name: str, document: Document) -> str | No
     if is_picture or _ADDRESS_ATTRIBUTE.fullmatch(name):
         return document.absolute(value, element) or value
     return value
-
-
-def _whole_characters(value: Json) -> Json:
-    text = json.dumps(value, ensure_ascii=False)
-    mended: Json = json.loads(_HALF_CHARACTER.sub("\ufffd", text))
-    return mended

@@ -41,9 +41,8 @@ def _written(node: ast.expr) -> str:
         case ast.BoolOp(joint, values):
             return "(" + f" {_OPERATORS[type(joint)]} ".join(map(_written, values)) + ")"
         case ast.Compare(left, comparisons, others):
-            steps = zip(pairwise([left, *others]), comparisons, strict=True)
-            tests = (
-                f"{_written(a)} {_OPERATORS[type(each)]} {_written(b)}" for (a, b), each in steps
-            )
+            pairs = pairwise(map(_written, [left, *others]))
+            signs = [f" {_OPERATORS[type(each)]} " for each in comparisons]
+            tests = [sign.join(pair) for sign, pair in zip(signs, pairs, strict=True)]
             return f"({' and '.join(tests)})"
     raise ValueError

@@ -17,6 +17,8 @@ from rowpick.recipe.model import Recipe
 
 @dataclass(frozen=True)
 class Imported:
+    """A recipe that was made from another tool's file, with remarks on the conversion."""
+
     recipe: Recipe
     remarks: list[str]
     """What was left out or works differently, each by its name in the original."""

@@ -1,6 +1,7 @@
 """Lists inside lists. A page type has only one, so each row looks up for its groups' values."""
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import TypeAlias
 
 from rowpick.document.css import css_to_way_back, css_to_xpath
@@ -21,7 +22,7 @@ def begins(spine: Spine, beginning: Spine) -> bool:
     return spine[: len(beginning)] == beginning
 
 
-class Lists:
+class ListFinder:
     """Finds the innermost lists of a sitemap's pages, and the way from their rows to each value."""
 
     def __init__(self, children: Callable[[str], list[SitemapSelector]]) -> None:
@@ -70,12 +71,13 @@ class Lists:
 
     def way_to(self, here: Spine, spine: Spine) -> tuple[tuple[str, ...], bool]:
         """The steps to the last of `here`, and whether they start at a row or else at the page."""
-        lists = (n for n, each in enumerate(here, 1) if each.gives_rows and begins(spine, here[:n]))
+        shared = takewhile(lambda end: begins(spine, here[:end]), range(1, len(here) + 1))
+        lists = [end for end in shared if here[end - 1].gives_rows]
         if not (depth := max(lists, default=0)):
             return _way_down(here), False
         up = [
-            f"{_way_back(spine[n])}[{_match_test(spine[:n])}][last()]"
-            for n in reversed(range(depth, len(spine)))
+            f"{_way_back(spine[at])}[{_match_test(spine[:at])}][last()]"
+            for at in reversed(range(depth, len(spine)))
         ]
         if up and spine[-1].kind == "Table":
             up.insert(0, "ancestor::table[1]")

@@ -37,9 +37,8 @@ def without_positions(selector: str) -> str:
     """CSS for its matches and for what `:eq()` and the like leave out, in their own frame."""
     selector = _ENTERS.split(selector)[-1].strip() or "*"
     loosened = []
-    for first, *more in (parts[::2] for parts in _groups(_quoted(selector))):
-        css = first
-        for rest in more:
+    for css, *parts in _groups(_quoted(selector)):
+        for rest in parts[1::2]:
             css = _whole(css) + rest
         loosened.append(_scoped(css))
     return ", ".join(loosened)
@@ -70,9 +69,7 @@ def _groups(selector: str) -> list[list[str]]:
             if found[0] == ",":
                 groups.append([])
             else:
-                groups[-1].append(
-                    _NAMED[found[3]] if found[3] else _position(found[1], int(found[2]))
-                )
+                groups[-1].append(_NAMED.get(found[3]) or _position(found[1], int(found[2])))
     groups[-1].append(selector[start:])
     return groups
 

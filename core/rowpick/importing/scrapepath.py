@@ -14,9 +14,7 @@ from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Cleanup, Field
 from rowpick.recipe.model import PageType, Recipe
 
-_VOID = frozenset(
-    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source"}
-)
+_VOID = ("area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source")
 _ATTRIBUTE = re.compile(
     r"href|src(set)?|alt|title|id|class|name|value|content|datetime|rel|type|style|action|label"
     r"|width|height|lang|target|placeholder|role|item\w+|property|cite|poster|.*-.*"
@@ -51,14 +49,16 @@ class _Outline(HTMLParser):
 def scrapepath_recipe(text: str, url: str, remarks: list[str]) -> Recipe:
     outline = _Outline()
     outline.feed(text)
-    converter = _Converter(remarks)
+    converter = _TemplateConverter(remarks)
     converter.page("page", outline.open[0])
     return Recipe(start=(url,), pages=converter.pages)
 
 
-class _Converter:
+class _TemplateConverter:
+    """Walks a template's outline, and makes a page type for it and for each of its jumps."""
+
     def __init__(self, remarks: list[str]) -> None:
-        self._remarks = remarks
+        self._remark = remarks.append
         self.pages: dict[str, PageType] = {}
         self._columns: set[str] = set()
         self._jumps_in_loops: dict[str, list[_Tag]] = {}
@@ -77,9 +77,7 @@ class _Converter:
             named[own := free_name(column.lstrip("_") or "value", self._columns)] = each
             self._columns.add(own)
             if own != column:
-                self._remarks.append(
-                    f'"{column}" is called "{own}", since a table needs distinct names.'
-                )
+                self._remark(f'"{column}" is called "{own}", since a table needs distinct names.')
         self.pages[name] = PageType(rows=rows, fields=named)
         return name
 
@@ -90,26 +88,24 @@ class _Converter:
             elif tag.name == "jump":
                 jumps.append(tag)
             else:
-                step = "text()[normalize-space()]" if tag.name == "str" else _test(tag)
-                own = "/html/body" if tag.name == "ibody" else f"{path}/descendant::{step}[1]"
+                own = "/html/body" if tag.name == "ibody" else f"{path}/descendant::{_test(tag)}[1]"
                 self._take(tag, own, fields, jumps)
 
     def _take(self, tag: _Tag, path: str, fields: dict[str, Field], jumps: list[_Tag]) -> None:
-        for record in filter(
-            None, map(str.strip, re.split("[,;]", tag.attributes.get("record", "")))
-        ):
+        records = re.split("[,;]", tag.attributes.get("record", ""))
+        for record in filter(None, map(str.strip, records)):
             found = re.fullmatch(r"(\S+)\s+as\s+(.+)", record)
             made = found and self._field(found[1], path)
             if not found or not made:
                 advice = "it names no attribute, and no function that an installed package adds"
-                self._remarks.append(f'Not converted: record="{record}", since {advice}.')
+                self._remark(f'Not converted: record="{record}", since {advice}.')
             elif (other := fields.get(found[2])) is None:
                 fields[found[2]] = made
             else:
                 # Either alternative may be an attribute, which then goes into its selector.
-                ways = [
-                    f"{s}/@{f.attr}" if f.attr else s for f in (other, made) for s in f.selectors
-                ]
+                ways: list[Selector] = []
+                for each in (other, made):
+                    ways += (f"{way}/@{each.attr}" if each.attr else way for way in each.selectors)
                 fields[found[2]] = other.changed(select=None, attr=None, first_of=tuple(ways))
         self._walk(tag, path, fields, jumps)
 
@@ -123,12 +119,8 @@ class _Converter:
 
     def _loop(self, loop: _Tag, path: str, fields: dict[str, Field]) -> None:
         name = loop.attributes.get("items") or "items"
-        tests = {
-            id(t): "text()[normalize-space()]" if t.name == "str" else _test(t)
-            for t in loop.children
-        }
         kinds = [tag for tag in loop.children if tag.name not in (*_LOOPS, "jump")]
-        either = " or ".join(f"self::{tests[id(tag)]}" for tag in kinds)
+        either = " or ".join(f"self::{_test(tag)}" for tag in kinds)
         start = path or "/html/body"
         siblings = "node()" if loop.name == "forchild" else f"descendant::*[{either}][1]/../*"
         rows, inner, jumps = f"{start}/{siblings}[{either}]", dict[str, Field](), list[_Tag]()
@@ -136,15 +128,15 @@ class _Converter:
             if condition := loop.attributes.get("condition"):
                 rows += f"[{condition_as_xpath(condition)}]"
         except WrongInput as error:
-            self._remarks.append(f'Not converted: in "{name}", {error}; every item is taken.')
+            self._remark(f'Not converted: in "{name}", {error}; every item is taken.')
         for tag in kinds:
-            self._take(tag, f"self::{tests[id(tag)]}", inner, jumps)
+            self._take(tag, f"self::{_test(tag)}", inner, jumps)
         jumps += (tag for tag in loop.children if tag.name == "jump")
         self._jumps_in_loops[name] = jumps
         if inner:
             fields[name] = Field(rows=rows, fields=inner)
         else:
-            self._remarks.append(f'Not converted: "{name}", since it records nothing.')
+            self._remark(f'Not converted: "{name}", since it records nothing.')
 
     def _unnest(self, fields: dict[str, Field], jumps: list[_Tag]) -> Selector | None:
         """A list inside a cell cannot be followed, so the first with a jump becomes the rows."""
@@ -155,15 +147,13 @@ class _Converter:
                 loop = fields.pop(name)
                 outer = {column: each.changed(from_="page") for column, each in fields.items()}
                 fields.clear()
-                fields |= outer | {free_name(c, outer): each for c, each in loop.fields.items()}
+                fields |= outer | {free_name(own, outer): each for own, each in loop.fields.items()}
                 rows, jumps[:] = loop.rows, [*jumps, *inner]
-                self._remarks.append(
+                self._remark(
                     f'"{name}" gives a row for each item, so that its jump can be followed.'
                 )
             elif inner:
-                self._remarks.append(
-                    f'Not converted: the jump in "{name}", a second or an inner list.'
-                )
+                self._remark(f'Not converted: the jump in "{name}", a second or an inner list.')
         return rows
 
     def _follow(self, jump: _Tag, fields: dict[str, Field]) -> None:
@@ -171,21 +161,19 @@ class _Converter:
         if name in fields and not fields[name].follow and not fields[name].is_list:
             fields[name] = fields[name].changed(follow=self.page(name, jump))
         else:
-            self._remarks.append(
-                f'Not converted: the jump on "{name}", which names no free address.'
-            )
+            self._remark(f'Not converted: the jump on "{name}", which names no free address.')
 
 
 def _test(tag: _Tag) -> str:
-    tests: list[str] = []
+    if tag.name == "str":
+        return "text()[normalize-space()]"
+    step = tag.name
     for name, value in tag.attributes.items():
         if name == "class":
-            padded = (xpath_string(f" {each} ") for each in value.split())
-            tests += (f"contains(concat(' ', normalize-space(@class), ' '), {e})" for e in padded)
+            for each in value.split():
+                padded = xpath_string(f" {each} ")
+                step += f"[contains(concat(' ', normalize-space(@class), ' '), {padded})]"
         elif name != "record":
-            tests.append(
-                f"@*[name()={xpath_string(name)}]={xpath_string(value)}"
-                if ":" in name
-                else f"@{name}={xpath_string(value)}"
-            )
-    return tag.name + "".join(f"[{test}]" for test in tests)
+            attribute = f"*[name()={xpath_string(name)}]" if ":" in name else name
+            step += f"[@{attribute}={xpath_string(value)}]"
+    return step

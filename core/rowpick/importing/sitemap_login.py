@@ -23,18 +23,15 @@ def login_of(setup: LoginSetup | None, start: str, remarks: list[str]) -> Login 
             if _may_be_secret(action.type, action.selector):
                 secrets.append(free_name(password_name(url), secrets))
                 text = f"{{secret:{secrets[-1]}}}"
-                remarks.append(
-                    f'The password was left out: give it with "recipe secret set {secrets[-1]}".'
-                )
+                command = f"recipe secret set {secrets[-1]}"
+                remarks.append(f'The password was left out: give it with "{command}".')
             steps.append(Step(type=text, into=from_jquery(action.selector)))
         elif action.type != "sleep" and action.url != url:
             remarks.append(f'Not converted: the login action "{action.type}".')
     done = setup.perform_when_not_found_selector
-    return (
-        Login(url=url, steps=tuple(steps), done=from_jquery(done) if done else None)
-        if steps
-        else None
-    )
+    if not steps:
+        return None
+    return Login(url=url, steps=tuple(steps), done=from_jquery(done) if done else None)
 
 
 def _may_be_secret(kind: str, selector: str) -> bool:

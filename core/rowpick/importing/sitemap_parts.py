@@ -15,17 +15,19 @@ _Texts = Annotated[
 ]
 
 
-class _Part(pydantic.BaseModel):
+class _SitemapPart(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
 
 
-class TableColumn(_Part):
+class TableColumn(_SitemapPart):
     header: str
     name: _Text = ""
     extract: bool = True
 
 
-class SitemapSelector(_Part):
+class SitemapSelector(_SitemapPart):
+    """One node of a sitemap's graph, which gives a value, rows, a link or an action."""
+
     id: str = pydantic.Field(min_length=1)
     type: str
     parent_selectors: _Texts = ["_root"]
@@ -58,30 +60,29 @@ class SitemapSelector(_Part):
         return is_plain and bool(self.multiple or self.kind == "Table")
 
 
-class LoginAction(_Part):
+class LoginAction(_SitemapPart):
     type: str
     url: _Text = ""
     selector: _Text = ""
     value: _Text = ""
 
 
-class LoginSetup(_Part):
+class LoginSetup(_SitemapPart):
     enabled: bool = True
     perform_when_not_found_selector: _Text = ""
     actions: list[LoginAction] = []
 
 
-class Sitemap(_Part):
+class Sitemap(_SitemapPart):
     start_url: _Texts = []
     selectors: list[SitemapSelector]
     website_state_setup: LoginSetup | None = None
 
 
 def read_sitemap(data: Json) -> Sitemap:
+    data = data[0] if isinstance(data, list) and len(data) == 1 else data
     try:
-        return Sitemap.model_validate(
-            data[0] if isinstance(data, list) and len(data) == 1 else data
-        )
+        return Sitemap.model_validate(data)
     except pydantic.ValidationError as error:
         mistake = error.errors()[0]
         place = ".".join(map(str, mistake["loc"])) or "the file"

@@ -13,7 +13,7 @@ from rowpick.document.selectors import Selector, steps_of
 from rowpick.document.text import collapse
 from rowpick.document.xpath import xpath_string
 from rowpick.errors import WrongInput
-from rowpick.importing.groups import WITH_COLUMNS, WRAPPERS, Lists, Spine, begins
+from rowpick.importing.groups import WITH_COLUMNS, WRAPPERS, ListFinder, Spine, begins
 from rowpick.importing.jquery import counts_matches, enters_frames, from_jquery
 from rowpick.importing.sitemap_login import login_of
 from rowpick.importing.sitemap_parts import SitemapSelector, read_sitemap
@@ -29,7 +29,7 @@ _MOST_PAGE_TYPES = 50
 
 
 @dataclass
-class _Page:
+class _PageDraft:
     """A page type in the making."""
 
     name: str
@@ -44,9 +44,11 @@ class _Page:
 
 
 class WebScraperSitemap:
+    """Converts a sitemap to a recipe, and adds a remark for all that it cannot carry over."""
+
     def __init__(self, data: Json, remarks: list[str]) -> None:
         self._sitemap, self._remarks = read_sitemap(data), remarks
-        self._lists = Lists(self._children)
+        self._lists = ListFinder(self._children)
         self._pages: dict[str, PageType] = {}
         self._columns: set[str] = set()
         self._met: set[str] = set()
@@ -63,9 +65,8 @@ class WebScraperSitemap:
                 self._leave_out(each, "no converted selector leads to it")
         first = next(iter(self._pages), None)
         if first is None:
-            raise WrongInput(
-                " ".join(("The sitemap has nothing that gives a column.", *self._remarks))
-            )
+            problem = "The sitemap has nothing that gives a column."
+            raise WrongInput(" ".join((problem, *self._remarks)))
         if not any(page.uses_browser for page in self._pages.values()):
             self._remarks.append("Pages are read without their scripts; browser = true runs them.")
         login = login_of(self._sitemap.website_state_setup, starts[0].url, self._remarks)
@@ -77,23 +78,22 @@ class WebScraperSitemap:
         return [each for each in found if not set(parents).isdisjoint(each.parent_selectors)]
 
     def _on_page(self, parent: str) -> tuple[list[SitemapSelector], list[SitemapSelector]]:
-        """Its selectors, and apart from them those that lead to more pages like it."""
+        """Returns a page's selectors, and apart from them those that lead to more pages like it."""
         pagers: dict[str, SitemapSelector] = {}
         while True:
             found = self._children(parent, *pagers)
             more = {each.id: each for each in found if self._is_pager(each, found)}
             if more.keys() <= pagers.keys():
-                others = [e for e in found if e.id not in pagers and e.kind != "SitemapXmlLink"]
-                return others, list(pagers.values())
+                others = [each for each in found if each.kind != "SitemapXmlLink"]
+                return [each for each in others if each.id not in pagers], list(pagers.values())
             pagers |= more
 
     def _is_pager(self, selector: SitemapSelector, beside: list[SitemapSelector]) -> bool:
         if selector.kind != "Link":
             return selector.kind == "Pagination"
         children = self._children(selector.id)
-        return selector.id in selector.parent_selectors or (
-            bool(children) and all(e in beside for e in children)
-        )
+        leads_to_the_same = bool(children) and all(each in beside for each in children)
+        return leads_to_the_same or selector.id in selector.parent_selectors
 
     def _root_pages(self, parent: str) -> list[str]:
         """Selectors that each give rows give separate ones, so each gets a page type."""
@@ -111,9 +111,8 @@ class WebScraperSitemap:
         self._met.add(selector.id)
         for name in self._root_pages(selector.id)[:1] or [self._page(selector.id, [], [], ())]:
             page = self._pages[name]
-            self._pages[name] = page.changed(
-                fields={f"{selector.id}-href": Field(info="url"), **page.fields}
-            )
+            fields = {f"{selector.id}-href": Field(info="url"), **page.fields}
+            self._pages[name] = page.changed(fields=fields)
             rule = LinkRule(page=name, allow=selector.sitemap_xml_url_regex or None)
             self._pages[own := free_name("sitemap", self._pages)] = PageType(links=(rule,))
             yield from (Start(url=url, page=own) for url in selector.sitemap_xml_urls)
@@ -129,7 +128,7 @@ class WebScraperSitemap:
     ) -> str:
         if len(self._pages) >= _MOST_PAGE_TYPES:
             raise WrongInput(f"it would need over {_MOST_PAGE_TYPES} page types")
-        page = _Page(free_name(wanted, self._pages), trail, spine, elsewhere)
+        page = _PageDraft(free_name(wanted, self._pages), trail, spine, elsewhere)
         self._pages[page.name] = PageType()
         self._add_all(page, selectors, ())
         for pager in pagers:
@@ -143,24 +142,22 @@ class WebScraperSitemap:
         self._met.add(selector.id)
         try:
             convert()
-        except (WrongInput, pydantic.ValidationError) as error:
-            why = (
-                error.errors()[0]["msg"]
-                if isinstance(error, pydantic.ValidationError)
-                else str(error)
-            )
-            self._leave_out(selector, why.rstrip("."))
+        except WrongInput as error:
+            self._leave_out(selector, str(error).rstrip("."))
+        except pydantic.ValidationError as error:
+            self._leave_out(selector, error.errors()[0]["msg"].rstrip("."))
 
     def _leave_out(self, selector: SitemapSelector, why: str) -> None:
         self._remarks.append(f'Not converted: "{selector.id}" ({selector.type}): {why}.')
 
-    def _add_all(self, page: _Page, selectors: list[SitemapSelector], above: Spine) -> None:
+    def _add_all(self, page: _PageDraft, selectors: list[SitemapSelector], above: Spine) -> None:
         for each in selectors:
             here = (*above, each)
-            if begins(page.spine, here) or not any(begins(e, here) for e in page.elsewhere):
+            is_read_elsewhere = any(begins(spine, here) for spine in page.elsewhere)
+            if begins(page.spine, here) or not is_read_elsewhere:
                 self._guarded(each, partial(self._add, page, here))
 
-    def _add(self, page: _Page, here: Spine) -> None:
+    def _add(self, page: _PageDraft, here: Spine) -> None:
         """Converts the last of `here`."""
         selector = here[-1]
         self._add_steps(page, selector)
@@ -183,12 +180,10 @@ class WebScraperSitemap:
             base = Field(select=_joined(*way), many=is_list or selector.kind == "Group")
             self._add_columns(page, selector, base.changed(from_="row" if in_row else "page"))
 
-    def _add_rows(self, page: _Page, here: Spine) -> None:
+    def _add_rows(self, page: _PageDraft, here: Spine) -> None:
         selector = here[-1]
-        if str(selector.element_limit or 0) != "0":
-            self._remarks.append(
-                f'"{selector.id}" takes all its elements, and not {selector.element_limit}.'
-            )
+        if (limit := str(selector.element_limit or 0)) != "0":
+            self._remarks.append(f'"{selector.id}" takes all its elements, and not {limit}.')
         if here == page.spine:
             page.keys["rows"] = _joined(*self._lists.way_to_rows(here))
         elif counts_matches(selector.selector) and len(self._lists.inside(here)) > 1:
@@ -197,7 +192,7 @@ class WebScraperSitemap:
                 "row, whatever its position: check them."
             )
 
-    def _add_steps(self, page: _Page, selector: SitemapSelector) -> None:
+    def _add_steps(self, page: _PageDraft, selector: SitemapSelector) -> None:
         if enters_frames(selector.selector):
             page.keys["browser"] = True
         if selector.scroll or selector.kind in ("ElementScroll", "ActionScrollDown"):
@@ -214,7 +209,7 @@ class WebScraperSitemap:
                     'first match of its button, again and again: check "next".'
                 )
 
-    def _add_columns(self, page: _Page, selector: SitemapSelector, base: Field) -> None:
+    def _add_columns(self, page: _PageDraft, selector: SitemapSelector, base: Field) -> None:
         # Web Scraper keeps the whole match, and a recipe the first group.
         if re.search(r"\\[1-9]", selector.regex):
             raise WrongInput("its regex refers back to a group")
@@ -237,48 +232,42 @@ class WebScraperSitemap:
                 raise WrongInput("its pages lead round in a cycle, so it is not followed again")
             selectors, pagers = self._on_page(selector.id)
             if selectors:
-                trail, spine = (
-                    (*page.trail, selector.id),
-                    next(self._lists.spines(selectors, ()), ()),
-                )
+                trail = (*page.trail, selector.id)
+                spine = next(self._lists.spines(selectors, ()), ())
                 followed = self._page(selector.id, selectors, pagers, trail, spine)
                 page.fields[column] = page.fields[column].changed(follow=followed)
 
-    def _add_column(self, page: _Page, wanted: str, column: Field) -> str:
+    def _add_column(self, page: _PageDraft, wanted: str, column: Field) -> str:
         name = free_name(collapse(wanted).lstrip("_") or "value", self._columns)
         self._columns.add(name)
         page.fields[name] = column
         return name
 
-    def _add_table(self, page: _Page, selector: SitemapSelector) -> None:
+    def _add_table(self, page: _PageDraft, selector: SitemapSelector) -> None:
         tables = steps_of(page.keys.pop("rows"))
         has_head = re.search("thead|^$", selector.table_header_row_selector) is not None
         if has_head:
             page.keys["table"] = _joined(*tables)
         else:
-            page.keys["rows"] = _joined(
-                *tables, *steps_of(from_jquery(selector.table_data_row_selector))
-            )
-        for column in (each for each in selector.columns if each.extract):
+            rows = steps_of(from_jquery(selector.table_data_row_selector))
+            page.keys["rows"] = _joined(*tables, *rows)
+        for column in selector.columns:
+            if not column.extract:
+                continue
             header = collapse(column.header)
             cell = f"(ancestor::table[1]//tr/*[normalize-space()={xpath_string(header)}])[1]"
-            by_place = Field(
-                select=f"./*[{cell}][position() = count({cell}/preceding-sibling::*) + 1]"
-            )
-            self._add_column(
-                page, column.name or header, Field(column=header) if has_head else by_place
-            )
+            by_place = f"./*[{cell}][position() = count({cell}/preceding-sibling::*) + 1]"
+            taken = Field(column=header) if has_head else Field(select=by_place)
+            self._add_column(page, column.name or header, taken)
 
-    def _add_pager(self, page: _Page, pager: SitemapSelector) -> None:
+    def _add_pager(self, page: _PageDraft, pager: SitemapSelector) -> None:
         selector = from_jquery(pager.selector)
         is_clicked = re.search("click|Script|Redirect", pager.pagination_type) is not None
         page.keys["browser"] = is_clicked or page.keys.get("browser", False)
         is_only_next = _ONLY_NEXT.search(pager.selector) is not None
         if not page.trail and not is_clicked and (not is_only_next or "next" in page.keys):
-            page.keys["links"] = (
-                *page.keys.get("links", ()),
-                LinkRule(page=page.name, select=selector),
-            )
+            rule = LinkRule(page=page.name, select=selector)
+            page.keys["links"] = (*page.keys.get("links", ()), rule)
         elif "next" in page.keys:
             raise WrongInput("its page has another way to its next page")
         else:
@@ -292,7 +281,7 @@ class WebScraperSitemap:
 
 def _with_range(url: str) -> str:
     """Only the first range expands."""
-    return _RANGE.sub(lambda f: "{" + "..".join(filter(None, f.groups())) + "}", url, count=1)
+    return _RANGE.sub(lambda ends: f"{{{'..'.join(filter(None, ends.groups()))}}}", url, count=1)
 
 
 def _joined(*steps: str) -> Selector:

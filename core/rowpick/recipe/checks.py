@@ -30,7 +30,7 @@ class RecipeError(WrongInput):
 
 
 def problem_of(error: RowpickError) -> str:
-    """Without its place in the recipe, for showing beside the control that caused it."""
+    """The message without its place in the recipe, to show beside the control that caused it."""
     return error.problem if isinstance(error, RecipeError) else str(error)
 
 
@@ -84,9 +84,8 @@ def _check_table(recipe: Recipe) -> None:
     for name in columns:
         if (other := spellings.setdefault(name.casefold(), name)) != name:
             raise RecipeError("pages", f'The columns "{other}" and "{name}" differ only in case.')
-    is_open_ended = any(page.takes_every_column for page in recipe.pages.values())
-    for name in () if is_open_ended else recipe.key:
-        if problem := _unknown("column", name, columns):
+    for name in recipe.key:
+        if not recipe.takes_every_column and (problem := _unknown("column", name, columns)):
             raise RecipeError("key", problem)
 
 
@@ -124,8 +123,8 @@ def _function_problem(field: Field) -> str | None:
 
 
 def _absolute_xpath_problem(field: Field, *, in_row: bool) -> str | None:
-    for selector in field.selectors if in_row and field.from_ == "row" else ():
-        if _ABSOLUTE_XPATH.match(first := steps_of(selector)[0]):
+    for first, *_ in map(steps_of, field.selectors):
+        if in_row and field.from_ == "row" and _ABSOLUTE_XPATH.match(first):
             return (
                 f'"{first}" starts at the top of the page, so every row would get the same '
                 'value; begin it with ".//" to search the row, or add from = "page".'
@@ -142,9 +141,8 @@ def _check_no_cycle(recipe: Recipe, path: tuple[str, ...]) -> None:
             circle = " → ".join((*path[path.index(page_name) :], page_name))
             raise RecipeError(place, f'"follow" goes round in a cycle: {circle}.')
         if followed.count(page_name) > 1:
-            raise RecipeError(
-                place, f'Two columns follow "{page_name}", so its column names would clash.'
-            )
+            problem = f'Two columns follow "{page_name}", so its column names would clash.'
+            raise RecipeError(place, problem)
         _check_no_cycle(recipe, (*path, page_name))
 
 

@@ -4,6 +4,7 @@ import re
 import warnings
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +24,11 @@ _ADDRESS = re.compile(
 
 @dataclass(frozen=True)
 class FileColumn:
+    """One column of a list or a spreadsheet, which the user may choose the addresses from."""
+
     name: str
     cells: list[tuple[int, str]]
-    """Those that are not empty, each with the number of its row."""
+    """The cells that are not empty, each with the number of its row."""
 
     @property
     def holds_addresses(self) -> bool:
@@ -70,19 +73,17 @@ def read_columns(path: Path, *, has_addresses: bool) -> list[FileColumn]:
     grid = [[cell.strip() for cell in row] for row in _grid_of(path, has_addresses=has_addresses)]
     width = max(map(len, grid), default=0)
     if has_addresses:
-        top = next((n for n, row in enumerate(grid) if any(map(_is_address, row))), 0)
+        top = next((place for place, row in enumerate(grid) if any(map(_is_address, row))), 0)
     else:
         top = header_row(grid) + 1 if width > 1 else 0
     header = next((row for row in reversed(grid[:top]) if row), [])
-    rows = [
-        (n, row)
-        for n, row in enumerate(grid[top:], top + 1)
-        if row and row != header and row[0][:2] != "# "
-    ]
-    return [
-        FileColumn(name, [(n, row[place]) for n, row in rows if place < len(row) and row[place]])
-        for place, name in enumerate(column_names(header, width))
-    ]
+    columns = [FileColumn(name, []) for name in column_names(header, width)]
+    for number, row in enumerate(grid[top:], top + 1):
+        if row and row != header and not row[0].startswith("# "):
+            for column, text in zip(columns, row, strict=False):
+                if text:
+                    column.cells.append((number, text))
+    return columns
 
 
 def _grid_of(path: Path, *, has_addresses: bool) -> Grid:
@@ -109,25 +110,23 @@ def _workbook(path: Path, content: bytes, *, has_addresses: bool) -> Grid:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(BytesIO(content), data_only=True)
     except Exception:  # A damaged workbook fails in the ways of zip, XML and openpyxl alike.
-        raise WrongInput(
-            f"{path} is no workbook that Rowpick can read: save it as .xlsx or .csv."
-        ) from None
+        advice = "save it as .xlsx or .csv"
+        raise WrongInput(f"{path} is no workbook that Rowpick can read: {advice}.") from None
 
     def text(cell: Any) -> str:
         link = getattr(cell.hyperlink, "target", None) if has_addresses else None
         if link and is_web(link):
             return str(link)
         # A postcode of 01234 is kept as the number 1234 with a format.
-        is_padded = isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format)
-        return (
-            ""
-            if cell.value is None
-            else str(cell.value).zfill(len(cell.number_format) if is_padded else 0)
-        )
+        if isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format):
+            return str(cell.value).zfill(len(cell.number_format))
+        return "" if cell.value is None else str(cell.value)
 
-    grids = [[trimmed([*map(text, row)]) for row in sheet.iter_rows()] for sheet in book.worksheets]
-    is_wanted = _is_address if has_addresses else bool
-    return next((grid for grid in grids if any(is_wanted(c) for row in grid for c in row)), [])
+    for sheet in book.worksheets:
+        grid = [trimmed([*map(text, row)]) for row in sheet.iter_rows()]
+        if any(map(_is_address if has_addresses else bool, chain.from_iterable(grid))):
+            return grid
+    return []
 
 
 def _is_address(text: str) -> bool:

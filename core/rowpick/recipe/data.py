@@ -2,17 +2,14 @@
 
 import datetime
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args, get_origin, get_type_hints
 
 import pydantic
 from pydantic_core import ErrorDetails
 
 from rowpick.recipe.checks import RecipeError, check_recipe
-from rowpick.recipe.fields import Cleanup, Field
-from rowpick.recipe.model import FORMAT_VERSION, LinkRule, PageType, Paging, Recipe, Start
+from rowpick.recipe.model import FORMAT_VERSION, Recipe
 from rowpick.recipe.part import Part
-from rowpick.recipe.settings import Auth, CrawlSettings, CsvSettings, HttpSettings
-from rowpick.recipe.steps import Login, Step
 from rowpick.wording import nearest
 
 _EXPECTED = {
@@ -24,21 +21,6 @@ _EXPECTED = {
     "string": "text in quotes",
     "tuple": "a list",
 }
-_PARTS: dict[tuple[str, ...], type[Part]] = {
-    ("start",): Start,
-    ("crawl",): CrawlSettings,
-    ("http",): HttpSettings,
-    ("http", "auth"): Auth,
-    ("pages", "*"): PageType,
-    ("pages", "*", "csv"): CsvSettings,
-    ("pages", "*", "next"): Paging,
-    ("pages", "*", "links"): LinkRule,
-    ("pages", "*", "steps"): Step,
-    ("pages", "*", "fields", "*"): Field,
-    ("pages", "*", "fields", "*", "clean"): Cleanup,
-    ("login",): Login,
-    ("login", "steps"): Step,
-}
 
 
 def recipe_from_data(data: Mapping[str, Any], *, is_stored: bool = False) -> Recipe:
@@ -48,11 +30,8 @@ def recipe_from_data(data: Mapping[str, Any], *, is_stored: bool = False) -> Rec
     """
     version = data.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise RecipeError(
-            "",
-            f"This recipe has version {version}, and this Rowpick reads up to version "
-            f"{FORMAT_VERSION}: update Rowpick.",
-        )
+        problem = f"This recipe has version {version}, and this Rowpick reads up to version"
+        raise RecipeError("", f"{problem} {FORMAT_VERSION}: update Rowpick.")
     try:
         recipe = Recipe.model_validate(data, by_name=False)
     except pydantic.ValidationError as error:
@@ -71,12 +50,12 @@ def recipe_to_data(recipe: Recipe) -> dict[str, Any]:
 
 def _plain(value: object) -> Any:
     if isinstance(value, Part):
-        data = {
-            info.alias or name: plain
-            for name, info in type(value).model_fields.items()
-            # As text, because 1 equals true.
-            if repr(plain := _plain(getattr(value, name))) != repr(_plain(info.default))
-        }
+        data = {}
+        for name, info in type(value).model_fields.items():
+            plain = _plain(getattr(value, name))
+            # They are compared as text, because 1 equals true.
+            if repr(plain) != repr(_plain(info.default)):
+                data[info.alias or name] = plain
         return data["select"] if data.keys() == {"select"} else data
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
@@ -106,12 +85,21 @@ def _explained(mistake: ErrorDetails) -> RecipeError:
 
 
 def _part_at(path: list[str]) -> type[Part]:
-    # Every other step under "pages" is a name of the user's own.
-    is_name = (path[:1] == ["pages"] and place % 2 == 1 for place in range(len(path)))
-    shape = tuple("*" if named else step for step, named in zip(path, is_name, strict=True))
-    while shape[4:6] == ("fields", "*"):
-        shape = shape[:4] + shape[6:]
-    return _PARTS.get(shape, Recipe)
+    """The class of the table that a path of keys leads to."""
+    part: type[Part] = Recipe
+    keys = iter(path)
+    for key in keys:
+        hint = get_type_hints(part).get(key)
+        if get_origin(hint) is dict:
+            next(keys, None)  # A name of the user's own.
+        part = _part_in(hint) or Recipe
+    return part
+
+
+def _part_in(hint: object) -> type[Part] | None:
+    if isinstance(hint, type) and issubclass(hint, Part):
+        return hint
+    return next(filter(None, map(_part_in, get_args(hint))), None)
 
 
 def _keys_of(part: type[Part]) -> list[str]:
@@ -122,6 +110,6 @@ def _unknown_key(key: str, part: type[Part]) -> str:
     if key in _keys_of(Recipe):
         return f'The key "{key}" belongs above the first [table].'
     for table in ("crawl", "http"):
-        if key in _keys_of(_PARTS[table,]):
+        if key in _keys_of(_part_at([table])):
             return f'The key "{key}" belongs under [{table}].'
     return f'The key "{key}" is unknown; the nearest known one is "{nearest(key, _keys_of(part))}".'

@@ -28,24 +28,21 @@ def move_column(recipe: Recipe, page_name: str, column: str, position: int) -> R
     page = recipe.pages[page_name]
     names = [name for name in page.fields if name != column]
     names.insert(max(position, 0), column)
-    return recipe.with_page(page_name, page.changed(fields={n: page.fields[n] for n in names}))
+    fields = {name: page.fields[name] for name in names}
+    return recipe.with_page(page_name, page.changed(fields=fields))
 
 
 def remove_column(recipe: Recipe, page_name: str, column: str) -> Recipe:
-    """Without the column, and without the page types that only it led to."""
+    """Removes the column, and the page types that only it led to."""
     page = recipe.pages[page_name]
     fields = {name: field for name, field in page.fields.items() if name != column}
     if user := next(iter(_file_names_with(column, fields)), None):
         raise WrongInput(f'The files of "{user}" are named after "{column}": change that first.')
     if page.takes_every_column and page.fields[column].column is not None:
         page = page.changed(every_column=False)
-    # With no column left, the next click is free to choose another list.
-    page = (
-        page.changed(fields=fields)
-        if fields
-        else page.changed(fields={}, rows=None, table=None, every_column=False)
-    )
-    return _without_orphans(recipe, recipe.with_page(page_name, page))
+    if not fields:  # The next click is free to choose another list.
+        page = page.changed(rows=None, table=None, every_column=False)
+    return _without_orphans(recipe, recipe.with_page(page_name, page.changed(fields=fields)))
 
 
 def follow_column(recipe: Recipe, page_name: str, column: str) -> tuple[Recipe, str]:
@@ -61,31 +58,26 @@ def follow_column(recipe: Recipe, page_name: str, column: str) -> tuple[Recipe, 
 
 def remove_page_type(recipe: Recipe, removed: str) -> Recipe:
     """Stop reading a page type. The columns that led to it stay, as plain addresses."""
-    pages = {
-        name: page.changed(
-            links=tuple(rule for rule in page.links if rule.page != removed),
-            fields={
-                column: field.changed(follow=None) if field.follow == removed else field
-                for column, field in page.fields.items()
-            },
-        )
-        for name, page in recipe.pages.items()
-        if name != removed
-    }
-    start = tuple(e for e in recipe.start if isinstance(e, str) or e.page != removed)
+    pages = {name: page for name, page in recipe.pages.items() if name != removed}
+    for name, page in pages.items():
+        for column, followed in page.follows.items():
+            if followed == removed:
+                page = page.with_field(column, page.fields[column].changed(follow=None))
+        pages[name] = page.changed(links=tuple(rule for rule in page.links if rule.page != removed))
+    start = tuple(each for each in recipe.start if isinstance(each, str) or each.page != removed)
     if not pages or not start:
         raise WrongInput(f'"{removed}" reads the start addresses, so it cannot be removed.')
     return _without_orphans(recipe, recipe.changed(pages=pages, start=start))
 
 
 def with_sound_key(recipe: Recipe) -> Recipe:
-    """Without its key if one of the key's columns has gone: the rest would identify no row."""
+    """Drops the key if one of its columns has gone, since the rest would identify no row."""
     return recipe if set(recipe.key) <= set(recipe.columns) else recipe.changed(key=())
 
 
 def free_name(wanted: str, taken: Collection[str]) -> str:
     folded = {name.casefold() for name in taken}
-    names = (wanted if n == 1 else f"{wanted}_{n}" for n in count(1))
+    names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
     return next(name for name in names if name.casefold() not in folded)
 
 

@@ -4,11 +4,10 @@ import re
 from typing import Annotated, Literal, Self, TypeAlias
 
 import pydantic
-from pydantic import AfterValidator
 
 from rowpick.document.selectors import Selector
 from rowpick.locales import check_locale
-from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, Pattern, Text, passing
+from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, Pattern, Text, checked_by
 
 Taken: TypeAlias = Literal["whole", "link", "picture", "name", "rating", "value", "ticked"]
 """What a field can take from an element besides its text or an attribute."""
@@ -18,6 +17,8 @@ _ONLY_FOR_ONE_VALUE = (*_WAYS_TO_READ, "regex", "clean", "locale", "follow", "do
 
 
 class Cleanup(Part):
+    """One step of `clean`, which changes a value's text before it is converted."""
+
     after: Text | None = None
     before: Text | None = None
     replace: Text | None = None
@@ -40,7 +41,7 @@ class Cleanup(Part):
 
 
 class Field(Part):
-    """The keys are applied in this order."""
+    """A field says where a column's value is and what is done to it. Its keys apply in order."""
 
     select: CheckedSelector | None = None
     first_of: tuple[CheckedSelector, ...] = ()
@@ -58,7 +59,7 @@ class Field(Part):
     regex: Pattern | None = None
     clean: Annotated[tuple[Cleanup, ...], OneOrMore] = ()
     type: Literal["text", "number", "date", "currency"] = "text"
-    locale: Annotated[str, AfterValidator(passing(check_locale))] | None = None
+    locale: Annotated[str, checked_by(check_locale)] | None = None
     follow: Text | None = None
     download: Annotated[bool, pydantic.Field(strict=True)] | Text = False
     """True, or the file's name with other columns in braces."""
@@ -108,7 +109,7 @@ class Field(Part):
 
     @property
     def selectors(self) -> tuple[Selector, ...]:
-        """In order of preference. A table's cell needs none, and `info` has none."""
+        """Its selectors in order of preference. A table's cell needs none, and `info` has none."""
         return () if self.info else self.first_of or (self.select or self.rows or ".",)
 
     @property

@@ -28,9 +28,8 @@ def read_recipe_text(path: Path) -> str:
     try:
         return content.decode(read_bom(content)[0] or "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError:
-        raise WrongInput(
-            f"{path} is not UTF-8 text; if it is a recipe, save it as UTF-8."
-        ) from None
+        advice = "if it is a recipe, save it as UTF-8"
+        raise WrongInput(f"{path} is not UTF-8 text; {advice}.") from None
 
 
 def parse_recipe(text: str) -> Recipe:

@@ -5,24 +5,15 @@ from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 import pydantic
-from pydantic import AfterValidator, BeforeValidator, PlainValidator
+from pydantic import BeforeValidator, PlainValidator
 
 from rowpick.addresses import web_address
 from rowpick.document.decoding import codec_of
 from rowpick.document.nodes import Format
 from rowpick.document.selectors import Notation, Selector, notation_of, steps_of
+from rowpick.recipe import part
 from rowpick.recipe.fields import Field
-from rowpick.recipe.part import (
-    CheckedSelector,
-    NotEmpty,
-    OneOrMore,
-    Part,
-    Pattern,
-    Text,
-    TextOrNumber,
-    checked_selector,
-    passing,
-)
+from rowpick.recipe.part import CheckedSelector, NotEmpty, OneOrMore, Part, Pattern, Text
 from rowpick.recipe.settings import CrawlSettings, CsvSettings, HttpSettings
 from rowpick.recipe.steps import Login, Steps
 
@@ -61,7 +52,7 @@ def _next(value: object) -> Selector | Paging | Literal[False]:
         value = value["select"]
     if isinstance(value, dict | Paging):
         return Paging.model_validate(value)
-    return checked_selector(value)
+    return part.checked_selector(value)
 
 
 def _day(value: object) -> object:
@@ -74,6 +65,8 @@ def _day(value: object) -> object:
 
 
 class LinkRule(Part):
+    """Says which of a page's links a run opens, and which page type reads them."""
+
     page: Text
     select: CheckedSelector | None = None
     allow: Pattern | None = None
@@ -85,11 +78,13 @@ class LinkRule(Part):
 
 
 class PageType(Part):
+    """A page type says how one kind of page is read: its rows, their columns, and the way on."""
+
     format: Format | None = None
-    encoding: Annotated[str, AfterValidator(passing(codec_of))] | None = None
+    encoding: Annotated[str, part.checked_by(codec_of)] | None = None
     csv: CsvSettings = CsvSettings()
-    seen_at: Annotated[str, AfterValidator(passing(web_address))] | None = None
-    """For data: the page that shows it, which the window opens. A run never asks for it."""
+    seen_at: Annotated[str, part.checked_by(web_address)] | None = None
+    """The page that shows this data, which the window opens. A run never asks for it."""
     browser: bool = False
     steps: Steps = ()
     rows: CheckedSelector | None = None
@@ -129,7 +124,7 @@ class PageType(Part):
 
     @property
     def takes_every_column(self) -> bool:
-        """Then its columns are known only once its pages have been read."""
+        """Whether it takes a whole table, whose columns are known only once that has been read."""
         return self.table is not None and (self.every_column or not self.fields)
 
     @property
@@ -138,8 +133,14 @@ class PageType(Part):
 
     @property
     def leading_fields(self) -> dict[str, Field]:
-        """Those that are followed or downloaded."""
+        """The fields that are followed or downloaded."""
         return {name: field for name, field in self.fields.items() if field.leads_on}
+
+    @property
+    def columns_about_the_page(self) -> list[str]:
+        """The columns that say nothing of any one row, such as the page's address."""
+        beside = ("page",) if self.is_list else ()
+        return [name for name, field in self.fields.items() if field.info or field.from_ in beside]
 
     @property
     def is_list(self) -> bool:
@@ -181,7 +182,7 @@ class Start(Part):
     """A start entry that says more than an address."""
 
     url: Text
-    form: dict[str, TextOrNumber | list[TextOrNumber]] | None = None
+    form: dict[str, part.TextOrNumber | list[part.TextOrNumber]] | None = None
     json_: dict[str, pydantic.JsonValue] | None = pydantic.Field(None, alias="json")
     page: Text | None = None
 
@@ -206,12 +207,14 @@ def _start(value: object) -> str | Start:
 
 
 class Recipe(Part):
+    """A recipe is a whole scraper: where it starts, how it asks, and how it reads each page."""
+
     version: int = pydantic.Field(FORMAT_VERSION, ge=1, strict=True)
     start: Annotated[
         tuple[Annotated[str | Start, PlainValidator(_start)], ...], OneOrMore, NotEmpty
     ]
     key: Annotated[tuple[Text, ...], OneOrMore] = ()
-    inputs: dict[str, Annotated[tuple[TextOrNumber, ...], OneOrMore, NotEmpty]] = {}
+    inputs: dict[str, Annotated[tuple[part.TextOrNumber, ...], OneOrMore, NotEmpty]] = {}
     crawl: CrawlSettings = CrawlSettings()
     http: HttpSettings = HttpSettings()
     login: Login | None = None
@@ -225,6 +228,18 @@ class Recipe(Part):
     @property
     def has_columns(self) -> bool:
         return any(self.pages[name].has_columns for name in self.root_pages)
+
+    @property
+    def takes_every_column(self) -> bool:
+        return any(page.takes_every_column for page in self.pages.values())
+
+    @property
+    def all_fields(self) -> list[tuple[str, Field]]:
+        """Every page type's fields, with their names."""
+        return [pair for page in self.pages.values() for pair in page.fields.items()]
+
+    def columns_with_info(self, kind: str) -> set[str]:
+        return {name for name, field in self.all_fields if field.info == kind}
 
     @property
     def uses_browser(self) -> bool:
@@ -246,9 +261,8 @@ class Recipe(Part):
     def root_pages(self) -> list[str]:
         """The page types whose rows begin a row of the table: those of starts and of links."""
         roots = self.start_pages
-        roots |= {
-            rule.page for name in self.reached_from(*roots) for rule in self.pages[name].links
-        }
+        for name in self.reached_from(*roots):
+            roots.update(rule.page for rule in self.pages[name].links)
         return [name for name in self.pages if name in roots]
 
     @property

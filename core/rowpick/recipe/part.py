@@ -1,7 +1,7 @@
 """What the tables of a recipe have in common, and the kinds of value in them."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, PlainValidator
@@ -10,9 +10,11 @@ from rowpick.document.selectors import Selector, check_selector
 from rowpick.errors import WrongInput
 from rowpick.recipe.patterns import compile_pattern
 
+_T = TypeVar("_T")
+
 
 class Part(pydantic.BaseModel):
-    """A table of a recipe. Parts never change: an edit makes a new one."""
+    """Every table of a recipe is a part. Parts never change: an edit makes a new one."""
 
     model_config = pydantic.ConfigDict(
         frozen=True, extra="forbid", validate_by_name=True, allow_inf_nan=False, defer_build=True
@@ -23,26 +25,25 @@ class Part(pydantic.BaseModel):
         return self.model_copy(update=changes)
 
 
-def passing(check: Callable[[Any], object]) -> Callable[[Any], Any]:
+def checked_by(check: Callable[[Any], object]) -> AfterValidator:
     """A validator that keeps the value, and gives the words of `check` when that refuses it."""
+    return AfterValidator(lambda value: _checked(value, check))
 
-    def validate(value: Any) -> Any:
-        try:
-            check(value)
-        except WrongInput as error:
-            raise ValueError(error) from None
-        return value
 
-    return validate
+def _checked(value: _T, check: Callable[[Any], object]) -> _T:
+    try:
+        check(value)
+    except WrongInput as error:
+        raise ValueError(error) from None
+    return value
 
 
 def checked_selector(value: object) -> Selector:
     if isinstance(value, list | tuple) and all(isinstance(step, str) for step in value):
-        value = tuple(value)
-    elif not isinstance(value, str):
+        return _checked(tuple(value), check_selector)
+    if not isinstance(value, str):
         raise ValueError("A selector is text in quotes, or a list of such texts.")
-    selector: Selector = passing(check_selector)(value)
-    return selector
+    return _checked(value, check_selector)
 
 
 def _as_text(value: object) -> object:
@@ -55,6 +56,6 @@ OneOrMore = BeforeValidator(lambda value: (value,) if isinstance(value, str | di
 NotEmpty = pydantic.Field(min_length=1)
 
 CheckedSelector = Annotated[Selector, PlainValidator(checked_selector)]
-Pattern = Annotated[str, AfterValidator(passing(compile_pattern))]
+Pattern = Annotated[str, checked_by(compile_pattern)]
 Text = Annotated[str, NotEmpty]
 TextOrNumber = Annotated[str, BeforeValidator(_as_text)]

@@ -25,7 +25,7 @@ def secret_mark(name: str) -> str:
 
 @dataclass(frozen=True)
 class Range:
-    """Its values are made one at a time, so its length costs nothing."""
+    """The values of braces like `{1..20}`. They are made one at a time, so length costs nothing."""
 
     numbers: range
     spell: Callable[[int], str]
@@ -38,7 +38,7 @@ class Range:
 
 
 def range_of(inside_braces: str) -> Range | None:
-    """Such as `1..20`, `001..100`, `0..100..10` or `a..z`, read as a shell reads them."""
+    """Reads `1..20`, `001..100`, `0..100..10` or `a..z` as a shell does."""
     if found := _NUMBERS.fullmatch(inside_braces):
         ends = found[1], found[2]
         is_padded = any(re.match(r"-?0[0-9]", end) for end in ends)
@@ -56,7 +56,7 @@ def _inclusive(first: int, last: int, step: str | None) -> range:
 
 
 def filled(text: str, inputs: Mapping[str, str], secrets: Mapping[str, str]) -> str:
-    """In one pass, so that an input's value cannot name a secret."""
+    """Fills in the braces in one pass, so that an input's value cannot name a secret."""
 
     def value(found: re.Match[str]) -> str:
         secret = SECRET.fullmatch(found[0])
@@ -66,12 +66,12 @@ def filled(text: str, inputs: Mapping[str, str], secrets: Mapping[str, str]) -> 
 
 
 def password_name(url: str) -> str:
-    """For the secret that holds a site's password."""
+    """The name for the secret that holds a site's password."""
     return _as_secret_name(f"{host_of(url).removeprefix('www.')}_password")
 
 
 def proxy_password_name(proxy: str) -> str:
-    """One for each proxy, or a recipe would send its proxy the password of another's."""
+    """Each proxy has its own, or a recipe would send its proxy the password of another's."""
     return _as_secret_name(f"proxy_{proxy.rpartition('@')[2].strip('/').lower()}")
 
 

@@ -47,9 +47,9 @@ def with_reach(recipe: Recipe, reach: Reach, rule: LinkRule | None = None) -> Re
     reader = recipe.pages[rule.page].changed(skip_empty=True)
     if reach is Reach.SITE:
         # The pages that its filter leaves out, such as lists, still lead to those that it takes.
-        passing = free_name("other", recipe.pages)
-        rules = (rule, LinkRule(page=passing, deny=rule.deny)) if rule.allow else (rule,)
-        recipe = recipe.with_page(passing, PageType(links=rules)) if rule.allow else recipe
+        waypoint = free_name("other", recipe.pages)
+        rules = (rule, LinkRule(page=waypoint, deny=rule.deny)) if rule.allow else (rule,)
+        recipe = recipe.with_page(waypoint, PageType(links=rules)) if rule.allow else recipe
         reader = reader.changed(links=(*reader.links, *rules))
     recipe = _with_first(recipe.with_page(rule.page, reader), rule.page)
     if reach is Reach.SITE:
@@ -61,23 +61,26 @@ def with_reach(recipe: Recipe, reach: Reach, rule: LinkRule | None = None) -> Re
 
 
 def _sitemap_starts(recipe: Recipe) -> list[Start]:
-    tables = (entry for entry in recipe.start if isinstance(entry, Start))
-    found = [e for e in tables if e.page not in (None, recipe.first_page) and is_robots_txt(e.url)]
+    tables = [each for each in recipe.start if isinstance(each, Start) and is_robots_txt(each.url)]
+    found = [each for each in tables if each.page not in (None, recipe.first_page)]
     return found if len(found) < len(recipe.start) else []
 
 
 def _narrowed(recipe: Recipe) -> Recipe:
+    """Undoes `with_reach`."""
     first, sitemaps = recipe.first_page, _sitemap_starts(recipe)
-    passing = {r.page for r in recipe.pages[first].links if not recipe.pages[r.page].has_columns}
-    links = tuple(rule for rule in recipe.pages[first].links if rule.page not in {first, *passing})
+    rules = recipe.pages[first].links
+    waypoints = {rule.page for rule in rules if not recipe.pages[rule.page].has_columns}
+    links = tuple(rule for rule in rules if rule.page not in {first, *waypoints})
     recipe = recipe.with_page(first, recipe.pages[first].changed(links=links, skip_empty=False))
     recipe = recipe.changed(start=tuple(entry for entry in recipe.start if entry not in sitemaps))
-    unused = {*passing, *(start.page for start in sitemaps)} - recipe.reached_from(
-        *recipe.start_pages
-    )
-    recipe = recipe.changed(pages={n: page for n, page in recipe.pages.items() if n not in unused})
-    leading_here = (name for name in recipe.pages if first in recipe.joined_pages(name))
-    return _with_first(recipe, max(leading_here, key=lambda n: len(list(recipe.joined_pages(n)))))
+    added = {*waypoints, *(start.page for start in sitemaps)}
+    unused = added - recipe.reached_from(*recipe.start_pages)
+    pages = {name: page for name, page in recipe.pages.items() if name not in unused}
+    joins = {name: list(recipe.joined_pages(name)) for name in pages}
+    leading_here = [name for name in pages if first in joins[name]]
+    longest = max(leading_here, key=lambda name: len(joins[name]))
+    return _with_first(recipe.changed(pages=pages), longest)
 
 
 def _with_first(recipe: Recipe, name: str) -> Recipe:

@@ -5,10 +5,9 @@ from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 import pydantic
-from pydantic import AfterValidator
 
 from rowpick.addresses import typed_host
-from rowpick.recipe.part import OneOrMore, Part, Text, TextOrNumber, passing
+from rowpick.recipe.part import OneOrMore, Part, Text, TextOrNumber, checked_by
 from rowpick.recipe.placeholders import SECRET
 
 _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
@@ -21,6 +20,8 @@ _NO_PASSWORDS = (
 
 
 class CrawlSettings(Part):
+    """The `crawl` table, which sets how fast a run asks, and how far it goes."""
+
     delay: float = pydantic.Field(1, ge=0, le=86_400, strict=True)
     concurrency: int = pydantic.Field(2, ge=1, strict=True)
     timeout: float = pydantic.Field(30, gt=0, le=86_400, strict=True)
@@ -34,9 +35,7 @@ class CrawlSettings(Part):
     keep_pages: int = pydantic.Field(3, ge=1, strict=True)
     """How many of the latest runs keep their saved pages."""
     order: Literal["breadth", "depth", "popular"] = "breadth"
-    hosts: Annotated[
-        tuple[Annotated[str, AfterValidator(passing(typed_host))], ...], OneOrMore
-    ] = ()
+    hosts: Annotated[tuple[Annotated[str, checked_by(typed_host)], ...], OneOrMore] = ()
 
 
 class Auth(Part):
@@ -53,11 +52,13 @@ class Auth(Part):
 
 
 class HttpSettings(Part):
+    """The `http` table, which sets what a run sends with its requests, and through which proxy."""
+
     headers: dict[str, TextOrNumber] = {}
     auth: Auth | None = None
     proxy: Text | None = None
     language: Text | None = None
-    """That sites are asked for. Without it, each gives its own choice."""
+    """The language that sites are asked for. Without it, each gives its own choice."""
 
     @pydantic.field_validator("language")
     @classmethod
@@ -98,7 +99,7 @@ class HttpSettings(Part):
 
 
 class CsvSettings(Part):
-    """What is not given is worked out from the file."""
+    """Says how a CSV file is written. What is not given is worked out from the file."""
 
     separator: Annotated[str, pydantic.Field(min_length=1, max_length=1)] | None = None
     quote: Annotated[str, pydantic.Field(max_length=1)] = '"'

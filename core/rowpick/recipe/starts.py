@@ -23,6 +23,8 @@ _BEFORE_PATH = re.compile(r"(\{[^{}]+\}(?!:))?[^/?]*(//[^/?]*)?")
 
 @dataclass(frozen=True)
 class StartRequest:
+    """One request that a run begins with, once the braces of its start entry are filled in."""
+
     target: Target
     page_type: str
     inputs: Mapping[str, str] = field(default_factory=dict)
@@ -30,7 +32,7 @@ class StartRequest:
 
 
 class Expansion:
-    """The requests of one start entry. The leftmost braces change slowest, as in a shell."""
+    """Makes the requests of one start entry. The leftmost braces change slowest, as in a shell."""
 
     def __init__(self, recipe: Recipe, entry: str | Start) -> None:
         self._entry = None if isinstance(entry, str) else entry
@@ -68,7 +70,8 @@ class Expansion:
 
         url = self._url
         if not is_saved_file(url):
-            url = self._trimmed(_standard(PLACEHOLDER.sub(partial(fill, _in_address), url)))
+            url = web_address(PLACEHOLDER.sub(partial(fill, _in_address), url))
+            url = self._trimmed(_ENCODED_SECRET_MARK.sub(lambda mark: unquote(mark[0]), url))
         body = map_texts(self._body, partial(PLACEHOLDER.sub, partial(fill, lambda _, text: text)))
         is_json = self._entry is not None and self._entry.json_ is not None
         inputs = {name: value for name, value in chosen.items() if isinstance(name, str)}
@@ -86,7 +89,7 @@ def start_requests(recipe: Recipe) -> Iterator[StartRequest]:
 
 
 def spread_of_starts(recipe: Recipe, most: int) -> Iterator[StartRequest]:
-    """So many of them, evenly from first to last."""
+    """Takes at most so many of the start requests, evenly from first to last."""
     stride, skipped = -(-count_starts(recipe) // most), 0
     for entry in recipe.start:
         expansion = Expansion(recipe, entry)
@@ -141,7 +144,3 @@ def _placeholders(texts: list[str]) -> list[str]:
 def _in_address(found: re.Match[str], value: str) -> str:
     is_whole_address = found.start() == 0
     return value if is_whole_address else quote(value, safe="")
-
-
-def _standard(address: str) -> str:
-    return _ENCODED_SECRET_MARK.sub(lambda mark: unquote(mark[0]), web_address(address))

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from typing import Annotated, Self
 
 import pydantic
-from pydantic import AfterValidator
 
 from rowpick.addresses import web_address
 from rowpick.document.selectors import Selector
-from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, TextOrNumber, passing
+from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, TextOrNumber, checked_by
 
 _SHAPES = {
     "click": {"repeat", "optional"},
@@ -20,6 +19,8 @@ _SHAPES = {
 
 
 class Step(Part):
+    """A step does one thing in the browser: it clicks, types, chooses, scrolls or waits."""
+
     click: CheckedSelector | None = None
     repeat: bool = False
     optional: bool = False
@@ -67,8 +68,8 @@ def texts_of(steps: Iterable[Step]) -> list[str]:
 
 
 class Login(Part):
-    """Without steps, the user logs in by hand in the window."""
+    """Says where and how a run logs in. Without steps, the user logs in by hand in the window."""
 
-    url: Annotated[str, AfterValidator(passing(web_address))]
+    url: Annotated[str, checked_by(web_address)]
     steps: Steps = ()
     done: CheckedSelector | None = None

@@ -87,7 +87,8 @@ def _merge(table: Any, old: dict[str, Any], new: dict[str, Any], path: tuple[str
         before = old.get(key)
         if repr(before) == repr(value) and key in table:
             continue
-        if isinstance(value, list) and isinstance(before, list) and _has_comments(table.get(key)):
+        has_comments = isinstance(table.get(key), items.Array) and _comments(table[key].as_string())
+        if isinstance(value, list) and isinstance(before, list) and has_comments:
             _merge_list(table[key], before, value, (*path, key))
         elif not (isinstance(value, dict) and isinstance(before, dict) and value and before):
             table[key] = _item(value, (*path, key), inline=isinstance(table, items.InlineTable))
@@ -95,10 +96,6 @@ def _merge(table: Any, old: dict[str, Any], new: dict[str, Any], path: tuple[str
             table[key] = _rearranged(table[key], before, value, (*path, key))
         else:
             _merge(table[key], before, value, (*path, key))
-
-
-def _has_comments(item: object) -> bool:
-    return isinstance(item, items.Array) and bool(_comments(item.as_string()))
 
 
 def _merge_list(array: items.Array, old: list[Any], new: list[Any], path: tuple[str, ...]) -> None:
@@ -160,7 +157,8 @@ def _item(value: Any, path: tuple[str, ...], *, inline: bool) -> items.Item:
         table = tomlkit.inline_table() if inline else tomlkit.table(_needs_no_heading(path, value))
         for key, each in value.items():
             table[key] = _item(each, (*path, key), inline=inline)
-        return _padded(table) if inline else table
+        inside = table.as_string()[1:-1] if inline else ""
+        return tomlkit.value(f"{{ {inside} }}") if inside else table
     if isinstance(value, list):
         array = tomlkit.array()
         array.extend(_item(each, (*path, ""), inline=True) for each in value)
@@ -182,8 +180,3 @@ def _has_heading(path: tuple[str, ...]) -> bool:
 
 def _needs_no_heading(path: tuple[str, ...], table: dict[str, Any]) -> bool:
     return path == ("pages",) or (path[0] == "pages" and len(path) == 2 and [*table] == ["fields"])
-
-
-def _padded(table: items.Item) -> items.Item:
-    inside = table.as_string()[1:-1]
-    return tomlkit.value(f"{{ {inside} }}") if inside else table

@@ -8,18 +8,15 @@ from rowpick.recipe.starts import start_origins
 from rowpick.store.runs import Run
 
 
-class Bounds:
-    """The start addresses' hosts, those that they redirect to, and the recipe's `hosts`."""
+class LinkScope:
+    """Keeps links to the start addresses' hosts, those they redirect to, and the recipe's own."""
 
     def __init__(self, db: Database, run: Run) -> None:
         recipe = run.recipe
         self._is_logged_in = recipe.is_logged_in
         self._hosts = {*map(typed_host, recipe.crawl.hosts), *map(host_of, start_origins(recipe))}
-        query = (
-            "select final_url from pages "
-            "where run = ? and reached_by = 'start' and final_url != url"
-        )
-        for (url,) in db.execute(query, [run.id]):
+        redirected = "run = ? and reached_by = 'start' and final_url != url"
+        for (url,) in db.execute(f"select final_url from pages where {redirected}", [run.id]):
             self.allow(url)
 
     def allow(self, url: str) -> None:

@@ -1,14 +1,15 @@
 """Queueing the next page of a chain, or saying why there is none."""
 
 import logging
+from typing import Any
 
 from sqlite_utils import Database
 
 from rowpick.extract.harvest import Harvest
 from rowpick.extract.paging import PagingEnd
-from rowpick.store.barren import guess_after, patience
+from rowpick.store.barren import guess_after
 from rowpick.store.frontier import Frontier
-from rowpick.store.makes import Makes
+from rowpick.store.makes import MakeStore
 from rowpick.store.pages import TABLE_SCOPE, Page, Way, key_of
 from rowpick.store.runs import Run
 from rowpick.target import Target
@@ -17,12 +18,18 @@ _log = logging.getLogger(__name__)
 
 # A last page may lose its pager, and no more.
 _PARTS_THAT_MAY_GO = 0.2
+# A site that is asked for a page past its last may repeat that one, or an empty one, for ever.
+# An archive may have a month of empty days, or of days with one and the same value.
+_PATIENCE = (3, 7, 32)
 
 
 class Chains:
-    """Its methods return the columns that say how a page's chain goes on."""
+    """Decides for the ledger whether a chain of next pages goes on, and queues its next page.
 
-    def __init__(self, db: Database, run: Run, frontier: Frontier, makes: Makes) -> None:
+    Its methods return the columns of `pages` that say how the chain goes on.
+    """
+
+    def __init__(self, db: Database, run: Run, frontier: Frontier, makes: MakeStore) -> None:
         self._sql, self._recipe = db.conn.execute, run.recipe
         self._frontier, self._makes = frontier, makes
 
@@ -54,16 +61,18 @@ class Chains:
         if is_barren and page.barren + 1 >= self._patience(page, harvest):
             return self._ending(page, PagingEnd.REPEATS if is_repeat else PagingEnd.NO_ROWS)
         new = self._next(page, harvest.next, "next")
-        if (known := self._known(new)) is None:
+        if (known := self._find(new)) is None:
             new.barren = page.barren + 1 if is_barren else 0
             return {"next_page": self._frontier.add(new, page)}
+        # A page that was once only guessed at is asked for in earnest.
+        self._frontier.confirm_guess(known)
         self._frontier.bring_closer(known, page.depth)
         if is_repeat:
             return self.past_a_repeat(page)
         return {"next_page": known} | self._ending(page, PagingEnd.ALREADY_READ)
 
     def past_a_repeat(self, page: Page) -> dict[str, object]:
-        """For a page in whose place the site gave an earlier one."""
+        """Ends the chain at a page in whose place the site gave an earlier one, and guesses on."""
         return self._ending(page, PagingEnd.REPEATS) | self._guess(page)
 
     def _ending(self, page: Page, end: str | None) -> dict[str, object]:
@@ -72,18 +81,19 @@ class Chains:
         return {"paging_end": end}
 
     def _patience(self, page: Page, harvest: Harvest) -> int:
-        query = "select label from pages where id = (select parent from pages where id = ?)"
-        (label,) = self._sql(query, [page.id]).fetchone() or (None,)
-        return patience(
-            has_few_rows=len(harvest.records) < 2,
-            has_own_label=label != harvest.label,
-            is_counted=self._recipe.pages[page.page_type].step is not None,
-        )
+        """How many barren pages in a row end the chain. Counting on is no sign that it moves."""
+        if self._recipe.pages[page.page_type].step is not None:
+            return _PATIENCE[0]
+        has_own_label = self._of_parent(page, "label") != harvest.label
+        return _PATIENCE[(len(harvest.records) < 2) + int(has_own_label)]
+
+    def _of_parent(self, page: Page, column: str) -> Any:
+        query = f"select {column} from pages where id = (select parent from pages where id = ?)"
+        return (self._sql(query, [page.id]).fetchone() or [None])[0]
 
     def _lacks_its_list(self, page: Page, harvest: Harvest) -> bool:
         """An empty list is the site's word that there is no more. A page without one is not."""
-        query = "select make from pages where id = (select parent from pages where id = ?)"
-        (before,) = self._sql(query, [page.id]).fetchone() or (None,)
+        before = self._of_parent(page, "make")
         if page.reached_by != "next" or harvest.make is None or before is None:
             return False
         earlier = self._makes.get(before)
@@ -95,23 +105,15 @@ class Chains:
         """One more request tells a list's end from a page that is out of order."""
         if page.reached_by != "next":
             return {}
-        query = "select url from pages where id = (select parent from pages where id = ?)"
-        target = guess_after(Target(self._sql(query, [page.id]).fetchone()[0]), page.target)
+        target = guess_after(Target(self._of_parent(page, "url")), page.target)
         if target is None:
             return {}
         new = self._next(page, target, "guess")
         _log.info("Asking for %s, in case the list goes on", target.url)
-        return {
-            "next_page": self._frontier.find(new.key, new.scope, new.page_type)
-            or self._frontier.add(new, page)
-        }
+        return {"next_page": self._find(new) or self._frontier.add(new, page)}
 
-    def _known(self, new: Page) -> int | None:
-        """A page that was once only guessed at is asked for in earnest."""
-        known = self._frontier.find(new.key, new.scope, new.page_type)
-        if known is not None:
-            self._frontier.confirm_guess(known)
-        return known
+    def _find(self, new: Page) -> int | None:
+        return self._frontier.find(new.key, new.scope, new.page_type)
 
     def _next(self, page: Page, target: Target, way: Way) -> Page:
         """A search's next pages are its own, even where their addresses are another search's."""

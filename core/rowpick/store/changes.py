@@ -1,6 +1,5 @@
 """What was added, changed and removed between two runs."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,16 +10,19 @@ from sqlite_utils import Database
 from rowpick.document.nodes import Json
 from rowpick.errors import WrongInput
 from rowpick.store.joining import JoinedRow
-from rowpick.store.lineage import renamed, run_before, shared_places
+from rowpick.store.lineage import current_names, run_before, shared_places
+from rowpick.store.pages import digest
 from rowpick.store.results import columns_of, read_joined_rows, read_rows
 from rowpick.store.runs import Run, all_runs
 
 
 @dataclass(frozen=True)
 class RowChange:
+    """A row that one run has and the other lacks, or that has other values."""
+
     kind: Literal["added", "changed", "removed"]
     values: list[Json]
-    """As they are now, or as they last were."""
+    """Its values as they are now, or as they last were."""
     before: dict[str, Json]
     """The earlier value of each column that changed."""
 
@@ -34,7 +36,7 @@ def runs_to_compare(db: Database, run: Run | None = None) -> tuple[Run, Run]:
 
 
 class Comparison:
-    """Pairs rows up in temporary tables, so that memory stays flat.
+    """Iterates over the changes between two runs. It pairs rows on disk, so memory stays flat.
 
     Only the columns that both runs have are compared, and only cells whose page was read.
     """
@@ -42,20 +44,17 @@ class Comparison:
     def __init__(self, db: Database, old: Run, new: Run) -> None:
         self._db, self._sql, self._old, self._new = db, db.conn.execute, old, new
         self.columns = columns_of(db, new)
-        self._old_columns = renamed(columns_of(db, old), old.recipe, new.recipe)
-        times = {
-            name
-            for page in new.recipe.pages.values()
-            for name, field in page.fields.items()
-            if field.info == "fetched"
-        }
-        self._shared = [n for n in self.columns if n in self._old_columns and n not in times]
+        self._old_columns = current_names(columns_of(db, old), old.recipe, new.recipe)
+        comparable = set(self._old_columns) - new.recipe.columns_with_info("fetched")
+        self._shared = [name for name in self.columns if name in comparable]
         self._key = new.recipe.key if set(new.recipe.key) <= set(self._shared) else ()
-        roots = (new.recipe.pages[name] for name in new.recipe.root_pages)
-        own = {name for page in roots for name, field in page.fields.items() if not field.download}
+        own: set[str] = set()
+        for root in new.recipe.root_pages:
+            fields = new.recipe.pages[root].fields
+            own.update(name for name, field in fields.items() if not field.download)
         self._own = [name for name in self._shared if name in own]
-        self._gaps = _Gaps(db, old, new)
-        self._partly_read: set[bytes] = set()
+        self._gaps = _UnreadPages(db, old, new)
+        self._partly_read: set[str] = set()
 
     def __iter__(self) -> Iterator[RowChange]:
         self._index_old_rows()
@@ -76,23 +75,20 @@ class Comparison:
     def _index_old_rows(self) -> None:
         for table in ("old", "unpaired"):
             self._sql(f"drop table if exists temp.{table}")
-        self._sql(
-            "create temp table old (position integer primary key, whole, key, own, is_paired)"
-        )
+        columns = "position integer primary key, whole, key, own, is_paired"
+        self._sql(f"create temp table old ({columns})")
 
         def entries() -> Iterator[tuple[object, ...]]:
             for position, values in enumerate(read_rows(self._db, self._old)):
                 cells = dict(zip(self._old_columns, values, strict=True))
-                yield (
-                    position,
-                    *(_digest(cells, each) for each in (self._shared, self._key, self._own)),
-                )
+                digests = (_digest(cells, each) for each in (self._shared, self._key, self._own))
+                yield position, *digests
 
         self._db.conn.executemany("insert into old values (?, ?, ?, ?, 0)", entries())
         for column in ("whole", "key", "own"):
             self._sql(f"create index temp.old_{column} on old ({column}) where not is_paired")
 
-    def _claim(self, column: str, value: bytes | int) -> int | None:
+    def _claim(self, column: str, value: str | int) -> int | None:
         query = f"select position from old where {column} = ? and not is_paired limit 1"
         found = self._sql(query, [value]).fetchone()
         if found:
@@ -108,7 +104,8 @@ class Comparison:
             return RowChange("added", row.values, {})
         old_row, old_cells = self._row(self._old, earlier)
         known = (name for name in self._shared if name not in (*row.unknown, *old_row.unknown))
-        before = {n: old_cells[n] for n in known if repr(old_cells[n]) != repr(cells[n])}
+        changed = [name for name in known if repr(old_cells[name]) != repr(cells[name])]
+        before = {name: old_cells[name] for name in changed}
         return RowChange("changed", row.values, before) if before else None
 
     def _partner(self, row: JoinedRow, cells: dict[str, Json]) -> int | None:
@@ -126,12 +123,12 @@ class Comparison:
     def _row(self, run: Run, position: int) -> tuple[JoinedRow, dict[str, Json]]:
         row = next(read_joined_rows(self._db, run, position, 1))
         if run is self._old and row.unknown:
-            row.unknown = renamed(row.unknown, self._old.recipe, self._new.recipe)
+            row.unknown = current_names(row.unknown, self._old.recipe, self._new.recipe)
         names = self.columns if run is self._new else self._old_columns
         return row, dict(zip(names, row.values, strict=True))
 
 
-class _Gaps:
+class _UnreadPages:
     """The pages that a run failed at or did not reach, where a missing row may still be."""
 
     def __init__(self, db: Database, old: Run, run: Run) -> None:
@@ -150,25 +147,26 @@ class _Gaps:
         self._may_hide = lru_cache(maxsize=1024)(self._may_hide_page)
 
     def may_hide_rows_of(self, row: JoinedRow) -> bool:
-        return self._may_hide(row.page) or any(self._is_cut_short(p) for p, _ in row.followed)
+        followed = (page for page, _ in row.followed)
+        return self._may_hide(row.page) or any(map(self._is_cut_short, followed))
 
     def _may_hide_page(self, old_page: int) -> bool:
-        if (twin := self._twin(old_page)) is None:
+        if (same := self._in_new_run(old_page)) is None:
             query = "select place, reached_by from pages where id = ?"
             place, reached_by = self._sql(query, [old_page]).fetchone()
             has_links = any(page.links for page in self._run.recipe.pages.values())
             is_not_asked = reached_by == "start" or place not in self._new_places
             is_behind_a_gap = self._new_places.get(place) in self._places
             return is_not_asked or is_behind_a_gap or (has_links and bool(self._places))
-        chain, is_read = twin
+        chain, is_read = same
         return not is_read or chain in self._chains
 
     def _is_cut_short(self, old_page: int) -> bool:
         query = "select coalesce(chain, id) from pages where id = ?"
-        twin = self._chains and self._twin(self._sql(query, [old_page]).fetchone()[0])
-        return bool(twin and twin[0] in self._chains)
+        same = self._chains and self._in_new_run(self._sql(query, [old_page]).fetchone()[0])
+        return bool(same and same[0] in self._chains)
 
-    def _twin(self, old_page: int) -> tuple[int, bool] | None:
+    def _in_new_run(self, old_page: int) -> tuple[int, bool] | None:
         """The chain of the same request in this run, and whether that got its answer."""
         found: tuple[int, bool] | None = self._sql(
             "select coalesce(new.chain, new.id), new.state in ('done', 'same') or "
@@ -180,5 +178,5 @@ class _Gaps:
         return found
 
 
-def _digest(cells: dict[str, Json], names: Sequence[str]) -> bytes:
-    return hashlib.blake2b(repr([cells[name] for name in names]).encode(), digest_size=12).digest()
+def _digest(cells: dict[str, Json], names: Sequence[str]) -> str:
+    return digest(repr([cells[name] for name in names]))

@@ -124,7 +124,7 @@ def _private_copy(source: sqlite3.Connection) -> sqlite3.Connection:
 
 @contextmanager
 def _migrated_copy(db: Database, path: Path) -> Iterator[Database]:
-    """For an older database that cannot be written to."""
+    """Brings a private copy up to date, for an older database that cannot be written to."""
     with closing(_private_copy(db.conn)) as connection:
         copy = Database(connection, execute_plugins=False)
         _migrate(copy, _version(copy, path))

@@ -17,7 +17,10 @@ _INSERT = (
 
 
 class Frontier:
-    """Its changes are part of whatever transaction the caller has open."""
+    """The frontier is a run's queue on disk. It takes in pages, and hands out each host's next.
+
+    Its changes are part of whatever transaction the caller has open.
+    """
 
     def __init__(self, db: Database, run: Run) -> None:
         self._sql = db.conn.execute
@@ -26,12 +29,10 @@ class Frontier:
         self.states = self._tally("state", "true")
         """How many pages are in each state."""
         self.new_hosts: dict[str, None] = {}
-        """Those that have gained a page since the caller last emptied this."""
+        """The hosts that have gained a page since the caller last emptied this."""
         self._untaken = self._tally("host", "state = 'waiting'")
         self._taken: dict[str, set[int]] = defaultdict(set)
-        self._at_depth: Counter[int] = self._tally(
-            "depth", "state not in ('beyond', 'unsafe') and not hop"
-        )
+        self._at_depth = self._tally("depth", "state not in ('beyond', 'unsafe') and not hop")
 
     @property
     def hosts(self) -> list[str]:
@@ -41,7 +42,7 @@ class Frontier:
         return host in self._untaken
 
     def take(self, host: str) -> Page:
-        """It stays waiting in the database, so that a killed run reads it again."""
+        """Hands out the next page. It stays waiting on disk, so a killed run reads it again."""
         taken = self._taken[host]
         rows = self._sql(
             f"select {COLUMNS} from pages where run = ? and host = ? and state = 'waiting' "
@@ -86,19 +87,17 @@ class Frontier:
         self._sql(f"update pages set {assignments} where id = ?", [*columns.values(), page.id])
 
     def confirm_guess(self, page: int) -> None:
-        """A link has led to it now. If the guess missed, it is asked for again."""
+        """Notes that a link has led to a guessed page. If the guess missed, it is tried again."""
         query = (
             "update pages set reached_by = 'next' where id = ? and reached_by = 'guess' "
             "returning state, host"
         )
         for state, host in self._sql(query, [page]).fetchall():
             if state == "missed":
-                self._sql("update pages set state = 'waiting' where id = ?", [page])
-                self.states.update(missed=-1, waiting=1)
-                self._count_waiting(host)
+                self._queue_again(page, state, host)
 
     def level_at(self, depth: int) -> float:
-        """Of a page that `links` has found."""
+        """The place in the queue of a page that `links` has found. The lowest is read first."""
         return {"breadth": depth, "depth": -depth, "popular": 0}[self._settings.order]
 
     def count_links(self, page: int, count: int) -> None:
@@ -107,7 +106,7 @@ class Frontier:
             self._sql(query, [count, page, "waiting", "beyond"])
 
     def depth_of(self, page: Page) -> int:
-        """It may have been brought closer while it was being read."""
+        """Looks the depth up, since the page may have been brought closer while it was read."""
         if self._settings.max_depth is None:
             return page.depth
         return int(self._sql("select depth from pages where id = ?", [page.id]).fetchone()[0])
@@ -124,9 +123,7 @@ class Frontier:
             ).fetchall()
             for state, host, onward, links in found:
                 if state == "beyond" and self._admits(depth):
-                    self._sql("update pages set state = 'waiting' where id = ?", [page])
-                    self.states.update(beyond=-1, waiting=1)
-                    self._count_waiting(host)
+                    self._queue_again(page, state, host)
                 pending += [(onward, depth)] if onward else []
                 pending += ((link[0], depth + 1) for link in json.loads(links or "[]"))
                 pending += ((followed, depth + 1) for followed in self._leads_of(page))
@@ -144,6 +141,11 @@ class Frontier:
             return False
         self._at_depth[depth] += 1
         return True
+
+    def _queue_again(self, page: int, state: str, host: str) -> None:
+        self._sql("update pages set state = 'waiting' where id = ?", [page])
+        self.states.update({state: -1, "waiting": 1})
+        self._count_waiting(host)
 
     def _count_waiting(self, host: str) -> None:
         self._untaken[host] += 1

@@ -4,6 +4,7 @@ A page's records, the pages it leads to and its done mark are one transaction. S
 killed at any moment resumes with nothing lost and nothing doubled.
 """
 
+import itertools
 import logging
 from dataclasses import replace
 
@@ -15,10 +16,10 @@ from rowpick.extract.links import Link
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import varying_in
-from rowpick.store.bounds import Bounds
+from rowpick.store.bounds import LinkScope
 from rowpick.store.chains import Chains
 from rowpick.store.frontier import Frontier
-from rowpick.store.makes import Makes
+from rowpick.store.makes import MakeStore
 from rowpick.store.pages import FILE_SCOPE, FOLLOWED_SCOPE, TABLE_SCOPE, Page, Way, digest, key_of
 from rowpick.store.runs import Run, now
 from rowpick.store.saved import Copy, save_copy
@@ -32,22 +33,18 @@ _RECORDS_AT_ONCE = 50
 
 
 class Ledger:
-    """Closes a run's pages and queues what they lead to, in the caller's transaction."""
+    """The ledger closes a run's pages and queues what they lead to, in the caller's transaction."""
 
     def __init__(self, db: Database, run: Run, frontier: Frontier) -> None:
         self._db, self._sql = db, db.conn.execute
         self._recipe, self._frontier = run.recipe, frontier
-        self._bounds, self._makes = Bounds(db, run), Makes(db)
+        self._bounds, self._makes = LinkScope(db, run), MakeStore(db)
         self._chains = Chains(db, run, frontier, self._makes)
-        self._needs_link_texts = any(
-            field.info == "link_text"
-            for page in run.recipe.pages.values()
-            for field in page.fields.values()
-        )
-        self._telling = {name: _telling(run.recipe, name) for name in run.recipe.pages}
+        self._needs_link_texts = bool(run.recipe.columns_with_info("link_text"))
+        self._distinctions = {name: _distinctions(run.recipe, name) for name in run.recipe.pages}
         query = "select total(row_count) from pages where run = ? and rank is not null"
         self.rows = int(self._sql(query, [run.id]).fetchone()[0])
-        """Before any followed list has made the table longer, or a key shorter."""
+        """The rows so far, before any followed list has made the table longer or a key shorter."""
 
     def fail(self, page: Page, problem: str, status: int | None, cause: str | None) -> None:
         _log.warning("%s failed: %s", page.target.url, problem)
@@ -55,11 +52,11 @@ class Ledger:
         self._frontier.close(page, "failed", **columns)
 
     def miss(self, guess: Page) -> None:
-        """There is no such page, as was to be expected."""
+        """Notes that a guessed page does not exist, as was to be expected."""
         self._frontier.close(guess, "missed")
 
     def pass_over(self, page: Page, **columns: object) -> None:
-        """It is done, and has no rows."""
+        """Closes a page as done, with no rows."""
         self._frontier.close(page, "done", fetched=now(), **columns)
 
     def is_redirected_away(self, page: Page, url: str) -> bool:
@@ -72,24 +69,24 @@ class Ledger:
         if self._bounds.is_unsafe(url):
             self._frontier.close(page, "unsafe")
             return True
-        if (twin := self._twin(page, url)) is None:
+        if (original := self._page_at(page, url)) is None:
             return False
-        self._merge(page, twin)
+        self._merge(page, original)
         return True
 
     def complete(
         self, page: Page, harvest: Harvest, copy: Copy, *, is_public: bool, has_step: bool = False
     ) -> Page | None:
-        """With `has_step`, returns the page for that step, which the caller has to take."""
+        """Stores what a page gave. With `has_step`, it returns the step for the caller to take."""
         page.depth, page.is_guarded = self._frontier.depth_of(page), page.is_guarded or is_public
-        twin = self._twin_already_read(page, harvest)
+        original = self._original_of(page, harvest)
         is_repeat = self._chains.is_repeat(page, harvest)
-        if page.reached_by == "guess" and (twin or is_repeat or _lacks_cells(harvest)):
+        if page.reached_by == "guess" and (original or is_repeat or _lacks_cells(harvest)):
             self._frontier.close(page, "missed")
             return None
         columns = self._evidence(harvest, copy)
-        if twin:
-            self._merge(page, twin)
+        if original:
+            self._merge(page, original)
             onward = self._chains.past_a_repeat(page) if is_repeat else {}
             self._frontier.update(page, **columns, **onward)
             return None
@@ -128,12 +125,12 @@ class Ledger:
             "rows_before": max(total.shown[0] - 1, 0) if total and total.shown else None,
         }
 
-    def _merge(self, page: Page, twin: int) -> None:
-        self._frontier.close(page, "same", same_as=twin)
-        self._frontier.bring_closer(twin, page.depth)
-        self._sql("update pages set rank = min(rank, ?) where id = ?", [page.place, twin])
+    def _merge(self, page: Page, original: int) -> None:
+        self._frontier.close(page, "same", same_as=original)
+        self._frontier.bring_closer(original, page.depth)
+        self._sql("update pages set rank = min(rank, ?) where id = ?", [page.place, original])
 
-    def _twin(self, page: Page, url: str) -> int | None:
+    def _page_at(self, page: Page, url: str) -> int | None:
         """The run's other page at the address that this one was redirected to."""
         if page.scope != TABLE_SCOPE or url == page.target.url or page.reached_by == "step":
             return None
@@ -146,19 +143,19 @@ class Ledger:
             found = same_as
         return None
 
-    def _twin_already_read(self, page: Page, harvest: Harvest) -> int | None:
+    def _original_of(self, page: Page, harvest: Harvest) -> int | None:
         """Searches often redirect to one address with other rows each time, so rows decide."""
-        if (twin := self._twin(page, harvest.url)) is None:
+        if (original := self._page_at(page, harvest.url)) is None:
             return None
         query = "select state, page_type, fingerprint from pages where id = ?"
-        state, page_type, fingerprint = self._sql(query, [twin]).fetchone()
+        state, page_type, fingerprint = self._sql(query, [original]).fetchone()
         if page.reached_by == "link":
-            return twin
+            return original
         is_alike = state == "waiting" or fingerprint == harvest.fingerprint
-        return twin if page_type == page.page_type and is_alike else None
+        return original if page_type == page.page_type and is_alike else None
 
     def _claim_final_address(self, page: Page, url: str) -> None:
-        """So that a link to where it was redirected is not read again."""
+        """Notes where a page was redirected to, so that a link there is not read again."""
         if page.scope != TABLE_SCOPE or url == page.target.url:
             return
         if page.reached_by == "start":
@@ -181,12 +178,10 @@ class Ledger:
         for first in range(0, len(records), _RECORDS_AT_ONCE):
             some = records[first : first + _RECORDS_AT_ONCE]
             places = ", ".join(["(?, ?, ?, ?, ?, ?)"] * len(some))
-            self._sql(f"insert into records values {places}", [v for each in some for v in each])
-        if harvest.flaws:
-            flaws = (
-                (page.id, n, name, f.text, f.problem, f.is_alarm) for n, name, f in harvest.flaws
-            )
-            self._db.conn.executemany("insert into unconverted values (?, ?, ?, ?, ?, ?)", flaws)
+            self._sql(f"insert into records values {places}", list(itertools.chain(*some)))
+        for position, name, flaw in harvest.flaws:
+            values = page.id, position, name, flaw.text, flaw.problem, flaw.is_alarm
+            self._sql("insert into unconverted values (?, ?, ?, ?, ?, ?)", values)
         if page.scope == TABLE_SCOPE:
             self.rows += len(records)
 
@@ -194,18 +189,17 @@ class Ledger:
         if not fields:
             return None
         row = digest(record.cells) if self._recipe.crawl.only_changed else None
-        return encode_json(
-            [
-                [lead and self._add_lead(page, lead, field, row) for lead in leads]
-                for field, leads in zip(fields, record.leads, strict=True)
-            ]
-        )
+        pages = []
+        for field, leads in zip(fields, record.leads, strict=True):
+            pages.append([lead and self._add_lead(page, lead, field, row) for lead in leads])
+        return encode_json(pages)
 
     def _add_lead(self, page: Page, lead: Lead, field: Field, row: str | None) -> int:
         page_type = field.follow or page.page_type
         target = Target(self._address_for(page_type, lead.url))
-        telling = {**page.inputs, "link_text": lead.words} if field.follow else {}
-        key = key_of(target, {k: v for k, v in telling.items() if k in self._telling[page_type]})
+        facts = {**page.inputs, "link_text": lead.words} if field.follow else {}
+        telling = facts.keys() & self._distinctions[page_type]
+        key = key_of(target, {name: facts[name] for name in telling})
         scope = FOLLOWED_SCOPE if field.follow else FILE_SCOPE
         depth = page.depth + bool(field.follow)
         if known := self._frontier.find(key, scope, page_type):
@@ -221,10 +215,8 @@ class Ledger:
             if self._bounds.admits(link.url) and (number := self._add_link(page, link)):
                 links.append((number, link.count, link.text if self._needs_link_texts else None))
         if harvest.links and not links and (page.reached_by == "start" or harvest.is_sitemap):
-            host = host_of(harvest.links[0].url)
-            return {
-                "problem": f'Its links lead to other hosts, such as {host}; "hosts" admits them.'
-            }
+            problem = f"Its links lead to other hosts, such as {host_of(harvest.links[0].url)}"
+            return {"problem": f'{problem}; "hosts" admits them.'}
         return {"links": encode_json(links)} if links else {}
 
     def _add_link(self, page: Page, link: Link) -> int | None:
@@ -258,12 +250,11 @@ class Ledger:
 
 def _lacks_cells(harvest: Harvest) -> bool:
     """A guess that finds another kind of page says nothing about the list."""
-    return harvest.is_empty or bool(
-        harvest.make and harvest.records and not harvest.make.matched and not harvest.extra_columns
-    )
+    is_unmatched = harvest.make and not harvest.make.matched and not harvest.extra_columns
+    return harvest.is_empty or bool(harvest.records and is_unmatched)
 
 
-def _telling(recipe: Recipe, page_type: str) -> set[str]:
+def _distinctions(recipe: Recipe, page_type: str) -> set[str]:
     """The inputs, and `link_text`, that make a followed page give other rows."""
     joined = list(recipe.joined_pages(page_type))
     fields = [field for name in joined for field in recipe.pages[name].fields.values()]

@@ -28,7 +28,9 @@ def related_runs(
         if own_starts == starts:
             yield number, 1
             continue
-        keys = keys or _start_keys(recipe)
+        if not keys:
+            sampled = spread_of_starts(recipe, _STARTS_SAMPLED)
+            keys = list({key_of(start.target, start.inputs) for start in sampled})
         (shared,) = db.execute(
             "select count(distinct key) from pages indexed by pages_by_key where run = ? "
             f"and key in ({', '.join('?' * len(keys))}) and reached_by = 'start'",
@@ -60,13 +62,14 @@ def shared_places(db: Database, old: Run, new: Run) -> dict[int, int]:
     return dict(db.execute(query, [new.id, old.id]))
 
 
-def renamed(names: Sequence[str], old: Recipe, new: Recipe) -> list[str]:
+def current_names(names: Sequence[str], old: Recipe, new: Recipe) -> list[str]:
     """The old recipe's columns as the new one calls them. A column is known by what it reads."""
     before, now = _sources(old), _sources(new)
     free = [name for name in now if before.get(name) != now[name]]
     new_names = {}
-    for name in (name for name in before if now.get(name) != before[name]):
-        if heir := next((each for each in free if now[each] == before[name]), None):
+    for name, source in before.items():
+        heir = next((each for each in free if now[each] == source), None)
+        if heir and now.get(name) != source:
             free.remove(heir)
             new_names[name] = heir
     taken = set(new_names.values())
@@ -75,18 +78,12 @@ def renamed(names: Sequence[str], old: Recipe, new: Recipe) -> list[str]:
 
 
 def _sources(recipe: Recipe) -> dict[str, object]:
-    return {
-        name: (
-            place,
-            field.selectors,
-            field.info,
-            field.column,
-            field.attr or field.take,
-            field.regex,
-        )
-        for place, page in enumerate(recipe.pages.values())
-        for name, field in page.fields.items()
-    }
+    sources: dict[str, object] = {}
+    for place, page in enumerate(recipe.pages.values()):
+        for name, field in page.fields.items():
+            taken = field.info, field.column, field.attr or field.take, field.regex
+            sources[name] = place, field.selectors, taken
+    return sources
 
 
 def _closest(db: Database, recipe: Recipe, condition: str, before: int) -> Run | None:
@@ -98,8 +95,3 @@ def _closest(db: Database, recipe: Recipe, condition: str, before: int) -> Run |
         if share >= 0.5:
             break
     return next(runs_where(db, "id = ?", best), None)
-
-
-def _start_keys(recipe: Recipe) -> list[str]:
-    starts = spread_of_starts(recipe, _STARTS_SAMPLED)
-    return list({key_of(start.target, start.inputs) for start in starts})

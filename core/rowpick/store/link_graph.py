@@ -13,15 +13,14 @@ from rowpick.store.runs import Run
 
 
 def settle_links(db: Database, run: Run) -> None:
-    pages = run.recipe.pages.values()
     inbound: Counter[int] = Counter()
-    if any(page.links for page in pages):
-        walk = _Walk(db, run)
+    if any(page.links for page in run.recipe.pages.values()):
+        walk = _LinkWalk(db, run)
         # Read first, since the walk's queries must not see the rows change.
         places = list(walk)
         db.conn.executemany("update pages set rank = ?, words = ? where id = ?", places)
         inbound = walk.inbound
-    if any(field.info == "inbound" for page in pages for field in page.fields.values()):
+    if run.recipe.columns_with_info("inbound"):
         query = (
             "select atom, count(*) from pages, records, json_tree(leads) where run = ? and atom "
             "and records.chain = pages.id group by atom"
@@ -31,7 +30,7 @@ def settle_links(db: Database, run: Run) -> None:
         db.conn.executemany("update pages set inbound = ? where id = ?", counts)
 
 
-class _Walk:
+class _LinkWalk:
     """Meets the pages as a reader would: each with its next pages, then those that they link to."""
 
     def __init__(self, db: Database, run: Run) -> None:
@@ -57,7 +56,7 @@ class _Walk:
                 pending += (page for page in linked if page not in queued)
                 queued.update(linked)
         # From below zero, so that a page which no link leads to any more comes last.
-        return ((n - len(order), self._texts.get(page), page) for n, page in enumerate(order))
+        return ((rank, self._texts.get(page), page) for rank, page in enumerate(order, -len(order)))
 
     def _meet(self, page: int | None) -> tuple[list[int], list[int]]:
         chain, linked = [], []

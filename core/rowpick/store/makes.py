@@ -18,7 +18,9 @@ _FLAG_VALUES = (False, True, None)
 _SETS = [each.name for each in fields(Make) if each.name not in ("format", *_FLAGS)]
 
 
-class Makes:
+class MakeStore:
+    """Stores the makes of pages, and loads one by its number."""
+
     def __init__(self, db: Database) -> None:
         self._sql = db.conn.execute
         self.get = lru_cache(maxsize=512)(self._load)
@@ -35,7 +37,7 @@ class Makes:
         (packed,) = self._sql("select features from makes where id = ?", [number]).fetchone()
         numbers, start = array("I", packed), 1 + len(_FLAGS)
         values: dict[str, Any] = {"format": _FORMATS[numbers[0]]}
-        values |= {name: _FLAG_VALUES[numbers[n]] for n, name in enumerate(_FLAGS, 1)}
+        values |= {name: _FLAG_VALUES[numbers[place]] for place, name in enumerate(_FLAGS, 1)}
         for name in _SETS:
             end = start + 1 + numbers[start]
             values[name], start = frozenset(numbers[start + 1 : end]), end
@@ -43,7 +45,7 @@ class Makes:
 
 
 def _packed(make: Make) -> bytes:
-    """Its format and flags, then each set after its length."""
+    """Writes the make's format and flags, and then each of its sets after its length."""
     numbers = array("I", [_FORMATS.index(make.format)])
     numbers.extend(_FLAG_VALUES.index(getattr(make, name)) for name in _FLAGS)
     for name in _SETS:

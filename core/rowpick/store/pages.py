@@ -9,13 +9,13 @@ from typing import Any, Literal, TypeAlias
 from rowpick.target import Target
 
 Way: TypeAlias = Literal["start", "next", "guess", "step", "link", "sitemap", "follow", "download"]
-"""A step is a click or a scroll in the browser, which has no address of its own.
+"""How a run came to a page. A step is a click or a scroll, which has no address of its own.
 
 A guess is the address after a page that ended its chain, but may only have been out of order.
 """
 
 TABLE_SCOPE = 0
-"""Of the pages whose rows begin a row of the table."""
+"""The scope of the pages whose rows begin a row of the table."""
 FOLLOWED_SCOPE = -1
 FILE_SCOPE = -2
 
@@ -27,6 +27,8 @@ COLUMNS = (
 
 @dataclass(slots=True)
 class Page:
+    """A page is one request of a run, and how the run came to it. It is a row of `pages`."""
+
     key: str
     scope: int
     page_type: str
@@ -52,20 +54,16 @@ class Page:
 
     def child(self, key: str, scope: int, page_type: str, target: Target, way: Way) -> "Page":
         """A page that this one leads to."""
-        return Page(
-            *(key, scope, page_type, target, way, self.inputs),
-            depth=self.depth,
-            place=self.place,
-            level=self.level,
-            is_guarded=self.is_guarded,
-        )
+        page = Page(key, scope, page_type, target, way, self.inputs, is_guarded=self.is_guarded)
+        page.depth, page.place, page.level = self.depth, self.place, self.level
+        return page
 
     def key_for(self, target: Target) -> str:
-        """Of another address for this page."""
+        """The key that this page would have at another address."""
         return key_of(target, {} if self.reached_by in ("link", "sitemap") else self.inputs)
 
     def as_row(self) -> tuple[object, ...]:
-        """For `COLUMNS`."""
+        """Its values, in the order of `COLUMNS`."""
         target = self.target
         post = None if target.body is None else json.dumps([target.body, target.is_json])
         return (
@@ -86,11 +84,9 @@ def page_from(row: tuple[Any, ...]) -> Page:
 
 def key_of(target: Target, distinctions: Mapping[str, object]) -> str:
     """`distinctions` are what else makes one request give other rows than another."""
-    return (
-        f"{target.key} {digest(json.dumps(distinctions, sort_keys=True))}"
-        if distinctions
-        else target.key
-    )
+    if not distinctions:
+        return target.key
+    return f"{target.key} {digest(json.dumps(distinctions, sort_keys=True))}"
 
 
 def digest(text: str) -> str:

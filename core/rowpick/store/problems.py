@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain
 from typing import Literal, TypeAlias
@@ -25,6 +25,8 @@ Doubt: TypeAlias = Literal["misfit", "cut", "unpaged"]
 
 @dataclass(frozen=True)
 class Problem:
+    """A problem is an alarm or a note on a page or on a whole run, as the user is shown it."""
+
     is_alarm: bool
     """An alarm means that the table cannot be trusted to be whole. Anything else is a note."""
     message: str
@@ -35,22 +37,23 @@ class Problem:
     needs_login: bool = False
     inputs: Mapping[str, str] = field(default_factory=dict, hash=False)
     doubt: Doubt | None = None
-    """Where it is a judgement, which the user may overrule."""
+    """Which judgement it rests on, where it is one that the user may overrule."""
     page: int | None = None
 
     @property
     def place(self) -> str:
-        """With the search that it was for, since many searches can have one address."""
+        """Its address, with the search that it was for, since many searches can share one."""
         searched = ", ".join(f'{name} "{value}"' for name, value in self.inputs.items())
         return f"{searched} at {self.url}" if searched else self.url or ""
 
 
 def problems_of(db: Database, run: Run) -> Iterator[Problem]:
-    return chain(run_problems(db, run), page_problems(db, run))
+    of_run = list(_run_problems(db, run)) if run.is_finished else []
+    return chain(of_run, _page_problems(db, run))
 
 
-def page_problems(db: Database, run: Run) -> Iterator[Problem]:
-    """One for each page that failed, or that was read with a note."""
+def _page_problems(db: Database, run: Run) -> Iterator[Problem]:
+    """Gives a problem for each page that failed, or that was read with a note."""
     query = (
         f"select id, url, inputs, problem, state = 'failed', cause, {_GONE}, {_BROKEN_LINK}, "
         "page_type, chain from pages indexed by pages_with_problems "
@@ -93,35 +96,25 @@ def page_problems(db: Database, run: Run) -> Iterator[Problem]:
         )
 
 
-def run_problems(db: Database, run: Run) -> list[Problem]:
+def _run_problems(db: Database, run: Run) -> Iterator[Problem]:
     """What can be said only of a finished run as a whole."""
     query = (
         "select is_alarm, message, findings.url, is_change, kind, page, inputs from findings "
         "left join pages on pages.id = page where findings.run = ? order by findings.rowid"
     )
-    found = db.execute(query, [run.id]) if run.is_finished else ()
-    return [
-        Problem(
-            bool(is_alarm),
-            message,
-            url,
-            bool(is_change),
-            can_retry=doubt == "cut",
-            inputs=json.loads(inputs or "{}"),
-            doubt=doubt,
-            page=page,
-        )
-        for is_alarm, message, url, is_change, doubt, page, inputs in found
-    ]
+    for is_alarm, message, url, is_change, doubt, page, inputs in db.execute(query, [run.id]):
+        problem = Problem(bool(is_alarm), message, url, bool(is_change), can_retry=doubt == "cut")
+        yield replace(problem, inputs=json.loads(inputs or "{}"), doubt=doubt, page=page)
 
 
 def add_findings(db: Database, run: Run, problems: Iterable[Problem]) -> None:
-    rows = [(run.id, e.is_alarm, e.is_change, e.message, e.url, e.doubt, e.page) for e in problems]
-    db.conn.executemany("insert into findings values (?, ?, ?, ?, ?, ?, ?)", rows)
+    for each in problems:
+        row = run.id, each.is_alarm, each.is_change, each.message, each.url, each.doubt, each.page
+        db.execute("insert into findings values (?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def accept_changes(db: Database, run: Run) -> None:
-    """From now on, runs are compared with this one."""
+    """Makes this the run that later ones are compared with."""
     if not run.is_finished or not db.table("runs").get(run.id)["row_count"]:
         raise WrongInput("Only a finished run with rows can be accepted.")
     with db.atomic():

@@ -37,12 +37,14 @@ class ColumnProfile:
 
 @dataclass(frozen=True)
 class Profile:
+    """Sums up a run's table, so that a later run can be compared with it."""
+
     rows: int
     read: int
     failed: int
-    """Of the pages that begin rows."""
+    """Like `read`, it counts only the pages that begin rows."""
     columns: dict[str, ColumnProfile]
-    """Those whose pages were read at all."""
+    """The columns whose pages were read at all."""
 
     @property
     def has_a_shape(self) -> bool:
@@ -64,7 +66,7 @@ def profile_of(db: Database, run: Run, places: Collection[int] | None = None) ->
     # By an odd stride, since rows often alternate.
     stride = count // _ROWS_SAMPLED | 1
     query = f"select cells, unknown from {rows} and position % {stride} = 0"
-    sample = [(json.loads(c), json.loads(u or "[]")) for c, u in db.execute(query)]
+    sample = [(json.loads(cells), json.loads(gaps or "[]")) for cells, gaps in db.execute(query)]
     profiles = {}
     for place, name in enumerate(columns):
         known = [cells[place] for cells, unknown in sample if name not in unknown]

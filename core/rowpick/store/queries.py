@@ -38,6 +38,8 @@ class Filter:
 
 @dataclass(frozen=True)
 class View:
+    """A view says how the user has searched, filtered and sorted the table of results."""
+
     search: str = ""
     filters: tuple[Filter, ...] = ()
     sorted_by: int | None = None
@@ -45,42 +47,41 @@ class View:
 
 
 def positions_in(db: Database, run: Run, view: View) -> "array[int]":
-    """Of the rows that the view shows, in its order."""
-    db.conn.create_function(
-        "folded", 1, lambda v: "" if v is None else str(v).casefold(), deterministic=True
-    )
-    conditions, values = ["run = ?"], list[object]([run.id])
+    """The positions of the rows that the view shows, in its order."""
+    db.conn.create_function("folded", 1, _folded, deterministic=True)
+    tests: list[tuple[str, object]] = [("run = ?", run.id)]
     if words := view.search.strip().casefold():
         # SQLite's own `like` is far quicker than a call into Python, but knows only ASCII's cases.
         rough = json.dumps(words, ensure_ascii=False)[1:-1]
-        conditions.append(
-            "cells like ? escape '!'" if words.isascii() else "instr(folded(cells), ?)"
-        )
-        pattern = re.sub("[!%_]", lambda sign: f"!{sign[0]}", rough)
-        values.append(f"%{pattern}%" if words.isascii() else rough)
+        if words.isascii():
+            escaped = re.sub("[!%_]", r"!\g<0>", rough)
+            tests.append(("cells like ? escape '!'", f"%{escaped}%"))
+        else:
+            tests.append(("instr(folded(cells), ?)", rough))
         if words in "null" or re.search(r'[\[\],"]', words):
-            conditions.append(
-                "exists (select 1 from json_each(cells) where instr(folded(value), ?))"
-            )
-            values.append(words)
+            in_a_cell = "exists (select 1 from json_each(cells) where instr(folded(value), ?))"
+            tests.append((in_a_cell, words))
     for each in view.filters:
         value, cell = _compared(each), _cell(each.column)
         # To SQLite, every text is greater than every number.
         is_numeric = f" and typeof({cell}) != 'text'" if isinstance(value, float) else ""
-        conditions.append(_TESTS[each.test].format(cell) + is_numeric)
-        values.append(value)
+        tests.append((_TESTS[each.test].format(cell) + is_numeric, value))
     order = "position"
     if view.sorted_by is not None:
         direction = "desc" if view.is_descending else "asc"
-        order = (
-            f"nullif({_cell(view.sorted_by)}, '') collate nocase {direction} nulls last, position"
-        )
+        cell = _cell(view.sorted_by)
+        order = f"nullif({cell}, '') collate nocase {direction} nulls last, position"
+    conditions, values = zip(*tests, strict=True)
     query = f"select position from rows where {' and '.join(conditions)} order by {order}"
     return array("L", (position for (position,) in db.execute(query, values)))
 
 
 def rows_at(db: Database, run: Run, positions: Iterable[int]) -> list[list[Json]]:
     return [row for position in positions for row in read_rows(db, run, position, 1)]
+
+
+def _folded(value: object) -> str:
+    return "" if value is None else str(value).casefold()
 
 
 def _cell(column: int) -> str:

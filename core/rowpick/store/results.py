@@ -40,7 +40,7 @@ def read_rows(db: Database, run: Run, offset: int = 0, limit: int = -1) -> Itera
 def read_joined_rows(
     db: Database, run: Run, offset: int = 0, limit: int = -1
 ) -> Iterator[JoinedRow]:
-    """The same, with where each came from."""
+    """Reads each row together with the pages that it came from."""
     if not run.is_finished:
         yield from Join(db, run).rows(offset, limit)
         return

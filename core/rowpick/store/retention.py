@@ -12,7 +12,7 @@ _PAGES = "(select id from pages where run = ?)"
 
 
 def drop_old_pages(db: Database, run: Run) -> None:
-    """After a finished run: earlier runs' working records, and all but a few runs' pages.
+    """Once a run has finished, drops earlier runs' working records and all but a few's pages.
 
     The last healthy run keeps its pages however old it is, since a repair needs them.
     """
@@ -29,7 +29,7 @@ def drop_old_pages(db: Database, run: Run) -> None:
             db.execute("update runs set has_pages = 0 where id = ?", [number])
         if old:
             _drop_unused_copies(db)
-    _give_space_back(db)
+    db.conn.executescript("pragma incremental_vacuum")
 
 
 def _outdated(db: Database, run: Run) -> set[int]:
@@ -54,7 +54,7 @@ def delete_run(db: Database, run: Run) -> None:
         db.execute("delete from runs where id = ?", [run.id])
         _drop_unused_copies(db)
         publish_views(db)
-    _give_space_back(db)
+    db.conn.executescript("pragma incremental_vacuum")
 
 
 def _drop_unused_copies(db: Database) -> None:
@@ -67,7 +67,3 @@ def _drop_unused_copies(db: Database) -> None:
         "on run = runs.id where has_pages and make is not null "
         "union select make from approvals where make is not null)"
     )
-
-
-def _give_space_back(db: Database) -> None:
-    db.conn.executescript("pragma incremental_vacuum")

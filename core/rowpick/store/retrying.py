@@ -44,7 +44,7 @@ def _forget(db: Database, run: Run, page: int) -> None:
 
 
 def _unwind_steps(db: Database, run: Run) -> None:
-    """Back to the page that was loaded, since a step cannot be taken without those before it."""
+    """Goes back to the page that was loaded, since a step cannot be taken without those before."""
     query = "select id, parent, state from pages where run = ? and reached_by = 'step' order by id"
     loaded_for: dict[int, int] = {}
     again = set()
@@ -52,8 +52,9 @@ def _unwind_steps(db: Database, run: Run) -> None:
         loaded = loaded_for[step] = loaded_for.get(parent, parent)
         if "waiting" in (state, db.table("pages").get(parent)["state"]):
             again.add(loaded)
-    for step in (step for step, loaded in loaded_for.items() if loaded in again):
-        _forget(db, run, step)
-        db.execute("delete from pages where id = ?", [step])
+    for step, loaded in loaded_for.items():
+        if loaded in again:
+            _forget(db, run, step)
+            db.execute("delete from pages where id = ?", [step])
     for loaded in again:
         _forget(db, run, loaded)

@@ -21,19 +21,13 @@ HAS_RESULTS = (
 _STALE_AFTER = timedelta(days=1)
 _FLAGS = ("is_offline", "is_healthy", "has_records", "is_accepted", "awaits_export")
 # These say how fast to ask or what to keep, and change no row.
-_MANNERS = (
-    "delay",
-    "concurrency",
-    "timeout",
-    "retries",
-    "max_megabytes",
-    "keep_pages",
-    "max_pages",
-)
+_MANNERS = "delay", "concurrency", "timeout", "retries", "max_megabytes", "keep_pages", "max_pages"
 
 
 @dataclass(frozen=True)
 class Run:
+    """A run is one pass of a recipe over its sites. It keeps the recipe as it was then."""
+
     id: int
     recipe: Recipe
     starts: str
@@ -64,25 +58,19 @@ def now() -> str:
 
 
 def add_run(db: Database, recipe: Recipe, *, is_offline: bool = False) -> Run:
-    started, starts = now(), starts_of(recipe)
-    row = {
-        "recipe": _as_json(recipe),
-        "starts": starts,
-        "started": started,
-        "is_offline": is_offline,
-    }
+    row = {"recipe": _as_json(recipe), "starts": starts_of(recipe), "started": now()}
     with db.atomic():
-        run_id = db.table("runs").insert(row).last_pk
-    assert isinstance(run_id, int)
-    return Run(run_id, recipe, starts, datetime.fromisoformat(started), is_offline=is_offline)
+        number = db.table("runs").insert({**row, "is_offline": is_offline}).last_pk
+    assert isinstance(number, int)
+    started = datetime.fromisoformat(row["started"])
+    return Run(number, recipe, row["starts"], started, is_offline=is_offline)
 
 
 def reopen_run(db: Database, run: Run, recipe: Recipe) -> Run:
-    """To go on with it, at the recipe's present pace."""
+    """Marks a run as unfinished, to go on with it at the recipe's present speed."""
+    changes = {"recipe": _as_json(recipe), "finished": None, "is_healthy": 0}
     with db.atomic():
-        db.table("runs").update(
-            run.id, {"recipe": _as_json(recipe), "finished": None, "is_healthy": 0}
-        )
+        db.table("runs").update(run.id, changes)
     return replace(run, recipe=recipe, is_finished=False, is_healthy=False)
 
 
@@ -105,7 +93,6 @@ def starts_of(recipe: Recipe) -> str:
 
 
 def all_runs(db: Database) -> Iterator[Run]:
-    """The latest first."""
     return runs_where(db, "true")
 
 
@@ -125,7 +112,7 @@ def latest_run_with_results(db: Database) -> Run | None:
 
 
 def runs_where(db: Database, condition: str, *values: object) -> Iterator[Run]:
-    """The latest first."""
+    """The runs that meet a condition in SQL, the latest first."""
     query = f"select id from runs where {condition} order by id desc"
     for (number,) in db.execute(query, values):
         row = db.table("runs").get(number)

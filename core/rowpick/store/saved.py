@@ -14,6 +14,8 @@ from rowpick.store.runs import Run
 
 @dataclass(frozen=True, slots=True)
 class Copy:
+    """A copy is a page's body as a run keeps it, compressed, with the headers that matter later."""
+
     url: str
     fetched: datetime
     content_type: str | None
@@ -32,12 +34,12 @@ class Copy:
 
 
 def pack(body: bytes) -> tuple[bytes, bytes]:
-    """Its digest, and the body compressed."""
+    """Returns the body's digest, and the body compressed."""
     return hashlib.sha256(body).digest()[:16], zstandard.compress(body, 1)
 
 
 class Packer:
-    """Does the same to a body that passes through in pieces."""
+    """Does what `pack` does for a body that passes through in pieces."""
 
     def __init__(self) -> None:
         self._hash = hashlib.sha256()

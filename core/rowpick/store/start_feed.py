@@ -16,7 +16,7 @@ _FIRST = -1e18
 
 
 @dataclass(slots=True)
-class _Entry:
+class _FeedPosition:
     expansion: Expansion
     first_place: int
     queued: int = 0
@@ -24,13 +24,15 @@ class _Entry:
 
 
 class StartFeed:
+    """Keeps a batch of each start entry's requests in the frontier, and adds more as they go."""
+
     def __init__(self, db: Database, run: Run, frontier: Frontier) -> None:
         self._db, self._frontier = db, frontier
         self._level = _FIRST if run.recipe.crawl.order == "popular" else 0
-        self._entries: list[_Entry] = []
+        self._entries: list[_FeedPosition] = []
         places = 0
         for written in run.recipe.start:
-            self._entries.append(_Entry(Expansion(run.recipe, written), places))
+            self._entries.append(_FeedPosition(Expansion(run.recipe, written), places))
             places += self._entries[-1].expansion.count
         self.unqueued = places
         query = "select place, state from pages where run = ? and reached_by = 'start' order by id"
@@ -50,10 +52,11 @@ class StartFeed:
             with self._db.atomic():
                 self._top_up(entry)
 
-    def _entry_at(self, place: int) -> _Entry:
-        return self._entries[bisect_right(self._entries, place, key=lambda e: e.first_place) - 1]
+    def _entry_at(self, place: int) -> _FeedPosition:
+        after = bisect_right(self._entries, place, key=lambda entry: entry.first_place)
+        return self._entries[after - 1]
 
-    def _top_up(self, entry: _Entry) -> None:
+    def _top_up(self, entry: _FeedPosition) -> None:
         while entry.untaken < _BATCH and entry.queued < entry.expansion.count:
             start = entry.expansion.request(entry.queued)
             key = key_of(start.target, start.inputs)

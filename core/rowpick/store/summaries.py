@@ -18,11 +18,10 @@ class Summary:
 
 
 def summaries(db: Database) -> Iterator[Summary]:
-    """The latest first."""
+    """Sums up each run, the latest first."""
     for run in all_runs(db):
-        state = (
-            "not finished" if not run.is_finished else "alarm" if has_alarm(db, run) else "complete"
-        )
-        yield Summary(
-            run, count_rows(db, run), f"{state}, from saved pages" if run.is_offline else state
-        )
+        state = "not finished"
+        if run.is_finished:
+            state = "alarm" if has_alarm(db, run) else "complete"
+        source = ", from saved pages" if run.is_offline else ""
+        yield Summary(run, count_rows(db, run), state + source)

@@ -52,10 +52,9 @@ def all_names(layouts: Iterable[list[str]]) -> list[str]:
 
 def _selected(names: list[str], stored: list[str]) -> str:
     places = {name.casefold(): place for place, name in enumerate(stored)}
-    values = (
-        "null"
-        if (place := places.get(name.casefold())) is None
-        else f"json_extract(cells, '$[{place}]')"
-        for name in names
-    )
-    return ", ".join(f"{v} as {quote_identifier(n)}" for v, n in zip(values, names, strict=True))
+    selected = []
+    for name in names:
+        place = places.get(name.casefold())
+        value = "null" if place is None else f"json_extract(cells, '$[{place}]')"
+        selected.append(f"{value} as {quote_identifier(name)}")
+    return ", ".join(selected)

@@ -21,7 +21,7 @@ OF_PAGE = (
 def withhold(
     db: Database, run: Run, page: int, reason: Reason, positions: Iterable[int] | None = None
 ) -> None:
-    """All the page's records, or those at these positions."""
+    """Takes all the page's records out of the table, or those at these positions."""
     which = OF_PAGE
     if positions is not None:
         which += f" and position in ({', '.join(map(str, positions))})"
@@ -37,12 +37,10 @@ def refuse_page(db: Database, run: Run, page: int, problem: str) -> None:
 
 
 def restore_withheld(db: Database, run: Run) -> None:
-    """Back to what the pages gave, so that they can be judged afresh."""
-    query = (
-        f"insert into records select {_RECORD} from withheld where run = ? and reason != 'stray'"
-    )
-    db.execute(query, [run.id])
-    db.execute("delete from withheld where run = ? and reason != 'stray'", [run.id])
+    """Puts back what the pages gave, so that they can be judged afresh."""
+    withheld = "withheld where run = ? and reason != 'stray'"
+    db.execute(f"insert into records select {_RECORD} from {withheld}", [run.id])
+    db.execute(f"delete from {withheld}", [run.id])
     db.execute(
         "update pages indexed by pages_with_problems set cause = null, problem = null, "
         "state = iif(same_as is null, 'done', 'same') "

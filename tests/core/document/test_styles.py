@@ -2,7 +2,7 @@
 
 import pytest
 
-from rowpick.document.styles.sheets import css_of, is_for_desktops, parse_sheet
+from rowpick.document.styles.sheets import css_of, parse_sheet
 from rowpick.document.text import visible_text
 from rowpick.extract.page import extract
 from rowpick.infer import propose_lists
@@ -84,7 +84,7 @@ def test_ways_to_hide(css, is_hidden):
     ],
 )
 def test_media_queries_are_answered_for_a_desktop(media, applies):
-    assert is_for_desktops(media) == applies
+    assert bool(parse_sheet(f"@media {media} {{ p {{ display: none }} }}").rules) == applies
 
 
 def test_written_rules_read_back_the_same():

@@ -15,32 +15,33 @@ _ANY = "*"
 _RAREST_FIRST = "#.["
 
 
-class _Entry(NamedTuple):
+class _OrderedRule(NamedTuple):
     rule: Rule
     order: int
 
 
 class Cascade:
+    """Finds the rules of some sheets that match an element, and ranks them as a browser does."""
+
     def __init__(self, sheets: Sequence[str]) -> None:
         parsed = list(map(parse_sheet, sheets))
         self.layers = list(dict.fromkeys(layer for sheet in parsed for layer in sheet.layers))
         self.rules = [rule for sheet in parsed for rule in sheet.rules]
         # Each rule is filed under one name that its element must have, as browsers do it.
-        self._hiding: dict[str, list[_Entry]] = {}
-        self._showing: dict[str, list[_Entry]] = {}
+        self._hiding: dict[str, list[_OrderedRule]] = {}
+        self._showing: dict[str, list[_OrderedRule]] = {}
         for order, rule in enumerate(self.rules):
             index = self._hiding if rule.effect.hides else self._showing
-            index.setdefault(_rarest(rule.compounds[-1]), []).append(_Entry(rule, order))
-
-    @property
-    def hides_nothing(self) -> bool:
-        return not self._hiding
+            index.setdefault(_rarest(rule.compounds[-1]), []).append(_OrderedRule(rule, order))
+        self.hides_nothing = not self._hiding
 
     def may_hide(self, element: Element) -> bool:
-        """By its own names, wherever it stands."""
+        """Whether a hiding rule could match it by its own names, wherever it stands."""
         names = names_of(element)
-        entries = (entry for name in self._hiding.keys() & names for entry in self._hiding[name])
-        return any(names.issuperset(entry.rule.compounds[-1]) for entry in entries)
+        for name in self._hiding.keys() & names:
+            if any(names.issuperset(entry.rule.compounds[-1]) for entry in self._hiding[name]):
+                return True
+        return False
 
     def ways(
         self, element: Element, weakest: Sequence[Effect], inline: Sequence[Effect]
@@ -69,8 +70,8 @@ class Cascade:
         return len(self.layers) if rule.layer is None else self.layers.index(rule.layer)
 
     def _matching(
-        self, index: dict[str, list[_Entry]], names: set[str], element: Element
-    ) -> Iterator[_Entry]:
+        self, index: dict[str, list[_OrderedRule]], names: set[str], element: Element
+    ) -> Iterator[_OrderedRule]:
         for name in index.keys() & names:
             for entry in index[name]:
                 rule = entry.rule
@@ -79,7 +80,7 @@ class Cascade:
                 ):
                     yield entry
 
-    def _strength(self, entry: _Entry) -> tuple[int, tuple[int, int, int], int]:
+    def _strength(self, entry: _OrderedRule) -> tuple[int, tuple[int, int, int], int]:
         layer = self.layer_of(entry.rule) * (-1 if entry.rule.effect.is_important else 1)
         return layer, _compiled(entry.rule.selector)[1], entry.order
 
@@ -90,7 +91,7 @@ def cascade_of(sheets: tuple[str, ...]) -> Cascade:
 
 
 def names_of(element: Element) -> set[str]:
-    """As a rule's compounds spell them."""
+    """Its tag, id, classes and attributes, spelled as in a rule's compounds."""
     names = {_ANY, str(element.tag)}
     for name, value in element.items():
         names.add(f"[{name}")

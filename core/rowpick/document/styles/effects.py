@@ -30,6 +30,8 @@ class Way(Enum):
 
 
 class Effect(NamedTuple):
+    """What one declaration, or a few together, do: hide, show again, or give a background."""
+
     way: Way
     hides: bool
     is_important: bool
@@ -72,7 +74,7 @@ def _backgrounds(block: dict[str, Any]) -> Iterator[Effect]:
 
 
 def _address_in(token: Any) -> str | None:
-    """Of a `url()`, unless it holds its own data."""
+    """The address in a `url()`, unless that holds its own data."""
     if token.type == "function" and token.lower_name == "url":
         token = next(iter(significant(token.arguments)), token)
     elif token.type != "url":
@@ -88,11 +90,8 @@ def _is_out_of_sight(block: dict[str, Any], said: dict[str, str]) -> bool:
         return False
     is_a_dot = all(_length(block.get(name)) <= 1 for name in ("width", "height"))
     is_far = any(_length(block.get(name)) <= _FAR_AWAY for name in ("left", "top"))
-    return (
-        is_far
-        or _length(block.get("opacity")) == 0
-        or (is_a_dot and said.get("overflow") == "hidden")
-    )
+    is_clear = _length(block.get("opacity")) == 0
+    return is_far or is_clear or (is_a_dot and said.get("overflow") == "hidden")
 
 
 def _text_of(tokens: list[Any]) -> str:
@@ -100,7 +99,7 @@ def _text_of(tokens: list[Any]) -> str:
 
 
 def _length(declaration: Any) -> float:
-    """In pixels, roughly. No comparison holds for what is not a plain length."""
+    """Its length in pixels, roughly. What is no plain length is NaN, so no comparison holds."""
     token = next(iter(significant(declaration.value)), None) if declaration else None
     if token is None or token.type not in ("dimension", "number"):
         return float("nan")

@@ -22,7 +22,7 @@ _BY_DEFAULT = (Effect(Way.DISPLAY, True, False),)
 
 
 class Hiding(IntEnum):
-    """Saved snapshots hold these numbers."""
+    """How an element is hidden. Saved snapshots hold these numbers."""
 
     OWN_TEXT = -1
     """Only the text that stands directly in it, since something inside is shown again."""
@@ -37,6 +37,8 @@ _SHOWN = Hiding.NONE
 
 
 class ComputedStyles:
+    """Says what is hidden on a page that a browser has shown, by that browser's own word."""
+
     def __init__(
         self, hidden: Mapping[Element, Hiding], backgrounds: Mapping[Element, str]
     ) -> None:
@@ -50,7 +52,7 @@ class ComputedStyles:
 
 
 class SheetStyles:
-    """No sheet is parsed until something is asked."""
+    """Says what is hidden on a page as it was served. No sheet is parsed until it is asked."""
 
     def __init__(
         self, own: Sequence[str] = (), links_at: int = 0, linked: Sequence[str] = ()

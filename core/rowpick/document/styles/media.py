@@ -42,7 +42,7 @@ def between_commas(tokens: Sequence[Any]) -> list[list[Any]]:
 
 
 def applies(queries: Sequence[Any]) -> bool:
-    """For the tokens of a list of them. An empty one holds everywhere."""
+    """Whether one of a list of media queries holds. An empty list holds everywhere."""
     return any(_holds(each) for each in between_commas(significant(queries)))
 
 
@@ -67,9 +67,8 @@ def _bracket_holds(bracket: Any) -> bool:
         return getattr(inside[-1], "lower_value", None) == _KEYWORDS[feature]
     if feature not in _SIZES:
         return False
-    values = [
-        _SIZES[feature] if e.type == "ident" else _pixels(e) for e in inside if e.type != "literal"
-    ]
+    operands = [each for each in inside if each.type != "literal"]
+    values = [_SIZES[feature] if each.type == "ident" else _pixels(each) for each in operands]
     signs = "".join(each.value if each.type == "literal" else " " for each in inside).split()
     if signs == [":"]:
         signs = [{"min": ">=", "max": "<="}.get(limit, "=")]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, product
 from textwrap import wrap
 from typing import Any, NamedTuple
 
@@ -19,12 +19,14 @@ _PLAIN_RULE = re.compile(r"""(?<=\})[^{}"'/@;]*+\{([^{}"'/\\]*+)\}""")
 _MAY_MATTER = re.compile(MAY_MATTER, re.IGNORECASE)
 _NEVER_READ = ("before", "after", "hover", "active", "focus", "focus-within", "focus-visible")
 _DEEPEST_NESTING = 12
-_MOST_NESTED_SELECTORS = 200
+_MOST_SELECTORS = 200
 _SMALL_SHEET = 4000
 _LINE_WIDTH = 96
 
 
 class Rule(NamedTuple):
+    """One selector of a style sheet, with one effect of its block."""
+
     selector: str
     compounds: tuple[tuple[str, ...], ...]
     """The names that each element of it must have, such as "p", ".sale", "#top" and "[hidden"."""
@@ -35,28 +37,28 @@ class Rule(NamedTuple):
 
 
 @dataclass
-class Sheet:
+class StyleSheet:
     rules: list[Rule] = field(default_factory=list)
     layers: list[str] = field(default_factory=list)
     imports: list[str] = field(default_factory=list)
 
 
-class _Context(NamedTuple):
+class _Nesting(NamedTuple):
     selectors: Sequence[str] = ()
     layer: str | None = None
     is_for_some_widths: bool = False
     depth: int = 0
 
 
-def parse_sheet(css: str) -> Sheet:
+def parse_sheet(css: str) -> StyleSheet:
     """As in a browser, whatever cannot be read is passed over."""
     return (_small_sheet if len(css) < _SMALL_SHEET else _large_sheet)(css)
 
 
-def _parsed(css: str) -> Sheet:
-    sheet = Sheet()
+def _parsed(css: str) -> StyleSheet:
+    sheet = StyleSheet()
     shorter = _PLAIN_RULE.sub(lambda rule: rule[0] if _MAY_MATTER.search(rule[1]) else "", css)
-    _read(tinycss2.parse_stylesheet(shorter, True, True), _Context(), sheet)
+    _read(tinycss2.parse_stylesheet(shorter, True, True), _Nesting(), sheet)
     return sheet
 
 
@@ -68,10 +70,6 @@ _large_sheet, _small_sheet = lru_cache(maxsize=256)(_parsed), lru_cache(maxsize=
 def inline_effects(style: str) -> tuple[Effect, ...]:
     nodes = tinycss2.parse_blocks_contents(style)
     return tuple(effects_of(each for each in nodes if each.type == "declaration"))
-
-
-def is_for_desktops(media: str) -> bool:
-    return applies(tinycss2.parse_component_value_list(media))
 
 
 def css_of(rules: Iterable[Rule]) -> str:
@@ -88,29 +86,30 @@ def css_of(rules: Iterable[Rule]) -> str:
     return "".join(f"  {line}\n" for line in lines).replace("\0", " ")
 
 
-def _read(nodes: list[Any], context: _Context, sheet: Sheet) -> None:
+def _read(nodes: list[Any], context: _Nesting, sheet: StyleSheet) -> None:
     declarations = [each for each in nodes if each.type == "declaration"]
     effects = list(effects_of(declarations))
     properties = {each.lower_name for each in declarations}
     is_a_switch = context.is_for_some_widths and properties <= {"display", "visibility"}
-    for selector in context.selectors if effects else ():
-        if compounds := _compounds(selector):
-            sheet.rules += (
-                Rule(selector, compounds, effect, context.layer, is_a_switch) for effect in effects
-            )
-    for node in nodes if context.depth < _DEEPEST_NESTING else ():
-        inner: _Context | None = None
+    for selector in context.selectors:
+        if effects and (compounds := _compounds(selector)):
+            for effect in effects:
+                sheet.rules.append(Rule(selector, compounds, effect, context.layer, is_a_switch))
+    if context.depth == _DEEPEST_NESTING:
+        return
+    for node in nodes:
+        inner: _Nesting | None = None
         if node.type == "qualified-rule":
             inner = context._replace(selectors=_selectors(node.prelude, context.selectors))
         elif node.type == "at-rule":
-            inner = _within(node, context, sheet)
+            inner = _enter_at_rule(node, context, sheet)
         if inner is not None and node.content is not None:
             content = tinycss2.parse_blocks_contents(node.content, True, True)
             _read(content, inner._replace(depth=context.depth + 1), sheet)
 
 
-def _within(rule: Any, context: _Context, sheet: Sheet) -> _Context | None:
-    """None where what the at-rule holds does not apply."""
+def _enter_at_rule(rule: Any, context: _Nesting, sheet: StyleSheet) -> _Nesting | None:
+    """Enters an at-rule, or gives None where what it holds does not apply."""
     name, prelude = rule.lower_at_keyword, significant(rule.prelude)
     if name == "media" and applies(prelude):
         is_limited = any(each.type == "() block" for each in prelude)
@@ -121,7 +120,8 @@ def _within(rule: Any, context: _Context, sheet: Sheet) -> _Context | None:
         layers = [tinycss2.serialize(each) or "unnamed" for each in between_commas(prelude)]
         sheet.layers += layers
         return context._replace(layer=context.layer or layers[0])
-    if name == "import" and prelude and applies([e for e in prelude[1:] if e.type != "function"]):
+    media = [each for each in prelude[1:] if each.type != "function"]
+    if name == "import" and prelude and applies(media):
         address = significant(getattr(prelude[0], "arguments", prelude))[:1]
         sheet.imports += (each.value for each in address if each.type in ("url", "string"))
     return None
@@ -132,12 +132,12 @@ def _selectors(prelude: list[Any], outer: Sequence[str]) -> list[str]:
     own = [" ".join(tinycss2.serialize(part).split()) for part in parts]
     if not outer:
         return own
-    nested = (e.replace("&", above) if "&" in e else f"{above} {e}" for above in outer for e in own)
-    return list(nested)[:_MOST_NESTED_SELECTORS]
+    own = [each if "&" in each else f"& {each}" for each in own]
+    return [each.replace("&", above) for above, each in product(outer, own)][:_MOST_SELECTORS]
 
 
 def _compounds(selector: str) -> tuple[tuple[str, ...], ...]:
-    """None at all for a pseudo-element, or for a state that only the user brings about."""
+    """Gives `Rule.compounds`: none for a pseudo-element, or a state that the user brings about."""
     compounds: list[list[str]] = [[]]
     before: Any = None
     for token in tinycss2.parse_component_value_list(selector):

@@ -4,9 +4,9 @@ import re
 from datetime import datetime
 from functools import cache
 
-from rowpick.extract.characters import LETTER, lower, plain
+from rowpick.extract.characters import LETTER, folded
 from rowpick.extract.flaws import UnconvertedError, unclear
-from rowpick.locales import locale_of
+from rowpick.locales import english_and
 
 _YEARS_AHEAD = 15
 _FURTHEST_PLAN = 200
@@ -34,7 +34,9 @@ def gregorian_year(digits: str, found: re.Match[str], locale: str | None, now: d
     furthest = now.year + (_YEARS_AHEAD if language == "ne" else _FURTHEST_PLAN)
     is_iso = found[0][4:5] == "-" and language not in ("ar", "fa", "ps", "ur", "ckb")
     is_early = is_numeric and (year < 1000 or (year in _ISLAMIC_YEARS and not is_iso))
-    if is_early or furthest < year < _NEVER or (after and _names_another_era(after, locale)):
+    may_name_era = after[:1] in (" ", "(")
+    has_era = may_name_era and (_NAMED_CALENDAR.match(after) or _era_bc(locale).match(after))
+    if is_early or furthest < year < _NEVER or has_era:
         raise other_calendar()
     return year
 
@@ -48,14 +50,8 @@ def _language(tag: str | None) -> str:
     return re.split("[-_]", (tag or "").strip().lower())[0]
 
 
-def _names_another_era(after: str, locale: str | None) -> bool:
-    return after[0] in " (" and bool(_NAMED_CALENDAR.match(after) or _earlier(locale).match(after))
-
-
 @cache
-def _earlier(tag: str | None) -> re.Pattern[str]:
-    """Such as "BC"."""
-    locales = filter(None, (locale_of("en"), locale_of(tag)))
-    names = {each.eras[width][0] for each in locales for width in ("wide", "abbreviated")}
-    spelled = "|".join(re.escape(lower(plain(name))) for name in (*names, "BCE", "B.C."))
+def _era_bc(tag: str | None) -> re.Pattern[str]:
+    names = {each.eras[width][0] for each in english_and(tag) for width in ("wide", "abbreviated")}
+    spelled = "|".join(re.escape(folded(name)) for name in (*names, "BCE", "B.C."))
     return re.compile(rf" \(?(?:{spelled})(?!{LETTER})")

@@ -4,9 +4,9 @@ import re
 from functools import cache, lru_cache
 from itertools import product
 
-from rowpick.extract.characters import LETTER, lower, plain
+from rowpick.extract.characters import LETTER, folded
 from rowpick.extract.flaws import unread_time
-from rowpick.locales import locale_of
+from rowpick.locales import english_and
 
 Tags = tuple[str | None, ...]
 """The locales whose words count, besides English."""
@@ -15,7 +15,7 @@ _MORNING, _AFTERNOON = (0, 12), (12, 24)
 
 
 def hour_in_period(hour: int, name: str, tags: Tags, *, leads: bool) -> int:
-    """From 0 to 23. `leads` says that the period's name stands before the hour."""
+    """The hour from 0 to 23. `leads` says that the period's name stands before the hour."""
     hours = _periods(tags, leads=leads)[_key(name)]
     if len(hours) != 1:
         raise unread_time()
@@ -34,29 +34,28 @@ def hour_in_period(hour: int, name: str, tags: Tags, *, leads: bool) -> int:
 
 
 def any_period(tags: Tags, *, leads: bool) -> str:
-    """A pattern for their names, with or without their full stops and spaces."""
+    """A pattern for the names of all periods, with or without their full stops and spaces."""
     names = sorted(set(_periods(tags, leads=leads)) - {"a", "p"}, key=len, reverse=True)
     return "|".join(r"\.? ?".join(map(re.escape, name)) for name in names)
 
 
 @cache
 def noon_pattern(tag: str | None) -> re.Pattern[str]:
-    locales = filter(None, (locale_of("en"), locale_of(tag)))
-    names = (each.day_periods["format"]["wide"].get("noon", "noon") for each in locales)
-    spelled = "|".join(re.escape(lower(plain(name))) for name in names)
+    names = (each.day_periods["format"]["wide"].get("noon", "noon") for each in english_and(tag))
+    spelled = "|".join(re.escape(folded(name)) for name in names)
     return re.compile(rf"(?<!{LETTER})(?:{spelled})(?!{LETTER})")
 
 
 @lru_cache(maxsize=256)
 def _key(name: str) -> str:
-    return re.sub(r"[. ]", "", lower(plain(name)))
+    return re.sub(r"[. ]", "", folded(name))
 
 
 @cache
 def _periods(tags: Tags, *, leads: bool) -> dict[str, set[tuple[int, int]]]:
     """The hours that each word such as "pm" or "下午" covers. An earlier locale's word wins."""
     periods = {"a": {_MORNING}, "p": {_AFTERNOON}}
-    for locale in filter(None, map(locale_of, ("en", *reversed(tags)))):
+    for locale in english_and(*reversed(tags)):
         rules = locale.day_period_rules.get(None, {})
         hours = {"am": _MORNING, "pm": _AFTERNOON, "noon": (12, 13), "midnight": (23, 1)}
         for name, (rule, *_) in rules.items():

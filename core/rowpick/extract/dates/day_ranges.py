@@ -2,10 +2,11 @@
 
 import re
 from functools import cache
+from itertools import product
 
-from rowpick.extract.characters import LETTER, SPACED_LETTER, lower, plain
+from rowpick.extract.characters import LETTER, SPACED_LETTER, folded
 from rowpick.extract.dates.days import ORDINAL, month_numbers, month_pattern
-from rowpick.locales import locale_of
+from rowpick.locales import english_and
 
 DAY = "\ue000"
 """Stands in a text for the date that has been taken out of it."""
@@ -62,12 +63,9 @@ def _follows_a_month(rest: str, locale: str | None) -> bool:
 
 @cache
 def _weekdays(tag: str | None) -> re.Pattern[str]:
-    names = {
-        lower(plain(name)).rstrip(".")
-        for locale in filter(None, (locale_of("en"), locale_of(tag)))
-        for width in ("wide", "abbreviated")
-        for name in locale.days["format"][width].values()
-    }
+    names: set[str] = set()
+    for locale, width in product(english_and(tag), ("wide", "abbreviated")):
+        names.update(folded(name).rstrip(".") for name in locale.days["format"][width].values())
     spelled = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     # "3日" is a day of the month, though "日" alone is Sunday.
     return re.compile(rf"(?<!{SPACED_LETTER}|\d)(?:{spelled})(?!{SPACED_LETTER})\.?")

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from functools import cache
+from itertools import product
 
-from rowpick.extract.characters import LETTER, lower, plain
+from rowpick.extract.characters import LETTER, folded
 from rowpick.extract.dates.calendars import gregorian_year
 from rowpick.extract.flaws import UnconvertedError, ambiguous, lacking, unclear
-from rowpick.locales import date_order, locale_of
+from rowpick.locales import date_order, english_and, locale_of
 
 ORDINAL = r"(?:st|nd|rd|th|ᵉʳ|er|re|\.?[º°ª]|o(?= )|-?го|-?е|\.)?"
 _YEAR_FIRST = re.compile(
@@ -27,13 +28,14 @@ _SHORT_YEAR = r"(?P<year>\d{4}|\d\d)(?![\d:])"
 
 
 def days_in(text: str, locale: str | None, now: datetime) -> list[tuple[date, re.Match[str]]]:
-    """Each with the part of the text that names it. The text is plain, and in lower case."""
-    days = [
-        (_day(gregorian_year(each[1], each, locale, now), int(each[3]), int(each[4])), each)
-        for each in _YEAR_FIRST.finditer(text)
-    ]
-    in_digits = () if days else _NUMBERS.finditer(text)
-    days += [(_from_numbers(f, locale, now), f) for f in in_digits if _is_a_day(f, locale)]
+    """Finds each day, with the match that names it. The text is plain, and in lower case."""
+    days = []
+    for found in _YEAR_FIRST.finditer(text):
+        year = gregorian_year(found[1], found, locale, now)
+        days.append((_day(year, int(found[3]), int(found[4])), found))
+    if not days:
+        in_digits = (each for each in _NUMBERS.finditer(text) if _is_a_day(each, locale))
+        days = [(_from_numbers(each, locale, now), each) for each in in_digits]
     if not _ANY_LETTER.search(text):
         return days
     for pattern in _worded(locale):
@@ -58,14 +60,13 @@ def _is_a_day(found: re.Match[str], locale: str | None) -> bool:
 
 @cache
 def month_numbers(tag: str | None) -> dict[str, int]:
-    """By lower-case name. Pages in any language often leave their months in English."""
+    """Maps lower-case names to months. Pages in any language often leave theirs in English."""
     months = {"sept": 9}
-    for locale in filter(None, (locale_of("en"), locale_of(tag))):
+    for locale in english_and(tag):
         own: dict[str, set[int]] = {}
-        for context in ("format", "stand-alone"):
-            for width in ("wide", "abbreviated"):
-                for number, name in locale.months[context][width].items():
-                    own.setdefault(lower(plain(name)).rstrip("."), set()).add(number)
+        for context, width in product(("format", "stand-alone"), ("wide", "abbreviated")):
+            for number, name in locale.months[context][width].items():
+                own.setdefault(folded(name).rstrip("."), set()).add(number)
         months |= {name: min(numbers) for name, numbers in own.items() if len(numbers) == 1}
     return {name: number for name, number in months.items() if not name.isdecimal()}
 
@@ -117,7 +118,7 @@ def _as_the_locale_writes(tag: str | None) -> Iterator[str]:
 
 
 def _loosely(words: str) -> str:
-    return re.escape(lower(plain(words)).strip(". ")).replace(r"\ ", " ?")
+    return re.escape(folded(words).strip(". ")).replace(r"\ ", " ?")
 
 
 def _from_numbers(found: re.Match[str], locale: str | None, now: datetime) -> date:

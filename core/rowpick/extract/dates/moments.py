@@ -31,7 +31,9 @@ _CLOSING_OFFSET = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class Moment(NamedTuple):
+    """A date that has been read, as ISO 8601, with what else its text held."""
+
     value: str
     rest: str = ""
     """The words around it, with `DAY` and `TIME` where those stood."""
@@ -43,34 +45,34 @@ def read_date(text: str, locale: str | None, fetched: datetime) -> str:
     return read_moment(text, locale, fetched).value
 
 
-def read_moment(text: str, locale: str | None, fetched: datetime) -> Reading:
-    """The date, with all that was written around it."""
+def read_moment(text: str, locale: str | None, fetched: datetime) -> Moment:
+    """Reads the date, and keeps all that was written around it."""
     if found := _ISO.fullmatch(text):
         with suppress(ValueError):
             moment = datetime.fromisoformat(text)
             if moment.year <= fetched.year:
-                return Reading(moment.isoformat() if found[1] else text)
+                return Moment(moment.isoformat() if found[1] else text)
     if len(text := plain(text).replace("−", "-")) > _LONGEST_TEXT:
         raise unclear("is too long to be a date")
     if _TIMESTAMP.fullmatch(text):
-        return Reading(datetime.fromtimestamp(int(text[:10]), UTC).isoformat(), is_whole=False)
+        return Moment(datetime.fromtimestamp(int(text[:10]), UTC).isoformat(), is_whole=False)
     if _COUNT_OF_DAYS.fullmatch(text):
         raise unclear("may be a spreadsheet's count of days: save that column as dates")
     small = lower(text)
     days = days_in(small, locale, fetched)
     if not days:
-        return _without_a_day(small, locale, fetched) or _relative(text, locale, fetched)
+        return _without_a_day(small, locale, fetched) or _relative_moment(text, locale, fetched)
     if len({day for day, _ in days}) > 1:
         raise several("dates")
     for start, end in sorted((found.span() for _, found in days), reverse=True):
         text = text[:start] + DAY + text[end:]
-    return _on(days[0][0], text, locale)
+    return _moment_on(days[0][0], text, locale)
 
 
-def _on(day: date, rest: str, locale: str | None) -> Reading:
+def _moment_on(day: date, rest: str, locale: str | None) -> Moment:
     """The day, at the time and in the zone that the rest of its text gives."""
     if rest == DAY:
-        return Reading(day.isoformat())
+        return Moment(day.isoformat())
     zone, clock, rest = _zone_and_clock(rest, locale)
     value = day.isoformat()
     if clock:
@@ -79,7 +81,7 @@ def _on(day: date, rest: str, locale: str | None) -> Reading:
         moment = datetime.combine(day, clock.at)
         value = (moment.replace(tzinfo=timezone(zone(moment))) if zone else moment).isoformat()
     is_whole = clock.is_whole if clock else zone is None
-    return Reading(value, _harmless(rest, day.day, locale), is_whole)
+    return Moment(value, _checked_rest(rest, day.day, locale), is_whole)
 
 
 @lru_cache(maxsize=2048)
@@ -93,8 +95,8 @@ def _zone_and_clock(rest: str, locale: str | None) -> tuple[Zone | None, Clock |
 
 
 @lru_cache(maxsize=2048)
-def _harmless(rest: str, day: int, locale: str | None) -> str:
-    """What is left of a text, if none of it could change the date."""
+def _checked_rest(rest: str, day: int, locale: str | None) -> str:
+    """Returns what is left of a text, and refuses it if any of that could change the date."""
     rest = " ".join(lower(rest).split())
     if has_other_days(rest.replace(TIME, " "), day, locale):
         raise several("dates")
@@ -103,10 +105,10 @@ def _harmless(rest: str, day: int, locale: str | None) -> str:
     return rest
 
 
-def _without_a_day(text: str, locale: str | None, now: datetime) -> Reading | None:
+def _without_a_day(text: str, locale: str | None, now: datetime) -> Moment | None:
     """A month or a year alone is a date too. A day without its year is not."""
     if re.fullmatch(r"(1[5-9]|2[01])\d\d(-(0[1-9]|1[0-2]))?", text):
-        return Reading(text)
+        return Moment(text)
     month = month_pattern(locale)
     found = re.search(rf"{month},? (?:del? )?(?P<year>\d{{4}})(?!\d)", text)
     if found and not re.search(r"\d\D{0,8}$", text[: found.start()]):
@@ -114,9 +116,9 @@ def _without_a_day(text: str, locale: str | None, now: datetime) -> Reading | No
         if re.search(rf"{month}|{DAY}\W*(?:{LETTER}+ )?\d+(?! ?{LETTER})", rest):
             raise several("dates")
         year = gregorian_year(found["year"], found, locale, now)
-        return Reading(f"{year:04}-{month_numbers(locale)[found['month']]:02}", rest)
+        return Moment(f"{year:04}-{month_numbers(locale)[found['month']]:02}", rest)
     if found := re.fullmatch(r"((?:19|20)\d\d) ?[年년] ?(0?[1-9]|1[0-2]) ?[月월]", text):
-        return Reading(f"{found[1]}-{int(found[2]):02}")
+        return Moment(f"{found[1]}-{int(found[2]):02}")
     if re.search(r"[\d元] ?[年년] ?\d\d? ?[月월]|(?<![\d.])\d{3}([-/.])\d\d?\1\d\d?(?!\d)", text):
         raise other_calendar()
     if re.search(rf"\d\D{{0,8}}{month}", text) or re.search(rf"{month} ?\d", text):
@@ -127,14 +129,13 @@ def _without_a_day(text: str, locale: str | None, now: datetime) -> Reading | No
     return None
 
 
-def _relative(text: str, locale: str | None, fetched: datetime) -> Reading:
-    """Such as "3 days ago", or "yesterday at 3 pm"."""
+def _relative_moment(text: str, locale: str | None, fetched: datetime) -> Moment:
+    """Reads a text such as "3 days ago" or "yesterday at 3 pm"."""
     now = fetched.replace(microsecond=0)
-    clock = (
-        time_in(lower(text), locale) if re.search(r"\d[:.]\d\d|\d ?[aApP]\.?[mM]", text) else None
-    )
+    may_have_time = re.search(r"\d[:.]\d\d|\d ?[aApP]\.?[mM]", text)
+    clock = time_in(lower(text), locale) if may_have_time else None
     if clock is None:
         day, is_whole = relative_day(lower(text), locale, now)
-        return Reading(day.isoformat(), is_whole=is_whole)
+        return Moment(day.isoformat(), is_whole=is_whole)
     day, _ = relative_day(lower(text[: clock.span[0]]).strip(" ,@") or lower(text), locale, now)
-    return _on(day, f"{DAY} {text[clock.span[0] :]}", locale)
+    return _moment_on(day, f"{DAY} {text[clock.span[0] :]}", locale)

@@ -13,7 +13,7 @@ _MOST_WORDS = 8
 
 @lru_cache(maxsize=1024)
 def relative_day(text: str, tag: str | None, fetched: datetime) -> tuple[date, bool]:
-    """Such as "3 days ago", perhaps after a word like "Posted", and whether it is exact."""
+    """Reads "3 days ago", perhaps after a word like "Posted". Also says whether it is exact."""
     words = text.split()
     if len(words) > _MOST_WORDS or not re.search(r"[^\W\d]{2}", text):
         raise lacking("date")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import time
 from functools import cache
 
-from rowpick.extract.characters import LETTER, SPACED_LETTER, lower, plain
+from rowpick.extract.characters import LETTER, SPACED_LETTER, folded
 from rowpick.extract.dates.day_periods import Tags, any_period, hour_in_period, noon_pattern
 from rowpick.extract.dates.day_ranges import DAY
 from rowpick.extract.flaws import unread_time
@@ -42,13 +42,13 @@ class Clock:
 
 
 def time_in(text: str, locale: str | None) -> Clock | None:
-    """The first, since "7:00 pm – 9:00 pm" begins then. `text` has `DAY` for its date."""
+    """Finds the first time, as "7:00 pm – 9:00 pm" begins then. `text` has `DAY` for its date."""
     tags = (locale, "zh", "ja", "ko") if _EAST_ASIAN.search(text) else (locale,)
     candidates = list(_pattern(tags).finditer(text))
-    for place, found in enumerate(candidates):
-        end = candidates[place + 1] if place + 1 < len(candidates) else None
+    for found, end in zip(candidates, [*candidates[1:], None], strict=False):
         is_joined = end and _JOINS.fullmatch(text, found.end(), end.start())
-        if end and not (is_joined and (_is_a_time(end) or _is_alike(found, end))):
+        is_alike = end and (end["dot"] or end["unit"]) and _is_a_time(found)
+        if end and not (is_joined and (is_alike or _is_a_time(end))):
             end = None
         # English gives hours alone only for a length of time.
         if (locale or "en").startswith("en") and re.fullmatch(r"\d+ ?h(rs?)?", found[0]):
@@ -69,17 +69,17 @@ def has_a_stray_time(rest: str, locale: str | None) -> bool:
 
 @cache
 def _words(tag: str | None) -> re.Pattern[str]:
-    """The locale's own for "pm", and for "hours" beside a number."""
+    """A pattern for the locale's word for "pm", and for its word for "hours" beside a number."""
     from babel.dates import tokenize_pattern
 
     if (locale := locale_of(tag)) is None:
         return re.compile("(?!)")
-    tokens = (
-        each for form in locale.time_formats.values() for each in tokenize_pattern(form.pattern)
-    )
-    units = {re.escape(lower(plain(str(part)))) for kind, part in tokens if kind == "chars"}
+    units = set()
+    for form in locale.time_formats.values():
+        tokens = tokenize_pattern(form.pattern)
+        units |= {re.escape(folded(str(part))) for kind, part in tokens if kind == "chars"}
     spelled = [rf"\d ?{unit}|{unit} ?\d" for unit in units if re.search(rf"{LETTER}\S{{2}}", unit)]
-    afternoon = lower(plain(locale.day_periods["format"]["abbreviated"].get("pm", "pm")))
+    afternoon = folded(locale.day_periods["format"]["abbreviated"].get("pm", "pm"))
     spelled.append(re.escape(afternoon) + rf"(?=.{{0,12}}{TIME})")
     return re.compile(rf"(?<!{SPACED_LETTER})(?:{'|'.join(spelled)})(?!{SPACED_LETTER})")
 
@@ -95,16 +95,11 @@ def _is_a_time(found: re.Match[str]) -> bool:
         return int(found["hour"]) <= 24
     # "12.50" may be a price, and "2h" a length of time, unless they stand where a time does.
     is_placed = bool(_AFTER_THE_DAY.search(before) or re.match(rf"[ ,|·]*{DAY}", after))
-    if not (found["dot"] or found["count"]) and (
-        after[1:2].isdecimal() or re.search("[·•|] ?$", before)
-    ):
+    is_a_length = after[1:2].isdecimal() or re.search("[·•|] ?$", before)
+    if is_a_length and not (found["dot"] or found["count"]):
         return False
     is_a_unit = found["dot"] and re.match(r" ?(?:[$€£/]|(?!utc|gmt)[a-z]{5,}|km|[kmg]b)", after)
     return is_placed and not is_a_unit and int(found["hour"]) <= 24
-
-
-def _is_alike(start: re.Match[str], end: re.Match[str]) -> bool:
-    return _is_a_time(start) and bool(end["dot"] or end["unit"])
 
 
 def _clock(found: re.Match[str], end: re.Match[str] | None, tags: Tags) -> Clock:

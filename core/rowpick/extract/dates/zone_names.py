@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from rowpick.extract.characters import lower, plain
+from rowpick.extract.characters import folded
 from rowpick.extract.flaws import UnconvertedError, unclear
-from rowpick.locales import locale_of
+from rowpick.locales import english_and, locale_of
 
 Meaning = tuple[tuple[str, ...], str]
 """The zones that go by a name, and whether it is their standard, daylight or generic one."""
@@ -19,9 +19,8 @@ def agreed_offset(name: str, meanings: Iterable[Meaning], moment: datetime) -> t
     """Most of "Mountain Time" changes its clocks, though Phoenix does not."""
     offsets = set()
     for keys, kind in meanings:
-        votes = Counter(
-            _offset_at(zone, moment, kind) for zone in filter(None, map(zone_called, keys))
-        )
+        zones = filter(None, map(zone_called, keys))
+        votes = Counter(_offset_at(zone, moment, kind) for zone in zones)
         del votes[None]
         offset, count = max(votes.items(), key=lambda vote: vote[1], default=(None, 0))
         offsets.add(offset if 2 * count > votes.total() else None)
@@ -49,7 +48,7 @@ def zone_called(key: str) -> ZoneInfo | None:
 
 
 @cache
-def zone_names(tag: str | None, width: str) -> dict[str, set[Meaning]]:
+def names_in(tag: str | None, width: str) -> dict[str, set[Meaning]]:
     from babel.core import get_global
 
     if (locale := locale_of(tag)) is None:
@@ -61,8 +60,9 @@ def zone_names(tag: str | None, width: str) -> dict[str, set[Meaning]]:
     named += [((key,), forms) for key, forms in locale.time_zones.items()]
     names = defaultdict(set)
     for keys, forms in named:
-        for kind, name in forms.get(width, {}).items() if keys else ():
-            names[lower(plain(name))].add((keys, kind))
+        for kind, name in forms.get(width, {}).items():
+            if keys:
+                names[folded(name)].add((keys, kind))
     return dict(names)
 
 
@@ -72,41 +72,39 @@ def region_words(tag: str | None) -> set[str]:
 
 
 def _region_forms(tag: str | None) -> set[str]:
-    locales = filter(None, (locale_of("en"), locale_of(tag)))
-    forms = {lower(plain(each.zone_formats["region"])) for each in locales}
+    forms = {folded(each.zone_formats["region"]) for each in english_and(tag)}
     # CLDR avoids French elision with "heure : Paris", which nobody else writes.
     return forms | {form.replace(" : ", " de ") for form in forms}
 
 
 @cache
 def place_names(tag: str | None) -> dict[str, set[Meaning]]:
-    """Such as "London time" and "Japan time"."""
+    """The names of zones that go by a place, such as "London time" and "Japan time"."""
     from babel.core import get_global
 
     places: dict[str, set[Meaning]] = defaultdict(set)
-    for locale in filter(None, (locale_of("en"), locale_of(tag))):
+    for locale in english_and(tag):
         for key, territory in get_global("zone_territories").items():
             city = locale.time_zones.get(key, {}).get("city", key.rpartition("/")[2])
             for place in (city.replace("_", " "), locale.territories.get(territory, city)):
                 for form in _region_forms(tag):
-                    places[form.replace("%s", lower(plain(place)))].add(((key,), "generic"))
+                    places[form.replace("%s", folded(place))].add(((key,), "generic"))
     return dict(places)
 
 
 @cache
 def abbreviations(territory: str | None, year: int) -> dict[str, set[timedelta]]:
-    """From the time zone database, for one country or, given an empty name, for all."""
+    """The time zone database's abbreviations for one country or, given an empty name, for all."""
     from babel.core import get_global
 
     offsets = defaultdict(set)
     for key, own in get_global("zone_territories").items():
-        for month in (1, 7) if territory in (own, "") and zone_called(key) else ():
-            moment = datetime(year, month, 15, tzinfo=zone_called(key))
-            offsets[moment.tzname() or ""].add(moment.utcoffset() or timedelta())
+        if territory in (own, "") and (zone := zone_called(key)):
+            for moment in (datetime(year, 1, 15, tzinfo=zone), datetime(year, 7, 15, tzinfo=zone)):
+                offsets[moment.tzname() or ""].add(moment.utcoffset() or timedelta())
     return dict(offsets)
 
 
 def unknown_zone(name: str) -> UnconvertedError:
-    return unclear(
-        f'has a time zone, "{name}", that is not clear: replace it with one like "UTC+2"'
-    )
+    advice = 'replace it with one like "UTC+2"'
+    return unclear(f'has a time zone, "{name}", that is not clear: {advice}')

@@ -5,21 +5,14 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import cache, lru_cache, partial
 
-from rowpick.extract.characters import LETTER, joins, lower, plain
+from rowpick.extract.characters import LETTER, folded, joins, lower
+from rowpick.extract.dates import zone_names
 from rowpick.extract.dates.times import TIME
-from rowpick.extract.dates.zone_names import (
-    abbreviations,
-    agreed_offset,
-    place_names,
-    region_words,
-    unknown_zone,
-    zone_called,
-    zone_names,
-)
+from rowpick.extract.dates.zone_names import agreed_offset, names_in, unknown_zone
 from rowpick.locales import locale_of, territory_of
 
 Zone = Callable[[datetime], timedelta]
-"""From what its clocks show to their offset from UTC."""
+"""A zone is a function from what its clocks show to their offset from UTC."""
 
 _OFFSET = r"(?P<sign>[-+−–]) ?(?P<hours>\d\d?)(?:[:.]?(?P<minutes>[0-5]\d))?(?![\d:])"
 _SIGNED = re.compile(r"[-+−–] ?\d")
@@ -36,31 +29,32 @@ _FURTHEST = timedelta(hours=14)
 
 
 def spelled_zone(text: str, locale: str | None) -> tuple[Zone | None, str]:
-    """Such as "GMT+2", and the text without it. It comes first, as it may seem to hold a time."""
+    """Takes a zone like "GMT+2" out of the text. That comes first, as it may look like a time."""
     small = lower(text)
-    for pattern in _offset_patterns(locale) if _SIGNED.search(text) else ():
-        if found := pattern.search(small):
-            return _fixed(_offset(found)), _without(text, *found.span())
-    if "/" in text and (found := _ZONE_ID.search(text)) and zone_called(found[0]):
+    if _SIGNED.search(text):
+        for pattern in _offset_patterns(locale):
+            if found := pattern.search(small):
+                return _fixed(_offset(found)), _without(text, *found.span())
+    if "/" in text and (found := _ZONE_ID.search(text)) and zone_names.zone_called(found[0]):
         zone = partial(agreed_offset, found[0], [((found[0],), "generic")])
         return zone, _without(text, *found.span())
     if (name := _name_in(_DIGITS.sub("0", small), locale)) and name in small:
-        tables = (zone_names(locale, "long"), zone_names(locale, "short"), zone_names("en", "long"))
+        tables = (names_in(locale, "long"), names_in(locale, "short"), names_in("en", "long"))
         meanings = next((each[name] for each in tables if name in each), None)
-        zone = partial(agreed_offset, name, meanings or place_names(locale)[name])
+        zone = partial(agreed_offset, name, meanings or zone_names.place_names(locale)[name])
         return zone, _without(text, small.index(name), small.index(name) + len(name))
     return None, text
 
 
 @lru_cache(maxsize=1024)
 def zone_at_the_time(text: str, year: int, locale: str | None) -> tuple[Zone | None, str]:
-    """Such as "EST", which is a zone only beside `TIME`, and the text without it."""
+    """Takes out of the text a zone like "EST", which is one only beside `TIME`."""
     if found := _AT_THE_TIME.search(lower(text)):
         offset = _offset(found) if found["sign"] else timedelta()
         return _fixed(offset), _without(text, *found.span())
     if found := _ENGLISH_NAME.search(lower(text)):
         # People write "pst" and "Eastern", where CLDR has "PST" and "Eastern Time".
-        short, long = zone_names("en", "short"), zone_names("en", "long")
+        short, long = names_in("en", "short"), names_in("en", "long")
         meanings = short.get(found[1]) or long.get(f"{found[1]} time")
         if meanings and territory_of(locale or "en") in ("US", "CA"):
             return partial(agreed_offset, found[1], meanings), _without(text, *found.span())
@@ -89,12 +83,11 @@ def _offset(found: re.Match[str]) -> timedelta:
 def _offset_patterns(tag: str | None) -> list[re.Pattern[str]]:
     locale = locale_of(tag)
     forms = ["GMT%s", "UTC%s", "UT%s", *([locale.zone_formats["gmt"]] if locale else [])]
-    parts = dict.fromkeys(lower(plain(each)).partition("%s") for each in forms)
-    named = (
-        re.compile(rf"(?<![a-z]){re.escape(head.strip())} ?{_OFFSET}{re.escape(tail)}")
-        for head, _, tail in parts
-    )
-    return [*named, _FOUR_FIGURES]
+    patterns = []
+    for form in dict.fromkeys(map(folded, forms)):
+        head, _, tail = form.partition("%s")
+        patterns.append(rf"(?<![a-z]){re.escape(head.strip())} ?{_OFFSET}{re.escape(tail)}")
+    return [*map(re.compile, patterns), _FOUR_FIGURES]
 
 
 @lru_cache(maxsize=1024)
@@ -102,28 +95,25 @@ def _name_in(text: str, locale: str | None) -> str | None:
     """A short name in English letters could be any word, so it has to stand beside the time."""
     if "0" not in text or not re.search(rf"{LETTER}\S*{LETTER}", text):
         return None
-    short = (name for name in zone_names(locale, "short") if not name.isascii())
-    names = [*zone_names(locale, "long"), *zone_names("en", "long"), *short]
-    if any(word in text for word in region_words(locale)):
-        names += place_names(locale)
-    found = [name for name in names if name in text and _stands_alone(name, text)]
-    return max(found, key=len, default=None)
-
-
-def _stands_alone(name: str, text: str) -> bool:
-    before, _, after = text.partition(name)
-    return not joins(before, name) and not joins(name, after)
+    short = (name for name in names_in(locale, "short") if not name.isascii())
+    names = [*names_in(locale, "long"), *names_in("en", "long"), *short]
+    if any(word in text for word in zone_names.region_words(locale)):
+        names += zone_names.place_names(locale)
+    for name in sorted((name for name in names if name in text), key=len, reverse=True):
+        before, _, after = text.partition(name)
+        if not joins(before, name) and not joins(name, after):
+            return name
+    return None
 
 
 def _abbreviated(name: str, year: int, locale: str | None) -> Zone | None:
     """The locale's own country comes first: "IST" is one thing in Ireland, another in India."""
-    if meanings := zone_names(locale, "short").get(lower(name)):
-        return partial(agreed_offset, name, meanings)
-    offsets = abbreviations(territory_of(locale), year).get(name)
-    for tag in () if offsets else ("en", "en-GB"):
-        if meanings := zone_names(tag, "short").get(lower(name)):
+    offsets = zone_names.abbreviations(territory_of(locale), year).get(name)
+    tags = (locale,) if offsets else (locale, "en", "en-GB")
+    for tag in tags:
+        if meanings := names_in(tag, "short").get(lower(name)):
             return partial(agreed_offset, name, meanings)
-    offsets = offsets or abbreviations("", year).get(name, set())
+    offsets = offsets or zone_names.abbreviations("", year).get(name, set())
     if len(offsets) == 1:
         return _fixed(min(offsets))
     if offsets or (name.endswith("T") and name.isupper() and len(name) in (3, 4) and name != "SAT"):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from rowpick.extract.flaws import either_sign, unclear
 from rowpick.extract.numbers.codes import check_is_no_code
 from rowpick.extract.numbers.currency_signs import is_symbol
-from rowpick.extract.numbers.sides import Head, Shape, Tail
+from rowpick.extract.numbers.sides import Prefix, Shape, Suffix
 from rowpick.extract.numbers.stray_sizes import check_no_size_is_left
 
 _NO_CENTS = re.compile(r"[.,:] ?[-–—]{1,2}(?!\w)")
@@ -21,6 +21,8 @@ _TRAILING_MINUS = re.compile(r" ?[-–−](?:$|\))|[-–−](?![^\W\d])| ?(?:DR|
 
 @dataclass(frozen=True)
 class Affixes:
+    """What the signs and words around some digits do to their value."""
+
     factor: int = 1
     """The sign and the size in one."""
     currency: str = ""
@@ -37,32 +39,34 @@ def read_affixes(before: str, after: str, shape: Shape, locale: str | None) -> A
     if is_symbol(sign := (before + after).strip()):
         return Affixes(currency=sign, currency_leads=bool(before))
     check_is_no_code(before, after, shape.is_bare, locale)
-    head = Head(before, locale)
-    tail = Tail(after, head, shape, locale)
-    if 1 not in (head.size, tail.size):
+    prefix = Prefix(before, locale)
+    suffix = Suffix(after, prefix, shape, locale)
+    if 1 not in (prefix.size, suffix.size):
         raise unclear("has two words for its size")
-    size, currency = head.size * tail.size, head.currency or tail.currency
-    check_no_size_is_left(head.rest, tail.rest, currency, locale)
-    is_negative = head.is_negative
-    if tail.closes and not is_negative:
-        could_count = tail.size_is_inside or (shape.is_bare and size == 1)
-        is_negative = _brackets_negate(head, tail.rest, currency, could_count)
-    elif head.opens and not tail.closes and not (head.rest.strip() or tail.rest.strip(" %")):
+    size, currency = prefix.size * suffix.size, prefix.currency or suffix.currency
+    check_no_size_is_left(prefix.rest, suffix.rest, currency, locale)
+    is_negative = prefix.is_negative
+    if suffix.closes and not is_negative:
+        could_count = suffix.size_is_inside or (shape.is_bare and size == 1)
+        is_negative = _brackets_negate(prefix, suffix.rest, currency, could_count)
+    elif (
+        prefix.opens and not suffix.closes and not (prefix.rest.strip() or suffix.rest.strip(" %"))
+    ):
         raise either_sign("(")
     if not is_negative:
-        _check_is_positive(head.rest, tail.rest, locale)
-    second = tail.currency if head.currency else ""
-    words = " ".join(f"{head.rest} {'%' * head.is_percentage} {second} {tail.rest}".split())
+        _check_is_positive(prefix.rest, suffix.rest, locale)
+    second = suffix.currency if prefix.currency else ""
+    words = " ".join(f"{prefix.rest} {'%' * prefix.is_percentage} {second} {suffix.rest}".split())
     factor = -size if is_negative else size
-    return Affixes(factor, currency, bool(head.currency), tail.closes, words)
+    return Affixes(factor, currency, bool(prefix.currency), suffix.closes, words)
 
 
-def _brackets_negate(head: Head, after: str, currency: str, could_count: bool) -> bool:
+def _brackets_negate(prefix: Prefix, after: str, currency: str, could_count: bool) -> bool:
     """Accountants bracket a loss, but shops bracket a count of reviews, or an aside."""
-    is_alone = not head.rest.strip() and not any(map(str.isalpha, after))
-    if currency and (is_alone or head.opens_inside):
+    is_alone = not prefix.rest.strip() and not any(map(str.isalpha, after))
+    if currency and (is_alone or prefix.opens_inside):
         return True
-    is_percentage = head.is_percentage or after.startswith("%")
+    is_percentage = prefix.is_percentage or after.startswith("%")
     if currency or (is_alone and (is_percentage or not could_count)):
         raise either_sign("(")
     return False

@@ -12,7 +12,7 @@ from rowpick.extract.flaws import lacking, several, unclear
 from rowpick.extract.numbers.affixes import Affixes, read_affixes
 from rowpick.extract.numbers.currency_signs import sign_ending, sign_starting
 from rowpick.extract.numbers.digits import NUMBER, POINT, value_of_digits
-from rowpick.extract.numbers.magnitudes import Setting, size_after
+from rowpick.extract.numbers.magnitudes import NumberFacts, size_after
 from rowpick.extract.numbers.sides import Shape
 from rowpick.extract.numbers.small_print import with_small_print_settled
 
@@ -29,9 +29,11 @@ _OPEN_RANGE = re.compile(r"(?:[-–~]| (?:to|bis|à|a) )$")
 
 
 class Amount(NamedTuple):
+    """A number that has been read, with what else its text held."""
+
     value: Decimal
     digits: str
-    """As they are written, with their marks."""
+    """Its digits as they are written, with their marks."""
     affixes: Affixes
     is_alone: bool
     """The text holds no other number."""
@@ -46,7 +48,7 @@ def read_number(text: str, locale: str | None, *, is_stated: bool = True) -> int
 
 
 def read_amount(text: str, locale: str | None, *, is_stated: bool = True) -> Amount:
-    """The number, with all that was written around it."""
+    """Reads the number, and keeps all that was written around it."""
     if _SPREADSHEET_ERROR.fullmatch(text):
         raise lacking("number")
     if len(text := plain(text)) > _LONGEST_TEXT:
@@ -57,7 +59,10 @@ def read_amount(text: str, locale: str | None, *, is_stated: bool = True) -> Amo
         raise lacking("number")
     if len(found) == 1:
         return _amount(text, found, 0, locale, is_stated)
-    amounts = [_amount(text, found, place, locale, is_stated) for place in _meant(found, locale)]
+    amounts = [
+        _amount(text, found, place, locale, is_stated)
+        for place in _places_of_the_amount(found, locale)
+    ]
     if len({each.value for each in amounts}) != 1:
         raise several("numbers")
     return amounts[0]
@@ -99,8 +104,8 @@ def _names_a_month(before: str, locale: str | None) -> bool:
     return lower(before).rstrip(" ,.").rpartition(" ")[2] in month_numbers(locale)
 
 
-def _meant(found: list[re.Match[str]], locale: str | None) -> list[int]:
-    """Among several, the prices, or the score in "4.5 out of 5", or one that is repeated."""
+def _places_of_the_amount(found: list[re.Match[str]], locale: str | None) -> list[int]:
+    """Chooses among several numbers: the prices, the score in "4.5 out of 5", or a repeated one."""
     text = found[0].string
     gaps = [text[one.end() : other.start()] for one, other in pairwise(found)]
     for (one, other), gap in zip(pairwise(found), gaps, strict=True):
@@ -141,7 +146,7 @@ def _check_is_whole(
             if re.match(r"[-–]| to \W", gap):
                 raise several("numbers")
             continue
-        size, _ = size_after(gap, Setting(locale, sign="", has_fraction=True, is_long=False))
+        size, _ = size_after(gap, NumberFacts(locale, sign="", has_fraction=True, is_long=False))
         is_a_discount = found[0].string[found[place + 1].end() :].lstrip()[:1] == "%"
         is_a_part = size > 1 and len(gap.split()) == 1
         if is_a_part or (_OPEN_RANGE.search(gap) and not is_a_discount):

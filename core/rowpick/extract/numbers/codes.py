@@ -4,15 +4,10 @@ import re
 
 from rowpick.extract.characters import first_word, last_word, lower
 from rowpick.extract.flaws import UnconvertedError, unclear
-from rowpick.extract.numbers.currency_signs import (
-    could_be_a_sign,
-    is_local,
-    is_official,
-    sign_ending,
-    sign_starting,
-)
+from rowpick.extract.numbers import currency_signs
+from rowpick.extract.numbers.currency_signs import is_local, is_official, sign_ending, sign_starting
 from rowpick.extract.numbers.magnitude_words import units_of
-from rowpick.extract.numbers.magnitudes import Setting, size_after, size_before
+from rowpick.extract.numbers.magnitudes import NumberFacts, size_after, size_before
 
 
 def check_is_no_code(before: str, after: str, is_bare: bool, locale: str | None) -> None:
@@ -21,15 +16,11 @@ def check_is_no_code(before: str, after: str, is_bare: bool, locale: str | None)
     head = before[:-1] if has_hyphen else before
     word, sign = last_word(head), sign_ending(head, locale)
     if word and size_before(head, locale)[0] == 1:
-        is_a_price = not is_bare and bool(sign or could_be_a_sign(word))
-        if has_hyphen:
-            is_known = is_a_price or bool(
-                sign and is_official(sign, locale) and is_local(sign, locale)
-            )
-        else:
-            is_a_label = word == "x" or (len(word) > 2 and not word.isupper())
-            is_known = is_a_price or bool(sign) or is_a_label
-        if not is_known:
+        # Before a price, a lone capital may be a currency, as the rand's "R" is.
+        is_a_price = not is_bare and bool(sign or word in currency_signs.listed_signs())
+        is_home_sign = sign and is_official(sign, locale) and is_local(sign, locale)
+        is_a_label = word == "x" or (len(word) > 2 and not word.isupper())
+        if not is_a_price and not (is_home_sign if has_hyphen else sign or is_a_label):
             raise _a_code()
     if re.match(r"[-_][A-Z]{1,3}\b", after):
         raise _a_code()
@@ -40,10 +31,8 @@ def check_is_no_code(before: str, after: str, is_bare: bool, locale: str | None)
 
 def _is_a_suffix(word: str, after: str, before: str, locale: str | None) -> bool:
     sign = sign_ending(before.rstrip(" -−("), locale)
-    if (
-        sign_starting(after, locale)
-        or size_after(after, Setting(locale, sign, has_fraction=True, is_long=False))[0] > 1
-    ):
+    setting = NumberFacts(locale, sign, has_fraction=True, is_long=False)
+    if sign_starting(after, locale) or size_after(after, setting)[0] > 1:
         return True
     if sign:
         return len(word) > 1 and not sign.isalpha()

@@ -11,7 +11,7 @@ _LONGEST_SIGN = 12
 
 
 def is_symbol(text: str) -> bool:
-    """As "€" is, which needs no table to tell."""
+    """Whether it is a sign like "€", which needs no table to tell."""
     return len(text) == 1 and unicodedata.category(text) == "Sc"
 
 
@@ -54,9 +54,9 @@ def is_official(sign: str, locale: str | None) -> bool:
 
 @lru_cache(maxsize=1024)
 def codes_of(sign: str, locale: str | None) -> frozenset[str]:
-    """Several for a sign like "kr" that is far from home, and none for one that nobody lists."""
+    """The currencies that a sign may name: several for "kr" far from home, none if unknown."""
     sign = sign.rstrip(".")
-    listed = _listed_signs().get(sign, frozenset())
+    listed = listed_signs().get(sign, frozenset())
     return (
         _cldr_signs(locale).get(sign)
         or listed & _currencies_in(territory_of(locale))
@@ -81,13 +81,13 @@ def homes_of(sign: str, locale: str | None) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def marks_at_home(sign: str, locale: str | None) -> list[tuple[str, str]]:
     """The decimal mark and the mark between thousands in each of those countries."""
-    return [marks for home in homes_of(sign, locale) if (marks := separators(home))]
+    return list(filter(None, map(separators, homes_of(sign, locale))))
 
 
 @lru_cache(maxsize=1024)
 def has_a_namesake_in(sign: str, locale: str) -> bool:
     """Whether another currency has this sign where the language is spoken, as pesos have "$"."""
-    others = _listed_signs().get(sign, frozenset()) - codes_of(sign, locale)
+    others = listed_signs().get(sign, frozenset()) - codes_of(sign, locale)
     return any(home[:2] == locale[:2] for home in _homes(others))
 
 
@@ -115,12 +115,7 @@ def _is_sign(text: str, locale: str | None) -> bool:
     if sign in _cldr_signs(locale):
         # A capital alone is more often a size or part of a code, except in its own country.
         return not _is_a_capital(sign) or is_local(sign, locale)
-    return sign in _cldr_signs("en") or (sign in _listed_signs() and not _is_a_capital(sign))
-
-
-def could_be_a_sign(letter: str) -> bool:
-    """As the rand's "R" could."""
-    return letter in _listed_signs()
+    return sign in _cldr_signs("en") or (sign in listed_signs() and not _is_a_capital(sign))
 
 
 def _is_a_capital(sign: str) -> bool:
@@ -131,15 +126,12 @@ def _is_a_capital(sign: str) -> bool:
 def _cldr_signs(tag: str | None) -> dict[str, frozenset[str]]:
     if (locale := locale_of(tag)) is None:
         return {}
-    pairs = [
-        *zip(locale.currencies, locale.currencies, strict=True),
-        *locale.currency_symbols.items(),
-    ]
+    pairs = [(code, code) for code in locale.currencies] + list(locale.currency_symbols.items())
     return _by_sign([(str(code), str(sign)) for code, sign in pairs if code != "XXX"])
 
 
 @cache
-def _listed_signs() -> dict[str, frozenset[str]]:
+def listed_signs() -> dict[str, frozenset[str]]:
     """price-parser knows the signs that shops use, without loading every locale."""
     from price_parser._currencies import CURRENCIES
     from price_parser.parser import OTHER_CURRENCY_SYMBOLS, SAFE_CURRENCY_SYMBOLS

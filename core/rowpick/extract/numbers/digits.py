@@ -6,12 +6,8 @@ from decimal import Decimal
 from functools import lru_cache
 
 from rowpick.extract.flaws import ambiguous, unclear
-from rowpick.extract.numbers.currency_signs import (
-    decimals_of,
-    has_a_namesake_in,
-    is_local,
-    marks_at_home,
-)
+from rowpick.extract.numbers import currency_signs
+from rowpick.extract.numbers.currency_signs import decimals_of, is_local, marks_at_home
 from rowpick.locales import puts_currency_first, separators
 
 # Arabic's decimal mark never stands between thousands, so it serves for any mark that is settled.
@@ -53,7 +49,7 @@ def value_of_digits(
 
 
 def _parts(digits: str) -> tuple[str, str]:
-    """Before and after the decimal mark."""
+    """Splits the digits at their decimal mark."""
     marks = re.findall(r"\D", digits)
     if not marks or marks[-1] not in f".,{POINT}" or marks.count(marks[-1]) > 1:
         return digits, ""
@@ -65,7 +61,7 @@ def _parts(digits: str) -> tuple[str, str]:
 def _is_decimal(
     mark: str, is_round: bool, locale: str | None, is_stated: bool, sign: str, leads: bool
 ) -> bool | None:
-    """Of a single mark before three digits. None where it could be either."""
+    """Whether a single mark before three digits is the decimal one. None if it could be either."""
     marks = separators(locale)
     by_locale = None if marks is None or mark not in marks else mark == marks[0]
     if not sign:
@@ -93,4 +89,4 @@ def _is_as_usual(locale: str | None, is_stated: bool, sign: str, leads: bool) ->
     is_a_code = len(sign) == 3 and sign.isupper()
     if is_stated or is_a_code or leads == puts_currency_first(locale):
         return True
-    return has_a_namesake_in(sign, locale or "")
+    return currency_signs.has_a_namesake_in(sign, locale or "")

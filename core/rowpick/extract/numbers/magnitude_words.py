@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 from rowpick.extract.characters import first_word, lower, plain
 from rowpick.locales import locale_of
@@ -18,8 +19,10 @@ _VARIANTS = {"de": {"Tsd.": "tausend"}, "en-IN": {"lac": "lakh"}}
 
 @dataclass(frozen=True)
 class Word:
+    """A word that multiplies a number, such as "million" or "k"."""
+
     spelling: str
-    """With its capitals, any full stop, and any space between it and the number."""
+    """It is kept with its capitals, any full stop, and any space between it and the number."""
     size: int
     leads: bool
     """It stands before the number, as in Swahili."""
@@ -34,7 +37,7 @@ Words = dict[str, set[Word]]
 
 @cache
 def words_of(*tags: str | None) -> Words:
-    """By their letters in lower case."""
+    """The words of these locales, under their letters in lower case."""
     words: Words = defaultdict(set)
     for tag in tags:
         for word in _compact_words(tag):
@@ -50,7 +53,7 @@ def english_words() -> Words:
 
 
 def borrowed_words(letter: str) -> Words:
-    """Those of the widely written languages that could begin with this letter."""
+    """The words of those widely written languages that could begin with this letter."""
     return words_of(*(_IN_LATIN_LETTERS if letter < "ɐ" else _IN_OTHER_SCRIPTS))
 
 
@@ -58,12 +61,10 @@ def _compact_words(tag: str | None) -> Iterator[Word]:
     if (locale := locale_of(tag)) is None:
         return
     styles = (*locale.compact_decimal_formats.values(), *locale.compact_currency_formats.values())
-    patterns = {
-        (int(least), each.pattern)
-        for style in styles
-        for by_size in style.values()
-        for least, each in by_size.items()
-    }
+    patterns = set()
+    for style in styles:
+        for by_size in style.values():
+            patterns |= {(int(least), each.pattern) for least, each in by_size.items()}
     for least, pattern in patterns:
         written = re.sub(r"'(.*?)'", r"\1", plain(pattern).partition(";")[0])
         if found := re.fullmatch(r"([^0]*)(0+)([^0]*)", written):
@@ -74,20 +75,17 @@ def _compact_words(tag: str | None) -> Iterator[Word]:
 
 
 def is_unit(text: str, locale: str | None) -> bool:
-    """Of the text's first word."""
+    """Whether the text's first word is a unit of measure."""
     return any(first_word(text) in units_of(tag) for tag in ("en", locale))
 
 
 @cache
 def units_of(tag: str | None) -> frozenset[str]:
-    """Such as "m", "kWh" and "千克"."""
+    """The locale's units of measure, such as "m", "kWh" and "千克"."""
     if (locale := locale_of(tag)) is None:
         return frozenset()
     # Babel's public functions format one unit at a time, and cannot list them.
-    units = locale._data["unit_patterns"].values()
-    return frozenset(
-        plain(pattern.replace("{0}", "")).rstrip(".")
-        for unit in units
-        for width in ("short", "narrow", "long")
-        for pattern in unit.get(width, {}).values()
-    )
+    patterns: set[str] = set()
+    for unit, width in product(locale._data["unit_patterns"].values(), ("short", "narrow", "long")):
+        patterns.update(unit.get(width, {}).values())
+    return frozenset(plain(pattern.replace("{0}", "")).rstrip(".") for pattern in patterns)

@@ -6,16 +6,9 @@ from dataclasses import dataclass
 
 from rowpick.extract.characters import first_word, is_unspaced, joins, lower
 from rowpick.extract.flaws import either_size
+from rowpick.extract.numbers import magnitude_words
 from rowpick.extract.numbers.currency_signs import homes_of, sign_starting
-from rowpick.extract.numbers.magnitude_words import (
-    Word,
-    Words,
-    borrowed_words,
-    english_words,
-    is_unit,
-    units_of,
-    words_of,
-)
+from rowpick.extract.numbers.magnitude_words import Word, Words, english_words, is_unit, words_of
 from rowpick.extract.numbers.stray_sizes import check_is_no_size
 
 _LONGEST_WORD = 30
@@ -24,12 +17,12 @@ _THINGS_COUNTED = re.compile(r" (?:\w{3,}s|people)\b")
 
 
 @dataclass(frozen=True)
-class Setting:
+class NumberFacts:
     """What else is known of the number that a word follows."""
 
     locale: str | None
     sign: str
-    """That of a currency which stands before the word."""
+    """The sign of a currency that stands before the word."""
     has_fraction: bool
     is_long: bool
     """It has four whole digits, which a shortened number seldom does."""
@@ -37,33 +30,32 @@ class Setting:
 
 def size_before(text: str, locale: str | None) -> tuple[int, str]:
     """The size that the text's last word gives, and the text without that word."""
-    leading = {key for key, words in words_of(locale).items() if any(w.leads for w in words)}
-    for key in sorted(leading, key=len, reverse=True):
-        head = text.rstrip(" .")
-        rest = head[: -len(key)]
-        if lower(head).endswith(key) and not joins(rest, key):
-            return _only_size({w for w in words_of(locale)[key] if w.leads}, key), rest
+    words, head = words_of(locale), text.rstrip(" .")
+    for key in sorted(filter(lower(head).endswith, words), key=len, reverse=True):
+        leading, rest = {each for each in words[key] if each.leads}, head[: -len(key)]
+        if leading and not joins(rest, key):
+            return _only_size(leading, key), rest
     return 1, text
 
 
-def size_after(text: str, setting: Setting) -> tuple[int, str]:
+def size_after(text: str, setting: NumberFacts) -> tuple[int, str]:
     """The size that the text's first word gives, and the text without that word."""
     if not text.lstrip()[:1].isalpha():
         return 1, text
-    size, rest = _numerals(text, setting.locale)
+    size, rest = _size_in_numerals(text, setting.locale)
     if size == 1:
-        size, rest = _worded(text, setting)
+        size, rest = _size_in_words(text, setting)
     if size > 1 and len(word := first_word(rest.lstrip())) > 3 and size_after(rest, setting)[0] > 1:
         raise either_size(word)
     return size, rest
 
 
-def _numerals(text: str, locale: str | None) -> tuple[int, str]:
+def _size_in_numerals(text: str, locale: str | None) -> tuple[int, str]:
     """Unicode knows what "千" and "万" stand for, and "千万" is their product."""
     size, rest = 1, text.lstrip()
     if not is_unspaced(rest[0]) or unicodedata.numeric(rest[0], 0) < 10:
         return 1, text
-    if any(rest[:2] in units_of(tag) for tag in (locale, "zh")) and len(rest) > 1:
+    if any(rest[:2] in magnitude_words.units_of(tag) for tag in (locale, "zh")) and len(rest) > 1:
         return 1, text
     while rest and (each := int(unicodedata.numeric(rest[0], 0))):
         if each < 10 or each <= size:
@@ -72,34 +64,34 @@ def _numerals(text: str, locale: str | None) -> tuple[int, str]:
     return size, rest
 
 
-def _worded(text: str, setting: Setting) -> tuple[int, str]:
+def _size_in_words(text: str, setting: NumberFacts) -> tuple[int, str]:
     own, english = words_of(setting.locale), english_words()
-    if found := _longest(text, setting.locale, own, english):
-        return _familiar(text, *found, setting)
+    if found := _longest_word(text, setting.locale, own, english):
+        return _size_of_own_word(text, *found, setting)
     start = text.lstrip()
     if is_unspaced(start[0]) and start[0].isnumeric():
         return 1, text
     if setting.sign and len(first_word(start)) <= 6:
         homes = homes_of(setting.sign, setting.locale)
         at_home = words_of(*homes, *(f"en-{home[-2:]}" for home in homes)) if len(homes) < 3 else {}
-        if found := _longest(text, setting.locale, at_home):
+        if found := _longest_word(text, setting.locale, at_home):
             return _only_size(at_home[lower(found[0])], found[0]), found[1]
-    borrowed = borrowed_words(start[0])
-    if found := _longest(text, setting.locale, borrowed):
-        return _borrowed(text, *found, borrowed[lower(found[0])], setting)
+    borrowed = magnitude_words.borrowed_words(start[0])
+    if found := _longest_word(text, setting.locale, borrowed):
+        return _size_of_foreign_word(text, *found, borrowed[lower(found[0])], setting)
     check_is_no_size(text, bool(setting.sign), setting.has_fraction, setting.locale)
     return 1, text
 
 
-def _longest(text: str, locale: str | None, *tables: Words) -> tuple[str, str] | None:
-    """The word as it is written, and what follows it."""
+def _longest_word(text: str, locale: str | None, *tables: Words) -> tuple[str, str] | None:
+    """Finds the longest word of the tables that begins the text, and what follows that word."""
     text = text.lstrip()
     small = lower(text[:_LONGEST_WORD])
-    ends = [end for end in range(len(small), 0, -1) for table in tables if small[:end] in table]
-    for end in ends:
-        word, rest = text[:end], text[end:]
-        if all(each.leads for table in tables for each in table.get(small[:end], ())):
+    for end in range(len(small), 0, -1):
+        meanings = [each for table in tables for each in table.get(small[:end], ())]
+        if not meanings or all(each.leads for each in meanings):
             continue
+        word, rest = text[:end], text[end:]
         if (len(word) > _LONGEST_SYMBOL or word[1:] == "d") and re.match(r"s\b", rest):
             return word, rest[1:]
         if joins(word, rest):
@@ -112,8 +104,8 @@ def _longest(text: str, locale: str | None, *tables: Words) -> tuple[str, str] |
     return None
 
 
-def _familiar(text: str, word: str, rest: str, setting: Setting) -> tuple[int, str]:
-    """A word of the locale, or of English."""
+def _size_of_own_word(text: str, word: str, rest: str, setting: NumberFacts) -> tuple[int, str]:
+    """Gives the size of a word of the locale, or of English."""
     own = {each for each in words_of(setting.locale).get(lower(word), ()) if not each.leads}
     english = english_words().get(lower(word), set())
     exact = {each for each in own if text.startswith(each.spelling.rstrip(" "))}
@@ -141,8 +133,8 @@ def _familiar(text: str, word: str, rest: str, setting: Setting) -> tuple[int, s
     return size, rest.removeprefix(".")
 
 
-def _is_a_size(text: str, word: str, rest: str, is_exact: bool, setting: Setting) -> bool:
-    """Of one or two letters with no currency, which may well be a unit."""
+def _is_a_size(text: str, word: str, rest: str, is_exact: bool, setting: NumberFacts) -> bool:
+    """Whether one or two letters with no currency give a size, though they may well be a unit."""
     is_spaced = text[0] == " "
     if rest.startswith("/") and word in ("k", "K"):
         raise either_size(word)
@@ -165,10 +157,10 @@ def _is_a_size(text: str, word: str, rest: str, is_exact: bool, setting: Setting
     return False
 
 
-def _borrowed(
-    text: str, word: str, rest: str, words: set[Word], setting: Setting
+def _size_of_foreign_word(
+    text: str, word: str, rest: str, words: set[Word], setting: NumberFacts
 ) -> tuple[int, str]:
-    """A word of some other language, which may mean something else in the page's own."""
+    """Gives the size of a foreign word, which may mean something else in the page's language."""
     is_money = bool(setting.sign or sign_starting(rest.lstrip(". "), setting.locale))
     same_case = {each for each in words if each.letters == word}
     is_usual = {each.size for each in words} in ({10**6}, {10**9})

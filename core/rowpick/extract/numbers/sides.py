@@ -6,21 +6,21 @@ from typing import NamedTuple
 from rowpick.extract.characters import first_word, last_word
 from rowpick.extract.flaws import either_sign
 from rowpick.extract.numbers.currency_signs import is_symbol, sign_ending, sign_starting
-from rowpick.extract.numbers.magnitudes import Setting, size_after, size_before
+from rowpick.extract.numbers.magnitudes import NumberFacts, size_after, size_before
 
 _MINUS = re.compile(r"(?:(?<![\w.)-])[-–]|− ?)$")
 
 
 class Shape(NamedTuple):
-    """As much of the digits as bears on their affixes, so that a column's are read only once."""
+    """This is all of the digits that bears on their affixes, so a column's are read only once."""
 
     is_bare: bool
     has_fraction: bool
     is_long: bool
 
 
-class Head:
-    """What stands before the digits, taken off from the inside. What is left is its `rest`."""
+class Prefix:
+    """Reads what stands before the digits, from the inside out. What it cannot read is `rest`."""
 
     def __init__(self, text: str, locale: str | None) -> None:
         self.rest, self._locale = text, locale
@@ -72,11 +72,11 @@ class Head:
         return True
 
 
-class Tail:
-    """The same for what stands after them."""
+class Suffix:
+    """Reads what stands after the digits, from the inside out. What it cannot read is `rest`."""
 
-    def __init__(self, text: str, head: Head, shape: Shape, locale: str | None) -> None:
-        self.rest, self._head, self._shape, self._locale = text, head, shape, locale
+    def __init__(self, text: str, prefix: Prefix, shape: Shape, locale: str | None) -> None:
+        self.rest, self._prefix, self._shape, self._locale = text, prefix, shape, locale
         self.currency, self.size = "", 1
         self.closes = self.size_is_inside = False
         while self.rest and (self._take_bracket() or self._take_size() or self._take_currency()):
@@ -84,7 +84,7 @@ class Tail:
 
     def _take_bracket(self) -> bool:
         found = re.match(r" ?(%?)\)", self.rest)
-        if found is None or self.closes or not self._head.opens:
+        if found is None or self.closes or not self._prefix.opens:
             return False
         self.rest = found[1] + self.rest[found.end() :]
         self.closes, self.size_is_inside = True, self.size > 1
@@ -94,9 +94,9 @@ class Tail:
         # In "12 € m" and "12 € L", the letter is more likely what the price is for.
         if self.size > 1 or (self.currency and len(first_word(self.rest.lstrip())) < 2):
             return False
-        sign, shape = self._head.currency or self.currency, self._shape
+        sign, shape = self._prefix.currency or self.currency, self._shape
         text = re.sub(r"^-(?=[a-z]{6})", " ", self.rest)
-        setting = Setting(self._locale, sign, shape.has_fraction, shape.is_long)
+        setting = NumberFacts(self._locale, sign, shape.has_fraction, shape.is_long)
         self.size, rest = size_after(text, setting)
         self.rest = rest if self.size > 1 else self.rest
         return self.size > 1

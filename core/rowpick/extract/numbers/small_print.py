@@ -50,9 +50,8 @@ def _small_digits(found: re.Match[str], locale: str | None) -> str:
     whole = number.rstrip(".,")
     is_whole = re.fullmatch(_WHOLE, whole) is not None
     if is_whole and small.isdecimal():
-        if sign and len(small) > 1 and len(small) in decimals_of(sign, locale):
-            return f"{whole}{POINT}{small}{found[2]}"
-        if whole != number and len(small) == 2:
+        fits_currency = sign and len(small) > 1 and len(small) in decimals_of(sign, locale)
+        if fits_currency or (whole != number and len(small) == 2):
             return f"{whole}{POINT}{small}{found[2]}"
     # Fuel is priced in tenths of a cent, as in "1.79⁹".
     is_a_mark = re.fullmatch(r"[1-9]" if is_whole else r"[1-8]|[1-9]\d", small) is not None
@@ -63,7 +62,7 @@ def _small_digits(found: re.Match[str], locale: str | None) -> str:
 
 
 def _spaced_cents(found: re.Match[str], locale: str | None) -> str:
-    """As in "12€99", "$ 12 .99", and "€68 50" where the cents have an element of their own."""
+    """Joins cents as in "12€99", "$ 12 .99", and "€68 50" where they have their own element."""
     whole, between, cents = found[1], found[2].strip(), found[3]
     before, after = found.string[: found.start()], found.string[found.end() :].lstrip()
     is_a_sign = between not in ("", ".", ",")
@@ -80,13 +79,9 @@ def _spaced_cents(found: re.Match[str], locale: str | None) -> str:
         counts_something = not follows and after[:1].isalpha() and not is_a_sign
         has_a_label = not is_a_sign and not sign_ending(before.rstrip(" -−"), locale)
         is_second_price = is_a_sign and bool(follows or sign_ending(before.rstrip(" -−"), locale))
-        if counts_something or is_second_price or (has_a_label and _ends_in_a_word(before)):
+        if counts_something or is_second_price or (has_a_label and before.rstrip()[-1:].isalnum()):
             return found[0]
     return f"{whole}{POINT}{cents}{between if is_a_sign else ''}"
-
-
-def _ends_in_a_word(text: str) -> bool:
-    return text.rstrip()[-1:].isalnum()
 
 
 def _sign_beside(found: re.Match[str], locale: str | None) -> str:

@@ -13,7 +13,7 @@ _NEARBY_WORD = re.compile(rf"\W*(?:(?!per )\w{{1,3}} )?({LETTER}{{5,}}?)s?\b")
 
 
 def check_is_no_size(text: str, is_money: bool, has_fraction: bool, locale: str | None) -> None:
-    """Of the first word after the digits, which no table holds."""
+    """Refuses a first word after the digits that no table holds, but that may give a size."""
     word = first_word(text.lstrip())
     key, rest = lower(word), text.lstrip()[len(word) :]
     # Chinese sites write "w" for the sound of 万.
@@ -40,7 +40,7 @@ def check_is_no_size(text: str, is_money: bool, has_fraction: bool, locale: str 
 
 
 def check_no_size_is_left(before: str, after: str, currency: str, locale: str | None) -> None:
-    """As one is in "k€ 45", "€m 1.2", "TEUR 45" and "1.2 (million)"."""
+    """Refuses a size that was not read, as in "k€ 45", "€m 1.2", "TEUR 45" and "1.2 (million)"."""
     if not any(map(str.isalpha, before + after)):
         return
     known = words_of(locale).keys() | english_words().keys()

@@ -37,7 +37,9 @@ def controls_in(element: Element) -> list[Element]:
 
 
 def is_ticked(element: Element) -> bool | None:
-    boxes = (e for e in controls_in(element) if kind_of_control(e) in ("checkbox", "radio"))
+    boxes = (
+        each for each in controls_in(element) if kind_of_control(each) in ("checkbox", "radio")
+    )
     box = next(boxes, None)
     if box is None:
         # A table's cell may be ticked by a drawing that has no name, and be empty otherwise.
@@ -49,7 +51,7 @@ def is_ticked(element: Element) -> bool | None:
 
 
 def field_value(element: Element) -> str | None:
-    """Of boxes and radio buttons, the labels of the chosen ones."""
+    """What a form's field holds. For boxes and radio buttons, that is the chosen ones' labels."""
     controls = controls_in(element)
     if not controls:
         return None
@@ -86,19 +88,14 @@ def label_of_control(control: Element) -> str:
 
 
 def _labels(boxes: list[Element]) -> str | None:
-    labels = (
-        label_of_control(box) or _words_after(box) or collapse(box.get("value", ""))
-        for box in boxes
-    )
-    return ", ".join(filter(None, labels)) or None
+    return ", ".join(filter(None, map(_words_of_box, boxes))) or None
 
 
-def _words_after(box: Element) -> str:
-    after = box.getnext()
-    is_label = after is not None and after.tag in ("label", "span") and not after.get("for")
-    return collapse(box.tail or "") or (
-        visible_text(after) if after is not None and is_label else ""
-    )
+def _words_of_box(box: Element) -> str:
+    words, after = label_of_control(box) or collapse(box.tail or ""), box.getnext()
+    if not words and after is not None and after.tag in ("label", "span") and not after.get("for"):
+        words = visible_text(after)
+    return words or collapse(box.get("value", ""))
 
 
 def _chosen_options(select: Element) -> list[Element]:
@@ -112,7 +109,7 @@ def _chosen_options(select: Element) -> list[Element]:
 
 
 def _option_text(option: Element) -> str:
-    """Nothing for a prompt or a row of dashes, which stands there until something is chosen."""
+    """Its text, unless it is a prompt or a row of dashes that stands until something is chosen."""
     text = collapse(option.get("label") or "".join(option.itertext()))
     is_barred = option.get("disabled") is not None or option.get("hidden") is not None
     is_prompt = is_barred or not text[:1].isalnum() or text.endswith(("…", "..."))

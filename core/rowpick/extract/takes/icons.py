@@ -35,7 +35,7 @@ def has_words(text: str) -> bool:
 
 
 def name_of(element: Element) -> str | None:
-    """Its words if it has any, since a column of icons often has words in some rows."""
+    """Names an icon. Its words come first, since a column of icons often has words in some rows."""
     text = visible_text(element)
     if has_words(text):
         return text
@@ -79,9 +79,8 @@ def _labels_in(element: Element) -> Iterator[str]:
     while pending and (passed := passed + 1) <= _ELEMENTS_SEARCHED:
         each = pending.pop()
         # A link's tooltip says where it leads, and that of the icon in it what the icon means.
-        if (label := _own_label(each)) and not (
-            each.tag == "a" and each.find("img[@alt]") is not None
-        ):
+        links_an_icon = each.tag == "a" and each.find("img[@alt]") is not None
+        if not links_an_icon and (label := _own_label(each)):
             yield label
         else:
             pending += reversed([child for child in each.iterchildren("*") if not is_hidden(child)])
@@ -91,11 +90,8 @@ def _own_label(element: Element) -> str | None:
     if element.tag in ("td", "th"):
         # A cell's other labels repeat its header, for narrow screens.
         return collapse(element.get("title", "")) or None
-    labels = chain(
-        (element.get("aria-label", ""), element.get("alt", "")),
-        (element.findtext("title", "") if element.tag == "svg" else "",),
-        tooltips_of(element),
-    )
+    title = element.findtext("title", "") if element.tag == "svg" else ""
+    labels = (element.get("aria-label", ""), element.get("alt", ""), title, *tooltips_of(element))
     return next(filter(None, map(collapse, labels)), None)
 
 
@@ -104,7 +100,8 @@ def _wrappers(element: Element) -> Iterator[Element]:
     for outer in islice(element.iterancestors(), _LEVELS_SEARCHED):
         others = [each for each in outer.iterchildren("*") if each is not element]
         bare_texts = (outer.text, *(child.tail for child in outer))
-        if not all(map(_is_unseen, others)) or any(collapse(text or "") for text in bare_texts):
+        is_alone = all(is_hidden(each) or _is_read_aloud(each) for each in others)
+        if not is_alone or any(collapse(text or "") for text in bare_texts):
             return
         yield outer
         element = outer
@@ -121,13 +118,9 @@ def _unseen_words(element: Element) -> str | None:
 
 
 def _is_read_aloud(element: Element) -> bool:
-    """And is no sort key or label for narrow screens, which are not displayed at all."""
+    """Whether it is for screen readers. A sort key or a label for narrow screens is not."""
     is_named_so = FOR_SCREEN_READERS.search(element.get("class", "")) is not None
     return is_named_so or styles_of(element).hiding(element) is Hiding.UNSEEN
-
-
-def _is_unseen(element: Element) -> bool:
-    return is_hidden(element) or _is_read_aloud(element)
 
 
 def _name_in_markup(element: Element, levels: int = 4) -> str | None:

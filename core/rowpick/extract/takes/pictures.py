@@ -27,7 +27,7 @@ _ELEMENTS_SEARCHED = 40
 
 
 def picture_in(element: Element) -> str | None:
-    """As the page writes it: the element's own picture, or else the first one inside it."""
+    """The address, as written, of the element's own picture or else of the first inside it."""
     for each in islice(element.iter("*"), _ELEMENTS_SEARCHED):
         if (address := own_picture(each)) and (each is element or not is_hidden(each)):
             return address

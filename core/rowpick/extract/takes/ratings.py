@@ -33,7 +33,7 @@ _LEVELS_SEARCHED = 3
 
 
 def rating_of(element: Element) -> int | float | None:
-    """None also where it could be read in two ways."""
+    """The rating, or None where there is none or it could be read in two ways."""
     try:
         return read_rating(element)
     except UnconvertedError:
@@ -61,7 +61,7 @@ def is_rating(element: Element) -> bool:
     for each in _parts(whole_rating(element)):
         said = (each.get("alt", ""), each.get("src", "").rpartition("/")[2], *tooltips_of(each))
         words = " ".join((_names_of(each), *each.attrib, *said))
-        if RATING_WORD.search(words) or " out of " in words or len(stars_in(each)) >= 3:
+        if _speaks_of_rating(words) or len(stars_in(each)) >= 3:
             return True
     return False
 
@@ -89,21 +89,23 @@ def whole_rating(element: Element) -> Element:
 
 def is_labelled_rating(element: Element) -> bool:
     """Whether its label states a rating that its few words, such as a count of votes, do not."""
-    labels = [
-        each for each in tooltips_of(element) if RATING_WORD.search(each) or " out of " in each
-    ]
-    stated = next((value for value in map(_in_words, labels) if value is not None), None)
-    if stated is None or len(text := visible_text(element)) > _LONGEST_REMARK:
+    labels = filter(_speaks_of_rating, tooltips_of(element))
+    is_stated = any(_in_words(each) is not None for each in labels)
+    if not is_stated or len(text := visible_text(element)) > _LONGEST_REMARK:
         return False
     return is_drawn(_COUNT.sub("", text))
 
 
 def rating_classes(element: Element) -> list[str]:
-    """Those of its classes that say what the rating is."""
+    """The classes that say what the rating is, such as "stars-4"."""
     classes = element.get("class", "")
     if not RATING_WORD.search(classes):
         return []
     return [name for name in classes.split() if _class_number(name) is not None]
+
+
+def _speaks_of_rating(words: str) -> bool:
+    return bool(RATING_WORD.search(words)) or " out of " in words
 
 
 def _names_of(element: Element) -> str:
@@ -117,7 +119,8 @@ def _parts(element: Element) -> list[Element]:
     while pending and len(parts) < _ELEMENTS_SEARCHED:
         parts.append(part := pending.pop())
         if part.tag != "svg":
-            pending += (e for e in part.iterchildren("*") if e.tag == "meta" or not is_hidden(e))
+            children = part.iterchildren("*")
+            pending += (each for each in children if each.tag == "meta" or not is_hidden(each))
     return parts
 
 
@@ -153,8 +156,7 @@ def _in_label(element: Element) -> float | None:
 
 def _in_unseen_words(element: Element) -> float | None:
     is_unseen = len(element) and is_drawn(visible_text(element))
-    words = visible_text(element, hidden=True) if is_unseen else ""
-    return _in_words(words)
+    return _in_words(visible_text(element, hidden=True)) if is_unseen else None
 
 
 def _in_words(words: str) -> float | None:
@@ -216,9 +218,8 @@ def _class_number(name: str) -> re.Match[str] | None:
 
 @lru_cache(maxsize=4)
 def _numbers_in_family(root: Element, family: str) -> frozenset[str]:
-    alike: list[Element] = root.xpath(
-        "//*[contains(@class, $it) or contains(@src, $it)]", it=family
-    )
+    path = "//*[contains(@class, $family) or contains(@src, $family)]"
+    alike: list[Element] = root.xpath(path, family=family)
     found = (_class_number(name) for each in alike for name in _numbered_names(each))
     return frozenset(each[2] for each in found if each and each[1] == family)
 

@@ -38,7 +38,7 @@ def leads_somewhere(link: Element) -> bool:
 
 
 def address_near(element: Element) -> str | None:
-    """As the page writes it: the element's own, one inside it, or that of the link around it."""
+    """The address, as written, of the element, of a link inside it, or of the link around it."""
     inside = islice(element.iter("*"), _ELEMENTS_SEARCHED)
     around = element.iterancestors("a", "button")
     return next(filter(None, map(own_address, chain(inside, around))), None)
@@ -68,7 +68,7 @@ def _navigated_to(script: str) -> str | None:
 
 
 def _passed_to_a_function(script: str) -> str | None:
-    """As in `openPopup('/firm/7')`, where the page's own function does the going."""
+    """Finds an address as in `openPopup('/firm/7')`, where the page's function does the going."""
     addresses: set[str] = set()
     for call in _CALL.finditer(script):
         if not _STAYS_ON_PAGE.search(call["function"]):
@@ -93,4 +93,5 @@ def _in_data(element: Element) -> str | None:
 
 def _joined(sum_of_literals: str) -> str:
     parts = (part if part.isdigit() else part[1:-1] for part in _PART.findall(sum_of_literals))
-    return _ESCAPE.sub(lambda e: e[3] or chr(int(e[1] or e[2], 16)), "".join(parts)).strip()
+    text = "".join(parts)
+    return _ESCAPE.sub(lambda found: found[3] or chr(int(found[1] or found[2], 16)), text).strip()

@@ -27,16 +27,7 @@ _EMPTY = frozenset(
 _FULL = frozenset({"full", "filled", "on", "active", "checked", "selected"})
 _SOLID = frozenset({"fa", "fas", "solid", "fill", "glyphicon", "⭐"})
 _HALF = frozenset({"half", "½", "⯪", "⯨"})
-_LOOK_ATTRIBUTES = (
-    "class",
-    "src",
-    "href",
-    "xlink:href",
-    "fill",
-    "style",
-    "data-prefix",
-    "data-icon",
-)
+_LOOK_ATTRIBUTES = "class", "src", "href", "xlink:href", "fill", "style", "data-prefix", "data-icon"
 _POSITION = re.compile(r"(?<=star)[-_]*\d\b", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[^\x00-\x7f]")
 _MOST_STARS = 10
@@ -143,7 +134,7 @@ def _are_full(look: Look, row: Element) -> bool:
 
 @lru_cache(maxsize=4)
 def _looks_on_page(root: Element, tag: str, classes: str | None) -> tuple[set[Look], set[Look]]:
-    """Those of full stars and those of empty ones, in the ratings that are made like this."""
+    """The looks of full stars and of empty ones, in the page's ratings that are made like this."""
     alike = (each for each in root.iter(tag) if each.get("class") == classes and len(each))
     full: set[Look] = set()
     empty: set[Look] = set()

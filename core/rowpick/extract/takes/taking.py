@@ -24,7 +24,7 @@ _READERS: dict[Taken, Callable[[Element], Json]] = {
 
 
 def taken(take: Taken, element: Element, document: Document) -> Json:
-    """Null where the element has nothing of that kind. Addresses come out absolute.
+    """Takes a value of that kind, or null if the element has none. Addresses come out absolute.
 
     Raises `UnconvertedError` where it could be read in two ways.
     """
