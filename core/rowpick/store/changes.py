@@ -53,7 +53,7 @@ class Comparison:
             fields = new.recipe.pages[root].fields
             own.update(name for name, field in fields.items() if not field.download)
         self._own = [name for name in self._shared if name in own]
-        self._gaps = _UnreadPages(db, old, new)
+        self._gaps = _MissedPages(db, old, new)
         self._partly_read: set[str] = set()
 
     def __iter__(self) -> Iterator[RowChange]:
@@ -128,7 +128,7 @@ class Comparison:
         return row, dict(zip(names, row.values, strict=True))
 
 
-class _UnreadPages:
+class _MissedPages:
     """The pages that a run failed at or did not reach, where a missing row may still be."""
 
     def __init__(self, db: Database, old: Run, run: Run) -> None:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from rowpick.addresses import host_of, page_key, without_fragment
-from rowpick.extract.harvest import Harvest, Lead, Record, encode_json
+from rowpick.extract.harvest import Harvest, Lead, PageRecord, encode_json
 from rowpick.extract.links import Link
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import Recipe
@@ -185,7 +185,7 @@ class Ledger:
         if page.scope == TABLE_SCOPE:
             self.rows += len(records)
 
-    def _add_leads(self, page: Page, record: Record, fields: list[Field]) -> str | None:
+    def _add_leads(self, page: Page, record: PageRecord, fields: list[Field]) -> str | None:
         if not fields:
             return None
         row = digest(record.cells) if self._recipe.crawl.only_changed else None
