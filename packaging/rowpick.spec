@@ -17,6 +17,7 @@ analysis = Analysis(
     [str(here / "launcher.py")],
     pathex=sources,
     datas=[
+        *collect_data_files("rowpick"),
         *collect_data_files("rowpick_ui"),
         *collect_data_files("rowpick_app"),
         (str(here.parent / "recipes"), "rowpick_recipes"),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeAlias, TypeVar
 
 from rowpick.document.nodes import Attribute, Element, Node, TextNode, TreeNode, element_of
@@ -21,6 +21,10 @@ def lineage(node: TreeNode) -> Iterator[Element]:
     """The node's element, then each ancestor."""
     element = element_of(node)
     return chain((element,), element.iterancestors())
+
+
+def parent_of(node: Content) -> Element | None:
+    return node.parent if isinstance(node, TextNode) else node.getparent()
 
 
 def route(top: Element, node: TreeNode) -> list[Element]:
@@ -128,3 +132,13 @@ def siblings_before(node: Content) -> Iterator[Content]:
         yield sibling
     if (parent := node.getparent()) is not None and parent.text:
         yield TextNode(parent, is_tail=False)
+
+
+def siblings_near(element: Element, tag: str = "*") -> Iterator[Element]:
+    """Give up to three siblings on each side."""
+    for preceding in (False, True):
+        yield from islice(element.itersiblings(tag, preceding=preceding), 3)
+
+
+def count_siblings(element: Element, tag: str, *, preceding: bool, most: int | None = None) -> int:
+    return len(list(islice(element.itersiblings(tag, preceding=preceding), most)))

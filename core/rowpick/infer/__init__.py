@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from rowpick.infer.fields.readings import shows_the_same
     from rowpick.infer.fields.types import suggest_key, suggest_type, typed, with_suggested_types
     from rowpick.infer.fields.value_options import TAKE_LABELS, ValueOption, value_options
+    from rowpick.infer.page.class_names import stable_classes
     from rowpick.infer.page.click_targets import subject_of
-    from rowpick.infer.page.index import stable_classes
     from rowpick.infer.pagination.buttons import is_more_button
     from rowpick.infer.pagination.next_page import (
         find_more_button,
@@ -56,7 +56,7 @@ _HOMES = {
     "fields.types": "suggest_key suggest_type typed with_suggested_types",
     "fields.value_options": "TAKE_LABELS ValueOption value_options",
     "page.click_targets": "subject_of",
-    "page.index": "stable_classes",
+    "page.class_names": "stable_classes",
     "pagination.buttons": "is_more_button",
     "pagination.next_page": "find_more_button find_next find_next_button is_next_link "
     "next_from_click selector_for_control",

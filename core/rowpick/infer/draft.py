@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Self
 
 from rowpick.document.nodes import Attribute, Document, Element, TextNode, TreeNode, element_of
@@ -12,6 +13,7 @@ from rowpick.document.tree import (
     holder,
     is_shown,
     lineage,
+    parent_of,
     text_of,
     tree_nodes,
 )
@@ -28,24 +30,22 @@ from rowpick.infer.lists.row_groups import RowGroup, group_of
 from rowpick.infer.lists.row_selectors import RowSelector
 from rowpick.infer.page.click_targets import subject_of
 from rowpick.infer.page.index import index_of
-from rowpick.infer.page.similarity import fingerprint, likeness
+from rowpick.infer.page.similarity import cell_similarity, fingerprint
+from rowpick.infer.scoring import THRESHOLDS
 from rowpick.infer.selectors.single_values import rank_on_page
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field, Taken
 from rowpick.recipe.model import PageType
 
-_SAME_COLUMN = 0.68
-"""How like a column's cells a click must be, to be taken for one that the column missed."""
 _ALTERNATIVES = 5
 
 
 def infer_page(
     document: Document, picks: Mapping[str, Sequence[TreeNode]], *, single: bool
 ) -> PageType:
-    """The page type for all these clicks, given by column."""
-    columns = {
-        name: tuple(dict.fromkeys(map(subject_of, nodes))) for name, nodes in picks.items() if nodes
-    }
+    """Give the page type for these clicks, by column. With `single`, the page is one row."""
+    subjects = {name: dict.fromkeys(map(subject_of, nodes)) for name, nodes in picks.items()}
+    columns = {name: tuple(nodes) for name, nodes in subjects.items() if nodes}
     page = (None if single else list_for(document, list(columns.values()))) or PageType()
     clicks = [node for nodes in columns.values() for node in nodes]
     if len(clicks) == len(columns) and is_one_form(Layout(document, page).rows, clicks):
@@ -55,7 +55,7 @@ def infer_page(
 
 
 def _reading(column: Field, attr: str | None, take: Taken | None) -> Field:
-    """With another way to read its elements, and without the keys that served the old one."""
+    """Give the column another way to read its elements, without the keys that served the old."""
     if column.attr == "class" or column.regex == FIRST_OF_SRCSET:
         column = column.changed(regex=None)
     if "rating" in (column.take, take):
@@ -65,6 +65,12 @@ def _reading(column: Field, attr: str | None, take: Taken | None) -> Field:
 
 @dataclass(frozen=True)
 class Draft:
+    """A page type together with the clicks that made it, on the document that they were made in.
+
+    It never changes. Each public method is one thing that the user does, and gives the next draft
+    or raises a `RowpickError` that says why that cannot be done.
+    """
+
     document: Document
     page: PageType
     clicks: Mapping[str, Clicks] = field(default_factory=dict)
@@ -79,27 +85,26 @@ class Draft:
     def add_column(
         self, node: TreeNode, name: str | None = None, take: Taken | None = None
     ) -> tuple[Self, str]:
-        """Without `take`, the column takes what a person would say is there."""
+        """Add a column, and give its name too. Without `take`, it reads what a person would."""
         node = node if take else subject_of(node)
         draft, clicks = self._making_room_for(node), Clicks((node,))
         column = draft._layout.field(clicks, Field(select=".", take=take) if take else None)
         taken = (*self.taken, *self.page.fields)
         name = free_name(name, taken) if name else draft._name_for(node, column, taken)
-        return replace(draft._noting(name, clicks), page=draft.page.with_field(name, column)), name
+        return draft._noting(name, clicks)._with_field(name, column), name
 
     def column_missing(self, node: TreeNode) -> str | None:
-        """The column that should have had this node, if there is one."""
+        """Name the column that should have had this node, if there is one."""
         scores = {name: self._fit(name, node) for name in self._row_columns}
         best = max(scores, key=lambda name: scores[name], default=None)
-        return best if best is not None and scores[best] >= _SAME_COLUMN else None
+        return best if best is not None and scores[best] >= THRESHOLDS.same_column else None
 
     def widen(self, column: str, node: TreeNode) -> Self:
+        """Make the column take this node too, with more rows if it lies in none."""
         old = self._clicks(column)
         node = self._at_column_level(column, node)
         row = self._row_for(column, node)
-        kept = [
-            each for each in old.included if row is None or self._layout.row_of(each) is not row
-        ]
+        kept = old.included if row is None else self._outside(row, old.included)
         clicks = Clicks((*kept, node), tuple(each for each in old.excluded if each != node))
         if column not in self._row_columns:
             return self._widened_page_column(column, clicks)
@@ -108,6 +113,7 @@ class Draft:
         return draft._with(column, clicks)._if_obedient(column)
 
     def exclude(self, column: str, node: TreeNode) -> Self:
+        """Leave this match out of the column, or its whole row if that is no real one."""
         cells = {each.node: each.cells[column].node for each in self._rows}
         # A heading over several rows is a cell of each, and lies in none.
         sharing = [row for row in self._layout.rows if cells.get(row) == node]
@@ -119,15 +125,17 @@ class Draft:
         if row is None or wrong is None or not others or column not in self._row_columns:
             raise RowpickError(f'That is the only match of "{column}"; remove the column instead.')
         old = self._clicks(column)
-        kept = [each for each in old.included if self._layout.row_of(each) is not row]
-        clicks = Clicks(tuple(kept or self._as_clicks(column, others[:1])), (*old.excluded, wrong))
+        kept = self._outside(row, old.included) or self._as_clicks(column, others[:1])
+        clicks = Clicks(kept, (*old.excluded, wrong))
         draft = self._noting(column, clicks)
-        is_no_row = column == self._row_columns[0] or draft._peers(column).belonging(row) < 0.5
+        is_doubtful = draft._group(column).belonging(row) < THRESHOLDS.sure_row
+        is_no_row = column == self._row_columns[0] or is_doubtful
         if is_no_row and len(sharing) <= 1:
             return draft._without_row(column, row)._if_obedient(column)
         return draft._with(column, clicks)._if_obedient(column)
 
     def step_out(self, column: str) -> Self:
+        """Move the column to the elements around its present ones."""
         old = self._found_clicks(column)
         parents = tuple(dict.fromkeys(map(_outer_of, old.included)))
         rows = self._layout.rows if column in self._row_columns else []
@@ -143,6 +151,7 @@ class Draft:
         return self._moved(column, Clicks((_inner_of(old.included[0]),)))
 
     def set_every_row(self, column: str, every: bool) -> Self:
+        """Read the column in each row, or only once for the page."""
         if every == (column in self._row_columns):
             return self
         clicks = Clicks(self._found_clicks(column).included[:1])
@@ -160,6 +169,7 @@ class Draft:
         return draft._rebuilt(page)
 
     def with_link_column(self, node: TreeNode) -> tuple[Self, str]:
+        """Find or add the column that holds the link nearest to the node, and give its name too."""
         row = self._layout.row_of(node)
         if (link := link_to_follow(element_of(node), row)) is None:
             raise RowpickError("There is no link there to follow.")
@@ -174,26 +184,25 @@ class Draft:
         return self.add_column(Attribute(link, "href"))
 
     def set_take(self, column: str, attr: str | None, take: Taken | None = None) -> Self:
-        """With neither, the column takes the text."""
+        """Make the column read an attribute or a `take`, or with neither its text."""
         old, before = self._found_clicks(column), self.page.fields[column]
         is_text = attr is None and take is None
         # Going back to the text goes back to the element that it was first taken from.
-        returns = (
-            is_text and old.stepped_from and (before.attr or before.take not in (None, "whole"))
-        )
+        was_text = not before.attr and before.take in (None, "whole")
+        returns = is_text and not was_text and old.stepped_from
         nodes = old.stepped_from[-1] if returns else old.included
         sources = tuple(e for node in nodes if (e := source_of(node, attr, take)) is not None)
         if not sources or (is_text and not any(map(text_of, sources))):
             lacking = f"{attr} attribute" if attr else take or "text"
             raise RowpickError(f'"{column}" has no {lacking}.')
-        draft = replace(self, page=self.page.with_field(column, _reading(before, attr, take)))
+        draft = self._with_field(column, _reading(before, attr, take))
         stays = sources == tuple(map(content_of, old.included))
         if stays and element_of(sources[0]).tag != "img":
             return draft._noting(column, replace(old, included=sources))
         return draft._with(column, Clicks(sources, (), () if is_text else (old.included,)))
 
     def alternatives(self, column: str | None) -> list[str]:
-        """Runner-up selectors for a column, or for the rows."""
+        """Give runner-up selectors for a column, or with None for the rows."""
         if column is None:
             clicked = [name for name in self._row_columns if self._clicks(name).included]
             if self.page.rows is None or not clicked:
@@ -204,15 +213,14 @@ class Draft:
         if not clicks.included:
             return []
         if column in self._row_columns:
-            ranked = self._layout.row_selectors(clicks, present.column)
+            ranked = self._layout.cell_selectors(clicks, present.column)
         else:
-            ranked = rank_on_page(
-                self.document, content_of(clicks.included[0]), self.siblings, most=_ALTERNATIVES + 2
-            )
+            node = content_of(clicks.included[0])
+            ranked = rank_on_page(self.document, node, self.siblings, most=_ALTERNATIVES + 2)
         return [each for each in ranked if each not in present.selectors][:_ALTERNATIVES]
 
     def rechecked(self) -> Self:
-        """With the clicked columns of a one-row page chosen again, in the light of `siblings`."""
+        """Choose the clicked columns of a one-row page again, in the light of `siblings`."""
         draft = self
         for name, clicks in () if self.page.is_list else self.clicks.items():
             if name in self.page.fields and clicks.included:
@@ -255,6 +263,9 @@ class Draft:
             raise RowpickError(f'"{column}" matches nothing on this page.')
         return clicks
 
+    def _outside(self, row: Element, nodes: Sequence[TreeNode]) -> tuple[TreeNode, ...]:
+        return tuple(each for each in nodes if self._layout.row_of(each) is not row)
+
     def _if_obedient(self, column: str) -> Self:
         """A change of rows can bring back a cell that was left out."""
         clicks, matches = self._clicks(column), self._matches(column)
@@ -269,23 +280,24 @@ class Draft:
         old = self.page.fields.get(column)
         if on_page is None:
             on_page = old is not None and old.from_ == "page"
-        page = self.page.with_field(column, self._layout.field(clicks, old, on_page=on_page))
-        return replace(self._noting(column, clicks), page=page)
+        new = self._layout.field(clicks, old, on_page=on_page)
+        return self._noting(column, clicks)._with_field(column, new)
+
+    def _with_field(self, column: str, new: Field) -> Self:
+        return replace(self, page=self.page.with_field(column, new))
 
     def _moved(self, column: str, clicks: Clicks) -> Self:
-        """The column on other elements, read anew if they lack what it took."""
+        """Put the column on other elements, and read them anew if they lack what it took."""
         old, node = self.page.fields[column], clicks.included[0]
         keeps = old.attr in element_of(node).attrib if old.attr else False
         if old.take is not None and isinstance(node, Element):
             keeps = old.take != "whole" and value_of(node, old, self.document) is not None
         plain = old if keeps else _reading(old, None, None)
-        draft = replace(self, page=self.page.with_field(column, plain))._with(column, clicks)
+        draft = self._with_field(column, plain)._with(column, clicks)
         moved = draft.page.fields[column]
         if keeps or moved.keep or moved.first_of:
             return draft
-        return replace(
-            draft, page=draft.page.with_field(column, draft._layout.reading(moved, node))
-        )
+        return draft._with_field(column, draft._layout.reading(moved, node))
 
     def _name_for(self, node: TreeNode, column: Field, taken: Sequence[str]) -> str:
         header = self._layout.header_over(node)
@@ -295,12 +307,11 @@ class Draft:
         return name_for(node, self.document.root if row is None else row, taken, column.take)
 
     def _making_room_for(self, node: TreeNode) -> Self:
-        """With rows that hold the node too, if there are such."""
+        """Find rows that hold the node too, if there are such."""
         if self.page.is_list and (self._layout.row_of(node) is not None or not self.page.fields):
             return self
-        if not self.page.is_list and (
-            self.single or any(not f.info for f in self.page.fields.values())
-        ):
+        has_columns = any(not each.info for each in self.page.fields.values())
+        if not self.page.is_list and (self.single or has_columns):
             return self
         columns = [each for name in self._row_columns if (each := self._clicks(name).included)]
         page = list_for(self.document, [*columns, (node,)], self._dropped())
@@ -314,7 +325,7 @@ class Draft:
         return self._rebuilt(page)
 
     def _rebuilt(self, rows: PageType) -> Self:
-        """With other rows, and the selectors that start at the row made anew."""
+        """Take other rows, and make the selectors that start at the row anew."""
         page = self.page.changed(rows=rows.rows, table=rows.table)
         page = page.changed(every_column=page.every_column and rows.table is not None)
         layout = Layout(self.document, page, self.siblings)
@@ -324,12 +335,9 @@ class Draft:
                 fields[name] = old
                 continue
             clicks = self._clicks(name)
-            stays_on_page = name not in self._row_columns and (
-                self.page.is_list
-                or not clicks.included
-                or layout.row_of(clicks.included[0]) is None
-            )
-            if stays_on_page:
+            may_join = not self.page.is_list and clicks.included
+            joins_rows = may_join and layout.row_of(clicks.included[0]) is not None
+            if name not in self._row_columns and not joins_rows:
                 fields[name] = old.changed(from_="page" if page.is_list else "row")
             else:
                 fields[name] = layout.field(clicks, old) if clicks.included else old
@@ -348,7 +356,7 @@ class Draft:
             return holder(node, rows)
         return self._layout.row_of(node)
 
-    def _peers(self, column: str) -> RowGroup:
+    def _group(self, column: str) -> RowGroup:
         rows = (self._layout.row_of(node) for node in self._clicks(column).included)
         seed = next((row for row in rows if row is not None), None)
         if seed is None and not self._layout.rows:
@@ -356,16 +364,16 @@ class Draft:
         return group_of(index_of(self.document), self._layout.rows[0] if seed is None else seed)
 
     def _row_selectors(self, column: str, *dropped: Element) -> list[RowSelector]:
-        peers = self._peers(column)
+        group = self._group(column)
         missed = [n for n in self._clicks(column).included if self._row_for(column, n) is None]
         rows = set(self._layout.rows)
         noted = (node for each in self.clicks.values() for node in each.included)
         kept = [row for node in noted if (row := holder(node, rows)) is not None]
-        wanted = [peers.seed, *(row for row in kept if row not in dropped), *missed]
-        return row_selectors(peers, [wanted], [*self._dropped(), *dropped])
+        wanted = [group.seed, *(row for row in kept if row not in dropped), *missed]
+        return row_selectors(group, [wanted], [*self._dropped(), *dropped])
 
     def _reselected(self, column: str, *dropped: Element) -> Self:
-        """With more rows or fewer, of the same make, so that the columns can stay."""
+        """Take more rows or fewer, of the same make, so that the columns can stay."""
         ranked = self._row_selectors(column, *dropped)
         if not ranked:
             raise RowpickError("Rowpick cannot tell that row from the others.")
@@ -385,7 +393,7 @@ class Draft:
             old = self.page.fields[column]
             new = self._layout.field(clicks, old, on_page=True)
             both = new.changed(select=None, first_of=(*old.selectors, *new.selectors))
-            return replace(self, page=self.page.with_field(column, both))
+            return self._with_field(column, both)
         if all(self._layout.row_of(node) is not None for node in clicks.included):
             return self._with(column, clicks, on_page=False)
         page = None if self._row_columns else list_for(self.document, [clicks.included])
@@ -400,7 +408,7 @@ class Draft:
             return node
         model = element_of(models[0])
         node = subject_of(node) if self.page.fields[column].take else node
-        near = [each for each, _ in zip(lineage(node), range(3), strict=False)]
+        near = list(islice(lineage(node), 3))
         same = (e for e in near if e.tag == model.tag and text_of(e) == text_of(near[0]))
         element = next(same, content_of(node))
         if isinstance(models[0], Attribute) and isinstance(element, Element):
@@ -416,19 +424,19 @@ class Draft:
         node = self._at_column_level(column, node)
         row = self._row_for(column, node)
         if row is None:
-            peers = self._peers(column)
-            row = row_like(peers, models[0], node)
-            if peers.belonging(row) <= -1:
+            group = self._group(column)
+            row = row_like(group, models[0], node)
+            if group.belonging(row) <= -1:
                 return 0
         elif any(each.node is row and each.cells[column].is_filled for each in self._rows):
             return 0
         if row not in lineage(node) or model_row not in lineage(models[0]):
             return 0
-        return likeness(fingerprint(models[0], model_row), fingerprint(node, row))
+        return cell_similarity(fingerprint(models[0], model_row), fingerprint(node, row))
 
 
 def _outer_of(node: TreeNode) -> Element:
-    parent = node.parent if isinstance(node, TextNode) else element_of(node).getparent()
+    parent = parent_of(content_of(node))
     if parent is None or parent.tag == "html":
         raise RowpickError("That is already the whole page.")
     return parent
@@ -442,8 +450,7 @@ def _inner_of(node: TreeNode) -> Content:
         for child in children:
             parts += (child, TextNode(child, is_tail=True))
         for part in parts:
-            if text_of(part) or (
-                isinstance(part, Element) and next(part.iter("img"), None) is not None
-            ):
+            has_picture = isinstance(part, Element) and next(part.iter("img"), None) is not None
+            if has_picture or text_of(part):
                 return part
     raise RowpickError("There is nothing smaller inside that.")

@@ -29,6 +29,8 @@ _SAMPLES = 3
 
 @dataclass(frozen=True)
 class Mend:
+    """One part of a page type that has broken, with its old and new selectors and values."""
+
     page_type: str
     part: str
     """A column's name, "rows", "next link" or "total"."""
@@ -42,61 +44,40 @@ class Mend:
 def mend_page(
     name: str, page: PageType, old: Document, new: Document
 ) -> tuple[PageType, list[Mend]]:
+    """Give the page type as it must be to read `new` as it read `old`, and what was changed."""
     old_rows = extract(page, old).rows
-    is_data = any(isinstance(row.node, Data) for row in old_rows[:1])
-    if is_data or {old.format, new.format} != {"html"}:
-        unsure = Mend(name, "rows", _written(page.rows), None)
-        return page, [] if _is_alike(page, old, new) else [unsure]
+    was = _written(page.rows or page.table)
+    if {old.format, new.format} != {"html"} or any(isinstance(r.node, Data) for r in old_rows[:1]):
+        return page, [] if _is_alike(page, old, new) else [Mend(name, "rows", was, None)]
     examples, guesses = same_items(page, old, new), cache(partial(similar_items, page, old, new))
     if page.is_list and len(examples.rows) < min(2, len(old_rows)):
         if _is_alike(page, old, new):
-            return _with_next(name, page, old, new, [])
+            return _with_paging(name, page, old, new, [])
         examples = guesses()
     mended = relearn_rows(page, examples, new) if page.is_list else page
     if mended is None:
-        return _with_next(
-            name, page, old, new, [Mend(name, "rows", _written(page.rows or page.table), None)]
-        )
+        return _with_paging(name, page, old, new, [Mend(name, "rows", was, None)])
     mends = []
     if (mended.rows, mended.table) != (page.rows, page.table):
-        counts = (
-            [counted(len(extract(p, d).rows), "row")] for p, d in ((page, old), (mended, new))
-        )
-        mends.append(
-            Mend(
-                name,
-                "rows",
-                _written(page.rows or page.table),
-                _written(mended.rows or mended.table),
-                *counts,
-            )
-        )
+        counts = ([counted(len(rows), "row")] for rows in (old_rows, extract(mended, new).rows))
+        mends.append(Mend(name, "rows", was, _written(mended.rows or mended.table), *counts))
     for column, before in page.fields.items():
-        if not _values(page, column, old) or before.info:
+        if before.info or not (old_values := _values(page, column, old)):
             continue
         known = examples.cells.get(column, {})
         has_examples = any(node is not None for node in known.values())
-        if not has_examples and _is_alike(mended, old, new, column, page):
+        if not has_examples and _share_a_kind(old_values, _values(mended, column, new)):
             continue
-        after = relearn_field(
-            mended, before, known if has_examples else guesses().cells.get(column, {}), new
-        )
-        if after != before:
+        known = known if has_examples else guesses().cells.get(column, {})
+        if (after := relearn_field(mended, before, known, new)) != before:
             mended = mended.with_field(column, after or before)
-            samples = _values(page, column, old), _values(mended, column, new) if after else ()
-            mends.append(
-                Mend(
-                    name,
-                    column,
-                    _written_field(before),
-                    None if after is None else _written_field(after),
-                    *(each[:_SAMPLES] for each in samples),
-                )
-            )
-    return _with_next(name, mended, old, new, mends)
+            selectors = _written_field(before), _written_field(after) if after else None
+            new_values = _values(mended, column, new)[:_SAMPLES] if after else ()
+            mends.append(Mend(name, column, *selectors, old_values[:_SAMPLES], new_values))
+    return _with_paging(name, mended, old, new, mends)
 
 
-def _with_next(
+def _with_paging(
     name: str, page: PageType, old: Document, new: Document, mends: list[Mend]
 ) -> tuple[PageType, list[Mend]]:
     page, mends = _with_total(name, page, old, new, mends)
@@ -115,7 +96,7 @@ def _with_next(
 def _with_total(
     name: str, page: PageType, old: Document, new: Document, mends: list[Mend]
 ) -> tuple[PageType, list[Mend]]:
-    """Where it cannot be found again it stays, and runs say that they could not check it."""
+    """Mend the total. One that is not found stays, and runs say that they could not check it."""
     before = page.total and stated_total(page.total, old)
     if not page.total or not before or stated_total(page.total, new):
         return page, mends
@@ -126,21 +107,14 @@ def _with_total(
     return page.changed(total=found), [*mends, mend]
 
 
-def _is_alike(
-    page: PageType,
-    old: Document,
-    new: Document,
-    column: str | None = None,
-    earlier: PageType | None = None,
-) -> bool:
+def _is_alike(page: PageType, old: Document, new: Document) -> bool:
     """Whether the selectors still give values of the kinds that they gave."""
+    before = {name: _values(page, name, old) for name in extract(page, old).columns}
+    return all(_share_a_kind(was, _values(page, name, new)) for name, was in before.items() if was)
 
-    def kinds(each: PageType, name: str, document: Document) -> set[str]:
-        return set(map(kind_of_value, _values(each, name, document)))
 
-    names = [column] if column else extract(page, old).columns
-    pairs = [(kinds(earlier or page, name, old), kinds(page, name, new)) for name in names]
-    return all(before & after for before, after in pairs if before)
+def _share_a_kind(old_values: list[str], new_values: list[str]) -> bool:
+    return not set(map(kind_of_value, old_values)).isdisjoint(map(kind_of_value, new_values))
 
 
 def _values(page: PageType, column: str, document: Document) -> list[str]:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Protocol
 
 from sqlite_utils import Database
@@ -20,7 +21,7 @@ from rowpick.target import Target
 
 
 class Site(Protocol):
-    """For what the runs have not saved."""
+    """Fetches the pages and style sheets that the runs have not saved."""
 
     def read(self, target: Target) -> Document: ...
 
@@ -29,8 +30,9 @@ class Site(Protocol):
 
 @dataclass(frozen=True)
 class Repair:
+    """A recipe with every mend that is sure, and a list of all mends for the user to review."""
+
     recipe: Recipe
-    """With the mends that are sure."""
     mends: list[Mend]
 
     @property
@@ -43,6 +45,7 @@ class Repair:
 
 
 def propose_repair(db: Database, recipe: Recipe, site: Site) -> Repair:
+    """Compare the latest run's saved pages with the last healthy run's. It changes no file."""
     latest = latest_run_with_results(db)
     if latest is None:
         return Repair(recipe, [])
@@ -51,9 +54,7 @@ def propose_repair(db: Database, recipe: Recipe, site: Site) -> Repair:
         raise WrongInput("A repair needs an earlier run of these start addresses that went well.")
     mends: list[Mend] = []
     links: dict[str, str] = {}
-    for name in dict.fromkeys(
-        each for root in recipe.root_pages for each in recipe.joined_pages(root)
-    ):
+    for name in dict.fromkeys(chain(*map(recipe.joined_pages, recipe.root_pages))):
         page = recipe.pages[name]
         old, new = _pair(db, name, page, healthy, latest)
         if old is not None and new is None and name in links and not page.uses_browser:
@@ -88,7 +89,7 @@ def _restyled(
 def _pair(
     db: Database, name: str, page: PageType, healthy: Run, latest: Run
 ) -> tuple[Document | None, Document | None]:
-    """The same address in both runs, where there is one."""
+    """Give a saved page of each run, of the same address if they have one in common."""
     saved = "run = ? and page_type = ? and saved is not null"
     both = db.execute(
         "select old.id, new.id from pages old join pages new on new.run = ? and new.key = old.key "

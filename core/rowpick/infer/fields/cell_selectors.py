@@ -1,44 +1,46 @@
 """The best selectors for a column, judged by the cells that they would give."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
 from math import sqrt
+from typing import NamedTuple
 
-from rowpick.document.nodes import Document, Element, TextNode, TreeNode, text_nodes
-from rowpick.document.selectors import select
+from rowpick.document.nodes import Element, TextNode, TreeNode, text_nodes
 from rowpick.document.tree import (
     Content,
-    common_ancestor,
     lineage,
     normalized,
     route,
     spread,
-    tree_nodes,
 )
 from rowpick.document.xpath import xpath_string
 from rowpick.infer.lists.beside_rows import beside_candidates
-from rowpick.infer.lists.row_groups import counterparts
 from rowpick.infer.page.index import PageIndex
-from rowpick.infer.page.similarity import ALIKE, Fingerprint, fingerprint, likeness
+from rowpick.infer.page.similarity import (
+    Fingerprint,
+    cell_similarity,
+    cell_worth,
+    counterparts,
+    fingerprint,
+)
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.selectors.candidates import Candidate, CandidateFinder
 from rowpick.infer.selectors.notation import as_xpath
+from rowpick.infer.selectors.single_values import first_match
 from rowpick.infer.selectors.steps import own_link_step, steps_for
 
+_RANKING = WEIGHTS["points.cell_selector"]
 _CANDIDATES_TRIED = 45
 _ROWS_TRIED = 40
-_RISK_WEIGHT = 0.04
-"""How much risk one more right cell is worth."""
 
 
-@dataclass(frozen=True)
-class CellPick:
+class CellPick(NamedTuple):
+    """A clicked node, with the row or the table's cell that its selector starts from."""
+
     row: Element
     node: Content
-
-
-def first_match(selector: str, start: Document | Element) -> TreeNode | None:
-    return next(iter(tree_nodes(select(selector, start)[:1])), None)
 
 
 def rank_in_rows(
@@ -47,19 +49,13 @@ def rank_in_rows(
     included: Sequence[CellPick],
     excluded: Sequence[CellPick] = (),
 ) -> list[str]:
-    """Selectors that give every included cell and no excluded one, best first."""
+    """Give selectors that find every included cell and no excluded one, best first."""
     candidates = [each for pick in included[:4] for each in _candidates(index, rows, pick)]
     if excluded:
         candidates += [each for plain in candidates[:4] for each in _guarded(plain, excluded)]
     obedient = [each for each in dict.fromkeys(candidates) if _obeys(each, included, excluded)]
-    sample = _varied(index, rows)
-    judge = _Judge(included, sample)
-
-    def merit(candidate: Candidate) -> float:
-        fit = sum(judge.worth(first_match(candidate.selector, row), row) for row in sample)
-        return fit - _RISK_WEIGHT * candidate.risk * sqrt(max(len(sample), 10))
-
-    ranked = sorted(obedient, key=merit, reverse=True)
+    judge = _CellJudge(included, _varied(index, rows))
+    ranked = _RANKING.rank(obedient, judge.features, "Column's selector")
     return list(dict.fromkeys(candidate.selector for candidate in ranked))
 
 
@@ -76,13 +72,13 @@ def _guarded(candidate: Candidate, excluded: Sequence[CellPick]) -> Iterator[Can
     wrong = [pick for pick in excluded if first_match(candidate.selector, pick.row) == pick.node]
     if not wrong:
         return
-    signs = [list(_signs(pick)) for pick in wrong]
-    for choice in islice(product(*signs), 16):
+    tests_by_cell = [list(_tests_of(pick)) for pick in wrong]
+    for choice in islice(product(*tests_by_cell), 16):
         tests = "".join(f"[not({test})]" for test in dict.fromkeys(test for test, _ in choice))
         yield Candidate(f"({xpath})[1]{tests}", candidate.risk + sum(risk for _, risk in choice))
 
 
-def _signs(pick: CellPick) -> Iterator[tuple[str, float]]:
+def _tests_of(pick: CellPick) -> Iterator[tuple[str, float]]:
     """XPath tests that are true of this cell, each with its risk."""
     for element in (pick.row, *route(pick.row, pick.node)[-3:]):
         axis = "self" if element is pick.node else "ancestor"
@@ -91,7 +87,7 @@ def _signs(pick: CellPick) -> Iterator[tuple[str, float]]:
                 yield f"{axis}::{step.xpath}", step.risk
     if link := own_link_step(pick.row):
         yield f"ancestor::*[{max(len(route(pick.row, pick.node)), 1)}]//{link.xpath}", link.risk
-    yield f"normalize-space()={xpath_string(normalized(pick.node))}", 3
+    yield f"normalize-space()={xpath_string(normalized(pick.node))}", WEIGHTS["risk.filters"].text
 
 
 def _obeys(
@@ -111,8 +107,8 @@ def _varied(index: PageIndex, rows: Sequence[Element]) -> list[Element]:
     return list(dict.fromkeys((*unusual, *spread(rows, _ROWS_TRIED - len(unusual)))))
 
 
-class _Judge:
-    """Says what a cell is worth: up to 1 if it is like a picked one, below 0 if it is not."""
+class _CellJudge:
+    """Judges a selector by how much the cells that it gives are like the picked ones."""
 
     def __init__(self, picks: Sequence[CellPick], rows: Sequence[Element]) -> None:
         self._rows = rows
@@ -125,11 +121,11 @@ class _Judge:
             for node in islice(_rivals(pick), 20)
             if node not in picked
         ]
-        self._worths: dict[tuple[TreeNode, Element], float] = {}
+        self._cells: dict[tuple[TreeNode, Element], Features] = {}
 
     def _model(self, node: TreeNode, row: Element) -> Fingerprint:
-        """With its label only if other rows have it too, and most do where it is a doubtful one."""
-        model = _fingerprint(node, row)
+        """Keep the label only if other rows have it too, and most do where it is doubtful."""
+        model = fingerprint(node, row)
         recurrence = sum((model.label or "\0") in text for text in self._texts)
         needed = 2 if model.is_label_sure else max(len(self._texts) / 2, 2)
         if recurrence < needed or not self._has_lookalikes(node, row):
@@ -143,31 +139,28 @@ class _Judge:
         way = route(row, node)
         return any(len(counterparts(each, way)) > 1 for each in (row, *self._rows[:15]))
 
-    def worth(self, node: TreeNode | None, row: Element) -> float:
-        if node is None:
-            return 0
-        if (node, row) not in self._worths:
-            self._worths[node, row] = self._weigh(_fingerprint(node, row))
-        return self._worths[node, row]
+    def features(self, candidate: Candidate) -> Features:
+        total: dict[str, float] = defaultdict(float)
+        for row in self._rows:
+            if (node := first_match(candidate.selector, row)) is None:
+                continue
+            if (node, row) not in self._cells:
+                self._cells[node, row] = self._cell_features(fingerprint(node, row))
+            for name, value in self._cells[node, row].items():
+                total[name] += value
+        return {**total, "risk": candidate.risk * sqrt(max(len(self._rows), 10))}
 
-    def _weigh(self, cell: Fingerprint) -> float:
-        own = max(likeness(model, cell) for model in self._models)
+    def _cell_features(self, cell: Fingerprint) -> Features:
         if not cell.text and all(model.text for model in self._models):
-            return 0
-        if any(cell.places == each.places and cell.tags == each.tags for each in self._models):
-            # With as many siblings on each side as the picked cell, nothing can have slipped.
-            return 2 * (own - ALIKE)
-        # A cell that is more like another part of the picked row is that part, slipped in.
-        rival = max((likeness(each, cell) for each in self._rivals), default=0)
-        if rival > own + 0.02:
-            return -0.3 - (rival - own)
-        return 2 * (own - ALIKE)
-
-
-def _fingerprint(node: TreeNode, row: Element) -> Fingerprint:
-    if row in lineage(node):
-        return fingerprint(node, row)
-    return fingerprint(node, common_ancestor((node, row)), beside=True)
+            return {}
+        own = max(cell_similarity(model, cell) for model in self._models)
+        # With as many siblings on each side as the picked cell, nothing can have slipped.
+        if not any(cell.places == each.places and cell.tags == each.tags for each in self._models):
+            # A cell that is more like another part of the picked row is that part, slipped in.
+            rival = max((cell_similarity(each, cell) for each in self._rivals), default=0)
+            if rival > own + THRESHOLDS.lead_of_other_part:
+                return {"slipped_cells": 1, "lead_of_other_parts": rival - own}
+        return {"cells": cell_worth(own)}
 
 
 def _rivals(pick: CellPick) -> list[TreeNode]:

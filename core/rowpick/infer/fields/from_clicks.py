@@ -13,11 +13,11 @@ from rowpick.errors import RowpickError
 from rowpick.extract.refining import as_text
 from rowpick.extract.takes.pictures import picture_attribute
 from rowpick.extract.values import Cell, read_cell
-from rowpick.infer.fields.cell_selectors import CellPick, first_match, rank_in_rows
+from rowpick.infer.fields.cell_selectors import CellPick, rank_in_rows
 from rowpick.infer.fields.readings import with_reading
 from rowpick.infer.lists.beside_rows import row_of
 from rowpick.infer.page.index import index_of
-from rowpick.infer.selectors.single_values import choose_on_page
+from rowpick.infer.selectors.single_values import choose_on_page, first_match
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
@@ -28,6 +28,8 @@ FIRST_OF_SRCSET = r"^[^\s]*[^\s,]"
 
 @dataclass(frozen=True)
 class Clicks:
+    """The nodes that the user has put into one column, and those that they have left out."""
+
     included: tuple[TreeNode, ...] = ()
     excluded: tuple[TreeNode, ...] = ()
     stepped_from: tuple[tuple[TreeNode, ...], ...] = ()
@@ -36,6 +38,11 @@ class Clicks:
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """A page type laid over a document: it knows the rows, and makes a field of clicks in them.
+
+    `siblings` are other pages of the same template, on which a selector must hold too.
+    """
+
     document: Document
     page: PageType
     siblings: Sequence[Document] = ()
@@ -67,7 +74,7 @@ class Layout:
         return next((header for header, cell in cells if cell in line), None)
 
     def field(self, clicks: Clicks, old: Field | None = None, *, on_page: bool = False) -> Field:
-        """The field for these clicks, with every key of `old` that is not about where it is."""
+        """Make the field for the clicks, with every key of `old` that is not about where it is."""
         node = clicks.included[0]
         blank = (old or _BLANK).changed(select=None, first_of=(), column=None, from_="row")
         if isinstance(node, Attribute):
@@ -89,7 +96,7 @@ class Layout:
         return self._with_picture(field, node) if _is_image(node) and not field.take else field
 
     def reading(self, field: Field, node: TreeNode) -> Field:
-        """The field with the keys that make it give what a person sees at the node."""
+        """Give the field the keys that make it read what a person sees at the node."""
         if field.attr is not None:
             return field
         read = with_reading(field, node, self._matches(field))
@@ -100,10 +107,8 @@ class Layout:
     def values(self, field: Field, rows: Sequence[Element]) -> list[str]:
         """What a column that starts in the row gives in these rows, as a table shows it."""
         starts = self.starts(field.column)
-        cells = (
-            read_cell(field, starts[r], self.document) if r in starts else Cell() for r in rows
-        )
-        return [as_text(cell.value) for cell in cells]
+        cells = {row: read_cell(field, starts[row], self.document) for row in rows if row in starts}
+        return [as_text(cells.get(row, Cell()).value) for row in rows]
 
     def _matches(self, field: Field) -> list[TreeNode]:
         if not self.page.is_list or field.from_ == "page":
@@ -111,18 +116,15 @@ class Layout:
         starts = spread(list(self.starts(field.column).values()), _ROWS_COMPARED)
         return tree_nodes(read_cell(field, start, self.document).node for start in starts)
 
-    def row_selectors(self, clicks: Clicks, column: str | None) -> list[str]:
-        """From the row, or from its cell under the header `column`."""
+    def cell_selectors(self, clicks: Clicks, column: str | None) -> list[str]:
+        """Rank selectors that start at the row, or at its cell under the header `column`."""
         starts = self.starts(column)
-        included, excluded = (
-            [
-                CellPick(starts[row], content_of(node))
-                for node in nodes
-                if (row := self.row_of(node)) in starts
-            ]
-            for nodes in (clicks.included, clicks.excluded)
-        )
-        return rank_in_rows(index_of(self.document), list(starts.values()), included, excluded)
+        picks = (self._picks(nodes, starts) for nodes in (clicks.included, clicks.excluded))
+        return rank_in_rows(index_of(self.document), list(starts.values()), *picks)
+
+    def _picks(self, nodes: Sequence[TreeNode], starts: dict[Element, Element]) -> list[CellPick]:
+        rows = {content_of(node): self.row_of(node) for node in nodes}
+        return [CellPick(starts[row], node) for node, row in rows.items() if row in starts]
 
     def starts(self, column: str | None) -> dict[Element, Element]:
         """Where a field starts in each row: at the row, or at its cell under this header."""
@@ -137,20 +139,17 @@ class Layout:
 
     def _covering(self, clicks: Clicks, column: str | None) -> list[str]:
         """One selector for all the clicks or, where they are too unlike, one for each kind."""
-        if ranked := self.row_selectors(clicks, column):
+        if ranked := self.cell_selectors(clicks, column):
             return ranked[:1]
-        starts = self.starts(column)
-        rows = {content_of(node): self.row_of(node) for node in clicks.included}
-        wanted = {node: starts[row] for node, row in rows.items() if row in starts}
+        wanted = self._picks(clicks.included, self.starts(column))
 
         def misses(selectors: list[str]) -> int:
             field = Field.model_construct(first_of=tuple(selectors))
-            cells = {n: read_cell(field, start, self.document) for n, start in wanted.items()}
-            return sum(cell.node != node for node, cell in cells.items())
+            return sum(read_cell(field, row, self.document).node != node for row, node in wanted)
 
         chosen: list[str] = []
-        for node in wanted:
-            ranked = self.row_selectors(Clicks((node,), clicks.excluded), column)
+        for _, node in wanted:
+            ranked = self.cell_selectors(Clicks((node,), clicks.excluded), column)
             options = [each for s in ranked for each in ([*chosen, s], [s, *chosen])]
             chosen = min([chosen, *options] if chosen else options, key=misses, default=[])
         if not chosen or misses(chosen):
@@ -164,11 +163,9 @@ class Layout:
             return field
         names = {own}
         if isinstance(field.select, str) and self.page.is_list and field.from_ == "row":
-            starts = spread(list(self.starts(field.column).values()), _ROWS_COMPARED)
-            images = (first_match(field.select, start) for start in starts)
-            names |= {
-                picture_attribute(each) or own for each in images if isinstance(each, Element)
-            }
+            for start in spread(list(self.starts(field.column).values()), _ROWS_COMPARED):
+                if isinstance(other := first_match(field.select, start), Element):
+                    names.add(picture_attribute(other) or own)
         if any(name.endswith("srcset") for name in names):
             field = field.changed(regex=field.regex or FIRST_OF_SRCSET)
         if len(names) == 1 or not isinstance(field.select, str):

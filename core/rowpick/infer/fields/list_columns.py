@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain, islice
+from math import exp
 from typing import NamedTuple
 from unicodedata import category
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
-from rowpick.document.tree import lineage, spread, text_of
+from rowpick.document.tree import HEADINGS, Content, lineage, route, spread, text_of
 from rowpick.errors import RowpickError
 from rowpick.extract.takes.icons import label_of_icon
 from rowpick.extract.takes.pictures import own_picture, picture_attribute, picture_by_sheet
@@ -24,83 +25,87 @@ from rowpick.infer.fields.value_options import (
 )
 from rowpick.infer.lists.beside_rows import runs_of
 from rowpick.infer.lists.icon_slots import icon_slots, is_flag
-from rowpick.infer.lists.slots import Slot, slots_of
+from rowpick.infer.lists.slots import Slot, text_slots
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features, is_most, ln
+from rowpick.infer.words.boilerplate import CALL_TO_ACTION
+from rowpick.infer.words.fields import TITLE_NAME
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 
+_TITLE, _TITLE_TEXT = WEIGHTS["points.title"], WEIGHTS["points.title_text"]
 _MOST_TEXTS = 10
 _ROWS_READ = 20
-_MOST_SIGNS = 6
-_OF_SIGNS = ("rating", "name", "value", "ticked")
+_MOST_ICONS = 6
+_OF_ICONS = ("rating", "name", "value", "ticked")
 _MOST_UNNAMED = 2
 _DIGITS = re.compile(r"[\d.,]+")
-_CALL_TO_ACTION = re.compile(
-    r"\W*(read more|continue reading|more\W*$|add to |buy now|quick ?(view|shop)|choose options"
-    r"|select options|view (details|product|more)|learn more|notify me|compare\W*$)",
-    re.IGNORECASE,
-)
 _DOUBTFUL_NAME = re.compile(r"(link_)?text|number|.*_\d+")
 
 
-class _Example(NamedTuple):
+class _ColumnExample(NamedTuple):
+    """A node that may become a column, as if the user had clicked it."""
+
     row: Element
     node: TreeNode
     name: str | None = None
-    """Where the part that it plays is known."""
+    """The column's name, where the part that the node plays is known."""
     known: Field | None = None
-    """Where it is settled how the node is read."""
-    is_sign: bool = False
+    """The field to start from, where it is settled how the node is read."""
+    is_icon: bool = False
     """Whether it has no words, and is worth a column only if it turns out to hold a value."""
 
 
 def propose_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
     rows = spread(layout.rows, _ROWS_READ)
     if layout.page.table is None:
-        examples = chain(_texts_and_link(layout, rows), _pictures(rows), _signs(layout, rows))
+        examples = chain(_texts_and_link(layout, rows), _pictures(rows), _icons(layout, rows))
         return _with_examples({}, examples, layout, taken)
     fields = table_columns(layout, taken)
     # A cell with words may have a flag or a rating beside them.
     plain = {field.column for field in fields.values() if field.take in (None, "whole")}
-    signs = (each for each in _signs(layout, rows) if layout.header_over(each.node) in plain)
-    return _with_examples(fields, signs, layout, taken)
+    icons = (each for each in _icons(layout, rows) if layout.header_over(each.node) in plain)
+    return _with_examples(fields, icons, layout, taken)
 
 
 def _with_examples(
-    fields: dict[str, Field], examples: Iterable[_Example], layout: Layout, taken: frozenset[str]
+    fields: dict[str, Field],
+    examples: Iterable[_ColumnExample],
+    layout: Layout,
+    taken: frozenset[str],
 ) -> dict[str, Field]:
     rows, fields = spread(layout.rows, _ROWS_READ), dict(fields)
     seen = [layout.values(field, rows) for field in fields.values()]
-    for row, node, name, known, is_sign in examples:
+    for row, node, name, known, is_icon in examples:
         if known is not None and known.take == "picture" and "image" in fields:
             continue
         try:
             field = layout.field(Clicks((node,)), known)
         except RowpickError:
             continue
-        if field.from_ != "row" or (is_sign and not (fields and _reads_a_sign(field, node))):
+        if field.from_ != "row" or (is_icon and not (fields and _reads_an_icon(field, node))):
             continue
         values = layout.values(field, rows)
         if not _is_informative(values, seen) or (field.take == "name" and _is_said(values, rows)):
             continue
         used = (*taken, *fields)
         name = free_name(name, used) if name else name_for(node, row, used, field.take)
-        if not (is_sign or known) and _is_one_too_many(name, node, fields):
+        if not (is_icon or known) and _is_one_too_many(name, node, fields):
             continue
         seen.append(values)
         fields[name] = field
     return fields
 
 
-def _reads_a_sign(field: Field, node: TreeNode) -> bool:
+def _reads_an_icon(field: Field, node: TreeNode) -> bool:
     """Stars and ticks that are typed out are read as text. Punctuation is no value."""
     is_symbol = any(category(each) == "So" for each in text_of(node))
-    return field.take in _OF_SIGNS or (field.take is None and is_symbol)
+    return field.take in _OF_ICONS or (field.take is None and is_symbol)
 
 
 def _is_said(names: list[str], rows: Sequence[Element]) -> bool:
     """Whether the icons only repeat words that stand in their rows."""
     said = [is_echo(name, text_of(row)) for name, row in zip(names, rows, strict=True) if name]
-    return sum(said) > 0.7 * len(said)
+    return is_most(sum(said), len(said))
 
 
 def _is_one_too_many(name: str, node: TreeNode, fields: dict[str, Field]) -> bool:
@@ -111,79 +116,98 @@ def _is_one_too_many(name: str, node: TreeNode, fields: dict[str, Field]) -> boo
 
 
 def _is_informative(values: list[str], seen: list[list[str]]) -> bool:
-    """Not the same in every row, and not a repeat of a column that is there already."""
+    """Whether the values differ from row to row, and repeat no column that is there already."""
     filled = [value for value in values if value]
-    if len(filled) < min(2, len(values)) or (len(set(values)) == 1 and len(values) > 2):
-        return False
-    if len(set(filled)) == 1 and len(filled) > 0.6 * len(values) and len(values) > 2:
+    is_constant = len(set(filled)) == 1 and len(filled) > THRESHOLDS.majority * len(values)
+    if len(filled) < min(2, len(values)) or (is_constant and len(values) > 2):
         return False
     return not any(_repeats(values, column) for column in seen)
 
 
 def _repeats(values: list[str], column: list[str]) -> bool:
     """Whether the values say nothing that the column does not, give or take a few words."""
-    pairs = [(value, other) for value, other in zip(values, column, strict=True) if value]
-    alike = (
-        value == other
-        or (len(other) > max(15, 0.7 * len(value)) and other in value and " " in value)
-        for value, other in pairs
-    )
-    return sum(alike) >= 0.9 * len(pairs)
+    alike = 0
+    for value, other in zip(values, column, strict=True):
+        is_most_of_it = len(other) > 15 and is_most(len(other), len(value)) and other in value
+        alike += bool(value) and (value == other or (is_most_of_it and " " in value))
+    return alike >= THRESHOLDS.nearly_all * sum(map(bool, values))
 
 
-def _texts_and_link(layout: Layout, rows: Sequence[Element]) -> Iterator[_Example]:
-    slots = slots_of(runs_of(layout.rows, rows))
+def _title_among(slots: list[Slot], rows: int) -> Slot | None:
+    """Titles differ from row to row, are a few words long, and are headings or links."""
+
+    def features(slot: Slot) -> Features:
+        by_text = {text_of(node): (row, node) for row, node in slot.nodes.items()}
+        titles = sum(_title_worth(text, *example) for text, example in by_text.items()) / rows
+        return {"titles": ln(titles), "compound": slot.is_compound, "place": slots.index(slot)}
+
+    for best, score in _TITLE.rank(slots, features, "Title").items():
+        # Its place only settles which of several it is.
+        return best if score - _TITLE.place * slots.index(best) > THRESHOLDS.least_title else None
+    return None
+
+
+def _title_worth(text: str, row: Element, node: Content) -> float:
+    near = [row, *route(row, node)][-3:]
+    names = " ".join(f"{each.get('class', '')} {each.get('itemprop', '')}" for each in near)
+    marks = {
+        "text": 1,
+        "in_heading": any(each.tag in (*HEADINGS, "cite") for each in near),
+        "in_link": any(each.tag == "a" for each in lineage(node)),
+        "named_title": TITLE_NAME.search(names) is not None,
+        "is_link": element_of(node).tag == "a",
+        "letters": min(len(text), 40),
+    }
+    is_wordy = sum(map(str.isalpha, text)) > len(text) / 2
+    doubts = {"not_words": not is_wordy, "odd_length": not 4 <= len(text) <= 160}
+    return _TITLE_TEXT.score(marks) * exp(_TITLE.score(doubts))
+
+
+def _texts_and_link(layout: Layout, rows: Sequence[Element]) -> Iterator[_ColumnExample]:
+    slots = text_slots(runs_of(layout.rows, rows))
     slots = [slot for slot in slots if not _is_boilerplate(slot, len(rows))]
-    # Of two that look equally like titles, the earlier is.
-    title = max(slots, key=lambda s: s.title_likeness * 0.99 ** slots.index(s), default=None)
-    if title is not None and title.title_likeness <= 0.3 * len(rows):
-        title = None
-    if title is not None:
-        yield _Example(*title.example, "title")
-    others = [
-        slot
-        for slot in slots
-        if not (slot is title or slot.is_compound or slot.is_incidental(len(rows)))
-    ]
+    if (title := _title_among(slots, len(rows))) is not None:
+        yield _ColumnExample(*title.example, "title")
+    others = [slot for slot in slots if slot is not title and not slot.is_compound]
+    others = [slot for slot in others if not slot.is_incidental(len(rows))]
     others = _without_overlaps(others, title)
     fullest = sorted(others, key=lambda slot: len(slot.nodes), reverse=True)[:_MOST_TEXTS]
-    yield from (_Example(*slot.example) for slot in others if slot in fullest)
+    yield from (_ColumnExample(*slot.example) for slot in others if slot in fullest)
 
     row, node = (rows[0], rows[0]) if title is None else title.example
     link = link_near(node) if isinstance(node, Element) and node is not row else None
     link = link_in_row(row) if link is None else link
     if link is not None and not is_scripted(link):
-        yield _Example(row, Attribute(link, "href"))
+        yield _ColumnExample(row, Attribute(link, "href"))
     is_lacking = link is None or link.get("href", "").startswith("#")
     if is_lacking and (scripted := scripted_link_near(element_of(node), row)) is not None:
-        yield _Example(row, scripted, known=Field(select=".", take="link"))
+        yield _ColumnExample(row, scripted, known=Field(select=".", take="link"))
 
 
-def _pictures(rows: Sequence[Element]) -> Iterator[_Example]:
+def _pictures(rows: Sequence[Element]) -> Iterator[_ColumnExample]:
     """The first image that is no icon and, in case that says nothing, the first background."""
-    images = ((row, e) for row in rows[:5] for e in row.iter("img") if picture_attribute(e))
-    backgrounds = (
-        (row, e) for row in rows[:5] for e in row.iter("*") if e.tag != "img" and own_picture(e)
-    )
+    shown = [(row, each) for row in rows[:5] for each in row.iter("*")]
+    images = (pair for pair in shown if pair[1].tag == "img" and picture_attribute(pair[1]))
+    backgrounds = (pair for pair in shown if pair[1].tag != "img" and own_picture(pair[1]))
     image = next((pair for pair in images if _is_photo(pair[1])), None)
     if image is not None:
-        yield _Example(*image, known=Field(select="."))
+        yield _ColumnExample(*image, known=Field(select="."))
     behind = next((pair for pair in backgrounds if _is_photo(pair[1])), None)
     if behind is not None and (image is None or behind[1] not in lineage(image[1])):
-        yield _Example(*behind, known=Field(select=".", take="picture"))
+        yield _ColumnExample(*behind, known=Field(select=".", take="picture"))
     if image is None and behind is None and differ_by_sheet(rows):
         leaves = ((row, e) for row in rows for e in row.iter("*") if not len(e))
         leaf = next(pair for pair in leaves if picture_by_sheet(pair[1]))
-        yield _Example(*leaf, known=Field(select=".", take="picture"))
+        yield _ColumnExample(*leaf, known=Field(select=".", take="picture"))
 
 
-def _signs(layout: Layout, rows: Sequence[Element]) -> Iterator[_Example]:
-    for slot in icon_slots(runs_of(layout.rows, rows))[:_MOST_SIGNS]:
-        yield _Example(*slot.example, is_sign=True)
+def _icons(layout: Layout, rows: Sequence[Element]) -> Iterator[_ColumnExample]:
+    for slot in icon_slots(runs_of(layout.rows, rows))[:_MOST_ICONS]:
+        yield _ColumnExample(*slot.example, is_icon=True)
 
 
 def _without_overlaps(slots: list[Slot], title: Slot | None) -> list[Slot]:
-    """Less the slots that only join others up, and the digits that a price is split into."""
+    """Leave out the slots that only join others up, and the digits that a price is split into."""
 
     def is_needed(slot: Slot) -> bool:
         row, node = slot.example
@@ -199,11 +223,12 @@ def _without_overlaps(slots: list[Slot], title: Slot | None) -> list[Slot]:
 
 
 def _is_boilerplate(slot: Slot, rows: int) -> bool:
-    """A label, or the same words in most rows. In a few rows, the same words are a badge."""
+    """Whether it is a label, or the same words in most rows. In a few, they are a badge."""
     texts = {text_of(node) for node in slot.nodes.values()}
     is_label = all(text.endswith(":") for text in texts)
-    is_button = all(map(_CALL_TO_ACTION.match, texts))
-    return is_label or is_button or (len(texts) == 1 and len(slot.nodes) > max(0.6 * rows, 2))
+    is_button = all(map(CALL_TO_ACTION.match, texts))
+    most = max(THRESHOLDS.majority * rows, 2)
+    return is_label or is_button or (len(texts) == 1 and len(slot.nodes) > most)
 
 
 def _is_photo(picture: Element) -> bool:

@@ -10,24 +10,24 @@ from rowpick.document.selectors import Selector, select
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import read_cell
 from rowpick.infer.fields.names import tidied
+from rowpick.infer.words.metadata import (
+    ABOUT_THE_SITE,
+    NOT_THE_ITEMS_OWN,
+    OFTEN_THE_PUBLISHER,
+    OPEN_GRAPH,
+    SAYS_LITTLE_ALONE,
+    SITE_WIDE,
+)
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 
 _SCRIPTS = "script[type='application/ld+json']"
 _MOST_VALUES = 24
 _DEEPEST = 2
-_ABOUT_THE_SITE = re.compile(r"BreadcrumbList|ItemList|Web(Site|Page)|Image.*|.*Navigation.*")
-_OFTEN_THE_PUBLISHER = frozenset({"Organization", "NewsMediaOrganization", "Person", "VideoObject"})
-_NOT_THE_ITEMS_OWN = frozenset(
-    {"review", "potentialAction", "mainEntityOfPage", "isPartOf", "logo", "breadcrumb", "sameAs"}
-    | {"width", "height", "bestRating", "worstRating", "video", "hasVariant", "shippingDetails"}
-)
-_SAYS_LITTLE_ALONE = frozenset({"name", "url", "value", "text", "description", "image"})
-_OPEN_GRAPH = re.compile(r"(og|product|article|book|music|video):(?!.*(width|height|secure|alt))")
-_SITE_WIDE = frozenset({"og:site_name", "og:type", "og:locale", "og:image:type"})
 
 
 def propose_details(document: Document, taken: frozenset[str] = frozenset()) -> dict[str, Field]:
+    """Give a field for each value that the page declares. None gets a name that is `taken`."""
     fields: dict[str, Field] = {}
     names: set[str] = set()
     declared: set[str] = set()
@@ -45,7 +45,7 @@ def propose_details(document: Document, taken: frozenset[str] = frozenset()) -> 
 def _linked_data(document: Document) -> Iterator[tuple[str, Field]]:
     blocks = [each.value for each in select((_SCRIPTS, "$"), document) if isinstance(each, Data)]
     things = [thing for block in blocks for thing in _things(block)]
-    main = max(things, key=lambda t: (_type(t) not in _OFTEN_THE_PUBLISHER, len(t)), default=None)
+    main = max(things, key=lambda t: (_type(t) not in OFTEN_THE_PUBLISHER, len(t)), default=None)
     if main is None:
         return
     is_listed = isinstance(main["@type"], list)
@@ -69,7 +69,7 @@ def _things(block: Json) -> Iterator[dict[str, Json]]:
     members = block.get("@graph", [block]) if isinstance(block, dict) else block
     for member in members if isinstance(members, list) else [members]:
         for thing in (member, member.get("mainEntity")) if isinstance(member, dict) else ():
-            if isinstance(thing, dict) and not _ABOUT_THE_SITE.fullmatch(_type(thing) or "WebPage"):
+            if isinstance(thing, dict) and not ABOUT_THE_SITE.fullmatch(_type(thing) or "WebPage"):
                 yield thing
 
 
@@ -82,7 +82,7 @@ def _type(thing: dict[str, Json]) -> str:
 def _leaves(thing: dict[str, Json], keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
     """The keys that lead to each plain value, and the same as JSONPath."""
     for key, value in thing.items():
-        if not re.fullmatch(r"[A-Za-z]\w*", key) or key in _NOT_THE_ITEMS_OWN:
+        if not re.fullmatch(r"[A-Za-z]\w*", key) or key in NOT_THE_ITEMS_OWN:
             continue
         is_list = isinstance(value, list)
         if isinstance(value, list):
@@ -96,7 +96,7 @@ def _leaves(thing: dict[str, Json], keys: tuple[str, ...]) -> Iterator[tuple[tup
 
 
 def _name(keys: tuple[str, ...]) -> str:
-    if len(keys) == 1 or keys[-1] not in _SAYS_LITTLE_ALONE:
+    if len(keys) == 1 or keys[-1] not in SAYS_LITTLE_ALONE:
         return tidied(keys[-1])
     return tidied(keys[-2] if keys[-1] == "name" or keys[-2] == "image" else " ".join(keys[-2:]))
 
@@ -104,6 +104,6 @@ def _name(keys: tuple[str, ...]) -> str:
 def _open_graph(document: Document) -> Iterator[tuple[str, Field]]:
     for meta in document.root.iterfind(".//meta[@property]"):
         key = meta.get("property", "")
-        if _OPEN_GRAPH.match(key) and key not in _SITE_WIDE:
+        if OPEN_GRAPH.match(key) and key not in SITE_WIDE:
             name = tidied(key.partition(":")[2].removesuffix(":amount"))
             yield name, Field(select=f"meta[property={css_string(key)}]", attr="content")

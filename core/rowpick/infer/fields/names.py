@@ -5,34 +5,31 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
-from rowpick.document.tree import HEADINGS, lineage, text_of
+from rowpick.document.tree import HEADINGS, holder, lineage, siblings_near, text_of
 from rowpick.extract.takes.controls import controls_in, kind_of_control, label_of_control
-from rowpick.infer.page.class_names import NameRole, role_of, stem_of, words_of
-from rowpick.infer.page.labels import SURE, icon_before, icon_in, leading_label, nearest_label
+from rowpick.infer.lists.split_lists import headers_of
+from rowpick.infer.page.class_names import NameRole, role_of, stem_of
+from rowpick.infer.page.labels import icons_at, leading_label, nearest_label
 from rowpick.infer.page.similarity import is_struck
-from rowpick.infer.words.fields import FIELD_WORDS, SYNONYMS, VAGUE_WORDS
+from rowpick.infer.words import words_of
+from rowpick.infer.words.fields import (
+    FIELD_WORDS,
+    LINK_SECTION,
+    SALE_PRICE,
+    SYNONYMS,
+    VAGUE_WORDS,
+    VALUE_LOOKS,
+)
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Taken
 
 _LONGEST = 40
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
-_MONEY = r"([$€£¥₹₽₩]|USD|EUR|GBP|CHF|kr|zł|Kč)"
-_SALE = re.compile("sale|special|discount|reduced", re.IGNORECASE)
-_LOOKS = {
-    "price": rf"\D{{0,8}}{_MONEY}\s?\d[\d.,\s]*\D{{0,8}}|\d[\d.,\s]*{_MONEY}\.?",
-    "date": rf".{{0,12}}(\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{2,4}}|\b{_MONTH} \d\d?\b"
-    rf"|\d\w{{0,3}} {_MONTH}( |$)|\d \w+ ago).{{0,20}}",
-    "email": r"\S+@\S+\.\w+",
-    "phone": r"[+(0][\d\s()./-]{8,}",
-    "time": r"\d\d?:\d\d( ?[ap]m)?",
-    "percent": r"[-+]?[\d.,]+ ?%",
-}
 
 
 def name_for(
     node: TreeNode, scope: Element, taken: Iterable[str], take: Taken | None = None
 ) -> str:
-    """`scope` is the node's row, or the whole page."""
+    """Name a column after one of its nodes. `scope` is the node's row, or the whole page."""
     used = {each.casefold() for each in taken}
     is_text = take in (None, "whole")
     suggestions = _suggestions(node, scope) if is_text else _for_take(element_of(node), scope, take)
@@ -44,11 +41,10 @@ def name_for(
 
 
 def tidied(words: str) -> str:
-    """Such as `unit_price`, from "Unit price:" or `unitPrice`."""
+    """Make a column's name, such as `unit_price`, of words such as "Unit price:" or `unitPrice`."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", words)
-    return "_".join(re.findall(r"[^\s!-/:-@\[-`{-~\x00-\x1f：–—·•]+", spaced.lower()))[
-        :_LONGEST
-    ].strip("_")
+    parts = re.findall(r"[^\s!-/:-@\[-`{-~\x00-\x1f：–—·•]+", spaced.lower())
+    return "_".join(parts)[:_LONGEST].strip("_")
 
 
 def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
@@ -63,29 +59,27 @@ def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
     near = near[:1] if element is scope else near
     yield _header_over(node, scope)
     label = nearest_label(node, scope)
-    is_label = label and label.doubt < SURE and (label.is_marked or label.text.count(" ") < 2)
-    yield (
-        label.text if label and is_label and (label.is_marked or _recurs(label.text, scope)) else ""
-    )
+    if label and label.is_sure:
+        is_short = label.text.count(" ") < 2
+        yield label.text if label.is_marked or (is_short and _recurs(label.text, scope)) else ""
     yield from (_property(each) for each in near[:2])
     text = text_of(node)
     look = _look(text)
     if look == "price":
         yield "old_price" if any(map(is_struck, near)) else look
-        yield "sale_price" if any(_SALE.search(each.get("class", "")) for each in near) else ""
+        yield "sale_price" if any(SALE_PRICE.search(each.get("class", "")) for each in near) else ""
     if any(each.tag in HEADINGS for each in near[:2]):
         yield "title" if scope.tag != "html" or "h1" in (each.tag for each in near) else "heading"
     snug = [each for each in near if each is element or text_of(each) == text_of(element)]
-    yield from (
-        word for word in map(_field_word, snug) if word != "price" or re.search(r"\d", text)
-    )
+    has_digits = re.search(r"\d", text)
+    yield from (word for word in map(_field_word, snug) if word != "price" or has_digits)
     yield "date" if element.tag == "time" else look
     yield "" if element.tag == "a" else leading_label(node) or ""
     yield _counted_thing(text)
     yield _icon_word(near)
     yield from _own_words(element)
     if link := next((each.get("href") for each in near if each.tag == "a"), None):
-        section = re.search(r"\b(category|tag|author|brand|genre|topic|user|company)s?\b", link)
+        section = LINK_SECTION.search(link)
         yield section[1] if section else "title"
         yield "link_text"
     if element.tag in HEADINGS:
@@ -104,7 +98,7 @@ def _for_take(element: Element, scope: Element, take: Taken | None) -> Iterator[
             yield words
         yield re.sub(r"[-_\[]*\d+\]?", "", control.get("name", ""))
     label = nearest_label(element, scope)
-    yield label.text if label and label.is_marked and label.doubt < SURE else ""
+    yield label.text if label and label.is_marked and label.is_sure else ""
     near = list(islice(takewhile(lambda each: each is not scope, lineage(element)), 2))
     yield from map(_field_word, near)
     is_flag = "flag" in f"{element.get('class', '')} {element.get('src', '')}".lower()
@@ -113,10 +107,7 @@ def _for_take(element: Element, scope: Element, take: Taken | None) -> Iterator[
 
 def _recurs(words: str, scope: Element) -> bool:
     """In a list, words that only one row has are that row's own, and no label."""
-    others = [
-        *islice(scope.itersiblings("*"), 3),
-        *islice(scope.itersiblings("*", preceding=True), 3),
-    ]
+    others = list(siblings_near(scope))
     return not others or any(words in text_of(each) for each in others)
 
 
@@ -143,14 +134,10 @@ def _for_attribute(node: Attribute) -> str:
 
 
 def _header_over(node: TreeNode, scope: Element) -> str:
-    cell = next((each for each in lineage(node) if each.getparent() is scope), None)
-    table = next(scope.iterancestors("table"), None)
-    if cell is None or table is None or scope.tag != "tr":
+    cells = list(scope.iterchildren("td", "th")) if scope.tag == "tr" else []
+    if (cell := holder(node, cells)) is None or len(headers := headers_of(scope)) != len(cells):
         return ""
-    headers = next(table.iter("tr")).findall("th")
-    cells = list(scope.iterchildren("td", "th"))
-    is_under = len(headers) == len(cells) and cell in cells
-    return text_of(headers[cells.index(cell)]) if is_under else ""
+    return headers[cells.index(cell)]
 
 
 def is_price(text: str) -> bool:
@@ -165,14 +152,13 @@ def _counted_thing(text: str) -> str:
 
 def _icon_word(near: list[Element]) -> str:
     """The "phone" of a value that stands behind `<i class="icon icon-phone">`."""
-    icons = (icon for each in near[:2] for icon in (icon_in(each), icon_before(each)))
-    names = " ".join(icon.get("class", "") for icon in icons if icon is not None)
+    names = " ".join(icon.get("class", "") for each in near[:2] for icon in icons_at(each))
     found = re.search(r"(?:icon|fa|bi)-(?!solid|regular|fw)([a-z-]{3,})", names)
     return found[1] if found else ""
 
 
 def _look(text: str) -> str:
-    looks = _LOOKS.items() if len(text) < 60 else ()
+    looks = VALUE_LOOKS.items() if len(text) < 60 else ()
     return next((name for name, form in looks if re.fullmatch(form, text, re.IGNORECASE)), "")
 
 

@@ -23,19 +23,18 @@ from rowpick.extract.takes.stars import count_glyphs, stars_in
 from rowpick.extract.takes.tooltips import is_in_tooltip
 from rowpick.infer.page.class_names import NameRole, role_of
 from rowpick.infer.page.click_targets import is_choice, is_dash, is_wordless, subject_of
+from rowpick.infer.scoring import THRESHOLDS, is_most
+from rowpick.infer.words.boilerplate import JOINING_WORDS
+from rowpick.infer.words.icons import ICON_FILE, ICON_WORD
 from rowpick.recipe.fields import Field, Taken
 
-NARROWEST_PICTURE = 40
+_NARROWEST_PICTURE = 40
 _LONGEST_NAME = 60
-_ICON_WORD = re.compile(r"(?<![a-z])(icons?|flags?|emoji|badge)(?![a-z])", re.IGNORECASE)
-# Flags' files are named by their countries' codes.
-_ICON_FILE = re.compile(r"(^|/)[a-z]{2}\.\w+$|\.svg$", re.IGNORECASE)
-_JOINING = frozenset({"and", "for", "not", "the", "with"})
 _WIDTH = re.compile(r"(?:^|;)\s*width\s*:\s*(\d{1,9})px")
 
 
 def with_reading(field: Field, node: TreeNode, others: Sequence[TreeNode] = ()) -> Field:
-    """`others` are the column's matches in some rows, which the node may be one of."""
+    """Give the field a `take` if the node needs one. `others` are its matches in some rows."""
     nodes = list(dict.fromkeys((node, *others)))
     if isinstance(node, Element):
         elements = [each for each in nodes if isinstance(each, Element)]
@@ -52,7 +51,7 @@ def with_reading(field: Field, node: TreeNode, others: Sequence[TreeNode] = ()) 
 
 
 def shows_the_same(live: TreeNode, served: TreeNode) -> bool:
-    """False where a script has filled in the field, lit the stars or set the picture."""
+    """Whether no script has filled in the field, lit the stars or set the picture."""
     shown, sent = subject_of(live), subject_of(served)
     if not isinstance(shown, Element) or not isinstance(sent, Element) or not is_wordless(shown):
         return True
@@ -65,24 +64,26 @@ def shows_the_same(live: TreeNode, served: TreeNode) -> bool:
 
 def differ_by_sheet(elements: Sequence[Element]) -> bool:
     """Whether a style sheet gives them pictures of their own, as it does not give icons."""
-    return len(set(map(picture_by_sheet, elements)) - {None}) > 0.7 * len(elements)
+    return is_most(len(set(map(picture_by_sheet, elements)) - {None}), len(elements))
 
 
 def is_echo(label: str, text: str) -> bool:
     """Whether the label is made of the text's words, as "Photo of Ada" is beside "Ada Quill"."""
     own, others = (set(re.findall(r"\w+", each[:600].casefold())) for each in (label, text))
-    return bool(own) and (own <= others or any(len(word) > 2 for word in (own & others) - _JOINING))
+    return bool(own) and (
+        own <= others or any(len(word) > 2 for word in (own & others) - JOINING_WORDS)
+    )
 
 
 def is_called_an_icon(picture: Element) -> bool:
     path = (picture_in(picture) or "").partition("?")[0]
-    return _ICON_WORD.search(f"{picture.get('class', '')} {path}") is not None
+    return ICON_WORD.search(f"{picture.get('class', '')} {path}") is not None
 
 
 def is_small(element: Element) -> bool:
     styled = _WIDTH.search(element.get("style", "")) if element.tag != "img" else None
     width = styled[1] if styled else element.get("width", "")
-    return width.isdecimal() and int(width[:9]) < NARROWEST_PICTURE
+    return width.isdecimal() and int(width[:9]) < _NARROWEST_PICTURE
 
 
 def _beside_words(elements: list[Element]) -> Taken | None:
@@ -189,21 +190,19 @@ def _is_named_icon(element: Element) -> bool:
 
 def _are_icons(elements: list[Element]) -> bool:
     """Whether the pictures stand for names, and these are not what the rows say anyway."""
-    found = [(each, picture_in(each), label_of_icon(each)) for each in elements]
-    pictured = [(each, address, label) for each, address, label in found if address]
-    named = [(each, address, label) for each, address, label in pictured if label]
-    if not named or len(named) < 0.7 * len(pictured):
+    pictures = {each: address for each in elements if (address := picture_in(each))}
+    names = {each: label for each in pictures if (label := label_of_icon(each))}
+    if not names or len(names) < THRESHOLDS.most * len(pictures):
         return False
-    if any(len(label) > _LONGEST_NAME for *_, label in named):
+    addresses, labels = {pictures[each] for each in names}, set(names.values())
+    is_vague = len(labels) < len(addresses) / 2 or (len(labels) == 1 and len(addresses) > 1)
+    if is_vague or max(map(len, labels)) > _LONGEST_NAME:
         return False
-    pairs = {(address, label) for _, address, label in named}
-    addresses, labels = ({pair[side] for pair in pairs} for side in (0, 1))
-    if len(labels) < len(addresses) / 2 or (len(labels) == 1 and len(addresses) > 1):
+    if is_most(sum(_is_said_beside(each, label) for each, label in names.items()), len(names)):
         return False
-    if sum(_is_said_beside(each, label) for each, _, label in named) > 0.7 * len(named):
-        return False
-    is_set_of_signs = len(pairs) == len(labels) == len(addresses) <= 0.8 * len(named)
-    return is_set_of_signs or 2 * sum(_looks_like_icon(e, a) for e, a, _ in named) > len(named)
+    pairs = {(pictures[each], label) for each, label in names.items()}
+    is_set = len(pairs) == len(labels) == len(addresses) <= THRESHOLDS.repeated_icons * len(names)
+    return is_set or 2 * sum(_looks_like_icon(each, pictures[each]) for each in names) > len(names)
 
 
 def _is_said_beside(element: Element, label: str) -> bool:
@@ -214,7 +213,7 @@ def _is_said_beside(element: Element, label: str) -> bool:
 
 def _looks_like_icon(element: Element, address: str) -> bool:
     image = next(element.iter("img"), element)
-    is_named_so = _ICON_FILE.search(address.partition("?")[0]) is not None
+    is_named_so = ICON_FILE.search(address.partition("?")[0]) is not None
     return is_small(image) or is_called_an_icon(image) or is_named_so
 
 

@@ -16,6 +16,7 @@ from rowpick.infer.fields.names import tidied
 from rowpick.infer.fields.readings import is_called_an_icon, is_echo, is_small
 from rowpick.infer.fields.value_options import link_in_row, scripted_link_near
 from rowpick.infer.page.click_targets import is_wordless
+from rowpick.infer.scoring import is_most
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 
@@ -72,7 +73,7 @@ def _have_own_pictures(cells: list[Element]) -> bool:
     sample = spread(cells, _ROWS_READ)
     shown = (each for cell in sample for each in islice(cell.iter("*"), 10) if own_picture(each))
     photos = {own_picture(e) for e in shown if not is_small(e) and not is_called_an_icon(e)}
-    return len(photos) > 0.7 * len(sample)
+    return is_most(len(photos), len(sample))
 
 
 def _by_inner_class(plain: Field, cell: Element, layout: Layout) -> Field:
@@ -85,7 +86,7 @@ def _by_inner_class(plain: Field, cell: Element, layout: Layout) -> Field:
 
 
 def _is_worth_having(field: Field, values: list[str], example: Element) -> bool:
-    """Not the boxes for choosing rows, nor the same button or decoration in every row."""
+    """Whether it is more than boxes for choosing rows, or one button or decoration in all."""
     if field.take is None:
         return field.attr is not None or bool(text_of(example))
     has_header = not _NO_HEADER.fullmatch(field.column or "")
@@ -99,7 +100,7 @@ def _is_worth_having(field: Field, values: list[str], example: Element) -> bool:
 
 
 def _are_links_in_name_only(texts: list[str], cells: list[Element]) -> bool:
-    """As with "PDF" or "Download", where it is the address that differs from row to row."""
+    """Whether only the address differs from row to row, as with "PDF" or "Download"."""
     found = [set(map(own_address, cell.iter("*"))) - {None} for cell in spread(cells, len(texts))]
     addresses = {address for own in found for address in own}
     is_one_each = all(len(own) <= 1 for own in found)
@@ -110,7 +111,7 @@ def _is_news(values: list[str], rows: Sequence[Element]) -> bool:
     """Whether they vary, and say more than the rows' words do."""
     pairs = [(value, text_of(row)) for value, row in zip(values, rows, strict=True) if value]
     echoes = sum("/" not in value and is_echo(value, text) for value, text in pairs)
-    return len({value for value, _ in pairs}) > 1 and echoes <= 0.7 * len(pairs)
+    return len({value for value, _ in pairs}) > 1 and not is_most(echoes, len(pairs))
 
 
 def _row_link(layout: Layout, rows: Sequence[Element]) -> Field | None:

@@ -21,7 +21,7 @@ _NO_QUANTITY = re.compile(r"\+|\d{1,3}(?:\.\d{1,3}){3}$|\d+[eE]\d+$")
 
 
 def says_nothing(text: str) -> bool:
-    """As a dash does. "Free" and "Sold out" say something that an empty cell would not."""
+    """Whether it stands for no value, as a dash does. "Free" and "Sold out" say something."""
     return _NO_VALUE.fullmatch(text) is not None
 
 
@@ -65,7 +65,7 @@ def _is_money(currency: str, amounts: Sequence[Amount], locale: str | None) -> b
 
 
 def _are_labels(amounts: Sequence[Amount]) -> bool:
-    """As phone numbers are, which all have one length, and versions, where 1.10 is not 1.1."""
+    """Whether they are phone numbers, all of one length, or versions, where 1.10 is not 1.1."""
     if all(re.fullmatch(r"[\d ]+", each.digits) for each in amounts):
         lengths = {len(each.digits.replace(" ", "")) for each in amounts}
         return len(lengths) == 1 and lengths.pop() >= _SHORTEST_PHONE_NUMBER
@@ -97,7 +97,7 @@ def _are_alike(wordings: set[tuple[object, ...]]) -> bool:
 
 
 def _is_no_date(text: str, locale: str | None) -> bool:
-    """As the version "1.2.10" and the season "2011-12" are not."""
+    """Whether it only looks like one, as the version "1.2.10" and the season "2011-12" do."""
     if found := re.fullmatch(r"\d\d(\d\d)-(\d\d)", text):
         return int(found[2]) == int(found[1]) + 1
     is_dotted = re.fullmatch(r"\d\.\d\d?\.\d\d", text) is not None

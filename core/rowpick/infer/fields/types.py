@@ -10,6 +10,8 @@ from rowpick.extract.flaws import Flaw, UnconvertedError
 from rowpick.extract.page import extract
 from rowpick.extract.refining import converted
 from rowpick.infer.fields.type_losses import dates_keep_all, numbers_keep_all, says_nothing
+from rowpick.infer.scoring import WEIGHTS, Features
+from rowpick.infer.words.fields import IDENTIFIER
 from rowpick.locales import locale_of, separators
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
@@ -22,10 +24,7 @@ _MOST_WORDS = 13
 _AMOUNT = re.compile(r"\D{0,14}\d[\d\s.,'’٫٬€]*\D{0,16}(?:\d{1,3}\])?")
 # Such as "Flat 12". Ruling these out spares a click the loading of the date library.
 _NO_DATE = re.compile(r"\D+ \d{1,3}|\d+|[\d.,]+ [A-Za-z]+")
-_IDENTIFIER = re.compile(
-    r"(^|_)(id|sku|code|ref|isbn|ean|gtin|zip|postcode|postal|phone|telephone|fax|docket|no|mobile|tel|version)($|_)",
-    re.I,
-)
+_DECIMAL_MARK = re.compile(r"\d([.,])\d\d?(?!\d|[.,]\d)")
 # One for each way of writing numbers and of ordering a date.
 _TYPICAL = {"number": ("en", "de"), "date": ("en-GB", "en-US")}
 
@@ -33,12 +32,11 @@ _TYPICAL = {"number": ("en", "de"), "date": ("en-GB", "en-US")}
 def suggest_type(
     name: str, field: Field, texts: Sequence[Json], document: Document
 ) -> Field | None:
-    """None where the column is text, where a type would lose something, or where nothing settles
-    how to read it."""
+    """Give the field as a number or a date, if its `texts` show how to read all without loss."""
     is_plain = field.type == "text" and not (field.leads_on or field.info or field.is_address)
     said = [text for text in texts if isinstance(text, str) and not says_nothing(text)]
     said = list(dict.fromkeys(said))
-    if not is_plain or not said or _IDENTIFIER.search(name) or not all(map(_could_be_typed, said)):
+    if not is_plain or not said or IDENTIFIER.search(name) or not all(map(_could_be_typed, said)):
         return None
     if all(map(_AMOUNT.fullmatch, said)) and (column := _lossless(field, "number", said, document)):
         return column
@@ -53,7 +51,7 @@ def _could_be_typed(text: str) -> bool:
 
 
 def _lossless(field: Field, kind: Kind, texts: list[str], document: Document) -> Field | None:
-    if (column := typed(field, kind, texts, document, is_strict=True)) is None:
+    if (column := typed(field, kind, texts, document, strict=True)) is None:
         return None
     with suppress(UnconvertedError):
         if kind == "date":
@@ -63,14 +61,9 @@ def _lossless(field: Field, kind: Kind, texts: list[str], document: Document) ->
 
 
 def typed(
-    field: Field,
-    kind: Kind,
-    texts: Sequence[Json],
-    document: Document,
-    *,
-    is_strict: bool = False,
+    field: Field, kind: Kind, texts: Sequence[Json], document: Document, *, strict: bool = False
 ) -> Field | None:
-    """With the locale that reads the most values: the page's, or else the only one that does.
+    """Give the field a type, with the page's locale or else the only one that reads the values.
 
     The values can rule a locale out: "12.50" shows that a full stop is the decimal mark.
     """
@@ -87,53 +80,55 @@ def typed(
         column, values = field.changed(type=kind, locale=locale if shown else None), []
         for text in sample:
             values.append(converted(text, column, locale, document.fetched, flaws))
-            if any(is_strict or flaw.is_alarm for flaw in flaws):
+            if any(strict or flaw.is_alarm for flaw in flaws):
                 return None
         return values
 
     if reading(own) is not None:
         return field.changed(type=kind, locale=own)
     if kind == "number" and own is not None and shown is None:
-        return None if is_strict else field.changed(type=kind, locale=None)
+        return None if strict else field.changed(type=kind, locale=None)
     clean = {each: found for each in _TYPICAL[kind] if (found := reading(each)) is not None}
     if len(set(map(repr, clean.values()))) == 1:
         return field.changed(type=kind, locale=next(iter(clean)))
-    return None if is_strict else field.changed(type=kind, locale=own)
+    return None if strict else field.changed(type=kind, locale=own)
 
 
 def with_suggested_types(page: PageType, document: Document) -> PageType:
+    """Type each column whose values in this document all convert without doubt or loss."""
     rows = extract(page.changed(next=None), document).rows
     fields = {
         name: suggest_type(name, field, [row.cells[name].value for row in rows], document) or field
         for name, field in page.fields.items()
     }
     # A text alone does not show that it is two numbers in elements of their own.
-    tried = extract(page.changed(fields=fields, next=None), document).rows
-    refused = {n for row in tried for n, c in row.cells.items() if any(f.is_alarm for f in c.flaws)}
-    return page.changed(fields=fields | {name: page.fields[name] for name in refused & {*fields}})
+    for row in extract(page.changed(fields=fields, next=None), document).rows:
+        for name, field in page.fields.items():
+            if any(flaw.is_alarm for flaw in row.cells[name].flaws):
+                fields[name] = field
+    return page.changed(fields=fields)
 
 
 def suggest_key(page: PageType, columns: Mapping[str, Sequence[Json]]) -> str | None:
-    """A column that tells every row from the others, and is unlikely to change."""
+    """Name a column whose values tell every row from the others, and are unlikely to change."""
 
-    def promise(name: str) -> int:
+    def features(name: str) -> Features:
         column = page.fields.get(name)
-        is_link = column is not None and (column.is_link or column.info == "url")
-        return 3 * bool(_IDENTIFIER.search(name)) + 2 * is_link + (name in ("title", "name"))
+        return {
+            "identifier": IDENTIFIER.search(name) is not None,
+            "link": column is not None and (column.is_link or column.info == "url"),
+            "title": name in ("title", "name"),
+        }
 
-    def is_unique(values: Sequence[Json]) -> bool:
+    for name, score in WEIGHTS["points.key"].rank(columns, features).items():
+        values = columns[name]
         is_text = all(isinstance(value, str | int) and value != "" for value in values)
-        return len(values) > 1 and is_text and len(set(values)) == len(values)
-
-    first = next(iter(columns), None)
-    likely = [
-        n for n, values in columns.items() if (promise(n) or n == first) and is_unique(values)
-    ]
-    return max(likely, key=promise, default=None)
+        is_unique = is_text and len(set(values)) == len(values) > 1
+        if is_unique and (score > 0 or name == next(iter(columns))):
+            return name
+    return None
 
 
 def _locale_shown(texts: Sequence[str]) -> str | None:
-    marks = {
-        found[1] for text in texts if (found := re.search(r"\d([.,])\d\d?(?!\d|[.,]\d)", text))
-    }
+    marks = {found[1] for found in map(_DECIMAL_MARK.search, texts) if found}
     return {".": "en", ",": "de"}[marks.pop()] if len(marks) == 1 else None

@@ -1,7 +1,7 @@
 """What a column can take from an element: its text, its link, its picture, an attribute."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -22,6 +22,7 @@ from rowpick.extract.takes.taking import taken
 from rowpick.extract.takes.tooltips import is_in_tooltip
 from rowpick.extract.values import attribute_value
 from rowpick.infer.page.click_targets import is_wordless
+from rowpick.infer.scoring import WEIGHTS
 from rowpick.recipe.fields import Taken
 
 TAKE_LABELS: dict[Taken, str] = {
@@ -40,6 +41,8 @@ _USEFUL_ATTRIBUTE = re.compile(r"alt|title|datetime|content|value|aria-label|id|
 
 @dataclass(frozen=True)
 class ValueOption:
+    """One thing that a column could take from a node, with its label in a menu and a sample."""
+
     label: str
     sample: str
     attr: str | None = None
@@ -48,24 +51,25 @@ class ValueOption:
 
 
 def value_options(node: TreeNode, document: Document) -> list[ValueOption]:
+    """List what a column could take from this node, beginning with its text."""
     element = element_of(node)
-    takes = [ValueOption("Text", text_of(text_near(node)))]
+    options = [ValueOption("Text", text_of(text_near(node)))]
     if (link := link_near(element)) is not None:
-        takes.append(ValueOption("Link", attribute_value(link, "href", document) or "", "href"))
+        options.append(ValueOption("Link", attribute_value(link, "href", document) or "", "href"))
     if (image := image_near(element)) is not None and (name := picture_attribute(image)):
-        takes.append(ValueOption("Image", attribute_value(image, name, document) or "", name))
+        options.append(ValueOption("Image", attribute_value(image, name, document) or "", name))
     for take, label in TAKE_LABELS.items():
         if (source := _source_to_take(element, take)) is None:
             continue
         sample = as_text(taken(take, source, document))
-        if take not in ("link", "picture") or sample not in (each.sample for each in takes):
-            takes.append(ValueOption(label, sample, take=take))
+        if take not in ("link", "picture") or sample not in (each.sample for each in options):
+            options.append(ValueOption(label, sample, take=take))
     for each in (element, link, image):
         for name, value in () if each is None else each.items():
-            is_new = name not in (take.attr for take in takes) and name.isascii()
+            is_new = name not in (take.attr for take in options) and name.isascii()
             if is_new and value.strip() and _USEFUL_ATTRIBUTE.fullmatch(name):
-                takes.append(ValueOption(name, value.strip(), name))
-    return takes
+                options.append(ValueOption(name, value.strip(), name))
+    return options
 
 
 def source_of(node: TreeNode, attr: str | None, take: Taken | None = None) -> TreeNode | None:
@@ -80,7 +84,7 @@ def source_of(node: TreeNode, attr: str | None, take: Taken | None = None) -> Tr
 
 
 def _source_to_take(element: Element, take: Taken) -> Element | None:
-    """None where that is not worth offering."""
+    """Find the element at or near this one that has the thing to take, if any is worth offering."""
     if take == "link":
         return element if address_near(element) else scripted_link_near(element, None)
     if take == "picture":
@@ -116,11 +120,12 @@ def link_near(element: Element) -> Element | None:
 def link_in_row(row: Element) -> Element | None:
     """The link to the row's own page: that of its heading, or else where most of it leads."""
     links = [link for link in row.iter("a") if leads_somewhere(link)]
-    weights: Counter[str | None] = Counter()
+    points: dict[str | None, float] = defaultdict(float)
     for link in links:
         is_heading = any(each.tag in HEADINGS for each in chain(lineage(link), link.iter()))
-        weights[link.get("href")] += 15 + min(len(text_of(link)), 60) + 100 * is_heading
-    best = max(links, key=lambda e: (weights[e.get("href")], bool(text_of(e))), default=None)
+        features = {"link": 1, "letters": min(len(text_of(link)), 60), "heading": is_heading}
+        points[link.get("href")] += WEIGHTS["points.row_link"].score(features)
+    best = max(links, key=lambda e: (points[e.get("href")], bool(text_of(e))), default=None)
     return link_near(row) if best is None else best
 
 
@@ -143,11 +148,8 @@ def is_scripted(link: Element) -> bool:
 
 def scripted_link_near(element: Element, row: Element | None) -> Element | None:
     """The element that a script makes a link of: at or around this one, or else in its row."""
-    around = (
-        list(islice(lineage(element), _LEVELS_SEARCHED))
-        if row is None
-        else [*route(row, element)[::-1], row]
-    )
+    around = list(islice(lineage(element), _LEVELS_SEARCHED))
+    around = around if row is None else [*route(row, element)[::-1], row]
     inside = islice((element if row is None else row).iterdescendants("*"), _ELEMENTS_SEARCHED)
     return next((each for each in chain(around, inside) if scripted_address(each)), None)
 

@@ -5,7 +5,7 @@ rows may share a heading, either between them or at the top of their group.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from rowpick.document.nodes import Element, TextNode
 from rowpick.document.tree import (
@@ -20,15 +20,19 @@ from rowpick.document.tree import (
     spread,
     text_of,
 )
-from rowpick.infer.page.index import PageIndex, overlap, stable_classes
+from rowpick.infer.page.class_names import stable_classes
+from rowpick.infer.page.index import PageIndex
+from rowpick.infer.page.similarity import row_similarity, with_like_classes
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, is_most
 from rowpick.infer.selectors.candidates import Candidate, CandidateFinder
 from rowpick.infer.selectors.steps import SelectorStep, bare_step, steps_for
 
+_RISK = WEIGHTS["risk.beside_rows"]
 _LONGEST_RUN = 12
 
 
 def runs_of(rows: Sequence[Element], wanted: Sequence[Element]) -> dict[Element, list[Element]]:
-    """The elements that make up each wanted row: its own, and siblings if most rows have such."""
+    """Give the elements of each wanted row: its own, and siblings if most rows have such."""
     members = set(rows)
 
     def beside(row: Element, *, preceding: bool) -> list[Element]:
@@ -37,7 +41,7 @@ def runs_of(rows: Sequence[Element], wanted: Sequence[Element]) -> dict[Element,
         return [each for each in own if is_shown(each) and text_of(each)]
 
     after = {row: beside(row, preceding=False) for row in wanted}
-    if sum(map(bool, after.values())) <= 0.7 * (len(wanted) - 1):
+    if not is_most(sum(map(bool, after.values())), len(wanted) - 1):
         return {row: [row] for row in wanted}
     before = {row: beside(row, preceding=True) for row in wanted}
     between = {(each.tag, stable_classes(each)) for each in after[wanted[0]]}
@@ -49,7 +53,7 @@ def runs_of(rows: Sequence[Element], wanted: Sequence[Element]) -> dict[Element,
 
 
 def row_of(index: PageIndex, rows: Sequence[Element], node: Content) -> Element | None:
-    """The row that a node belongs to; None where it belongs to the page as a whole."""
+    """Find the row that a node belongs to, or None where it belongs to the page as a whole."""
     members = set(rows)
     if (row := holder(node, members)) is not None:
         return row
@@ -66,9 +70,7 @@ def row_of(index: PageIndex, rows: Sequence[Element], node: Content) -> Element 
 def _row_beside(index: PageIndex, rows: Sequence[Element], part: Element) -> Element | None:
     members = set(rows)
     parents = dict.fromkeys(row.getparent() for row in rows)
-    others = [
-        child for each in parents if each is not None for child in each.iterchildren(str(part.tag))
-    ]
+    others = chain(*(each.iterchildren(str(part.tag)) for each in parents if each is not None))
     alike = [each for each in others if each not in members and _is_like(index, part, each)]
     earlier, later = (
         next((each for each in part.itersiblings(preceding=way) if each in members), None)
@@ -83,10 +85,10 @@ def _row_beside(index: PageIndex, rows: Sequence[Element], part: Element) -> Ele
 
 
 def _is_like(index: PageIndex, first: Element, second: Element) -> bool:
-    return (
-        overlap(stable_classes(first), stable_classes(second)) >= 0.5
-        and overlap(index.shape(first), index.shape(second)) >= 0.4
-    ) or (bool(stable_classes(first)) and stable_classes(first) == stable_classes(second))
+    if (own := stable_classes(first)) and own == stable_classes(second):
+        return True
+    is_akin = bool(with_like_classes(first, [second]))
+    return is_akin and row_similarity(index, first, second) >= THRESHOLDS.alike_rows
 
 
 def _first_of_group(rows: Sequence[Element], node: Content) -> Element | None:
@@ -111,14 +113,13 @@ def beside_candidates(
     if isinstance(node, TextNode) and node.parent is top:
         return [] if climb else list(_to_text(row, node))
     part = next(iter(route(top, node)), top)
-    ways = CandidateFinder(index, in_row=True)
     if part is top:
-        hops = [Candidate("/".join([".."] * (len(climb) + 1)), 1)]
+        hops = [Candidate("/".join([".."] * (len(climb) + 1)), _RISK.parent)]
     elif climb:
         hops = list(_to_group(climb, part))
     else:
         hops = list(_to_sibling(rows, row, part))
-    tails = ways.paths(part, node)[:8]
+    tails = CandidateFinder(index, in_row=True).paths(part, node)[:8]
     return [
         Candidate(hop.selector + tail.xpath, hop.risk + tail.risk) for hop in hops for tail in tails
     ]
@@ -129,11 +130,8 @@ def _axis(start: Element, sibling: Element) -> tuple[str, list[Element]]:
     parent = start.getparent()
     assert parent is not None
     is_before = parent.index(sibling) < parent.index(start)
-    passed = []
-    for each in start.itersiblings("*", preceding=is_before):
-        if each is sibling:
-            break
-        passed.append(each)
+    siblings = start.itersiblings("*", preceding=is_before)
+    passed = list(takewhile(lambda each: each is not sibling, siblings))
     return "preceding-sibling" if is_before else "following-sibling", passed
 
 
@@ -143,15 +141,16 @@ def _to_sibling(rows: Sequence[Element], row: Element, part: Element) -> Iterato
     row_step = _common_step(rows, part)
     for step in steps_for(part)[:3]:
         # lxml stops at the first sibling only where `[1]` is a step's sole test.
-        yield Candidate(f"{axis}::*[{len(passed) + 1}]/self::{step.xpath}", step.risk + len(passed))
+        risk = step.risk + _RISK.each_sibling * len(passed)
+        yield Candidate(f"{axis}::*[{len(passed) + 1}]/self::{step.xpath}", risk)
         if any(map(step.matches, passed)):
             continue
         if row_step is not None:
             # Stopping at the next row keeps a row that lacks the part from taking its neighbour's.
-            either = f"self::{row_step.xpath} or self::{step.xpath}"
-            yield Candidate(f"{axis}::*[{either}][1]/self::{step.xpath}", step.risk + 1.5)
+            either = f"{axis}::*[self::{row_step.xpath} or self::{step.xpath}][1]"
+            yield Candidate(f"{either}/self::{step.xpath}", step.risk + _RISK.up_to_next_row)
         if axis == "preceding-sibling" and _is_shared(step, row, members):
-            yield Candidate(f"{axis}::{step.xpath}[1]", step.risk + 1)
+            yield Candidate(f"{axis}::{step.xpath}[1]", step.risk + _RISK.shared_heading)
 
 
 def _common_step(rows: Sequence[Element], part: Element) -> SelectorStep | None:
@@ -163,7 +162,7 @@ def _is_shared(step: SelectorStep, row: Element, members: set[Element]) -> bool:
     """Whether such parts are headings over several rows, and not each a part of one row."""
     siblings = [*row.itersiblings("*", preceding=True), row, *row.itersiblings("*")]
     headings = sum(step.matches(each) and each not in members for each in siblings)
-    return headings <= 0.7 * sum(each in members for each in siblings)
+    return not is_most(headings, sum(each in members for each in siblings))
 
 
 def _to_group(climb: list[Element], part: Element) -> Iterator[Candidate]:
@@ -171,18 +170,23 @@ def _to_group(climb: list[Element], part: Element) -> Iterator[Candidate]:
     up = "../" * len(climb)
     for step in steps_for(part)[:3]:
         place = 1 + sum(map(step.matches, passed))
-        yield Candidate(f"{up}{axis}::{step.xpath}[{place}]", step.risk + place)
+        risk = step.risk + _RISK.each_sibling * place
+        yield Candidate(f"{up}{axis}::{step.xpath}[{place}]", risk)
 
 
 def _to_text(row: Element, text: TextNode) -> Iterator[Candidate]:
     passed: list[Content] = []
     for node in islice(siblings_before(text), 4 * _LONGEST_RUN):
         if node is row:
-            yield Candidate(f"following-sibling::node()[{len(passed) + 1}]/self::text()", 2)
+            yield Candidate(
+                f"following-sibling::node()[{len(passed) + 1}]/self::text()", _RISK.text
+            )
             break
         passed.append(node)
     owner = text.owner
     if text.is_tail and owner is not row and isinstance(owner.tag, str) and owner in passed:
         place = sum(isinstance(each, Element) and isinstance(each.tag, str) for each in passed)
         hop = f"following-sibling::*[{place}]/self::{bare_step(owner).xpath}"
-        yield Candidate(f"{hop}/following-sibling::node()[1]/self::text()", 1.9)
+        yield Candidate(
+            f"{hop}/following-sibling::node()[1]/self::text()", _RISK.text_after_element
+        )

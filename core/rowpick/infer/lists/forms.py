@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from rowpick.document.nodes import Element, TreeNode
 from rowpick.document.tree import spread
 from rowpick.extract.takes.controls import controls_in, label_of_control
+from rowpick.infer.scoring import THRESHOLDS
 
 _ROWS_COMPARED = 12
 
@@ -16,7 +17,7 @@ def is_one_form(rows: Sequence[Element], clicks: Iterable[TreeNode]) -> bool:
         return False
     fields = [found[0] for row in spread(rows, _ROWS_COMPARED) if (found := controls_in(row))]
     names = [re.sub(r"\d+", "", each.get("name") or each.get("id", "")) for each in fields]
-    if len(fields) < 2 or len(set(names)) < 0.7 * len(names):
+    if len(fields) < 2 or len(set(names)) < THRESHOLDS.most * len(names):
         return len(fields) == 1
     # In a list, a name such as `count_ash` may hold the item's own word, but no label does.
     beginnings = {re.split(r"[-_\[.]", name)[0] for name in names}

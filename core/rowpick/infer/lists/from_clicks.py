@@ -1,68 +1,110 @@
-"""From clicks to the rows of a page type."""
+"""From clicks to the rows of a page type: which element around a click is its row."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import chain
+from statistics import fmean
 
 from rowpick.document.nodes import Document, Element, TreeNode
 from rowpick.document.tables import read_table
-from rowpick.document.tree import holder, lineage, route
-from rowpick.infer.lists.row_groups import RowGroup
-from rowpick.infer.lists.row_level import find_list
+from rowpick.document.tree import holder, lineage, route, spread
+from rowpick.infer.lists.row_groups import RowGroup, levels, outermost
 from rowpick.infer.lists.row_selectors import RowSelector, rank_rows
-from rowpick.infer.page.index import PageIndex, index_of, overlap, stable_classes
+from rowpick.infer.lists.split_lists import with_split_rows
+from rowpick.infer.page.index import PageIndex, index_of
+from rowpick.infer.page.similarity import counterparts, row_similarity
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features, ln
 from rowpick.infer.selectors.single_values import only_selector
 from rowpick.recipe.model import PageType
+
+_ROW_LEVEL = WEIGHTS["points.row_level"]
 
 
 def list_for(
     document: Document, columns: Sequence[Sequence[TreeNode]], dropped: Collection[TreeNode] = ()
 ) -> PageType | None:
-    """A page type, without fields, for the list that the clicks are in, less the `dropped`."""
+    """Give a page type, without fields, for the list that the clicks are in, less the `dropped`."""
     for first in range(len(columns)):
         ordered = [*columns[first:], *columns[:first]]
-        if peers := find_list(index_of(document), ordered):
-            ranked = row_selectors(peers, ordered, dropped)
+        if group := find_list(index_of(document), ordered):
+            ranked = row_selectors(group, ordered, dropped)
             if ranked and len(ranked[0].rows) > 1:
                 return PageType(rows=ranked[0].css) if dropped else list_page(document, ranked[0])
     return None
 
 
+def find_list(index: PageIndex, columns: Sequence[Sequence[TreeNode]]) -> RowGroup | None:
+    """Find the rows for these clicks, given by column. The first is in a row's own element."""
+    groups = []
+    for group in levels(index, columns[0][0]):
+        if holder(columns[0][-1], set(group.pool)) is None:
+            group = with_split_rows(group)
+        # Two clicks for one column are in two rows.
+        in_seed = (sum(group.seed in lineage(node) for node in column) for column in columns)
+        if max(in_seed) <= 1 and group.count >= 2:
+            groups.append(group)
+    scores = _ROW_LEVEL.rank(groups, partial(_level_features, columns), "Rows around the click")
+    best, to_beat = None, THRESHOLDS.least_row_level
+    for group in groups:
+        if scores[group] > to_beat:
+            best, to_beat = group, scores[group] + THRESHOLDS.lead_of_inner_level
+    return None if best is None else with_split_rows(outermost(best))
+
+
+def _level_features(columns: Sequence[Sequence[TreeNode]], group: RowGroup) -> Features:
+    way = route(group.seed, columns[0][0])
+    matches = [len(found) for row in spread(group.sample, 12) if (found := counterparts(row, way))]
+    pool, parent = set(group.pool), group.seed.getparent()
+    strays = [node for node in chain(*columns) if _member_around(node, group, pool) is None]
+    # Beside the rows, a click may be in the second line of one.
+    beside = sum(parent in set(lineage(node)) for node in strays)
+    return {
+        "content": ln(group.count * (group.row_size + 5)),
+        "regularity": ln(group.regularity),
+        "enough_rows": ln(1 - THRESHOLDS.rows_by_chance / group.count),
+        "fragment": group.fragment,
+        "matches_in_a_row": ln(fmean(matches or [1])),
+        "no_other_match": len(matches) <= 1 and group.count <= 4,
+        "clicks_beside_rows": beside,
+        "clicks_outside_list": len(strays) - beside,
+        "columns_from_other_rows": sum(group.seed not in lineage(each[0]) for each in columns[1:]),
+    }
+
+
+def _member_around(node: TreeNode, group: RowGroup, pool: set[Element]) -> Element | None:
+    row = holder(node, pool)
+    return row if row is not None and group.belonging(row) > 0 else None
+
+
 def row_selectors(
-    peers: RowGroup, columns: Sequence[Sequence[TreeNode]], dropped: Collection[TreeNode]
+    group: RowGroup, columns: Sequence[Sequence[TreeNode]], dropped: Collection[TreeNode]
 ) -> list[RowSelector]:
-    pool = set(peers.pool)
-    included = [row_like(peers, columns[0][0], node) for node in columns[0][1:]]
-    for node in (node for column in columns[1:] for node in column):
-        if (row := holder(node, pool)) is not None and peers.belonging(row) > 0:
+    pool = set(group.pool)
+    included = [row_like(group, columns[0][0], node) for node in columns[0][1:]]
+    for node in chain(*columns[1:]):
+        if (row := _member_around(node, group, pool)) is not None:
             included.append(row)
-    excluded = {row_like(peers, columns[0][0], node) for node in dropped}
-    return rank_rows(peers, included, excluded - {peers.seed, *included})
+    excluded = {row_like(group, columns[0][0], node) for node in dropped}
+    return rank_rows(group, included, excluded - {group.seed, *included})
 
 
-def row_like(peers: RowGroup, model: TreeNode, node: TreeNode) -> Element:
-    """The element that is to `node` what the peers' seed is to `model`."""
-    if (row := holder(node, set(peers.pool))) is not None:
+def row_like(group: RowGroup, model: TreeNode, node: TreeNode) -> Element:
+    """Find the element that is to `node` what the group's seed is to `model`."""
+    if (row := holder(node, set(group.pool))) is not None:
         return row
-    apart = set(lineage(peers.seed))
+    apart = set(lineage(group.seed))
     line = [each for each in lineage(node) if each not in apart] or [next(lineage(node))]
-    depth = len(route(peers.seed, model))
-    return max(
-        line,
-        key=lambda each: (
-            _resemblance(peers.index, peers.seed, each) - 0.05 * abs(line.index(each) - depth)
-        ),
-    )
+    depth = len(route(group.seed, model))
 
+    def resemblance(each: Element) -> float:
+        levels_off = abs(line.index(each) - depth)
+        return row_similarity(group.index, group.seed, each) - THRESHOLDS.level_of_row * levels_off
 
-def _resemblance(index: PageIndex, row: Element, other: Element) -> float:
-    return (
-        overlap(index.shape(row), index.shape(other))
-        + 0.5 * overlap(stable_classes(row), stable_classes(other))
-        + 0.5 * (row.tag == other.tag)
-    )
+    return max(line, key=resemblance)
 
 
 def list_page(document: Document, selector: RowSelector) -> PageType:
-    """As a table where the rows are those of one with headers, since headers outlast positions."""
+    """Make a page type for the rows, as a table if they are one, since headers outlast places."""
     by_table: dict[Element | None, list[Element]] = {}
     for row in selector.rows:
         by_table.setdefault(next(row.iterancestors("table"), None), []).append(row)
@@ -77,8 +119,8 @@ def _selector_of(document: Document, tables: list[Element]) -> str | None:
         return only_selector(document, tables[0])
     if len({read_table(table).headers for table in tables}) > 1:
         return None
-    peers = RowGroup(index_of(document), tables[0], tables, set(tables))
-    return next((e.css for e in rank_rows(peers, tables) if list(e.rows) == tables), None)
+    group = RowGroup(index_of(document), tables[0], tables, set(tables))
+    return next((e.css for e in rank_rows(group, tables) if list(e.rows) == tables), None)
 
 
 def _is_whole_table(table: Element, rows: Sequence[Element]) -> bool:

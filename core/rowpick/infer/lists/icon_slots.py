@@ -1,50 +1,43 @@
 """The places in a list's rows that hold a value without words: ratings, icons, form fields."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterator
 
 from rowpick.document.nodes import Element
 from rowpick.document.text import BLOCKS
-from rowpick.document.tree import is_shown, route, text_of
+from rowpick.document.tree import count_siblings, is_shown, route, text_of
 from rowpick.extract.takes.controls import controls_in, is_button, kind_of_control
 from rowpick.extract.takes.icons import has_words, label_of_icon, name_of
 from rowpick.extract.takes.pictures import own_picture
 from rowpick.extract.takes.ratings import is_labelled_rating, is_rating, rating_of
-from rowpick.infer.lists.slots import Slot
+from rowpick.infer.lists.slots import Runs, Slot, align, is_common, makes
 from rowpick.infer.page.click_targets import is_dash, is_wordless, subject_of
-from rowpick.infer.page.index import stable_classes
+from rowpick.infer.scoring import is_most
+from rowpick.infer.words.icons import FLAG, POINTER_ICON
 
 _ELEMENTS_SEARCHED = 150
-_LEAST_FILLED = 0.15
 _MOST_WORDS = 6
-# Such an icon opens or closes something.
-_POINTER = re.compile("angle|caret|chevron")
-_FLAG = re.compile(r"flags?(?![a-z])|(?<!\S)fi-", re.IGNORECASE)
 
 
-def icon_slots(parts: Mapping[Element, Sequence[Element]]) -> list[Slot]:
+def icon_slots(runs: Runs) -> list[Slot]:
     """Most icons are decoration or buttons, so a place counts only where its value varies."""
-    found: dict[tuple[object, int], dict[Element, Element]] = defaultdict(dict)
-    for row, elements in parts.items():
-        repeats: Counter[object] = Counter()
-        for part in elements:
-            for sign in _signs_in(part):
-                way = tuple((each.tag, stable_classes(each)) for each in route(part, sign)[-3:-1])
-                key = (way, _place_in_table(sign), sign.tag, kind_of_control(sign), is_flag(sign))
-                found[key, repeats[key]][row] = sign
-                repeats[key] += 1
-    return [
-        Slot(signs)
-        for (key, repeat), signs in found.items()
-        if len(signs) >= max(_LEAST_FILLED * len(parts), 2)
-        and _is_telling(list(signs.values()), len(parts), is_alone=(key, 1) not in found)
-        and not (repeat and len(signs) < len(found[key, 0]))
-    ]
+    found = align(runs, _icons_in, _place_of_icon)
+    slots = []
+    for (place, repeat), icons in found.items():
+        if not is_common(icons, runs) or (repeat and len(icons) < len(found[place, 0])):
+            continue
+        if _is_telling(list(icons.values()), len(runs), is_alone=(place, 1) not in found):
+            slots.append(Slot(icons))
+    return slots
 
 
-def _signs_in(top: Element) -> Iterator[Element]:
+def _place_of_icon(_row: Element, part: Element, icon: Element) -> object:
+    cell = next(icon.iterancestors("td"), None)
+    column = None if cell is None else count_siblings(cell, "*", preceding=True, most=60)
+    return makes(route(part, icon)[-3:-1]), column, icon.tag, kind_of_control(icon), is_flag(icon)
+
+
+def _icons_in(top: Element) -> Iterator[Element]:
     pending, seen = list(top.iterchildren("*", reversed=True)), set()
     for _ in range(_ELEMENTS_SEARCHED):
         if not pending:
@@ -54,14 +47,14 @@ def _signs_in(top: Element) -> Iterator[Element]:
             continue
         if kind_of_control(element) in ("hidden", "password") or not _is_seen(element):
             continue
-        if not _is_sign(element):
+        if not _is_icon(element):
             pending += element.iterchildren("*", reversed=True)
             continue
         subject = subject_of(element)
-        sign = subject if isinstance(subject, Element) and subject.tag != "td" else element
-        if sign not in seen and top in sign.iterancestors():
-            seen.add(sign)
-            yield sign
+        icon = subject if isinstance(subject, Element) and subject.tag != "td" else element
+        if icon not in seen and top in icon.iterancestors():
+            seen.add(icon)
+            yield icon
 
 
 def _is_seen(element: Element) -> bool:
@@ -69,7 +62,7 @@ def _is_seen(element: Element) -> bool:
     return is_shown(element) or kind_of_control(element) in ("checkbox", "radio")
 
 
-def _is_sign(element: Element) -> bool:
+def _is_icon(element: Element) -> bool:
     if kind_of_control(element) or is_labelled_rating(element):
         return True
     if is_dash(element):
@@ -84,29 +77,24 @@ def _is_labelled(element: Element) -> bool:
     return (bool(has_label) and element.tag != "a") or has_unseen_parts_only
 
 
-def is_flag(sign: Element) -> bool:
-    return _FLAG.search(f"{sign.get('class', '')} {own_picture(sign) or ''}") is not None
+def is_flag(icon: Element) -> bool:
+    return FLAG.search(f"{icon.get('class', '')} {own_picture(icon) or ''}") is not None
 
 
-def _place_in_table(sign: Element) -> int | None:
-    cell = next(sign.iterancestors("td"), None)
-    return None if cell is None else len(list(islice(cell.itersiblings(preceding=True), 60)))
-
-
-def _is_telling(signs: list[Element], rows: int, *, is_alone: bool) -> bool:
-    first = signs[0]
+def _is_telling(icons: list[Element], rows: int, *, is_alone: bool) -> bool:
+    first = icons[0]
     if controls_in(first):
         return True
     if is_rating(first) and rating_of(first) is not None:
-        return len(set(map(rating_of, signs))) > 1
+        return len(set(map(rating_of, icons))) > 1
     if first.tag == "a" or (next(first.iterancestors("a"), None) is not None and not is_alone):
         return False
-    labels = [label for label in map(label_of_icon, signs) if label]
-    is_badge = is_alone and len(signs) <= 0.7 * rows
+    labels = [label for label in map(label_of_icon, icons) if label]
+    is_badge = is_alone and not is_most(len(icons), rows)
     if not labels:
-        names = {name for name in map(name_of, signs) if name and not _POINTER.match(name)}
+        names = {name for name in map(name_of, icons) if name and not POINTER_ICON.match(name)}
         # Icons in front of a row's details change places where a row lacks one of them.
-        is_tick = is_badge and bool(names) and not any(map(_introduces_words, signs))
+        is_tick = is_badge and bool(names) and not any(map(_introduces_words, icons))
         return is_tick or (is_alone and len(names) > 1)
     return (len(set(labels)) > 1 or is_badge) and all(map(_is_a_name, labels))
 
@@ -119,6 +107,6 @@ def _introduces_words(icon: Element) -> bool:
 
 
 def _is_a_name(label: str) -> bool:
-    """And no description of the row's picture, nor a time or an address."""
+    """Whether it is short, and so no description of a picture, nor a time or an address."""
     is_short = has_words(label) and len(label.split()) <= _MOST_WORDS
     return is_short and not re.search(r"\d{3}|\d[:/]\d|://", label)

@@ -3,47 +3,52 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from statistics import fmean
 
 from rowpick.document.nodes import Element, TreeNode
 from rowpick.document.text import BLOCKS
 from rowpick.document.tree import HEADINGS, has_own_text, route, shown_elements, spread, text_of
-from rowpick.infer.page.index import PageIndex, Shape, overlap, stable_classes
+from rowpick.infer.page.class_names import stable_classes
+from rowpick.infer.page.index import PageIndex, Shape
+from rowpick.infer.page.similarity import counterparts, row_similarity, with_like_classes
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
+from rowpick.infer.words.boilerplate import LEADS_ON, NO_ITEM
 
+_MEMBERSHIP, _FRAGMENT = WEIGHTS["similarity.membership"], WEIGHTS["points.fragment"]
 _SAMPLE = 60
 _LEVELS = 16
-_MEMBER = 0.65
-"""How well an element must fit the rows' usual make, from 0 to 1, to be one of them."""
-_NO_ITEM = re.compile(
-    r"(?<![a-z])(ads?|advert\w*|sponsor\w*|promo|banner|newsletter|cta|placeholder|skeleton"
-    r"|template|clone[d]?|duplicate|head(er|ing)?|separator|divider)(?![a-z])",
-    re.IGNORECASE,
-)
-_LEADS_ON = re.compile(
-    r"\W*((load|show|view|see|read|browse) (more|all)|more|older|next)( \w+){0,2}\W*", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, eq=False)
 class RowGroup:
+    """A list that the page may have: one row, the `seed`, and the elements that are like it.
+
+    It says which of them are rows too, and measures the list for the rankings.
+    """
+
     index: PageIndex
     seed: Element
     pool: Sequence[Element]
     """The elements that stand where other rows would."""
     known: Set[Element] = frozenset()
     """Rows for certain, since each is wrapped around a row of an inner level."""
+    _belongings: dict[Element, float] = field(default_factory=dict, init=False)
+
+    def __str__(self) -> str:
+        return f"about {self.count:.0f} like {self.index.root.getroottree().getpath(self.seed)}"
 
     def belonging(self, element: Element) -> float:
-        """From -1 for what is surely no row, to 1 for what surely is."""
+        """Give from -1 for what is surely no row, to 1 for what surely is."""
         if element not in self._belongings:
-            self._belongings[element] = max(-1, min(1, 5 * (self._fit(element) - _MEMBER)))
+            lead = self._fit(element) - THRESHOLDS.member
+            self._belongings[element] = max(-1, min(1, 5 * lead))
         return self._belongings[element]
 
     def is_same_make(self, element: Element) -> bool:
-        """Whether an element that is no peer has the rows' tag and all their usual classes."""
+        """Whether an element outside the pool has the rows' tag and all their usual classes."""
         kinds = self._usual[1]
         return element.tag == self.seed.tag and bool(kinds) and kinds <= stable_classes(element)
 
@@ -70,13 +75,7 @@ class RowGroup:
     @cached_property
     def regularity(self) -> float:
         """How alike the rows are, up to 1."""
-        shape = self.index.shape
-        alike = [
-            0.75 * overlap(shape(a), shape(b))
-            + 0.25 * overlap(stable_classes(a), stable_classes(b))
-            for a, b in zip(self.sample, self.sample[1:], strict=False)
-        ]
-        return fmean(alike or [0])
+        return fmean([row_similarity(self.index, *pair) for pair in pairwise(self.sample)] or [0])
 
     @cached_property
     def pieces(self) -> float:
@@ -91,55 +90,60 @@ class RowGroup:
         return fmean(map(self.index.size, spread(self.sample, 12)))
 
     @property
-    def wholeness(self) -> float:
-        """Less for what is more often a part of a row: a table's cell, or a lone phrase."""
+    def fragment(self) -> float:
+        """Points off for what is more often a part of a row: a table's cell, or a lone phrase."""
         tag = self.seed.tag
         if tag in ("td", "th"):
-            return 1 if self.pieces >= 2 and self.regularity > 0.88 else 0.3
-        if self.pieces >= 1.8 or tag in ("li", "tr", "option", "dt", "dd"):
-            return 1
-        return 0.7 if tag in BLOCKS else 0.6
+            is_card = self.pieces >= 2 and self.regularity > THRESHOLDS.regular_cells
+            return _FRAGMENT.score({"table_cell": not is_card})
+        is_item = tag in ("li", "tr", "option", "dt", "dd")
+        is_lone = not is_item and self.pieces < THRESHOLDS.pieces_of_a_row
+        return _FRAGMENT.score({"lone_block" if tag in BLOCKS else "lone_phrase": is_lone})
 
     def _fit(self, element: Element) -> float:
+        """Say how well the element fits the rows' usual make, up to 1."""
         if element is self.seed:
             return 1
-        if (self._has_text and not _has_text(element)) or self._is_table_boilerplate(element):
-            return 0
-        if self._is_about_the_list(element):
+        is_empty = self._has_text and not _has_text(element)
+        if is_empty or self._is_table_boilerplate(element) or self._is_about_the_list(element):
             return 0
         own, shape = stable_classes(element), self.index.shape(element)
-        strange = own - self._kind
-        is_marked = bool(strange) and _NO_ITEM.search(" ".join(strange)) is not None
+        strange = own - stable_classes(self.seed)
+        is_marked = any(map(NO_ITEM.search, strange))
         if element in self.known and not is_marked:
             return 1
-        usual, kinds = self._usual
-        if element.tag in HEADINGS and kinds and own == kinds:
+        parts, classes = self._usual
+        if element.tag in HEADINGS and classes and own == classes:
             # The body of such a row is in the siblings after it, so its own parts say little.
             return 1
-        parts = len(shape & usual) / len(usual) if usual else 1 / (1 + len(shape) / 6)
-        names = len(own & kinds) / len(kinds) if kinds else 0.6 if strange else 1
-        trust = 0.35 if kinds else 0.2
-        fit = (1 - trust) * parts + trust * names - 0.3 * is_marked
-        if fit < 0.9 and self._title_way and not is_marked:
-            # A small row that lacks an optional part lacks much, but it still has its title.
-            fit += 0.25 * names if counterparts(element, self._title_way) else -0.05
-        return fit
+        missing_parts = len(parts - shape) / len(parts) if parts else len(shape) / (len(shape) + 6)
+        features = {"missing_parts": missing_parts, "marked_as_no_item": is_marked}
+        if classes:
+            features["missing_classes"] = len(classes - own) / len(classes)
+        else:
+            features["missing_parts_of_classless"] = missing_parts
+            features["classes_among_classless"] = bool(strange)
+        fit = 1 + _MEMBERSHIP.score(features)
+        if fit >= THRESHOLDS.whole_member or not self._title_way or is_marked:
+            return fit
+        if not counterparts(element, self._title_way):
+            return fit + _MEMBERSHIP.lacks_title
+        # A small row that lacks an optional part lacks much, but it still has its title.
+        trust = THRESHOLDS.majority if strange and not classes else 1
+        return fit + _MEMBERSHIP.has_title * (trust - features.get("missing_classes", 0))
 
     def _is_about_the_list(self, element: Element) -> bool:
-        """A sentence before the rows or a "More…" link after them, dressed as one of them."""
+        """Whether it is a sentence before the rows, or a "More…" link after them."""
         if len(self.pool) < 4 or self.index.shape(element) >= self.index.shape(self.seed):
             return False
-        if element is self.pool[-1] and _LEADS_ON.fullmatch(text_of(element)):
+        if element is self.pool[-1] and LEADS_ON.fullmatch(text_of(element)):
             return True
         is_prose = element.tag == "p" and len((element.text or "").split()) > 5
-        return is_prose and not any((row.text or "").strip() for row in (self.seed, self._middle))
-
-    @property
-    def _middle(self) -> Element:
-        return self.pool[len(self.pool) // 2]
+        middle = self.pool[len(self.pool) // 2]
+        return is_prose and not any((row.text or "").strip() for row in (self.seed, middle))
 
     def _is_table_boilerplate(self, row: Element) -> bool:
-        """A line across a table, or a header written with ordinary cells."""
+        """Whether it is a line across a table, or a header written with ordinary cells."""
         if row.tag != "tr":
             return False
         cells = row.findall("td")
@@ -168,36 +172,26 @@ class RowGroup:
         return route(self.seed, self.title)
 
     @cached_property
-    def _belongings(self) -> dict[Element, float]:
-        return {}
-
-    @cached_property
-    def _kind(self) -> frozenset[str]:
-        return stable_classes(self.seed)
-
-    @cached_property
     def _has_text(self) -> bool:
         return _has_text(self.seed)
 
     @cached_property
     def _usual(self) -> tuple[Shape, frozenset[str]]:
         """The parts and the classes of the seed that most elements like it have too."""
-        shape = self.index.shape
-        own = shape(self.seed)
-        alike = [
-            each
-            for each in spread(self.pool, _SAMPLE)
-            if each is not self.seed
-            and (each in self.known or not self.known)
-            and 0.7 * overlap(own, shape(each)) + 0.3 * overlap(self._kind, stable_classes(each))
-            >= 0.55
-        ]
-        parts = Counter(part for each in alike for part in shape(each) & own)
-        names = Counter(name for each in alike for name in stable_classes(each) & self._kind)
-        most = 0.75 * len(alike)
+        counts: Counter[object] = Counter()
+        class_counts: Counter[str] = Counter()
+        alike = 0
+        for each in spread(self.pool, _SAMPLE):
+            if each is self.seed or (self.known and each not in self.known):
+                continue
+            if row_similarity(self.index, self.seed, each) >= THRESHOLDS.alike_rows:
+                counts.update(self.index.shape(each))
+                class_counts.update(stable_classes(each))
+                alike += 1
+        least = THRESHOLDS.usual * alike
         return (
-            frozenset(part for part in own if parts[part] >= most),
-            frozenset(name for name in self._kind if names[name] >= most),
+            frozenset(part for part in self.index.shape(self.seed) if counts[part] >= least),
+            frozenset(name for name in stable_classes(self.seed) if class_counts[name] >= least),
         )
 
 
@@ -219,28 +213,10 @@ def _signs_of_data(row: Element) -> frozenset[tuple[int, str]]:
     return frozenset(signs)
 
 
-def counterparts(row: Element, way: Sequence[Element]) -> list[Element]:
-    """What lies in this row where `way` leads in another."""
-    found = [row]
-    for element in way:
-        own = stable_classes(element)
-        children = [child for each in found for child in each.iterchildren(str(element.tag))]
-        if element.tag == "td" and element is way[0]:
-            column = len(list(element.itersiblings("td", preceding=True)))
-            children = children[column : column + 1]
-        found = [child for child in children if _is_akin(own, child)]
-    return found
-
-
-def _is_akin(own: frozenset[str], other: Element) -> bool:
-    theirs = stable_classes(other)
-    return own == theirs or overlap(own, theirs) >= 0.5
-
-
 def levels(index: PageIndex, node: TreeNode) -> Iterator[RowGroup]:
-    """Each element around the node that has peers, from the outermost in.
+    """Give a group for each element around the node that has its like, from the outermost in.
 
-    Its peers are the elements that a like route from the top of the page leads to.
+    Its pool is the elements that a like route from the top of the page leads to.
     """
     way = route(index.root, node)
     containers = [index.root]
@@ -248,24 +224,23 @@ def levels(index: PageIndex, node: TreeNode) -> Iterator[RowGroup]:
         pool = [child for each in containers for child in each.iterchildren(str(element.tag))]
         if len(pool) > 1 and len(way) - depth <= _LEVELS:
             yield RowGroup(index, element, pool)
-        own = stable_classes(element)
-        containers = [each for each in pool if _is_akin(own, each)]
+        containers = with_like_classes(element, pool)
 
 
 def group_of(index: PageIndex, row: Element) -> RowGroup:
-    found = (peers for peers in levels(index, row) if peers.seed is row)
+    found = (group for group in levels(index, row) if group.seed is row)
     return next(found, RowGroup(index, row, [row]))
 
 
-def outermost(peers: RowGroup) -> RowGroup:
-    """The same rows with their wrappers, which may hold more of each item, such as its picture."""
+def outermost(group: RowGroup) -> RowGroup:
+    """Give the same rows with their wrappers, which may hold more, such as an item's picture."""
     rows: Set[Element] | None = None
-    for outer in reversed(list(levels(peers.index, peers.seed))[:-1]):
-        if outer.seed is not peers.seed.getparent() or len(outer.pool) < peers.count / 2:
+    for outer in reversed(list(levels(group.index, group.seed))[:-1]):
+        if outer.seed is not group.seed.getparent() or len(outer.pool) < group.count / 2:
             break
-        rows = rows or set(peers.rows)
+        rows = rows or set(group.rows)
         parents = {parent for row in rows if (parent := row.getparent()) is not None}
         if len(parents) < len(rows):
             break
-        peers, rows = replace(outer, known=parents), parents
-    return peers
+        group, rows = replace(outer, known=parents), parents
+    return group

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import islice
+from math import fsum
 
 from rowpick.document.nodes import Element
 from rowpick.document.tree import common_ancestor, holder, lineage, route, spread
 from rowpick.infer.lists.row_groups import RowGroup, group_of
-from rowpick.infer.page.index import overlap
+from rowpick.infer.page.similarity import row_similarity
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.selectors.steps import (
     SelectorStep,
     bare_step,
@@ -18,21 +20,27 @@ from rowpick.infer.selectors.steps import (
     steps_for,
 )
 
-_RISK_WEIGHT = 0.12
-"""A selector may be about eight points riskier to get one more row right."""
-_FORBIDDEN = -1e6
+_RANKING, _WORTH = WEIGHTS["points.row_selector"], WEIGHTS["points.row_worth"]
+_CONTEXT, _FILTER = WEIGHTS["risk.row_contexts"], WEIGHTS["risk.filters"]
+# No evidence may outweigh what the user has said.
+_FORBIDDEN, _DEMANDED = -1_000_000, 1000
 _ANCHORS_TRIED = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RowSelector:
+    """CSS for the rows of a list, with its risk and what it matches in this page."""
+
     css: str
     risk: float
     rows: Sequence[Element]
 
+    def __str__(self) -> str:
+        return self.css
+
 
 @dataclass(frozen=True)
-class _Context:
+class _RowContext:
     """Where rows stand: as children along `steps`, or anywhere below one step."""
 
     steps: tuple[SelectorStep, ...] = ()
@@ -53,33 +61,33 @@ class _Context:
 
 
 def rank_rows(
-    peers: RowGroup, included: Collection[Element] = (), excluded: Collection[Element] = ()
+    group: RowGroup, included: Collection[Element] = (), excluded: Collection[Element] = ()
 ) -> list[RowSelector]:
-    """Selectors that take the included rows and not the excluded ones, best first."""
-    ranking = _Ranking(peers, {peers.seed, *included}, set(excluded))
-    ranked = ranking.around(peers.seed)
+    """Give selectors that take the included rows and not the excluded ones, best first."""
+    ranking = _RowRanking(group, {group.seed, *included}, set(excluded))
+    ranked = ranking.around(group.seed)
     # Rows of quite another make need a selector of their own beside the first.
     for row in included:
         if row not in ranked[0].rows:
             extra = ranking.around(row, besides=set(ranked[0].rows))[0]
-            ranked = [
-                RowSelector(f"{e.css}, {extra.css}", e.risk + extra.risk, [*e.rows, *extra.rows])
-                for e in ranked[:1]
-            ]
+            css, risk = f"{ranked[0].css}, {extra.css}", ranked[0].risk + extra.risk
+            ranked = [RowSelector(css, risk, [*ranked[0].rows, *extra.rows])]
     return [each for each in ranked if set(included) <= set(each.rows)]
 
 
-class _Ranking:
-    def __init__(self, peers: RowGroup, included: set[Element], excluded: set[Element]) -> None:
-        self._peers = peers
-        self._index = peers.index
+class _RowRanking:
+    """Tries selectors for one list, and weighs each by the elements that it takes for rows."""
+
+    def __init__(self, group: RowGroup, included: set[Element], excluded: set[Element]) -> None:
+        self._group = group
+        self._index = group.index
         self._included = included
         self._excluded = excluded
-        self._pool = set(peers.pool)
-        missed = (row for row in included if row not in self._pool or peers.belonging(row) <= 0)
+        self._pool = set(group.pool)
+        missed = (row for row in included if row not in self._pool or group.belonging(row) <= 0)
         self._taught = {like for row in missed for like in group_of(self._index, row).rows}
-        self._suspects = {like for row in excluded for like in _closer_to(row, peers)}
-        self._home = common_ancestor([*spread(peers.rows, 20), *included])
+        self._suspects = {like for row in excluded for like in _closer_to(row, group)}
+        self._home = common_ancestor([*spread(group.rows, 20), *included])
         self._worth = cache(self._weigh)
 
     def _weigh(self, element: Element) -> float:
@@ -87,18 +95,19 @@ class _Ranking:
         if element in self._excluded:
             return _FORBIDDEN
         if element in self._included:
-            return 1000
+            return _DEMANDED
         if element in self._suspects:
-            return -0.01
+            return _WORTH.like_an_excluded_row
         if element in self._taught:
-            return 1
+            return _WORTH.like_a_missed_row
         if element in self._pool:
-            return self._peers.belonging(element)
-        if not self._peers.is_same_make(element) or self._is_part_of_row(element):
-            return -1
+            return self._group.belonging(element)
+        if not self._group.is_same_make(element) or self._is_part_of_row(element):
+            return _WORTH.no_row
         # The same make by another route: a row if it is within the list, as a reply is.
-        belonging = self._peers.belonging(element)
-        return belonging if self._home in lineage(element) else min(belonging, -0.3)
+        belonging = self._group.belonging(element)
+        is_within = self._home in lineage(element)
+        return belonging if is_within else min(belonging, _WORTH.outside_the_list)
 
     def _is_part_of_row(self, element: Element) -> bool:
         """Whether it wraps rows, or lies in one without being an item of its own."""
@@ -108,32 +117,33 @@ class _Ranking:
         return _first_words(row) == _first_words(element)
 
     def around(self, seed: Element, besides: Collection[Element] = ()) -> list[RowSelector]:
-        def fit(rows: Sequence[Element]) -> float:
-            return sum(self._worth(row) for row in rows if row not in besides)
+        """Rank selectors that take this row. Those `besides` are taken already."""
 
-        def merit(selector: RowSelector) -> float:
-            return fit(selector.rows) - _RISK_WEIGHT * selector.risk
+        def features(selector: RowSelector) -> Features:
+            worth = fsum(self._worth(row) for row in selector.rows if row not in besides)
+            return {"rows": worth, "risk": selector.risk}
 
-        def promise(selector: RowSelector) -> float:
-            """Its merit if a filter could take out the wrong rows."""
-            return sum(max(self._worth(row), -0.05) for row in selector.rows) - selector.risk / 8
+        def if_filtered(selector: RowSelector) -> Features:
+            least = _WORTH.filtered_out
+            worth = fsum(max(self._worth(row), least) for row in selector.rows)
+            return {"rows": worth, "risk": selector.risk}
 
         plain = list(self._plain(seed))
-        best = sorted(plain, key=merit, reverse=True)[:6]
-        promising = sorted(plain, key=promise, reverse=True)[:3]
-        filtered = [self._filtered(each, seed) for each in (*best[:2], *promising)]
-        ranked = sorted({e.css: e for e in (*best, *filtered)}.values(), key=merit, reverse=True)
-        return [each for each in ranked if self._excluded.isdisjoint(each.rows)] or [
-            RowSelector(_full_path(seed), 20, [seed])
-        ]
+        best = list(_RANKING.rank(plain, features))[:6]
+        promising = list(_RANKING.rank(plain, if_filtered))[:3]
+        filtered = [self._filtered(each, seed) for each in dict.fromkeys((*best[:2], *promising))]
+        distinct = {each.css: each for each in (*best, *filtered)}.values()
+        obedient = [each for each in distinct if self._excluded.isdisjoint(each.rows)]
+        obedient = obedient or [RowSelector(_full_path(seed), _CONTEXT.from_the_top, [seed])]
+        return list(_RANKING.rank(obedient, features, "Rows' selector"))
 
     def _plain(self, seed: Element) -> Iterator[RowSelector]:
         """For each set of rows that some step and context give, the safest few ways to say it."""
         contexts = sorted(self._contexts(seed), key=lambda context: context.risk)
-        holds = cache(_Context.holds)
+        holds = cache(_RowContext.holds)
         for step in dict.fromkeys((*steps_for(seed)[:7], bare_step(seed))):
             by_parent = defaultdict(list)
-            for element in self._index.matching(step):
+            for element in step.all_in(self._index):
                 if (parent := element.getparent()) is not None:
                     by_parent[parent].append(element)
             seen: dict[tuple[Element, ...], int] = defaultdict(int)
@@ -144,25 +154,27 @@ class _Ranking:
                     rows = [row for parent in parents for row in by_parent[parent]]
                     yield RowSelector(context.css + step.css, _risk(step, context), rows)
 
-    def _contexts(self, seed: Element) -> Iterator[_Context]:
-        yield _Context()
+    def _contexts(self, seed: Element) -> Iterator[_RowContext]:
+        yield _RowContext()
         between: tuple[SelectorStep, ...] = ()
         placed: tuple[SelectorStep, ...] = ()
         for height, anchor in enumerate(islice(seed.iterancestors(), _ANCHORS_TRIED)):
             for step in steps_for(anchor)[:3]:
-                risk = 0.4 * step.risk + 0.05 * height
-                yield _Context((step,), False, risk + 0.1)
+                risk = _CONTEXT.anchor_share * step.risk + _CONTEXT.anchor_level * height
+                yield _RowContext((step,), False, risk + _CONTEXT.anywhere_below)
                 if height < 4:
-                    yield _Context((step, *between), True, risk + 0.25 * height)
+                    yield _RowContext((step, *between), True, risk + _CONTEXT.child_level * height)
                 if placed != between:
-                    yield _Context((step, *placed), True, risk + 2.5 + 0.5 * height)
+                    risk += _CONTEXT.placed + _CONTEXT.placed_level * height
+                    yield _RowContext((step, *placed), True, risk)
             is_alone = next(anchor.itersiblings(str(anchor.tag)), None) is None
             place = placed_step(anchor)
             holds_all = anchor in lineage(self._home)
             needs_place = holds_all and not (is_alone and place.place == 1)
             between = (bare_step(anchor), *between)
             placed = (place if needs_place else bare_step(anchor), *placed)
-        yield _Context(tuple(map(placed_step, route(self._index.root, seed)[:-1])), True, 12)
+        whole_way = tuple(map(placed_step, route(self._index.root, seed)[:-1]))
+        yield _RowContext(whole_way, True, _CONTEXT.from_the_top)
 
     def _filtered(self, selector: RowSelector, seed: Element) -> RowSelector:
         """The selector with tests added that take out what is no row, while that pays."""
@@ -174,9 +186,9 @@ class _Ranking:
             sample = spread([row for row in selector.rows if self._worth(row) > 0], 150)
             tried = {*sample, *wrong[:150], *self._included.intersection(selector.rows)}
 
-            def gain(test: _Filter, tried: set[Element] = tried) -> float:
+            def gain(test: _RowFilter, tried: set[Element] = tried) -> float:
                 dropped = (row for row in tried if not test.keeps(row))
-                return -sum(map(self._worth, dropped)) - _RISK_WEIGHT * test.risk
+                return _RANKING.score({"rows": -fsum(map(self._worth, dropped)), "risk": test.risk})
 
             best = max(filters, key=gain, default=None)
             if best is None or gain(best) <= 0:
@@ -190,27 +202,30 @@ def _first_words(element: Element) -> str:
     return next((text for text in element.itertext() if text.strip()), "")
 
 
-def _closer_to(wrong: Element, peers: RowGroup) -> list[Element]:
-    """The few rows that are more like an excluded one than like the clicked one."""
-
-    def marks(row: Element) -> frozenset[object]:
-        return peers.index.shape(row).union(row.get("class", "").split())
-
-    bad, good = marks(wrong), marks(peers.seed)
-    closer = [row for row in peers.rows if overlap(marks(row), bad) > overlap(marks(row), good)]
-    return closer if len(closer) < 0.4 * len(peers.rows) else []
+def _closer_to(wrong: Element, group: RowGroup) -> list[Element]:
+    """Find the few rows that are more like an excluded one than like the clicked one."""
+    # A state, such as `featured`, may be just what sets the excluded row apart.
+    alike = partial(row_similarity, group.index, classes_of=_all_classes)
+    closer = [row for row in group.rows if alike(row, wrong) > alike(row, group.seed)]
+    return closer if len(closer) < THRESHOLDS.large_part * len(group.rows) else []
 
 
-def _risk(step: SelectorStep, context: _Context) -> float:
+def _all_classes(row: Element) -> frozenset[str]:
+    return frozenset(row.get("class", "").split())
+
+
+def _risk(step: SelectorStep, context: _RowContext) -> float:
     """A vague step needs a close context, or the next page may have strangers that match it."""
-    vagueness = 1.5 * step.vagueness + 0.5 * (not step.is_named)
-    anchor_vagueness = min(each.vagueness for each in context.steps) if context.steps else 1.2
-    exposure = anchor_vagueness + 0.3 * (not context.is_direct)
+    vagueness = _CONTEXT.vague_step * step.vagueness + _CONTEXT.unnamed_step * (not step.is_named)
+    of_anchor = min((each.vagueness for each in context.steps), default=_CONTEXT.no_anchor)
+    exposure = of_anchor + _CONTEXT.indirect * (not context.is_direct)
     return step.risk + context.risk + vagueness * exposure
 
 
 @dataclass(frozen=True)
-class _Filter:
+class _RowFilter:
+    """A test that a row, or something `inside` it, must pass or, unless it is `wanted`, fail."""
+
     step: SelectorStep
     inside: bool
     wanted: bool
@@ -224,7 +239,8 @@ class _Filter:
     def risk(self) -> float:
         # A class that only the wrong rows have is a sign of them, however it is spelt.
         is_sign = not self.wanted and not self.step.place and not self.step.test
-        return (min(self.step.risk, 2) if is_sign else self.step.risk) + 0.5 * self.inside
+        risk = min(self.step.risk, _FILTER.class_of_wrong_rows) if is_sign else self.step.risk
+        return risk + _FILTER.inside * self.inside
 
     def keeps(self, row: Element) -> bool:
         among = row.iterdescendants(self.step.tag or "*") if self.inside else (row,)
@@ -233,24 +249,23 @@ class _Filter:
 
 def _filters(
     seed: Element, wrong: Sequence[Element], excluded: Collection[Element]
-) -> Iterator[_Filter]:
+) -> Iterator[_RowFilter]:
     for inner in islice(seed.iterdescendants("*"), 30):
         for step in (steps_for(inner)[0], bare_step(inner)):
-            yield _Filter(step, inside=True, wanted=True)
+            yield _RowFilter(step, inside=True, wanted=True)
     if seed.tag == "tr" and len(cells := seed.findall("td")) > 1:
-        yield _Filter(placed_step(cells[1]), inside=True, wanted=True)
+        yield _RowFilter(placed_step(cells[1]), inside=True, wanted=True)
     for row in wrong:
         for step in steps_for(row):
             if step.is_named:
-                untagged = SelectorStep("", step.risk, step.classes, step.test)
-                yield _Filter(untagged, inside=False, wanted=False)
+                yield _RowFilter(replace(step, tag=""), inside=False, wanted=False)
         for inner in islice(row.iterdescendants("*"), 20):
-            yield _Filter(steps_for(inner)[0], inside=True, wanted=False)
+            yield _RowFilter(steps_for(inner)[0], inside=True, wanted=False)
         if row in excluded and (link := own_link_step(row)):
-            yield _Filter(link, inside=True, wanted=False)
+            yield _RowFilter(link, inside=True, wanted=False)
         place = placed_step(row)
         if row in excluded or place.place == 1:
-            yield _Filter(place, inside=False, wanted=False)
+            yield _RowFilter(place, inside=False, wanted=False)
 
 
 def _full_path(element: Element) -> str:

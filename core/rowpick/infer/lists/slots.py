@@ -2,29 +2,39 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeAlias, TypeVar
 
-from rowpick.document.nodes import Element, TextNode, element_of, text_nodes
+from rowpick.document.nodes import Attribute, Element, TextNode, TreeNode, element_of, text_nodes
 from rowpick.document.text import BLOCKS
-from rowpick.document.tree import HEADINGS, Content, has_own_text, is_shown, lineage, route, text_of
+from rowpick.document.tree import HEADINGS, Content, has_own_text, is_shown, route, text_of
 from rowpick.extract.takes.icons import FOR_SCREEN_READERS
-from rowpick.infer.page.index import stable_classes
+from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.split_prices import whole_price
+from rowpick.infer.scoring import THRESHOLDS
 from rowpick.infer.selectors.steps import steps_for
 
+N = TypeVar("N", bound=TreeNode)
+Runs: TypeAlias = Mapping[Element, Sequence[Element]]
+"""The elements that make up each of some rows, as `runs_of` gives them."""
+
 _VALUES_IN_A_ROW = 60
-_LEAST_FILLED = 0.15
 _CONTROLS = frozenset({"button", "select", "input", "svg", "label", "textarea"})
-_TITLE_NAME = re.compile("title|name|headline|titel|titre|titulo", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
 class Slot:
+    """One place that holds a value in many rows, and so may become a column."""
+
     nodes: Mapping[Element, Content]
     """By row, for the rows that have it."""
     is_series: bool = False
+    """Whether a row has several, as with tags."""
+
+    def __str__(self) -> str:
+        return repr(text_of(self.example[1])[:40])
 
     @property
     def example(self) -> tuple[Element, Content]:
@@ -38,9 +48,9 @@ class Slot:
         parent = node.parent if isinstance(node, TextNode) else next(node.iterancestors())
         share = len(self.nodes) / rows
         if isinstance(node, Element) and _is_phrase(parent):
-            return share < 0.9 or len(text_of(parent)) > 300
+            return share < THRESHOLDS.nearly_all or len(text_of(parent)) > 300
         is_badge = len({text_of(each) for each in self.nodes.values()}) <= len(self.nodes) / 2
-        return share < 0.5 and not is_badge and not stable_classes(element_of(node))
+        return 2 * share < 1 and not is_badge and not stable_classes(element_of(node))
 
     @property
     def is_compound(self) -> bool:
@@ -55,59 +65,63 @@ class Slot:
             node = parts[0]
         return False
 
-    @property
-    def title_likeness(self) -> float:
-        """Titles differ from row to row, are a few words long, and are headings or links."""
-        total = 0.0
-        for text, (row, node) in {text_of(n): (r, n) for r, n in self.nodes.items()}.items():
-            near = [row, *route(row, node)][-3:]
-            names = " ".join(f"{each.get('class', '')} {each.get('itemprop', '')}" for each in near)
-            is_wordy = sum(map(str.isalpha, text)) > len(text) / 2
-            marks = (
-                0.5
-                + any(each.tag in (*HEADINGS, "cite") for each in near)
-                + 0.6 * any(each.tag == "a" for each in lineage(node))
-                + 0.6 * bool(_TITLE_NAME.search(names))
-                + 0.1 * (element_of(node).tag == "a")
-                + min(len(text), 40) / 200
-            )
-            total += marks * (1 if is_wordy else 0.2) * (1 if 4 <= len(text) <= 160 else 0.5)
-        return total * (0.8 if self.is_compound else 1)
 
+def align(
+    runs: Runs,
+    nodes_in: Callable[[Element], Iterable[N]],
+    place_of: Callable[[Element, Element, N], object],
+) -> dict[tuple[object, int], dict[Element, N]]:
+    """Lay the rows over each other, and give each row's node for each place, in the order met.
 
-def slots_of(parts: Mapping[Element, Sequence[Element]]) -> list[Slot]:
-    """The slots that enough rows fill, in the order met. `parts` gives each row's elements."""
-    found: dict[tuple[object, int], dict[Element, Content]] = defaultdict(dict)
-    for row, elements in parts.items():
+    A place is what `place_of` says of a row, a part of it and a node, and how many nodes of the
+    same row had that answer before.
+    """
+    found: dict[tuple[object, int], dict[Element, N]] = defaultdict(dict)
+    for row, parts in runs.items():
         repeats: Counter[object] = Counter()
-        for part in elements:
-            for node in islice(values_in(part), _VALUES_IN_A_ROW):
-                way = tuple((each.tag, stable_classes(each)) for each in route(part, node)[-2:])
-                make = part is row or (part.tag, stable_classes(part))
-                key: object = (make, isinstance(node, TextNode), way)
-                found[key, repeats[key]][row] = node
-                repeats[key] += 1
+        for part in parts:
+            for node in nodes_in(part):
+                place = place_of(row, part, node)
+                found[place, repeats[place]][row] = node
+                repeats[place] += 1
+    return dict(found)
+
+
+def place_of_value(row: Element, part: Element, node: TreeNode) -> object:
+    what = node.name if isinstance(node, Attribute) else isinstance(node, TextNode)
+    return part is row or makes([part]), what, makes(route(part, node)[-2:])
+
+
+def makes(elements: Iterable[Element]) -> tuple[object, ...]:
+    return tuple((each.tag, stable_classes(each)) for each in elements)
+
+
+def is_common(nodes: Sized, runs: Runs) -> bool:
+    return len(nodes) >= max(THRESHOLDS.rare * len(runs), 2)
+
+
+def text_slots(runs: Runs) -> list[Slot]:
+    """Find the slots of text that enough rows fill, in the order met."""
+    found = align(runs, lambda part: islice(values_in(part), _VALUES_IN_A_ROW), place_of_value)
     slots = []
-    for (key, repeat), nodes in found.items():
-        counts = [len(found.get((key, each), ())) for each in range(3)]
-        if not _is_series(found[key, 0], found.get((key, 1), {}), counts):
+    for (place, repeat), nodes in found.items():
+        if not _is_series(*(found.get((place, each), {}) for each in range(3))):
             slots.append(Slot(nodes))
         elif repeat == 0:
             slots.append(Slot(_wholes(nodes), is_series=True))
-    return [slot for slot in slots if len(slot.nodes) >= max(_LEAST_FILLED * len(parts), 2)]
+    return [slot for slot in slots if is_common(slot.nodes, runs)]
 
 
-def _is_series(
-    firsts: Mapping[Element, Content], seconds: Mapping[Element, Content], counts: list[int]
-) -> bool:
+def _is_series(*repeats: Mapping[Element, Content]) -> bool:
     """Whether these are tags, authors or paragraphs, of which rows have different numbers."""
+    firsts, seconds, thirds = repeats
     if not seconds:
         return False
     row, second = next(iter(seconds.items()))
     first = firsts[row]
     if isinstance(first, TextNode) or isinstance(second, TextNode) or first.tag == "td":
         return False
-    varies = counts[1] < counts[0] or 0 < counts[2] < counts[1]
+    varies = len(seconds) < len(firsts) or 0 < len(thirds) < len(seconds)
     return varies and first.getparent() is second.getparent() and first.getparent() is not row
 
 

@@ -1,25 +1,21 @@
 """What a click is aimed at: a star means its rating, and cents mean their price."""
 
-import re
 from itertools import islice
 
 from rowpick.document.nodes import Element, TreeNode
 from rowpick.document.text import visible_text
 from rowpick.extract.takes.controls import CONTROL_TAGS, controls_in, kind_of_control, radio_group
-from rowpick.extract.takes.icons import has_words, name_of, naming_class
+from rowpick.extract.takes.icons import has_words, name_of
 from rowpick.extract.takes.pictures import background_of, picture_in
 from rowpick.extract.takes.ratings import (
     is_labelled_rating,
     is_rating,
-    rating_classes,
     whole_rating,
 )
 from rowpick.extract.takes.stars import is_drawn, stars_in
 from rowpick.infer.page.split_prices import whole_price
-from rowpick.infer.selectors.steps import AttributeTest, SelectorStep, tag_of
 
 _LEVELS_SEARCHED = 3
-_LABELLING = ("title", "aria-label", "data-title")
 
 
 def is_wordless(element: Element) -> bool:
@@ -39,6 +35,7 @@ def is_dash(element: Element) -> bool:
 
 
 def subject_of(node: TreeNode) -> TreeNode:
+    """Give the node that a click on this one means, which is mostly the node itself."""
     if (price := whole_price(node)) is not None:
         return price
     if not isinstance(node, Element):
@@ -69,30 +66,6 @@ def shows_by_markup(element: Element) -> bool:
     """Whether it is an icon or a rating, whose classes and labels are its value."""
     is_operated = element.tag in ("a", "button") or kind_of_control(element) is not None
     return not is_operated and (is_wordless(element) or is_labelled_rating(element))
-
-
-def lasting_steps(element: Element, steps: list[SelectorStep]) -> list[SelectorStep]:
-    """Without those that spell out the value, since `.fa-check` finds no cross."""
-    values = set(rating_classes(element))
-    family = naming_class(element)
-    if family is not None and not is_rating(element):
-        values.add("".join(family))
-    stars = stars_in(next(element.iterancestors(), element))
-    if len(stars) > 1 and element in stars:
-        # Each class of a star but the plainest may be the one that lights it.
-        steps = [step for step in steps if set(step.classes) <= {"star"}]
-    lasting = [
-        step
-        for step in steps
-        if values.isdisjoint(step.classes) and not (step.test and step.test.name in _LABELLING)
-    ]
-    stems = (family[0] if family else "", *(re.sub(r"\d.*", "", each) for each in sorted(values)))
-    for stem in dict.fromkeys(stems):
-        if len(stem) > 2 and any(each.startswith(stem) and each != stem for each in values):
-            lasting.append(
-                SelectorStep(tag_of(element), 1.9, test=AttributeTest("class", "*=", stem))
-            )
-    return sorted(lasting, key=lambda step: step.risk)
 
 
 def _control_behind(element: Element) -> Element | None:

@@ -12,33 +12,24 @@ from rowpick.document.tree import (
     content_of,
     is_shown,
     lineage,
-    normalized,
     siblings_before,
+    siblings_near,
     text_of,
 )
-from rowpick.document.xpath import xpath_string
-from rowpick.infer.selectors.steps import tag_of
-from rowpick.infer.words.fields import is_label_word
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
+from rowpick.infer.words.fields import LABEL_CLASS, is_label_word
 
-SURE = 1.0
-"""A label with less doubt than this is one."""
-
+_DOUBT = WEIGHTS["risk.labels"]
 _LONGEST = 45
 _LEVELS = 4
 _COLONS = (":", "：")
-_LABEL_CLASS = re.compile(r"label|lbl|key|term|legend|(attr|spec|prop|field).*(name|title)", re.I)
 _LEADING = re.compile(r"([^\W\d](?:[^:：\d]|(?<=-)\d+){1,30}[:：])\s*[^\s/]")
-# Labels that pages put in the plural where an item has several.
-_COUNTED = re.compile(
-    r"(actor|artist|author|categor|cuisine|designer|developer|director|editor|genre|illustrator"
-    r"|language|location|narrator|platform|position|producer|publisher|speaker|star|tag|writer)"
-    r"(y|ies|s?)(\s*:?)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
 class ValueLabel:
+    """Words that may introduce a value, with how doubtful that is."""
+
     node: Content
     value: Content
     """The sibling that it introduces: the picked node, or an element around it."""
@@ -50,27 +41,14 @@ class ValueLabel:
         return text_of(self.node)
 
     @property
+    def is_sure(self) -> bool:
+        return self.doubt < THRESHOLDS.sure_label
+
+    @property
     def is_marked(self) -> bool:
         """Whether a colon or its tag says that it is a label."""
         is_tagged = isinstance(self.node, Element) and self.node.tag in ("th", "dt", "label")
         return is_tagged or self.text.endswith(_COLONS)
-
-    @property
-    def xpaths(self) -> list[str]:
-        """Steps that find the label by its words, the one that lasts best first."""
-        name = "text()" if isinstance(self.node, TextNode) else tag_of(self.node) or "*"
-        written, text = normalized(self.node), self.text
-        tests = [f"normalize-space()={xpath_string(written)}"]
-        if written != text and text in written:
-            # No-break spaces and hidden help texts are in the markup, but not in what is read.
-            test = "starts-with(normalize-space()" if written.startswith(text) else "contains(."
-            tests.insert(0, f"{test}, {xpath_string(text)})")
-        elif counted := _COUNTED.fullmatch(written):
-            stem, ending, colon = counted.groups()
-            other = {"y": "ies", "ies": "y", "s": "", "": "s"}[ending.lower()]
-            other = other.upper() if stem.isupper() else other
-            tests[0] += f" or normalize-space()={xpath_string(stem + other + colon)}"
-        return [f"{name}[{test}]" for test in tests]
 
     @property
     def is_alone_with_value(self) -> bool:
@@ -83,7 +61,7 @@ class ValueLabel:
 
 
 def labels_of(node: TreeNode, scope: Element) -> Iterator[ValueLabel]:
-    """Whatever may be a label before the node or an element around it, nearest first."""
+    """Give whatever may be a label before the node or an element around it, nearest first."""
     values: list[Content] = [node] if isinstance(node, TextNode) else []
     for element in islice(lineage(node), _LEVELS):
         if element is scope:
@@ -93,19 +71,20 @@ def labels_of(node: TreeNode, scope: Element) -> Iterator[ValueLabel]:
     for value in values:
         before = _before(value)
         if before is None:
-            distance += 0.1
+            distance += _DOUBT.wrapper
             continue
         # The cell before a cell of the same row is another column.
         is_column = isinstance(value, Element) and value.tag == "td" and value.getparent() is scope
         if not is_column and (doubt := _doubt(before)) is not None:
             label = ValueLabel(before, value, doubt + distance)
+            is_sure = doubt < THRESHOLDS.sure_label
             # Unmarked words before a whole block are its heading at best.
-            is_far = not label.is_marked and doubt >= SURE and _is_large(value)
-            yield replace(label, doubt=label.doubt + 2) if is_far else label
-            if doubt < SURE:
+            is_far = not label.is_marked and not is_sure and _is_large(value)
+            yield replace(label, doubt=label.doubt + _DOUBT.before_a_block) if is_far else label
+            if is_sure:
                 return
         # Whatever comes further up introduces more than this value.
-        distance += 1.2
+        distance += _DOUBT.level
 
 
 def nearest_label(node: TreeNode, scope: Element) -> ValueLabel | None:
@@ -113,7 +92,7 @@ def nearest_label(node: TreeNode, scope: Element) -> ValueLabel | None:
 
 
 def leading_label(node: TreeNode) -> str | None:
-    """The "Weight:" of a node that reads "Weight: 2 kg". A title may hold a colon too."""
+    """Give the "Weight:" of a node that reads "Weight: 2 kg". A title may hold a colon too."""
     if any(each.tag in ("a", "h1", "h2", "h3") for each in islice(lineage(node), 2)):
         return None
     found = _LEADING.match(text := text_of(content_of(node)))
@@ -121,25 +100,6 @@ def leading_label(node: TreeNode) -> str | None:
         return None
     is_known = any(map(is_label_word, re.findall(r"\w+", found[1].lower())))
     return found[1] if is_known or len(text) < 80 else None
-
-
-def icon_in(element: Element) -> Element | None:
-    """The icon that an element begins with."""
-    first = next(element.iterchildren("*"), None)
-    return first if _is_icon(first) and not (element.text or "").strip() else None
-
-
-def icon_before(element: Element) -> Element | None:
-    before = next(element.itersiblings("*", preceding=True), None)
-    return (
-        before
-        if before is not None and _is_icon(before) and not (before.tail or "").strip()
-        else None
-    )
-
-
-def _is_icon(element: Element | None) -> bool:
-    return element is not None and element.tag in ("i", "svg", "span") and not text_of(element)
 
 
 def _before(value: Content) -> Content | None:
@@ -165,30 +125,31 @@ def _doubt(node: Content) -> float | None:
     is_heading = isinstance(node, Element) and node.tag in HEADINGS
     if text.endswith(_COLONS):
         # A writer's own subheading or sentence may end in a colon too.
-        doubt = 0.2 if known or (len(words) < 3 and not is_heading) else 2.8
+        is_plain = known or (len(words) < 3 and not is_heading)
+        doubt = _DOUBT.colon if is_plain else _DOUBT.sentence_with_colon
     else:
-        doubt = 6.0 if isinstance(node, TextNode) else _doubt_by_markup(node)
+        doubt = _DOUBT.plain if isinstance(node, TextNode) else _doubt_by_markup(node)
         if known == len(words):
-            doubt = min(doubt, 0.7)
+            doubt = min(doubt, _DOUBT.known_words)
         elif known and len(words) <= 3:
-            doubt = min(doubt, doubt / 3 + 0.4)
+            doubt = min(doubt, doubt / 3 + _DOUBT.some_known_words)
     has_number = re.search(r"\d{3}|(?<![^\W\d]-)(?<![\dA-Z])\d", text) is not None
-    return doubt + 5 * has_number + 0.7 * max(len(words) - 4, 0)
+    return doubt + _DOUBT.number * has_number + _DOUBT.extra_word * max(len(words) - 4, 0)
 
 
 def _doubt_by_markup(element: Element) -> float:
     if element.tag in ("th", "dt", "label"):
-        return 0.3
+        return _DOUBT.label_tag
     if next(element.iter("h1"), None) is not None:
-        return 9.0
-    if _LABEL_CLASS.search(element.get("class", "")):
-        return 0.7
+        return _DOUBT.main_heading
+    if LABEL_CLASS.search(element.get("class", "")):
+        return _DOUBT.label_class
     is_compound = sum(bool(text.strip()) for text in element.itertext()) > 1
     if _is_one_of_pairs(element) and not is_compound:
-        return 0.8 if element.tag in ("td", "b", "strong") else 2.2
+        return _DOUBT.paired_cell if element.tag in ("td", "b", "strong") else _DOUBT.paired
     if is_compound or next(element.iter("a"), None) is not None:
-        return 8.0
-    return 3.6 if element.tag in (*HEADINGS, "b", "strong") else 6.0
+        return _DOUBT.compound
+    return _DOUBT.bold if element.tag in (*HEADINGS, "b", "strong") else _DOUBT.plain
 
 
 def _is_one_of_pairs(label: Element) -> bool:
@@ -196,13 +157,19 @@ def _is_one_of_pairs(label: Element) -> bool:
     line = label.getparent()
     if line is None or _before(label) is not None or len(line.findall("*")) > 4:
         return False
-    tag = str(line.tag)
-    near = (*islice(line.itersiblings(tag), 3), *islice(line.itersiblings(tag, preceding=True), 3))
-    openers = (next(each.iterchildren("*"), None) for each in near)
-    return any(
-        each is not None
-        and (each.tag, each.get("class")) == (label.tag, label.get("class"))
-        and not _is_large(each)
-        and 0 < len(text_of(each)) <= _LONGEST
-        for each in openers
-    )
+    for other in siblings_near(line, str(line.tag)):
+        for opener in islice(other.iterchildren("*"), 1):
+            is_alike = (opener.tag, opener.get("class")) == (label.tag, label.get("class"))
+            if is_alike and not _is_large(opener) and 0 < len(text_of(opener)) <= _LONGEST:
+                return True
+    return False
+
+
+def icons_at(element: Element) -> Iterator[Element]:
+    """Give the icon that an element begins with, and the one just before it, if it has them."""
+    first = next(element.iterchildren("*"), None)
+    before = next(element.itersiblings("*", preceding=True), None)
+    for icon, between in ((first, element.text), (before, None if before is None else before.tail)):
+        is_bare = icon is not None and icon.tag in ("i", "svg", "span")
+        if icon is not None and is_bare and not (between or "").strip() and not text_of(icon):
+            yield icon

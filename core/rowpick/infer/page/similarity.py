@@ -1,39 +1,66 @@
-"""How far a node in one row plays the part that a picked node plays in its own."""
+"""How alike two rows are, and whether two cells play the same part in their rows."""
 
 import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
 
 from rowpick.document.nodes import Element, TextNode, TreeNode, element_of
-from rowpick.document.tree import Content, route, text_of
-from rowpick.infer.page.index import overlap, stable_classes
-from rowpick.infer.page.labels import (
-    SURE,
-    ValueLabel,
-    icon_before,
-    icon_in,
-    leading_label,
-    nearest_label,
-)
+from rowpick.document.tree import Content, common_ancestor, count_siblings, route, text_of
+from rowpick.infer.page.class_names import stable_classes
+from rowpick.infer.page.index import PageIndex
+from rowpick.infer.page.labels import ValueLabel, icons_at, leading_label, nearest_label
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
+from rowpick.infer.words.fields import FORMER_PRICE
 
-ALIKE = 0.55
-"""A cell less like the picked one than this is worse than an empty cell."""
-
-_FORMER_PRICE = re.compile(r"(?<![a-z])(old|was|compare|strike|crossed|line-through)", re.I)
+_ROWS = WEIGHTS["similarity.rows"]
+_CELLS = WEIGHTS["similarity.cells"]
 _NAMING = ("itemprop", "data-testid", "data-test", "data-label", "data-qa", "rel")
 _NEAR = 4
-_HARDLY_A_LABEL = 6.5
+
+
+def overlap(first: frozenset[object], second: frozenset[object]) -> float:
+    """Give from 0 for sets with nothing in common to 1 for equal ones."""
+    return 2 * len(first & second) / (len(first) + len(second)) if first or second else 1.0
+
+
+def row_similarity(
+    index: PageIndex,
+    first: Element,
+    second: Element,
+    classes_of: Callable[[Element], frozenset[str]] = stable_classes,
+) -> float:
+    """Say how alike two elements are as rows, up to 1."""
+    parts = overlap(index.shape(first), index.shape(second))
+    classes = overlap(classes_of(first), classes_of(second))
+    return _ROWS.score({"parts": parts, "classes": classes, "other_tag": first.tag != second.tag})
+
+
+def with_like_classes(model: Element, elements: Iterable[Element]) -> list[Element]:
+    own, least = stable_classes(model), THRESHOLDS.alike_classes
+    return [each for each in elements if overlap(own, stable_classes(each)) >= least]
+
+
+def counterparts(row: Element, way: Sequence[Element]) -> list[Element]:
+    """Find what lies in this row where `way` leads in another."""
+    found = [row]
+    for element in way:
+        children = [child for each in found for child in each.iterchildren(str(element.tag))]
+        if element.tag == "td" and element is way[0]:
+            column = count_siblings(element, "td", preceding=True)
+            children = children[column : column + 1]
+        found = with_like_classes(element, children)
+    return found
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """The evidence about one node."""
+    """What is compared of a cell: its markup, its place in its row, its label and its text."""
 
     tags: tuple[str, ...]
     names: frozenset[object]
     names_around: frozenset[object]
-    places: tuple[tuple[int, int], ...]
+    places: tuple[tuple[int, ...], ...]
     """For each element on the way, how many siblings of its tag come before and after it."""
     label: str | None
     is_label_sure: bool
@@ -44,11 +71,12 @@ class Fingerprint:
     is_struck: bool
 
 
-def fingerprint(node: TreeNode, scope: Element, *, beside: bool = False) -> Fingerprint:
-    """For a node `beside` its row, `scope` holds all rows, so its place there says nothing."""
-    way = route(scope, node)
-    element = element_of(node)
-    text = text_of(node)
+def fingerprint(node: TreeNode, row: Element) -> Fingerprint:
+    """Describe a node of a row, or of the whole page where `row` is its root."""
+    # For a node beside its row, the scope holds all rows, so its place there says nothing.
+    scope = common_ancestor((node, row))
+    beside = scope is not row
+    way, element, text = route(scope, node), element_of(node), text_of(node)
     label = None if beside and len(way) < 2 else nearest_label(node, way[0] if beside else scope)
     if label is not None and not _introduces(label, text):
         label = None
@@ -56,41 +84,72 @@ def fingerprint(node: TreeNode, scope: Element, *, beside: bool = False) -> Fing
     places = [_place(each) for each in (way[1:] if beside else way)[-_NEAR:]]
     if isinstance(node, TextNode) and not beside:
         places.append((node.parent.index(node.owner) if node.is_tail else -1, len(node.parent)))
-    is_sure = label is not None and label.doubt < SURE
+    is_sure = label is not None and label.is_sure
+    icons = (icon for each in reversed(way[-2:]) for icon in icons_at(each))
     return Fingerprint(
         tags=tuple(str(each.tag) for each in way),
         names=_names(element),
-        names_around=frozenset(name for each in way[:-1] for name in _names(each)),
+        names_around=frozenset().union(*map(_names, way[:-1])),
         places=tuple(places),
         label=label.text if label and (is_sure or not leading) else leading,
         is_label_sure=is_sure or leading is not None,
         label_make=label and _make(label.node),
-        icon=_icon(way[-2:]),
+        icon=next(map(_names, icons), frozenset()),
         text=text,
-        form=form_of(text) | {child.tag for child in element.iterchildren("img", "a")},
+        form=_form_of(text) | {child.tag for child in element.iterchildren("img", "a")},
         is_struck=any(map(is_struck, way[-3:])),
     )
+
+
+def cell_features(model: Fingerprint, other: Fingerprint) -> Features:
+    """Compare a cell with the model of its column. Repair weighs the same features otherwise."""
+    has_icons = bool(model.icon and other.icon)
+    misses_label = model.label is not None and model.is_label_sure and model.label != other.label
+    is_labelled = other.is_label_sure or bool(other.label and other.label_make == model.label_make)
+    return {
+        "same_tag": model.tags[-1:] == other.tags[-1:],
+        "same_route": model.tags == other.tags,
+        "names": overlap(model.names, other.names),
+        "names_around": overlap(model.names_around, other.names_around),
+        "form": overlap(model.form, other.form),
+        "same_places": model.places == other.places,
+        "same_last_place": [p[0] for p in model.places[-1:]] == [p[0] for p in other.places[-1:]],
+        "same_text": model.text == other.text,
+        "one_struck": model.is_struck != other.is_struck,
+        "same_icon": has_icons and model.icon == other.icon,
+        "other_icon": has_icons and model.icon != other.icon,
+        "same_label": model.label is not None and model.label == other.label,
+        "other_label": misses_label and is_labelled,
+        "lacks_label": misses_label and not is_labelled,
+    }
+
+
+def cell_similarity(model: Fingerprint, other: Fingerprint) -> float:
+    """Give about 1 for the same field of another row, and much less for another field."""
+    return _CELLS.score(cell_features(model, other))
+
+
+def cell_worth(similarity: float) -> float:
+    """Say what a cell is worth: about 1 if it is like its model, and below 0 if it is not."""
+    return 2 * (similarity - THRESHOLDS.alike_cells)
 
 
 def _introduces(label: ValueLabel, text: str) -> bool:
     """Whether the label may be that of this very text, and not of a block that holds it."""
     if label.is_marked:
         return True
-    return label.doubt < _HARDLY_A_LABEL and len(text_of(label.value)) < len(text) + 20
+    return label.doubt < THRESHOLDS.hardly_a_label and len(text_of(label.value)) < len(text) + 20
 
 
-def _place(element: Element) -> tuple[int, int]:
-    before, after = (
-        len(list(islice(element.itersiblings(str(element.tag), preceding=way), 60)))
-        for way in (True, False)
-    )
-    return before, after
+def _place(element: Element) -> tuple[int, ...]:
+    tag = str(element.tag)
+    return tuple(count_siblings(element, tag, preceding=way, most=60) for way in (True, False))
 
 
 def is_struck(element: Element) -> bool:
     """Whether it is marked as crossed out, as a former price is."""
     looks = f"{element.get('class', '')} {element.get('style', '')}"
-    return element.tag in ("del", "s", "strike") or _FORMER_PRICE.search(looks) is not None
+    return element.tag in ("del", "s", "strike") or FORMER_PRICE.search(looks) is not None
 
 
 def _names(element: Element) -> frozenset[object]:
@@ -103,14 +162,9 @@ def _make(label: Content) -> object:
     return "text" if isinstance(label, TextNode) else (label.tag, stable_classes(label))
 
 
-def _icon(near: list[Element]) -> frozenset[object]:
-    icons = (icon for each in reversed(near) for icon in (icon_in(each), icon_before(each)))
-    return next((_names(icon) for icon in icons if icon is not None), frozenset())
-
-
 @lru_cache(maxsize=4096)
-def form_of(text: str) -> frozenset[object]:
-    """What a text looks like, whatever it says: its length, its kinds of character, its unit."""
+def _form_of(text: str) -> frozenset[object]:
+    """Say what a text looks like: its length, its kinds of character, its unit."""
     if not text:
         return frozenset({"empty"})
     letters = sum(map(str.isalpha, text[:200]))
@@ -124,28 +178,3 @@ def form_of(text: str) -> frozenset[object]:
         for unit in re.findall(r"\d ?([^\W\d]{2,}?)s?$", text):
             form.update((("unit", unit), ("counts", unit)))
     return frozenset(form)
-
-
-def likeness(model: Fingerprint, other: Fingerprint) -> float:
-    """About 1 for the same field of another row, and under `ALIKE` for another field."""
-    score = (
-        0.10 * (model.tags[-1:] == other.tags[-1:])
-        + 0.15 * (model.tags == other.tags)
-        + 0.30 * overlap(model.names, other.names)
-        + 0.17 * overlap(model.names_around, other.names_around)
-        + 0.20 * overlap(model.form, other.form)
-        + 0.05 * (model.places == other.places)
-        + 0.03 * ([place[0] for place in model.places[-1:]] == [p[0] for p in other.places[-1:]])
-        + 0.05 * (model.text == other.text)
-        - 0.30 * (model.is_struck != other.is_struck)
-    )
-    if model.icon and other.icon:
-        score += 0.1 if model.icon == other.icon else -0.1
-    if model.label is not None and model.label == other.label:
-        score += 0.2
-    elif model.label is not None and model.is_label_sure:
-        is_relabelled = other.is_label_sure or (
-            other.label and other.label_make == model.label_make
-        )
-        score -= 0.6 if is_relabelled else 0.1
-    return score

@@ -14,13 +14,16 @@ _MOST_ALIKE = 100
 
 
 def buttons(document: Document) -> Iterator[Element]:
-    every = document.root.iter("*")
-    controls = [e for e in every if e.tag in ("a", "button") or e.get("role") == "button"]
+    makes = {}
+    for control in filter(_is_control, document.root.iter("*")):
+        makes[control] = tuple((e.tag, e.get("class")) for e in islice(lineage(control), 3))
     # Those that are made alike by the hundred belong to rows or menus.
-    makes = [[(e.tag, e.get("class")) for e in islice(lineage(each), 3)] for each in controls]
-    alike = Counter(map(tuple, makes))
-    rare = (e for e, make in zip(controls, makes, strict=True) if alike[tuple(make)] <= _MOST_ALIKE)
-    return (each for each in rare if len(text_of(each)) < 40)
+    alike = Counter(makes.values())
+    return (each for each in makes if alike[makes[each]] <= _MOST_ALIKE and len(text_of(each)) < 40)
+
+
+def _is_control(element: Element) -> bool:
+    return element.tag in ("a", "button") or element.get("role") == "button"
 
 
 def is_more_button(document: Document, node: TreeNode) -> bool:
@@ -32,6 +35,5 @@ def is_more_button(document: Document, node: TreeNode) -> bool:
 
 def control_at(node: TreeNode) -> Element | None:
     """The link or button at or around the node, or the only one inside it."""
-    around = (e for e in lineage(node) if e.tag in ("a", "button") or e.get("role") == "button")
     inside = list(islice(element_of(node).iter("a", "button"), 2))
-    return next(around, inside[0] if len(inside) == 1 else None)
+    return next(filter(_is_control, lineage(node)), inside[0] if len(inside) == 1 else None)

@@ -1,58 +1,65 @@
 """The evidence that a link leads to the next page."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from rowpick.addresses import host_of, without_fragment
 from rowpick.document.nodes import Document, Element, TextNode
 from rowpick.document.tree import Content, lineage, siblings_before, text_of
 from rowpick.extract.page import link_target
-from rowpick.infer.page.class_names import words_of
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.words import pagination as words
+from rowpick.infer.words import words_of
 
-_NUMBER = re.compile(r"\W*(?:(?:page|seite|página|pagina)\s*)?(\d{1,5})\W*", re.IGNORECASE)
-_PAGE_IN_ADDRESS = re.compile(
-    r"(?:pa?ge?[a-z_]{0,6}|seite|pagina|[?&/_-]p|start|offset|from|skip)[=/_-]?(\d+)", re.IGNORECASE
-)
-_CURRENT = re.compile(r"current|active|selected|(?<![a-z])(cur|on|sel|now|this)(?![a-z])", re.I)
-_NEXT_NAMES = frozenset({"next", "nextpostslink", "nextpage", "nextlink", "pagenext", "nxt"})
-_OTHER_NAMES = frozenset({"prev", "last", "first"})
+_NEXT_LINK = WEIGHTS["points.next_link"]
 _PAGER_LEVELS = 4
-CONVINCING = 3.0
-"""The weight of evidence at which a link is taken for the next one."""
 
 
-@dataclass(frozen=True)
-class ScoredLink:
+class NextLink(NamedTuple):
+    """A link or a button that may lead to the next page."""
+
     element: Element
     url: str | None
-    weight: float
+    """None where only a script can follow it."""
     current: Content | None
     """For a link in a numbered pager, the present page's number just before it."""
 
+    @classmethod
+    def at(cls, document: Document, control: Element) -> "NextLink":
+        return cls(control, target_of(document, control), _current_before(control))
 
-def next_links(document: Document) -> list[ScoredLink]:
-    """Every link with some sign of leading to the next page, likeliest first."""
-    links = (each for each in document.root.iter("a", "link") if each.get("href"))
-    found = [score_link(document, link) for link in links if _may_page(link)]
-    by_url: dict[str | None, list[ScoredLink]] = {}
-    for each in found:
-        if each.url is not None and each.weight > 0:
-            by_url.setdefault(each.url, []).append(each)
-    # A "2" and an arrow that lead to the same page bear each other out.
-    weighed = [
-        ScoredLink(each.element, url, each.weight + _support(each, same), each.current)
-        for url, same in by_url.items()
-        for each in same
-    ]
-    return sorted(weighed, key=lambda each: each.weight, reverse=True)
+    def __str__(self) -> str:
+        return f"{text_of(self.element)[:40]!r} to {self.url}"
 
 
-def _support(link: ScoredLink, same: list[ScoredLink]) -> float:
-    others = (e.weight for e in same[:8] if text_of(e.element) != text_of(link.element))
-    return 0.6 * max(others, default=0)
+def next_links(document: Document) -> dict[NextLink, float]:
+    """Score every link with some sign of leading to the next page, likeliest first."""
+    by_url: dict[str, dict[NextLink, Features]] = defaultdict(dict)
+    for element in document.root.iter("a", "link"):
+        if element.get("href") and _may_page(element):
+            link = NextLink.at(document, element)
+            if link.url and _NEXT_LINK.score(own := _features(document, link)) > 0:
+                by_url[link.url][link] = own
+    features = {}
+    for same in by_url.values():
+        witnesses = [(text_of(each.element), same[each]) for each in islice(same, 8)]
+        for link, own in same.items():
+            text = text_of(link.element)
+            others = (_NEXT_LINK.score(theirs) for said, theirs in witnesses if said != text)
+            features[link] = {**own, "same_target": max(others, default=0)}
+    return _NEXT_LINK.rank(features, features.__getitem__, "Next link")
+
+
+def convincing_links(document: Document) -> list[NextLink]:
+    return [link for link, score in next_links(document).items() if score >= THRESHOLDS.next_link]
+
+
+def next_score(document: Document, control: Element) -> float:
+    """Score one link or button by itself. From `THRESHOLDS.next_link` on, it turns the page."""
+    return _NEXT_LINK.score(_features(document, NextLink.at(document, control)))
 
 
 def target_of(document: Document, link: Element) -> str | None:
@@ -63,48 +70,65 @@ def target_of(document: Document, link: Element) -> str | None:
 def _may_page(link: Element) -> bool:
     """A quick test that spares most links the full one."""
     if link.tag == "link":
-        return "next" in link.get("rel", "").lower().split()
+        return says_rel_next(link)
     text = text_of(link)
     return (
         len(text) <= 2
-        or _NUMBER.fullmatch(text) is not None
+        or words.PAGE_NUMBER.fullmatch(text) is not None
         or "next" in f"{link.get('rel')} {_names(list(islice(lineage(link), 2)))}".lower()
-        or (len(text) < 40 and any(_wording(each) for each in captions(link)))
+        or (len(text) < 40 and any(map(_wording, captions(link))))
     )
 
 
-def score_link(document: Document, link: Element) -> ScoredLink:
-    url = target_of(document, link)
-    current = _current_before(link)
+def _features(document: Document, next_link: NextLink) -> Features:
+    link, url, current = next_link
     said = list(captions(link))
     own_names = _names([*islice(lineage(link), 2), *islice(link.iterdescendants("*"), 3)])
-    names_around = _names(list(islice(lineage(link), _PAGER_LEVELS + 1)))
-    in_pager = bool(words.PAGER_NAME.search(names_around)) or _is_among_numbers(link)
-    step = advance(document.url, url)
-
-    is_named = not _NEXT_NAMES.isdisjoint(words_of(own_names))
-    wording = max(map(_wording, said), default=0)
-    text = text_of(link)
+    is_named = not words.NEXT_NAMES.isdisjoint(words_of(own_names))
+    wordings = filter(None, map(_wording, said))
+    wording = max(wordings, key=_NEXT_LINK.__getitem__, default=None)
     signs = {
-        "declared": 3.5 * ("next" in link.get("rel", "").lower().split()),
-        "worded": wording,
-        "named": 2.0 * is_named,
-        "pictured": 1.0 * bool(not text and re.search("right|forward", own_names, re.IGNORECASE)),
-        "numbered": 2.2 * (current is not None),
+        "rel_next": says_rel_next(link),
+        **({wording: True} if wording else {}),
+        "named_next": is_named,
+        "points_right": not said[0] and words.POINTS_RIGHT.search(own_names) is not None,
+        "follows_current": current is not None,
     }
     if not any(signs.values()):
-        return ScoredLink(link, url, 0, current)
-    doubts = {
-        "says otherwise": 4
-        * any(words.SAYS_ELSEWHERE.search(each) for each in said[: 1 + (wording < 3)]),
-        "named otherwise": 2 * (not is_named and not _OTHER_NAMES.isdisjoint(words_of(own_names))),
-        "disabled": 4 * is_disabled(link),
-        "turns something else": 3 * bool(words.NOT_A_PAGER.search(names_around) and step <= 0),
-        "names an article": 3 * (max(map(len, said)) > 30 and wording < 3 and step <= 0),
-        "another site": 1.5 * (url is not None and host_of(url) != host_of(document.url)),
+        return {}
+    names_around = _names(list(islice(lineage(link), _PAGER_LEVELS + 1)))
+    step, is_plain = advance(document.url, url), wording == "says_next"
+    return {
+        **signs,
+        "in_pager": bool(words.PAGER_NAME.search(names_around)) or _is_among_numbers(link),
+        "counts_one_on": step == 1,
+        "counts_further_on": step > 1,
+        "counts_back": step < 0,
+        "says_otherwise": any(map(words.SAYS_ELSEWHERE.search, said[: 1 if is_plain else 2])),
+        "named_otherwise": not is_named and not words.OTHER_NAMES.isdisjoint(words_of(own_names)),
+        "disabled": is_disabled(link),
+        "turns_something_else": step <= 0 and words.NOT_A_PAGER.search(names_around) is not None,
+        "names_an_article": step <= 0 and not is_plain and max(map(len, said)) > 30,
+        "another_site": url is not None and host_of(url) != host_of(document.url),
     }
-    weight = sum(signs.values()) + in_pager + step - sum(doubts.values())
-    return ScoredLink(link, url, weight, current)
+
+
+def _wording(caption: str) -> str | None:
+    """Name the feature for what a caption says, if it may say "next"."""
+    bare = " ".join(re.sub(r"[!-/:-@\[-`{-~«»‹›←-⇿─-➿…]", " ", caption).split())
+    if words.SAYS_NEXT.fullmatch(bare):
+        return "says_next"
+    if words.ONE_ARROW.fullmatch(caption.strip("[]() ")):
+        return "one_arrow"
+    if words.TWO_ARROWS.fullmatch(caption.strip("[]() ").replace(" ", "")):
+        return "two_arrows"
+    if words.SAYS_MORE.fullmatch(bare):
+        return "says_more"
+    return "mentions_next" if words.MENTIONS_NEXT.search(bare) else None
+
+
+def says_rel_next(link: Element) -> bool:
+    return "next" in link.get("rel", "").lower().split()
 
 
 def is_disabled(link: Element) -> bool:
@@ -122,39 +146,25 @@ def captions(link: Element) -> Iterator[str]:
         yield from filter(None, map(element.get, ("aria-label", "title", "alt")))
 
 
-def _wording(caption: str) -> float:
-    bare = " ".join(re.sub(r"[!-/:-@\[-`{-~«»‹›←-⇿─-➿…]", " ", caption).split())
-    if words.SAYS_NEXT.fullmatch(bare):
-        return 3.0
-    if words.ONE_ARROW.fullmatch(caption.strip("[]() ")):
-        return 1.8
-    if words.TWO_ARROWS.fullmatch(caption.strip("[]() ").replace(" ", "")):
-        return 1.2
-    return 1.5 * bool(words.SAYS_MORE.fullmatch(bare)) or 1.0 * bool(
-        words.MENTIONS_NEXT.search(bare)
-    )
-
-
 def _names(elements: list[Element]) -> str:
     attributes = ("class", "id", "aria-label", "data-testid", "src")
     return " ".join(each.get(name, "") for each in elements for name in attributes)
 
 
-def advance(here: str, there: str | None) -> float:
-    """More where the address counts one page on, and less where it counts otherwise."""
-    if there is None:
-        return 0
-    now, then = (_PAGE_IN_ADDRESS.findall(each) for each in (here, there))
-    if now == then:
+def advance(here: str, there: str | None) -> int:
+    """Give 1 if `there` counts one page on, more for another step on, and below 0 if back."""
+    now, then = (words.PAGE_IN_ADDRESS.findall(each or "") for each in (here, there))
+    if there is None or now == then:
         return 0
     if not then:
-        return -1.2
+        return -1
     step = int(then[-1][:9]) - (int(now[-1][:9]) if len(now) == len(then) else 1)
-    return 1.2 if step == 1 else 0.4 if step >= 0 else -1.2
+    # The numbers differ, so where the step is nought they count something else, such as rows.
+    return step or 2
 
 
 def number_of(node: Content) -> int | None:
-    found = _NUMBER.fullmatch(text_of(node))
+    found = words.PAGE_NUMBER.fullmatch(text_of(node))
     return int(found[1]) if found else None
 
 
@@ -178,10 +188,8 @@ def _current_before(link: Element) -> Content | None:
             if isinstance(before, Element) and not isinstance(before.tag, str):
                 continue
             if re.search(r"\w", text := text_of(before)):
-                ends_with_it = isinstance(before, TextNode) and re.search(
-                    rf"(?<!\d){number - 1}\W*$", text
-                )
-                is_previous = number_of(before) == number - 1 or ends_with_it
+                ends = isinstance(before, TextNode) and re.search(rf"(?<!\d){number - 1}\W*$", text)
+                is_previous = number_of(before) == number - 1 or ends
                 return before if is_previous and _is_current(before, item) else None
     return None
 
@@ -190,13 +198,13 @@ def _is_current(item: Content, following: Element) -> bool:
     if isinstance(item, TextNode):
         return True
     links = [link for link in item.iter("a") if link.get("href", "#") not in ("", "#")]
-    return not links or (is_marked(item) and not is_marked(following))
+    return not links or (_is_marked(item) and not _is_marked(following))
 
 
-def is_marked(item: Element) -> bool:
+def _is_marked(item: Element) -> bool:
     return any(
         each.get("aria-current", "false") != "false"
-        or _CURRENT.search(each.get("class", "").replace("inactive", ""))
+        or words.MARKS_CURRENT.search(each.get("class", "").replace("inactive", ""))
         or each.tag in ("b", "strong")
         for each in islice(item.iter("*"), 4)
     )

@@ -1,6 +1,7 @@
 """The link to the next page: which it is, and a selector that finds it on every page."""
 
 import re
+from functools import partial
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.selectors import select
@@ -10,42 +11,43 @@ from rowpick.errors import RowpickError
 from rowpick.extract.page import read_next
 from rowpick.infer.pagination.buttons import buttons, control_at, is_more_button
 from rowpick.infer.pagination.next_links import (
-    CONVINCING,
-    ScoredLink,
+    NextLink,
+    convincing_links,
     next_links,
-    score_link,
+    next_score,
     target_of,
 )
 from rowpick.infer.pagination.next_selectors import next_selectors
+from rowpick.infer.scoring import THRESHOLDS
 from rowpick.infer.selectors.single_values import rank_on_page
 from rowpick.infer.selectors.steps import bare_step
 
 
 def find_next(document: Document) -> str | None:
-    links = [each for each in next_links(document) if each.weight >= CONVINCING]
+    """Give a selector for the page's next link, or None if no link is convincing."""
+    links = convincing_links(document)
     return _best_selector(document, [each for each in links if each.url == links[0].url])
 
 
 def next_from_click(document: Document, node: TreeNode) -> str:
-    control = control_at(node)
-    if control is None:
+    """Give a selector for the next link or button that the user has clicked, or raise why not."""
+    if (control := control_at(node)) is None:
         raise RowpickError("That is not a link or a button, so it cannot lead to the next page.")
-    clicked = score_link(document, control)
-    same = [each for each in next_links(document) if clicked.url and each.url == clicked.url]
-    selector = _best_selector(document, [clicked, *same])
-    if selector is None:
+    clicked = NextLink.at(document, control)
+    same = [each for each in next_links(document) if each.url == clicked.url]
+    if (selector := _best_selector(document, [clicked, *same])) is None:
         raise RowpickError('That does not lead to the next page; click "Next" or the next number.')
     return selector
 
 
 def is_next_link(document: Document, node: TreeNode) -> bool:
     control = control_at(node)
-    return control is not None and score_link(document, control).weight >= CONVINCING
+    return control is not None and next_score(document, control) >= THRESHOLDS.next_link
 
 
-def _best_selector(document: Document, links: list[ScoredLink]) -> str | None:
-    """The links all lead to the same page."""
-    ways = [(way, link) for link in links[:4] for way in next_selectors(document, link)]
+def _best_selector(document: Document, links: list[NextLink]) -> str | None:
+    """Give the safest selector that finds one of the links, which all lead to the same page."""
+    ways = [(way, link) for link in links[:4] for way in next_selectors(link)]
     for way, link in sorted(ways, key=lambda pair: pair[0].risk):
         found = read_next(way.selector, document)
         if found is not None and found.url == link.url:
@@ -57,21 +59,22 @@ def _best_selector(document: Document, links: list[ScoredLink]) -> str | None:
 
 
 def find_next_button(document: Document) -> str | None:
-    """A control that turns the page with a script, so that only a browser can use it."""
-    found = (score_link(document, each) for each in buttons(document))
-    best = max((each for each in found if each.url is None), key=lambda e: e.weight, default=None)
-    is_convincing = best is not None and best.weight >= CONVINCING
-    return _best_selector(document, [best]) if best and is_convincing else None
+    """Give a selector for a control that turns the page by a script, which needs a browser."""
+    scripted = (each for each in buttons(document) if target_of(document, each) is None)
+    best = max(scripted, key=partial(next_score, document), default=None)
+    if best is None or not is_next_link(document, best):
+        return None
+    return _best_selector(document, [NextLink.at(document, best)])
 
 
 def find_more_button(document: Document) -> str | None:
-    """The one control that says "load more". One in each row would be a row's own."""
+    """Give a selector for the one control that says "load more". Several would be the rows' own."""
     found = [each for each in buttons(document) if is_more_button(document, each)]
     return selector_for_control(document, found[0]) if len(found) == 1 else None
 
 
 def selector_for_control(document: Document, node: TreeNode) -> str:
-    """For something to click or type into. Its words last longer than its place does."""
+    """Give a selector for something to click or type into. Its words outlast its place."""
     control = control_at(node) if element_of(node).tag not in ("input", "select") else None
     element = element_of(node) if control is None else control
     tag, words = bare_step(element).xpath, normalized(element)

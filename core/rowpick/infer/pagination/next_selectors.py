@@ -6,146 +6,153 @@ So these rest on what says "next", or on standing just after the present page's 
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
-from rowpick.document.nodes import Document, Element
-from rowpick.document.tree import lineage, normalized, text_of
+from rowpick.document.nodes import Element
+from rowpick.document.tree import Content, lineage, normalized, parent_of, text_of
 from rowpick.document.xpath import xpath_string
 from rowpick.infer.page.class_names import is_plain
-from rowpick.infer.pagination.next_links import ScoredLink, number_of
+from rowpick.infer.pagination.next_links import NextLink, number_of, says_rel_next
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.candidates import Candidate
-from rowpick.infer.selectors.steps import AttributeTest, SelectorStep, bare_step, steps_for
+from rowpick.infer.selectors.steps import AttributeTest, SelectorStep, bare_step, steps_for, tag_of
 from rowpick.infer.words import pagination as words
 
-_FORWARD = re.compile(r"next|right|forward|older|more|suiv|weiter", re.IGNORECASE)
-_CURRENT = re.compile(r"cur|active|sel|^(on|now|this)", re.IGNORECASE)
+_RISK = WEIGHTS["risk.next_selectors"]
 _IS_NUMBER = "number(translate(., '[]()|,.\u00a0', ''))>0"
 
 
-def next_selectors(document: Document, link: ScoredLink) -> Iterator[Candidate]:
+class _PagerWay(NamedTuple):
+    selector: str
+    risk: float
+    needs_pager: bool = False
+    """Whether it is too common to stand well without the pager's name before it."""
+
+
+def next_selectors(link: NextLink) -> Iterator[Candidate]:
+    """Give the selectors worth trying for the link, alone and after each name of its pager."""
     element = link.element
-    pagers = [step for each in islice(element.iterancestors(), 6) for step in steps_for(each)[:2]]
-    pagers = sorted((step for step in pagers if step.risk < 4.5), key=_pager_risk)[:5]
+    steps = (step for each in islice(element.iterancestors(), 6) for step in steps_for(each)[:2])
+    pagers = sorted((step for step in steps if step.risk < THRESHOLDS.pager), key=_pager_risk)[:5]
+    ways: list[_PagerWay] = []
     if link.current is not None:
-        ways = list(_after_current(link))
+        ways += _after_current(element, link.current)
     elif number_of(element) is None:
-        ways = [*_by_markup(element), *_by_wording(element), *_by_any_name(element)]
-    else:
-        ways = []
-    for way, needs_pager in ways:
-        yield replace(way, risk=way.risk + 1.5 * needs_pager)
+        ways += (*_by_markup(element), *_by_wording(element), *_by_any_name(element))
+    for selector, risk, needs_pager in ways:
+        yield Candidate(selector, risk + _RISK.without_pager * needs_pager)
         for step in pagers:
-            start = step.xpath if way.selector.startswith("//") else None
-            selector = f"//{start}{way.selector}" if start else f"{step.css} {way.selector}"
-            yield Candidate(selector, way.risk + 0.3 * _pager_risk(step))
+            start = f"//{step.xpath}" if selector.startswith("//") else f"{step.css} "
+            yield Candidate(start + selector, risk + _RISK.pager_share * _pager_risk(step))
 
 
 def _pager_risk(step: SelectorStep) -> float:
-    return step.risk + (0 if words.PAGER_NAME.search(step.css) else 1.5)
+    return step.risk + (0 if words.PAGER_NAME.search(step.css) else _RISK.unnamed_pager)
 
 
-def _by_markup(link: Element) -> Iterator[tuple[Candidate, bool]]:
-    """Each with whether it is too common to stand without the pager's name before it."""
-    tag = bare_step(link).css
-    if "next" in link.get("rel", "").lower().split():
-        operator = "=" if link.get("rel", "").lower() == "next" else "*="
-        test = AttributeTest("rel", operator, re.findall("(?i)next", link.get("rel", ""))[0])
-        yield Candidate(tag + test.css, 0.3 if link.tag == "a" else 1.4), False
-    for step in _forward_steps(link):
-        yield Candidate(step.css, step.risk), False
+def _by_markup(link: Element) -> Iterator[_PagerWay]:
+    tag, rel = bare_step(link).css, link.get("rel", "")
+    if says_rel_next(link):
+        operator = "=" if rel.lower() == "next" else "*="
+        test = AttributeTest("rel", operator, re.findall("(?i)next", rel)[0])
+        yield _PagerWay(
+            tag + test.css, _RISK.rel_next if link.tag == "a" else _RISK.rel_next_in_head
+        )
+    for css, risk in _forward_steps(link):
+        yield _PagerWay(css, risk)
     for around in islice(link.iterancestors(), 2):
         if len(list(islice(around.iter(str(link.tag)), 2))) == 1:
-            for step in _forward_steps(around):
-                yield Candidate(f"{step.css} {tag}", step.risk + 0.1), False
+            for css, risk in _forward_steps(around):
+                yield _PagerWay(f"{css} {tag}", risk + _RISK.on_wrapper)
     for inner in islice(link.iterdescendants("*"), 4):
-        for step in _forward_steps(inner):
-            yield Candidate(f"{tag}:has({step.css})", step.risk + 1), True
+        for css, risk in _forward_steps(inner):
+            yield _PagerWay(f"{tag}:has({css})", risk + _RISK.on_inner, needs_pager=True)
 
 
-def _forward_steps(element: Element) -> Iterator[SelectorStep]:
-    tag = bare_step(element).tag
+def _forward_steps(element: Element) -> Iterator[tuple[str, float]]:
+    """Give the CSS and the risk of each class or attribute that says "next"."""
+    tag = tag_of(element)
     for name in element.get("class", "").split():
-        if _FORWARD.search(name) and is_plain(name):
-            yield SelectorStep(tag, 1 if "next" in name.lower() else 2.4, (name,))
+        if words.FORWARD_NAME.search(name) and is_plain(name):
+            yield (
+                f"{tag}.{name}",
+                _RISK.next_class if "next" in name.lower() else _RISK.forward_class,
+            )
     for name, value in element.items():
-        says_next = _FORWARD.search(value) or words.MENTIONS_NEXT.search(value)
-        says_next = (
-            says_next or words.SAYS_NEXT.fullmatch(value) or words.ONE_ARROW.fullmatch(value)
-        )
+        mentions_it = words.FORWARD_NAME.search(value) or words.MENTIONS_NEXT.search(value)
+        if not (
+            mentions_it or words.SAYS_NEXT.fullmatch(value) or words.ONE_ARROW.fullmatch(value)
+        ):
+            continue
         if name == "src":
-            value = value.rpartition("/")[2].partition("?")[0]
-            if says_next and value:
-                yield SelectorStep(tag, 1.8, test=AttributeTest(name, "*=", value))
-        elif says_next and name not in ("class", "href", "style", "rel") and is_plain(name):
+            if file := value.rpartition("/")[2].partition("?")[0]:
+                yield tag + AttributeTest(name, "*=", file).css, _RISK.picture
+        elif name not in ("class", "href", "style", "rel") and is_plain(name):
             lasting = re.split(r"\d", value)[0]
             if len(value) < 60 and (lasting == value or len(lasting) > 3):
-                yield SelectorStep(
-                    tag, 1.2, test=AttributeTest(name, "=" if lasting == value else "^=", lasting)
-                )
+                test = AttributeTest(name, "=" if lasting == value else "^=", lasting)
+                yield tag + test.css, _RISK.attribute
 
 
-def _by_wording(link: Element) -> Iterator[tuple[Candidate, bool]]:
+def _by_wording(link: Element) -> Iterator[_PagerWay]:
     text, tag = normalized(link), bare_step(link).xpath
     if not text_of(link):
         return
     is_arrow = not re.search(r"\w", text)
     lasting = max(re.split(r"\d+", text), key=len).strip()
-    if lasting == text:
-        test = f"normalize-space()={xpath_string(text)}"
-    else:
-        test = f"contains(normalize-space(), {xpath_string(lasting)})"
-    is_doubtful = words.TWO_ARROWS.fullmatch(text) is not None
-    yield Candidate(f"//{tag}[{test}]", 1.6 + 0.3 * is_arrow + 0.5 * is_doubtful), is_arrow
+    test = "normalize-space()={}" if lasting == text else "contains(normalize-space(), {})"
+    features = {"words": 1, "arrow": is_arrow, "two_arrows": bool(words.TWO_ARROWS.fullmatch(text))}
+    yield _PagerWay(
+        f"//{tag}[{test.format(xpath_string(lasting))}]", _RISK.score(features), is_arrow
+    )
 
 
-def _by_any_name(link: Element) -> Iterator[tuple[Candidate, bool]]:
-    """For a link that only a person could tell is the next one."""
+def _by_any_name(link: Element) -> Iterator[_PagerWay]:
+    """Describe a link that only a person could tell is the next one."""
+    tag = bare_step(link).css
     for element in islice(link.iter("*"), 4):
         for step in steps_for(element)[:4]:
-            css = step.css if element is link else f"{bare_step(link).css}:has({step.css})"
+            css = step.css if element is link else f"{tag}:has({step.css})"
             if step.is_named:
-                yield Candidate(css, 4 + step.risk), True
+                yield _PagerWay(css, _RISK.any_name + step.risk, needs_pager=True)
     if drawing := next((each.get("d") for each in link.iter("path")), None):
-        yield (
-            Candidate(
-                f"{bare_step(link).css}:has(path{AttributeTest('d', '^=', drawing[:24]).css})", 5
-            ),
-            True,
-        )
+        test = AttributeTest("d", "^=", drawing[:24])
+        yield _PagerWay(f"{tag}:has(path{test.css})", _RISK.drawing, needs_pager=True)
 
 
-def _after_current(link: ScoredLink) -> Iterator[tuple[Candidate, bool]]:
-    current = link.current
-    assert current is not None
-    parent = current.getparent() if isinstance(current, Element) else current.parent
-    item = next(each for each in lineage(link.element) if each.getparent() is parent)
+def _after_current(link: Element, current: Content) -> Iterator[_PagerWay]:
+    item = next(each for each in lineage(link) if each.getparent() is parent_of(current))
     tag = bare_step(item).xpath
-    onward = f"following-sibling::{tag}[1]" + ("" if item is link.element else "//a")
-    # On the last page, what follows the number may be a link back to the first.
-    onward += f"[{_IS_NUMBER}]" if not normalized(link.element).isdecimal() else "[. > 0]"
     if not isinstance(current, Element):
         # The present page's number is bare text, perhaps among separators and after a caption.
         others = "".join(dict.fromkeys(re.sub(r"[\d\s]", "", current.text) + "|\u00a0"))
         number = f"translate(preceding-sibling::text()[1], {xpath_string(others)}, '')"
-        yield Candidate(f"//{tag}[translate(., '[]', '') - 1 = {number}]", 4), True
+        yield _PagerWay(
+            f"//{tag}[translate(., '[]', '') - 1 = {number}]", _RISK.after_bare_number, True
+        )
         return
-    own = bare_step(current).xpath
+    onward = f"following-sibling::{tag}[1]" + ("" if item is link else "//a")
+    # On the last page, what follows the number may be a link back to the first.
+    onward += "[. > 0]" if normalized(link).isdecimal() else f"[{_IS_NUMBER}]"
+    own, marks = bare_step(current).xpath, {}
     for element in islice(current.iter("*"), 3):
         for step in _current_steps(element):
             mark = step.xpath if element is current else f"{own}[.//{step.xpath}]"
-            yield Candidate(f"//{mark}/{onward}", 2.6), True
+            marks[mark] = _RISK.after_marked_number
     if next(current.iter("a"), None) is None:
-        yield Candidate(f"//{own}[not(.//a)][{_IS_NUMBER}]/{onward}", 3.4), True
-    yield Candidate(f"//{own}[not(descendant-or-self::a/@href)][{_IS_NUMBER}]/{onward}", 3.8), True
+        marks[f"{own}[not(.//a)][{_IS_NUMBER}]"] = _RISK.after_unlinked_number
+    marks[f"{own}[not(descendant-or-self::a/@href)][{_IS_NUMBER}]"] = _RISK.after_dead_link
+    for mark, risk in marks.items():
+        yield _PagerWay(f"//{mark}/{onward}", risk, needs_pager=True)
 
 
 def _current_steps(element: Element) -> Iterator[SelectorStep]:
-    tag = bare_step(element).tag
+    tag = tag_of(element)
     if (value := element.get("aria-current", "false")) != "false":
         yield SelectorStep(tag, 0, test=AttributeTest("aria-current", "=", value))
     for name in element.get("class", "").split():
-        if _CURRENT.search(name):
+        if words.CURRENT_CLASS.search(name):
             yield SelectorStep(tag, 0, (name,))
     if tag in ("b", "strong"):
         yield SelectorStep(tag, 0)

@@ -11,6 +11,7 @@ from rowpick.document.tree import has_own_text, is_shown, text_of
 from rowpick.extract.page import row_nodes
 from rowpick.extract.totals import Total, total_at
 from rowpick.infer.pagination.unread_pages import last_page_number
+from rowpick.infer.scoring import WEIGHTS, Features
 from rowpick.infer.selectors.single_values import rank_on_page
 from rowpick.infer.words.pagination import SAYS_COUNT, SAYS_PAGES
 from rowpick.recipe.model import PageType
@@ -24,46 +25,46 @@ _YEARS = range(1900, 2100)
 
 
 def find_total(page: PageType, document: Document) -> str | None:
-    """Only a number that fits the pager, since a wrong one would raise false alarms."""
+    """Give a selector for the stated total. It must fit the pager, or runs raise false alarms."""
     rows = {node for node, _ in row_nodes(page, document)}
     if len(rows) < 2:
         return None
     last_page = last_page_number(document)
     elements = list(_around(rows, document))
     kinds = Counter((each.tag, each.get("class")) for each, _ in elements)
-    merits: dict[Element, tuple[int, int, int]] = {}
+    found: dict[Element, Features] = {}
     for element, is_near in elements:
         if not _is_statement(element, rows) or (total := total_at(element)) is None:
             continue
-        fit = _fit_of_position(total, len(rows), last_page)
+        features = _position_features(total, len(rows), last_page)
         is_lone = not element.get("class") or kinds[element.tag, element.get("class")] <= 2
         counts_pages = not total.others and SAYS_PAGES.search(text_of(element))
-        if not fit and is_near and is_lone and not counts_pages:
-            fit = _fit_of_number(total, len(rows), last_page, is_named=_is_named(element))
-        if fit:
-            merits[element] = fit, -len(text_of(element)), -len(element)
-    best = max(merits, key=merits.__getitem__, default=None)
-    return None if best is None else next(iter(rank_on_page(document, best)), None)
+        if not any(features.values()) and is_near and is_lone and not counts_pages:
+            features = _number_features(total, len(rows), last_page, is_named=_is_named(element))
+        found[element] = features
+    shortest_first = sorted(found, key=lambda each: (len(text_of(each)), len(each)))
+    for best, score in WEIGHTS["points.total"].rank(shortest_first, found.__getitem__).items():
+        return next(iter(rank_on_page(document, best)), None) if score > 0 else None
+    return None
 
 
-def _fit_of_position(total: Total, rows: int, last_page: int | None) -> int:
-    """For a text that also says which rows are shown. 0 is no fit."""
+def _position_features(total: Total, rows: int, last_page: int | None) -> Features:
+    """Judge a text that also says which rows are shown."""
     if total.shown is not None:
         first, last = total.shown
-        return 4 * (last - first + 1 == rows and last <= total.rows)
+        return {"gives_range": last - first + 1 == rows and last <= total.rows}
     is_of_all = total.others == (rows,) and total.rows > rows and total.rows not in _YEARS
-    return 3 * (is_of_all and math.ceil(total.rows / rows) >= (last_page or 0))
+    return {"counts_these_rows": is_of_all and math.ceil(total.rows / rows) >= (last_page or 0)}
 
 
-def _fit_of_number(total: Total, rows: int, last_page: int | None, *, is_named: bool) -> int:
+def _number_features(total: Total, rows: int, last_page: int | None, *, is_named: bool) -> Features:
     """A pager may show only the nearest pages, but never more than there are."""
     pages = math.ceil(total.rows / rows)
     if total.shown or pages < 2 or not set(total.others) <= {1, pages, rows}:
-        return 0
+        return {}
     # Many a number fits a pager of two or three pages by chance.
-    if pages == last_page:
-        return 2 * (is_named or pages > 3)
-    return int(is_named and pages > (last_page or 0))
+    fits_pager = pages == last_page and (is_named or pages > 3)
+    return {"fits_pager": fits_pager, "named_count": is_named and pages > (last_page or 0)}
 
 
 def _is_named(element: Element) -> bool:

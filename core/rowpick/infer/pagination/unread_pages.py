@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from rowpick.addresses import host_of, page_key
 from rowpick.document.nodes import Document, Element
@@ -10,15 +10,15 @@ from rowpick.document.selectors import select
 from rowpick.document.tree import has_own_text, is_shown, lineage, text_of
 from rowpick.infer.pagination.buttons import buttons, is_more_button
 from rowpick.infer.pagination.next_links import (
-    CONVINCING,
     advance,
     captions,
+    convincing_links,
     is_disabled,
-    next_links,
+    next_score,
     number_of,
-    score_link,
     target_of,
 )
+from rowpick.infer.scoring import THRESHOLDS
 from rowpick.recipe.model import PageType
 
 _NUMBER = re.compile(r"(\d{1,9})")
@@ -28,16 +28,18 @@ _ELEMENTS_BEFORE_A_BUTTON = 150
 
 
 class UnreadPages:
+    """Looks in the last page that a run has read for signs of more. Each method names one."""
+
     def __init__(self, document: Document, page: PageType, is_read: Callable[[str], bool]) -> None:
         """`is_read` says whether the run has an address already."""
         self._document, self._page, self._is_read = document, page, is_read
 
     def next_link(self, *, is_continued: bool) -> str | None:
-        """One that leads on in this list, and not to the next category or article."""
+        """Give the address of a link that leads on in this list, and not to the next category."""
         here = self._document.url
-        for link in next_links(self._document):
+        for link in convincing_links(self._document):
             url = link.url or ""
-            if link.weight < CONVINCING or host_of(url) != host_of(here):
+            if host_of(url) != host_of(here):
                 continue
             step = advance(here, url)
             is_same_list = _shape(url) == _shape(here) or (step > 0 and not is_continued)
@@ -48,7 +50,7 @@ class UnreadPages:
         return None
 
     def higher_number(self, before: str | None, after: str | None) -> str | None:
-        """A pager's link to a later page. One of this page's neighbours shows how it counts."""
+        """Give the address of a later page in the pager. A neighbour shows how it counts."""
         for link in self._document.root.iter("a"):
             if number_of(link) is None or (url := target_of(self._document, link)) is None:
                 continue
@@ -64,7 +66,7 @@ class UnreadPages:
         return any(url and self._is_read(url) for url in urls)
 
     def button(self, *, is_continued: bool) -> str | None:
-        """The caption of one that only a script can work, just below the rows."""
+        """Give the caption of a button that only a script can work, just below the rows."""
         if any(step.repeat for step in self._page.steps):
             return None
         below = set(self._just_below_rows())
@@ -74,9 +76,8 @@ class UnreadPages:
             # On a last page, a next link often stays and merely leads nowhere.
             is_scripted = control.get("href", "script:").strip() not in ("", "#")
             turns_page = is_scripted and not is_continued and self._page.next is None
-            if is_more_button(self._document, control) or (
-                turns_page and score_link(self._document, control).weight >= CONVINCING
-            ):
+            is_next = turns_page and next_score(self._document, control) >= THRESHOLDS.next_link
+            if is_next or is_more_button(self._document, control):
                 return next(filter(None, captions(control)), "Next")
         return None
 
@@ -87,10 +88,8 @@ class UnreadPages:
             return
         outers = (each for outer in islice(lineage(last), 5) for each in outer.itersiblings("*"))
         beside = (each for each in outers if each.tag not in ("aside", "footer", "script"))
-        texts = 0
-        for element in islice(
-            (e for each in beside for e in each.iter("*")), _ELEMENTS_BEFORE_A_BUTTON
-        ):
+        below, texts = chain.from_iterable(each.iter("*") for each in beside), 0
+        for element in islice(below, _ELEMENTS_BEFORE_A_BUTTON):
             if element.tag in ("h1", "h2", "h3") or texts > _TEXTS_BEFORE_A_BUTTON:
                 return
             yield element
@@ -99,7 +98,7 @@ class UnreadPages:
 
 def last_page_number(document: Document) -> int | None:
     """The highest number in the page's pager."""
-    links = [each for each in next_links(document) if each.weight >= CONVINCING]
+    links = convincing_links(document)
     for link in (each for each in links if each.element.tag == "a" and each.url == links[0].url):
         for pager in islice(link.element.iterancestors(), 3):
             numbers = [number_of(each) for each in islice(pager.iter("a"), 200)]
@@ -123,11 +122,8 @@ def _is_later(url: str, here: str, before: str | None, after: str | None) -> boo
     other = _NUMBER.split(page_key(before or after or ""))
     if parts[::2] != own[::2]:
         # A first page has no number, so the one after it shows how later ones are written.
-        return (
-            before is None
-            and parts[::2] == other[::2]
-            and [*map(int, parts[1::2])] >= [*map(int, other[1::2])]
-        )
+        is_on = [*map(int, parts[1::2])] >= [*map(int, other[1::2])]
+        return before is None and parts[::2] == other[::2] and is_on
     changed = [place for place in range(1, len(own), 2) if parts[place] != own[place]]
     if len(changed) != 1:
         return False

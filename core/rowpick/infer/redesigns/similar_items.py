@@ -1,52 +1,58 @@
-"""Where the items are new ones: the places whose values look and stand like the old columns'."""
+"""Finding old columns among new items, by the slots whose values look and stand like theirs."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from statistics import fmean
 
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
-from rowpick.document.tree import content_of, route, spread, text_of, tree_nodes
+from rowpick.document.tree import content_of, spread, text_of, tree_nodes
 from rowpick.extract.page import Row, extract
 from rowpick.infer.lists.beside_rows import runs_of
-from rowpick.infer.lists.row_selectors import rank_rows
-from rowpick.infer.lists.slots import values_in
-from rowpick.infer.page.index import index_of, overlap, stable_classes
-from rowpick.infer.page.similarity import Fingerprint, fingerprint
-from rowpick.infer.proposals import at_item_level, ranked_lists
+from rowpick.infer.lists.main_list import item_rows, ranked_lists
+from rowpick.infer.lists.slots import Runs, align, place_of_value, values_in
+from rowpick.infer.page.similarity import Fingerprint, cell_features, fingerprint, overlap
 from rowpick.infer.redesigns.same_items import Examples
 from rowpick.infer.redesigns.wordless_columns import only_place_for
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.recipe.model import PageType
 from rowpick.store.profiles import kind_of_value
 
+_REDESIGNED = WEIGHTS["similarity.redesigned"]
 _ROWS_COMPARED = 12
 _LISTS_TRIED = 8
-_SURE = 0.5
-_CLEARLY_BETTER = 0.04
-_BY_MORE_THAN_POSITION = 0.18
 
 
-@dataclass(frozen=True)
-class _Column:
-    """An old column, or a place in the new rows."""
+@dataclass(frozen=True, eq=False)
+class _SampledColumn:
+    """An old column or a slot of the new rows, by its node in each of so many rows."""
 
     nodes: dict[Element, TreeNode]
     rows: int
 
+    def __str__(self) -> str:
+        return repr(self.texts[0][:40])
+
     @cached_property
     def fingerprints(self) -> list[Fingerprint]:
-        return [fingerprint(node, row) for row, node in islice(self.nodes.items(), 6)]
+        return [fingerprint(node, row) for row, node in islice(self.nodes.items(), 3)]
 
     @cached_property
     def texts(self) -> list[str]:
         return [text_of(node) for node in self.nodes.values()]
 
     @cached_property
-    def kind(self) -> str:
-        return Counter(map(kind_of_value, self.texts)).most_common(1)[0][0]
+    def kind(self) -> tuple[str, str]:
+        """The attribute that holds the values, if any, and the kind of value that most are."""
+        attribute = getattr(next(iter(self.nodes.values())), "name", "")
+        return attribute, Counter(map(kind_of_value, self.texts)).most_common(1)[0][0]
+
+    @property
+    def variety(self) -> float:
+        return len(set(self.texts)) / len(self.texts)
 
     @cached_property
     def pattern(self) -> str:
@@ -61,130 +67,103 @@ class _Column:
 
 
 def similar_items(page: PageType, old: Document, new: Document) -> Examples:
-    """A column that nothing clearly resembles is left out."""
-    extraction = extract(page, old)
-    in_rows = [n for n, f in page.fields.items() if page.is_list and f.from_ == "row"]
-    wordless = {n: f.take for n, f in page.fields.items() if f.take and f.take != "whole"}
-    examples = Examples()
-    if in_rows:
-        columns = _old_columns(page, spread(extraction.rows, _ROWS_COMPARED), in_rows, old)
-        trials = [
-            (_assigned(columns, runs_of(rows, spread(rows, _ROWS_COMPARED))), rows)
-            for rows in _lists(new)
-        ]
+    """Guess at the rows and cells. A column that nothing clearly resembles is left out."""
+    old_rows = extract(page, old).rows
+    in_rows = [name for name, each in page.fields.items() if page.is_list and each.from_ == "row"]
+    columns = _old_columns(page, spread(old_rows, _ROWS_COMPARED), in_rows, old)
+    examples, best = Examples(), 0.0
+    lists = ranked_lists(new, is_lenient=True) if columns else []
+    for place, group in enumerate(lists[:_LISTS_TRIED]):
+        rows = list(item_rows(group).rows)
+        found = _assigned(columns, runs_of(rows, spread(rows, _ROWS_COMPARED)))
         # The earlier of two equal lists is the likelier main one.
-        merits = [
-            sum(score for score, _ in found.values()) * 0.97**n
-            for n, (found, _) in enumerate(trials)
-        ]
-        if trials and max(merits) > 0:
-            found, examples.rows = trials[merits.index(max(merits))]
+        merit = sum(score for score, _ in found.values()) * THRESHOLDS.later_list**place
+        if merit > best:
+            examples, best = Examples(rows), merit
             examples.cells = {name: dict(each.nodes.items()) for name, (_, each) in found.items()}
-    for name, take in wordless.items():
-        if name in in_rows and list(wordless.values()).count(take) == 1:
+    takes = [each.take for each in page.fields.values()]
+    for name in in_rows:
+        if (take := page.fields[name].take) and take != "whole" and takes.count(take) == 1:
             examples.cells[name] = only_place_for(take, spread(examples.rows, _ROWS_COMPARED))
-    others = [name for name in page.fields if name not in in_rows]
-    found = _assigned(_old_columns(page, extraction.rows[:1], others, old), {new.root: [new.root]})
-    examples.cells |= {name: {None: each.nodes[new.root]} for name, (_, each) in found.items()}
+    on_page = _old_columns(page, old_rows[:1], [n for n in page.fields if n not in in_rows], old)
+    for name, (_, each) in _assigned(on_page, {new.root: [new.root]}).items():
+        examples.cells[name] = {None: each.nodes[new.root]}
     return examples
 
 
 def _old_columns(
     page: PageType, rows: Sequence[Row], names: list[str], old: Document
-) -> dict[str, _Column]:
+) -> dict[str, _SampledColumn]:
     columns = {}
     for name in names:
         nodes: dict[Element, TreeNode] = {}
         column = page.fields[name]
-        for row in rows:
-            scope = (
-                row.node if isinstance(row.node, Element) and column.from_ == "row" else old.root
-            )
-            for node in tree_nodes([row.cells[name].node] if row.cells[name].is_filled else []):
-                nodes[scope] = Attribute(element_of(node), column.attr) if column.attr else node
+        for row in (each for each in rows if each.cells[name].is_filled):
+            start = row.node if column.from_ == "row" else None
+            for node in tree_nodes([row.cells[name].node]):
+                value = Attribute(element_of(node), column.attr) if column.attr else node
+                nodes[start if isinstance(start, Element) else old.root] = value
         if nodes and column.take in (None, "whole"):
-            columns[name] = _Column(nodes, len(rows) if old.root not in nodes else 1)
+            columns[name] = _SampledColumn(nodes, len(rows) if old.root not in nodes else 1)
     return columns
 
 
-def _lists(document: Document) -> Iterator[list[Element]]:
-    for peers in ranked_lists(index_of(document), is_lenient=True)[:_LISTS_TRIED]:
-        yield list(rank_rows(at_item_level(peers))[0].rows)
-
-
 def _assigned(
-    columns: dict[str, _Column], parts: Mapping[Element, Sequence[Element]]
-) -> dict[str, tuple[float, _Column]]:
-    """The best pairs first, so that each place goes to one column."""
-    places = _places(
-        parts,
-        {n.name for c in columns.values() for n in c.nodes.values() if isinstance(n, Attribute)},
-    )
-    scores = {
-        name: sorted(((_fit(old, new), n) for n, new in enumerate(places)), reverse=True)
-        for name, old in columns.items()
-    }
-    found: dict[str, tuple[float, _Column]] = {}
-    taken: set[tuple[str, ...]] = set()
-    for name in sorted(scores, key=lambda name: scores[name][:1], reverse=True):
-        free = [
-            (score, places[n]) for score, n in scores[name] if tuple(places[n].texts) not in taken
-        ]
-        if free and free[0][0] >= _SURE:
-            best, place = free[0]
-            rivals = [(score, other) for score, other in free if other.texts != place.texts]
-            if all(
-                best - score >= _lead_needed(columns[name], place, other) for score, other in rivals
-            ):
-                found[name] = best, place
-                taken.add(tuple(place.texts))
+    columns: dict[str, _SampledColumn], runs: Runs
+) -> dict[str, tuple[float, _SampledColumn]]:
+    """Pair columns with slots, the best pairs first, so that each slot goes to one column."""
+    slots = _slots(runs, {each.kind[0] for each in columns.values()}) if columns else []
+    scores = {}
+    for name, old in columns.items():
+        # Of two slots that score the same, the later is the inner one.
+        fitting = (new for new in reversed(slots) if new.kind == old.kind)
+        scores[name] = _REDESIGNED.rank(fitting, partial(_features, old), f'Column "{name}"')
+    found: dict[str, tuple[float, _SampledColumn]] = {}
+    for name in sorted(scores, key=lambda n: max(scores[n].values(), default=0), reverse=True):
+        taken = [slot.texts for _, slot in found.values()]
+        free = [(score, slot) for slot, score in scores[name].items() if slot.texts not in taken]
+        if not free or free[0][0] < THRESHOLDS.redesigned_column:
+            continue
+        best, slot = free[0]
+        leads = {other: best - score for score, other in free if other.texts != slot.texts}
+        if all(lead >= _lead_needed(columns[name], slot, other) for other, lead in leads.items()):
+            found[name] = best, slot
     return found
 
 
-def _lead_needed(old: _Column, best: _Column, rival: _Column) -> float:
+def _lead_needed(old: _SampledColumn, best: _SampledColumn, rival: _SampledColumn) -> float:
     """Between two that are written alike, as two prices are, mere position settles nothing."""
     before, after = old.fingerprints[0], best.fingerprints[0]
     stands_as_before = before.tags == after.tags
     is_toss_up = best.pattern == rival.pattern and not stands_as_before
-    return _BY_MORE_THAN_POSITION if is_toss_up else _CLEARLY_BETTER
+    return THRESHOLDS.lead_of_mere_position if is_toss_up else THRESHOLDS.clear_lead
 
 
-def _places(parts: Mapping[Element, Sequence[Element]], attributes: set[str]) -> list[_Column]:
-    found: dict[object, dict[Element, TreeNode]] = defaultdict(dict)
-    for row, elements in parts.items():
-        repeats: Counter[object] = Counter()
-        for part in elements:
-            nodes: list[TreeNode] = list(islice(values_in(part), 3000))
-            nodes += (
-                Attribute(e, name) for name in attributes for e in part.iter("*") if e.get(name)
-            )
-            for node in nodes:
-                way = tuple((each.tag, stable_classes(each)) for each in route(part, node)[-2:])
-                key = (part is row, type(node), getattr(node, "name", ""), way)
-                found[key, repeats[key]][row] = node
-                repeats[key] += 1
-    return [_Column(nodes, len(parts)) for nodes in found.values()]
+def _slots(runs: Runs, attributes: set[str]) -> list[_SampledColumn]:
+    def nodes_in(part: Element) -> Iterator[TreeNode]:
+        yield from islice(values_in(part), 3000)
+        for name in sorted(attributes - {""}):
+            yield from (Attribute(each, name) for each in part.iter("*") if each.get(name))
+
+    aligned = align(runs, nodes_in, place_of_value)
+    return [_SampledColumn(nodes, len(runs)) for nodes in aligned.values()]
 
 
-def _fit(old: _Column, new: _Column) -> float:
-    one, other = (next(iter(each.nodes.values())) for each in (old, new))
-    if getattr(one, "name", None) != getattr(other, "name", None) or old.kind != new.kind:
-        return 0
-    pairs = [(a, b) for a in old.fingerprints[:3] for b in new.fingerprints[:3]]
-    first, second = pairs[0]
-    labels = [each.label if each.is_label_sure else None for each in (first, second)]
-    fullness = abs(len(old.nodes) / old.rows - len(new.nodes) / new.rows)
-    variety = abs(len(set(old.texts)) / len(old.texts) - len(set(new.texts)) / len(new.texts))
-    return (
-        0.45 * fmean(overlap(a.form, b.form) for a, b in pairs)
-        + 0.10 * (first.tags[-1:] == second.tags[-1:])
-        + 0.10 * (first.tags[-4:] == second.tags[-4:])
-        + 0.10 * (first.tags == second.tags and first.places == second.places)
-        + 0.15 * (1 - abs(old.place - new.place))
-        + 0.20 * bool(first.names & second.names)
-        + 0.20 * bool(set(old.texts) & set(new.texts))
-        + (0 if labels[0] is None else 0.3 if labels[0] == labels[1] else -0.2 * bool(labels[1]))
-        - 0.3 * (first.is_struck != second.is_struck)
-        - 0.25 * fullness
-        - 0.15 * variety
-    )
+def _features(old: _SampledColumn, new: _SampledColumn) -> Features:
+    before, after = old.fingerprints[0], new.fingerprints[0]
+    cell = cell_features(before, after)
+    is_labelled = before.is_label_sure and after.is_label_sure
+    return {
+        "form": fmean(overlap(a.form, b.form) for a in old.fingerprints for b in new.fingerprints),
+        "same_tag": cell["same_tag"],
+        "same_near_route": before.tags[-4:] == after.tags[-4:],
+        "same_route_and_places": cell["same_route"] and cell["same_places"],
+        "place_in_text": 1 - abs(old.place - new.place),
+        "shares_a_name": bool(before.names & after.names),
+        "shares_a_text": not set(old.texts).isdisjoint(new.texts),
+        "same_label": is_labelled and cell["same_label"],
+        "other_label": is_labelled and cell["other_label"],
+        "one_struck": cell["one_struck"],
+        "other_fullness": abs(len(old.nodes) / old.rows - len(new.nodes) / new.rows),
+        "other_variety": abs(old.variety - new.variety),
+    }

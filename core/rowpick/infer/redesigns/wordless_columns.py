@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from rowpick.document.nodes import Element, TreeNode
+from rowpick.document.nodes import Element
 from rowpick.extract.takes.pictures import own_picture
 from rowpick.extract.takes.script_links import own_address
 from rowpick.infer.fields.readings import with_reading
 from rowpick.infer.lists.icon_slots import icon_slots
+from rowpick.infer.redesigns.same_items import Cells
 from rowpick.recipe.fields import Field, Taken
 
 _ADDRESSES: dict[Taken, Callable[[Element], str | None]] = {
@@ -15,8 +16,8 @@ _ADDRESSES: dict[Taken, Callable[[Element], str | None]] = {
 }
 
 
-def only_place_for(take: Taken, rows: Sequence[Element]) -> dict[Element | None, TreeNode | None]:
-    """By row. Empty where no place, or more than one, could be meant."""
+def only_place_for(take: Taken, rows: Sequence[Element]) -> Cells:
+    """Give each row's node to take from, or nothing if no place or several could be meant."""
     if take in _ADDRESSES:
         return _only_address(_ADDRESSES[take], rows)
     fitting = []
@@ -27,10 +28,8 @@ def only_place_for(take: Taken, rows: Sequence[Element]) -> dict[Element | None,
     return dict(fitting[0].nodes.items()) if len(fitting) == 1 else {}
 
 
-def _only_address(
-    read: Callable[[Element], str | None], rows: Sequence[Element]
-) -> dict[Element | None, TreeNode | None]:
-    places: dict[Element | None, TreeNode | None] = {}
+def _only_address(read: Callable[[Element], str | None], rows: Sequence[Element]) -> Cells:
+    places: Cells = {}
     for row in rows:
         holders = [each for each in row.iter("*") if read(each)]
         if len(set(map(read, holders))) > 1:

@@ -2,39 +2,47 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
+from typing import NamedTuple
 
 from rowpick.document.nodes import Element, TextNode, element_of
-from rowpick.document.tree import Content, lineage, siblings_before, text_of
+from rowpick.document.tree import (
+    Content,
+    lineage,
+    normalized,
+    parent_of,
+    route,
+    siblings_before,
+    text_of,
+)
 from rowpick.document.xpath import xpath_string
 from rowpick.infer.page.click_targets import shows_by_markup
 from rowpick.infer.page.index import PageIndex
-from rowpick.infer.page.labels import (
-    SURE,
-    ValueLabel,
-    icon_before,
-    icon_in,
-    labels_of,
-    leading_label,
-)
+from rowpick.infer.page.labels import ValueLabel, icons_at, labels_of, leading_label
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.paths import HERE, PathFinder, SelectorPath, order
 from rowpick.infer.selectors.steps import bare_step
+from rowpick.infer.words.fields import PLURAL_LABEL
 
+_RISK = WEIGHTS["risk.landmarks"]
 _CURRENCY = re.compile("[$€£¥₹₽₩]")
 _UNIT = re.compile(r"\d\W{0,2}([^\W\d]{2,}?)s?\b")
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
+    """A selector that may be the one, with the risk that it fails on another page."""
+
     selector: str
     risk: float
     is_specific: bool = False
     """Whether it names this very field, and so finds nothing where the field is missing."""
 
+    def __str__(self) -> str:
+        return self.selector
+
 
 class CandidateFinder:
-    """The ways to nodes of one page, from a row or (`in_row` false) from its top."""
+    """Writes selectors for the nodes of one page, from a row or (`in_row` false) from its top."""
 
     def __init__(self, index: PageIndex, *, in_row: bool) -> None:
         self._index = index
@@ -42,7 +50,7 @@ class CandidateFinder:
         self._paths = PathFinder(index, in_row=in_row)
 
     def candidates(self, scope: Element, node: Content) -> list[Candidate]:
-        """Safest first. They are guesses: only running them shows which find the node."""
+        """Give guesses, safest first. Only running them shows which find the node."""
         found: dict[str, Candidate] = {}
         for path in self.paths(scope, node):
             selector = self._written(path)
@@ -60,7 +68,7 @@ class CandidateFinder:
         # The same words may stand elsewhere too, as in a list of related items.
         anchors = [] if self._in_row else self._paths.anchors(scope, element_of(node))
         tops = sorted((path for _, path in anchors), key=order)[:4]
-        anchored = [top.then(path, 0.3) for top in tops for path in floating]
+        anchored = [top.then(path, _RISK.anchor_share) for top in tops for path in floating]
         plain = self._paths.to(scope, node)
         return sorted((*plain, *floating, *anchored, *self._by_unit(scope, node)), key=order)
 
@@ -73,85 +81,97 @@ class CandidateFinder:
             return f".{path.xpath}"
         return path.xpath if path.xpath.startswith("//") else f"/html{path.xpath}"
 
-    def _onward(self, start: SelectorPath, value: Content, node: Content) -> Iterator[SelectorPath]:
-        """From an element that is well described to a node in it, where little can go wrong."""
+    def _on_to(self, start: SelectorPath, value: Content, node: Content) -> Iterator[SelectorPath]:
+        """Go from an element that is well described to a node in it, where little can go wrong."""
         tails = self._paths.to(value, node) if isinstance(value, Element) else [HERE]
         for tail in tails[:3]:
-            whole = start.then(tail.at_risk(0.25 * tail.risk))
-            yield replace(whole, is_specific=start.is_specific)
+            whole = start.then(tail._replace(risk=_RISK.tail_share * tail.risk))
+            yield whole._replace(is_specific=start.is_specific)
 
     def _by_label(self, scope: Element, node: Content) -> Iterator[SelectorPath]:
         for label in labels_of(node, scope):
             doubt = label.doubt
             if self._in_row:
-                # Other rows show whether a name is enough, and a name reads better.
-                doubt += 0.8 if doubt < SURE else 2.2
+                doubt += _RISK.label_in_row if label.is_sure else _RISK.doubtful_label_in_row
             elif self._index.is_about_item(label.text) and not label.is_marked:
-                doubt += 5
-            for step in label.xpaths:
-                start = SelectorPath(None, f"//{step}/{_hop(label)}", 0.5 + doubt, doubt < SURE)
-                yield from self._onward(start, label.value, node)
-                doubt += 0.1
+                doubt += _RISK.label_about_item
+            for step in _label_steps(label):
+                is_sure = doubt < THRESHOLDS.sure_label
+                start = SelectorPath(None, f"//{step}/{_hop(label)}", _RISK.label + doubt, is_sure)
+                yield from self._on_to(start, label.value, node)
+                doubt += _RISK.later_spelling
 
     def _by_leading_label(self, scope: Element, node: Content) -> Iterator[SelectorPath]:
-        """For a value that has its label inside it: "Weight: 2 kg"."""
+        """Find a value that has its label inside it: "Weight: 2 kg"."""
         values: list[Content] = [node] if isinstance(node, TextNode) else []
         for value in (*values, *islice(lineage(node), 2)):
             if value is scope or (leading := leading_label(value)) is None:
                 continue
-            name = bare_step(value).xpath if isinstance(value, Element) else "text()"
+            name = _name(value)
             step = f"//{name}[starts-with(normalize-space(), {xpath_string(leading)})]"
-            risk = (1.5 if value is node else 2.2) + 0.8 * self._in_row
-            if not self._in_row and self._index.is_about_item(leading):
-                risk += 5
-            yield from self._onward(SelectorPath(None, step, risk), value, node)
+            risk = _RISK.own_leading_label if value is node else _RISK.outer_leading_label
+            if self._in_row:
+                risk += _RISK.label_in_row
+            elif self._index.is_about_item(leading):
+                risk += _RISK.label_about_item
+            yield from self._on_to(SelectorPath(None, step, risk), value, node)
             if isinstance(value, Element):
                 # The elements around it begin with the same words.
-                innermost = SelectorPath(None, f"{step}[not(.//{name})]", risk + 0.2)
-                yield from self._onward(innermost, value, node)
+                innermost = SelectorPath(None, f"{step}[not(.//{name})]", risk + _RISK.innermost)
+                yield from self._on_to(innermost, value, node)
             return
 
     def _by_icon(self, scope: Element, node: Content) -> Iterator[SelectorPath]:
         """An icon is a label without words."""
-        for element in islice(lineage(node), 3):
-            if element is scope:
-                return
+        for element in reversed(route(scope, node)[-3:]):
             own = bare_step(element)
-            for icon, is_inside in ((icon_in(element), True), (icon_before(element), False)):
-                steps = [] if icon is None else self._paths.steps(icon)
-                for step in (each for each in steps if each.is_named):
-                    css = f" {own.css}:has(> {step.css})"
-                    xpath = f"//{own.xpath}[{step.xpath}]"
-                    if not is_inside:
+            for icon in icons_at(element):
+                for step in (each for each in self._paths.steps(icon) if each.is_named):
+                    css, xpath = f" {own.css}:has(> {step.css})", f"//{own.xpath}[{step.xpath}]"
+                    if icon.getparent() is not element:
                         css = f" {step.css} + {own.css}"
                         xpath = f"//{step.xpath}/following-sibling::*[1]/self::{own.xpath}"
                     # Of `icon icon-phone`, the longer name is the one that tells icons apart.
-                    risk = 2.2 + step.risk - min(len(step.css), 20) / 50
-                    yield from self._onward(SelectorPath(css, xpath, risk), element, node)
+                    risk = _RISK.icon + step.risk + _RISK.icon_letter * min(len(step.css), 20)
+                    yield from self._on_to(SelectorPath(css, xpath, risk), element, node)
 
     def _by_unit(self, scope: Element, node: Content) -> Iterator[SelectorPath]:
-        """For a number among its like, by what it counts: "3 beds", "£20"."""
-        text = text_of(node)
-        parent = node.parent if isinstance(node, TextNode) else node.getparent()
+        """Find a number among its like by what it counts: "3 beds", "£20"."""
+        text, parent = text_of(node), parent_of(node)
         if len(text) > 40 or node is scope or parent is None:
             return
-        name = "text()" if isinstance(node, TextNode) else bare_step(node).xpath
-        # A word after a number may be a month, so it is taken only where rows bear it out.
-        units = [(unit, 3.8) for unit in _CURRENCY.findall(text)[:1]]
-        units += [(unit, 5.6) for unit in _UNIT.findall(text)[:1] if self._in_row]
+        units = [(unit, _RISK.currency) for unit in _CURRENCY.findall(text)[:1]]
+        units += [(unit, _RISK.unit) for unit in _UNIT.findall(text)[:1] if self._in_row]
         for unit, risk in units:
-            last = SelectorPath(None, f"/{name}[contains(., {xpath_string(unit)})]", risk)
-            yield from (top.then(last, 0.5) for top in self._paths.to(scope, parent)[:2])
+            last = SelectorPath(None, f"/{_name(node)}[contains(., {xpath_string(unit)})]", risk)
+            for top in self._paths.to(scope, parent)[:2]:
+                yield top.then(last, WEIGHTS["risk.paths"].anchor_share)
+
+
+def _name(node: Content) -> str:
+    return "text()" if isinstance(node, TextNode) else bare_step(node).xpath
+
+
+def _label_steps(label: ValueLabel) -> list[str]:
+    """Write steps that find the label by its words, the one that lasts best first."""
+    written, text = normalized(label.node), label.text
+    tests = [f"normalize-space()={xpath_string(written)}"]
+    if written != text and text in written:
+        # No-break spaces and hidden help texts are in the markup, but not in what is read.
+        test = "starts-with(normalize-space()" if written.startswith(text) else "contains(."
+        tests.insert(0, f"{test}, {xpath_string(text)})")
+    elif counted := PLURAL_LABEL.fullmatch(written):
+        stem, ending, colon = counted.groups()
+        other = {"y": "ies", "ies": "y", "s": "", "": "s"}[ending.lower()]
+        other = other.upper() if stem.isupper() else other
+        tests[0] += f" or normalize-space()={xpath_string(stem + other + colon)}"
+    return [f"{_name(label.node)}[{test}]" for test in tests]
 
 
 def _hop(label: ValueLabel) -> str:
-    """The step from a label to its value."""
-    name = "text()" if isinstance(label.value, TextNode) else bare_step(label.value).xpath
-    passed = []
-    for node in siblings_before(label.value):
-        if node == label.node:
-            break
-        passed.append(node)
+    """Write the step from a label to its value."""
+    name = _name(label.value)
+    passed = list(takewhile(lambda node: node != label.node, siblings_before(label.value)))
     if isinstance(label.value, TextNode):
         place = 1 + sum(isinstance(node, TextNode) for node in passed)
         return f"following-sibling::text()[{place}]"

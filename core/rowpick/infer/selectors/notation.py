@@ -26,6 +26,7 @@ class _NoEquivalentError(Exception):
 
 
 def as_xpath(selector: str, *, in_row: bool) -> str | None:
+    """Give XPath that matches just what the selector does, or None if there is none."""
     notation = notation_of(selector)
     if notation is not Notation.CSS:
         return selector if notation is Notation.XPATH else None
@@ -142,6 +143,7 @@ def _negation(inner: Any, tag: str) -> str:
 
 
 def as_css(selector: str, *, in_row: bool) -> str | None:
+    """Give CSS that matches just what the selector does, or None if there is none."""
     notation = notation_of(selector)
     if notation is not Notation.XPATH:
         return selector if notation is Notation.CSS else None

@@ -1,35 +1,30 @@
 """CandidateFinder down the tree to one node, by the names and places of the elements on the way."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from rowpick.document.nodes import Element, element_of, text_nodes
 from rowpick.document.tree import HEADINGS, Content, route
-from rowpick.infer.page.click_targets import lasting_steps
 from rowpick.infer.page.index import PageIndex
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.steps import (
-    POSITION_RISK,
     SelectorStep,
     bare_step,
     last_step,
+    lasting_steps,
     placed_step,
     steps_for,
 )
 
+_PATH, _POSITION = WEIGHTS["risk.paths"], WEIGHTS["risk.positions"]
 _STEPS_TRIED = 6
 _ANCHORS_TRIED = 8
-_ANCHOR_SHARE = 0.5
-"""An anchor only narrows the search, so it counts for less than the last step."""
-_FIRST_OF_SEVERAL = 1.2
-"""The risk in relying on the first match where there are others."""
-_FIRST_IN_LIST = 0.3
-"""The same where the others are the later items of one list, which never come first."""
 
 
-@dataclass(frozen=True)
-class SelectorPath:
-    """Its XPath starts with a slash, to follow whatever leads to its top. Some have no CSS."""
+class SelectorPath(NamedTuple):
+    """Steps down from some element. Its XPath starts with a slash, and it may have no CSS."""
 
     css: str | None
     xpath: str
@@ -40,23 +35,21 @@ class SelectorPath:
     def then(self, other: "SelectorPath", share: float = 1) -> "SelectorPath":
         """`share` is how much of this path's risk the whole keeps."""
         css = None if self.css is None or other.css is None else self.css + other.css
-        is_specific = other.is_specific or (self.is_specific and other.risk < 2.2)
+        is_specific = other.is_specific or (self.is_specific and other.risk < THRESHOLDS.safe_tail)
         return SelectorPath(
             css, self.xpath + other.xpath, share * self.risk + other.risk, is_specific
         )
-
-    def at_risk(self, risk: float) -> "SelectorPath":
-        return replace(self, risk=risk)
 
 
 HERE = SelectorPath("", "", 0)
 
 
-def inside(step: SelectorStep, risk: float) -> SelectorPath:
-    return SelectorPath(f" {step.css}", f"//{step.xpath}", risk, step.is_specific and risk < 1.6)
+def _inside(step: SelectorStep, risk: float) -> SelectorPath:
+    is_specific = step.is_specific and risk < THRESHOLDS.specific_step
+    return SelectorPath(f" {step.css}", f"//{step.xpath}", risk, is_specific)
 
 
-def child(step: SelectorStep, risk: float) -> SelectorPath:
+def _child(step: SelectorStep, risk: float) -> SelectorPath:
     return SelectorPath(f" > {step.css}", f"/{step.xpath}", risk)
 
 
@@ -70,7 +63,7 @@ class PathFinder:
         self._sibling_steps: dict[Element, list[SelectorStep]] = {}
 
     def to(self, scope: Element, node: Content) -> list[SelectorPath]:
-        """Safest first."""
+        """Give the paths from the scope to the node, safest first."""
         endings = _endings(node)
         paths = self._to_element(scope, element_of(node))
         return sorted((path.then(end) for path in paths for end in endings), key=order)
@@ -78,11 +71,11 @@ class PathFinder:
     def anchors(self, scope: Element, element: Element) -> Iterator[tuple[Element, SelectorPath]]:
         """The named elements between the scope and this one, nearest first."""
         around = route(scope, element)[-2::-1]
-        named = (each for each in around if self.steps(each)[0].risk < 4)
+        named = (each for each in around if self.steps(each)[0].risk < THRESHOLDS.anchor)
         for anchor in islice(named, _ANCHORS_TRIED):
             best = sorted(self._by_name(scope, anchor), key=order)[:2]
             # `.card` and `div.card` would make every path twice.
-            is_twin = len(best) == 2 and best[1].risk - best[0].risk < 0.02
+            is_twin = len(best) == 2 and best[1].risk - best[0].risk < THRESHOLDS.same_risk
             yield from ((anchor, path) for path in best[: 2 - is_twin])
 
     def steps(self, element: Element) -> list[SelectorStep]:
@@ -104,8 +97,9 @@ class PathFinder:
         for anchor, top in self.anchors(scope, element):
             if anchor.tag in HEADINGS and element.tag == "a":
                 # A row's first link may be anything; its heading's link is its title.
-                yield top.then(inside(bare_step(element), 0.1))
-            yield from (top.then(tail, _ANCHOR_SHARE) for tail in self._direct(anchor, element))
+                yield top.then(_inside(bare_step(element), _PATH.link_of_heading))
+            for tail in self._direct(anchor, element):
+                yield top.then(tail, _PATH.anchor_share)
 
     def _direct(self, scope: Element, element: Element) -> Iterator[SelectorPath]:
         yield from self._by_name(scope, element)
@@ -119,29 +113,32 @@ class PathFinder:
             if matches[:1] != [element]:
                 continue
             # The more there is in the scope, the likelier that a vague step meets a stranger.
-            exposure = 0.35 * min(depth - 1, 3 if self._in_row else 8)
-            risk = step.risk + step.vagueness * (exposure + 0.2) + _crowding(matches)
-            yield inside(step, risk)
+            exposure = _PATH.exposure_by_level * min(depth - 1, 3 if self._in_row else 8)
+            risk = step.risk + step.vagueness * (exposure + _PATH.exposure) + _crowding(matches)
+            yield _inside(step, risk)
             loose = replace(step, tag="")
-            can_stand_alone = step.tag and step.is_named and step.risk < 1.5
+            can_stand_alone = step.tag and step.is_named and step.risk < THRESHOLDS.lasting_name
             if can_stand_alone and self._first_few(scope, loose) == matches:
-                yield inside(loose, risk - 0.01)
+                yield _inside(loose, risk + _PATH.without_tag)
 
     def _by_descent(self, scope: Element, element: Element) -> Iterator[SelectorPath]:
-        """Child by child, which always arrives."""
+        """Go child by child, which always arrives."""
         *between, _ = route(scope, element)
         exact = loose = placed = HERE
         for each in between:
             step = self._among_siblings(each)[0]
-            exact = exact.then(child(step, 0.25 + 0.2 * step.risk + 1.6 * bool(step.place)))
+            risk = _PATH.exact_child + _PATH.child_share * step.risk
+            exact = exact.then(_child(step, risk + _PATH.child_by_place * bool(step.place)))
             # Without the position, an earlier sibling does no harm unless it holds a match too.
             step = self.steps(each)[0]
-            loose = loose.then(child(step, 0.35 + 0.2 * step.risk))
-            placed = placed.then(child(placed_step(each), 2.8)) if self._in_row else exact
+            loose = loose.then(_child(step, _PATH.loose_child + _PATH.child_share * step.risk))
+            if self._in_row:
+                placed = placed.then(_child(placed_step(each), _PATH.only_by_place))
         for step in self._among_siblings(element):
-            yield from (way.then(child(step, step.risk + 0.1)) for way in {exact: 0, loose: 0})
+            for way in dict.fromkeys((exact, loose)):
+                yield way.then(_child(step, step.risk + _PATH.last_child))
         last = placed_step(element)
-        yield placed.then(child(last, last.risk + 0.1))
+        yield (placed if self._in_row else exact).then(_child(last, last.risk + _PATH.last_child))
 
     def _among_siblings(self, element: Element) -> list[SelectorStep]:
         """Steps that tell it from its siblings, safest first."""
@@ -151,7 +148,8 @@ class PathFinder:
                 tag = step.tag or "*"
                 if not any(map(step.matches, element.itersiblings(tag, preceding=True))):
                     has_others = any(map(step.matches, islice(element.itersiblings(tag), 50)))
-                    steps.append(replace(step, risk=step.risk + _FIRST_OF_SEVERAL * has_others))
+                    crowding = _POSITION.first_of_several * has_others
+                    steps.append(replace(step, risk=step.risk + crowding))
             if steps[0].place > 1 and (last := last_step(element)):
                 steps.append(last)
             self._sibling_steps[element] = sorted(steps, key=lambda step: step.risk)
@@ -159,13 +157,13 @@ class PathFinder:
 
     def _first_few(self, scope: Element, step: SelectorStep) -> list[Element]:
         if scope is self._index.root:
-            return self._index.matching(step)[:3]
+            return step.all_in(self._index)[:3]
         return list(islice(filter(step.matches, scope.iterdescendants(step.tag or "*")), 3))
 
 
 def order(path: SelectorPath) -> float:
-    """By risk, and then the shorter."""
-    return path.risk + len(path.css or path.xpath) / 2000
+    """Sort paths by risk, and then by length."""
+    return path.risk + _PATH.letter * len(path.css or path.xpath)
 
 
 def _crowding(matches: list[Element]) -> float:
@@ -174,7 +172,7 @@ def _crowding(matches: list[Element]) -> float:
         return 0
     item = next(first.iterancestors("li"), None) if first.tag != "li" else first
     in_list = item is not None and all(_tags_above(each) == _tags_above(first) for each in others)
-    return _FIRST_IN_LIST if in_list else _FIRST_OF_SEVERAL
+    return _POSITION.first_in_list if in_list else _POSITION.first_of_several
 
 
 def _tags_above(element: Element) -> list[object]:
@@ -186,16 +184,13 @@ def _endings(node: Content) -> list[SelectorPath]:
     if isinstance(node, Element):
         return [HERE]
     texts = text_nodes(node.parent)
-    endings = [SelectorPath(None, f"/text()[{texts.index(node) + 1}]", POSITION_RISK)]
+    risks = {f"/text()[{texts.index(node) + 1}]": _POSITION.position}
     filled = [text for text in texts if text.text.strip(" \t\r\n")]
-    if node in filled:
-        place = filled.index(node) + 1
-        step = "/text()[normalize-space()]"
-        endings.append(
-            SelectorPath(None, f"{step}[{place}]", 1.8)
-            if place > 1
-            else SelectorPath(None, step, 0.2)
-        )
-        if place > 1 and node == filled[-1]:
-            endings.append(SelectorPath(None, f"{step}[last()]", 1.9))
-    return endings
+    step = "/text()[normalize-space()]"
+    if node in filled[:1]:
+        risks[step] = _POSITION.first_text
+    elif node in filled:
+        risks[f"{step}[{filled.index(node) + 1}]"] = _POSITION.later_text
+        if node == filled[-1]:
+            risks[f"{step}[last()]"] = _POSITION.last_text
+    return [SelectorPath(None, xpath, risk) for xpath, risk in risks.items()]

@@ -1,85 +1,81 @@
 """The best selectors for one value of a page, which must hold on other pages like it."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from statistics import fmean
 
-from rowpick.document.nodes import Document
+from rowpick.document.nodes import Document, Element, TreeNode
 from rowpick.document.selectors import select
-from rowpick.document.tree import Content
-from rowpick.infer.fields.cell_selectors import first_match
+from rowpick.document.tree import Content, tree_nodes
 from rowpick.infer.page.index import index_of
-from rowpick.infer.page.similarity import ALIKE, fingerprint, likeness
+from rowpick.infer.page.similarity import cell_similarity, cell_worth, fingerprint
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.selectors.candidates import Candidate, CandidateFinder
 
-_LABEL_USED_TWICE = 1.0
+_WEIGHTS = WEIGHTS["points.single_value"]
 _TRIED_ON_SIBLINGS = 20
-_SIBLING_WEIGHT = 12
-"""What other pages show outweighs any guess from this one."""
 
 
 def choose_on_page(document: Document, node: Content, siblings: Sequence[Document]) -> list[str]:
-    """The best selector and, after one that rests on a label, one that rests on a name.
+    """Give the best selector and, after one that rests on a label, one that rests on a name.
 
     A label may be reworded ("Price", "Sale price"). The second selector cannot give another
     field's value, because it names this field and nothing else on the page has that name.
     """
-    ranked = _ranked(document, node, siblings, most=1)
-    if ranked and _is_by_label(ranked[0]):
-        for each in CandidateFinder(index_of(document), in_row=False).candidates(
-            document.root, node
+    best = rank_on_page(document, node, siblings)
+    for each in _candidates(document, node) if best and _is_by_label(best[0]) else ():
+        is_safe = each.is_specific and each.risk < THRESHOLDS.lasting_name
+        if (
+            is_safe
+            and not _is_by_label(each.selector)
+            and select(each.selector, document) == [node]
         ):
-            is_safe = each.is_specific and each.risk < 1.5 and not _is_by_label(each)
-            if is_safe and select(each.selector, document) == [node]:
-                return [ranked[0].selector, each.selector]
-    return [each.selector for each in ranked]
+            return [*best, each.selector]
+    return best
 
 
 def rank_on_page(
     document: Document, node: Content, siblings: Sequence[Document] = (), *, most: int = 1
 ) -> list[str]:
-    """Selectors whose first match is the node, best first."""
-    return [each.selector for each in _ranked(document, node, siblings, most)]
-
-
-def only_selector(document: Document, node: Content) -> str | None:
-    """The best selector that matches nothing but the node."""
-    candidates = CandidateFinder(index_of(document), in_row=False).candidates(document.root, node)
-    return next((e.selector for e in candidates if select(e.selector, document) == [node]), None)
-
-
-def _ranked(
-    document: Document, node: Content, siblings: Sequence[Document], most: int
-) -> list[Candidate]:
+    """Give selectors whose first match is the node, best first. `siblings` share its template."""
     wanted = _TRIED_ON_SIBLINGS if siblings else most
-    working: list[Candidate] = []
-    for candidate in CandidateFinder(index_of(document), in_row=False).candidates(
-        document.root, node
-    ):
-        if len(working) >= wanted and candidate.risk >= working[wanted - 1].risk:
+    working: dict[Candidate, Features] = {}
+    for candidate in _candidates(document, node):
+        scores = sorted(map(_WEIGHTS.score, working.values()), reverse=True)
+        if len(scores) >= wanted and _WEIGHTS.risk * candidate.risk <= scores[wanted - 1]:
             break
         matches = select(candidate.selector, document)
         if matches[:1] == [node]:
-            is_repeated = len(matches) > 1 and _is_by_label(candidate)
-            working.append(
-                replace(candidate, risk=candidate.risk + _LABEL_USED_TWICE * is_repeated)
-            )
-            working.sort(key=lambda each: each.risk)
-    if siblings:
-        working.sort(key=lambda e: e.risk - _SIBLING_WEIGHT * _fit(e, node, document, siblings))
-    return working[:most]
+            is_repeated = len(matches) > 1 and _is_by_label(candidate.selector)
+            working[candidate] = {"risk": candidate.risk, "label_used_twice": is_repeated}
+
+    def features(each: Candidate) -> Features:
+        fits = [_fit(each.selector, node, document, sibling) for sibling in siblings]
+        return {**working[each], "sibling_pages": fmean(fits or [0])}
+
+    return [each.selector for each in _WEIGHTS.rank(working, features, "Value's selector")][:most]
 
 
-def _is_by_label(candidate: Candidate) -> bool:
-    return "following-sibling::" in candidate.selector
+def only_selector(document: Document, node: Content) -> str | None:
+    """Give the safest selector that matches nothing but the node."""
+    selectors = (each.selector for each in _candidates(document, node))
+    return next((each for each in selectors if select(each, document) == [node]), None)
 
 
-def _fit(
-    candidate: Candidate, node: Content, document: Document, siblings: Collection[Document]
-) -> float:
-    """From -1 where it finds other things on the sibling pages, to 1 where it finds the like."""
-    model = fingerprint(node, document.root)
-    total = 0.0
-    for sibling in siblings:
-        if (found := first_match(candidate.selector, sibling)) is not None:
-            total += min(2 * (likeness(model, fingerprint(found, sibling.root)) - ALIKE), 0.7)
-    return total / len(siblings)
+def first_match(selector: str, start: Document | Element) -> TreeNode | None:
+    return next(iter(tree_nodes(select(selector, start)[:1])), None)
+
+
+def _candidates(document: Document, node: Content) -> list[Candidate]:
+    return CandidateFinder(index_of(document), in_row=False).candidates(document.root, node)
+
+
+def _is_by_label(selector: str) -> bool:
+    return "following-sibling::" in selector
+
+
+def _fit(selector: str, node: Content, document: Document, sibling: Document) -> float:
+    """Give over 0 where it finds the node's like in the sibling, and less for another thing."""
+    if (found := first_match(selector, sibling)) is None:
+        return 0
+    similarity = cell_similarity(fingerprint(node, document.root), fingerprint(found, sibling.root))
+    return min(cell_worth(similarity), THRESHOLDS.best_on_sibling)

@@ -1,4 +1,6 @@
-"""Words that name a field on many sites, in a class or in a label."""
+"""Words that name a field on many sites: in a class, in a label, or in the value itself."""
+
+import re
 
 # fmt: off
 FIELD_WORDS = frozenset({
@@ -33,6 +35,39 @@ VAGUE_WORDS = frozenset({
     "result", "row", "secondary", "section", "text", "txt", "val", "value", "wrap", "wrapper",
 })
 # fmt: on
+# Words of a title that are as likely to be the template's as the item's.
+TEMPLATE_WORDS = (
+    LABEL_WORDS
+    | VAGUE_WORDS
+    | {"article", "book", "image", "movie", "news", "page", "post", "product", "recipe", "review"}
+)
+LABEL_CLASS = re.compile(r"label|lbl|key|term|legend|(attr|spec|prop|field).*(name|title)", re.I)
+# Labels that pages put in the plural where an item has several.
+PLURAL_LABEL = re.compile(
+    r"(actor|artist|author|categor|cuisine|designer|developer|director|editor|genre|illustrator"
+    r"|language|location|narrator|platform|position|producer|publisher|speaker|star|tag|writer)"
+    r"(y|ies|s?)(\s*:?)",
+    re.IGNORECASE,
+)
+TITLE_NAME = re.compile("title|name|headline|titel|titre|titulo", re.IGNORECASE)
+FORMER_PRICE = re.compile(r"(?<![a-z])(old|was|compare|strike|crossed|line-through)", re.I)
+SALE_PRICE = re.compile("sale|special|discount|reduced", re.IGNORECASE)
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
+_MONEY = r"([$€£¥₹₽₩]|USD|EUR|GBP|CHF|kr|zł|Kč)"
+VALUE_LOOKS = {
+    "price": rf"\D{{0,8}}{_MONEY}\s?\d[\d.,\s]*\D{{0,8}}|\d[\d.,\s]*{_MONEY}\.?",
+    "date": rf".{{0,12}}(\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{2,4}}|\b{_MONTH} \d\d?\b"
+    rf"|\d\w{{0,3}} {_MONTH}( |$)|\d \w+ ago).{{0,20}}",
+    "email": r"\S+@\S+\.\w+",
+    "phone": r"[+(0][\d\s()./-]{8,}",
+    "time": r"\d\d?:\d\d( ?[ap]m)?",
+    "percent": r"[-+]?[\d.,]+ ?%",
+}
+IDENTIFIER = re.compile(
+    r"(^|_)(id|sku|code|ref|isbn|ean|gtin|zip|postcode|postal|phone|telephone|fax|docket|no|mobile|tel|version)($|_)",
+    re.I,
+)
+LINK_SECTION = re.compile(r"\b(category|tag|author|brand|genre|topic|user|company)s?\b")
 
 
 def is_label_word(word: str) -> bool:

@@ -1,4 +1,4 @@
-"""How pagers say "next" and its opposites."""
+"""How pagers say "next" and its opposites, mark the present page, and state a total."""
 
 import re
 
@@ -48,3 +48,15 @@ SAYS_COUNT = re.compile(
 SAYS_PAGES = re.compile(
     r"\d\s*(pages|seiten|p[aá]gin[ae]|stron|страниц|[页頁]|ページ|페이지)", re.I
 )
+PAGE_NUMBER = re.compile(r"\W*(?:(?:page|seite|página|pagina)\s*)?(\d{1,5})\W*", re.IGNORECASE)
+PAGE_IN_ADDRESS = re.compile(
+    r"(?:pa?ge?[a-z_]{0,6}|seite|pagina|[?&/_-]p|start|offset|from|skip)[=/_-]?(\d+)", re.IGNORECASE
+)
+MARKS_CURRENT = re.compile(
+    r"current|active|selected|(?<![a-z])(cur|on|sel|now|this)(?![a-z])", re.I
+)
+NEXT_NAMES = frozenset({"next", "nextpostslink", "nextpage", "nextlink", "pagenext", "nxt"})
+OTHER_NAMES = frozenset({"prev", "last", "first"})
+FORWARD_NAME = re.compile(r"next|right|forward|older|more|suiv|weiter", re.IGNORECASE)
+CURRENT_CLASS = re.compile(r"cur|active|sel|^(on|now|this)", re.IGNORECASE)
+POINTS_RIGHT = re.compile("right|forward", re.IGNORECASE)
