@@ -36,7 +36,7 @@ def test_the_total_comes_with_the_next_link_and_the_receipt_quotes_it(user, site
     user.pick(".card h3")
     assert user.recipe.pages["list"].total is None
     user.pick("a.next")
-    assert user.panel.total_stated.text() == "the site says 10"
+    assert user.panel.list.total_stated.text() == "the site says 10"
     user.run()
     assert receipt(user) == [
         "Complete: 10 rows, as the site says.",
@@ -59,8 +59,8 @@ def test_a_total_can_be_picked_and_removed_and_so_can_the_next_page(user, site):
     user.press("Pick it")
     user.pick("#all")
     assert user.recipe.pages["list"].total == "#all"
-    user.press(user.panel.remove_total)
-    user.press(user.panel.remove_next)
+    user.press(user.panel.list.remove_total)
+    user.press(user.panel.list.remove_next)
     assert (user.recipe.pages["list"].total, user.recipe.pages["list"].next) == (None, False)
     user.run()
     assert user.tables.problems.model().rowCount() == 0

@@ -137,7 +137,7 @@ def test_next_page_is_a_button_and_a_click(user, site):
     user.click(user.panel.pick_next)
     user.wait_to_read("Click the link that leads to the next page")
     user.pick("body > a")
-    assert user.panel.next_target.text() == f"{site.url}/2"
+    assert user.panel.list.next_target.text() == f"{site.url}/2"
     assert len(user.preview) == 1
 
 
@@ -165,7 +165,7 @@ def test_the_second_page_of_the_list_is_previewed_too(opened, site):
     opened.click("Browse")
     opened.click_page("a.next")
     opened.wait_for(lambda: opened.preview["title"] == ["Ivanhoe", "Nana"])
-    assert opened.panel.next_target.text() == "none after this one"
+    assert opened.panel.list.next_target.text() == "none after this one"
 
 
 def test_an_item_reached_through_a_redirect_is_still_an_item(opened, site):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 def test_reopening_restores_the_highlights(opened):
     opened.wait_for(lambda: opened.lit_at("li a", 2) == ["title"])
     assert opened.lit_at(".price", 1) == ["price"]
-    assert opened.panel.rows.text.text() == "li.book"
+    assert opened.panel.list.rows.text.text() == "li.book"
     assert [card.filled.text() for card in opened.panel.cards] == ["5 of 5", "4 of 5"]
 
 
@@ -17,7 +17,7 @@ def test_every_edit_shows_in_the_preview_and_can_be_undone(opened):
         lambda: opened.type_into(opened.card("title").name, "Book & title"),
         lambda: opened.click(opened.card("price").up),
         lambda: opened.type_into(opened.card("price").selectors[0].text, "h3"),
-        lambda: opened.type_into(opened.panel.rows.text, "li:nth-child(odd)"),
+        lambda: opened.type_into(opened.panel.list.rows.text, "li:nth-child(odd)"),
         lambda: opened.click(opened.card("price").remove),
     ]
     previews = [opened.preview]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _OPENING, _SAVING, _EXPORTING, _QUITTING = (("&File", number) for number in range(4))
 _UNDOING = ("&Edit", 0)
 _MODES, _GOING, _ZOOMING = (("&Page", number) for number in range(3))
-_RUNNING, _SETTING, _LOGGING_IN, _MENDING = (("&Recipe", number) for number in range(4))
+_RUNNING, _SETTING, _ENTERING, _MENDING = (("&Recipe", number) for number in range(4))
 
 
 @dataclass(frozen=True)
@@ -51,142 +51,77 @@ def _has_rows(state: "WindowState") -> bool:
 class Command(Enum):
     """What the user can tell the window to do. `w` is the window, and `s` is its state."""
 
+    # The formatter would give each argument a line, and the table would be hard to scan.
+    # fmt: off
     NEW = _Spec("&New", lambda w: w.start_new(), _OPENING, "<New>")
     OPEN = _Spec("&Open…", lambda w: w.choose_recipe(), _OPENING, "<Open>")
     IMPORT = _Spec("&Import…", lambda w: w.import_scraper(), _OPENING, "Ctrl+I")
-    SAVE = _Spec("&Save", lambda w: w.files.save(), _SAVING, "<Save>", _has_recipe)
-    SAVE_AS = _Spec("Save &As…", lambda w: w.files.save_as(), _SAVING, "Ctrl+Shift+S", _has_recipe)
-    EXPORT = _Spec("&Export Results…", lambda w: w.export.start(), _EXPORTING, "Ctrl+E", _has_rows)
-    EXPORT_WITH_OPTIONS = _Spec(
-        "Export with O&ptions…", lambda w: w.export.ask(), _EXPORTING, "Ctrl+Shift+E", _has_rows
-    )
+    SAVE = _Spec("&Save", lambda w: w.files.save(), _SAVING, "<Save>", when=_has_recipe)
+    SAVE_AS = _Spec("Save &As…", lambda w: w.files.save_as(), _SAVING, "Ctrl+Shift+S",
+        when=_has_recipe)
+    EXPORT = _Spec("&Export Results…", lambda w: w.export.start(), _EXPORTING, "Ctrl+E",
+        when=_has_rows)
+    EXPORT_WITH_OPTIONS = _Spec("Export with O&ptions…", lambda w: w.export.ask(), _EXPORTING,
+        "Ctrl+Shift+E", when=_has_rows)
     QUIT = _Spec("&Quit", lambda w: w.close(), _QUITTING, "Ctrl+Q")
 
-    UNDO = _Spec(
-        "&Undo",
-        lambda w: w.editor.history.undo(),
-        _UNDOING,
-        "<Undo>",
-        when=lambda s: s.undo_label is not None,
-        icon="undo",
-        detail=lambda s: s.undo_label,
-    )
-    REDO = _Spec(
-        "&Redo",
-        lambda w: w.editor.history.redo(),
-        _UNDOING,
-        "<Redo>",
-        when=lambda s: s.redo_label is not None,
-        icon="redo",
-        detail=lambda s: s.redo_label,
-    )
+    UNDO = _Spec("&Undo", lambda w: w.editor.history.undo(), _UNDOING, "<Undo>",
+        when=lambda s: s.undo_label is not None, icon="undo", detail=lambda s: s.undo_label)
+    REDO = _Spec("&Redo", lambda w: w.editor.history.redo(), _UNDOING, "<Redo>",
+        when=lambda s: s.redo_label is not None, icon="redo", detail=lambda s: s.redo_label)
 
-    BROWSE = _Spec(
-        "Browse",
-        lambda w: w.bench.set_purpose(None),
-        _MODES,
-        "Ctrl+B",
-        when=_on_page,
-        help="Use the page as in any browser",
-        is_on=lambda s: s.purpose is None and not s.is_recording,
-    )
-    PICK = _Spec(
-        "Pick",
-        lambda w: w.bench.set_purpose(),
-        _MODES,
-        "Ctrl+P",
-        when=_on_page,
-        help="Click things on the page to collect them",
-        is_on=lambda s: s.purpose is not None,
-    )
-    RECORD = _Spec(
-        "Record",
-        lambda w: w.recording.toggle(),
-        _MODES,
-        "Ctrl+Shift+R",
-        when=_on_page,
-        help="Do what a run must do first, such as a search, and keep it as steps",
-        is_on=lambda s: s.is_recording,
-    )
-    PICK_BY_WORDS = _Spec(
-        "Pick by Its &Words…", lambda w: w.bench.pick_by_words(), _MODES, "Ctrl+K", _on_page
-    )
-    BACK = _Spec(
-        "&Back",
-        lambda w: w.browser.back(),
-        _GOING,
-        "Alt+Left",
-        when=lambda s: s.location is not None and s.location.can_go_back,
-        icon="back",
-    )
-    FORWARD = _Spec(
-        "&Forward",
-        lambda w: w.browser.view.forward(),
-        _GOING,
-        "Alt+Right",
-        when=lambda s: s.location is not None and s.location.can_go_forward,
-        icon="forward",
-    )
-    RELOAD = _Spec("&Reload", lambda w: w.page.reload(), _GOING, "F5", _on_page, icon="reload")
-    GO_TO = _Spec("&Go to Address", lambda w: w.toolbar.start_typing(), _GOING, "Ctrl+L", _on_page)
-    ZOOM_IN = _Spec("Zoom &In", lambda w: w.browser.zoom(1), _ZOOMING, "<ZoomIn> Ctrl+=", _on_page)
-    ZOOM_OUT = _Spec("Zoom &Out", lambda w: w.browser.zoom(-1), _ZOOMING, "<ZoomOut>", _on_page)
-    USUAL_SIZE = _Spec("&Usual Size", lambda w: w.browser.zoom(None), _ZOOMING, "Ctrl+0", _on_page)
+    BROWSE = _Spec("Browse", lambda w: w.bench.set_purpose(None), _MODES, "Ctrl+B",
+        when=_on_page, is_on=lambda s: s.purpose is None and not s.is_recording,
+        help="Use the page as in any browser")
+    PICK = _Spec("Pick", lambda w: w.bench.set_purpose(), _MODES, "Ctrl+P",
+        when=_on_page, is_on=lambda s: s.purpose is not None,
+        help="Click things on the page to collect them")
+    RECORD = _Spec("Record", lambda w: w.recording.toggle(), _MODES, "Ctrl+Shift+R",
+        when=_on_page, is_on=lambda s: s.is_recording,
+        help="Do what a run must do first, such as a search, and keep it as steps")
+    PICK_BY_WORDS = _Spec("Pick by Its &Words…", lambda w: w.bench.pick_by_words(), _MODES,
+        "Ctrl+K", when=_on_page)
+    BACK = _Spec("&Back", lambda w: w.browser.back(), _GOING, "Alt+Left",
+        when=lambda s: s.location is not None and s.location.can_go_back, icon="back")
+    FORWARD = _Spec("&Forward", lambda w: w.browser.view.forward(), _GOING, "Alt+Right",
+        when=lambda s: s.location is not None and s.location.can_go_forward, icon="forward")
+    RELOAD = _Spec("&Reload", lambda w: w.page.reload(), _GOING, "F5", when=_on_page, icon="reload")
+    GO_TO = _Spec("&Go to Address", lambda w: w.toolbar.start_typing(), _GOING, "Ctrl+L",
+        when=_on_page)
+    ZOOM_IN = _Spec("Zoom &In", lambda w: w.browser.zoom(1), _ZOOMING, "<ZoomIn> Ctrl+=",
+        when=_on_page)
+    ZOOM_OUT = _Spec("Zoom &Out", lambda w: w.browser.zoom(-1), _ZOOMING, "<ZoomOut>",
+        when=_on_page)
+    USUAL_SIZE = _Spec("&Usual Size", lambda w: w.browser.zoom(None), _ZOOMING, "Ctrl+0",
+        when=_on_page)
 
-    RUN = _Spec(
-        "&Run",
-        lambda w: w.run_controls.run(),
-        _RUNNING,
-        "Ctrl+R",
-        when=lambda s: s.run.can_start,
-        help="Save the recipe and collect all its rows",
-    )
-    PAUSE = _Spec(
-        "&Pause", lambda w: w.runs.pause(), _RUNNING, "Ctrl+.", lambda s: s.run.is_running
-    )
-    RETRY = _Spec(
-        "&Try Failed Pages Again",
-        lambda w: w.run_controls.start("--retry-failed"),
-        _RUNNING,
-        when=lambda s: s.run.can_retry,
-    )
-    APPLY_TO_SAVED = _Spec(
-        "&Apply to Saved Pages",
-        lambda w: w.run_controls.start("--offline"),
-        _RUNNING,
-        when=lambda s: s.run.can_apply_to_saved,
-    )
+    RUN = _Spec("&Run", lambda w: w.running.run(), _RUNNING, "Ctrl+R",
+        when=lambda s: s.run.can_start, help="Save the recipe and collect all its rows")
+    PAUSE = _Spec("&Pause", lambda w: w.runs.pause(), _RUNNING, "Ctrl+.",
+        when=lambda s: s.run.is_running)
+    RETRY = _Spec("&Try Failed Pages Again", lambda w: w.running.start("--retry-failed"), _RUNNING,
+        when=lambda s: s.run.can_retry)
+    APPLY_TO_SAVED = _Spec("&Apply to Saved Pages", lambda w: w.running.start("--offline"),
+        _RUNNING, when=lambda s: s.run.can_apply_to_saved)
     SCHEDULE = _Spec("Sc&hedule…", lambda w: w.schedule(), _RUNNING, when=_on_page)
-    WHICH_PAGES = _Spec(
-        "&Which Pages…", lambda w: w.bench.edit_pages(), _SETTING, "Ctrl+Shift+P", _on_page
-    )
-    SETTINGS = _Spec(
-        "&Settings…",
-        lambda w: w.bench.edit_settings(),
-        _SETTING,
-        "Ctrl+,",
-        _on_page,
-        icon="settings",
-    )
-    REPLAY = _Spec("&Do the Steps Here", lambda w: w.recording.replay(), _LOGGING_IN, when=_on_page)
-    LOG_IN = _Spec("&Log In…", lambda w: w.login.start(), _LOGGING_IN, when=_on_page)
-    FORGET_LOGIN = _Spec(
-        "&Forget the Login", lambda w: w.login.forget(), _LOGGING_IN, when=_on_page
-    )
-    REPAIR = _Spec(
-        "R&epair…", lambda w: w.problems.repair(), _MENDING, when=lambda s: s.run.can_repair
-    )
-    ACCEPT = _Spec(
-        "A&ccept the Site’s Change",
-        lambda w: w.problems.accept_change(),
-        _MENDING,
-        when=lambda s: s.run.can_accept,
-    )
+    WHICH_PAGES = _Spec("&Which Pages…", lambda w: w.bench.edit_pages(), _SETTING, "Ctrl+Shift+P",
+        when=_on_page)
+    SETTINGS = _Spec("&Settings…", lambda w: w.bench.edit_settings(), _SETTING, "Ctrl+,",
+        when=_on_page, icon="settings")
+    REPLAY = _Spec("&Do the Steps Here", lambda w: w.recording.replay(), _ENTERING, when=_on_page)
+    LOG_IN = _Spec("&Log In…", lambda w: w.login.start(), _ENTERING, when=_on_page)
+    FORGET_LOGIN = _Spec("&Forget the Login", lambda w: w.login.forget(), _ENTERING, when=_on_page)
+    REPAIR = _Spec("R&epair…", lambda w: w.problems.repair(), _MENDING,
+        when=lambda s: s.run.can_repair)
+    ACCEPT = _Spec("A&ccept the Site’s Change", lambda w: w.problems.accept_change(), _MENDING,
+        when=lambda s: s.run.can_accept)
+    # fmt: on
 
+    # These are in no menu.
     CANCEL = _Spec("Cancel", lambda w: w.bench.cancel(), keys="Esc")
     STOP = _Spec("Stop", lambda w: w.runs.pause(for_good=True))
-    RESUME = _Spec("Resume", lambda w: w.run_controls.resume())
-    START_OVER = _Spec("Start over", lambda w: w.run_controls.start("--fresh"))
+    RESUME = _Spec("Resume", lambda w: w.running.resume())
+    START_OVER = _Spec("Start over", lambda w: w.running.start("--fresh"))
     SHOW_OWN_PAGE = _Spec("Go back to it", lambda w: w.bench.show_page_type())
     NEW_RECIPE_HERE = _Spec("Start a new recipe here", lambda w: w.start_new_here())
     KEEP_LOGIN = _Spec("I am logged in", lambda w: w.login.keep())

@@ -12,7 +12,8 @@ from rowpick_ui.building.column_edits import TYPE_CAPTIONS
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.preview import Line, Preview, cell_text
 from rowpick_ui.dialogs.form import FormDialog, checked, choice, form, line, tick
-from rowpick_ui.widgets.controls import STRETCH, across, button, down, icon_button
+from rowpick_ui.widgets.controls import button, icon_button
+from rowpick_ui.widgets.layouts import STRETCH, across, down
 from rowpick_ui.widgets.table import PreviewModel, TextTable
 
 _KEEPS = {None: "As one line", "paragraphs": "With its paragraphs", "html": "As HTML"}

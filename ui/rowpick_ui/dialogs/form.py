@@ -20,7 +20,8 @@ from rowpick.errors import RowpickError
 from rowpick.recipe.checks import problem_of
 from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.model import Recipe
-from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, as_caption, button, down
+from rowpick_ui.widgets.controls import PlainLabel, as_caption, button
+from rowpick_ui.widgets.layouts import STRETCH, across, down
 
 _T = TypeVar("_T")
 

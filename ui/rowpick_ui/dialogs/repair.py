@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from rowpick.repair.proposal import Repair
 from rowpick_ui.building.preview import FLAW_SIGN, Line, Preview
 from rowpick_ui.dialogs.form import FormDialog, hint
-from rowpick_ui.widgets.controls import down
+from rowpick_ui.widgets.layouts import down
 from rowpick_ui.widgets.table import PreviewModel, TextTable
 
 

@@ -18,7 +18,8 @@ from PySide6.QtWidgets import QDialog, QFrame, QTabBar, QWidget
 
 from rowpick_ui.results.saved_pages import FIRST_MARK, SavedPage
 from rowpick_ui.web.page import dispose
-from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, across, as_caption, button, down
+from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, as_caption, button
+from rowpick_ui.widgets.layouts import across, down
 
 _Setting = QWebEngineSettings.WebAttribute
 

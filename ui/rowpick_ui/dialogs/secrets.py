@@ -18,7 +18,7 @@ from rowpick.vault import (
 )
 from rowpick.wording import shortened
 from rowpick_ui.dialogs.form import FormDialog, form, hint
-from rowpick_ui.widgets.controls import choose
+from rowpick_ui.widgets.message_boxes import choose
 
 
 def keep_secret(name: str, value: str, hosts: Collection[str]) -> bool:

@@ -35,7 +35,7 @@ from rowpick_ui.dialogs.form import (
     whole_number,
 )
 from rowpick_ui.dialogs.secrets import keep_secret
-from rowpick_ui.widgets.controls import down, holding
+from rowpick_ui.widgets.layouts import down, holding
 
 _FORMATS = {
     None: "As the server says",

@@ -9,7 +9,9 @@ from rowpick.errors import RowpickError, WrongInput
 from rowpick.recipe.columns_in_files import FileColumn, addresses_in, read_columns
 from rowpick.wording import shortened
 from rowpick_ui.dialogs.form import FormDialog, choice, form, hint, lines, lines_in
-from rowpick_ui.widgets.controls import STRETCH, across, button, down, tell
+from rowpick_ui.widgets.controls import button
+from rowpick_ui.widgets.layouts import STRETCH, across, down
+from rowpick_ui.widgets.message_boxes import tell
 
 
 def ask_file_column(parent: QWidget, *, has_addresses: bool) -> list[str] | None:

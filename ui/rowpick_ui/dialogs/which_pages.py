@@ -24,7 +24,8 @@ from rowpick_ui.dialogs.form import (
     whole_number,
 )
 from rowpick_ui.dialogs.value_lists import ask_file_column
-from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, button, down, holding
+from rowpick_ui.widgets.controls import PlainLabel, button
+from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
 _REACHES = {
     Reach.STARTS: "These pages, their next pages, and the links that I pick",

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QWidget
 
@@ -13,96 +13,70 @@ from rowpick.recipe.fields import Field, Taken
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits
 from rowpick_ui.building.analysis import Analysis, ColumnFacts
-from rowpick_ui.building.edits import Change, Edit, EditContext
+from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.building.highlights import column_number
 from rowpick_ui.building.preview import FLAW_SIGN
 from rowpick_ui.look.icons import column_chip
+from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
 from rowpick_ui.widgets.controls import (
-    STRETCH,
     PlainLabel,
-    across,
     button,
-    down,
-    holding,
     icon_button,
+    mistake_label,
+    named,
     set_role,
 )
+from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
 _ATTRIBUTE_LABELS = {None: "Text", "href": "Link", "src": "Image"}
 
 
 class ColumnCard(QFrame):
-    requested = Signal(Edit)
-    selected = Signal(str)
-    options_wanted = Signal(str)
-    alternatives_wanted = Signal(object, SelectorEdit)
+    """Shows a column's name, selectors, take and type, each of which can be changed there."""
 
-    def __init__(self) -> None:
+    def __init__(self, intents: Intents) -> None:
         super().__init__()
-        self.column = ""
-        self.name = TextEdit("Column name", "name")
-        self.filled = PlainLabel()
-        self.mistake = PlainLabel(role="error", wraps=True)
-        self.mistake.hide()
-        self.remark = PlainLabel(role="muted", wraps=True)
-        self.take = QComboBox(minimumContentsLength=8)
-        self.take.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.take.setAccessibleName("What the column takes")
-        self.is_selected = False
+        self._intents, self.column, self.is_selected = intents, "", False
         self._takes: list[tuple[str | None, Taken | None]] = []
-        self.type = QComboBox()
-        self.type.setAccessibleName("The column’s type")
+        self._suggested: Field | None = None
+        self._chip, self.filled, self.mistake = PlainLabel(), PlainLabel(), mistake_label()
+        self.name = TextEdit("Column name", "name")
+        self.remark = PlainLabel(role="muted", wraps=True)
+        self.selectors: list[SelectorEdit] = []
+        self._selector_list = down(spacing=3)
+        fitting = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        self.take = QComboBox(minimumContentsLength=8, sizeAdjustPolicy=fitting)
+        named("What the column takes", self.take).setSizePolicy(self.name.sizePolicy())
+        self.type = named("The column’s type", QComboBox())
         for kind, caption in column_edits.TYPE_CAPTIONS.items():
             self.type.addItem(f"As {caption.lower()}", kind)
-        self.convert = button(
-            "", lambda: self._edit(column_edits.set_field, self._suggested), "small"
-        )
+        self.convert = button("", self._convert, "small")
         self.options = icon_button("settings", "Clean up, convert or download", self._open_options)
-        self._suggested: Field | None = None
-        self.selectors: list[SelectorEdit] = []
         self.up = icon_button("up", "Move earlier", partial(self._edit, column_edits.move, -1))
         self.down = icon_button("down", "Move later", partial(self._edit, column_edits.move, 1))
         self.remove = icon_button("remove", "Remove", partial(self._edit, column_edits.remove))
-        self.step_out = button("Parent", partial(self._infer, column_edits.step_out), "small")
-        self.step_out.setToolTip("Take more: the element around this one")
-        self.step_in = button("Child", partial(self._infer, column_edits.step_in), "small")
-        self.step_in.setToolTip("Take less: the element inside this one")
-        self.alternatives = button("Other selectors", self._ask_for_alternatives, "small")
         self.every_row = QCheckBox("Every row")
         self.every_row.setToolTip("Take every one like it, or just this one")
+        outward = partial(self._edit, column_edits.step_out, infers=True)
+        inward = partial(self._edit, column_edits.step_in, infers=True)
+        corrections = (
+            button("Parent", outward, "small", tip="Take more: the element around this one"),
+            button("Child", inward, "small", tip="Take less: the element inside this one"),
+            button("Other selectors", self._ask_for_alternatives, "small"),
+        )
+        self._corrections = holding(across(*corrections, STRETCH, self.every_row, spacing=4))
 
-        self._chip = PlainLabel()
-        self._selector_list = down(spacing=3)
-        self._corrections = holding(
-            across(
-                self.step_out, self.step_in, self.alternatives, STRETCH, self.every_row, spacing=4
-            )
-        )
         order = across(self.up, self.down, self.remove, spacing=0)
-        self.setLayout(
-            down(
-                across(self._chip, self.name, self.filled, order, spacing=4),
-                self.mistake,
-                self._selector_list,
-                across(self.take, self.type, self.options, spacing=4),
-                self.convert,
-                self.remark,
-                self._corrections,
-                spacing=5,
-                margin=8,
-            )
-        )
-        self.take.setSizePolicy(self.name.sizePolicy())
+        heading = across(self._chip, self.name, self.filled, order, spacing=4)
+        choices = across(self.take, self.type, self.options, spacing=4)
+        body = (self._selector_list, choices, self.convert, self.remark, self._corrections)
+        self.setLayout(down(heading, self.mistake, *body, spacing=5, margin=8))
         self.name.entered.connect(self._rename)
         self.name.reverted.connect(self.mistake.hide)
         self.take.activated.connect(self._choose_take)
-        self.type.activated.connect(
-            lambda: self._edit(column_edits.set_type, self.type.currentData())
-        )
-        self.every_row.clicked.connect(lambda is_on: self._infer(column_edits.set_every_row, is_on))
+        self.type.activated.connect(self._choose_type)
+        self.every_row.clicked.connect(self._choose_every_row)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._notice_focus)
@@ -120,28 +94,33 @@ class ColumnCard(QFrame):
         self.type.setCurrentIndex(self.type.findData(field.type))
         suggested = self._suggested = facts.suggested if facts else None
         self.convert.setVisible(suggested is not None)
-        self.convert.setText(
-            f"These look like {suggested.type}s: convert them" if suggested else ""
-        )
+        if suggested is not None:
+            self.convert.setText(f"These look like {suggested.type}s: convert them")
         self.remark.say(_remark(field, facts))
         self.every_row.setChecked(is_in_row)
         self.up.setEnabled(column != next(iter(page.fields)))
         self.down.setEnabled(column != next(reversed(page.fields)))
-        self._corrections.setEnabled(
-            facts is not None and not field.info and not analysis.context.reads_data
-        )
+        has_elements = facts is not None and not field.info and not analysis.context.reads_data
+        self._corrections.setEnabled(has_elements)
 
     def set_selected(self, is_selected: bool) -> None:
         self.is_selected = is_selected
         set_role(self, "selected-card" if is_selected else "card")
         self._corrections.setVisible(is_selected)
 
+    def discard(self) -> None:
+        """Losing the focus must neither select the column that has gone, nor finish an edit."""
+        for each in (self, *self.findChildren(TextEdit)):
+            each.blockSignals(True)
+        self.hide()
+        self.deleteLater()
+
     def mousePressEvent(self, _event: QMouseEvent) -> None:
-        self.selected.emit(self.column)
+        self._intents.column_selected.emit(self.column)
 
     def _notice_focus(self, _earlier: QWidget | None, focused: QWidget | None) -> None:
-        if focused is not None and self.isAncestorOf(focused):
-            self.selected.emit(self.column)
+        if focused is not None and self.isAncestorOf(focused) and not self.signalsBlocked():
+            self._intents.column_selected.emit(self.column)
 
     def _show_filled(self, facts: ColumnFacts | None, analysis: Analysis) -> None:
         if facts is None:
@@ -153,23 +132,18 @@ class ColumnCard(QFrame):
         set_role(self.filled, "muted" if 0 < facts.filled == analysis.rows else "warning")
 
     def _show_selectors(self, selectors: tuple[Selector, ...], *, in_row: bool) -> None:
-        while len(self.selectors) < len(selectors):
-            edit = SelectorEdit("Selector", partial(self._set_selector, len(self.selectors)))
-            edit.requested.connect(self.requested)
+        for position in range(len(self.selectors), len(selectors)):
+            edit = SelectorEdit("Selector", self._intents, partial(self._set_selector, position))
             self.selectors.append(edit)
             self._selector_list.addWidget(edit)
-        for position, edit in enumerate(self.selectors):
-            edit.setVisible(position < len(selectors))
-            if position < len(selectors):
-                edit.show_selector(selectors[position], in_row=in_row)
+        for edit, selector in zip_longest(self.selectors, selectors):
+            edit.show_selector(selector, in_row=in_row)
 
     def _show_takes(self, field: Field, facts: ColumnFacts | None) -> None:
-        captions = {
-            (each.attr, each.take): f"{each.label}: {shortened(each.sample, 60)}"
-            if each.sample
-            else each.label
-            for each in (facts.takes if facts else ())
-        }
+        captions = {}
+        for each in facts.takes if facts else ():
+            sample = f": {shortened(each.sample, 60)}" if each.sample else ""
+            captions[each.attr, each.take] = each.label + sample
         own = TAKE_LABELS[field.take] if field.take else _ATTRIBUTE_LABELS.get(field.attr)
         captions.setdefault((field.attr, field.take), own or field.attr or "")
         if list(captions.values()) != [self.take.itemText(n) for n in range(self.take.count())]:
@@ -183,31 +157,35 @@ class ColumnCard(QFrame):
         return column_edits.set_selector(self.column, position, selector, context)
 
     def _rename(self, name: str) -> None:
-        edit = partial(column_edits.rename, self.column, name)
-        self.requested.emit(Edit(edit, on_mistake=self.mistake.say))
+        self._intents.edit(column_edits.rename, self.column, name, on_mistake=self.mistake.say)
+
+    def _convert(self) -> None:
+        self._edit(column_edits.set_field, self._suggested)
 
     def _open_options(self) -> None:
-        self.options_wanted.emit(self.column)
+        self._intents.column_options_wanted.emit(self.column)
 
     def _choose_take(self) -> None:
-        self._infer(column_edits.set_take, *self._takes[self.take.currentIndex()])
+        self._edit(column_edits.set_take, *self._takes[self.take.currentIndex()], infers=True)
+
+    def _choose_type(self) -> None:
+        self._edit(column_edits.set_type, self.type.currentData())
+
+    def _choose_every_row(self, is_on: bool) -> None:
+        self._edit(column_edits.set_every_row, is_on, infers=True)
 
     def _ask_for_alternatives(self) -> None:
-        self.alternatives_wanted.emit(self.column, self.selectors[0])
+        self._intents.alternatives_wanted.emit(self.column, self.selectors[0])
 
-    def _edit(self, edit: Callable[..., Change], *arguments: object) -> None:
-        self.requested.emit(Edit(partial(edit, self.column, *arguments)))
-
-    def _infer(self, edit: Callable[..., Change], *arguments: object) -> None:
-        self.requested.emit(Edit(partial(edit, self.column, *arguments), infers=True))
+    def _edit(self, edit: Callable[..., Change], *arguments: object, infers: bool = False) -> None:
+        self._intents.edit(partial(edit, self.column, *arguments), infers=infers)
 
 
 def _remark(field: Field, facts: ColumnFacts | None) -> str:
     """What the recipe says of the column beyond the card's controls."""
+    flawed = facts.flawed if facts else 0
     remarks = (
-        facts
-        and facts.flawed
-        and f"{FLAW_SIGN} {counted(facts.flawed, 'cell')} cannot be converted.",
+        flawed and f"{FLAW_SIGN} {counted(flawed, 'cell')} cannot be converted.",
         field.info and f"A fact about the page: {field.info}.",
         field.first_of and "The first selector that finds something counts.",
         field.many and "A list of all matches.",

@@ -2,27 +2,28 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from rowpick_ui.building.edits import Edit, Notice
-from rowpick_ui.commands import Command
 from rowpick_ui.look.icons import icon
-from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, as_tooltip, button, set_role
+from rowpick_ui.panels.intents import Intents
+from rowpick_ui.widgets.controls import (
+    PlainLabel,
+    as_tooltip,
+    button,
+    named,
+    set_role,
+)
+from rowpick_ui.widgets.layouts import STRETCH, across, empty
 
 
 class GuidanceBar(QFrame):
-    requested = Signal(Edit)
-    commanded = Signal(Command)
-
-    def __init__(self) -> None:
+    def __init__(self, intents: Intents) -> None:
         super().__init__()
-        self.text = PlainLabel(wraps=True)
-        self.text.setAccessibleName("What to do next")
+        self._intents, self._notice = intents, Notice("")
+        self.text = named("What to do next", PlainLabel(wraps=True))
         self.offers: list[QPushButton] = []
-        self._sign = PlainLabel()
-        self._notice = Notice("")
-        self._offer_row = across()
+        self._sign, self._offer_row = PlainLabel(), across()
         layout = across(self._sign, self.text, self._offer_row, STRETCH, spacing=8)
         layout.setStretchFactor(self.text, 1)
         layout.setContentsMargins(14, 0, 8, 0)
@@ -40,13 +41,12 @@ class GuidanceBar(QFrame):
         set_role(self, "guidance-warning" if notice.is_warning else "guidance")
         if [offer.label for offer in earlier.offers] == [offer.label for offer in notice.offers]:
             return
-        while self.offers:
-            self.offers[-1].hide()
-            self.offers.pop().deleteLater()
+        empty(self._offer_row)
+        self.offers = []
         for number, offer in enumerate(notice.offers):
             self.offers.append(button(offer.label, partial(self._choose, number), "small"))
             self._offer_row.addWidget(self.offers[-1])
 
     def _choose(self, number: int) -> None:
         action = self._notice.offers[number].action
-        (self.requested if isinstance(action, Edit) else self.commanded).emit(action)
+        (self._intents.edited if isinstance(action, Edit) else self._intents.commanded).emit(action)

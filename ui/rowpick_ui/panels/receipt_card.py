@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QScrollArea
 
-from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, button, down, holding, set_role
+from rowpick_ui.widgets.controls import PlainLabel, button, set_role
+from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
 
 class ReceiptCard(QScrollArea):
@@ -20,9 +21,8 @@ class ReceiptCard(QScrollArea):
         heading = across(
             PlainLabel("Receipt", "muted"), STRETCH, button("Copy", self._copy, "small")
         )
-        self.setWidget(
-            holding(down(heading, self._verdict, self._details, STRETCH, spacing=3, margin=8))
-        )
+        body = down(heading, self._verdict, self._details, STRETCH, spacing=3, margin=8)
+        self.setWidget(holding(body))
 
     def show_receipt(self, lines: Sequence[str], *, is_complete: bool) -> None:
         self.lines = lines

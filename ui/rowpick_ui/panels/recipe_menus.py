@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from rowpick.recipe.fields import Field
 from rowpick.sources.choice import SourceKind
 from rowpick.wording import shortened
 from rowpick_ui.building import column_edits, page_edits, sources, step_edits
 from rowpick_ui.building.analysis import Analysis
-from rowpick_ui.building.edits import Change, Edit, EditContext
+from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.building.locating import has_picks
+from rowpick_ui.panels.intents import Intents
 from rowpick_ui.widgets.controls import as_caption
 
 _INFO = {
@@ -24,15 +24,16 @@ _INFO = {
 
 
 class EditMenu(QMenu):
-    """Is filled as it opens, from the analysis that it then has."""
+    """A button's menu of edits. It is filled as it opens, from the analysis that it then has."""
 
-    requested = Signal(Edit)
-
-    def __init__(self, fill: Callable[["EditMenu", Analysis], None], parent: QWidget) -> None:
-        super().__init__(parent)
-        self._fill = fill
+    def __init__(
+        self, opener: QPushButton, intents: Intents, fill: Callable[["EditMenu", Analysis], None]
+    ) -> None:
+        super().__init__(opener)
+        self._intents, self._fill = intents, fill
         self.analysis: Analysis | None = None
         self.aboutToShow.connect(self._refill)
+        opener.setMenu(self)
 
     def offer(
         self,
@@ -43,10 +44,8 @@ class EditMenu(QMenu):
         is_on: bool | None = None,
         infers: bool = False,
     ) -> None:
-        request = Edit(edit, infers)
-        action = (inside or self).addAction(
-            as_caption(caption), partial(self.requested.emit, request)
-        )
+        request = partial(self._intents.edit, edit, infers=infers)
+        action = (inside or self).addAction(as_caption(caption), lambda: request())
         action.setCheckable(is_on is not None)
         action.setChecked(bool(is_on))
 
@@ -67,9 +66,8 @@ def fill_more(menu: EditMenu, analysis: Analysis) -> None:
     values = menu.addMenu("Add a value that the page states about itself")
     values.setEnabled(bool(analysis.page_values))
     for name, (field, value) in analysis.page_values.items():
-        menu.offer(
-            f"{name}: {shortened(value, 50)}", partial(column_edits.add, name, field), values
-        )
+        edit = partial(column_edits.add, name, field)
+        menu.offer(f"{name}: {shortened(value, 50)}", edit, values)
     facts = menu.addMenu("Add a fact about the page")
     inputs = {f"input.{name}": (name, f"The value of “{name}”") for name in context.recipe.inputs}
     for info, (name, caption) in (_INFO | inputs).items():
@@ -93,13 +91,11 @@ def fill_sources(menu: EditMenu, analysis: Analysis) -> None:
     present = sources.kind_of_source(analysis.context)
     for kind in dict.fromkeys((SourceKind.HTML, present, SourceKind.BROWSER)):
         wanted = kind if kind in (SourceKind.HTML, SourceKind.BROWSER) else None
-        menu.offer(
-            kind.value, partial(sources.choose_source, wanted), is_on=kind is present, infers=True
-        )
+        edit = partial(sources.choose_source, wanted)
+        menu.offer(kind.value, edit, is_on=kind is present, infers=True)
     menu.addSeparator()
-    menu.offer(
-        "Find the simplest that has the rows", partial(sources.choose_source, None), infers=True
-    )
+    simplest = partial(sources.choose_source, None)
+    menu.offer("Find the simplest that has the rows", simplest, infers=True)
 
 
 def fill_keys(menu: EditMenu, analysis: Analysis) -> None:

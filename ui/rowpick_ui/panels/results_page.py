@@ -9,7 +9,8 @@ from rowpick.store.queries import Filter, View
 from rowpick.wording import counted
 from rowpick_ui.panels.table_models import ResultsModel
 from rowpick_ui.results.stored import Stored
-from rowpick_ui.widgets.controls import ElidedLabel, across, button, down, holding, icon_button
+from rowpick_ui.widgets.controls import ElidedLabel, button, icon_button, named
+from rowpick_ui.widgets.layouts import across, down, holding
 from rowpick_ui.widgets.table import TextTable
 
 _MILLISECONDS_AFTER_TYPING = 250
@@ -29,8 +30,8 @@ class ResultsPage(QWidget):
         self.table = TextTable("Results", model)
         self.table.setToolTip("Double-click a row to see the page that it came from")
         self.table.horizontalHeader().setStretchLastSection(False)
-        self.runs = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.runs.setAccessibleName("Run")
+        self.runs = named("Run", QComboBox())
+        self.runs.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the results")
         self.search.setProperty("role", "selector")
@@ -38,16 +39,9 @@ class ResultsPage(QWidget):
         self.shown = ElidedLabel(role="muted")
         self.clear = button("Show all", lambda: self._change(View()), "small")
         delete = icon_button("remove", "Delete this run", self.deletion_wanted.emit)
-        tools = across(
-            self.runs,
-            delete,
-            self.search,
-            button("Filter…", self._ask_for_filter, "small"),
-            margin=4,
-        )
-        tools.addWidget(self.shown, 1)
-        tools.addWidget(self.clear)
-        self._tools = holding(tools)
+        narrow = button("Filter…", self._ask_for_filter, "small")
+        tools = (self.runs, delete, self.search, narrow, self.shown, self.clear)
+        self._tools = holding(across(*tools, margin=4))
         self.setLayout(down(self._tools, self.table, spacing=0))
 
         typing = QTimer(self, singleShot=True, interval=_MILLISECONDS_AFTER_TYPING)
@@ -57,13 +51,10 @@ class ResultsPage(QWidget):
         self.table.horizontalHeader().sectionClicked.connect(self._sort)
         self.table.activated.connect(self._ask_for_page)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.table.addAction(
-            "Show the Page It Came From", lambda: self._ask_for_page(self.table.currentIndex())
-        )
+        cell = self.table.currentIndex
+        self.table.addAction("Show the Page It Came From", lambda: self._ask_for_page(cell()))
         self.table.addAction("Copy", self.table.copy)
-        self.table.addAction(
-            "Sort by This Column", lambda: self._sort(self.table.currentIndex().column())
-        )
+        self.table.addAction("Sort by This Column", lambda: self._sort(cell().column()))
         self.table.addAction("Filter by This Column…", self._ask_for_filter)
         model.filled.connect(self.table.fit_columns)
         model.viewed.connect(self._show_view)
@@ -74,9 +65,8 @@ class ResultsPage(QWidget):
         self._tools.setVisible(bool(stored.runs))
         self.runs.clear()
         for each in stored.runs:
-            self.runs.addItem(
-                f"{each.run.started_text}, {counted(each.rows, 'row')}, {each.state}", each.run.id
-            )
+            caption = f"{each.run.started_text}, {counted(each.rows, 'row')}, {each.state}"
+            self.runs.addItem(caption, each.run.id)
         self.runs.setCurrentIndex(self.runs.findData(stored.shown and stored.shown.id))
         self.search.setEnabled(self._model.can_be_sorted)
         self._show_view()
@@ -112,13 +102,10 @@ class ResultsPage(QWidget):
         order = Qt.SortOrder.DescendingOrder if view.is_descending else Qt.SortOrder.AscendingOrder
         header.setSortIndicatorShown(view.sorted_by is not None)
         header.setSortIndicator(-1 if view.sorted_by is None else view.sorted_by, order)
-        tests = "".join(
-            f"; {self._model.columns[f.column]} {f.test} {f.text}" for f in view.filters
-        )
-        is_narrowed = bool(view.search or view.filters)
-        self.shown.setText(
-            f"{self._model.length:,} of {self._rows:,}{tests}" if is_narrowed else ""
-        )
         self.clear.setVisible(view != View())
-        if is_narrowed:
+        self.shown.setText("")
+        if view.search or view.filters:
+            columns = self._model.columns
+            tests = "".join(f"; {columns[f.column]} {f.test} {f.text}" for f in view.filters)
+            self.shown.setText(f"{self._model.length:,} of {self._rows:,}{tests}")
             self.table.say_when_empty("No row matches. “Show all” brings them back.")

@@ -12,16 +12,16 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from rowpick.document.selectors import Notation, Selector, notation_of
 from rowpick.infer import as_css, as_xpath
 from rowpick.wording import shortened
-from rowpick_ui.building.edits import Change, Edit, EditContext
+from rowpick_ui.building.edits import Change, EditContext
+from rowpick_ui.panels.intents import Intents
 from rowpick_ui.widgets.controls import (
-    PlainLabel,
-    across,
     as_caption,
     as_tooltip,
     button,
-    down,
     icon_button,
+    mistake_label,
 )
+from rowpick_ui.widgets.layouts import across, down
 
 
 class TextEdit(QLineEdit):
@@ -68,18 +68,19 @@ class TextEdit(QLineEdit):
 
 
 class SelectorEdit(QWidget):
-    requested = Signal(Edit)
+    """A box for a selector. `edit` makes the change for one that the user has entered."""
 
-    def __init__(self, name: str, edit: Callable[[Selector, EditContext], Change]) -> None:
+    def __init__(
+        self, name: str, intents: Intents, edit: Callable[[Selector, EditContext], Change]
+    ) -> None:
         super().__init__()
-        self._edit = edit
+        self._intents, self._edit = intents, edit
         self._other_notation: str | None = None
         self.text = TextEdit(name, "selector")
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPixelSize(12)
         self.text.setFont(font)
-        self.mistake = PlainLabel(role="error", wraps=True)
-        self.mistake.hide()
+        self.mistake = mistake_label()
         self.notation = button("CSS", self._switch, "small")
         self.notation.setFixedWidth(self.fontMetrics().horizontalAdvance("XPath") + 20)
         self.copy = icon_button("copy", "Copy the selector", self._copy)
@@ -87,7 +88,10 @@ class SelectorEdit(QWidget):
         self.text.entered.connect(lambda text: self._request(_from_text(text)))
         self.text.reverted.connect(self.mistake.hide)
 
-    def show_selector(self, selector: Selector, *, in_row: bool) -> None:
+    def show_selector(self, selector: Selector | None, *, in_row: bool = False) -> None:
+        self.setVisible(selector is not None)
+        if selector is None:
+            return
         text = selector if isinstance(selector, str) else json.dumps(selector, ensure_ascii=False)
         self.text.show_text(text)
         self.text.setToolTip(as_tooltip(text))
@@ -120,7 +124,7 @@ class SelectorEdit(QWidget):
         QGuiApplication.clipboard().setText(self.text.text())
 
     def _request(self, selector: Selector) -> None:
-        self.requested.emit(Edit(partial(self._edit, selector), on_mistake=self.mistake.say))
+        self._intents.edit(self._edit, selector, on_mistake=self.mistake.say)
 
 
 def _from_text(text: str) -> Selector:

@@ -11,7 +11,9 @@ from rowpick.news import News
 from rowpick.wording import shortened
 from rowpick_ui.commands import Command
 from rowpick_ui.look.icons import icon, program_icon
-from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, button, down, holding
+from rowpick_ui.panels.intents import Intents
+from rowpick_ui.widgets.controls import PlainLabel, button, heading, named
+from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
 _WIDTH = 600
 
@@ -20,55 +22,33 @@ class StartScreen(QWidget):
     address_entered = Signal(str)
     demo_wanted = Signal()
     recipe_chosen = Signal(Path)
-    commanded = Signal(Command)
 
-    def __init__(self) -> None:
+    def __init__(self, intents: Intents) -> None:
         super().__init__()
-        self.address = QLineEdit(placeholderText="Paste the address of a page")
+        self.address = named("Address", QLineEdit(placeholderText="Paste the address of a page"))
         self.address.setProperty("role", "large")
-        self.address.setAccessibleName("Address")
         self.address.returnPressed.connect(self._enter)
         self.mistake = PlainLabel(role="error", wraps=True)
         self.demo = button("Try the demo shop", self.demo_wanted.emit)
-        self.recents = QListWidget()
+        self.recents = self._list_of_recipes("Recent recipes")
         self.recents.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.recents.setProperty("role", "recents")
-        self.recents.setAccessibleName("Recent recipes")
-        self.recents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recents.setMaximumHeight(260)
-        self.recents.itemClicked.connect(self._choose)
-        self.recents.itemActivated.connect(self._choose)
-        self._recents_heading = PlainLabel(role="heading")
-        self.news = QListWidget()
-        self.news.setProperty("role", "recents")
-        self.news.setAccessibleName("What scheduled runs found")
-        self.news.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.news.itemClicked.connect(self._choose)
-        self.news.itemActivated.connect(self._choose)
-        self._news_section = holding(
-            down(PlainLabel("\nSince you were last here", "heading"), self.news)
-        )
+        self._recents_heading = heading("")
+        self.news = self._list_of_recipes("What scheduled runs found")
+        self._news_section = holding(down(heading("\nSince you were last here"), self.news))
 
         logo = PlainLabel()
         logo.setPixmap(program_icon().pixmap(40))
         go = button("Open page", self._enter, "primary")
         go.setMinimumHeight(self.address.sizeHint().height())
-        other = button("Open a recipe…", lambda: self.commanded.emit(Command.OPEN))
-        column = holding(
-            down(
-                across(logo, PlainLabel("Rowpick", "title"), STRETCH, spacing=12),
-                PlainLabel(
-                    "Open a page, click what you want, and get it as a spreadsheet.", "muted"
-                ),
-                across(self.address, go),
-                self.mistake,
-                across(self.demo, other, STRETCH),
-                self._news_section,
-                self._recents_heading,
-                self.recents,
-                spacing=12,
-            )
+        other = button("Open a recipe…", lambda: intents.commanded.emit(Command.OPEN))
+        title = across(logo, PlainLabel("Rowpick", "title"), STRETCH, spacing=12)
+        motto = PlainLabel(
+            "Open a page, click what you want, and get it as a spreadsheet.", "muted"
         )
+        ways_in = (across(self.address, go), self.mistake, across(self.demo, other, STRETCH))
+        lists = (self._news_section, self._recents_heading, self.recents)
+        column = holding(down(title, motto, *ways_in, *lists, spacing=12))
         column.setFixedWidth(_WIDTH)
         self.setLayout(down(STRETCH, STRETCH, across(STRETCH, column, STRETCH), STRETCH))
         self.setFocusProxy(self.address)
@@ -89,10 +69,17 @@ class StartScreen(QWidget):
         for each in news:
             sign = icon("alarm", "error") if each.is_alarm else icon("note", "muted")
             what = "raised an alarm" if each.is_alarm else "found changes"
-            item = QListWidgetItem(
-                sign, f"{each.recipe.stem} {what}\n{shortened(each.text, 85)}", self.news
-            )
+            text = f"{each.recipe.stem} {what}\n{shortened(each.text, 85)}"
+            item = QListWidgetItem(sign, text, self.news)
             item.setData(Qt.ItemDataRole.UserRole, str(each.recipe))
+
+    def _list_of_recipes(self, name: str) -> QListWidget:
+        made = named(name, QListWidget())
+        made.setProperty("role", "recents")
+        made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        made.itemClicked.connect(self._choose)
+        made.itemActivated.connect(self._choose)
+        return made
 
     def _enter(self) -> None:
         try:

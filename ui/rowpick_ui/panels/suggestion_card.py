@@ -1,23 +1,19 @@
 """What Rowpick would take from a page, before the user has clicked anything."""
 
-from functools import partial
-
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import page_edits
 from rowpick_ui.building.analysis import Analysis
-from rowpick_ui.building.edits import Edit
-from rowpick_ui.widgets.controls import STRETCH, PlainLabel, across, button, down
+from rowpick_ui.panels.intents import Intents
+from rowpick_ui.widgets.controls import PlainLabel, button
+from rowpick_ui.widgets.layouts import STRETCH, across, down
 
 
 class SuggestionCard(QFrame):
-    requested = Signal(Edit)
-    other_wanted = Signal(int)
-
-    def __init__(self) -> None:
+    def __init__(self, intents: Intents) -> None:
         super().__init__()
+        self._intents = intents
         self.setProperty("role", "suggestion")
         self._analysis: Analysis | None = None
         self.heading = PlainLabel(role="heading", wraps=True)
@@ -38,22 +34,19 @@ class SuggestionCard(QFrame):
             paging = ", with a next page" if page.next else ""
             self.heading.setText(f"Found a {kind} of {rows}{paging}")
         else:
-            self.heading.setText(
-                f"The page describes itself in {counted(len(page.fields), 'value')}"
-            )
+            values = counted(len(page.fields), "value")
+            self.heading.setText(f"The page describes itself in {values}")
         self.details.setText(f"Columns: {shortened(', '.join(page.fields), 200)}")
         self.use.setText(f"Use this {kind}" if page.is_list else "Use these values")
-        self.other.setText(
-            f"Show another ({analysis.suggestion_number + 1} of {len(analysis.suggestions)})"
-        )
-        self.other.setVisible(len(analysis.suggestions) > 1)
+        count = len(analysis.suggestions)
+        self.other.setText(f"Show another ({analysis.suggestion_number + 1} of {count})")
+        self.other.setVisible(count > 1)
 
     def _use(self) -> None:
         if self._analysis is not None and self._analysis.suggestion is not None:
             url = self._analysis.context.place.screen.url
-            accept = partial(page_edits.accept, self._analysis.suggestion, url)
-            self.requested.emit(Edit(accept, infers=True))
+            self._intents.edit(page_edits.accept, self._analysis.suggestion, url, infers=True)
 
     def _ask_for_other(self) -> None:
         if self._analysis is not None:
-            self.other_wanted.emit(self._analysis.suggestion_number + 1)
+            self._intents.suggestion_chosen.emit(self._analysis.suggestion_number + 1)

@@ -1,7 +1,5 @@
 """Preview, Results, Changes and Problems, with the controls of a run above them."""
 
-from functools import partial
-
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
 
@@ -10,25 +8,29 @@ from rowpick.wording import counted
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.highlights import column_number
 from rowpick_ui.commands import Command
+from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.receipt_card import ReceiptCard
 from rowpick_ui.panels.results_page import ResultsPage
 from rowpick_ui.panels.table_models import ChangesModel, ProblemsModel, ResultsModel
 from rowpick_ui.results.stored import Changes, Stored
 from rowpick_ui.state.run_state import RunState
-from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, across, button, down, holding
+from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, named
+from rowpick_ui.widgets.layouts import across, down, holding
 from rowpick_ui.widgets.table import PreviewModel, TextTable
 from rowpick_ui.worker import Worker
 
 PREVIEW, RESULTS, CHANGES, PROBLEMS = range(4)
+_TITLES = ("Preview", "Results", "Changes", "Problems")
 _PROBLEMS_FITTED = 50
 
 
 class Tables(QWidget):
-    commanded = Signal(Command)
+    """The tabs under the page. The preview follows the analysis, and the others follow the run."""
+
     page_chosen = Signal(str)
     doubt_chosen = Signal(Problem)
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, intents: Intents, worker: Worker) -> None:
         super().__init__()
         self._preview, self._problems = PreviewModel(), ProblemsModel()
         self.preview = TextTable("Preview", self._preview)
@@ -44,30 +46,20 @@ class Tables(QWidget):
         self._problems.modelReset.connect(self._fit_problems)
         self.problems.setToolTip("Double-click a problem to see its page")
         self.receipt = ReceiptCard()
-        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self.tabs = named("Tables", QTabBar(expanding=False, usesScrollButtons=False))
         pages = QStackedWidget()
-        self.tabs.setAccessibleName("Tables")
         changes = holding(down(self.changes_summary, self.changes, spacing=0))
-        titles = ("Preview", "Results", "Changes", "Problems")
-        for title, page in zip(
-            titles, (self.preview, self.results_page, changes, self.problems), strict=True
-        ):
-            self.tabs.addTab(title)
-            pages.addWidget(page)
+        for page in (self.preview, self.results_page, changes, self.problems):
+            self.tabs.addTab(_TITLES[pages.addWidget(page)])
         self.status = ElidedLabel(role="muted")
-        self._bar = QProgressBar(textVisible=False)
+        self._bar = named("Progress of the run", QProgressBar(textVisible=False))
         self._bar.setFixedWidth(80)
-        self._bar.setAccessibleName("Progress of the run")
-        self.pause, self.stop, self.resume, self.start_over = (
-            button(each.caption, partial(self.commanded.emit, each), "small")
-            for each in (Command.PAUSE, Command.STOP, Command.RESUME, Command.START_OVER)
-        )
-        export = partial(self.commanded.emit, Command.EXPORT)
-        self.export = button("Export…", export, "small", "export")
+        commands = (Command.PAUSE, Command.STOP, Command.RESUME, Command.START_OVER)
+        controls = [intents.button_for(each) for each in commands]
+        self.pause, self.stop, self.resume, self.start_over = controls
+        self.export = intents.button_for(Command.EXPORT, "Export…", "export")
 
-        heading = across(self.tabs, self._bar)
-        heading.addWidget(self.status, 1)
-        heading.addLayout(across(self.pause, self.stop, self.resume, self.start_over, self.export))
+        heading = across(self.tabs, self._bar, self.status, *controls, self.export)
         heading.setContentsMargins(0, 0, 8, 0)
         self.setLayout(down(heading, across(pages, self.receipt, spacing=0), spacing=0))
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
@@ -88,15 +80,14 @@ class Tables(QWidget):
     def show_run(self, run: RunState) -> None:
         stored, progress = run.stored, run.progress
         self._problems.show_problems(stored.problems)
-        self.tabs.setTabText(RESULTS, _with_count("Results", stored.rows))
-        self.tabs.setTabText(PROBLEMS, _with_count("Problems", len(stored.problems)))
-        has_run = stored.latest is not None or run.is_running
-        self.results.say_when_empty(
-            "No rows so far." if has_run else "Press Run to collect the rows."
-        )
-        self.problems.say_when_empty(
-            "No problems." if has_run else "Pages that fail in a run are listed here."
-        )
+        for tab, count in ((RESULTS, stored.rows), (PROBLEMS, len(stored.problems))):
+            self.tabs.setTabText(tab, f"{_TITLES[tab]} ({count:,})" if count else _TITLES[tab])
+        if stored.latest is not None or run.is_running:
+            self.results.say_when_empty("No rows so far.")
+            self.problems.say_when_empty("No problems.")
+        else:
+            self.results.say_when_empty("Press Run to collect the rows.")
+            self.problems.say_when_empty("Pages that fail in a run are listed here.")
         if stored is not self._stored:
             self._stored = stored
             self.results_page.show_stored(stored)
@@ -134,10 +125,6 @@ class Tables(QWidget):
     def _place_receipt(self) -> None:
         is_about_the_run = self.tabs.currentIndex() in (RESULTS, PROBLEMS)
         self.receipt.setVisible(is_about_the_run and bool(self.receipt.lines))
-
-
-def _with_count(title: str, count: int) -> str:
-    return f"{title} ({count:,})" if count else title
 
 
 def _status_text(run: RunState) -> str:

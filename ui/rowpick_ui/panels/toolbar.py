@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QToolBar
 
 from rowpick_ui.commands import Command
-from rowpick_ui.widgets.controls import across, button
+from rowpick_ui.widgets.controls import button, named
+from rowpick_ui.widgets.layouts import across
 
 
 class Toolbar(QToolBar):
@@ -16,8 +17,7 @@ class Toolbar(QToolBar):
     def __init__(self, actions: Mapping[Command, QAction]) -> None:
         super().__init__("Toolbar", movable=False, iconSize=QSize(18, 18))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.address = QLineEdit()
-        self.address.setAccessibleName("Address")
+        self.address = named("Address", QLineEdit())
         self.address.returnPressed.connect(self._enter)
         self.browse = _button_for(actions[Command.BROWSE], "switch")
         self.pick = _button_for(actions[Command.PICK], "switch")

@@ -1,27 +1,18 @@
-"""Small widgets. Qt guesses whether a text is markup; these never let it, since most is scraped."""
+"""Labels and buttons. Most text is scraped, so these never let Qt guess that it is markup."""
 
 import html
 from collections.abc import Callable
+from typing import TypeAlias, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QMessageBox,
-    QPushButton,
-    QSizePolicy,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from rowpick.wording import shortened
 from rowpick_ui.look.icons import icon
 
-STRETCH = None
+_W = TypeVar("_W", bound=QWidget)
+_OnClick: TypeAlias = Callable[[], object]
 
 
 def as_tooltip(text: str) -> str:
@@ -33,6 +24,12 @@ def as_caption(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
+def named(name: str, widget: _W) -> _W:
+    """Give the widget its name for screen readers."""
+    widget.setAccessibleName(name)
+    return widget
+
+
 def set_role(widget: QWidget, role: str) -> None:
     """Give the widget the style sheet's look of that name."""
     if widget.property("role") != role:
@@ -42,6 +39,8 @@ def set_role(widget: QWidget, role: str) -> None:
 
 
 class PlainLabel(QLabel):
+    """A label that never reads its text as markup. `role` names its look in the style sheet."""
+
     def __init__(self, text: str = "", role: str = "", *, wraps: bool = False) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
@@ -59,11 +58,13 @@ class PlainLabel(QLabel):
 
 
 class ElidedLabel(PlainLabel):
-    """One line that gives up its middle, rather than ask for room."""
+    """One line that takes all the spare room in its row, and gives up its middle if need be."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(text, role)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHorizontalStretch(1)
+        self.setSizePolicy(policy)
 
     def setText(self, text: str) -> None:
         super().setText(text)
@@ -80,10 +81,22 @@ class ElidedLabel(PlainLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
+def heading(text: str) -> PlainLabel:
+    return PlainLabel(text, "heading")
+
+
+def mistake_label() -> PlainLabel:
+    """Takes no room until it has something to say."""
+    label = PlainLabel(role="error", wraps=True)
+    label.hide()
+    return label
+
+
 def button(
-    text: str, on_click: Callable[[], object] | None = None, role: str = "", icon_name: str = ""
+    text: str, on_click: _OnClick | None = None, role: str = "", icon_name: str = "", tip: str = ""
 ) -> QPushButton:
     made = QPushButton(as_caption(text))
+    made.setToolTip(tip)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if icon_name:
@@ -93,67 +106,9 @@ def button(
     return made
 
 
-def icon_button(icon_name: str, name: str, on_click: Callable[[], object]) -> QToolButton:
-    made = QToolButton()
-    made.setIcon(icon(icon_name, "muted"))
+def icon_button(icon_name: str, name: str, on_click: _OnClick) -> QToolButton:
+    made = named(name, QToolButton())
     made.setToolTip(name)
-    made.setAccessibleName(name)
+    made.setIcon(icon(icon_name, "muted"))
     made.clicked.connect(lambda: on_click())
     return made
-
-
-def across(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, items, spacing, margin)
-    return layout
-
-
-def down(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, items, spacing, margin)
-    return layout
-
-
-def holding(layout: QLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-def choose(parent: QWidget, question: str, *answers: str) -> str | None:
-    """The answer that the user gives, or None for Cancel. The first is the default."""
-    box = _message_box(parent, QMessageBox.Icon.Question, question)
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    box.addButton(QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(buttons[0])
-    box.exec()
-    clicked = box.clickedButton()
-    box.deleteLater()
-    return answers[buttons.index(clicked)] if clicked in buttons else None
-
-
-def tell(parent: QWidget, problem: str) -> None:
-    box = _message_box(parent, QMessageBox.Icon.Warning, problem)
-    box.exec()
-    box.deleteLater()
-
-
-def _message_box(parent: QWidget, kind: QMessageBox.Icon, text: str) -> QMessageBox:
-    box = QMessageBox(kind, "Rowpick", "", parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    return box
-
-
-def _fill(
-    layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: int, margin: int
-) -> None:
-    layout.setSpacing(spacing)
-    layout.setContentsMargins(margin, margin, margin, margin)
-    for item in items:
-        if item is STRETCH:
-            layout.addStretch()
-        elif isinstance(item, QWidget):
-            layout.addWidget(item)
-        elif item is not None:
-            layout.addLayout(item)

@@ -16,7 +16,8 @@ from rowpick.wording import shortened
 from rowpick_ui.building.preview import FLAW_SIGN, Preview
 from rowpick_ui.look.icons import column_chip
 from rowpick_ui.look.theme import shade
-from rowpick_ui.widgets.controls import as_tooltip, tell
+from rowpick_ui.widgets.controls import as_tooltip
+from rowpick_ui.widgets.message_boxes import tell
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole

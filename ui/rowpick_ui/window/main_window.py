@@ -19,6 +19,7 @@ from rowpick_ui.commands import Command
 from rowpick_ui.dialogs.schedule import ask_schedule
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.recovery import Recovery
+from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.start_screen import StartScreen
 from rowpick_ui.panels.tables import CHANGES, PREVIEW, PROBLEMS, Tables
 from rowpick_ui.panels.toolbar import Toolbar
@@ -26,7 +27,7 @@ from rowpick_ui.running.runs import Runs
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.web.browser import Browser
-from rowpick_ui.widgets.controls import choose, tell
+from rowpick_ui.widgets.message_boxes import choose, tell
 from rowpick_ui.window.exporting import Exporter
 from rowpick_ui.window.login import ManualLogin
 from rowpick_ui.window.menus import make_actions, update_actions
@@ -46,39 +47,28 @@ _DEMO_SETTINGS = CrawlSettings(delay=0.1)
 class Window(QMainWindow):
     """Makes the window's parts around one state, and performs commands by calling on them."""
 
-    # These are what the table of commands reaches.
-    editor: Editor
-    files: RecipeFiles
-    runs: Runs
-    bench: Workbench
-    page: PageArea
-    browser: Browser
-    toolbar: Toolbar
-    recording: RecordAndReplay
-    login: ManualLogin
-    run_controls: RunControls
-    history: RunHistory
-    export: Exporter
-    problems: ProblemReview
-
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services, self._demo_url = services, services.demo_url
         self.owner = owner = StateOwner(WindowState(self._new_recipe))
-        self.editor = Editor(owner, self)
-        self.files = RecipeFiles(self.editor, self)
-        self.runs = runs = Runs(owner, services.recipe_command, self)
-        self.tables = tables = Tables(runs.worker)
-        self.bench = Workbench(owner, self.editor, tables)
-        self.page, self.browser = self.bench.page, self.bench.page.browser
-        self.recording = RecordAndReplay(owner, self.browser, self.bench.builder)
-        self.login = ManualLogin(owner, self.editor, self.page)
-        self.run_controls = RunControls(owner, runs, self.editor, self.files, tables)
-        self.history = RunHistory(owner, runs, tables)
-        self.export = Exporter(owner, runs, self.files, tables)
-        self.problems = ProblemReview(owner, runs, self.editor, self.bench)
+        intents = Intents(self)
+        # The types are written out for the table of commands, which mypy checks before this.
+        self.editor: Editor = Editor(owner, self)
+        self.files: RecipeFiles = RecipeFiles(self.editor, self)
+        self.runs: Runs = Runs(owner, services.recipe_command, self)
+        self.tables = tables = Tables(intents, self.runs.worker)
+        self.bench: Workbench = Workbench(owner, intents, self.editor, tables)
+        self.page: PageArea = self.bench.page
+        self.browser: Browser = self.page.browser
+        self.recording: RecordAndReplay = RecordAndReplay(owner, self.browser, intents)
+        self.login: ManualLogin = ManualLogin(owner, self.editor, self.page)
+        self.running: RunControls = RunControls(owner, self.runs, self.editor, self.files, tables)
+        self.history: RunHistory = RunHistory(owner, self.runs, tables)
+        self.export: Exporter = Exporter(owner, self.runs, self.files, tables)
+        self.problems: ProblemReview = ProblemReview(owner, self.runs, self.editor, self.bench)
         self.commands = make_actions(self, self.perform)
-        self.toolbar, self.start = Toolbar(self.commands), StartScreen()
+        self.toolbar: Toolbar = Toolbar(self.commands)
+        self.start = StartScreen(intents)
         self._recovery = Recovery(self.editor)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.start)
@@ -90,8 +80,7 @@ class Window(QMainWindow):
         self.start.demo_wanted.connect(self._open_demo)
         self.start.recipe_chosen.connect(self.open_recipe)
         self.toolbar.address_typed.connect(self._go_to_typed)
-        for part in (self.start, self.bench.panel, self.bench.guidance, tables):
-            part.commanded.connect(self.perform)
+        intents.commanded.connect(self.perform)
         for signal in (self.editor.changed, self.editor.replaced, self.editor.saved):
             signal.connect(self._show_title)
         owner.listen(self._show_state)

@@ -41,7 +41,7 @@ def update_actions(actions: dict[Command, QAction], state: WindowState) -> None:
         spec = command.value
         action.setText(f"{spec.name} {as_caption(spec.detail(state) or '')}".rstrip())
         action.setEnabled(spec.when(state))
-        if spec.is_on is not None and spec.is_on(state):
+        if spec.is_on is not None and spec.when(state) and spec.is_on(state):
             action.setChecked(True)
 
 

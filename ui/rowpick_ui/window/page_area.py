@@ -14,6 +14,7 @@ from rowpick.target import Target
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.editing.reader import Reader
 from rowpick_ui.panels.data_view import DataView
+from rowpick_ui.panels.intents import Intents
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.wanted_pages import wanted_encodings, wanted_pages
 from rowpick_ui.state.window_state import Location, WindowState
@@ -24,10 +25,10 @@ from rowpick_ui.widgets.controls import PlainLabel
 class PageArea(QStackedWidget):
     """Puts what the browser and the reader report into the state, and steers both from it."""
 
-    def __init__(self, owner: StateOwner) -> None:
+    def __init__(self, owner: StateOwner, intents: Intents) -> None:
         super().__init__()
         self._owner, self._reader = owner, Reader(self)
-        self.browser, self.data = Browser(), DataView()
+        self.browser, self.data = Browser(), DataView(intents)
         self.no_page = PlainLabel(role="muted", wraps=True)
         self.no_page.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for each in (self.browser, self.data, self.no_page):

@@ -9,7 +9,7 @@ from rowpick.repair.proposal import Repair
 from rowpick.store.problems import Problem, accept_changes
 from rowpick.store.runs import run_numbered
 from rowpick_ui.building import page_edits
-from rowpick_ui.building.edits import Edit, Work
+from rowpick_ui.building.edits import Work
 from rowpick_ui.dialogs.repair import confirm_repair
 from rowpick_ui.dialogs.saved_page import ask_about_page
 from rowpick_ui.editing.editor import Editor
@@ -17,7 +17,7 @@ from rowpick_ui.results import stored
 from rowpick_ui.results.saved_pages import SavedPage, saved_page_in_doubt
 from rowpick_ui.running.runs import Runs
 from rowpick_ui.state.owner import StateOwner
-from rowpick_ui.widgets.controls import tell
+from rowpick_ui.widgets.message_boxes import tell
 from rowpick_ui.window.workbench import Workbench
 
 _IS_RIGHT = {"misfit": "It is right after all", "cut": "The list is right after all"}
@@ -39,7 +39,7 @@ class ProblemReview:
     def read_on(self) -> None:
         def apply(pages: dict[str, PageType]) -> None:
             if paged := {name: page for name, page in pages.items() if page.is_paged}:
-                self._bench.builder.request(Edit(partial(page_edits.read_on, paged)))
+                self._bench.intents.edit(page_edits.read_on, paged)
             else:
                 self._owner.warn(_NO_WAY_ON)
 
@@ -47,7 +47,7 @@ class ProblemReview:
 
     def keep_to_first_pages(self) -> None:
         def apply(pages: dict[str, PageType]) -> None:
-            self._bench.builder.request(Edit(partial(page_edits.first_page_only, pages)))
+            self._bench.intents.edit(page_edits.first_page_only, pages)
 
         self._runs.ask(stored.unpaged_types, apply)
 

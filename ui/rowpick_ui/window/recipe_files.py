@@ -16,7 +16,7 @@ from rowpick.recipe.file import database_beside
 from rowpick_ui.building.locating import first_address
 from rowpick_ui.dialogs.form import FormDialog, form, line
 from rowpick_ui.editing.editor import Editor
-from rowpick_ui.widgets.controls import choose, tell
+from rowpick_ui.widgets.message_boxes import choose, tell
 
 _RECIPES = {"Recipes (*.toml)": ".toml"}
 _MOST_RECENTS = 8

@@ -9,7 +9,7 @@ from rowpick.target import Target
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice
 from rowpick_ui.building.recording import RecordedAction, recorded
 from rowpick_ui.dialogs.secrets import has_its_secrets, keep_secret
-from rowpick_ui.editing.builder import Builder
+from rowpick_ui.panels.intents import Intents
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import Activity, WindowState
 from rowpick_ui.web.browser import Browser
@@ -24,8 +24,8 @@ _NO_KEYRING = Notice(
 class RecordAndReplay:
     """The recorder is on while the state says so, and what it has is kept however that ends."""
 
-    def __init__(self, owner: StateOwner, browser: Browser, builder: Builder) -> None:
-        self._owner, self._browser, self._builder = owner, browser, builder
+    def __init__(self, owner: StateOwner, browser: Browser, intents: Intents) -> None:
+        self._owner, self._browser, self._intents = owner, browser, intents
         self.recorder, self._replayer = Recorder(browser.page, browser.picker), Replayer(browser)
         self._replayer.ended.connect(self._end_replay)
         owner.listen(self._follow)
@@ -61,7 +61,7 @@ class RecordAndReplay:
             change = recorded(actions, context)
             return change if all(are_lasting) else replace(change, notice=_NO_KEYRING)
 
-        self._builder.request(Edit(edit, infers=True, outlasts_page=True))
+        self._intents.edited.emit(Edit(edit, infers=True, outlasts_page=True))
 
     def _end_replay(self, problem: str) -> None:
         self._owner.set(self._owner.state.with_activity(None))

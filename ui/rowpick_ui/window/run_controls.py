@@ -5,7 +5,7 @@ from rowpick_ui.editing.editor import Editor
 from rowpick_ui.panels.tables import PROBLEMS, RESULTS, Tables
 from rowpick_ui.running.runs import Runs
 from rowpick_ui.state.owner import StateOwner
-from rowpick_ui.widgets.controls import choose
+from rowpick_ui.widgets.message_boxes import choose
 from rowpick_ui.window.recipe_files import RecipeFiles
 
 _AFTER_A_DAY = {"Start a New Run": "--fresh", "Go On with It": "--resume"}

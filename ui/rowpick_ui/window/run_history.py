@@ -12,7 +12,7 @@ from rowpick_ui.results.saved_pages import saved_pages_of_row
 from rowpick_ui.running.runs import Runs
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import WindowState
-from rowpick_ui.widgets.controls import choose
+from rowpick_ui.widgets.message_boxes import choose
 
 
 class RunHistory:

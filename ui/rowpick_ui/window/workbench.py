@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
@@ -11,7 +10,7 @@ from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building import column_edits, page_edits
 from rowpick_ui.building.clicking import click
-from rowpick_ui.building.edits import Change, Edit, EditContext
+from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.building.locating import address_to_show
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.dialogs.column_options import ask_column_options
@@ -22,24 +21,26 @@ from rowpick_ui.dialogs.which_pages import ask_pages
 from rowpick_ui.editing.builder import Builder
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.panels.guidance_bar import GuidanceBar
+from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.recipe_panel import RecipePanel
 from rowpick_ui.panels.selector_edit import SelectorEdit
 from rowpick_ui.panels.tables import PREVIEW, Tables
 from rowpick_ui.state.guidance import guidance, page_trouble
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import WindowState
-from rowpick_ui.widgets.controls import down
+from rowpick_ui.widgets.layouts import down
 from rowpick_ui.window.page_area import PageArea
 
 
 class Workbench(QWidget):
     """Hands the user's clicks and edits to the builder, and shows the state in the panels."""
 
-    def __init__(self, owner: StateOwner, editor: Editor, tables: Tables) -> None:
+    def __init__(self, owner: StateOwner, intents: Intents, editor: Editor, tables: Tables) -> None:
         super().__init__()
-        self._owner, self.tables = owner, tables
+        self._owner, self.intents, self.tables = owner, intents, tables
         self.builder = builder = Builder(owner, editor, self)
-        self.page, self.panel, self.guidance = PageArea(owner), RecipePanel(), GuidanceBar()
+        self.page = PageArea(owner, intents)
+        self.panel, self.guidance = RecipePanel(intents), GuidanceBar(intents)
         self._picker, self._overlay = self.page.browser.picker, self.page.browser.overlay
         left = _split(Qt.Orientation.Vertical, self.page, tables, 215)
         self.splitters = (left, _split(Qt.Orientation.Horizontal, left, self.panel, 380))
@@ -48,15 +49,14 @@ class Workbench(QWidget):
         self._picker.picked.connect(self._pick)
         builder.highlighted.connect(self._picker.highlight)
         builder.applied.connect(self._follow_up)
-        for part in (self.panel, self.page.data, self.guidance):
-            part.requested.connect(builder.request)
-        self.panel.page_type_chosen.connect(self.show_page_type)
-        self.panel.purpose_chosen.connect(self.set_purpose)
-        self.panel.column_selected.connect(self._select)
-        self.panel.options_wanted.connect(self._edit_column)
-        self.panel.alternatives_wanted.connect(self._offer_alternatives)
-        self.panel.inputs.values_wanted.connect(self._edit_input)
-        self.panel.suggestion.other_wanted.connect(self._show_suggestion)
+        intents.edited.connect(builder.request)
+        intents.page_type_chosen.connect(self.show_page_type)
+        intents.purpose_chosen.connect(self.set_purpose)
+        intents.column_selected.connect(self._select)
+        intents.column_options_wanted.connect(self._edit_column)
+        intents.alternatives_wanted.connect(self._offer_alternatives)
+        intents.input_values_wanted.connect(self._edit_input)
+        intents.suggestion_chosen.connect(self._show_suggestion)
         tables.page_chosen.connect(self.page.go_to)
         editor.changed.connect(self.page.follow_language)
         owner.listen(self._show_state)
@@ -110,8 +110,7 @@ class Workbench(QWidget):
         state = self._owner.state
         if state.purpose is not None and page_trouble(state) is None:
             self.set_purpose(Purpose.COLUMN)
-            edit = partial(click, state.purpose, snapshot, spot, state.selected)
-            self.builder.request(Edit(edit, infers=True))
+            self.intents.edit(click, state.purpose, snapshot, spot, state.selected, infers=True)
 
     def _follow_up(self, change: Change) -> None:
         self.tables.tabs.setCurrentIndex(PREVIEW)
@@ -134,16 +133,16 @@ class Workbench(QWidget):
         if (analysis := self._owner.state.analysis) is not None:
             recipe = self._owner.state.recipe_at(analysis.context.place.screen.url)
             if (changed := ask(self, recipe, analysis.context.page_name)) is not None:
-                self.builder.request(Edit(partial(page_edits.set_recipe, label, changed)))
+                self.intents.edit(page_edits.set_recipe, label, changed)
 
     def _edit_column(self, column: str) -> None:
         analysis = self._owner.state.analysis
         if analysis and (field := ask_column_options(self, column, analysis.context)):
-            self.builder.request(Edit(partial(column_edits.set_field, column, field)))
+            self.intents.edit(column_edits.set_field, column, field)
 
     def _edit_input(self, name: str, values: tuple[str, ...]) -> None:
         if changed := ask_values(self, name, values):
-            self.builder.request(Edit(partial(page_edits.set_input, name, changed)))
+            self.intents.edit(page_edits.set_input, name, changed)
 
     def _offer_alternatives(self, column: str | None, edit: SelectorEdit) -> None:
         def alternatives(context: EditContext) -> list[str]:
