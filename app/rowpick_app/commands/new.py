@@ -3,47 +3,42 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
-from rowpick.addresses import host_of, typed_address
-from rowpick.browse.driver import Capture
+from rowpick import building
+from rowpick.addresses import typed_address
 from rowpick.browse.engine import Engine
-from rowpick.cookies import Cookie
+from rowpick.building import ObservedPage, Source, SourceKind
 from rowpick.crawl.fetcher import Fetcher, blank_recipe
 from rowpick.crawl.http.language import in_language, system_language
-from rowpick.crawl.http.private_addresses import is_public_host
 from rowpick.document.decoding import codec_of
-from rowpick.document.nodes import Attribute, Data, Document, TreeNode, element_of
+from rowpick.document.nodes import Data, Document, TreeNode
 from rowpick.document.selectors import check_selector, select
-from rowpick.document.snapshot import Snapshot
-from rowpick.document.twins import Twins
 from rowpick.errors import RowpickError, WrongInput
 from rowpick.extract.garbling import GUESSED
 from rowpick.extract.page import extract
 from rowpick.extract.refining import as_text
 from rowpick.extract.totals import stated_total
 from rowpick.files import check_writable
-from rowpick.infer import infer_page, propose_details, propose_lists, with_suggested_types
+from rowpick.infer import with_suggested_types
 from rowpick.recipe.model import PageType, Recipe
-from rowpick.recipe.starts import first_start
-from rowpick.sources.choice import Seen, Source, SourceKind, cheapest_source, in_browser, paging_of
-from rowpick.sources.data_pages import next_in_data, propose_records
-from rowpick.sources.styling import with_style
-from rowpick.sources.totals import with_total
 from rowpick.target import Target
 from rowpick.wording import counted
 from rowpick_app.engine import NoBrowserError, with_engine
 from rowpick_app.saving import save_new_recipe
 from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table
 
+_Pick: TypeAlias = tuple[str, str]
+"""The name of a column, and the XPath of a click."""
+
 
 def new_recipe(
     address: str, picks: Sequence[str], output: Path, *, single: bool, source: str
 ) -> Exit:
     url = typed_address(address)
-    wish = _Wish([_name_and_xpath(pick) for pick in picks], single)
+    xpaths = [_name_and_xpath(pick) for pick in picks]
     check_writable(output)
     fetcher = Fetcher(blank_recipe(url))
     served = fetcher.read(Target(url))
@@ -51,15 +46,15 @@ def new_recipe(
     if encoding and codec_of(encoding) != served.encoding:
         served = fetcher.read(Target(url), encoding=encoding)
     fetcher.add_sheets(served)
-    if served.format != "html":
-        found, shown = _from_data(served, wish), served
-    elif source == "browser" or (source == "cheapest" and _runs_scripts(served)):
-        found, shown = _with_scripts(fetcher, served, wish, is_forced=source == "browser")
-    else:
-        found, shown = _from_html(served, wish), served
-    page = with_style(with_total(with_suggested_types(found.page, shown), shown), shown)
-    if found.kind in (SourceKind.HTML, SourceKind.EMBEDDED):
-        page = page.changed(encoding=encoding)
+    observed = None
+    if served.format != "html" and picks:
+        raise WrongInput(f"{served.url} is data, not a page: leave out --pick to take all of it.")
+    if served.format == "html" and source != "html":
+        observed = _observed(fetcher, served, xpaths, is_forced=source == "browser")
+    found = _source_for(served, observed, xpaths, single=single)
+    shown = found.document
+    page = with_suggested_types(found.page, shown)
+    page = building.finished(page, PageType(), shown, encoding=encoding)
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
     save_new_recipe(in_language(recipe, system_language()), output)
 
@@ -84,40 +79,51 @@ def new_recipe(
     return Exit.COMPLETE
 
 
-@dataclass(frozen=True)
-class _Wish:
-    picks: list[tuple[str, str]]
-    single: bool
+def _source_for(
+    served: Document, observed: ObservedPage | None, picks: Sequence[_Pick], *, single: bool
+) -> Source:
+    live, html = (observed.live, observed.served) if observed else (None, served)
+    document, is_data = live or served, served.format != "html"
+    page = None
+    if not picks:
+        suggestions = building.suggest_pages(live, html, single=single)
+        page = next(
+            (e for e in suggestions if e.is_list != single or (is_data and not single)), None
+        )
+    if page is None and is_data:
+        raise RowpickError(f"{document.url} holds no values.")
+    page = page or building.page_for_clicks(_clicks_in(document, picks), live, html, single=single)
+    if not page.fields and page.next is None:
+        lacks = "no values that name themselves" if single else "no list and no next link"
+        raise RowpickError(f"{document.url} has {lacks}: say what you want with --pick.")
+    if is_data:
+        reason = f"Reads the address as {served.format.upper()}."
+        return Source(SourceKind.REQUEST, page, served, reason)
+    if observed is None or not page.uses_browser:
+        checked = ", which has all these rows" if observed else ""
+        return Source(
+            SourceKind.HTML, page, served, f"Reads the HTML as the site sends it{checked}."
+        )
+    if html is None:
+        return building.browser_source(page, document, "you asked for it")
+    return building.choose_source(
+        blank_recipe(served.url).with_page("list", page), "list", observed
+    )
 
-    def clicks_in(self, document: Document) -> dict[str, list[TreeNode]]:
-        clicks: dict[str, list[TreeNode]] = {}
-        for name, xpath in self.picks:
-            matches = [node for node in select(xpath, document) if not isinstance(node, Data)]
-            if not matches:
-                raise WrongInput(f'"{xpath}" matches nothing in the page.')
-            if len(matches) > 1:
-                raise WrongInput(
-                    f'"{xpath}" matches {len(matches):,} things, and a pick is one click.'
-                )
-            clicks.setdefault(name, []).append(matches[0])
-        return clicks
 
-    def page_for(self, document: Document, clicks: dict[str, list[TreeNode]]) -> PageType:
-        if clicks:
-            page = infer_page(document, clicks, single=self.single)
-        elif self.single:
-            page = PageType(fields=propose_details(document))
-        else:
-            page = next(iter(propose_lists(document)), PageType())
-        if not self.single:
-            page = page.changed(next=paging_of(document))
-        if not page.fields and page.next is None:
-            lacks = "no values that name themselves" if self.single else "no list and no next link"
-            raise RowpickError(f"{document.url} has {lacks}: say what you want with --pick.")
-        return page
+def _clicks_in(document: Document, picks: Sequence[_Pick]) -> dict[str, list[TreeNode]]:
+    clicks: dict[str, list[TreeNode]] = {}
+    for name, xpath in picks:
+        matches = [node for node in select(xpath, document) if not isinstance(node, Data)]
+        if not matches:
+            raise WrongInput(f'"{xpath}" matches nothing in the page.')
+        if len(matches) > 1:
+            raise WrongInput(f'"{xpath}" matches {len(matches):,} things, and a pick is one click.')
+        clicks.setdefault(name, []).append(matches[0])
+    return clicks
 
 
-def _name_and_xpath(pick: str) -> tuple[str, str]:
+def _name_and_xpath(pick: str) -> _Pick:
     name, _, xpath = (part.strip() for part in pick.partition("="))
     if not name or not xpath or name.startswith("/"):
         raise WrongInput(f'"{pick}" is not a pick like title=/html/body/main/h1.')
@@ -126,82 +132,41 @@ def _name_and_xpath(pick: str) -> tuple[str, str]:
 
 
 def _encoding_in_browser(fetcher: Fetcher, served: Document) -> str | None:
-    """What the user's eyes would be given, for a page that names none."""
+    """Returns the encoding that the browser chooses for a page that names none."""
     if served.is_encoding_guessed and served.format == "html":
         with suppress(RowpickError):
             return with_engine(partial(fetcher.render, target=Target(served.url)))[0].encoding
     return None
 
 
-def _runs_scripts(document: Document) -> bool:
-    return any(
-        (script.get("src") or (script.text or "").strip())
-        and re.search("^$|script|module", script.get("type", ""))
-        for script in document.root.iter("script")
-    )
+def _observed(
+    fetcher: Fetcher, served: Document, picks: Sequence[_Pick], *, is_forced: bool
+) -> ObservedPage | None:
+    """Opens the page in the browser. Returns None where the served HTML has to do, or will."""
 
+    def render(engine: Engine) -> ObservedPage:
+        snapshot, captures = fetcher.render(engine, Target(served.url))
+        cookies = [each.value for each in engine.changed_cookies()]
+        return ObservedPage(snapshot.document, None if is_forced else served, captures, cookies)
 
-def _from_html(served: Document, wish: _Wish) -> Source:
-    page = wish.page_for(served, wish.clicks_in(served))
-    return Source(SourceKind.HTML, page, "Reads the HTML as the site sends it.")
-
-
-def _from_data(document: Document, wish: _Wish) -> Source:
-    if wish.picks:
-        raise WrongInput(f"{document.url} is data, not a page: leave out --pick to take all of it.")
-    pages = (page for page in propose_records(document) if not (wish.single and page.is_list))
-    if (page := next(pages, None)) is None:
-        raise RowpickError(f"{document.url} holds no values.")
-    reason = f"Reads the address as {document.format.upper()}."
-    return Source(SourceKind.REQUEST, page.changed(next=next_in_data(document)), reason)
-
-
-def _with_scripts(
-    fetcher: Fetcher, served: Document, wish: _Wish, *, is_forced: bool
-) -> tuple[Source, Document]:
-    """The source, and the document that it reads."""
-
-    def render(engine: Engine) -> tuple[Snapshot, list[Capture], list[Cookie]]:
-        return *fetcher.render(engine, Target(served.url)), engine.changed_cookies()
-
+    if not is_forced and not _has_scripts(served):
+        return None
     try:
-        snapshot, captures, cookies = with_engine(render)
-        live = snapshot.document
-        clicks = wish.clicks_in(live)
+        observed = with_engine(render)
+        # Picks that were taken from the page's source may match nothing once scripts have run.
+        _clicks_in(observed.live, picks)
     except RowpickError as error:
         if is_forced:
             raise
         if not isinstance(error, WrongInput) or isinstance(error, NoBrowserError):
             say(f"{error} So the page was read without its scripts.")
-        return _from_html(served, wish), served
-    page = wish.page_for(live, clicks)
-    if is_forced:
-        return in_browser(page, live, "you asked for it"), live
-    # A run's own jar would hold the page's cookies only if it had asked for the page.
-    plain = Fetcher(blank_recipe(served.url))
-    fetch = partial(plain.read, is_guarded=is_public_host(host_of(served.url)), seen_at=live.url)
-    seen = Seen(live, served, captures, fetch, [each.value for each in cookies])
-    found = cheapest_source(page, seen, as_served=_as_served(live, served, clicks, wish))
-    if found.kind is SourceKind.REQUEST and found.start is not None:
-        return found, plain.read(
-            first_start(Recipe(start=(found.start,), pages={"list": found.page})).target,
-            seen_at=found.page.seen_at,
-        )
-    return found, live if found.kind is SourceKind.BROWSER else served
+        return None
+    return observed
 
 
-def _as_served(
-    live: Document, served: Document, clicks: dict[str, list[TreeNode]], wish: _Wish
-) -> PageType | None:
-    """The same clicks on the page before its scripts ran, whose selectors may need to differ."""
-    twins = Twins(live.root, served.root)
-
-    def twin(node: TreeNode) -> TreeNode:
-        found = twins.served(node.parent if isinstance(node, Attribute) else node)
-        if found is None:
-            raise RowpickError("It is not there.")
-        return Attribute(element_of(found), node.name) if isinstance(node, Attribute) else found
-
-    with suppress(RowpickError):
-        return wish.page_for(served, {name: [*map(twin, nodes)] for name, nodes in clicks.items()})
-    return None
+def _has_scripts(document: Document) -> bool:
+    return any(
+        (script.get("src") or (script.text or "").strip())
+        and re.search("^$|script|module", script.get("type", ""))
+        for script in document.root.iter("script")
+    )

@@ -16,7 +16,8 @@ from rowpick.errors import WrongInput
 from rowpick.extract.harvest import encode_json
 from rowpick.extract.refining import as_text
 from rowpick.store.frontier import Frontier
-from rowpick.store.joining import Join, JoinedRow
+from rowpick.store.join_query import Join
+from rowpick.store.joining import JoinedRow
 from rowpick.store.lineage import run_before
 from rowpick.store.link_graph import settle_links
 from rowpick.store.pages import digest

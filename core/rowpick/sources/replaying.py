@@ -1,16 +1,17 @@
 """A request that a page made, as one that a recipe can make: without tokens, and with paging."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
 
 from rowpick.document.nodes import Json
 from rowpick.document.selectors import Selector
-from rowpick.recipe.model import Paging
+from rowpick.recipe.model import Paging, Start
 from rowpick.sources.records import Keys, Records, jsonpath, leaves, value_at
-from rowpick.target import Target
+from rowpick.target import Target, map_texts
 
 _TOKEN_NAME = re.compile(
     r"token|key$|auth|sig(n|nature)?$|nonce|csrf|xsrf|sess|secret|passw|jwt|^s?sid$|^_$", re.I
@@ -24,7 +25,7 @@ SAYS_MORE = re.compile(r"has_?(more|next)|^more$", re.I)
 
 
 def without_tokens(target: Target, cookies: Sequence[str] = ()) -> Target | None:
-    """None where a token is part of the path, and cannot be left out."""
+    """Returns None where a token is part of the path, and cannot be left out."""
 
     def is_token(name: str, value: object) -> bool:
         if not isinstance(value, str):
@@ -52,7 +53,7 @@ def without_tokens(target: Target, cookies: Sequence[str] = ()) -> Target | None
 def paging_guesses(
     target: Target, data: Json, rows: Records, others: Sequence[Target]
 ) -> Iterator[tuple[Target, Selector | Paging]]:
-    """Each with the start that it needs. `others` are the page's requests to the same place."""
+    """Yields a first request and its paging. `others` are the page's requests to that address."""
     names = dict.fromkeys(name for each in (target, *others) for name in _parameters(each))
     for keys, value in beside_records(data, rows):
         if _CURSOR.search(" ".join(map(str, keys[-2:]))) and value and not isinstance(value, bool):
@@ -107,3 +108,25 @@ def beside_records(data: Json, rows: Records) -> Iterator[tuple[Keys, Json]]:
 def _parameters(target: Target) -> Iterator[str]:
     yield from (name for name, _ in parse_qsl(urlsplit(target.url).query, keep_blank_values=True))
     yield from (".".join(map(str, keys)) for keys in leaves(target.body or {}, members=0) if keys)
+
+
+def as_start(target: Target, inputs: Mapping[str, str]) -> str | Start | None:
+    """Puts each input's name in place of what was typed. Returns None if the request lacks one."""
+    url, body = target.url, target.body
+    for name, typed in inputs.items():
+        braces = f"{{{name}}}"
+        spellings = "|".join(
+            map(re.escape, (quote(typed, safe=""), quote_plus(typed), quote(typed)))
+        )
+        new_url = braces.join(re.split(rf"(?<=[=/])(?:{spellings})(?=[&/?]|$)", url))
+        new_body = map_texts(body, partial(_swapped, typed, braces))
+        if (new_url, new_body) == (url, body):
+            return None
+        url, body = new_url, new_body
+    if body is None:
+        return url
+    return Start(url=url, json_=body) if target.is_json else Start(url=url, form=body)
+
+
+def _swapped(old: str, new: str, text: str) -> str:
+    return new if text == old else text

@@ -1,21 +1,28 @@
-"""A run's table, joined from the records of its pages."""
+"""Joining each row with those of the pages that it leads to, for runs and for the preview."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
-
-from sqlite_utils import Database
 
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
-from rowpick.extract.context import SETTLED_AT_THE_END
-from rowpick.extract.refining import cleaned, converted
 from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.recipe.edits import free_name
-from rowpick.recipe.fields import Field
-from rowpick.store.runs import Run
+from rowpick.recipe.model import Recipe
+
+
+@dataclass(slots=True)
+class PageRecord:
+    """One row of one page. Its values are for the fields, and then for its table's `headers`."""
+
+    page_type: str
+    values: list[Json]
+    headers: Sequence[str]
+    page: int = 0
+    position: int = 0
+    followed: dict[str, "list[PageRecord] | None"] = field(default_factory=dict)
+    """By page type, the records that it leads to, or None if their page has not been read."""
+    unknown: list[str] = field(default_factory=list)
+    """Its own columns whose value is not known."""
 
 
 @dataclass(slots=True)
@@ -29,120 +36,57 @@ class JoinedRow:
     """The columns whose page or file failed or was not reached."""
 
 
-@dataclass(frozen=True)
-class _Part:
-    """One page type's share of a row."""
+class TableLayout:
+    """The columns of the table whose rows begin in the page types `roots`, and how rows fill them.
 
-    page_type: str
-    number: int
-    followers: dict[str, "_Part"]
+    `headers` has, for each page, its type and the headers that its table adds to the fields.
+    """
 
-
-class Join:
-    def __init__(self, db: Database, run: Run) -> None:
-        self._db, self._run, self._recipe = db, run, run.recipe
-        self._joins: list[str] = []
-        self._roots = {name: self._plan(name, 0, name) for name in run.recipe.root_pages}
-        self._fact = lru_cache(maxsize=1024)(self._read_fact)
-        self._extras = self._extra_columns()
-        names = (name for root in self._roots for name in self._columns_under(root))
-        self.columns = list(dict.fromkeys(names))
-        self._places = {name: place for place, name in enumerate(self.columns)}
-
-    def count(self) -> int:
-        return int(self._db.execute(f"select count(*) {self._tables}").fetchone()[0])
-
-    def rows(self, offset: int = 0, limit: int = -1) -> Iterator[JoinedRow]:
-        numbers = range(len(self._joins) + 1)
-        parts = ", ".join(f"r{n}.page, r{n}.position, r{n}.cells, r{n}.leads" for n in numbers)
-        order = ", ".join(f"r{n}.hop, r{n}.position" for n in numbers)
-        query = f"select p.page_type, {parts} {self._tables} order by p.rank, p.id, {order}"
-        for page_type, *found in self._db.execute(f"{query} limit ? offset ?", [limit, offset]):
-            row = JoinedRow([None] * len(self.columns), found[0], found[1])
-            self._fill(row, self._roots[page_type], found)
-            yield row
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether each record, just as it is stored, is a row of the table."""
-        pages = [page for name in self._roots if (page := self._recipe.pages[name]).has_columns]
-        fields = [field for page in pages for field in page.fields.values()]
-        is_changed = any(each.leads_on or each.info in SETTLED_AT_THE_END for each in fields)
-        return len(pages) == 1 and not pages[0].takes_every_column and not is_changed
-
-    @property
-    def _tables(self) -> str:
-        # "cross join" keeps SQLite to this order of loops, in which the indexes do the sorting.
-        return (
-            f"from pages p cross join records r0 on r0.chain = p.id {' '.join(self._joins)} "
-            f"where p.run = {self._run.id} and p.rank is not null"
-        )
-
-    def _plan(self, page_type: str, number: int, root: str) -> _Part:
-        followers = {}
-        for place, (name, each) in enumerate(self._recipe.pages[page_type].leading_fields.items()):
-            if each.follow is not None:
-                own = len(self._joins) + 1
-                self._joins.append(
-                    f"left join records r{own} on p.page_type = {self._db.quote(root)} "
-                    f"and r{own}.chain = json_extract(r{number}.leads, '$[{place}][0]')"
-                )
-                followers[name] = self._plan(each.follow, own, root)
-        return _Part(page_type, number, followers)
-
-    def _extra_columns(self) -> dict[str, dict[str, str]]:
-        """By page type, the column for each header of its tables, in any letter case."""
-        extras: dict[str, dict[str, str]] = {name: {} for name in self._recipe.pages}
-        query = (
-            "select page_type, extra_columns from pages "
-            "where run = ? and extra_columns is not null order by rank, place, id"
-        )
-        for page_type, headers in dict.fromkeys(self._db.execute(query, [self._run.id])):
-            own = extras[page_type]
-            for header in json.loads(headers):
-                if header.casefold() not in own:
-                    taken = [name for each in extras.values() for name in each.values()]
-                    own[header.casefold()] = free_name(header, [*self._recipe.columns, *taken])
+    def __init__(
+        self, recipe: Recipe, roots: Iterable[str], headers: Iterable[tuple[str, Sequence[str]]]
+    ) -> None:
+        self._recipe = recipe
+        self._extras: dict[str, dict[str, str]] = {name: {} for name in recipe.pages}
+        """By page type, the column for each header, in any letter case."""
+        taken: list[str] = []
+        for page_type, of_page in headers:
+            for header in of_page:
+                if header.casefold() not in self._extras[page_type]:
                     if len(taken) > MAX_COLUMNS:
                         raise RowpickError(f"The tables have over {MAX_COLUMNS:,} columns in all.")
-        return extras
+                    taken.append(free_name(header, [*recipe.columns, *taken]))
+                    self._extras[page_type][header.casefold()] = taken[-1]
+        self.columns = list(dict.fromkeys(c for root in roots for c in self._columns_under(root)))
+        self._places = {name: place for place, name in enumerate(self.columns)}
+
+    def rows(self, record: PageRecord) -> Iterator[JoinedRow]:
+        """Yields a row for each record that this one leads to, or one row if there is none."""
+        for parts in _combinations(record):
+            row = JoinedRow([None] * len(self.columns), record.page, record.position)
+            row.followed = [(part.page, part.position) for part in parts[1:]]
+            for part in parts:
+                self._fill(row, part)
+            yield row
+
+    def _fill(self, row: JoinedRow, part: PageRecord) -> None:
+        extras = [self._extras[part.page_type][header.casefold()] for header in part.headers]
+        names = (*self._recipe.pages[part.page_type].fields, *extras)
+        for name, value in zip(names, part.values, strict=False):
+            row.values[self._places[name]] = value
+        row.unknown += part.unknown
+        for page_type, records in part.followed.items():
+            if records is None:
+                row.unknown += self._columns_under(page_type)
 
     def _columns_under(self, page_type: str) -> list[str]:
         joined = self._recipe.joined_pages(page_type)
         pages = self._recipe.pages
         return [c for name in joined for c in (*pages[name].fields, *self._extras[name].values())]
 
-    def _fill(self, row: JoinedRow, part: _Part, found: list[Any]) -> None:
-        page, _, cells, leads = found[4 * part.number : 4 * part.number + 4]
-        fields, values = self._recipe.pages[part.page_type].fields, json.loads(cells)
-        leading = iter(json.loads(leads) if leads else ())
-        for (name, each), value in zip(fields.items(), values, strict=False):
-            if each.info in SETTLED_AT_THE_END:
-                fact = self._fact("words" if each.info == "link_text" else "inbound", page)
-                value = converted(cleaned(fact, each), each, None, self._run.started, [])
-            elif each.download:
-                value = self._files(row, name, each, next(leading))
-            elif each.follow:
-                self._follow(row, part.followers[name], next(leading)[0], found)
-            row.values[self._places[name]] = value
-        if len(values) > len(fields):
-            headers = json.loads(self._fact("extra_columns", page))
-            for header, value in zip(headers, values[len(fields) :], strict=True):
-                row.values[self._places[self._extras[part.page_type][header.casefold()]]] = value
 
-    def _follow(self, row: JoinedRow, part: _Part, lead: int | None, found: list[Any]) -> None:
-        page, position = found[4 * part.number : 4 * part.number + 2]
-        if page is not None:
-            row.followed.append((page, position))
-            self._fill(row, part, found)
-        elif lead is not None and self._fact("state", lead) != "done":
-            row.unknown += self._columns_under(part.page_type)
-
-    def _files(self, row: JoinedRow, name: str, each: Field, leads: list[int | None]) -> Json:
-        files: list[Json] = [lead and self._fact("file", lead) for lead in leads]
-        if any(lead and not file for lead, file in zip(leads, files, strict=True)):
-            row.unknown.append(name)
-        return files if each.is_list else files[0]
-
-    def _read_fact(self, column: str, page: int) -> Any:
-        return self._db.execute(f"select {column} from pages where id = ?", [page]).fetchone()[0]
+def _combinations(record: PageRecord) -> list[list[PageRecord]]:
+    found = [[record]]
+    for records in filter(None, record.followed.values()):
+        endings = [parts for each in records for parts in _combinations(each)]
+        found = [beginning + ending for beginning in found for ending in endings]
+    return found

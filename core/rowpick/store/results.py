@@ -7,7 +7,8 @@ from itertools import chain
 from sqlite_utils import Database
 
 from rowpick.document.nodes import Json
-from rowpick.store.joining import Join, JoinedRow
+from rowpick.store.join_query import Join
+from rowpick.store.joining import JoinedRow
 from rowpick.store.runs import Run
 
 _ROWS_AT_ONCE = 32

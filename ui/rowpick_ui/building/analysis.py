@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from rowpick.building import paging_of, suggest_pages
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Data, Document
 from rowpick.document.selectors import Selector, select
-from rowpick.document.text import visible_text
 from rowpick.errors import RowpickError
 from rowpick.extract.gates import is_mainly_a_login_form
 from rowpick.extract.page import Extraction, NextPage
@@ -18,15 +18,13 @@ from rowpick.infer import (
     find_more_button,
     find_next_button,
     propose_details,
-    propose_lists,
     suggest_key,
     suggest_type,
     value_options,
 )
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging
-from rowpick.sources.choice import paging_of
-from rowpick.sources.data_pages import next_in_data, offered_fields, propose_records
+from rowpick.sources.data_pages import offered_fields
 from rowpick.sources.styling import lacks_style
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.extractions import extracted
@@ -34,11 +32,7 @@ from rowpick_ui.building.locating import has_picks, sibling_addresses
 from rowpick_ui.building.preview import Line, Preview, preview_of
 
 _RECORDS_SHOWN = 200
-# Then scripts have written the page's list.
-_MUCH_MORE = 1.3
 
-_paging_of = per_document(paging_of)
-_lists_of = per_document(propose_lists)
 _page_values_of = per_document(propose_details)
 
 
@@ -130,7 +124,7 @@ def _analyse(context: EditContext, suggestion_number: int) -> Analysis:
         wanted,
         suggestions,
         number,
-        _paging_of(document) if is_markup and is_unpaged else None,
+        paging_of(document) if is_markup and is_unpaged else None,
         _button_of(document) if is_markup and is_unpaged else None,
         _page_values(context) if document.format == "html" else {},
         data=None if is_markup else _data_table(shown.page, document, context.names_elsewhere),
@@ -194,26 +188,10 @@ def _data_table(page: PageType, document: Document, taken: frozenset[str]) -> Da
 
 
 def _suggestions(context: EditContext) -> tuple[PageType, ...]:
-    document, taken, live = context.document, context.names_elsewhere, context.place.screen.live
-    if document.format != "html":
-        return tuple(
-            page.changed(next=next_in_data(document)) for page in propose_records(document, taken)
-        )
-    values = _page_values_of(document, taken)
-    details = [PageType(fields=values)] if values else []
-    is_live = live is not None and document is live.document
-    if live is not None and _size(live.document) > _MUCH_MORE * _size(document) + 40:
-        document, is_live = live.document, True
-    lists = [
-        page.changed(next=_paging_of(document), browser=is_live)
-        for page in _lists_of(document, taken)
-    ]
-    return (*details, *lists) if context.is_followed else (*lists, *details)
-
-
-@per_document
-def _size(document: Document) -> int:
-    return len(visible_text(document.root))
+    snapshot, taken = context.place.screen.live, context.names_elsewhere
+    live = snapshot.document if snapshot else None
+    served = None if context.document is live else context.document
+    return tuple(suggest_pages(live, served, single=context.is_followed, taken=taken))
 
 
 def _page_values(context: EditContext) -> dict[str, tuple[Field, str]]:

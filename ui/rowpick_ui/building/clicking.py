@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from rowpick.building import node_map
 from rowpick.document.nodes import Data, Element, TreeNode
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import Snapshot, Spot
@@ -12,7 +13,7 @@ from rowpick.document.tree import lineage, text_of
 from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
 from rowpick.extract.totals import total_at
-from rowpick.infer import Draft, is_more_button, is_next_link, shows_the_same
+from rowpick.infer import Draft, is_more_button, is_next_link
 from rowpick.recipe.model import PageType
 from rowpick.sources.matching import match_columns
 from rowpick.sources.records import Records
@@ -21,7 +22,6 @@ from rowpick_ui.building import column_edits, sources
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, no_change
 from rowpick_ui.building.frames import inside_at
 from rowpick_ui.building.locating import has_picks
-from rowpick_ui.building.mirror import mirror_of
 from rowpick_ui.building.picks import Purpose, pick, through_link
 from rowpick_ui.building.totals import set_total
 from rowpick_ui.commands import Command
@@ -47,27 +47,26 @@ def click(
     context, node = context.showing(context.page), snapshot.node_at(spot)
     if context.reads_data:
         return _in_data(purpose, snapshot, spot, context)
-    served = None
     if (
         screen.served is not None
         and not context.page.uses_browser
         and spot[0] == snapshot.main_frame
     ):
-        served = mirror_of(snapshot, screen.served).served(node)
-    if served is not None and (purpose is not Purpose.COLUMN or shows_the_same(node, served)):
-        return sources.checked(pick(purpose, served, selected, context), context)
+        nodes = node_map(snapshot.document, screen.served)
+        if (served := nodes.served(node, same_value=purpose is Purpose.COLUMN)) is not None:
+            return sources.checked_against_screen(pick(purpose, served, selected, context), context)
     if screen.password_page and context.recipe.login is None and not context.page.uses_browser:
         return no_change(_NEEDS_LOGIN, context)
-    is_settled = context.page.uses_browser and has_picks(context.page)
-    change = _in_browser(purpose, snapshot, spot, selected, context)
-    return change if is_settled else sources.simplified(change, context)
+    return _in_browser(purpose, snapshot, spot, selected, context)
 
 
 def _in_browser(
     purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, context: EditContext
 ) -> Change:
-    context = replace(sources.on_screen(context), clicked_inside=inside_at(snapshot, spot))
-    return pick(purpose, snapshot.node_at(spot), selected, context)
+    shown = replace(sources.in_browser(context), clicked_inside=inside_at(snapshot, spot))
+    change = pick(purpose, snapshot.node_at(spot), selected, shown)
+    is_settled = context.page.uses_browser and has_picks(context.page)
+    return change if is_settled else sources.with_cheapest_source(change, context)
 
 
 def _in_data(purpose: Purpose, snapshot: Snapshot, spot: Spot, context: EditContext) -> Change:

@@ -1,8 +1,8 @@
 """The crawler's extraction, remembered: the window asks for the same one many times an edit."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
+from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document
 from rowpick.extract.page import Extraction, extract, link_target
 from rowpick.recipe.model import PageType
@@ -15,19 +15,16 @@ class _Hashable:
 
 
 def extracted(page: PageType, document: Document) -> Extraction:
-    return _extracted(_Hashable(repr(page), page), document)
+    return _extracted(document, _Hashable(repr(page), page))
 
 
 def followed_links(page: PageType, column: str, document: Document) -> list[str]:
     """The pages that a column leads to, each once."""
     values = (row.cells[column].value for row in extracted(page, document).rows)
-    return list(
-        dict.fromkeys(
-            filter(None, (link_target(value, document, with_route=True) for value in values))
-        )
-    )
+    urls = (link_target(value, document, with_route=True) for value in values)
+    return list(dict.fromkeys(filter(None, urls)))
 
 
-@lru_cache(maxsize=12)
-def _extracted(key: _Hashable, document: Document) -> Extraction:
+@per_document
+def _extracted(document: Document, key: _Hashable) -> Extraction:
     return extract(key.page, document)

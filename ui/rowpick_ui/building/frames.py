@@ -1,8 +1,8 @@
 """Rows that lie in a frame. Inference works on the frame's own page, and a chain leads there."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
+from rowpick.document.caching import per_document
 from rowpick.document.html import frames_in
 from rowpick.document.nodes import Document, Element
 from rowpick.document.selectors import Selector, select, steps_of
@@ -52,17 +52,10 @@ def inside_of_rows(page: PageType, document: Document) -> Inside:
     inside = Inside((), document)
     for step in steps_of(page.rows or page.table or ())[:-1]:
         frames = frames_in(inside.document.root)
-        inner = next(
-            (
-                frames[e]
-                for e in select(step, inside.document)
-                if isinstance(e, Element) and e in frames
-            ),
-            None,
-        )
-        if inner is None:
+        found = [e for e in select(step, inside.document) if isinstance(e, Element) and e in frames]
+        if not found:
             break
-        inside = Inside((*inside.chain, step), _document_at(inner, document))
+        inside = Inside((*inside.chain, step), _document_at(document, frames[found[0]]))
     return inside
 
 
@@ -72,13 +65,12 @@ def inside_at(snapshot: Snapshot, spot: Spot) -> Inside:
         step = only_selector(inside.document, frame)
         if step is None:
             raise RowpickError("Rowpick cannot tell that frame from the page's others.")
-        inside = Inside(
-            (*inside.chain, step), _document_at(frames_in(frame)[frame], snapshot.document)
-        )
+        document = _document_at(snapshot.document, frames_in(frame)[frame])
+        inside = Inside((*inside.chain, step), document)
     return inside
 
 
-@lru_cache(maxsize=8)
-def _document_at(root: Element, outer: Document) -> Document:
+@per_document
+def _document_at(outer: Document, root: Element) -> Document:
     """The same object each time, since clicks are kept by their document."""
     return Document(outer.url, root, fetched=outer.fetched)

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from rowpick.building import node_map, nodes_showing
 from rowpick.document.nodes import Node
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.extractions import extracted
-from rowpick_ui.building.mirror import mirror_of
-from rowpick_ui.building.showing import nodes_showing
 
 
 class HighlightKind(Enum):
@@ -48,7 +47,7 @@ def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
     def spots(nodes: Iterable[Node | None]) -> list[Spot]:
         nodes = dict.fromkeys(nodes)
         if not is_live and not context.reads_data:
-            nodes = map(mirror_of(snapshot, context.document).live, nodes)
+            nodes = map(node_map(snapshot.document, context.document).live, nodes)
         return [spot for spot in map(snapshot.spot_of, nodes) if spot is not None]
 
     rows = extraction.rows

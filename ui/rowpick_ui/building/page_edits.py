@@ -25,7 +25,7 @@ def accept(suggestion: PageType, made_for: str, context: EditContext) -> Change:
         next=context.page.next or suggestion.next,
     )
     change = Change("use the suggestion", context.with_page(page))
-    return sources.simplified(change, context) if page.uses_browser else change
+    return sources.with_cheapest_source(change, context) if page.uses_browser else change
 
 
 def set_every_column(is_on: bool, context: EditContext) -> Change:

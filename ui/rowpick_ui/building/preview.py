@@ -1,16 +1,15 @@
 """The rows that a run would give for the pages at hand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from rowpick.document.nodes import Document
+from rowpick.document.nodes import Document, Json
 from rowpick.extract.context import SETTLED_AT_THE_END
 from rowpick.extract.page import Row, link_target
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import Cell
-from rowpick.recipe.fields import Field
-from rowpick.recipe.model import Recipe
+from rowpick.store.joining import JoinedRow, PageRecord, TableLayout
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.extractions import extracted
 from rowpick_ui.building.locating import leading_to
@@ -28,62 +27,51 @@ class Preview:
 
 
 def preview_of(context: EditContext) -> Preview:
-    recipe, place = context.recipe, context.place
-    if place.document is None:
-        return Preview(_columns(recipe, context.page_name), [])
+    recipe, place, root = context.recipe, context.place, context.page_name
     pages = dict(context.other_pages)
-    if place.is_on_screen:
+    if place.document is not None and place.is_on_screen:
         pages |= dict.fromkeys(place.screen.addresses, place.document)
-    shown = (place.document, *context.siblings)
-    parent, column = leading_to(recipe, context.page_name) or ("", "")
-    if (parent_page := place.examples.get(parent)) is not None:
-        # Beside the rows that lead to them, as they will stand in the results.
-        leading: dict[Document | None, Row] = {}
-        for row in extracted(recipe.pages[parent], parent_page).rows:
-            url = link_target(row.cells[column].value, parent_page)
+    headers: list[tuple[str, Sequence[str]]] = []
+
+    def records_in(page_name: str, document: Document) -> list[PageRecord]:
+        found = extracted(recipe.pages[page_name], document)
+        return [record_of(page_name, row, document) for row in found.rows]
+
+    def record_of(page_name: str, row: Row, document: Document) -> PageRecord:
+        page = recipe.pages[page_name]
+        texts: dict[str, Json] = {name: cell_text(cell) for name, cell in row.cells.items()}
+        texts |= {name: recipe.inputs[f.input][0] for name, f in page.fields.items() if f.input}
+        record = PageRecord(page_name, [*texts.values()], [*texts][len(page.fields) :])
+        record.unknown = [name for name, f in page.fields.items() if f.info in SETTLED_AT_THE_END]
+        headers.append((page_name, record.headers))
+        for column, followed in page.follows.items():
+            if url := link_target(row.cells[column].value, document, with_route=True):
+                record.followed[followed] = (
+                    records_in(followed, pages[url]) if url in pages else None
+                )
+        return record
+
+    shown = [] if place.document is None else [place.document, *context.siblings]
+    parent, column = leading_to(recipe, root) or ("", "")
+    leading: dict[Document | None, Row] = {}
+    if (above := place.examples.get(parent)) is not None:
+        for row in extracted(recipe.pages[parent], above).rows:
+            url = link_target(row.cells[column].value, above, with_route=True)
             leading.setdefault(pages.get(url or ""), row)
-        if place.document in leading:
-            rows = (leading[document] for document in shown if document in leading)
-            lines = [
-                line for row in rows for line in _joined(recipe, parent, row, parent_page, pages)
-            ]
-            return Preview(_columns(recipe, parent), lines)
-    lines = [line for each in shown for line in _lines(recipe, context.page_name, each, pages)]
-    columns = _columns(recipe, context.page_name)
-    found = extracted(context.page, place.document)
-    extras = found.columns[len(context.page.fields) :]
-    if extras and len(found.rows) == len(lines):
-        pairs = zip(lines, found.rows, strict=True)
-        return Preview(
-            [*columns, *extras],
-            [[*line, *(cell_text(row.cells[n]) for n in extras)] for line, row in pairs],
-        )
-    return Preview(columns, lines)
+    if above is not None and shown and shown[0] in leading:
+        # Followed pages stand beside the rows that lead to them, as they will in the results.
+        root = parent
+        records = [record_of(root, leading[each], above) for each in shown if each in leading]
+    else:
+        records = [record for each in shown for record in records_in(root, each)]
+    layout = TableLayout(recipe, [root], headers)
+    rows = (row for record in records for row in layout.rows(record))
+    return Preview(layout.columns, [_line(row, layout.columns) for row in rows])
 
 
-def _columns(recipe: Recipe, page_name: str) -> list[str]:
-    return [name for page in recipe.joined_pages(page_name) for name in recipe.pages[page].fields]
-
-
-def _lines(
-    recipe: Recipe, page_name: str, document: Document, pages: Mapping[str, Document]
-) -> Iterator[Line]:
-    for row in extracted(recipe.pages[page_name], document).rows:
-        yield from _joined(recipe, page_name, row, document, pages)
-
-
-def _joined(
-    recipe: Recipe, page_name: str, row: Row, document: Document, pages: Mapping[str, Document]
-) -> list[Line]:
-    fields = recipe.pages[page_name].fields
-    lines: list[Line] = [[_shown(fields[name], row.cells[name], recipe) for name in fields]]
-    for column, followed in recipe.pages[page_name].follows.items():
-        url = link_target(row.cells[column].value, document)
-        is_unread = url is not None and url not in pages
-        blank: Line = [None if is_unread else ""] * len(_columns(recipe, followed))
-        rest = list(_lines(recipe, followed, pages[url], pages)) if url and url in pages else []
-        lines = [line + more for line in lines for more in rest or [blank]]
-    return lines
+def _line(row: JoinedRow, columns: list[str]) -> Line:
+    cells = zip(columns, row.values, strict=True)
+    return [None if name in row.unknown else as_text(value) for name, value in cells]
 
 
 def cell_text(cell: Cell) -> str:
@@ -92,9 +80,3 @@ def cell_text(cell: Cell) -> str:
     if cell.flaws:
         return f"{FLAW_SIGN} “{cell.flaws[0].text}” {cell.flaws[0].problem}"
     return value if text in ("", value) else f"{text}  →  {value}"
-
-
-def _shown(field: Field, cell: Cell, recipe: Recipe) -> str | None:
-    if field.input is not None:
-        return recipe.inputs[field.input][0]
-    return None if field.info in SETTLED_AT_THE_END else cell_text(cell)

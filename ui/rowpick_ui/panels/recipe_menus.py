@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
+from rowpick.building import SourceKind
 from rowpick.recipe.fields import Field
-from rowpick.sources.choice import SourceKind
 from rowpick.wording import shortened
 from rowpick_ui.building import column_edits, page_edits, sources, step_edits
 from rowpick_ui.building.analysis import Analysis

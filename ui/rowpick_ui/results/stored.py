@@ -9,12 +9,12 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from rowpick.audit.receipt import receipt_of
+from rowpick.building import with_paging
 from rowpick.crawl.fetcher import Fetcher
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.proposal import Repair, propose_repair
-from rowpick.sources.choice import with_way_on
 from rowpick.store import database
 from rowpick.store.changes import Comparison, RowChange, runs_to_compare
 from rowpick.store.documents import saved_document
@@ -149,7 +149,7 @@ def unpaged_types(db: Database, run: Run) -> dict[str, PageType]:
         name = db.table("pages").get(problem.page)["page_type"]
         page = found.setdefault(name, run.recipe.pages[name])
         if not page.is_paged and (document := saved_document(db, problem.page, page)):
-            found[name] = with_way_on(page, document)
+            found[name] = with_paging(page, document)
     return found
 
 

@@ -7,9 +7,9 @@ from rowpick.failures import Failure
 from rowpick_ui.building import page_edits, sources
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Edit, Notice, Offer
+from rowpick_ui.building.finishing import mend_style
 from rowpick_ui.building.locating import has_picks
 from rowpick_ui.building.picks import Purpose
-from rowpick_ui.building.styling import mend_style
 from rowpick_ui.commands import Command
 from rowpick_ui.state.run_state import RunPhase
 from rowpick_ui.state.window_state import Activity, WindowState

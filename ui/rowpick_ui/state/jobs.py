@@ -1,14 +1,11 @@
 """The background jobs, each as a function of the window's state."""
 
 from dataclasses import replace
-from functools import partial
 
 from rowpick_ui.building.analysis import Analysis, analyse
 from rowpick_ui.building.edits import Change, Edit, EditContext
-from rowpick_ui.building.encodings import keeping_encoding
+from rowpick_ui.building.finishing import finish
 from rowpick_ui.building.locating import Place, locate
-from rowpick_ui.building.styling import keeping_style
-from rowpick_ui.building.totals import keeping_total
 from rowpick_ui.state.window_state import WindowState
 
 
@@ -26,8 +23,8 @@ def analyse_screen(state: WindowState) -> Analysis:
 
 def make_change(edit: Edit, state: WindowState) -> Change:
     """Make the edit, and bring the style, the total and the encoding in step with it."""
-    make = partial(keeping_total, partial(keeping_encoding, edit.make))
-    return keeping_style(make, edit_context(state))
+    context = edit_context(state)
+    return finish(edit.make(context), context)
 
 
 def edit_context(state: WindowState) -> EditContext:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 
+from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, Element, Json
 from rowpick.document.tree import has_own_text, lineage, shown_elements, text_of
 from rowpick.extract.flaws import UnconvertedError
@@ -16,17 +16,17 @@ from rowpick.infer import stable_classes
 
 
 def nodes_showing(values: Iterable[Json], live: Document) -> list[Element]:
-    """The elements of one make that show the most of these values."""
+    """Returns the group of like elements that shows the most of these values."""
     wanted = {as_text(value).casefold() for value in values if value not in (None, "")}
     found: dict[object, list[tuple[str, Element]]] = defaultdict(list)
     for reading, element in _readings(live):
         if reading in wanted:
-            found[_make(element)].append((reading, element))
+            found[_signature(element)].append((reading, element))
     best = max(found.values(), key=lambda each: len(dict(each)), default=[])
     return list(dict.fromkeys(element for _, element in best))
 
 
-@lru_cache(maxsize=2)
+@per_document
 def _readings(live: Document) -> list[tuple[str, Element]]:
     readings = []
     for element in shown_elements(live.root):
@@ -41,7 +41,7 @@ def _readings(live: Document) -> list[tuple[str, Element]]:
     return readings
 
 
-def _make(element: Element) -> object:
+def _signature(element: Element) -> object:
     cell = next((each for each in islice(lineage(element), 3) if each.tag == "td"), None)
     column = None if cell is None else len(list(cell.itersiblings(preceding=True)))
     return column, tuple((each.tag, stable_classes(each)) for each in islice(lineage(element), 2))

@@ -1,0 +1,21 @@
+"""The path from clicks to a page type, which the window and `recipe new` both take.
+
+1. `page_for_clicks` or `suggest_pages` gives a page type. It reads the served HTML, unless that
+   lacks something on screen. `browser_page_if_needed` checks the same after each further click.
+2. `choose_source` finds a cheaper source for a page type that would need the browser.
+3. `finished` adds the encoding, the stated total and the style rules.
+
+The "live" page is the one that a browser shows, after its scripts have run.
+"""
+
+# ruff: noqa: F401
+# mypy: implicit-reexport
+from rowpick.building.conversion import for_live_page, for_served_html
+from rowpick.building.finishing import finished
+from rowpick.building.first_draft import page_for_clicks, suggest_pages
+from rowpick.building.node_mapping import node_map
+from rowpick.building.paging import paging_of, with_paging
+from rowpick.building.served_check import browser_page_if_needed
+from rowpick.building.source import ObservedPage, Source, SourceKind
+from rowpick.building.source_choice import browser_source, choose_source
+from rowpick.building.value_search import nodes_showing

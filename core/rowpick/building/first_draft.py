@@ -1,0 +1,75 @@
+"""A page's first page type: inferred from clicks, or suggested before there is any.
+
+Each reads the served HTML if that has all that is on screen, and else has `browser` set. Either
+document may be None, where only the other is at hand or wanted.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from rowpick.building.conversion import ClickedNodes
+from rowpick.building.node_mapping import node_map
+from rowpick.building.paging import paging_of
+from rowpick.building.served_check import needs_no_browser
+from rowpick.document.caching import per_document
+from rowpick.document.nodes import Document
+from rowpick.document.tree import tree_nodes
+from rowpick.errors import RowpickError
+from rowpick.infer import infer_page, propose_details, propose_lists
+from rowpick.recipe.model import PageType
+from rowpick.sources.data_pages import propose_records
+
+
+def page_for_clicks(
+    clicks: ClickedNodes, live: Document | None, served: Document | None, *, single: bool
+) -> PageType:
+    """The clicks are in `live`, if there is one. With `single`, the page is one row."""
+
+    def inferred(document: Document, nodes: ClickedNodes) -> PageType:
+        page = infer_page(document, nodes, single=single)
+        return page if single else page.changed(next=paging_of(document))
+
+    if live is None:
+        assert served is not None
+        return inferred(served, clicks)
+    page = inferred(live, clicks)
+    if served is not None:
+        to_served = node_map(live, served).served
+        mapped = {name: tree_nodes(map(to_served, nodes)) for name, nodes in clicks.items()}
+        if all(len(mapped[name]) == len(nodes) for name, nodes in clicks.items()):
+            with suppress(RowpickError):
+                if needs_no_browser(page, live, as_served := inferred(served, mapped), served):
+                    return as_served
+    return page.changed(browser=True)
+
+
+def suggest_pages(
+    live: Document | None,
+    served: Document | None,
+    *,
+    single: bool,
+    taken: frozenset[str] = frozenset(),
+) -> Iterator[PageType]:
+    """Yields the page's lists, best first, and then its own values, which `single` puts first.
+
+    `taken` are the column names that other page types have.
+    """
+    if served is not None and served.format != "html":
+        yield from (page.changed(next=paging_of(served)) for page in propose_records(served, taken))
+        return
+    for propose in (_values, _lists) if single else (_lists, _values):
+        shown, held = (propose(each, taken) if each else [] for each in (live, served))
+        if live and served and shown and held and needs_no_browser(shown[0], live, held[0], served):
+            shown = []
+        yield from [page.changed(browser=True) for page in shown] or held
+
+
+@per_document
+def _lists(document: Document, taken: frozenset[str]) -> list[PageType]:
+    return [page.changed(next=paging_of(document)) for page in propose_lists(document, taken)]
+
+
+@per_document
+def _values(document: Document, taken: frozenset[str]) -> list[PageType]:
+    fields = propose_details(document, taken)
+    return [PageType(fields=fields)] if fields else []

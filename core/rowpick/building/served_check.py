@@ -1,0 +1,80 @@
+"""Whether the HTML that the site serves has the rows and the paging that are on screen."""
+
+from collections import Counter
+from contextlib import suppress
+
+from rowpick.building.conversion import ClickedNodes, for_live_page, reinferred
+from rowpick.building.node_mapping import node_map
+from rowpick.building.paging import is_paged_by_button, next_url, with_next_link
+from rowpick.document.nodes import Document, Element, Json
+from rowpick.document.tree import text_of, tree_nodes
+from rowpick.errors import RowpickError
+from rowpick.extract.page import extract
+from rowpick.extract.values import Cell
+from rowpick.recipe.model import PageType
+
+# Suggestions for the two pages may differ by a column that a script adds, such as "in your basket".
+_LEAST_SHARE_OF_COLUMNS = 0.7
+
+
+def needs_no_browser(page: PageType, live: Document, as_served: PageType, served: Document) -> bool:
+    """Whether `as_served` gives all that `page` would give in the browser, on every page."""
+    return _has_all(page, live, as_served, served) and not is_paged_by_button(page, live)
+
+
+def browser_page_if_needed(
+    page: PageType, before: PageType, live: Document, served: Document, first_clicks: ClickedNodes
+) -> PageType | None:
+    """Checks an edit from `before` to `page`, which both read the served HTML.
+
+    Returns the page type for the live page if the edit takes something that scripts add to or
+    change. What `before` already missed is left as the user has it, and so is a paging button.
+    `first_clicks` are the served nodes that began the page type, if this edit did.
+    """
+    with suppress(RowpickError):
+        if first_clicks:
+            # Rows that a script adds may look other than the served ones, so infer them afresh.
+            to_live = node_map(live, served).live
+            clicks = {name: tree_nodes(map(to_live, each)) for name, each in first_clicks.items()}
+            shown = reinferred(page, clicks, live, single=False)
+        elif _has_all(page, live, page, served) or not _has_all(before, live, before, served):
+            return None
+        else:
+            shown = for_live_page(page, served, live)
+        if not _has_all(shown, live, page, served):
+            return shown.changed(browser=True)
+    return None
+
+
+def plain_columns(page: PageType, document: Document) -> dict[str, list[Cell]]:
+    """Returns the cells that come from the page, by column, before any cleaning or converting."""
+    fields = {
+        name: field.changed(type="text", regex=None, clean=())
+        for name, field in page.fields.items()
+        if not field.info
+    }
+    found = extract(page.changed(fields=fields, next=None), document)
+    return {name: [row.cells[name] for row in found.rows] for name in found.columns}
+
+
+def _has_all(page: PageType, live: Document, as_served: PageType, served: Document) -> bool:
+    def in_full(cell: Cell) -> Json:
+        """Where a script has only cut a text short, the served one is the better value."""
+        if isinstance(cell.node, Element) and str(cell.value).endswith(("…", "...")):
+            whole = node_map(live, served).served(cell.node)
+            if whole is not None and cell.value == text_of(cell.node):
+                return text_of(whole)
+        return cell.value
+
+    shown, held = plain_columns(page, live), plain_columns(as_served, served)
+    if not page.is_list and not any(cell.value for cells in shown.values() for cell in cells):
+        return False
+    names = [name for name in shown if name in held]
+    if names[:1] != [*shown][:1] or len(names) < _LEAST_SHARE_OF_COLUMNS * len(shown):
+        return False
+    shown_rows = zip(*(map(in_full, shown[name]) for name in names), strict=True)
+    held_rows = zip(*([cell.value for cell in held[name]] for name in names), strict=True)
+    if not Counter(map(repr, shown_rows)) <= Counter(map(repr, held_rows)):
+        return False
+    onward = next_url(with_next_link(page, live), live)
+    return onward is None or onward == next_url(with_next_link(as_served, served), served)

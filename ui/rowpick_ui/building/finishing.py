@@ -1,0 +1,34 @@
+"""Keeping each page type's encoding, total and style in step with the user's edits."""
+
+from dataclasses import replace
+
+from rowpick.building import finished
+from rowpick.recipe.model import PageType
+from rowpick.sources.styling import with_style
+from rowpick_ui.building.edits import Change, EditContext, Notice
+from rowpick_ui.building.locating import has_picks
+
+
+def mend_style(context: EditContext) -> Change:
+    page = with_style(context.page, context.document, *context.siblings)
+    notice = Notice("Runs now leave out what the page hides, as the preview does.")
+    return Change("leave out hidden text", context.with_page(page), notice)
+
+
+def finish(change: Change, context: EditContext) -> Change:
+    """Gives the finishing touches to every page type that the change has altered."""
+    if (recipe := change.work.recipe) is None:
+        return change
+    place = context.place
+    for name, page in recipe.pages.items():
+        before, is_edited = context.recipe.pages.get(name, PageType()), name == context.page_name
+        # A pick may begin a page type, whose only example is the screen.
+        is_on_screen = name not in context.recipe.pages or (is_edited and place.is_on_screen)
+        document = place.screen.document_for(page) if is_on_screen else place.examples.get(name)
+        if document is not None and page != before:
+            is_first_pick = is_on_screen and has_picks(page) and not has_picks(before)
+            encoding = place.screen.encoding if is_first_pick else None
+            siblings = context.siblings if is_edited else ()
+            page = finished(page, before, document, *siblings, encoding=encoding)
+            recipe = recipe.with_page(name, page)
+    return replace(change, work=replace(change.work, recipe=recipe))
