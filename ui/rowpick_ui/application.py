@@ -47,11 +47,8 @@ def run_window(services: Services, target: str | Path | None) -> int:
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         sys.__excepthook__(kind, error, trace)
-        log = log_error(error)
-        text = (
-            f"Rowpick made a mistake of its own: {shortened(repr(error), 120)} "
-            f"Your recipe is safe.{log}"
-        )
+        mistake, log = shortened(repr(error), 120), log_error(error)
+        text = f"Rowpick made a mistake of its own: {mistake} Your recipe is safe.{log}"
         if window.bench.isVisible():
             window.owner.warn(text)
         else:

@@ -12,8 +12,9 @@ from rowpick.infer import tidied
 from rowpick.recipe.edits import free_name
 from rowpick.target import Target
 from rowpick.wording import shortened
-from rowpick_ui.dialogs.form import FormDialog, choice, form, whole_number
+from rowpick_ui.dialogs.form import FormDialog, form
 from rowpick_ui.dialogs.value_lists import ask_values
+from rowpick_ui.widgets.inputs import choice, whole_number
 
 
 def ask_range(parent: QWidget, address: str) -> str | None:
@@ -22,10 +23,10 @@ def ask_range(parent: QWidget, address: str) -> str | None:
     numbers = list(re.compile(r"(?<![%\d])(?<!%\w)\d{1,9}").finditer(address, start))
     if not numbers or "{" in address:
         raise WrongInput("Give the address of a page that has its number in it, such as page 2.")
-    captions = {
-        n: f"{shortened(address[start : each.start()][::-1], 24)[::-1]}[{each[0]}]"
-        for n, each in enumerate(numbers)
-    }
+    captions = {}
+    for position, number in enumerate(numbers):
+        lead = shortened(address[start : number.start()][::-1], 24)[::-1]
+        captions[position] = f"{lead}[{number[0]}]"
     which = choice(captions, len(numbers) - 1)
     first, last, step = whole_number(1, 0), whole_number(10, 0), whole_number(1, 1)
 
@@ -58,9 +59,8 @@ def ask_search_words(
             "the search."
         )
     wordy = next((name for name, value in parameters.items() if not value.isdecimal()), None)
-    which = choice(
-        {name: f"{name} = {shortened(value)}" for name, value in parameters.items()}, wordy
-    )
+    captions = {name: f"{name} = {shortened(value)}" for name, value in parameters.items()}
+    which = choice(captions, wordy)
     parameter = which.currentData()
     if len(parameters) > 1:
         dialog = FormDialog(parent, "Search Words", form(("The search is in", which)))

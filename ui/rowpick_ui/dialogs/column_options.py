@@ -11,10 +11,11 @@ from rowpick.recipe.fields import Cleanup, Field
 from rowpick_ui.building.column_edits import TYPE_CAPTIONS
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.preview import Line, Preview, cell_text
-from rowpick_ui.dialogs.form import FormDialog, checked, choice, form, line, tick
-from rowpick_ui.widgets.controls import button, icon_button
+from rowpick_ui.dialogs.form import FormDialog, checked, form
+from rowpick_ui.widgets.controls import button, icon_button, named
+from rowpick_ui.widgets.inputs import choice, line, tick
 from rowpick_ui.widgets.layouts import STRETCH, across, down
-from rowpick_ui.widgets.table import PreviewModel, TextTable
+from rowpick_ui.widgets.table import PreviewTable
 
 _KEEPS = {None: "As one line", "paragraphs": "With its paragraphs", "html": "As HTML"}
 _CLEANUPS = {
@@ -41,22 +42,11 @@ class _CleanupRow(QWidget):
     def __init__(self, step: Cleanup) -> None:
         super().__init__()
         kind = next((each for each in _CLEANUPS if getattr(step, each) is not None), "after")
-        self._kind = choice(_CLEANUPS, kind)
-        self._text, self._with = line(getattr(step, kind)), line(step.with_, "with nothing")
-        for control, name in (
-            (self._kind, "Clean-up"),
-            (self._text, "Its text"),
-            (self._with, "Replace with"),
-        ):
-            control.setAccessibleName(name)
-        self.setLayout(
-            across(
-                self._kind,
-                self._text,
-                self._with,
-                icon_button("remove", "Remove the clean-up", self._remove),
-            )
-        )
+        self._kind = named("Clean-up", choice(_CLEANUPS, kind))
+        self._text = named("Its text", line(getattr(step, kind)))
+        self._with = named("Replace with", line(step.with_, "with nothing"))
+        remove = icon_button("remove", "Remove the clean-up", self._remove)
+        self.setLayout(across(self._kind, self._text, self._with, remove))
         self.setFocusProxy(self._text)
         for signal in (self._kind.activated, self._text.textChanged, self._with.textChanged):
             signal.connect(self._tell)
@@ -84,18 +74,16 @@ class _ColumnDialog:
         self._step_list = down(spacing=4)
         self._type, self._keep = choice(TYPE_CAPTIONS, field.type), choice(_KEEPS, field.keep)
         self._keep.setEnabled(field.attr is None and field.take in (None, "whole"))
-        self._locale = choice(
-            {field.locale or "": field.locale or ""} | _LOCALES, field.locale or ""
-        )
+        locale = field.locale or ""
+        self._locale = choice({locale: locale} | _LOCALES, locale)
         self._locale.setEditable(True)
         self._regex = line(field.regex, "For those who know regular expressions")
         self._many = tick("Take every match in the row, as a list", field.many)
         self._download = tick("It is a file’s address: download the file", field.download)
         example = f"As the site names it, or like {{{next(iter(context.page.fields))}}}"
         self._name = line(field.download if isinstance(field.download, str) else "", example)
-        self._model = PreviewModel()
-        samples = TextTable("Each text and its value", self._model, widest=300)
-        samples.setMinimumHeight(150)
+        self._samples = PreviewTable("Each text and its value", widest=300)
+        self._samples.setMinimumHeight(150)
         options = form(
             ("Pattern to keep", self._regex),
             ("Type", self._type),
@@ -105,8 +93,8 @@ class _ColumnDialog:
             ("Name of the file", self._name),
         )
         add = button("Add a clean-up", lambda: self._add(Cleanup.model_construct()).setFocus())
-        body = down(self._step_list, across(add, STRETCH), options, samples, spacing=8)
-        self._dialog = FormDialog(parent, f"The Column “{column}”", body, width=640)
+        body = down(self._step_list, across(add, STRETCH), options, self._samples, spacing=8)
+        self.dialog = FormDialog(parent, f"The Column “{column}”", body, width=640)
         for step in field.clean:
             self._add(step)
         for signal in (
@@ -116,16 +104,13 @@ class _ColumnDialog:
             signal.connect(self._show_samples)
         self._show_samples()
 
-    def ask(self) -> Field | None:
-        return self._dialog.ask(self._read)
-
     def _add(self, step: Cleanup) -> QWidget:
         self._steps.append(row := _CleanupRow(step))
         row.changed.connect(self._show_samples)
         self._step_list.addWidget(row)
         return row
 
-    def _read(self) -> Field:
+    def read(self) -> Field:
         shown, kind = self._locale.currentText().strip(), self._type.currentData()
         locale = next((tag for tag, caption in _LOCALES.items() if caption == shown), shown)
         field = self._field.changed(
@@ -138,32 +123,33 @@ class _ColumnDialog:
             many=self._many.isChecked(),
             download=self._download.isChecked() and (self._name.text().strip() or True),
         )
-        context = self._context
-        recipe = checked(
-            context.recipe.with_page(
-                context.page_name, context.page.with_field(self._column, field)
-            )
+        page_name, page = (
+            self._context.page_name,
+            self._context.page.with_field(self._column, field),
         )
-        return recipe.pages[context.page_name].fields[self._column]
+        recipe = checked(self._context.recipe.with_page(page_name, page))
+        return recipe.pages[page_name].fields[self._column]
 
     def _show_samples(self) -> None:
         self._name.setEnabled(self._download.isChecked())
         self._locale.setEnabled(self._type.currentData() != "text")
         try:
-            field = self._read()
+            field = self.read()
             plain = field.changed(clean=(), regex=None, type="text")
             page = self._context.page.changed(fields={"text": plain, "value": field}, next=None)
             rows = extract(page, self._context.document).rows[:_ROWS_SHOWN]
         except RowpickError as error:
-            self._dialog.mistake.say(problem_of(error))
+            self.dialog.mistake.say(problem_of(error))
             return
-        self._dialog.mistake.say(None)
-        cells = ((row.cells["text"], row.cells["value"]) for row in rows)
-        samples: list[Line] = [
-            [as_text(a.value), cell_text(b) if b.flaws else as_text(b.value)] for a, b in cells
-        ]
-        self._model.show_preview(Preview(["On the page", "In the table"], samples), [])
+        self.dialog.mistake.say(None)
+        samples: list[Line] = []
+        for row in rows:
+            text, value = row.cells["text"], row.cells["value"]
+            shown = cell_text(value) if value.flaws else as_text(value.value)
+            samples.append([as_text(text.value), shown])
+        self._samples.show_preview(Preview(["On the page", "In the table"], samples))
 
 
 def ask_column_options(parent: QWidget, column: str, context: EditContext) -> Field | None:
-    return _ColumnDialog(parent, column, context).ask()
+    options = _ColumnDialog(parent, column, context)
+    return options.dialog.ask(options.read)

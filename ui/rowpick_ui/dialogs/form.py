@@ -1,44 +1,34 @@
-"""A dialog that stays open, with the mistake shown, until what it holds is right."""
+"""The dialog that most others are made from, and its rows of labelled controls."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QFormLayout,
-    QLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QPushButton,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QWidget
 
 from rowpick.errors import RowpickError
 from rowpick.recipe.checks import problem_of
 from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.model import Recipe
-from rowpick_ui.widgets.controls import PlainLabel, as_caption, button
+from rowpick_ui.widgets.controls import PlainLabel, button, mistake_label, named
 from rowpick_ui.widgets.layouts import STRETCH, across, down
 
 _T = TypeVar("_T")
 
 
 class FormDialog(QDialog):
+    """A dialog that stays open, with the mistake shown, until what it holds is right."""
+
     def __init__(
         self, parent: QWidget, title: str, body: QLayout, confirm: str = "OK", width: int = 520
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setMinimumWidth(width)
-        self.mistake = PlainLabel(role="error", wraps=True)
-        self.mistake.hide()
+        self.mistake = mistake_label()
         self.confirm = button(confirm, self._finish, "primary")
         self.confirm.setDefault(True)
-        self.buttons = across(STRETCH, button("Cancel", self.reject), self.confirm)
-        self.setLayout(down(body, self.mistake, self.buttons, spacing=12, margin=16))
+        buttons = across(STRETCH, button("Cancel", self.reject), self.confirm)
+        self.setLayout(down(body, self.mistake, buttons, spacing=12, margin=16))
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(each is self.confirm)
         self._read: Callable[[], object] = lambda: None
@@ -68,8 +58,7 @@ def form(*rows: tuple[str, QWidget] | QWidget) -> QFormLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     for row in rows:
         if isinstance(row, tuple):
-            row[1].setAccessibleName(row[0])
-            layout.addRow(PlainLabel(row[0]), row[1])
+            layout.addRow(PlainLabel(row[0]), named(*row))
         else:
             layout.addRow(row)
     return layout
@@ -77,48 +66,6 @@ def form(*rows: tuple[str, QWidget] | QWidget) -> QFormLayout:
 
 def hint(text: str) -> PlainLabel:
     return PlainLabel(text, "muted", wraps=True)
-
-
-def line(text: str | None = "", example: str = "") -> QLineEdit:
-    return QLineEdit(text or "", placeholderText=example)
-
-
-def lines(texts: Iterable[str], name: str, example: str = "", height: int = 110) -> QPlainTextEdit:
-    box = QPlainTextEdit("\n".join(texts), placeholderText=example, tabChangesFocus=True)
-    box.setAccessibleName(name)
-    box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-    box.setFixedHeight(height)
-    return box
-
-
-def lines_in(box: QPlainTextEdit) -> list[str]:
-    return [text for each in box.toPlainText().splitlines() if (text := each.strip())]
-
-
-def choice(captions: Mapping[Any, str], chosen: object) -> QComboBox:
-    box = QComboBox()
-    for value, caption in captions.items():
-        box.addItem(caption, value)
-    box.setCurrentIndex([*captions, chosen].index(chosen) % len(captions))
-    return box
-
-
-def tick(caption: str, is_on: object) -> QCheckBox:
-    box = QCheckBox(as_caption(caption))
-    box.setChecked(bool(is_on))
-    return box
-
-
-def whole_number(value: int | None, least: int, none: str = "") -> QSpinBox:
-    """With `none`, the step below `least` stands for no number."""
-    box = QSpinBox(minimum=least - bool(none), maximum=2**31 - 1)
-    box.setSpecialValueText(none)
-    box.setValue(least - 1 if value is None else min(value, box.maximum()))
-    return box
-
-
-def number_in(box: QSpinBox) -> int | None:
-    return None if box.specialValueText() and box.value() == box.minimum() else box.value()
 
 
 def checked(recipe: Recipe) -> Recipe:

@@ -6,7 +6,8 @@ from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.document.text import collapse
 from rowpick.document.tree import has_own_text, shown_elements, text_of
 from rowpick.errors import WrongInput
-from rowpick_ui.dialogs.form import FormDialog, form, hint, line
+from rowpick_ui.dialogs.form import FormDialog, form, hint
+from rowpick_ui.widgets.inputs import line
 
 
 def ask_for_spot(parent: QWidget, snapshot: Snapshot) -> Spot | None:

@@ -6,7 +6,8 @@ from typing import get_args
 from PySide6.QtWidgets import QWidget
 
 from rowpick.store.queries import Filter, Test
-from rowpick_ui.dialogs.form import FormDialog, choice, form, line
+from rowpick_ui.dialogs.form import FormDialog, form
+from rowpick_ui.widgets.inputs import choice, line
 
 
 def ask_filter(parent: QWidget, columns: Sequence[str], column: int, text: str) -> Filter | None:
@@ -14,11 +15,7 @@ def ask_filter(parent: QWidget, columns: Sequence[str], column: int, text: str) 
         return None
     which, value = choice(dict(enumerate(columns)), column), line(text)
     test = choice({each: each for each in get_args(Test)}, "contains")
-    dialog = FormDialog(
-        parent,
-        "Show Only Rows Where",
-        form(("Column", which), ("Test", test), ("Value", value)),
-        width=400,
-    )
+    body = form(("Column", which), ("Test", test), ("Value", value))
+    dialog = FormDialog(parent, "Show Only Rows Where", body, width=400)
     value.setFocus()
     return dialog.ask(lambda: Filter(which.currentData(), test.currentData(), value.text()))

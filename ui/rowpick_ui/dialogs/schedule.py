@@ -11,8 +11,9 @@ from rowpick.schedule.attempts import last_attempt
 from rowpick.schedule.job import DAYS, Job
 from rowpick.schedule.lapses import report_lapses
 from rowpick.schedule.registry import Schedule, add_job, remove_job, schedules
-from rowpick_ui.dialogs.form import FormDialog, choice, form, hint
+from rowpick_ui.dialogs.form import FormDialog, form, hint
 from rowpick_ui.widgets.controls import PlainLabel
+from rowpick_ui.widgets.inputs import choice
 from rowpick_ui.widgets.message_boxes import tell
 
 _EVERY = {None: "Never by itself", "hour": "Every hour", "day": "Every day", "week": "Every week"}

@@ -35,9 +35,8 @@ def keep_secret(name: str, value: str, hosts: Collection[str]) -> bool:
 
 def has_its_secrets(recipe: Recipe, parent: QWidget) -> bool:
     """Asks for those that are missing, or that would go to a new host."""
-    return all(
-        _provide(name, sorted(hosts), parent) for name, hosts in secret_hosts(recipe).items()
-    )
+    needed = secret_hosts(recipe).items()
+    return all(_provide(name, sorted(hosts), parent) for name, hosts in needed)
 
 
 def _provide(name: str, hosts: list[str], parent: QWidget) -> bool:
@@ -54,14 +53,9 @@ def _provide(name: str, hosts: list[str], parent: QWidget) -> bool:
         return _provide(name, hosts, parent)
     except WrongInput:
         box = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
-        advice = hint(
-            f"It goes only to {shortened(', '.join(hosts), 100)}, and never into the recipe."
-        )
-        if not (
-            value := FormDialog(parent, "A Secret Is Needed", form((name, box), advice)).ask(
-                box.text
-            )
-        ):
+        advice = f"It goes only to {shortened(', '.join(hosts), 100)}, and never into the recipe."
+        dialog = FormDialog(parent, "A Secret Is Needed", form((name, box), hint(advice)))
+        if not (value := dialog.ask(box.text)):
             return False
         keep_secret(name, value, hosts)
     return True

@@ -3,8 +3,7 @@
 import json
 import math
 import re
-from functools import reduce
-from typing import Literal
+from functools import partial
 from urllib.parse import unquote
 
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
@@ -12,29 +11,18 @@ from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
 from rowpick.crawl.access import secret_hosts
 from rowpick.crawl.http.language import in_language
 from rowpick.document.json_text import parse_json
-from rowpick.document.selectors import Selector, steps_of
+from rowpick.document.selectors import steps_of
 from rowpick.errors import WrongInput
 from rowpick.infer import tidied
-from rowpick.recipe.model import BY_LINK_HEADER, Paging, Recipe, Start
+from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging, Recipe, Start
 from rowpick.recipe.placeholders import SECRET, password_name, proxy_password_name
 from rowpick.recipe.settings import Auth
 from rowpick.recipe.starts import address_in, first_start
 from rowpick.target import texts_in
 from rowpick.wording import shortened
-from rowpick_ui.dialogs.form import (
-    FormDialog,
-    checked,
-    choice,
-    form,
-    hint,
-    line,
-    lines,
-    lines_in,
-    number_in,
-    tick,
-    whole_number,
-)
+from rowpick_ui.dialogs.form import FormDialog, checked, form, hint
 from rowpick_ui.dialogs.secrets import keep_secret
+from rowpick_ui.widgets.inputs import choice, line, lines, lines_in, number_in, tick, whole_number
 from rowpick_ui.widgets.layouts import down, holding
 
 _FORMATS = {
@@ -46,6 +34,7 @@ _FORMATS = {
 }
 _SEPARATORS = {None: "Work it out", ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
 _LOGINS = {None: "None", "basic": "Basic", "digest": "Digest"}
+_limit = partial(whole_number, least=1, none="No limit")
 _SECRET_HEADER = re.compile(r"authorization|cookie|token|key|secret", re.IGNORECASE)
 
 
@@ -55,24 +44,19 @@ def _seconds(value: float, least: float) -> QDoubleSpinBox:
     return box
 
 
-class _Pace:
+class _LimitsTab:
     title = "Pace and limits"
 
     def __init__(self, recipe: Recipe) -> None:
         crawl = recipe.crawl
         self._delay, self._timeout = _seconds(crawl.delay, 0), _seconds(crawl.timeout, 0.5)
+        size = math.ceil(crawl.max_megabytes)
         self._numbers = {
             "concurrency": ("Requests to a site at once", whole_number(crawl.concurrency, 1)),
             "retries": ("Tries after a failure", whole_number(crawl.retries, 0)),
-            "max_pages": ("Most pages in a run", whole_number(crawl.max_pages, 1, "No limit")),
-            "max_per_depth": (
-                "Most pages at each depth",
-                whole_number(crawl.max_per_depth, 1, "No limit"),
-            ),
-            "max_megabytes": (
-                "Largest page, in MB",
-                whole_number(math.ceil(crawl.max_megabytes), 1),
-            ),
+            "max_pages": ("Most pages in a run", _limit(crawl.max_pages)),
+            "max_per_depth": ("Most pages at each depth", _limit(crawl.max_per_depth)),
+            "max_megabytes": ("Largest page, in MB", whole_number(size, 1)),
             "keep_pages": ("Runs that keep their pages", whole_number(crawl.keep_pages, 1)),
         }
         self._hosts = line(" ".join(crawl.hosts), "Such as docs.example.org")
@@ -99,27 +83,19 @@ class _Pace:
         return recipe.changed(crawl=crawl)
 
 
-class _Access:
+class _AccessTab:
     title = "Access"
 
     def __init__(self, recipe: Recipe) -> None:
         http, auth = recipe.http, recipe.http.auth
-        others = {
-            name: value for name, value in http.headers.items() if name.lower() != "user-agent"
-        }
+        others = {n: value for n, value in http.headers.items() if n.lower() != "user-agent"}
         agent = next((value for name, value in http.headers.items() if name not in others), "")
         self._agent = line(agent, "Such as Ann’s research, ann@example.org")
         self._language = line(http.language, "Any. Or one such as de or en-GB")
-        self._headers = lines(
-            (f"{name}: {value}" for name, value in others.items()),
-            "Headers",
-            "Such as X-Requested-With: XMLHttpRequest",
-            70,
-        )
-        self._kind, self._user = (
-            choice(_LOGINS, auth and auth.type),
-            line(auth.user if auth else ""),
-        )
+        headers = (f"{name}: {value}" for name, value in others.items())
+        self._headers = lines(headers, "Headers", "Such as X-Requested-With: XMLHttpRequest", 70)
+        self._kind = choice(_LOGINS, auth and auth.type)
+        self._user = line(auth.user if auth else "")
         self._password = line(example="Unchanged" if auth and auth.password else "")
         self._password.setEchoMode(QLineEdit.EchoMode.Password)
         self._proxy = line(http.proxy, "http://host:3128 or socks5h://host:1080")
@@ -145,13 +121,11 @@ class _Access:
         for text in lines_in(self._headers):
             name, colon, value = map(str.strip, text.partition(":"))
             if not colon:
-                raise WrongInput(
-                    f"A header is written like Name: value, and “{shortened(text)}” is not."
-                )
-            is_secret = _SECRET_HEADER.search(name) and not SECRET.search(value)
-            headers[name] = (
-                self._hidden(site.replace("password", tidied(name)), value) if is_secret else value
-            )
+                wrong = shortened(text)
+                raise WrongInput(f"A header is written like Name: value, and “{wrong}” is not.")
+            if _SECRET_HEADER.search(name) and not SECRET.search(value):
+                value = self._hidden(site.replace("password", tidied(name)), value)
+            headers[name] = value
         auth = None
         if kind := self._kind.currentData():
             earlier = recipe.http.auth.password if recipe.http.auth else ""
@@ -171,38 +145,29 @@ class _Access:
         return f"{{secret:{name}}}"
 
 
-class _Data:
+class _DataTab:
     title = "Data"
 
     def __init__(self, recipe: Recipe, page_name: str) -> None:
         self._page_name, page = page_name, recipe.pages[page_name]
         self._format = choice(_FORMATS, page.format)
         self._encoding = line(page.encoding or "", "As the page says, or such as windows-1252")
-        self._separator = choice(
-            _SEPARATORS | {page.csv.separator: page.csv.separator or ""} | _SEPARATORS,
-            page.csv.separator,
-        )
+        separator = page.csv.separator
+        own = {} if separator in _SEPARATORS else {separator: str(separator)}
+        self._separator = choice(_SEPARATORS | own, separator)
         self._quote = line(page.csv.quote)
         self._quote.setMaxLength(1)
         header = page.csv.header
-        self._header = whole_number(
-            None if header is True or isinstance(header, tuple) else int(header), 0, "Work it out"
-        )
+        row = None if header is True or isinstance(header, tuple) else int(header)
+        self._header = whole_number(row, 0, "Work it out")
         paging = page.next if isinstance(page.next, Paging) else None
         self._parameter = line(paging.param if paging else "", "Such as page, offset or after")
         self._step = whole_number(page.step, 1, "Not counted")
-        self._cursor = line(
-            " ".join(steps_of(paging.select)) if paging and paging.select else "",
-            "Such as $.next_cursor",
-        )
+        cursor = " ".join(steps_of(paging.select)) if paging and paging.select else ""
+        self._cursor = line(cursor, "Such as $.next_cursor")
         self._by_header = tick("The Link header names the next page", page.is_paged_by_header)
-        start = recipe.start[0]
-        self._body = lines(
-            _body_lines(start),
-            "Body of a POST",
-            'Empty for a usual request. Or name=value lines, or {"json": 1}',
-            70,
-        )
+        example = 'Empty for a usual request. Or name=value lines, or {"json": 1}'
+        self._body = lines(_body_lines(recipe.start[0]), "Body of a POST", example, 70)
         self._shown = self._cursor.text(), self._body.toPlainText()
         self.layout = form(
             ("Read the page as", self._format),
@@ -226,43 +191,37 @@ class _Data:
             quote=self._quote.text(),
             header=usual if row is None else row or False,
         )
-        paging: Selector | Paging | Literal[False] | None = (
-            None if isinstance(page.next, Paging) else page.next
-        )
-        if parameter := self._parameter.text().strip():
-            cursor = (
-                page.next_selector
-                if self._cursor.text() == self._shown[0] != ""
-                else self._cursor.text().strip()
-            )
-            paging = Paging.model_construct(
-                select=cursor or None, param=parameter, step=number_in(self._step)
-            )
         page = page.changed(
             format=self._format.currentData(),
             encoding=self._encoding.text().strip() or None,
             csv=csv,
-            next=BY_LINK_HEADER if self._by_header.isChecked() else paging,
+            next=BY_LINK_HEADER if self._by_header.isChecked() else self._paging(page),
         )
         recipe = recipe.with_page(self._page_name, page)
         if self._body.toPlainText() == self._shown[1]:
             return recipe
-        return recipe.changed(
-            start=(_with_body(recipe.start[0], self._body.toPlainText()), *recipe.start[1:])
-        )
+        start = _with_body(recipe.start[0], self._body.toPlainText())
+        return recipe.changed(start=(start, *recipe.start[1:]))
+
+    def _paging(self, page: PageType) -> object:
+        if not (parameter := self._parameter.text().strip()):
+            return None if isinstance(page.next, Paging) else page.next
+        is_unchanged = self._cursor.text() == self._shown[0] != ""
+        cursor = page.next_selector if is_unchanged else self._cursor.text().strip()
+        step = number_in(self._step)
+        return Paging.model_construct(select=cursor or None, param=parameter, step=step)
 
 
 def ask_settings(parent: QWidget, recipe: Recipe, page_name: str) -> Recipe | None:
-    access = _Access(recipe)
-    sections: list[_Pace | _Access | _Data] = [_Pace(recipe), access, _Data(recipe, page_name)]
+    limits, access, data = _LimitsTab(recipe), _AccessTab(recipe), _DataTab(recipe, page_name)
     tabs = QTabWidget()
     tabs.tabBar().setAccessibleName("Kinds of setting")
-    for section in sections:
+    for section in (limits, access, data):
         section.layout.setContentsMargins(4, 12, 4, 4)
         tabs.addTab(holding(section.layout), section.title)
 
     def read() -> Recipe:
-        changed = checked(reduce(lambda so_far, section: section.apply(so_far), sections, recipe))
+        changed = checked(data.apply(access.apply(limits.apply(recipe))))
         for name, value in access.secrets.items():
             keep_secret(name, value, secret_hosts(changed)[name])
         return changed
@@ -285,6 +244,5 @@ def _with_body(start: str | Start, text: str) -> Start:
     fields: dict[str, list[str]] = {}
     for name, _, value in (each.partition("=") for each in text.splitlines() if each.strip()):
         fields.setdefault(name.strip(), []).append(value.strip())
-    return plain.changed(
-        form={name: each if each[1:] else each[0] for name, each in fields.items()} or None
-    )
+    values = {name: each if each[1:] else each[0] for name, each in fields.items()}
+    return plain.changed(form=values or None)

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from rowpick.errors import RowpickError, WrongInput
 from rowpick.recipe.columns_in_files import FileColumn, addresses_in, read_columns
 from rowpick.wording import shortened
-from rowpick_ui.dialogs.form import FormDialog, choice, form, hint, lines, lines_in
+from rowpick_ui.dialogs.form import FormDialog, form, hint
 from rowpick_ui.widgets.controls import button
+from rowpick_ui.widgets.inputs import choice, lines, lines_in
 from rowpick_ui.widgets.layouts import STRETCH, across, down
 from rowpick_ui.widgets.message_boxes import tell
 
@@ -21,30 +22,22 @@ def ask_file_column(parent: QWidget, *, has_addresses: bool) -> list[str] | None
         return None
 
     def texts(column: FileColumn) -> list[str]:
-        return (
-            addresses_in(column, Path(name).name)
-            if has_addresses
-            else [text for _, text in column.cells]
-        )
+        return addresses_in(column, path.name) if has_addresses else [t for _, t in column.cells]
 
+    path = Path(name)
     try:
-        columns = read_columns(Path(name), has_addresses=has_addresses)
-        columns = [
-            each for each in columns if (each.holds_addresses if has_addresses else each.cells)
-        ]
+        found = read_columns(path, has_addresses=has_addresses)
+        columns = [c for c in found if (c.holds_addresses if has_addresses else c.cells)]
         if not columns:
-            raise WrongInput(
-                f"{Path(name).name} has no column of "
-                f"{'web addresses' if has_addresses else 'values'}."
-            )
+            wanted = "web addresses" if has_addresses else "values"
+            raise WrongInput(f"{path.name} has no column of {wanted}.")
         if len(columns) == 1:
             return texts(columns[0])
     except RowpickError as error:
         tell(parent, str(error))
         return None
-    box = choice(
-        {n: f"{each.name}: {shortened(each.cells[0][1])}, …" for n, each in enumerate(columns)}, 0
-    )
+    captions = [f"{each.name}: {shortened(each.cells[0][1])}, …" for each in columns]
+    box = choice(dict(enumerate(captions)), 0)
     dialog = FormDialog(parent, "Which Column?", form(("Column", box)))
     return dialog.ask(lambda: texts(columns[box.currentIndex()]))
 

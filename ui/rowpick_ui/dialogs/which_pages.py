@@ -11,20 +11,10 @@ from rowpick.recipe.model import LinkRule, Recipe
 from rowpick.recipe.reach import Reach, reach_of, reach_rule, with_reach
 from rowpick_ui.building.page_edits import saying_addresses, saying_inputs
 from rowpick_ui.dialogs.address_series import ask_range, ask_search_words
-from rowpick_ui.dialogs.form import (
-    FormDialog,
-    checked,
-    choice,
-    form,
-    line,
-    lines,
-    lines_in,
-    number_in,
-    tick,
-    whole_number,
-)
+from rowpick_ui.dialogs.form import FormDialog, checked, form
 from rowpick_ui.dialogs.value_lists import ask_file_column
-from rowpick_ui.widgets.controls import PlainLabel, button
+from rowpick_ui.widgets.controls import button, heading
+from rowpick_ui.widgets.inputs import choice, line, lines, lines_in, number_in, tick, whole_number
 from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
 _REACHES = {
@@ -44,23 +34,15 @@ class _PagesDialog:
         plain = [each for each in self._recipe.start if isinstance(each, str)]
         self._addresses = lines(plain, "Start addresses", "One on each line")
         self._choices = {reach: QRadioButton(caption) for reach, caption in _REACHES.items()}
-        self._allow, self._deny = (
-            line(_as_words(each), example)
-            for each, example in (
-                (self._rule.allow, "Such as /products/"),
-                (self._rule.deny, "Such as /basket"),
-            )
-        )
+        self._allow = line(_as_words(self._rule.allow), "Such as /products/")
+        self._deny = line(_as_words(self._rule.deny), "Such as /basket")
         self._depth = whole_number(recipe.crawl.max_depth, 0, "No limit")
         self._order = choice(_ORDERS, recipe.crawl.order)
         self._since = line(str(self._rule.changed_since or ""), "Such as 2025-03-31")
         self._alternates = tick("Its versions in other languages too", self._rule.alternates)
-        self._filters = holding(
-            form(("Only addresses with", self._allow), ("No addresses with", self._deny))
-        )
-        self._site = holding(
-            form(("Most clicks from the start", self._depth), ("Order", self._order))
-        )
+        filters = form(("Only addresses with", self._allow), ("No addresses with", self._deny))
+        site = form(("Most clicks from the start", self._depth), ("Order", self._order))
+        self._filters, self._site = holding(filters), holding(site)
         self._sitemap = holding(form(("Changed since", self._since), self._alternates))
         tools = across(
             button("From a file…", self._add_file),
@@ -68,43 +50,33 @@ class _PagesDialog:
             button("Search words…", self._make_search),
             STRETCH,
         )
-        body = down(
-            *(
-                PlainLabel("Start at", "heading"),
-                self._addresses,
-                tools,
-                PlainLabel("\nRead", "heading"),
-            ),
-            *(*self._choices.values(), self._filters, self._site, self._sitemap, STRETCH),
-            spacing=8,
-        )
-        self._dialog = FormDialog(parent, "Which Pages?", body, width=620)
-        self._dialog.setMinimumHeight(540)
+        starts = (heading("Start at"), self._addresses, tools)
+        details = (self._filters, self._site, self._sitemap)
+        reaches = (heading("\nRead"), *self._choices.values())
+        body = down(*starts, *reaches, *details, STRETCH, spacing=8)
+        self.dialog = FormDialog(parent, "Which Pages?", body, width=620)
+        self.dialog.setMinimumHeight(540)
         for each in self._choices.values():
             each.toggled.connect(self._show_reach)
         self._choices[self._reach].setChecked(True)
 
-    def ask(self) -> Recipe | None:
-        return self._dialog.ask(self._read)
-
     def _show_reach(self) -> None:
-        self._reach = next(
-            (r for r, each in self._choices.items() if each.isChecked()), Reach.STARTS
-        )
+        ticked = (reach for reach, each in self._choices.items() if each.isChecked())
+        self._reach = next(ticked, Reach.STARTS)
         self._filters.setVisible(self._reach is not Reach.STARTS)
         self._site.setVisible(self._reach is Reach.SITE)
         self._sitemap.setVisible(self._reach is Reach.SITEMAP)
 
     def _add_file(self) -> None:
-        if found := ask_file_column(self._dialog, has_addresses=True):
+        if found := ask_file_column(self.dialog, has_addresses=True):
             self._addresses.setPlainText("\n".join(found))
 
     def _make_range(self) -> None:
-        self._change_first(lambda address: ask_range(self._dialog, address))
+        self._change_first(lambda address: ask_range(self.dialog, address))
 
     def _make_search(self) -> None:
         def ask(address: str) -> str | None:
-            if (found := ask_search_words(self._dialog, address, self._inputs)) is not None:
+            if (found := ask_search_words(self.dialog, address, self._inputs)) is not None:
                 self._inputs[found[1]] = found[2]
             return found[0] if found else None
 
@@ -113,19 +85,18 @@ class _PagesDialog:
     def _change_first(self, change: Callable[[str], str | None]) -> None:
         first, *others = lines_in(self._addresses) or [""]
         try:
-            self._dialog.mistake.say(None)
+            self.dialog.mistake.say(None)
             self._addresses.setPlainText("\n".join((change(first) or first, *others)))
         except WrongInput as error:
-            self._dialog.mistake.say(str(error))
+            self.dialog.mistake.say(str(error))
 
-    def _read(self) -> Recipe:
+    def read(self) -> Recipe:
         typed = [each if "{" in each else typed_address(each) for each in lines_in(self._addresses)]
         starts = (*dict.fromkeys(typed), *(e for e in self._recipe.start if not isinstance(e, str)))
         if not starts:
             raise WrongInput("Give at least one address.")
-        crawl = self._recipe.crawl.changed(
-            max_depth=number_in(self._depth), order=self._order.currentData()
-        )
+        depth, order = number_in(self._depth), self._order.currentData()
+        crawl = self._recipe.crawl.changed(max_depth=depth, order=order)
         recipe = self._recipe.changed(start=starts, inputs=self._inputs, crawl=crawl)
         rule = self._rule.changed(
             allow=_as_pattern(self._allow.text()),
@@ -139,7 +110,8 @@ class _PagesDialog:
 
 
 def ask_pages(parent: QWidget, recipe: Recipe, page_name: str) -> Recipe | None:
-    return _PagesDialog(parent, recipe, page_name).ask()
+    pages = _PagesDialog(parent, recipe, page_name)
+    return pages.dialog.ask(pages.read)
 
 
 def _as_words(pattern: str | None) -> str:

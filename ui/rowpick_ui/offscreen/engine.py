@@ -70,9 +70,8 @@ class OffscreenEngine:
         self.main_thread = MainThread()
         # With no name, a profile keeps nothing on disk.
         self._profile = QWebEngineProfile()
-        self._profile.setHttpUserAgent(
-            f"{self._profile.httpUserAgent()} {CRAWLER_NAME}/{__version__}"
-        )
+        agent = f"{self._profile.httpUserAgent()} {CRAWLER_NAME}/{__version__}"
+        self._profile.setHttpUserAgent(agent)
         self._cookies = ProfileCookies(self._profile)
         self._views: dict[UnwatchedPage, QWebEngineView] = {}
         self._spare: list[UnwatchedPage] = []

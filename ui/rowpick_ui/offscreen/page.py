@@ -9,11 +9,9 @@ from PySide6.QtNetwork import QAuthenticator
 from PySide6.QtWebEngineCore import (
     QWebEngineLoadingInfo,
     QWebEnginePage,
-    QWebEnginePermission,
     QWebEngineProfile,
     QWebEngineSettings,
     QWebEngineUrlRequestInfo,
-    QWebEngineUrlRequestInterceptor,
 )
 
 from rowpick.addresses import is_web
@@ -24,9 +22,8 @@ from rowpick.failures import Failure
 from rowpick.target import Target
 from rowpick_ui.offscreen.refreshes import RefreshHold
 from rowpick_ui.web.certificates import CertificateCheck
-from rowpick_ui.web.headers import OwnHeaders
 from rowpick_ui.web.injection import inject
-from rowpick_ui.web.page import address_of, load_afresh, web_request
+from rowpick_ui.web.page import BasePage, address_of, load_afresh, web_request
 
 _Kind = QWebEngineUrlRequestInfo.ResourceType
 _NEVER_LOADED = {
@@ -39,10 +36,13 @@ _NAVIGATIONS = {_Kind.ResourceTypeMainFrame, _Kind.ResourceTypeSubFrame}
 # Without an action between them. A login's chain of redirects and forms stays well below this.
 _MOST_NAVIGATIONS = 50
 _Errors = QWebEngineLoadingInfo.ErrorDomain
+_NETWORK_ERRORS = (_Errors.ConnectionErrorDomain, _Errors.DnsErrorDomain, _Errors.HttpErrorDomain)
 _Status = QWebEngineLoadingInfo.LoadStatus
 
 
-class UnwatchedPage(QWebEnginePage):
+class UnwatchedPage(BasePage):
+    """A page of a run. It keeps to the run's `rules`, and notes what happens in `traffic`."""
+
     def __init__(self, profile: QWebEngineProfile) -> None:
         super().__init__(profile)
         self.rules: Rules | None = None
@@ -50,22 +50,15 @@ class UnwatchedPage(QWebEnginePage):
         self.traffic = Traffic()
         self.loads = 0
         self._is_first_navigation = self._has_authenticated = False
-        self.certificates = CertificateCheck(self)
-        self.own_headers = OwnHeaders()
         self.own_headers.headers_for = lambda url: self.rules.headers(url) if self.rules else {}
         self._is_loading_afresh = False
         self._hold, self._navigations = RefreshHold(self), 0
-        self._interceptor = _Interceptor(self)
-        self.setUrlRequestInterceptor(self._interceptor)
-        self.settings().setAttribute(QWebEngineSettings.WebAttribute.ErrorPageEnabled, False)
-        self.settings().setAttribute(
-            QWebEngineSettings.WebAttribute.HyperlinkAuditingEnabled, False
-        )
-        self.setAudioMuted(True)
+        self.setUrlRequestInterceptor(self.interceptor)
+        pings = QWebEngineSettings.WebAttribute.HyperlinkAuditingEnabled
+        self.settings().setAttribute(pings, False)
         inject(self)
         self.loadingChanged.connect(self._follow_loading)
         self.renderProcessTerminated.connect(self._note_crash)
-        self.permissionRequested.connect(QWebEnginePermission.deny)
         self.authenticationRequired.connect(self._authenticate)
 
     def open(self, target: Target) -> None:
@@ -87,9 +80,8 @@ class UnwatchedPage(QWebEnginePage):
         """Here and not in the interceptor, whose refusal of a redirect still reaches the server."""
         address = address_of(QUrl(url))
         if not is_web(address) or self.rules is None:
-            return address.startswith("about:") or (
-                not is_main_frame and address[:5] in ("data:", "blob:")
-            )
+            is_inline = not is_main_frame and address.startswith(("data:", "blob:"))
+            return is_inline or address.startswith("about:")
         if is_main_frame and not self._may_go_on(address):
             return False
         if refusal := self.rules.refusal(address, True):
@@ -104,6 +96,22 @@ class UnwatchedPage(QWebEnginePage):
         self.traffic.requests += 1
         self.traffic.is_loading = self.traffic.is_loading or is_main_frame
         return True
+
+    def intercept(self, info: QWebEngineUrlRequestInfo, address: str) -> None:
+        kind, rules = info.resourceType(), self.rules
+        if address.startswith(("data:", "blob:", "about:")):
+            return
+        address = re.sub("^ws", "http", address)
+        if rules is None or kind in _NEVER_LOADED or not is_web(address):
+            info.block(True)
+        elif kind not in _NAVIGATIONS and (refusal := rules.refusal(address, kind in _DATA)):
+            self.note_refused(address, refusal)
+            info.block(True)
+        else:
+            self.traffic.requests += kind in _DATA
+            self.own_headers.add_to(info, address)
+            if not browser_may_keep_connections() and kind != _Kind.ResourceTypeWebSocket:
+                info.setHttpHeader(b"Connection", b"close")
 
     def _may_go_on(self, address: str) -> bool:
         if self._hold.holds(address, address_of(self.url()), self.traffic.headers.get("refresh")):
@@ -165,28 +173,6 @@ class UnwatchedPage(QWebEnginePage):
             self.triggerAction(QWebEnginePage.WebAction.Stop)
 
 
-class _Interceptor(QWebEngineUrlRequestInterceptor):
-    def __init__(self, page: UnwatchedPage) -> None:
-        super().__init__(page)
-        self._page = page
-
-    def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
-        address, kind, rules = address_of(info.requestUrl()), info.resourceType(), self._page.rules
-        if address.startswith(("data:", "blob:", "about:")):
-            return
-        address = re.sub("^ws", "http", address)
-        if rules is None or kind in _NEVER_LOADED or not is_web(address):
-            info.block(True)
-        elif kind not in _NAVIGATIONS and (refusal := rules.refusal(address, kind in _DATA)):
-            self._page.note_refused(address, refusal)
-            info.block(True)
-        else:
-            self._page.traffic.requests += kind in _DATA
-            self._page.own_headers.add_to(info, address)
-            if not browser_may_keep_connections() and kind != _Kind.ResourceTypeWebSocket:
-                info.setHttpHeader(b"Connection", b"close")
-
-
 def _failure_of(
     info: QWebEngineLoadingInfo, certificates: CertificateCheck, *, is_first: bool
 ) -> Failure | None:
@@ -195,19 +181,12 @@ def _failure_of(
         return Failure("", info.errorCode())
     if info.errorDomain() == _Errors.CertificateErrorDomain:
         return Failure(certificates.problem_at(info.url()))
-    if info.errorDomain() in (
-        _Errors.ConnectionErrorDomain,
-        _Errors.DnsErrorDomain,
-        _Errors.HttpErrorDomain,
-    ):
+    if info.errorDomain() in _NETWORK_ERRORS:
         return Failure(f"Could not read from {host}: {info.errorString()}.", cause="passing")
     # A download or an empty answer leaves the page as it was, which is all that a click loses.
-    is_no_page = is_first and (info.isDownload() or info.errorCode() == 204)
-    return (
-        Failure("This is a file or an empty answer, not a web page.", cause="no page")
-        if is_no_page
-        else None
-    )
+    if is_first and (info.isDownload() or info.errorCode() == 204):
+        return Failure("This is a file or an empty answer, not a web page.", cause="no page")
+    return None
 
 
 def _headers_of(info: QWebEngineLoadingInfo) -> dict[str, str]:

@@ -11,7 +11,7 @@ from rowpick_ui.building.highlights import column_number
 from rowpick_ui.panels.intents import Intents
 from rowpick_ui.widgets.controls import PlainLabel
 from rowpick_ui.widgets.layouts import down
-from rowpick_ui.widgets.table import PreviewModel, TextTable
+from rowpick_ui.widgets.table import PreviewTable
 
 _NO_VALUES = "This data holds no values. Settings, under Data, says how to read it."
 
@@ -19,10 +19,10 @@ _NO_VALUES = "This data holds no values. Settings, under Data, says how to read 
 class DataView(QWidget):
     def __init__(self, intents: Intents) -> None:
         super().__init__()
-        self._intents, self._model, self._page = intents, PreviewModel(), PageType()
+        self._intents, self._page = intents, PageType()
         self.caption = PlainLabel(role="muted", wraps=True)
         self.caption.setContentsMargins(12, 8, 8, 8)
-        self.table = TextTable("The data's values", self._model)
+        self.table = PreviewTable("The data's values")
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.say_when_empty(_NO_VALUES)
@@ -39,7 +39,7 @@ class DataView(QWidget):
         picked = {field.select: column_number(analysis, name) for name, field in fields.items()}
         numbers = [picked.get(field.select) for field in self._page.fields.values()]
         scrolled = self.table.horizontalScrollBar().value()
-        self._model.show_preview(analysis.data.preview, numbers)
+        self.table.show_preview(analysis.data.preview, numbers)
         self.table.horizontalScrollBar().setValue(scrolled)
         records = counted(len(analysis.extraction.rows) if analysis.extraction else 0, "record")
         where = f"{records} at {self._page.rows}" if self._page.rows else "one record"

@@ -99,12 +99,11 @@ class SelectorEdit(QWidget):
         is_chain = not isinstance(selector, str)
         self.notation.setText("Chain" if is_chain else notation.value.replace("JSONPath", "JSON"))
         other, convert = ("XPath", as_xpath) if notation is Notation.CSS else ("CSS", as_css)
-        self._other_notation = (
-            None if notation is Notation.JSONPATH else convert(text, in_row=in_row)
-        )
-        self.notation.setEnabled(self._other_notation is not None)
+        converted = None if notation is Notation.JSONPATH else convert(text, in_row=in_row)
+        self._other_notation = converted
+        self.notation.setEnabled(converted is not None)
         self.notation.setToolTip(
-            f"Switch to {other}" if self._other_notation else f"{other} cannot say the same"
+            f"Switch to {other}" if converted else f"{other} cannot say the same"
         )
 
     def offer(self, selectors: Sequence[str]) -> None:

@@ -102,9 +102,8 @@ class ResultsModel(TextModel):
             self._worker.submit(read, partial(self._keep, self._edition, block))
         rows = self._blocks.get(block, ())
         # A table's later pages may have brought columns since.
-        return (
-            rows[offset] if offset < len(rows) and len(rows[offset]) == len(self.columns) else None
-        )
+        is_whole = offset < len(rows) and len(rows[offset]) == len(self.columns)
+        return rows[offset] if is_whole else None
 
     def _keep(self, edition: int, block: int, read: Future[list[list[Json]]]) -> None:
         if edition != self._edition:
@@ -146,11 +145,9 @@ class ChangesModel(TextModel):
         if column == 0:
             return change.kind.title()
         name, value = self.columns[column], as_text(change.values[column - 1])
-        return (
-            f"{as_text(change.before[name]) or '(empty)'}  →  {value or '(empty)'}"
-            if name in change.before
-            else value
-        )
+        if name not in change.before:
+            return value
+        return f"{as_text(change.before[name]) or '(empty)'}  →  {value or '(empty)'}"
 
     def is_marked(self, row: int, column: int) -> bool:
         return column > 0 and self.columns[column] in self._changes.listed[row].before

@@ -16,7 +16,7 @@ from rowpick_ui.results.stored import Changes, Stored
 from rowpick_ui.state.run_state import RunState
 from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, named
 from rowpick_ui.widgets.layouts import across, down, holding
-from rowpick_ui.widgets.table import PreviewModel, TextTable
+from rowpick_ui.widgets.table import PreviewTable, TextTable
 from rowpick_ui.worker import Worker
 
 PREVIEW, RESULTS, CHANGES, PROBLEMS = range(4)
@@ -32,9 +32,9 @@ class Tables(QWidget):
 
     def __init__(self, intents: Intents, worker: Worker) -> None:
         super().__init__()
-        self._preview, self._problems = PreviewModel(), ProblemsModel()
-        self.preview = TextTable("Preview", self._preview)
-        self.results_page, self._changes = ResultsPage(ResultsModel(worker)), ChangesModel()
+        self._problems, self._changes = ProblemsModel(), ChangesModel()
+        self.preview = PreviewTable("Preview")
+        self.results_page = ResultsPage(ResultsModel(worker))
         self.results = self.results_page.table
         self.changes = TextTable("Changes", self._changes)
         self.changes_summary = PlainLabel(role="muted", wraps=True)
@@ -68,7 +68,7 @@ class Tables(QWidget):
 
     def show_analysis(self, analysis: Analysis, selected: str | None) -> None:
         numbers = [column_number(analysis, name) for name in analysis.preview.columns]
-        self._preview.show_preview(analysis.preview, [] if analysis.suggestion else numbers)
+        self.preview.show_preview(analysis.preview, () if analysis.suggestion else numbers)
         self.tabs.setTabText(PREVIEW, "Preview (suggested)" if analysis.suggestion else "Preview")
         self.preview.reveal(selected)
         self.preview.say_when_empty(

@@ -19,6 +19,7 @@ from rowpick.store.runs import Run
 
 FIRST_MARK = "rowpick-first"
 _GONE = "Its page is no longer saved: only the latest runs keep theirs."
+_START = '<!doctype html><meta charset="utf-8">'
 _IN_DOUBT = "#d9730d"
 # Its own style sheets were not saved.
 _STYLE = (
@@ -93,13 +94,8 @@ def _markup(document: Document, row: Row | None, lit: dict[Node | None, str]) ->
     element_of(first).set("id", FIRST_MARK)
     etree.strip_elements(root, "script", "meta", "base", "iframe", "noscript", with_tail=False)
     style = f"<style>{_STYLE} #{FIRST_MARK} {{ scroll-margin-top: 120px }}</style>"
-    return f'<!doctype html><meta charset="utf-8">{style}' + etree.tostring(
-        root, encoding="unicode", method="html"
-    )
+    return _START + style + etree.tostring(root, encoding="unicode", method="html")
 
 
 def _as_listing(text: str) -> str:
-    return (
-        '<!doctype html><meta charset="utf-8"><pre style="white-space: pre-wrap">'
-        f"{escape(text)}</pre>"
-    )
+    return f'{_START}<pre style="white-space: pre-wrap">{escape(text)}</pre>'

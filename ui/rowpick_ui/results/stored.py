@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -19,10 +19,7 @@ from rowpick.store import database
 from rowpick.store.changes import Comparison, RowChange, runs_to_compare
 from rowpick.store.documents import saved_document
 from rowpick.store.lineage import run_before
-from rowpick.store.problems import (
-    Problem,
-    problems_of,
-)
+from rowpick.store.problems import Problem, problems_of
 from rowpick.store.queries import View, positions_in, rows_at
 from rowpick.store.results import columns_of, count_rows, read_rows
 from rowpick.store.runs import Run, is_stale, latest_run, latest_run_with_results, run_numbered
@@ -48,7 +45,7 @@ class Stored:
     has_earlier: bool = False
     """Whether there is a run to compare the shown one with."""
     receipt: list[str] = field(default_factory=list)
-    """Of the run that the problems are of, once it has ended."""
+    """It is of the same run as the problems, and is empty until that has ended."""
     is_complete: bool = False
     is_stale: bool = False
     """Whether the latest run is unfinished, and stopped over a day ago."""
@@ -69,33 +66,30 @@ def read_stored(path: Path, chosen: int | None, *, is_running: bool) -> Stored:
         return Stored()
     try:
         with database.reading(path) as db:
-            if (latest := latest_run(db)) is None:
-                return Stored()
-            shown = latest if is_running else latest_run_with_results(db)
-            shown = shown if chosen is None else run_numbered(db, chosen)
-            judged = shown if shown and chosen else latest
-            stored = Stored(
-                path,
-                latest,
-                problems=(problems := _problems(db, judged)),
-                receipt=[] if is_running else receipt_of(db, judged),
-                is_complete=judged.is_finished and not any(each.is_alarm for each in problems),
-                is_stale=not (is_running or latest.is_finished) and is_stale(db, latest),
-            )
-            if shown is None:
-                return stored
-            runs = [] if is_running else list(islice(summaries(db), _RUNS_LISTED))
-            has_earlier = shown.is_finished and run_before(db, shown) is not None
-            return replace(
-                stored,
-                shown=shown,
-                rows=count_rows(db, shown),
-                columns=columns_of(db, shown),
-                runs=runs,
-                has_earlier=has_earlier,
-            )
+            return _stored(db, path, chosen, is_running=is_running)
     except RowpickError as error:
         return Stored(problems=[Problem(True, str(error))])
+
+
+def _stored(db: Database, path: Path, chosen: int | None, *, is_running: bool) -> Stored:
+    if (latest := latest_run(db)) is None:
+        return Stored()
+    shown = latest if is_running else latest_run_with_results(db)
+    shown = shown if chosen is None else run_numbered(db, chosen)
+    judged = shown if shown and chosen else latest
+    return Stored(
+        path,
+        latest,
+        shown,
+        rows=count_rows(db, shown) if shown else 0,
+        columns=columns_of(db, shown) if shown else [],
+        problems=(problems := _problems(db, judged)),
+        runs=list(islice(summaries(db), _RUNS_LISTED)) if shown and not is_running else [],
+        has_earlier=bool(shown and shown.is_finished and run_before(db, shown)),
+        receipt=[] if is_running else receipt_of(db, judged),
+        is_complete=judged.is_finished and not any(each.is_alarm for each in problems),
+        is_stale=not (is_running or latest.is_finished) and is_stale(db, latest),
+    )
 
 
 def _problems(db: Database, run: Run) -> list[Problem]:

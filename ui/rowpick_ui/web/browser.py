@@ -22,11 +22,8 @@ from rowpick_ui.web.overlay import Overlay
 from rowpick_ui.web.page import WebPage, address_of, dispose, url_of, web_request
 from rowpick_ui.web.picker import Outlines, Picker
 
-_CONNECTION_ERRORS = (
-    QWebEngineLoadingInfo.ErrorDomain.ConnectionErrorDomain,
-    QWebEngineLoadingInfo.ErrorDomain.CertificateErrorDomain,
-    QWebEngineLoadingInfo.ErrorDomain.DnsErrorDomain,
-)
+_Errors, _Status = QWebEngineLoadingInfo.ErrorDomain, QWebEngineLoadingInfo.LoadStatus
+_UNREACHED = (_Errors.ConnectionErrorDomain, _Errors.CertificateErrorDomain, _Errors.DnsErrorDomain)
 # Most style sheets take anything up to 1,024 pixels for a tablet.
 _NARROWEST_DESKTOP = 1030
 _SMALLEST_FIT = 0.67
@@ -37,12 +34,12 @@ class Browser(QWidget):
     failed = Signal(str)
     """There is no page to show, for this reason."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         # With no name, a profile keeps nothing on disk.
         self._profile = QWebEngineProfile()
         self.view: QWebEngineView = QWebEngineView(self)
-        self.page = WebPage(self._profile, self._profile)
+        self.page = WebPage(self._profile)
         self.view.setPage(self.page)
         self.overlay = Overlay(self.view, self)
         self.picker = Picker(self.page)
@@ -119,15 +116,13 @@ class Browser(QWidget):
             self.moved.emit(Location(address, redirects, can_go_back, history.canGoForward()))
 
     def _tell_loading(self, info: QWebEngineLoadingInfo) -> None:
-        if info.status() == QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus:
+        if info.status() == _Status.LoadStartedStatus:
             self._beside_page = None
-        has_failed = info.status() == QWebEngineLoadingInfo.LoadStatus.LoadFailedStatus
-        if has_failed and info.errorDomain() in _CONNECTION_ERRORS:
-            host = info.url().host()
+        elif info.status() == _Status.LoadSucceededStatus:
+            self._tell_address(self.page.url())
+        elif info.status() == _Status.LoadFailedStatus and info.errorDomain() in _UNREACHED:
             self._tell_address(info.url())
-            problem = f"Could not reach {host}: check the address and the connection."
-            if info.errorDomain() == QWebEngineLoadingInfo.ErrorDomain.CertificateErrorDomain:
+            problem = f"Could not reach {info.url().host()}: check the address and the connection."
+            if info.errorDomain() == _Errors.CertificateErrorDomain:
                 problem = self.page.certificates.problem_at(info.url())
             self.failed.emit(problem)
-        elif info.status() == QWebEngineLoadingInfo.LoadStatus.LoadSucceededStatus:
-            self._tell_address(self.page.url())

@@ -47,9 +47,9 @@ class Overlay(QWidget):
 
     def show_outlines(self, outlines: Outlines) -> None:
         self.outlines = outlines
-        is_over_target = outlines.hovered is not None
+        shapes = Qt.CursorShape
         self.setCursor(
-            Qt.CursorShape.PointingHandCursor if is_over_target else Qt.CursorShape.ArrowCursor
+            shapes.ArrowCursor if outlines.hovered is None else shapes.PointingHandCursor
         )
         self.update()
 

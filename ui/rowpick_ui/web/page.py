@@ -58,31 +58,43 @@ def load_afresh(page: QWebEnginePage, url: QUrl) -> None:
 
 
 class _Interceptor(QWebEngineUrlRequestInterceptor):
-    def __init__(self, headers: OwnHeaders, parent: QObject) -> None:
-        super().__init__(parent)
-        self._headers = headers
+    def __init__(self, page: "BasePage") -> None:
+        super().__init__(page)
+        self._page = page
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
-        if is_web(address := address_of(info.requestUrl())):
-            self._headers.add_to(info, address)
+        self._page.intercept(info, address_of(info.requestUrl()))
 
 
-class WebPage(QWebEnginePage):
-    said = Signal(str)
-    """On its console."""
+class BasePage(QWebEnginePage):
+    """What the user's page and a run's page share: no sound, no permissions, no error page."""
 
-    def __init__(self, profile: QWebEngineProfile, parent: QObject) -> None:
+    def __init__(self, profile: QWebEngineProfile, parent: QObject | None = None) -> None:
         super().__init__(profile, parent)
-        self.redirects: list[str] = []
-        """The addresses that the latest navigation has passed through."""
+        self.certificates, self.own_headers = CertificateCheck(self), OwnHeaders()
+        self.interceptor = _Interceptor(self)
         self.settings().setAttribute(QWebEngineSettings.WebAttribute.ErrorPageEnabled, False)
         self.setAudioMuted(True)
-        self.certificates = CertificateCheck(self)
-        self._own_headers = OwnHeaders()
-        self._interceptor = _Interceptor(self._own_headers, self)
+        self.permissionRequested.connect(QWebEnginePermission.deny)
+
+    def intercept(self, info: QWebEngineUrlRequestInfo, address: str) -> None:
+        """Sees each request, once the page has been given its `interceptor`."""
+        if is_web(address):
+            self.own_headers.add_to(info, address)
+
+
+class WebPage(BasePage):
+    """The page that the user looks at. It goes only to web addresses, and opens no new window."""
+
+    said = Signal(str)
+    """A script has written this on the page's console."""
+
+    def __init__(self, profile: QWebEngineProfile) -> None:
+        super().__init__(profile, profile)
+        self.redirects: list[str] = []
+        """The addresses that the latest navigation has passed through."""
         self.loadFinished.connect(self._note_end)
         self.newWindowRequested.connect(self._open_here)
-        self.permissionRequested.connect(QWebEnginePermission.deny)
 
     def acceptNavigationRequest(
         self, url: QUrl | str, kind: QWebEnginePage.NavigationType, is_main_frame: bool, /
@@ -93,27 +105,27 @@ class WebPage(QWebEnginePage):
         if is_web(address):
             is_redirect = kind == QWebEnginePage.NavigationType.NavigationTypeRedirect
             self.redirects = [*self.redirects, address] if is_redirect else [address]
-            if self._own_headers.would_stray(address, is_redirect=is_redirect):
+            if self.own_headers.would_stray(address, is_redirect=is_redirect):
                 load_afresh(self, QUrl(url))
                 return False
         return is_web(address) or address == "about:blank"
 
     def send_headers(self, headers_for: Callable[[str], Mapping[str, str]]) -> None:
-        self._own_headers.headers_for = headers_for
-        self.setUrlRequestInterceptor(self._interceptor)
+        self.own_headers.headers_for = headers_for
+        self.setUrlRequestInterceptor(self.interceptor)
 
     def come_from(self, referrer: Referrer | None) -> None:
         """For the page that is loaded next."""
-        self._own_headers.come_from(ReferrerOnItsWay(referrer))
+        self.own_headers.come_from(ReferrerOnItsWay(referrer))
         if referrer is not None:
-            self.setUrlRequestInterceptor(self._interceptor)
+            self.setUrlRequestInterceptor(self.interceptor)
 
     def javaScriptConsoleMessage(self, _level: object, message: str, *_: object) -> None:
         self.said.emit(message)
 
     def _note_end(self, has_arrived: bool) -> None:
         if has_arrived:
-            self._own_headers.note_arrival()
+            self.own_headers.note_arrival()
 
     def _open_here(self, request: QWebEngineNewWindowRequest) -> None:
         if request.isUserInitiated():

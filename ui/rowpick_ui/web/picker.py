@@ -161,12 +161,11 @@ class Picker(QObject):
 
     def _outlines(self, frames: list[dict[str, Any]]) -> Outlines:
         groups = self._highlights.groups
-        boxes = [
-            (groups[n], shown)
-            for each in frames
-            for n, *box in each["boxes"]
-            if n < len(groups) and not (shown := self._in_view(each["id"], box)).isEmpty()
-        ]
+        boxes = []
+        for each in frames:
+            for n, *box in each["boxes"]:
+                if n < len(groups) and not (shown := self._in_view(each["id"], box)).isEmpty():
+                    boxes.append((groups[n], shown))
         pointed = _innermost(frames, lambda each: (each.get("hover") or {}).get("into"))
         if pointed is None or not (hover := pointed.get("hover")):
             return Outlines(boxes)
@@ -179,10 +178,8 @@ class Picker(QObject):
 
     def _in_frames(self, point: QPointF) -> dict[str, tuple[float, float]]:
         point = point / self._page.zoomFactor()
-        points = {
-            frame: (point.x() - at.x(), point.y() - at.y()) for frame, at in self._places.items()
-        }
-        return {"main": (point.x(), point.y()), **points}
+        x, y = point.x(), point.y()
+        return {"main": (x, y)} | {n: (x - at.x(), y - at.y()) for n, at in self._places.items()}
 
     def _in_view(self, frame: str, box: list[float]) -> QRectF:
         place, zoom = self._places.get(frame, QRectF()), self._page.zoomFactor()

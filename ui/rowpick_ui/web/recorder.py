@@ -4,7 +4,7 @@ import json
 import secrets
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from rowpick.document.snapshot import Snapshot, about_frame
 from rowpick_ui.building.recording import RecordedAction
@@ -12,8 +12,8 @@ from rowpick_ui.web.page import WebPage
 from rowpick_ui.web.picker import Picker
 
 
-class Recorder(QObject):
-    noted = Signal()
+class ActionRecorder(QObject):
+    """Reads the reports that the recorder script writes on the console, under a passphrase."""
 
     def __init__(self, page: WebPage, picker: Picker) -> None:
         super().__init__(page)
@@ -42,12 +42,8 @@ class Recorder(QObject):
             known = self._picker.snapshot.parts if self._picker.snapshot and about["path"] else []
             parts = [*(each for each in known if about_frame(each)["id"] != about["id"]), part]
             spot = about["id"], about["position"]
-            self.actions.append(
-                RecordedAction(
-                    said["kind"], Snapshot(parts), spot, said["text"], said["isPassword"]
-                )
-            )
+            kind, text, is_password = said["kind"], said["text"], said["isPassword"]
+            self.actions.append(RecordedAction(kind, Snapshot(parts), spot, text, is_password))
         elif self.actions and self.actions[-1].kind == "type":
             news = {"text": said["text"]} if said["kind"] == "retype" else {"presses_enter": True}
             self.actions[-1] = replace(self.actions[-1], **news)
-        self.noted.emit()

@@ -23,6 +23,5 @@ def use_proxy(address: str | None) -> None:
     is_socks = parts.scheme.startswith("socks")
     kind, port = (kinds.Socks5Proxy, 1080) if is_socks else (kinds.HttpProxy, 80)
     login = unquote(parts.username or ""), unquote(parts.password or "")
-    QNetworkProxy.setApplicationProxy(
-        QNetworkProxy(kind, parts.hostname or "", parts.port or port, *login)
-    )
+    proxy = QNetworkProxy(kind, parts.hostname or "", parts.port or port, *login)
+    QNetworkProxy.setApplicationProxy(proxy)

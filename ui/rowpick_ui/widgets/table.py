@@ -21,6 +21,7 @@ from rowpick_ui.widgets.message_boxes import tell
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MOST_ROWS_COPIED = 100_000
 _ROOT = QModelIndex()
@@ -37,12 +38,12 @@ class TextModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.columns: list[str] = []
-        self.numbers: Sequence[int | None] = []
-        """For each column, that of its colour. Empty where the columns have none."""
+        self.numbers: Sequence[int | None] = ()
+        """The number of each column's colour. It is empty where the columns have none."""
         self.length = 0
 
     def text(self, row: int, column: int) -> str | None:
-        """None where the value is not known yet."""
+        """Returns None where the value is not known yet."""
         raise NotImplementedError
 
     def is_number(self, row: int, column: int) -> bool:
@@ -85,14 +86,14 @@ class TextModel(QAbstractTableModel):
         return self.columns[section] if is_named else None
 
 
-class PreviewModel(TextModel):
+class _PreviewModel(TextModel):
     unknown_text = "read in the run"
 
     def __init__(self) -> None:
         super().__init__()
         self._preview = Preview([], [])
 
-    def show_preview(self, preview: Preview, numbers: Sequence[int | None]) -> None:
+    def show_preview(self, preview: Preview, numbers: Sequence[int | None] = ()) -> None:
         if (preview, numbers) != (self._preview, self.numbers):
             self.beginResetModel()
             self._preview, self.numbers = preview, numbers
@@ -116,9 +117,7 @@ class TextTable(QTableView):
         self.setModel(model)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        self.horizontalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        )
+        self.horizontalHeader().setDefaultAlignment(_LEFT)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setStretchLastSection(True)
         model.modelReset.connect(self.fit_columns)
@@ -145,9 +144,7 @@ class TextTable(QTableView):
         if not self._model.length:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(shade("muted"))
-                painter.drawText(
-                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self._when_empty
-                )
+                painter.drawText(painter.window(), Qt.AlignmentFlag.AlignCenter, self._when_empty)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -156,7 +153,7 @@ class TextTable(QTableView):
             super().keyPressEvent(event)
 
     def copy(self) -> None:
-        """As a spreadsheet pastes it. Qt would copy one cell, cut short as it is shown."""
+        """Copy the selection for a spreadsheet. Qt would copy one cell, cut short as shown."""
         parts = list(self.selectionModel().selection())  # type: ignore[call-overload]
         if sum(part.height() for part in parts) > _MOST_ROWS_COPIED:
             tell(self, f"A copy holds up to {_MOST_ROWS_COPIED:,} rows. Export has no limit.")
@@ -173,3 +170,10 @@ class TextTable(QTableView):
         )
         if lines:
             QGuiApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
+
+
+class PreviewTable(TextTable):
+    def __init__(self, name: str, widest: int = 320) -> None:
+        model = _PreviewModel()
+        super().__init__(name, model, widest)
+        self.show_preview = model.show_preview

@@ -1,6 +1,7 @@
 """New, Open and Save, with the questions that keep work from being lost."""
 
 import re
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
@@ -14,18 +15,21 @@ from rowpick.files import recipes_folder
 from rowpick.importing.files import Imported, NeedsAddressError, import_file
 from rowpick.recipe.file import database_beside
 from rowpick_ui.building.locating import first_address
-from rowpick_ui.dialogs.form import FormDialog, form, line
+from rowpick_ui.dialogs.form import FormDialog, form
 from rowpick_ui.editing.editor import Editor
+from rowpick_ui.widgets.inputs import line
 from rowpick_ui.widgets.message_boxes import choose, tell
 
 _RECIPES = {"Recipes (*.toml)": ".toml"}
+_IMPORTS = (
+    "Web Scraper sitemaps and Scrapepath templates (*.json *.txt *.html *.htm);;All files (*)"
+)
 _MOST_RECENTS = 8
 
 
 def window_settings() -> QSettings:
-    return QSettings(
-        str(platformdirs.user_config_path("rowpick") / "window.ini"), QSettings.Format.IniFormat
-    )
+    path = platformdirs.user_config_path("rowpick") / "window.ini"
+    return QSettings(str(path), QSettings.Format.IniFormat)
 
 
 class RecipeFiles:
@@ -60,13 +64,7 @@ class RecipeFiles:
         return Path(path) if path else None
 
     def open(self, path: Path) -> bool:
-        try:
-            self._editor.open(path.absolute())
-        except RowpickError as error:
-            tell(self._window, str(error))
-            return False
-        self._remember(path.absolute())
-        return True
+        return self._attempt(self._editor.open, path.absolute())
 
     def save(self) -> bool:
         _finish_typing()
@@ -80,12 +78,12 @@ class RecipeFiles:
                 return answer is not None and self.save_as()
         elif not self._editor.is_modified and path.exists():
             return True
-        return self._write(path)
+        return self._attempt(self._editor.save, path)
 
     def save_as(self) -> bool:
         _finish_typing()
         path, _ = self.ask_where("Save the Recipe", self.likely_path, _RECIPES)
-        return path is not None and self._write(path)
+        return path is not None and self._attempt(self._editor.save, path)
 
     def save_for_run(self) -> bool:
         """A run needs a file, but a first run should not need a decision about where."""
@@ -93,16 +91,12 @@ class RecipeFiles:
         if self._editor.path is not None:
             return self.save()
         try:
-            return self._write(self._free_path(recipes_folder()))
+            return self._attempt(self._editor.save, self._free_path(recipes_folder()))
         except RowpickError:
             return self.save_as()
 
     def import_scraper(self) -> bool:
-        kinds = (
-            "Web Scraper sitemaps and Scrapepath templates (*.json *.txt *.html *.htm);;"
-            "All files (*)"
-        )
-        name, _ = QFileDialog.getOpenFileName(self._window, "Import", str(self._folder()), kinds)
+        name, _ = QFileDialog.getOpenFileName(self._window, "Import", str(self._folder()), _IMPORTS)
         try:
             imported = self._converted(Path(name)) if name else None
         except RowpickError as error:
@@ -121,26 +115,26 @@ class RecipeFiles:
             return import_file(path)
         except NeedsAddressError:
             box = line(example="https://")
-            dialog = FormDialog(
-                self._window, "Which Page Is the Template For?", form(("Address", box))
-            )
+            body = form(("Address", box))
+            dialog = FormDialog(self._window, "Which Page Is the Template For?", body)
             return dialog.ask(lambda: import_file(path, typed_address(box.text())))
 
-    def _write(self, path: Path) -> bool:
+    def _attempt(self, open_or_save: Callable[[Path], None], path: Path) -> bool:
         try:
-            self._editor.save(path)
+            open_or_save(path)
         except RowpickError as error:
             tell(self._window, str(error))
             return False
-        self._remember(path)
+        paths = list(dict.fromkeys([path, *self.recents]))[:_MOST_RECENTS]
+        self._settings.setValue("recent_recipes", [str(each) for each in paths])
+        self._settings.sync()
         return True
 
     def ask_where(
         self, title: str, suggested: Path, kinds: dict[str, str]
     ) -> tuple[Path | None, str]:
-        name, kind = QFileDialog.getSaveFileName(
-            self._window, title, str(suggested), ";;".join(kinds)
-        )
+        filters = ";;".join(kinds)
+        name, kind = QFileDialog.getSaveFileName(self._window, title, str(suggested), filters)
         if not name:
             return None, kind
         path = Path(name)
@@ -161,14 +155,7 @@ class RecipeFiles:
         host = host_of(first_address(recipe)).removeprefix("www.") if recipe else ""
         stem = re.sub(r"\W+", "-", host)[:60] if re.search("[g-z]", host) else "recipe"
         paths = (folder / (f"{stem}.toml" if n == 1 else f"{stem}-{n}.toml") for n in count(1))
-        return next(
-            path for path in paths if not path.exists() and not database_beside(path).exists()
-        )
-
-    def _remember(self, path: Path) -> None:
-        paths = list(dict.fromkeys([path, *self.recents]))[:_MOST_RECENTS]
-        self._settings.setValue("recent_recipes", [str(each) for each in paths])
-        self._settings.sync()
+        return next(p for p in paths if not p.exists() and not database_beside(p).exists())
 
 
 def _finish_typing() -> None:

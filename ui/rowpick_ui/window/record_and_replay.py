@@ -13,7 +13,7 @@ from rowpick_ui.panels.intents import Intents
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import Activity, WindowState
 from rowpick_ui.web.browser import Browser
-from rowpick_ui.web.recorder import Recorder
+from rowpick_ui.web.recorder import ActionRecorder
 from rowpick_ui.web.replay import Replayer
 
 _NO_KEYRING = Notice(
@@ -26,7 +26,10 @@ class RecordAndReplay:
 
     def __init__(self, owner: StateOwner, browser: Browser, intents: Intents) -> None:
         self._owner, self._browser, self._intents = owner, browser, intents
-        self.recorder, self._replayer = Recorder(browser.page, browser.picker), Replayer(browser)
+        self.recorder, self._replayer = (
+            ActionRecorder(browser.page, browser.picker),
+            Replayer(browser),
+        )
         self._replayer.ended.connect(self._end_replay)
         owner.listen(self._follow)
 

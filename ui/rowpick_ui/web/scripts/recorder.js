@@ -13,8 +13,8 @@
   function report(kind, element, text = "") {
     const about = () => ({ position: rowpick.taken.positions.get(element) });
     const part = element ? rowpick.look({}, true, about) : "";
-    const deed = { kind, text, isPassword: element?.type === "password" };
-    console.debug(`${rowpick.passphrase}${JSON.stringify(deed)}\n${part}`);
+    const action = { kind, text, isPassword: element?.type === "password" };
+    console.debug(`${rowpick.passphrase}${JSON.stringify(action)}\n${part}`);
   }
 
   function listen(type, handle) {
