@@ -75,7 +75,7 @@ def is_shown(element: Element) -> bool:
 
 
 def _opens_by_its_heading(hidden: Element) -> bool:
-    """As the answers of an accordion do."""
+    """Whether it is like an accordion's answer, which a click on its heading shows."""
     before = next(hidden.itersiblings("*", preceding=True), None)
     is_headed = before is not None and before.tag in (*HEADINGS[1:], "dt") and not is_hidden(before)
     return is_headed and hidden.tag in ("div", "dd", "section") and not is_label(hidden)
@@ -97,7 +97,7 @@ def _awaits_a_script(hidden: Element) -> bool:
 
 
 def shown_elements(top: Element) -> Iterator[Element]:
-    """`top` and the descendants that a reader can see, in document order."""
+    """Give `top` and the descendants that a reader can see, in document order."""
     pending = [top]
     while pending:
         element = pending.pop()
@@ -111,7 +111,7 @@ def has_own_text(element: Element) -> bool:
 
 
 def spread(items: Sequence[T], most: int) -> Sequence[T]:
-    """At most so many of the items, from first to last, unevenly: rows often alternate."""
+    """Sample the items from first to last, unevenly because rows often alternate."""
     if len(items) <= most:
         return items
     stride = len(items) / most
@@ -120,7 +120,7 @@ def spread(items: Sequence[T], most: int) -> Sequence[T]:
 
 
 def siblings_before(node: Content) -> Iterator[Content]:
-    """Elements, comments and bare texts, nearest first."""
+    """Give the elements, comments and bare texts before the node, nearest first."""
     if isinstance(node, TextNode):
         if not node.is_tail:
             return

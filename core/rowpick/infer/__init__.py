@@ -1,7 +1,11 @@
-"""Inference: from a parsed page, and perhaps clicks on it, to the parts of a recipe.
+"""Inference: a parsed page, and perhaps clicks on it, go in, and parts of a recipe come out.
 
-It is plain Python on the tree that the crawler reads, and fetches nothing. Code outside this
-package imports only the names below.
+With no click, `propose_lists` and `propose_details` give page types and fields, and `find_next`
+and `find_total` give selectors. `infer_page` gives the page type for a set of clicks, and a
+`Draft` takes clicks and corrections one at a time. `suggest_type` reads a column's values.
+
+It is plain Python on the tree that the crawler reads, and fetches nothing. All weights are in
+`weights.toml`. Code outside this package imports only the names below.
 """
 
 # ruff: noqa: F401

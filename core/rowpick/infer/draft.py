@@ -74,7 +74,7 @@ class Draft:
     document: Document
     page: PageType
     clicks: Mapping[str, Clicks] = field(default_factory=dict)
-    """By column. Where a column has none, its present matches stand in."""
+    """Each column's clicks. Where a column has none, its present matches stand in."""
     single: bool = False
     """A detail page: the first click does not look for a list."""
     siblings: tuple[Document, ...] = ()
@@ -191,7 +191,7 @@ class Draft:
         was_text = not before.attr and before.take in (None, "whole")
         returns = is_text and not was_text and old.stepped_from
         nodes = old.stepped_from[-1] if returns else old.included
-        sources = tuple(e for node in nodes if (e := source_of(node, attr, take)) is not None)
+        sources = tuple(tree_nodes(source_of(node, attr, take) for node in nodes))
         if not sources or (is_text and not any(map(text_of, sources))):
             lacking = f"{attr} attribute" if attr else take or "text"
             raise RowpickError(f'"{column}" has no {lacking}.')
@@ -246,11 +246,8 @@ class Draft:
 
     def _as_clicks(self, column: str, matches: Sequence[TreeNode]) -> tuple[TreeNode, ...]:
         """A picture that is read from several attributes was a click on its element."""
-        is_choice = bool(self.page.fields[column].first_of)
-        return tuple(
-            element_of(each) if is_choice and element_of(each).tag == "img" else each
-            for each in matches
-        )
+        pictures = [element_of(each) for each in matches if element_of(each).tag == "img"]
+        return tuple(pictures if pictures and self.page.fields[column].first_of else matches)
 
     def _clicks(self, column: str) -> Clicks:
         clicks = self.clicks.get(column, Clicks())
@@ -313,7 +310,7 @@ class Draft:
         has_columns = any(not each.info for each in self.page.fields.values())
         if not self.page.is_list and (self.single or has_columns):
             return self
-        columns = [each for name in self._row_columns if (each := self._clicks(name).included)]
+        columns = list(filter(None, (self._clicks(name).included for name in self._row_columns)))
         page = list_for(self.document, [*columns, (node,)], self._dropped())
         if page is None or (self.page.is_list and not columns):
             return self
@@ -368,7 +365,7 @@ class Draft:
         missed = [n for n in self._clicks(column).included if self._row_for(column, n) is None]
         rows = set(self._layout.rows)
         noted = (node for each in self.clicks.values() for node in each.included)
-        kept = [row for node in noted if (row := holder(node, rows)) is not None]
+        kept = tree_nodes(holder(node, rows) for node in noted)
         wanted = [group.seed, *(row for row in kept if row not in dropped), *missed]
         return row_selectors(group, [wanted], [*self._dropped(), *dropped])
 
@@ -382,10 +379,10 @@ class Draft:
         return replace(self, page=self.page.changed(rows=ranked[0].css))
 
     def _without_row(self, column: str, row: Element) -> Self:
-        elsewhere = {
-            name: replace(each, included=tuple(n for n in each.included if row not in lineage(n)))
-            for name, each in self.clicks.items()
-        }
+        elsewhere = {}
+        for name, clicks in self.clicks.items():
+            kept = tuple(node for node in clicks.included if row not in lineage(node))
+            elsewhere[name] = replace(clicks, included=kept)
         return replace(self, clicks=elsewhere)._reselected(column, row)
 
     def _widened_page_column(self, column: str, clicks: Clicks) -> Self:

@@ -45,10 +45,8 @@ class Weights:
         if what and _log.isEnabledFor(logging.DEBUG):
             for place, item in enumerate(ranked[:_EXPLAINED], 1):
                 shares = (f"{n} {self[n] * v:+.2f}" for n, v in features[item].items() if v)
-                why = ", ".join(shares)
-                _log.debug(
-                    "%s, choice %d: %s scores %.2f (%s)", what, place, item, scores[item], why
-                )
+                why = f"scores {scores[item]:.2f} ({', '.join(shares)})"
+                _log.debug("%s, choice %d: %s %s", what, place, item, why)
         return {item: scores[item] for item in ranked}
 
 

@@ -36,7 +36,7 @@ class Mend:
     """A column's name, "rows", "next link" or "total"."""
     old: str
     new: str | None
-    """None where Rowpick is unsure, and leaves the part as it is."""
+    """There is no new selector where Rowpick is unsure, and leaves the part as it is."""
     old_values: Sequence[str] = ()
     new_values: Sequence[str] = ()
 

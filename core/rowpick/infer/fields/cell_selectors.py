@@ -93,9 +93,9 @@ def _tests_of(pick: CellPick) -> Iterator[tuple[str, float]]:
 def _obeys(
     candidate: Candidate, included: Sequence[CellPick], excluded: Sequence[CellPick]
 ) -> bool:
-    return all(first_match(candidate.selector, p.row) == p.node for p in included) and all(
-        first_match(candidate.selector, pick.row) != pick.node for pick in excluded
-    )
+    found = (first_match(candidate.selector, row) == node for row, node in included)
+    unwanted = (first_match(candidate.selector, row) == node for row, node in excluded)
+    return all(found) and not any(unwanted)
 
 
 def _varied(index: PageIndex, rows: Sequence[Element]) -> list[Element]:
@@ -115,12 +115,10 @@ class _CellJudge:
         self._texts = ["".join(row.itertext()) for row in rows]
         picked = {pick.node for pick in picks}
         self._models = [self._model(pick.node, pick.row) for pick in picks]
-        self._rivals = [
-            self._model(node, pick.row)
-            for pick in picks[:2]
-            for node in islice(_rivals(pick), 20)
-            if node not in picked
-        ]
+        self._rivals: list[Fingerprint] = []
+        for pick in picks[:2]:
+            others = (node for node in islice(_rivals(pick), 20) if node not in picked)
+            self._rivals += (self._model(node, pick.row) for node in others)
         self._cells: dict[tuple[TreeNode, Element], Features] = {}
 
     def _model(self, node: TreeNode, row: Element) -> Fingerprint:
@@ -133,7 +131,7 @@ class _CellJudge:
         return replace(model, is_label_sure=True)
 
     def _has_lookalikes(self, node: TreeNode, row: Element) -> bool:
-        """Only then does a label tell fields apart; else "Now" and "From" introduce one field."""
+        """Whether only a label tells fields apart. Else "Now" and "From" introduce one field."""
         if isinstance(node, TextNode) or row not in lineage(node):
             return True
         way = route(row, node)

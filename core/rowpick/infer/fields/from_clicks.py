@@ -127,7 +127,7 @@ class Layout:
         return [CellPick(starts[row], node) for node, row in rows.items() if row in starts]
 
     def starts(self, column: str | None) -> dict[Element, Element]:
-        """Where a field starts in each row: at the row, or at its cell under this header."""
+        """Say where a field starts in each row: at the row, or at its cell under this header."""
         if column is None:
             return {row: row for row in self.rows}
         rows = self._table_rows.items()
@@ -138,7 +138,7 @@ class Layout:
         return headers.pop() if len(headers) == 1 else None
 
     def _covering(self, clicks: Clicks, column: str | None) -> list[str]:
-        """One selector for all the clicks or, where they are too unlike, one for each kind."""
+        """Give one selector for all the clicks or, where they are too unlike, one for each kind."""
         if ranked := self.cell_selectors(clicks, column):
             return ranked[:1]
         wanted = self._picks(clicks.included, self.starts(column))

@@ -70,9 +70,8 @@ def differ_by_sheet(elements: Sequence[Element]) -> bool:
 def is_echo(label: str, text: str) -> bool:
     """Whether the label is made of the text's words, as "Photo of Ada" is beside "Ada Quill"."""
     own, others = (set(re.findall(r"\w+", each[:600].casefold())) for each in (label, text))
-    return bool(own) and (
-        own <= others or any(len(word) > 2 for word in (own & others) - JOINING_WORDS)
-    )
+    shared = (own & others) - JOINING_WORDS
+    return bool(own) and (own <= others or any(len(word) > 2 for word in shared))
 
 
 def is_called_an_icon(picture: Element) -> bool:
@@ -141,7 +140,7 @@ def _are_links(elements: list[Element], names: set[str]) -> bool:
     links = (e for e in elements if not has_words(text_of(next(e.iterancestors("a"), e))))
     addresses = set(filter(None, map(address_near, links)))
     endings = {each.partition("?")[0].rpartition(".")[2][:3].lower() for each in addresses}
-    are_file_types = any(end in name.lower() for name in names for end in endings if len(end) == 3)
+    are_file_types = any(len(end) == 3 and end in "\n".join(names).lower() for end in endings)
     is_varied = len(addresses) > len(names) or len(elements) == 1
     return bool(addresses) and (are_file_types or (len(names) < 2 and is_varied))
 

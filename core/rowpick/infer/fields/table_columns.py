@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from rowpick.document.nodes import Attribute, Element
 from rowpick.document.tree import spread, text_of
@@ -71,7 +71,7 @@ def _fields_under(header: str, layout: Layout) -> Iterator[Field]:
 
 def _have_own_pictures(cells: list[Element]) -> bool:
     sample = spread(cells, _ROWS_READ)
-    shown = (each for cell in sample for each in islice(cell.iter("*"), 10) if own_picture(each))
+    shown = filter(own_picture, chain(*(islice(cell.iter("*"), 10) for cell in sample)))
     photos = {own_picture(e) for e in shown if not is_small(e) and not is_called_an_icon(e)}
     return is_most(len(photos), len(sample))
 

@@ -26,7 +26,7 @@ def says_nothing(text: str) -> bool:
 
 
 def numbers_keep_all(texts: Sequence[str], locale: str | None) -> bool:
-    """Raises `UnconvertedError` at a text that is no number in this locale."""
+    """Whether numbers would say all that the texts do. A text that is no number raises."""
     amounts = []
     for text in texts:
         amounts.append(amount := read_amount(text, locale))
@@ -75,7 +75,7 @@ def _are_labels(amounts: Sequence[Amount]) -> bool:
 
 
 def dates_keep_all(texts: Sequence[str], locale: str | None, fetched: datetime) -> bool:
-    """Raises `UnconvertedError` at a text that is no date in this locale."""
+    """Whether dates would say all that the texts do. A text that is no date raises."""
     wordings = set()
     for text in texts:
         reading = read_moment(text, locale, fetched)

@@ -74,7 +74,7 @@ def typed(
         own = shown
 
     def reading(locale: str | None) -> list[Json] | None:
-        """None at the first value that does not fit: finding no date in a text is slow."""
+        """Give up at the first value that does not fit, since finding no date is slow."""
         flaws: list[Flaw] = []
         # Unless the values bear a locale out, it is no surer than the page's declared language.
         column, values = field.changed(type=kind, locale=locale if shown else None), []
@@ -97,10 +97,10 @@ def typed(
 def with_suggested_types(page: PageType, document: Document) -> PageType:
     """Type each column whose values in this document all convert without doubt or loss."""
     rows = extract(page.changed(next=None), document).rows
-    fields = {
-        name: suggest_type(name, field, [row.cells[name].value for row in rows], document) or field
-        for name, field in page.fields.items()
-    }
+    fields = {}
+    for name, field in page.fields.items():
+        values = [row.cells[name].value for row in rows]
+        fields[name] = suggest_type(name, field, values, document) or field
     # A text alone does not show that it is two numbers in elements of their own.
     for row in extract(page.changed(fields=fields, next=None), document).rows:
         for name, field in page.fields.items():

@@ -47,7 +47,7 @@ class ValueOption:
     sample: str
     attr: str | None = None
     take: Taken | None = None
-    """With `attr`, the field's keys for it. The text needs neither."""
+    """This and `attr` are the keys to give the field. The text needs neither."""
 
 
 def value_options(node: TreeNode, document: Document) -> list[ValueOption]:

@@ -5,7 +5,7 @@ rows may share a heading, either between them or at the top of their group.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, product, takewhile
 
 from rowpick.document.nodes import Element, TextNode
 from rowpick.document.tree import (
@@ -20,6 +20,7 @@ from rowpick.document.tree import (
     spread,
     text_of,
 )
+from rowpick.infer.lists.slots import makes
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.index import PageIndex
 from rowpick.infer.page.similarity import row_similarity, with_like_classes
@@ -44,11 +45,9 @@ def runs_of(rows: Sequence[Element], wanted: Sequence[Element]) -> dict[Element,
     if not is_most(sum(map(bool, after.values())), len(wanted) - 1):
         return {row: [row] for row in wanted}
     before = {row: beside(row, preceding=True) for row in wanted}
-    between = {(each.tag, stable_classes(each)) for each in after[wanted[0]]}
+    between, first = makes(after[wanted[0]]), makes(before[wanted[0]][:1])
     # What stands between two rows belongs to the later one if the first row has its like too.
-    leads = rows[0].tag not in (*HEADINGS, "dt") and any(
-        (each.tag, stable_classes(each)) in between for each in before[wanted[0]][:1]
-    )
+    leads = rows[0].tag not in (*HEADINGS, "dt") and any(each in between for each in first)
     return {row: [*before[row][::-1], row] if leads else [row, *after[row]] for row in wanted}
 
 
@@ -72,10 +71,8 @@ def _row_beside(index: PageIndex, rows: Sequence[Element], part: Element) -> Ele
     parents = dict.fromkeys(row.getparent() for row in rows)
     others = chain(*(each.iterchildren(str(part.tag)) for each in parents if each is not None))
     alike = [each for each in others if each not in members and _is_like(index, part, each)]
-    earlier, later = (
-        next((each for each in part.itersiblings(preceding=way) if each in members), None)
-        for way in (True, False)
-    )
+    earlier = next(filter(members.__contains__, part.itersiblings(preceding=True)), None)
+    later = next(filter(members.__contains__, part.itersiblings()), None)
     is_left_out_row = len(alike) < len(rows) / 2 and _is_like(index, rows[0], part)
     if len(alike) < 2 or (is_left_out_row and part.tag == rows[0].tag):
         return None
@@ -120,9 +117,8 @@ def beside_candidates(
     else:
         hops = list(_to_sibling(rows, row, part))
     tails = CandidateFinder(index, in_row=True).paths(part, node)[:8]
-    return [
-        Candidate(hop.selector + tail.xpath, hop.risk + tail.risk) for hop in hops for tail in tails
-    ]
+    pairs = product(hops, tails)
+    return [Candidate(hop.selector + tail.xpath, hop.risk + tail.risk) for hop, tail in pairs]
 
 
 def _axis(start: Element, sibling: Element) -> tuple[str, list[Element]]:
@@ -175,18 +171,11 @@ def _to_group(climb: list[Element], part: Element) -> Iterator[Candidate]:
 
 
 def _to_text(row: Element, text: TextNode) -> Iterator[Candidate]:
-    passed: list[Content] = []
-    for node in islice(siblings_before(text), 4 * _LONGEST_RUN):
-        if node is row:
-            yield Candidate(
-                f"following-sibling::node()[{len(passed) + 1}]/self::text()", _RISK.text
-            )
-            break
-        passed.append(node)
-    owner = text.owner
-    if text.is_tail and owner is not row and isinstance(owner.tag, str) and owner in passed:
-        place = sum(isinstance(each, Element) and isinstance(each.tag, str) for each in passed)
-        hop = f"following-sibling::*[{place}]/self::{bare_step(owner).xpath}"
-        yield Candidate(
-            f"{hop}/following-sibling::node()[1]/self::text()", _RISK.text_after_element
-        )
+    before = list(islice(siblings_before(text), 4 * _LONGEST_RUN))
+    passed = list(takewhile(lambda node: node is not row, before))
+    if row in before:
+        yield Candidate(f"following-sibling::node()[{len(passed) + 1}]/self::text()", _RISK.text)
+    elements = [each for each in passed if isinstance(each, Element) and isinstance(each.tag, str)]
+    if text.is_tail and text.owner in elements:
+        hop = f"following-sibling::*[{len(elements)}]/self::{bare_step(text.owner).xpath}"
+        yield Candidate(f"{hop}/following-sibling::node()[1]/self::text()", _RISK.tail)

@@ -37,9 +37,8 @@ def ranked_lists(document: Document, *, is_lenient: bool = False) -> list[RowGro
         for group, each in features.items():
             each["wordless_values"] = ln(1 + 2 * min(_wordless_values(group), 2))
     scores = _MAIN_LIST.rank(features, features.__getitem__, "Main list")
-    least = max(
-        THRESHOLDS.least_list, max(scores.values(), default=0) - THRESHOLDS.behind_main_list
-    )
+    best = max(scores.values(), default=0)
+    least = max(THRESHOLDS.least_list, best - THRESHOLDS.behind_main_list)
     return [each for each, score in scores.items() if score > (-inf if is_lenient else least)]
 
 

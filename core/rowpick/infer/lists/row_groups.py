@@ -80,10 +80,9 @@ class RowGroup:
     @cached_property
     def pieces(self) -> float:
         """How many separate texts and pictures a row shows."""
-        return fmean(
-            sum(has_own_text(e) or e.tag == "img" for e in islice(shown_elements(row), 80))
-            for row in spread(self.sample, 8)
-        )
+        rows = spread(self.sample, 8)
+        shown = chain(*(islice(shown_elements(row), 80) for row in rows))
+        return sum(has_own_text(each) or each.tag == "img" for each in shown) / len(rows)
 
     @cached_property
     def row_size(self) -> float:
@@ -124,9 +123,9 @@ class RowGroup:
             features["missing_parts_of_classless"] = missing_parts
             features["classes_among_classless"] = bool(strange)
         fit = 1 + _MEMBERSHIP.score(features)
-        if fit >= THRESHOLDS.whole_member or not self._title_way or is_marked:
+        if fit >= THRESHOLDS.whole_member or is_marked or self.title is self.seed:
             return fit
-        if not counterparts(element, self._title_way):
+        if not counterparts(element, route(self.seed, self.title)):
             return fit + _MEMBERSHIP.lacks_title
         # A small row that lacks an optional part lacks much, but it still has its title.
         trust = THRESHOLDS.majority if strange and not classes else 1
@@ -166,10 +165,6 @@ class RowGroup:
         is_bold = all(cell.find(".//b") is not None for cell in lines[0].findall("td"))
         is_header = (usual and not top & usual) or (is_bold and self.seed.find(".//b") is None)
         return _texts(lines[0]) if is_header else None
-
-    @cached_property
-    def _title_way(self) -> list[Element]:
-        return route(self.seed, self.title)
 
     @cached_property
     def _has_text(self) -> bool:

@@ -138,7 +138,7 @@ class _RowRanking:
         return list(_RANKING.rank(obedient, features, "Rows' selector"))
 
     def _plain(self, seed: Element) -> Iterator[RowSelector]:
-        """For each set of rows that some step and context give, the safest few ways to say it."""
+        """Give the safest few selectors for each set of rows that some step and context match."""
         contexts = sorted(self._contexts(seed), key=lambda context: context.risk)
         holds = cache(_RowContext.holds)
         for step in dict.fromkeys((*steps_for(seed)[:7], bare_step(seed))):

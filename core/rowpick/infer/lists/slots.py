@@ -9,7 +9,15 @@ from typing import TypeAlias, TypeVar
 
 from rowpick.document.nodes import Attribute, Element, TextNode, TreeNode, element_of, text_nodes
 from rowpick.document.text import BLOCKS
-from rowpick.document.tree import HEADINGS, Content, has_own_text, is_shown, route, text_of
+from rowpick.document.tree import (
+    HEADINGS,
+    Content,
+    has_own_text,
+    is_shown,
+    parent_of,
+    route,
+    text_of,
+)
 from rowpick.extract.takes.icons import FOR_SCREEN_READERS
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.split_prices import whole_price
@@ -29,7 +37,7 @@ class Slot:
     """One place that holds a value in many rows, and so may become a column."""
 
     nodes: Mapping[Element, Content]
-    """By row, for the rows that have it."""
+    """The node of each row that has one."""
     is_series: bool = False
     """Whether a row has several, as with tags."""
 
@@ -45,9 +53,9 @@ class Slot:
         row, node = self.example
         if node is row or (isinstance(node, Element) and _is_named(node)):
             return False
-        parent = node.parent if isinstance(node, TextNode) else next(node.iterancestors())
+        parent = parent_of(node)
         share = len(self.nodes) / rows
-        if isinstance(node, Element) and _is_phrase(parent):
+        if isinstance(node, Element) and parent is not None and _is_phrase(parent):
             return share < THRESHOLDS.nearly_all or len(text_of(parent)) > 300
         is_badge = len({text_of(each) for each in self.nodes.values()}) <= len(self.nodes) / 2
         return 2 * share < 1 and not is_badge and not stable_classes(element_of(node))
@@ -128,11 +136,10 @@ def _is_series(*repeats: Mapping[Element, Content]) -> bool:
 def _wholes(firsts: Mapping[Element, Content]) -> dict[Element, Content]:
     """The element around each series, unless it holds other things too."""
     parents = {row: next(element_of(node).iterancestors()) for row, node in firsts.items()}
-    is_pure = all(
-        len({child.tag for child in parent.iterchildren("*") if text_of(child)}) == 1
-        for parent in parents.values()
-    )
-    return dict(parents if is_pure else firsts)
+    for parent in parents.values():
+        if len({child.tag for child in parent.iterchildren("*") if text_of(child)}) != 1:
+            return dict(firsts)
+    return dict(parents)
 
 
 def values_in(top: Element) -> Iterator[Content]:
@@ -160,10 +167,8 @@ def _is_phrase(element: Element) -> bool:
     """Whether its text reads as one, though parts of it are marked up."""
     if element.tag in HEADINGS:
         return True
-    is_divided = any(
-        child.tag in BLOCKS and (child.tag != "br" or (child.tail or "").strip())
-        for child in element
-    )
+    blocks = (child for child in element if child.tag in BLOCKS)
+    is_divided = any(each.tag != "br" or (each.tail or "").strip() for each in blocks)
     is_plain_link = element.tag == "a" and 0 < len(element) <= 3 and len(text_of(element)) < 120
     return not is_divided and (has_own_text(element) or is_plain_link)
 
@@ -173,8 +178,5 @@ def _is_named(element: Element) -> bool:
 
 
 def _is_content(element: Element) -> bool:
-    return (
-        is_shown(element)
-        and element.tag not in _CONTROLS
-        and not FOR_SCREEN_READERS.search(element.get("class", ""))
-    )
+    is_for_the_eye = is_shown(element) and not FOR_SCREEN_READERS.search(element.get("class", ""))
+    return is_for_the_eye and element.tag not in _CONTROLS

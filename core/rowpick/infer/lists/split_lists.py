@@ -24,10 +24,9 @@ def with_split_rows(group: RowGroup) -> RowGroup:
         if holder(element, pool) is None and _is_like_a_row(element, group):
             by_parent.setdefault(element.getparent(), []).append(element)
     texts = {text_of(row) for row in group.rows[:200]} if by_parent else set()
-    further = {row for rows in by_parent.values() if _continues(rows, group, texts) for row in rows}
-    if not further:
+    members = pool.union(*(rows for rows in by_parent.values() if _continues(rows, group, texts)))
+    if members == pool:
         return group
-    members = pool | further
     in_order = [each for each in group.index.root.iter(str(group.seed.tag)) if each in members]
     return replace(group, pool=in_order)
 
@@ -66,14 +65,10 @@ def _continues(rows: list[Element], group: RowGroup, texts: set[str]) -> bool:
     index = group.index
     branch = route(common_ancestor((rows[0], group.seed)), rows[0])
     heading = next(branch[0].iter(*HEADINGS), None)
-    is_headed_apart = (
-        heading is not None
-        and holder(heading, set(rows)) is None
-        and ANOTHER_LIST.search(text_of(heading)) is not None
-    )
+    title = text_of(heading) if heading is not None and holder(heading, set(rows)) is None else ""
     return (
         all(map(is_shown, branch))
-        and not is_headed_apart
+        and not ANOTHER_LIST.search(title)
         and prominence(index, rows[0]) >= prominence(index, group.seed)
         and sum(text_of(row) in texts for row in rows[:20]) < len(rows[:20]) / 2
     )

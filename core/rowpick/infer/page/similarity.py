@@ -153,9 +153,8 @@ def is_struck(element: Element) -> bool:
 
 
 def _names(element: Element) -> frozenset[object]:
-    return stable_classes(element) | {
-        (name, element.get(name)) for name in _NAMING if element.get(name)
-    }
+    attributes = {(name, value) for name, value in element.items() if value and name in _NAMING}
+    return stable_classes(element) | attributes
 
 
 def _make(label: Content) -> object:

@@ -6,7 +6,7 @@ from unicodedata import category
 
 from rowpick.document.nodes import Element, TextNode, TreeNode
 from rowpick.document.text import STRUCK
-from rowpick.document.tree import text_of
+from rowpick.document.tree import lineage, text_of
 
 _LEVELS_SEARCHED = 3
 _MOST_ELEMENTS = 12
@@ -25,11 +25,7 @@ def whole_price(node: TreeNode) -> Element | None:
     part = text_of(node)
     if len(part) > _LONGEST_PART or not any(map(str.isdigit, part)) or _is_price(part):
         return None
-    around = (
-        (node.parent, *node.parent.iterancestors())
-        if isinstance(node, TextNode)
-        else node.iterancestors()
-    )
+    around = lineage(node) if isinstance(node, TextNode) else node.iterancestors()
     for outer in islice(around, _LEVELS_SEARCHED):
         tags = [each.tag for each in islice(outer.iter("*"), _MOST_ELEMENTS + 1)]
         if outer.tag in ("tr", "body") or len(tags) > _MOST_ELEMENTS or {*tags} & {*STRUCK}:

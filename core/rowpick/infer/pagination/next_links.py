@@ -23,9 +23,9 @@ class NextLink(NamedTuple):
 
     element: Element
     url: str | None
-    """None where only a script can follow it."""
+    """There is no address where only a script can follow it."""
     current: Content | None
-    """For a link in a numbered pager, the present page's number just before it."""
+    """In a numbered pager, this is the present page's number, just before the link."""
 
     @classmethod
     def at(cls, document: Document, control: Element) -> "NextLink":

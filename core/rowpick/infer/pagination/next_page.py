@@ -47,9 +47,9 @@ def is_next_link(document: Document, node: TreeNode) -> bool:
 
 def _best_selector(document: Document, links: list[NextLink]) -> str | None:
     """Give the safest selector that finds one of the links, which all lead to the same page."""
-    ways = [(way, link) for link in links[:4] for way in next_selectors(link)]
-    for way, link in sorted(ways, key=lambda pair: pair[0].risk):
-        found = read_next(way.selector, document)
+    ways = [way for link in links[:4] for way in next_selectors(link)]
+    for way in sorted(ways, key=lambda way: way.risk):
+        link, found = links[0], read_next(way.selector, document)
         if found is not None and found.url == link.url:
             matches = select(way.selector, document)
             targets = {target_of(document, each) for each in matches if isinstance(each, Element)}

@@ -56,9 +56,7 @@ def _by_markup(link: Element) -> Iterator[_PagerWay]:
     if says_rel_next(link):
         operator = "=" if rel.lower() == "next" else "*="
         test = AttributeTest("rel", operator, re.findall("(?i)next", rel)[0])
-        yield _PagerWay(
-            tag + test.css, _RISK.rel_next if link.tag == "a" else _RISK.rel_next_in_head
-        )
+        yield _PagerWay(tag + test.css, _RISK.rel_next if link.tag == "a" else _RISK.rel_in_head)
     for css, risk in _forward_steps(link):
         yield _PagerWay(css, risk)
     for around in islice(link.iterancestors(), 2):
@@ -75,10 +73,8 @@ def _forward_steps(element: Element) -> Iterator[tuple[str, float]]:
     tag = tag_of(element)
     for name in element.get("class", "").split():
         if words.FORWARD_NAME.search(name) and is_plain(name):
-            yield (
-                f"{tag}.{name}",
-                _RISK.next_class if "next" in name.lower() else _RISK.forward_class,
-            )
+            risk = _RISK.next_class if "next" in name.lower() else _RISK.forward_class
+            yield f"{tag}.{name}", risk
     for name, value in element.items():
         mentions_it = words.FORWARD_NAME.search(value) or words.MENTIONS_NEXT.search(value)
         if not (
@@ -103,9 +99,8 @@ def _by_wording(link: Element) -> Iterator[_PagerWay]:
     lasting = max(re.split(r"\d+", text), key=len).strip()
     test = "normalize-space()={}" if lasting == text else "contains(normalize-space(), {})"
     features = {"words": 1, "arrow": is_arrow, "two_arrows": bool(words.TWO_ARROWS.fullmatch(text))}
-    yield _PagerWay(
-        f"//{tag}[{test.format(xpath_string(lasting))}]", _RISK.score(features), is_arrow
-    )
+    selector = f"//{tag}[{test.format(xpath_string(lasting))}]"
+    yield _PagerWay(selector, _RISK.score(features), needs_pager=is_arrow)
 
 
 def _by_any_name(link: Element) -> Iterator[_PagerWay]:
@@ -128,9 +123,8 @@ def _after_current(link: Element, current: Content) -> Iterator[_PagerWay]:
         # The present page's number is bare text, perhaps among separators and after a caption.
         others = "".join(dict.fromkeys(re.sub(r"[\d\s]", "", current.text) + "|\u00a0"))
         number = f"translate(preceding-sibling::text()[1], {xpath_string(others)}, '')"
-        yield _PagerWay(
-            f"//{tag}[translate(., '[]', '') - 1 = {number}]", _RISK.after_bare_number, True
-        )
+        selector = f"//{tag}[translate(., '[]', '') - 1 = {number}]"
+        yield _PagerWay(selector, _RISK.after_bare_number, needs_pager=True)
         return
     onward = f"following-sibling::{tag}[1]" + ("" if item is link else "//a")
     # On the last page, what follows the number may be a link back to the first.

@@ -1,4 +1,4 @@
-"""Where a column without words is among new items: at the only place that holds its kind."""
+"""Finding a column without words among new items, at the only place that holds its kind."""
 
 from collections.abc import Callable, Sequence
 

@@ -60,11 +60,8 @@ class CandidateFinder:
     def paths(self, scope: Element, node: Content) -> list[SelectorPath]:
         if isinstance(node, Element) and shows_by_markup(node):
             self._paths.overlook_value_of(node)
-        floating = [
-            *self._by_label(scope, node),
-            *self._by_leading_label(scope, node),
-            *self._by_icon(scope, node),
-        ]
+        landmarks = (self._by_label, self._by_leading_label, self._by_icon)
+        floating = [path for find in landmarks for path in find(scope, node)]
         # The same words may stand elsewhere too, as in a list of related items.
         anchors = [] if self._in_row else self._paths.anchors(scope, element_of(node))
         tops = sorted((path for _, path in anchors), key=order)[:4]

@@ -218,11 +218,7 @@ def _condition_css(condition: str) -> str:
             name = name.strip()
             return f".{name}" if is_plain(name) else f"[class~={css_string(name)}]"
     if found := re.fullmatch(rf"@({_NAME})(?:\s*=\s*({_STRING}))?", condition):
-        return (
-            AttributeTest(found[1], "=", _unquoted(found[2])).css
-            if found[2]
-            else AttributeTest(found[1]).css
-        )
+        return AttributeTest(found[1], "=" if found[2] else "", _unquoted(found[2] or "")).css
     found = re.fullmatch(rf"(starts-with|contains)\(@({_NAME}),\s*({_STRING})\)", condition)
     if found and (value := _unquoted(found[3])):
         return AttributeTest(found[2], "*=" if found[1] == "contains" else "^=", value).css

@@ -33,12 +33,11 @@ class SelectorPath(NamedTuple):
     """Whether it names this very field, and so finds nothing where the field is missing."""
 
     def then(self, other: "SelectorPath", share: float = 1) -> "SelectorPath":
-        """`share` is how much of this path's risk the whole keeps."""
+        """Join another path on. `share` is how much of this path's risk the whole keeps."""
         css = None if self.css is None or other.css is None else self.css + other.css
         is_specific = other.is_specific or (self.is_specific and other.risk < THRESHOLDS.safe_tail)
-        return SelectorPath(
-            css, self.xpath + other.xpath, share * self.risk + other.risk, is_specific
-        )
+        risk = share * self.risk + other.risk
+        return SelectorPath(css, self.xpath + other.xpath, risk, is_specific)
 
 
 HERE = SelectorPath("", "", 0)
@@ -86,7 +85,7 @@ class PathFinder:
         return self._steps[element]
 
     def overlook_value_of(self, element: Element) -> None:
-        """For an element whose classes or labels are its value, and so differ from row to row."""
+        """Leave out the classes and labels that are this element's value, and differ by row."""
         self._steps[element] = lasting_steps(element, self.steps(element))
 
     def _to_element(self, scope: Element, element: Element) -> Iterator[SelectorPath]:
@@ -106,7 +105,7 @@ class PathFinder:
         yield from self._by_descent(scope, element)
 
     def _by_name(self, scope: Element, element: Element) -> Iterator[SelectorPath]:
-        """One step, for which the element is the first match in the scope."""
+        """Give single steps for which the element is the first match in the scope."""
         depth = len(route(scope, element))
         for step in self.steps(element):
             matches = self._first_few(scope, step)
@@ -141,7 +140,7 @@ class PathFinder:
         yield (placed if self._in_row else exact).then(_child(last, last.risk + _PATH.last_child))
 
     def _among_siblings(self, element: Element) -> list[SelectorStep]:
-        """Steps that tell it from its siblings, safest first."""
+        """Give steps that tell the element from its siblings, safest first."""
         if element not in self._sibling_steps:
             steps = [placed_step(element)]
             for step in self.steps(element):

@@ -76,14 +76,14 @@ class SelectorStep:
     """One step of a selector, such as `li.price`, which can be written as CSS or as XPath."""
 
     tag: str
-    """Empty for any tag."""
+    """An empty tag matches any."""
     risk: float
     classes: tuple[str, ...] = ()
     test: AttributeTest | None = None
     place: int = 0
-    """Among siblings of the same tag, from 1; -1 for the last, 0 for any."""
+    """The place among like siblings counts from 1, with -1 for the last and 0 for any."""
     vagueness: float = 0
-    """Up to 1, for a step that fits many things and so needs a narrow scope."""
+    """It is up to 1 for a step that fits many things, and so needs a narrow scope."""
     is_specific: bool = False
     """Whether it names a field, as `.price` does and `.value` does not."""
 
