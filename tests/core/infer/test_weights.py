@@ -145,6 +145,67 @@ def a_next_link():
     return next_url('<a href="/help">Help</a><a href="?p=2">Next</a>')
 
 
+@needs("points.next_link:counts_further_on", gives="?start=20")
+def an_arrow_that_counts_rows():
+    return next_url('<p class="pager"><a href="?start=20">›</a></p>')
+
+
+@needs("points.next_link:named_otherwise", gives=None)
+def an_arrow_to_the_last_page():
+    return next_url('<p class="pager"><a class="last" href="?p=9">›</a></p>')
+
+
+@needs("points.next_link:another_site", gives=None)
+def a_ring_of_sites():
+    return next_url('<a href="http://ring.test/">Next</a>')
+
+
+@needs("points.next_link:names_an_article", gives=None)
+def the_next_article():
+    return next_url('<a rel="next" href="/oaks">How to bring a young oak through the winter</a>')
+
+
+@needs("risk.labels:extra_word", gives=["£9"])
+def a_slogan_before_the_value():
+    page = '<h1>Shop</h1><div><label>{}</label><span class="due">£{}</span></div>'
+    first = page.format("Buy it now or it is all gone", 4)
+    return picked(first, "//span", then=page.format("Just in", 9), single=True)
+
+
+@needs("risk.labels:before_a_block", gives=["Stone"])
+def a_heading_about_the_item_before_a_block():
+    page = "<h1>Shop</h1><h2>{0} details</h2><div><div><div><span>{1}</span></div></div>{2}</div>"
+    first, other = (page.format(*e, "<br>" * 12) for e in (("Pot", "Clay"), ("Urn", "Stone")))
+    return picked(first, "//span", then=other, single=True)
+
+
+@needs("points.title:compound", gives=TITLES)
+def a_link_around_the_title_and_more():
+    row = '<li><a href="/{n}"><b class="name">{name} tree</b> <i>from bed {n}</i></a></li>'
+    return proposed(f"<ul>{each(row.replace('<a ', '<a class=title '))}</ul>")
+
+
+@needs("similarity.membership:classes_among_classless", gives=TREES)
+def a_line_with_a_class_among_rows_without():
+    row = "<li><a href=/{n}>{name}</a><i>tall</i><u>£{size}</u></li>"
+    note = '<li class="hint"><i>Tip</i><u>Water well</u></li>'
+    return picked(f"<ul>{each(row, TREES[:3])}{note}{each(row, TREES[3:])}</ul>", "//a")
+
+
+@needs("similarity.cells:lacks_label", gives=["Kent", None, "Fife"] * 2)
+def a_line_without_the_label():
+    lines = (
+        "<b>From:</b> <i>Kent</i></p><p><i>Hardy</i>",
+        "<i>Rare</i>",
+        "<b>From:</b> <i>Fife</i>",
+    )
+    rows = (
+        f"<li><h3>{name}</h3><p>{line}</p></li>"
+        for name, line in zip(TREES, lines * 2, strict=True)
+    )
+    return picked(f"<ul>{''.join(rows)}</ul>", "//i")
+
+
 @needs("points.total", gives=".sum")
 def a_stated_total():
     document = page_of(f'<p class="sum">Showing 1–6 of 40</p>{each(CARD)}')

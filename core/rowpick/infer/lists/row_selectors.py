@@ -39,7 +39,7 @@ class RowSelector:
         return self.css
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _RowContext:
     """Where rows stand: as children along `steps`, or anywhere below one step."""
 

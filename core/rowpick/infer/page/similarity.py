@@ -103,7 +103,6 @@ def fingerprint(node: TreeNode, row: Element) -> Fingerprint:
 
 def cell_features(model: Fingerprint, other: Fingerprint) -> Features:
     """Compare a cell with the model of its column. Repair weighs the same features otherwise."""
-    has_icons = bool(model.icon and other.icon)
     misses_label = model.label is not None and model.is_label_sure and model.label != other.label
     is_labelled = other.is_label_sure or bool(other.label and other.label_make == model.label_make)
     return {
@@ -116,8 +115,7 @@ def cell_features(model: Fingerprint, other: Fingerprint) -> Features:
         "same_last_place": [p[0] for p in model.places[-1:]] == [p[0] for p in other.places[-1:]],
         "same_text": model.text == other.text,
         "one_struck": model.is_struck != other.is_struck,
-        "same_icon": has_icons and model.icon == other.icon,
-        "other_icon": has_icons and model.icon != other.icon,
+        "other_icon": bool(model.icon and other.icon) and model.icon != other.icon,
         "same_label": model.label is not None and model.label == other.label,
         "other_label": misses_label and is_labelled,
         "lacks_label": misses_label and not is_labelled,

@@ -62,7 +62,7 @@ def _by_markup(link: Element) -> Iterator[_PagerWay]:
     for around in islice(link.iterancestors(), 2):
         if len(list(islice(around.iter(str(link.tag)), 2))) == 1:
             for css, risk in _forward_steps(around):
-                yield _PagerWay(f"{css} {tag}", risk + _RISK.on_wrapper)
+                yield _PagerWay(f"{css} {tag}", risk)
     for inner in islice(link.iterdescendants("*"), 4):
         for css, risk in _forward_steps(inner):
             yield _PagerWay(f"{tag}:has({css})", risk + _RISK.on_inner, needs_pager=True)
@@ -98,9 +98,7 @@ def _by_wording(link: Element) -> Iterator[_PagerWay]:
     is_arrow = not re.search(r"\w", text)
     lasting = max(re.split(r"\d+", text), key=len).strip()
     test = "normalize-space()={}" if lasting == text else "contains(normalize-space(), {})"
-    features = {"words": 1, "arrow": is_arrow, "two_arrows": bool(words.TWO_ARROWS.fullmatch(text))}
-    selector = f"//{tag}[{test.format(xpath_string(lasting))}]"
-    yield _PagerWay(selector, _RISK.score(features), needs_pager=is_arrow)
+    yield _PagerWay(f"//{tag}[{test.format(xpath_string(lasting))}]", _RISK.words, is_arrow)
 
 
 def _by_any_name(link: Element) -> Iterator[_PagerWay]:
