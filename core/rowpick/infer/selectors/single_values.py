@@ -1,14 +1,14 @@
 """The best selectors for one value of a page, which must hold on other pages like it."""
 
 from collections.abc import Sequence
-from statistics import fmean
+from functools import cache, partial
 
 from rowpick.document.nodes import Document, Element, TreeNode
 from rowpick.document.selectors import select
 from rowpick.document.tree import Content, tree_nodes
 from rowpick.infer.page.index import index_of
-from rowpick.infer.page.similarity import cell_similarity, cell_worth, fingerprint
-from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
+from rowpick.infer.page.similarity import Fingerprint, cell_similarity, cell_worth, fingerprint
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.candidates import Candidate, CandidateFinder
 
 _WEIGHTS = WEIGHTS["points.single_value"]
@@ -38,7 +38,7 @@ def rank_on_page(
 ) -> list[str]:
     """Give selectors whose first match is the node, best first. `siblings` share its template."""
     wanted = _TRIED_ON_SIBLINGS if siblings else most
-    working: dict[Candidate, Features] = {}
+    working: dict[Candidate, dict[str, float]] = {}
     for candidate in _candidates(document, node):
         scores = sorted(map(_WEIGHTS.score, working.values()), reverse=True)
         if len(scores) >= wanted and _WEIGHTS.risk * candidate.risk <= scores[wanted - 1]:
@@ -46,13 +46,17 @@ def rank_on_page(
         matches = select(candidate.selector, document)
         if matches[:1] == [node]:
             is_repeated = len(matches) > 1 and _is_by_label(candidate.selector)
-            working[candidate] = {"risk": candidate.risk, "label_used_twice": is_repeated}
+            features = {"risk": candidate.risk, "label_used_twice": is_repeated}
+            working[candidate] = {**features, "sibling_pages": 0}
 
-    def features(each: Candidate) -> Features:
-        fits = [_fit(each.selector, node, document, sibling) for sibling in siblings]
-        return {**working[each], "sibling_pages": fmean(fits or [0])}
-
-    return [each.selector for each in _WEIGHTS.rank(working, features, "Value's selector")][:most]
+    for sibling in siblings:
+        # Most candidates find the same node.
+        worth = cache(partial(_worth, fingerprint(node, document.root), sibling))
+        for candidate, features in working.items():
+            found = first_match(candidate.selector, sibling)
+            features["sibling_pages"] += worth(found) / len(siblings)
+    ranked = _WEIGHTS.rank(working, working.__getitem__, "Value's selector")
+    return [each.selector for each in ranked][:most]
 
 
 def only_selector(document: Document, node: Content) -> str | None:
@@ -73,9 +77,9 @@ def _is_by_label(selector: str) -> bool:
     return "following-sibling::" in selector
 
 
-def _fit(selector: str, node: Content, document: Document, sibling: Document) -> float:
-    """Give over 0 where it finds the node's like in the sibling, and less for another thing."""
-    if (found := first_match(selector, sibling)) is None:
+def _worth(model: Fingerprint, sibling: Document, found: TreeNode | None) -> float:
+    """Give over 0 for the model's like in the sibling page, and less for another thing."""
+    if found is None:
         return 0
-    similarity = cell_similarity(fingerprint(node, document.root), fingerprint(found, sibling.root))
+    similarity = cell_similarity(model, fingerprint(found, sibling.root))
     return min(cell_worth(similarity), THRESHOLDS.best_on_sibling)
