@@ -155,6 +155,11 @@ class User:
         return self.bench.guidance.text.text()
 
     @property
+    def offers(self):
+        buttons = self.bench.guidance.findChildren(QAbstractButton)
+        return [each for each in buttons if each.isVisible()]
+
+    @property
     def recipe(self):
         return self.window.editor.recipe
 

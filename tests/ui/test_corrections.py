@@ -15,7 +15,7 @@ def test_a_click_on_a_wrong_match_leaves_it_out(user, site):
     assert only_column(user) == TITLES
     assert "Left out 1 row" in user.guidance
     user.wait_for(lambda: user.lit_at(".paid a") == [])
-    user.press(user.bench.guidance.offers[0])
+    user.press(user.offers[0])
     assert "Buy now" in only_column(user)
 
 

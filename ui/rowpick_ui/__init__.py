@@ -1,1 +1,1 @@
-"""The window: everything that needs Qt."""
+"""The window, and the browser that runs use."""

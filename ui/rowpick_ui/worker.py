@@ -12,7 +12,7 @@ _T = TypeVar("_T")
 
 
 class Worker(QObject):
-    """Does jobs one at a time, in order."""
+    """Does jobs on a thread of its own, one at a time and in order."""
 
     _finished = Signal(object, object)
 

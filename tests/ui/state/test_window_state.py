@@ -1,7 +1,9 @@
 """How the window's state changes, and what follows from it."""
 
+import gc
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -154,3 +156,13 @@ def test_listeners_are_told_what_the_state_was_until_the_owner_closes():
     owner.close()
     owner.notify(None)
     assert told == [(None, Notice("Oh", is_warning=True))]
+
+
+def test_nothing_keeps_a_page_once_the_state_has_let_go_of_it():
+    state = visiting(opened())
+    pages = [weakref.ref(each) for each in (state.screen.served, state.snapshot.document)]
+    state = clicking(state, "li a")
+    highlights_of(state.analysis, state.snapshot)
+    del state
+    gc.collect()
+    assert [each() for each in pages] == [None, None]

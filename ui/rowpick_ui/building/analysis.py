@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rowpick.building import paging_of, suggest_pages
 from rowpick.document.caching import per_document
-from rowpick.document.nodes import Data, Document
+from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.selectors import Selector, select
 from rowpick.errors import RowpickError
 from rowpick.extract.gates import is_mainly_a_login_form
@@ -42,7 +42,7 @@ class ColumnFacts:
     takes: list[ValueOption]
     flawed: int = 0
     suggested: Field | None = None
-    """With the type that its values look like."""
+    """The column as it would be with the type that its values look like."""
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,14 @@ class DataTable:
 
 @dataclass(frozen=True)
 class Analysis:
+    """What the recipe makes of the page at hand. The panels and the guidance show only this."""
+
     context: EditContext
     preview: Preview
     extraction: Extraction | None = None
-    """Of the page at hand: by the suggestion that is showing, or else by the recipe."""
+    """What the suggestion that is showing, or else the recipe, takes from the page at hand."""
     rows: int = 0
-    """On the page at hand and its siblings."""
+    """This counts the page at hand and its siblings."""
     columns: dict[str, ColumnFacts] = field(default_factory=dict)
     wanted_pages: tuple[str, ...] = ()
     suggestions: tuple[PageType, ...] = ()
@@ -68,7 +70,7 @@ class Analysis:
     unused_next: Selector | Paging | None = None
     """The selector of a next link that the page has and the recipe does not use."""
     unused_button: tuple[bool, str] | None = None
-    """Likewise of a button, after whether it says "more" and not "next"."""
+    """A paging button that the recipe does not use: whether it says "more", and its selector."""
     page_values: dict[str, tuple[Field, str]] = field(default_factory=dict)
     """What the page says of itself in JSON-LD and Open Graph: by name, each with its value."""
     problem: str | None = None
@@ -105,32 +107,29 @@ def _analyse(context: EditContext, suggestion_number: int) -> Analysis:
     wanted = tuple(sibling_addresses(context.recipe, context.place))
     siblings = (context.other_pages[url] for url in wanted if url in context.other_pages)
     context = replace(context, siblings=tuple(siblings))
-    suggestions = (
-        _suggestions(context) if context.place.is_on_screen and not has_picks(page) else ()
-    )
+    suggestions = _suggestions(context)
     number = suggestion_number % max(len(suggestions), 1)
     shown = context.showing(suggestions[number]) if suggestions else context
     extractions = [extracted(page, each) for each in (document, *context.siblings)]
     is_markup = not context.reads_data
     is_unpaged = page.is_list and page.next is None and not any(step.repeat for step in page.steps)
     values = {name: [row.cells[name].value for row in extractions[0].rows] for name in page.fields}
+    needs_key = not context.recipe.key and not context.is_followed
     stated = stated_total(page.total, document) if page.total else None
     return Analysis(
         context,
         preview_of(shown),
         extracted(shown.page, shown.document),
-        sum(len(extraction.rows) for extraction in extractions),
-        {name: _facts(name, column, extractions, document) for name, column in page.fields.items()},
-        wanted,
-        suggestions,
-        number,
-        paging_of(document) if is_markup and is_unpaged else None,
-        _button_of(document) if is_markup and is_unpaged else None,
-        _page_values(context) if document.format == "html" else {},
+        rows=sum(len(extraction.rows) for extraction in extractions),
+        columns={name: _facts(name, extractions, context) for name in page.fields},
+        wanted_pages=wanted,
+        suggestions=suggestions,
+        suggestion_number=number,
+        unused_next=paging_of(document) if is_markup and is_unpaged else None,
+        unused_button=_button_of(document) if is_markup and is_unpaged else None,
+        page_values=_page_values(context) if document.format == "html" else {},
         data=None if is_markup else _data_table(shown.page, document, context.names_elsewhere),
-        suggested_key=None
-        if context.recipe.key or context.is_followed
-        else suggest_key(page, values),
+        suggested_key=suggest_key(page, values) if needs_key else None,
         asks_for_login=not has_picks(page) and _asks_for_login(context),
         rows_beyond_served=_rows_beyond_served(context) if is_markup and is_unpaged else 0,
         total=stated.rows if stated else None,
@@ -152,30 +151,20 @@ def _rows_beyond_served(context: EditContext) -> int:
     return shown - served if shown > served + 2 else 0
 
 
-def _facts(
-    name: str, column: Field, extractions: list[Extraction], document: Document
-) -> ColumnFacts:
+def _facts(name: str, extractions: list[Extraction], context: EditContext) -> ColumnFacts:
+    column, document = context.page.fields[name], context.document
     cells = [row.cells[name] for extraction in extractions for row in extraction.rows]
-    node = next(
-        (row.cells[name].node for row in extractions[0].rows if row.cells[name].node is not None),
-        None,
-    )
-    node = node if document.format == "html" else None
+    own_nodes = (row.cells[name].node for row in extractions[0].rows)
+    node = next((each for each in own_nodes if each is not None), None)
+    in_html = document.format == "html"
+    texts = tuple(as_text(cell.value) for cell in cells[:100])
+    has_own_type = document.format == "json" and all(re.fullmatch(r"-?[\d.]*", t) for t in texts)
     return ColumnFacts(
         len(cells) if column.info else sum(cell.is_filled for cell in cells),
-        [] if node is None or isinstance(node, Data) else value_options(node, document),
+        value_options(node, document) if in_html and isinstance(node, TreeNode) else [],
         sum(bool(cell.flaws) for cell in cells),
-        _suggested(name, column, tuple(as_text(cell.value) for cell in cells[:100]), document),
+        None if has_own_type else suggest_type(name, column, texts, document),
     )
-
-
-def _suggested(
-    name: str, column: Field, texts: tuple[str, ...], document: Document
-) -> Field | None:
-    is_typed_data = document.format == "json" and all(
-        re.fullmatch(r"-?[\d.]*", each) for each in texts
-    )
-    return None if is_typed_data else suggest_type(name, column, texts, document)
 
 
 def _data_table(page: PageType, document: Document, taken: frozenset[str]) -> DataTable:
@@ -188,6 +177,8 @@ def _data_table(page: PageType, document: Document, taken: frozenset[str]) -> Da
 
 
 def _suggestions(context: EditContext) -> tuple[PageType, ...]:
+    if has_picks(context.page) or not context.place.is_on_screen:
+        return ()
     snapshot, taken = context.place.screen.live, context.names_elsewhere
     live = snapshot.document if snapshot else None
     served = None if context.document is live else context.document
@@ -196,11 +187,8 @@ def _suggestions(context: EditContext) -> tuple[PageType, ...]:
 
 def _page_values(context: EditContext) -> dict[str, tuple[Field, str]]:
     fields = _page_values_of(context.document, frozenset())
-    return {
-        name: (fields[name], as_text(cell.value))
-        for row in extracted(PageType(fields=fields), context.document).rows
-        for name, cell in row.cells.items()
-    }
+    rows = extracted(PageType(fields=fields), context.document).rows
+    return {n: (fields[n], as_text(cell.value)) for row in rows for n, cell in row.cells.items()}
 
 
 @per_document

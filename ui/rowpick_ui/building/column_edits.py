@@ -1,7 +1,7 @@
 """What can be done to one column."""
 
 from dataclasses import replace
-from typing import Literal, cast
+from typing import Literal
 
 from rowpick.document.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
@@ -26,14 +26,12 @@ def add(name: str, field: Field, context: EditContext, *, in_row: bool = False) 
 
 
 def add_from_data(rows: Selector | None, name: str, field: Field, context: EditContext) -> Change:
-    """A click on a column of the table that shows data."""
+    """Add the column that was clicked in the table that shows data."""
     if same := next((n for n, f in context.page.fields.items() if f.select == field.select), None):
         return replace(no_change(Notice(f"That is already in “{same}”."), context), column=same)
-    page = (
-        context.page
-        if has_picks(context.page)
-        else context.page.changed(rows=rows, next=next_in_data(context.document))
-    )
+    page = context.page
+    if not has_picks(page):
+        page = page.changed(rows=rows, next=next_in_data(context.document))
     return add(name, field, context.showing(page), in_row=True)
 
 
@@ -47,23 +45,18 @@ def follow(column: str, context: EditContext) -> Change:
 
 def set_field(column: str, field: Field, context: EditContext) -> Change:
     context.field_of(column)
-    return Change(
-        f"change “{column}”",
-        context.with_page(context.page.with_field(column, field)),
-        column=column,
-    )
+    work = context.with_page(context.page.with_field(column, field))
+    return Change(f"change “{column}”", work, column=column)
 
 
-def set_type(column: str, kind: str, context: EditContext) -> Change:
+def set_type(
+    column: str, kind: Literal["text", "number", "date", "currency"], context: EditContext
+) -> Change:
     field = context.field_of(column).changed(type="text", locale=None)
     if kind in ("number", "date"):
-        texts = [
-            row.cells[column].value
-            for row in extracted(context.page.with_field(column, field), context.document).rows
-        ]
-        field = (
-            typed(field, cast(Literal["number", "date"], kind), texts, context.document) or field
-        )
+        rows = extracted(context.page.with_field(column, field), context.document).rows
+        texts = [row.cells[column].value for row in rows]
+        field = typed(field, kind, texts, context.document) or field
     return set_field(column, field.changed(type=kind), context)
 
 
@@ -72,11 +65,10 @@ def set_key(key: tuple[str, ...], context: EditContext) -> Change:
 
 
 def add_typed(context: EditContext) -> Change:
-    """A column whose selector the user will type."""
+    """Add a column whose selector the user will type."""
     whole = "$" if context.reads_data and context.document.format != "xml" else "."
-    return add(
-        "column", Field(select=whole if context.page.is_list else "title"), context, in_row=True
-    )
+    field = Field(select=whole if context.page.is_list else "title")
+    return add("column", field, context, in_row=True)
 
 
 def rename(column: str, name: str, context: EditContext) -> Change:

@@ -16,6 +16,7 @@ from rowpick_ui.building.locating import Place, leading_to
 from rowpick_ui.commands import Command
 
 ClicksByColumn: TypeAlias = Mapping[str, tuple[Document, Clicks]]
+_NO_ELEMENTS = "This column is read from data, which has no elements to step through."
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Work:
 
 @dataclass(frozen=True)
 class EditContext:
+    """What an edit starts from: the recipe, the page type being edited, and the pages at hand."""
+
     recipe: Recipe
     clicks: ClicksByColumn
     place: Place
@@ -73,20 +76,17 @@ class EditContext:
     @property
     def draft(self) -> Draft:
         if self.reads_data:
-            raise RowpickError(
-                "This column is read from data, which has no elements to step through."
-            )
+            raise RowpickError(_NO_ELEMENTS)
         document = self.inside.document
-        clicks = {
-            column: clicks
-            for column, (clicked_on, clicks) in self.clicks.items()
-            if clicked_on is document and column in self.page.fields
-        }
+        clicks = {}
+        for column, (clicked_on, made) in self.clicks.items():
+            if clicked_on is document and column in self.page.fields:
+                clicks[column] = made
         page = self.inside.page_within(self.page)
         return Draft(document, page, clicks, self.is_followed, self.siblings, self.names_elsewhere)
 
     def showing(self, page: PageType) -> "EditContext":
-        """With another page type in this one's place, which may read the screen another way."""
+        """Put another page type in this one's place. It may read the screen another way."""
         recipe = self.recipe.with_page(self.page_name, page)
         return replace(self, recipe=recipe, place=self.place.showing(self.page_name, page))
 
@@ -113,7 +113,7 @@ class EditContext:
 
 @dataclass(frozen=True)
 class Edit:
-    """An edit that the user asked for."""
+    """An edit that the user asked for. It is made later, from the context as it then is."""
 
     make: Callable[[EditContext], "Change"]
     infers: bool = False
@@ -132,6 +132,8 @@ class Offer:
 
 @dataclass(frozen=True)
 class Notice:
+    """A text for the guidance bar, with a button for each thing that it offers."""
+
     text: str
     offers: tuple[Offer, ...] = ()
     is_warning: bool = False
@@ -141,6 +143,8 @@ class Notice:
 
 @dataclass(frozen=True)
 class Change:
+    """What an edit gives: the new recipe, and what the window should say and show for it."""
+
     label: str
     """Completes "Undo …"."""
     work: Work

@@ -31,7 +31,7 @@ class HighlightGroup:
 @dataclass(frozen=True)
 class Highlights:
     versions: Mapping[str, int] = field(default_factory=dict)
-    """Of the snapshot that the spots count in."""
+    """The version of each frame in the snapshot that the spots count in."""
     groups: tuple[HighlightGroup, ...] = ()
 
 
@@ -59,15 +59,11 @@ def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
         if context.reads_data:
             nodes = nodes_showing((cell.value for cell in cells), snapshot.document)
         can_exclude = context.page.is_list and column.from_ == "row" and not context.reads_data
-        groups.append(
-            HighlightGroup(
-                HighlightKind.COLUMN, spots(nodes), name, column_number(analysis, name), can_exclude
-            )
-        )
+        number = column_number(analysis, name)
+        groups.append(HighlightGroup(HighlightKind.COLUMN, spots(nodes), name, number, can_exclude))
     if extraction.next is not None and context.page.next:
-        groups.append(
-            HighlightGroup(HighlightKind.NEXT, spots([extraction.next.node]), "Next page")
-        )
+        next_link = spots([extraction.next.node])
+        groups.append(HighlightGroup(HighlightKind.NEXT, next_link, "Next page"))
     return Highlights(snapshot.versions, tuple(groups))
 
 

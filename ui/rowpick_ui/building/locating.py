@@ -12,7 +12,7 @@ from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start, start_requests
 from rowpick_ui.building.extractions import extracted, followed_links
 
-SIBLINGS = 3
+_SIBLINGS = 3
 _STARTS_KNOWN = 200
 
 
@@ -23,12 +23,12 @@ class Screen:
     url: str
     redirected_from: frozenset[str] = frozenset()
     served: Document | None = None
-    """As the crawler gets it without a browser."""
+    """The page as the crawler gets it without a browser."""
     is_read: bool = False
     """Whether the crawler's request for it has ended, with or without a document."""
     live: Snapshot | None = None
     data: Document | None = None
-    """Of the start address, where this page only shows that."""
+    """What the start address gives, where this page only shows that data."""
     captures: Sequence[Capture] = ()
     cookies: Sequence[str] = ()
     typed: Mapping[str, str] = field(default_factory=dict)
@@ -47,9 +47,8 @@ class Screen:
         return self.served is not None and self.served.format != "html"
 
     def document_for(self, page: PageType) -> Document | None:
-        live = (
-            self.live.document if self.live and (page.uses_browser or self.served is None) else None
-        )
+        """The document that a run of this page type would read here."""
+        live = self.live.document if self.live and (page.uses_browser or not self.served) else None
         if page.uses_browser:
             return live
         if page.seen_at in self.addresses:
@@ -59,6 +58,8 @@ class Screen:
 
 @dataclass(frozen=True)
 class Place:
+    """Where in the recipe the user is."""
+
     page_name: str
     """The page type being edited: the one on screen, or else the one that last was."""
     screen: Screen
@@ -73,7 +74,7 @@ class Place:
         return self.examples.get(self.page_name)
 
     def showing(self, page_name: str, page: PageType) -> "Place":
-        """With the screen taken as an example of that page type."""
+        """Take the screen as an example of that page type."""
         if (document := self.screen.document_for(page)) is None:
             return replace(self, page_name=page_name, link=None, is_on_screen=False)
         others = {n: d for n, d in self.examples.items() if d is not document}
@@ -115,10 +116,8 @@ def data_address(recipe: Recipe) -> str | None:
 
 def follows_the_user(recipe: Recipe) -> bool:
     """Until something has been picked, a recipe starts wherever the user is."""
-    has_own_starts = (
-        len(recipe.start) > 1 or not isinstance(recipe.start[0], str) or "{" in recipe.start[0]
-    )
-    return is_blank(recipe) and not has_own_starts
+    first, *others = recipe.start
+    return is_blank(recipe) and not others and isinstance(first, str) and "{" not in first
 
 
 def leading_to(recipe: Recipe, page_name: str) -> tuple[str, str] | None:
@@ -130,13 +129,10 @@ def leading_to(recipe: Recipe, page_name: str) -> tuple[str, str] | None:
 def addresses_of(recipe: Recipe, page_name: str, examples: Mapping[str, Document]) -> list[str]:
     """Pages of this type that are known without another request."""
     if page_name in recipe.start_pages:
+        if seen_at := recipe.pages[page_name].seen_at:
+            return [seen_at]
         starts = islice(start_requests(recipe), _STARTS_KNOWN)
-        seen_at = recipe.pages[page_name].seen_at
-        return (
-            [seen_at]
-            if seen_at
-            else [each.target.url for each in starts if each.page_type == page_name]
-        )
+        return [each.target.url for each in starts if each.page_type == page_name]
     parent, column = leading_to(recipe, page_name) or ("", "")
     if parent not in examples:
         return []
@@ -157,7 +153,7 @@ def sibling_addresses(recipe: Recipe, place: Place) -> list[str]:
         return []
     own = place.screen.addresses if place.is_on_screen else {place.document.url}
     urls = [url for url in addresses_of(recipe, place.page_name, place.examples) if url not in own]
-    spread = (round(n * (len(urls) - 1) / (SIBLINGS - 1)) for n in range(SIBLINGS))
+    spread = (round(n * (len(urls) - 1) / (_SIBLINGS - 1)) for n in range(_SIBLINGS))
     return [urls[position] for position in dict.fromkeys(spread)] if urls else []
 
 
@@ -176,15 +172,11 @@ def _reached_as(recipe: Recipe, place: Place) -> str | None:
 
 def _row_link_to(screen: Screen, page: PageType, document: Document) -> Element | None:
     rows = (row.node for row in extracted(page, document).rows if isinstance(row.node, Element))
-    links = (link for row in rows for link in (*row.iter("a"), *row.iterancestors("a")))
-    return next(
-        (
-            a
-            for a in links
-            if link_target(a.get("href"), document, with_route=True) in screen.addresses
-        ),
-        None,
-    )
+    for row in rows:
+        for link in (*row.iter("a"), *row.iterancestors("a")):
+            if link_target(link.get("href"), document, with_route=True) in screen.addresses:
+                return link
+    return None
 
 
 def _fit(page: PageType, screen: Screen) -> float:
@@ -195,9 +187,8 @@ def _fit(page: PageType, screen: Screen) -> float:
     if (page.steps and not page.has_columns) or page.skip_empty:
         return 0.5
     extraction = extracted(page, document)
-    columns = [
-        name for name in extraction.columns if name not in page.fields or not page.fields[name].info
-    ]
+    facts = {name for name, each in page.fields.items() if each.info}
+    columns = [name for name in extraction.columns if name not in facts]
     return sum(extraction.filled(name) > 0 for name in columns) / max(len(columns), 1)
 
 

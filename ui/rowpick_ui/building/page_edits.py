@@ -29,17 +29,15 @@ def accept(suggestion: PageType, made_for: str, context: EditContext) -> Change:
 
 
 def set_every_column(is_on: bool, context: EditContext) -> Change:
-    return Change(
-        "change the table’s columns", context.with_page(context.page.changed(every_column=is_on))
-    )
+    page = context.page.changed(every_column=is_on)
+    return Change("change the table’s columns", context.with_page(page))
 
 
 def set_recipe(label: str, recipe: Recipe, context: EditContext) -> Change:
-    """What a dialog has made of the whole recipe."""
-    has_moved = first_address(recipe) != first_address(context.recipe)
-    return Change(
-        label, context.with_recipe(recipe), go_to=first_address(recipe) if has_moved else None
-    )
+    """Take what a dialog has made of the whole recipe."""
+    start = first_address(recipe)
+    has_moved = start != first_address(context.recipe)
+    return Change(label, context.with_recipe(recipe), go_to=start if has_moved else None)
 
 
 def set_input(name: str, values: tuple[str, ...], context: EditContext) -> Change:
@@ -48,27 +46,26 @@ def set_input(name: str, values: tuple[str, ...], context: EditContext) -> Chang
 
 
 def saying_inputs(recipe: Recipe) -> Recipe:
-    """With a column for each input that has several values, so that a row says which it is for."""
+    """Add a column for each input that has several values, so that a row says which it is for."""
     said = {field.input for page in recipe.pages.values() for field in page.fields.values()}
     for name, values in recipe.inputs.items():
         if len(values) > 1 and name not in said:
-            page = recipe.pages[recipe.first_page]
-            page = page.changed(every_column=page.takes_every_column)
-            column = edits.free_name(name.lstrip("_") or "input", recipe.columns)
-            recipe = recipe.with_page(
-                recipe.first_page, page.with_field(column, Field(info=f"input.{name}"))
-            )
+            recipe = _with_fact(recipe, name.lstrip("_") or "input", f"input.{name}")
     return recipe
 
 
 def saying_addresses(recipe: Recipe) -> Recipe:
-    """With a column for the page's address, so that a row from anywhere on a site says where."""
+    """Add a column for the page's address, so that a row from anywhere on a site says where."""
     page = recipe.pages[recipe.first_page]
     if not page.has_columns or any(field.info == "url" for field in page.fields.values()):
         return recipe
-    page = page.changed(every_column=page.takes_every_column)
-    column = edits.free_name("page", recipe.columns)
-    return recipe.with_page(recipe.first_page, page.with_field(column, Field(info="url")))
+    return _with_fact(recipe, "page", "url")
+
+
+def _with_fact(recipe: Recipe, name: str, info: str) -> Recipe:
+    page, column = recipe.pages[recipe.first_page], edits.free_name(name, recipe.columns)
+    page = page.changed(every_column=page.takes_every_column).with_field(column, Field(info=info))
+    return recipe.with_page(recipe.first_page, page)
 
 
 def set_rows(selector: Selector, context: EditContext) -> Change:
@@ -89,7 +86,7 @@ def set_next(way: Selector | Paging, context: EditContext) -> Change:
 
 
 def first_page_only(names: Iterable[str] | None, context: EditContext) -> Change:
-    """For these page types, or with None for the one being edited."""
+    """Turn off the paging of these page types, or by default of the one being edited."""
     recipe = context.recipe
     for name in recipe.pages.keys() & (names or [context.page_name]):
         recipe = recipe.with_page(name, recipe.pages[name].changed(next=False))
@@ -97,7 +94,7 @@ def first_page_only(names: Iterable[str] | None, context: EditContext) -> Change
 
 
 def read_on(pages: Mapping[str, PageType], context: EditContext) -> Change:
-    """With the paging that these page types have been found to need."""
+    """Give these page types the paging that they have been found to need."""
     recipe = context.recipe
     for name in recipe.pages.keys() & pages.keys():
         keys = {key: getattr(pages[name], key) for key in ("next", "total", "steps", "browser")}

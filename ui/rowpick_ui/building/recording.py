@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rowpick.browse.actions import is_dismissal
 from rowpick.document.css import css_string
-from rowpick.document.nodes import Document, element_of
+from rowpick.document.nodes import element_of
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.document.tree import text_of, tree_nodes
@@ -24,6 +24,8 @@ from rowpick_ui.building.locating import Screen, follows_the_user
 
 @dataclass(frozen=True)
 class RecordedAction:
+    """A click, a choice or some typing, with the page as it was at that moment."""
+
     kind: str
     snapshot: Snapshot
     spot: Spot
@@ -36,7 +38,7 @@ class RecordedAction:
         return self.snapshot.document_in(self.spot[0]).url
 
 
-def input_name(action: RecordedAction) -> str:
+def _input_name(action: RecordedAction) -> str:
     box = element_of(action.snapshot.node_at(action.spot))
     labels = select(f"//label[@for={xpath_string(box.get('id', ''))}]", action.snapshot.document)
     words = [*map(text_of, tree_nodes([*labels, *box.iterancestors("label")]))]
@@ -49,15 +51,10 @@ def recorded(actions: Sequence[RecordedAction], context: EditContext) -> Change:
     recipe, screen = context.recipe, context.place.screen
     last = max((place for place, action in enumerate(actions) if action.is_password), default=None)
     if last is not None:
-        sent = (
-            n for n in range(last, len(actions)) if actions[n].presses_enter or _submits(actions[n])
-        )
-        end = next(sent, len(actions) - 1) + 1
+        end = next((n + 1 for n in range(last, len(actions)) if _submits(actions[n])), len(actions))
         steps = tuple(_step(action, action.text) for action in actions[:end])
-        done = screen.live and logged_in_selector(screen.live.document)
-        recipe = recipe.changed(
-            login=Login(url=actions[0].snapshot.url, steps=steps, done=done or None)
-        )
+        login = Login(url=actions[0].snapshot.url, steps=steps, done=_logged_in_selector(screen))
+        recipe = recipe.changed(login=login)
         actions = actions[end:]
     if actions and follows_the_user(recipe):
         recipe = recipe.changed(start=(actions[0].snapshot.url,))
@@ -65,13 +62,12 @@ def recorded(actions: Sequence[RecordedAction], context: EditContext) -> Change:
     for action in actions:
         text = action.text
         if action.kind == "type":
-            inputs[name := free_name(input_name(action), inputs)] = (action.text,)
+            inputs[name := free_name(_input_name(action), inputs)] = (action.text,)
             text = f"{{{name}}}"
         made.append(_step(action, text))
     page = recipe.pages[context.page_name]
-    once, again = (
-        [step for step in page.steps if step.brings_more is each] for each in (False, True)
-    )
+    once = [step for step in page.steps if not step.brings_more]
+    again = [step for step in page.steps if step.brings_more]
     page = page.changed(steps=(*once, *made, *again))
     recipe = recipe.changed(inputs=inputs).with_page(context.page_name, page)
     said = [f"Recorded {counted(len(made), 'step')}."] if made else []
@@ -82,13 +78,13 @@ def recorded(actions: Sequence[RecordedAction], context: EditContext) -> Change:
 
 
 def with_login_by_hand(recipe: Recipe, screen: Screen) -> Recipe:
-    done = screen.live and logged_in_selector(screen.live.document)
-    return recipe.changed(login=Login(url=screen.password_page or screen.url, done=done or None))
+    url = screen.password_page or screen.url
+    return recipe.changed(login=Login(url=url, done=_logged_in_selector(screen)))
 
 
-def logged_in_selector(document: Document) -> str | None:
+def _logged_in_selector(screen: Screen) -> str | None:
     """The link or button that logs out, without the token that its address often has."""
-    for control in document.root.iter("a", "button", "form"):
+    for control in screen.live.document.root.iter("a", "button", "form") if screen.live else ():
         for name in ("href", "action"):
             if found := LOGS_OUT.search(control.get(name, "")):
                 return f"{control.tag!s}[{name}*={css_string(found[0])}]"
@@ -99,7 +95,8 @@ def logged_in_selector(document: Document) -> str | None:
 
 def _submits(action: RecordedAction) -> bool:
     element = element_of(action.snapshot.node_at(action.spot))
-    return action.kind == "click" and element.get("type") not in ("checkbox", "radio")
+    is_button = action.kind == "click" and element.get("type") not in ("checkbox", "radio")
+    return action.presses_enter or is_button
 
 
 def _step(action: RecordedAction, text: str) -> Step:

@@ -123,10 +123,8 @@ class _ColumnDialog:
             many=self._many.isChecked(),
             download=self._download.isChecked() and (self._name.text().strip() or True),
         )
-        page_name, page = (
-            self._context.page_name,
-            self._context.page.with_field(self._column, field),
-        )
+        page_name = self._context.page_name
+        page = self._context.page.with_field(self._column, field)
         recipe = checked(self._context.recipe.with_page(page_name, page))
         return recipe.pages[page_name].fields[self._column]
 

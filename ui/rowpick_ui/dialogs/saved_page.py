@@ -18,10 +18,12 @@ from PySide6.QtWidgets import QDialog, QFrame, QTabBar, QWidget
 
 from rowpick_ui.results.saved_pages import FIRST_MARK, SavedPage
 from rowpick_ui.web.page import dispose
-from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, as_caption, button
+from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, as_caption, button, named
 from rowpick_ui.widgets.layouts import across, down
 
 _Setting = QWebEngineSettings.WebAttribute
+# A dialog's own results, for Close and Escape, come before this.
+_FIRST_ANSWER = 2
 
 
 class _OnlyTheFile(QWebEngineUrlRequestInterceptor):
@@ -41,52 +43,37 @@ class _StillPage(QWebEnginePage):
 
 
 def show_saved_pages(parent: QWidget, pages: Sequence[SavedPage]) -> None:
-    dialog = QDialog(parent.window())
-    dialog.setWindowTitle("Where the Row Came From")
-    _show(dialog, pages)
+    _show(QDialog(parent.window()), "Where the Row Came From", pages)
 
 
 def ask_about_page(parent: QWidget, page: SavedPage, doubt: str, *answers: str) -> str | None:
     """Shows a page that the run has a doubt about. Returns the answer, or None for Close."""
-    dialog, given = QDialog(parent.window()), list[str]()
-    dialog.setWindowTitle("A Page in Doubt")
-
-    def give(answer: str) -> None:
-        given.append(answer)
-        dialog.accept()
-
-    question = across(PlainLabel(doubt, wraps=True), margin=10)
+    dialog, question = QDialog(parent.window()), across(PlainLabel(doubt, wraps=True), margin=10)
     question.setStretch(0, 1)
-    for answer in answers:
-        question.addWidget(choice := button(answer, partial(give, answer)))
+    by_result = dict(enumerate(answers, _FIRST_ANSWER))
+    for result, answer in by_result.items():
+        question.addWidget(choice := button(answer, partial(dialog.done, result)))
         # Enter must not give the user's word for a page.
         choice.setAutoDefault(False)
     bar = QFrame()
     bar.setProperty("role", "guidance-warning")
     bar.setLayout(question)
-    _show(dialog, [page], bar)
-    return next(iter(given), None)
+    return by_result.get(_show(dialog, "A Page in Doubt", [page], bar))
 
 
-def _show(dialog: QDialog, pages: Sequence[SavedPage], *above: QWidget) -> None:
+def _show(dialog: QDialog, title: str, pages: Sequence[SavedPage], *above: QWidget) -> int:
+    dialog.setWindowTitle(title)
     dialog.resize(900, 600)
-    profile, view = QWebEngineProfile(), QWebEngineView()
-    view.setAccessibleName("The saved page")
+    profile, view = QWebEngineProfile(), named("The saved page", QWebEngineView())
     view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
     page = _StillPage(profile, profile)
     page.setUrlRequestInterceptor(_OnlyTheFile(page))
-    for setting in (
-        _Setting.JavascriptEnabled,
-        _Setting.LocalContentCanAccessFileUrls,
-        _Setting.DnsPrefetchEnabled,
-    ):
+    reaching_out = (_Setting.LocalContentCanAccessFileUrls, _Setting.DnsPrefetchEnabled)
+    for setting in (_Setting.JavascriptEnabled, *reaching_out):
         page.settings().setAttribute(setting, False)
     view.setPage(page)
-    tabs, caption = QTabBar(expanding=False), ElidedLabel(role="muted")
-    tabs.setAccessibleName("The row’s pages")
-    heading = across(tabs, margin=4)
-    heading.addWidget(caption, 1)
-    heading.addWidget(button("Close", dialog.accept))
+    tabs, caption = named("The row’s pages", QTabBar(expanding=False)), ElidedLabel(role="muted")
+    heading = across(tabs, caption, button("Close", dialog.accept), margin=4)
     layout = down(*above, heading, view, spacing=0)
     layout.setStretchFactor(view, 1)
     dialog.setLayout(layout)
@@ -102,6 +89,7 @@ def _show(dialog: QDialog, pages: Sequence[SavedPage], *above: QWidget) -> None:
         tabs.currentChanged.connect(show)
         for each in pages:
             tabs.addTab(as_caption(f"{each.page_type} page"))
-        dialog.exec()
+        result = dialog.exec()
         dispose(view, page, profile)
     dialog.deleteLater()
+    return result

@@ -85,11 +85,7 @@ def _state_of(schedule: Schedule | None) -> PlainLabel:
         return PlainLabel("This recipe is not scheduled.", wraps=True)
     attempt = last_attempt(schedule.job.recipe) or "No run yet."
     text = f"{schedule.job.when}. {schedule.state}\n{attempt}"
-    return (
-        PlainLabel(text, wraps=True)
-        if schedule.is_registered
-        else PlainLabel(text, "error", wraps=True)
-    )
+    return PlainLabel(text, "" if schedule.is_registered else "error", wraps=True)
 
 
 def _dated(recipe: Path, ending: str) -> Path:

@@ -60,9 +60,8 @@ class _LimitsTab:
             "keep_pages": ("Runs that keep their pages", whole_number(crawl.keep_pages, 1)),
         }
         self._hosts = line(" ".join(crawl.hosts), "Such as docs.example.org")
-        self._only_changed = tick(
-            "Open a row’s own page only if the row is new or changed", crawl.only_changed
-        )
+        caption = "Open a row’s own page only if the row is new or changed"
+        self._only_changed = tick(caption, crawl.only_changed)
         self.layout = form(
             ("Pause between requests", self._delay),
             ("Longest wait for a page", self._timeout),

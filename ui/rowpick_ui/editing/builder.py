@@ -67,12 +67,11 @@ class Builder(QObject):
                 self._start(partial(analyse_screen, state), partial(self._keep, state.work))
             case JobKind.EDIT:
                 edit = self.queue.edits.popleft()
-                self._start(
-                    partial(make_change, edit, state), partial(self._finish, edit, state.work)
-                )
+                job = partial(make_change, edit, state)
+                self._start(job, partial(self._finish, edit, state.work))
             case JobKind.HIGHLIGHT if state.analysis and state.snapshot:
-                job = partial(highlights_of, state.analysis, state.snapshot)
-                self._start(job, lambda found: self.highlighted.emit(found.result()))
+                find = partial(highlights_of, state.analysis, state.snapshot)
+                self._start(find, lambda found: self.highlighted.emit(found.result()))
 
     def _start(self, job: Callable[[], _T], on_done: Callable[[Future[_T]], None]) -> None:
         def done(future: Future[_T]) -> None:

@@ -80,7 +80,7 @@ class Editor(QObject):
             raise WrongInput(f"{path}: {error}") from None
 
     def take_over(self, recipe: Recipe, path: Path | None, text: str = "") -> None:
-        """A recipe that is not saved: an import, or what a crash left of the one at `path`."""
+        """Open an unsaved recipe: an import, or what a crash left of the one at `path`."""
         self._replace(None, None, text)
         if path is not None:
             with suppress(WrongInput):

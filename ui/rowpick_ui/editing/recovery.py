@@ -14,7 +14,7 @@ from rowpick_ui.editing.editor import Editor
 
 
 class Recovery(QObject):
-    """Each window holds a lock beside its copy, which the system frees if the window dies."""
+    """Keeps a copy of the unsaved recipe, with a lock that the system frees if the window dies."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -46,9 +46,8 @@ class Recovery(QObject):
             if editor.recipe is None or not editor.is_modified:
                 remove(self._path)
                 return
-            write_private(
-                self._path, [editor.path and str(editor.path), recipe_to_data(editor.recipe)]
-            )
+            place = editor.path and str(editor.path)
+            write_private(self._path, [place, recipe_to_data(editor.recipe)])
             if not self._lock.is_locked:
                 self._lock.acquire(blocking=False)
 

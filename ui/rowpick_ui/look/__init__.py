@@ -1,1 +1,1 @@
-"""Colours, icons, the style sheet and small widgets."""
+"""Colours, icons and the style sheet."""

@@ -1,9 +1,10 @@
 """Line icons, drawn in the colour of the moment and sharp at any scale."""
 
+from collections.abc import Callable
 from functools import cache
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from rowpick_ui.look.colours import ACCENT, column_colour
@@ -35,6 +36,20 @@ _SVG = (
 
 
 class _Drawing(QIconEngine):
+    """An icon that a function paints afresh at each size."""
+
+    def __init__(self, draw: Callable[[QPainter, QRect, QIcon.Mode], None]) -> None:
+        super().__init__()
+        self._draw = draw
+
+    def clone(self) -> QIconEngine:
+        return _Drawing(self._draw)
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, _state: QIcon.State) -> None:
+        painter.save()
+        self._draw(painter, rect, mode)
+        painter.restore()
+
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)
         if pixmap.isNull():
@@ -45,57 +60,41 @@ class _Drawing(QIconEngine):
         return pixmap
 
 
-class _Lines(_Drawing):
-    def __init__(self, path: str, colour: str | QColor, back: str = "") -> None:
-        super().__init__()
-        self._path, self._colour, self._back = path, colour, back
-
-    def clone(self) -> QIconEngine:
-        return _Lines(self._path, self._colour, self._back)
-
-    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, _state: QIcon.State) -> None:
-        wanted = "faint" if mode == QIcon.Mode.Disabled else self._colour
-        colour = shade(wanted) if isinstance(wanted, str) else wanted
-        svg = _SVG.format(back=self._back, path=self._path, colour=colour.name())
+def _lines(path: str, colour: str, back: str = "") -> QIcon:
+    def draw(painter: QPainter, rect: QRect, mode: QIcon.Mode) -> None:
+        wanted = "faint" if mode == QIcon.Mode.Disabled else colour
+        stroke = wanted if wanted == "white" else shade(wanted).name()
+        svg = _SVG.format(back=back, path=path, colour=stroke)
         QSvgRenderer(svg.encode()).render(painter, QRectF(rect))
 
+    return QIcon(_Drawing(draw))
 
-class _Chip(_Drawing):
-    def __init__(self, number: int) -> None:
-        super().__init__()
-        self._number = number
 
-    def clone(self) -> QIconEngine:
-        return _Chip(self._number)
+@cache
+def icon(name: str, colour: str = "text") -> QIcon:
+    """`colour` is one of the theme's shades, or "white" for a primary button."""
+    return _lines(_PATHS[name], colour)
 
-    def paint(self, painter: QPainter, rect: QRect, _mode: QIcon.Mode, _state: QIcon.State) -> None:
-        painter.save()
+
+@cache
+def column_chip(number: int) -> QIcon:
+    def draw(painter: QPainter, rect: QRect, _mode: QIcon.Mode) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(column_colour(self._number))
+        painter.setBrush(column_colour(number))
         painter.drawRoundedRect(rect, rect.height() / 4, rect.height() / 4)
         font = painter.font()
         font.setPixelSize(max(round(rect.height() * 0.68), 1))
         font.setBold(True)
         painter.setFont(font)
         painter.setPen(Qt.GlobalColor.white)
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, str(self._number + 1))
-        painter.restore()
+        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, str(number + 1))
 
-
-@cache
-def icon(name: str, colour: str = "text") -> QIcon:
-    """`colour` is one of the theme's shades, or "white" for a primary button."""
-    return QIcon(_Lines(_PATHS[name], QColor("white") if colour == "white" else colour))
-
-
-@cache
-def column_chip(number: int) -> QIcon:
-    return QIcon(_Chip(number))
+    return QIcon(_Drawing(draw))
 
 
 @cache
 def program_icon() -> QIcon:
     back = f'<rect width="16" height="16" rx="3.5" fill="{ACCENT.name()}"/>'
     rows_and_pointer = "M3.5 4.5h9M3.5 8H6M3.5 11.5H6M9 7.8v4.7l1.4-1.3h2.1z"
-    return QIcon(_Lines(rows_and_pointer, QColor("white"), back))
+    return _lines(rows_and_pointer, "white", back)

@@ -9,31 +9,19 @@ from PySide6.QtWidgets import QApplication
 
 from rowpick_ui.look.colours import ACCENT
 
-_LIGHT = {
-    "window": "#f4f5f7",
-    "base": "#ffffff",
-    "text": "#1b2230",
-    "muted": "#5d6779",
-    "faint": "#a3abb8",
-    "line": "#d9dde4",
-    "hover": "#e7eaef",
-    "tint": "#e9f0ff",
-    "warning_tint": "#fff3d9",
-    "warning": "#8a4b00",
-    "error": "#b42318",
-}
-_DARK = {
-    "window": "#1f232b",
-    "base": "#292e38",
-    "text": "#e8ebf0",
-    "muted": "#a4adbc",
-    "faint": "#667081",
-    "line": "#3d4452",
-    "hover": "#363d4a",
-    "tint": "#22324f",
-    "warning_tint": "#43361b",
-    "warning": "#f5c46b",
-    "error": "#ff9187",
+# Each in the light and in the dark.
+_SHADES = {
+    "window": ("#f4f5f7", "#1f232b"),
+    "base": ("#ffffff", "#292e38"),
+    "text": ("#1b2230", "#e8ebf0"),
+    "muted": ("#5d6779", "#a4adbc"),
+    "faint": ("#a3abb8", "#667081"),
+    "line": ("#d9dde4", "#3d4452"),
+    "hover": ("#e7eaef", "#363d4a"),
+    "tint": ("#e9f0ff", "#22324f"),
+    "warning_tint": ("#fff3d9", "#43361b"),
+    "warning": ("#8a4b00", "#f5c46b"),
+    "error": ("#b42318", "#ff9187"),
 }
 _ROLES = {
     QPalette.ColorRole.Window: "window",
@@ -48,17 +36,15 @@ _ROLES = {
 
 
 def shade(name: str) -> QColor:
-    return QColor(_shades()[name])
+    light, dark = _SHADES[name]
+    is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return QColor(dark if is_dark else light)
 
 
 def follow_system_theme(application: QApplication) -> None:
     application.setStyle("Fusion")
     _apply(application)
     application.styleHints().colorSchemeChanged.connect(lambda: _apply(application))
-
-
-def _shades() -> dict[str, str]:
-    return _DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else _LIGHT
 
 
 def _apply(application: QApplication) -> None:
@@ -71,4 +57,5 @@ def _apply(application: QApplication) -> None:
     palette.setColor(QPalette.ColorRole.HighlightedText, Qt.GlobalColor.white)
     application.setPalette(palette)
     sheet = Template((files(__package__) / "style.qss").read_text("utf-8"))
-    application.setStyleSheet(sheet.substitute(_shades(), accent=ACCENT.name()))
+    shades = {name: shade(name).name() for name in _SHADES}
+    application.setStyleSheet(sheet.substitute(shades, accent=ACCENT.name()))

@@ -66,6 +66,8 @@ def with_browser(work: Callable[[Engine], _T]) -> _T:
 
 
 class OffscreenEngine:
+    """The library's `Engine`. It lends tabs to other threads, and does their work on Qt's."""
+
     def __init__(self) -> None:
         self.main_thread = MainThread()
         # With no name, a profile keeps nothing on disk.

@@ -46,7 +46,7 @@ class UnwatchedPage(BasePage):
     def __init__(self, profile: QWebEngineProfile) -> None:
         super().__init__(profile)
         self.rules: Rules | None = None
-        """None between two pages, when nothing may be asked for."""
+        """It is None between two pages, when nothing may be asked for."""
         self.traffic = Traffic()
         self.loads = 0
         self._is_first_navigation = self._has_authenticated = False
@@ -77,7 +77,7 @@ class UnwatchedPage(BasePage):
     def acceptNavigationRequest(
         self, url: QUrl | str, kind: QWebEnginePage.NavigationType, is_main_frame: bool, /
     ) -> bool:
-        """Here and not in the interceptor, whose refusal of a redirect still reaches the server."""
+        """The veto is here because a redirect that the interceptor refuses is still sent."""
         address = address_of(QUrl(url))
         if not is_web(address) or self.rules is None:
             is_inline = not is_main_frame and address.startswith(("data:", "blob:"))

@@ -1,1 +1,1 @@
-"""The parts of the window. Each is given the state that it shows, and emits what the user did."""
+"""The parts of the window. Each is given what it shows, and emits what the user asks for."""

@@ -2,18 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QFrame
 
 from rowpick_ui.building.edits import Edit, Notice
 from rowpick_ui.look.icons import icon
 from rowpick_ui.panels.intents import Intents
-from rowpick_ui.widgets.controls import (
-    PlainLabel,
-    as_tooltip,
-    button,
-    named,
-    set_role,
-)
+from rowpick_ui.widgets.controls import PlainLabel, as_tooltip, button, named, set_role
 from rowpick_ui.widgets.layouts import STRETCH, across, empty
 
 
@@ -22,7 +16,6 @@ class GuidanceBar(QFrame):
         super().__init__()
         self._intents, self._notice = intents, Notice("")
         self.text = named("What to do next", PlainLabel(wraps=True))
-        self.offers: list[QPushButton] = []
         self._sign, self._offer_row = PlainLabel(), across()
         layout = across(self._sign, self.text, self._offer_row, STRETCH, spacing=8)
         layout.setStretchFactor(self.text, 1)
@@ -42,10 +35,8 @@ class GuidanceBar(QFrame):
         if [offer.label for offer in earlier.offers] == [offer.label for offer in notice.offers]:
             return
         empty(self._offer_row)
-        self.offers = []
         for number, offer in enumerate(notice.offers):
-            self.offers.append(button(offer.label, partial(self._choose, number), "small"))
-            self._offer_row.addWidget(self.offers[-1])
+            self._offer_row.addWidget(button(offer.label, partial(self._choose, number), "small"))
 
     def _choose(self, number: int) -> None:
         action = self._notice.offers[number].action

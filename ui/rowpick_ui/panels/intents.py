@@ -25,7 +25,7 @@ class Intents(QObject):
     column_options_wanted = Signal(str)
     input_values_wanted = Signal(str, object)
     alternatives_wanted = Signal(object, object)
-    """With a column, or None for the rows, and the `SelectorEdit` that will offer them."""
+    """This names a column, or None for the rows, and the `SelectorEdit` that will offer them."""
 
     def edit(
         self,
@@ -37,6 +37,5 @@ class Intents(QObject):
         self.edited.emit(Edit(lambda context: make(*arguments, context), infers, on_mistake))
 
     def button_for(self, command: Command, caption: str = "", icon_name: str = "") -> QPushButton:
-        return button(
-            caption or command.caption, lambda: self.commanded.emit(command), "small", icon_name
-        )
+        caption = caption or command.caption
+        return button(caption, lambda: self.commanded.emit(command), "small", icon_name)

@@ -18,9 +18,8 @@ class ReceiptCard(QScrollArea):
         self.setFixedWidth(self.fontMetrics().averageCharWidth() * 38)
         self.lines: Sequence[str] = ()
         self._verdict, self._details = PlainLabel(wraps=True), PlainLabel(wraps=True)
-        heading = across(
-            PlainLabel("Receipt", "muted"), STRETCH, button("Copy", self._copy, "small")
-        )
+        copy = button("Copy", self._copy, "small")
+        heading = across(PlainLabel("Receipt", "muted"), STRETCH, copy)
         body = down(heading, self._verdict, self._details, STRETCH, spacing=3, margin=8)
         self.setWidget(holding(body))
 

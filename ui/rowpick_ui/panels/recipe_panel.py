@@ -20,14 +20,7 @@ from rowpick_ui.panels.recipe_menus import EditMenu, fill_keys, fill_more, fill_
 from rowpick_ui.panels.rows_and_paging import ListSections
 from rowpick_ui.panels.steps_section import InputsSection, StepsSection
 from rowpick_ui.panels.suggestion_card import SuggestionCard
-from rowpick_ui.widgets.controls import (
-    ElidedLabel,
-    PlainLabel,
-    as_caption,
-    button,
-    heading,
-    named,
-)
+from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, as_caption, button, heading, named
 from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
 _REACHES = {Reach.SITE: "The whole site, from", Reach.SITEMAP: "The sitemap of"}

@@ -20,9 +20,9 @@ class ResultsPage(QWidget):
     run_chosen = Signal(int)
     deletion_wanted = Signal()
     filter_wanted = Signal(list, int, str)
-    """With the columns, and the column and text of the current cell."""
+    """This gives the columns, and the column and text of the current cell."""
     page_wanted = Signal(int)
-    """For the row at this position in the run's table."""
+    """This gives the row's position in the run's table."""
 
     def __init__(self, model: ResultsModel) -> None:
         super().__init__()

@@ -14,13 +14,7 @@ from rowpick.infer import as_css, as_xpath
 from rowpick.wording import shortened
 from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.panels.intents import Intents
-from rowpick_ui.widgets.controls import (
-    as_caption,
-    as_tooltip,
-    button,
-    icon_button,
-    mistake_label,
-)
+from rowpick_ui.widgets.controls import as_caption, as_tooltip, button, icon_button, mistake_label
 from rowpick_ui.widgets.layouts import across, down
 
 
@@ -102,9 +96,8 @@ class SelectorEdit(QWidget):
         converted = None if notation is Notation.JSONPATH else convert(text, in_row=in_row)
         self._other_notation = converted
         self.notation.setEnabled(converted is not None)
-        self.notation.setToolTip(
-            f"Switch to {other}" if converted else f"{other} cannot say the same"
-        )
+        tip = f"Switch to {other}" if converted else f"{other} cannot say the same"
+        self.notation.setToolTip(tip)
 
     def offer(self, selectors: Sequence[str]) -> None:
         menu = QMenu(self)

@@ -16,6 +16,7 @@ from rowpick_ui.widgets.controls import PlainLabel, button, heading, named
 from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
 _WIDTH = 600
+_MOTTO = "Open a page, click what you want, and get it as a spreadsheet."
 
 
 class StartScreen(QWidget):
@@ -43,9 +44,7 @@ class StartScreen(QWidget):
         go.setMinimumHeight(self.address.sizeHint().height())
         other = button("Open a recipe…", lambda: intents.commanded.emit(Command.OPEN))
         title = across(logo, PlainLabel("Rowpick", "title"), STRETCH, spacing=12)
-        motto = PlainLabel(
-            "Open a page, click what you want, and get it as a spreadsheet.", "muted"
-        )
+        motto = PlainLabel(_MOTTO, "muted")
         ways_in = (across(self.address, go), self.mistake, across(self.demo, other, STRETCH))
         lists = (self._news_section, self._recents_heading, self.recents)
         column = holding(down(title, motto, *ways_in, *lists, spacing=12))

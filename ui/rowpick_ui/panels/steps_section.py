@@ -75,11 +75,9 @@ class InputsSection(QWidget):
         for name, values in inputs.items():
             said = values[0] if len(values) == 1 else f"{len(values):,} values"
             caption = "Give a list…" if len(values) == 1 else "Edit the list…"
-            edit = button(
-                caption, partial(self._intents.input_values_wanted.emit, name, values), "small"
-            )
-            line = across(heading(shortened(name, 20)), ElidedLabel(said, "muted"), edit)
-            self._list.addWidget(holding(line))
+            edit = partial(self._intents.input_values_wanted.emit, name, values)
+            labels = (heading(shortened(name, 20)), ElidedLabel(said, "muted"))
+            self._list.addWidget(holding(across(*labels, button(caption, edit, "small"))))
 
 
 def _verb(step: Step) -> str:

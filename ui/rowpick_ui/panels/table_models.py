@@ -36,7 +36,7 @@ class ResultsModel(TextModel):
         self._stored = Stored()
         self.view = View()
         self.positions: Sequence[int] = range(0)
-        """Of each shown row in the run's table."""
+        """Where each shown row stands in the run's table."""
         self._edition = 0
         self._blocks: dict[int, list[list[Json]]] = {}
         self._current: set[int] = set()
@@ -68,9 +68,8 @@ class ResultsModel(TextModel):
 
         if self._stored.shown is not None and self.can_be_sorted:
             self.view = view
-            self._worker.submit(
-                partial(read_positions, self._stored.path, self._stored.shown, view), keep
-            )
+            read = partial(read_positions, self._stored.path, self._stored.shown, view)
+            self._worker.submit(read, keep)
 
     def text(self, row: int, column: int) -> str | None:
         values = self._values(row)

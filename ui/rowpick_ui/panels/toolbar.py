@@ -19,13 +19,11 @@ class Toolbar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.address = named("Address", QLineEdit())
         self.address.returnPressed.connect(self._enter)
-        self.browse = _button_for(actions[Command.BROWSE], "switch")
-        self.pick = _button_for(actions[Command.PICK], "switch")
-        self.record = _button_for(actions[Command.RECORD], "switch")
+        modes = [_button_for(actions[each], "switch") for each in Command if each.value.is_on]
         self.run = _button_for(actions[Command.RUN], "primary", "run")
         switch = QFrame()
         switch.setProperty("role", "switch")
-        switch.setLayout(across(self.browse, self.pick, self.record, spacing=0, margin=1))
+        switch.setLayout(across(*modes, spacing=0, margin=1))
 
         self.addActions([actions[Command.BACK], actions[Command.FORWARD], actions[Command.RELOAD]])
         self.addWidget(self.address)

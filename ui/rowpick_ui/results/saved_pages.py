@@ -1,9 +1,10 @@
 """The saved pages that a row or a problem came from, as markup with their cells lit up."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import cycle
 
 from lxml import etree
 from sqlite_utils import Database
@@ -36,16 +37,16 @@ class SavedPage:
 
 
 def saved_pages_of_row(
-    db: Database, run: Run, position: int, colours: Callable[[int], str]
+    db: Database, run: Run, position: int, colours: Sequence[str]
 ) -> list[SavedPage]:
     row, columns = next(read_joined_rows(db, run, position, 1)), columns_of(db, run)
     values = dict(zip(columns, row.values, strict=True))
-    found = []
+    colour_of, found = dict(zip(columns, cycle(colours))), []
     for page, record in ((row.page, row.record), *row.followed):
         name, document = _saved(db, run, page)
         own = _row_in(run.recipe.pages[name], document, record, values)
         cells = own.cells if own else {}
-        lit = {cell.node: colours(columns.index(n)) for n, cell in cells.items() if n in columns}
+        lit = {cell.node: colour_of[n] for n, cell in cells.items() if n in columns}
         found.append(SavedPage(name, _caption(document), _markup(document, own, lit)))
     return found
 

@@ -1,1 +1,1 @@
-"""Running the open recipe, and reading what its runs have stored."""
+"""Running the open recipe in a child process, and following it."""

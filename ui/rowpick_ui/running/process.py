@@ -13,9 +13,11 @@ _MILLISECONDS_TO_STOP = 3000
 
 
 class RunProcess(QObject):
+    """Starts and stops `recipe run`, and passes on the progress that it prints."""
+
     progressed = Signal(Progress)
     ended = Signal(str)
-    """With the last thing that it said."""
+    """This gives the last thing that the run said."""
 
     def __init__(self, recipe_command: Sequence[str], parent: QObject) -> None:
         super().__init__(parent)
@@ -34,7 +36,7 @@ class RunProcess(QObject):
 
     @property
     def has_run_to_the_end(self) -> bool:
-        """With or without an alarm, as against refused, stopped or killed."""
+        """Whether it ended by itself, with or without an alarm, and was not refused or killed."""
         has_exited = self._process.exitStatus() == QProcess.ExitStatus.NormalExit
         return has_exited and self._process.exitCode() in (0, 1)
 

@@ -24,6 +24,10 @@ def _offers(*commands: Command) -> tuple[Offer, ...]:
     return tuple(Offer(each.caption, each) for each in commands)
 
 
+def _warning(text: str, *offers: Offer) -> Notice:
+    return Notice(text, offers, is_warning=True)
+
+
 _ACTIVITIES = {
     Activity.RECORDING: Notice(
         "Recording. Use the page as you would by hand: close a banner, search, choose, log in.",
@@ -54,34 +58,30 @@ _RUN_STEPS = {
         "The run is complete. Export its results, or see what has changed since the run before.",
         (_EXPORT, *_offers(Command.SHOW_CHANGES)),
     ),
-    RunPhase.ALARMED: Notice(
-        "The run has ended, but its results may not be whole. Problems, below, says why.",
-        is_warning=True,
+    RunPhase.ALARMED: _warning(
+        "The run has ended, but its results may not be whole. Problems, below, says why."
     ),
-    RunPhase.FAILED_PAGES: Notice(
+    RunPhase.FAILED_PAGES: _warning(
         "Some pages failed, so the results may not be whole. Problems, below, says why.",
-        (Offer("Try those again", Command.RETRY),),
-        is_warning=True,
+        Offer("Try those again", Command.RETRY),
     ),
-    RunPhase.PAGES_IN_DOUBT: Notice(
+    RunPhase.PAGES_IN_DOUBT: _warning(
         "A page was not what it should be, so the results may not be whole.",
-        (*_offers(Command.LOOK_AT_DOUBT), Offer("Try again", Command.RETRY)),
-        is_warning=True,
+        *_offers(Command.LOOK_AT_DOUBT),
+        Offer("Try again", Command.RETRY),
     ),
-    RunPhase.LISTS_GO_ON: Notice(
+    RunPhase.LISTS_GO_ON: _warning(
         "Some lists go on to further pages, which the run did not read.",
-        _offers(Command.READ_ON, Command.FIRST_PAGES_ONLY),
-        is_warning=True,
+        *_offers(Command.READ_ON, Command.FIRST_PAGES_ONLY),
     ),
-    RunPhase.SITE_CHANGED: Notice(
+    RunPhase.SITE_CHANGED: _warning(
         "The results differ from the last good run’s, as after a redesign. Problems says how.",
-        (Offer("Repair…", Command.REPAIR), Offer("They are right", Command.ACCEPT)),
-        is_warning=True,
+        Offer("Repair…", Command.REPAIR),
+        Offer("They are right", Command.ACCEPT),
     ),
-    RunPhase.LOGGED_OUT: Notice(
+    RunPhase.LOGGED_OUT: _warning(
         "The site asked for a login, so those pages were not stored.",
-        (Offer("Log in", Command.LOG_IN),),
-        is_warning=True,
+        Offer("Log in", Command.LOG_IN),
     ),
 }
 _APPLY = Offer("Apply to saved pages", Command.APPLY_TO_SAVED)
@@ -104,14 +104,13 @@ def page_trouble(state: WindowState) -> Notice | None:
     """Why nothing can be picked on this page, if that is so."""
     failure = state.failure
     if failure is not None and failure.cause == "barred":
-        text = f"{failure.message} Rowpick obeys that, so a run cannot read it."
-        return Notice(text, is_warning=True)
+        return _warning(f"{failure.message} Rowpick obeys that, so a run cannot read it.")
     if failure is not None and not _may_pass_in_browser(failure, state.analysis):
         may_be_a_setting = failure.cause is None and failure.status is None
         settings = _offers(Command.SETTINGS) if may_be_a_setting else ()
-        return Notice(failure.message, (_TRY_AGAIN, *settings), is_warning=True)
+        return _warning(failure.message, _TRY_AGAIN, *settings)
     if state.load_error and not state.shows_data:
-        return Notice(state.load_error, (_TRY_AGAIN,), is_warning=True)
+        return _warning(state.load_error, _TRY_AGAIN)
     return None
 
 
@@ -145,7 +144,7 @@ def _off_the_recipe(analysis: Analysis) -> Notice | None:
     if place.screen.document_for(analysis.context.page) is None:
         return Notice("Reading the page…")
     offers = _offers(Command.SHOW_OWN_PAGE, Command.NEW_RECIPE_HERE)
-    return Notice("This is not the page that the recipe reads.", offers, is_warning=True)
+    return _warning("This is not the page that the recipe reads.", *offers)
 
 
 def _flaw(analysis: Analysis) -> Notice | None:
@@ -161,7 +160,7 @@ def _flaw(analysis: Analysis) -> Notice | None:
         return Notice(text, (Offer("Do the steps", Command.REPLAY),))
     elif analysis.lacks_style:
         text = "This page hides some text, which the preview leaves out and a run would store."
-        return Notice(text, (Offer("Leave it out", Edit(mend_style)),), is_warning=True)
+        return _warning(text, Offer("Leave it out", Edit(mend_style)))
     elif analysis.columns and not analysis.rows:
         text = "The recipe finds no rows on this page. Mend the rows’ selector on the right."
     elif empty is not None:
@@ -170,7 +169,7 @@ def _flaw(analysis: Analysis) -> Notice | None:
         text = "The next link leads to no other address here, so the run would stop at this page."
     else:
         return None
-    return Notice(text, is_warning=True)
+    return _warning(text)
 
 
 def _pick_step(analysis: Analysis) -> Notice:
@@ -186,7 +185,7 @@ def _pick_step(analysis: Analysis) -> Notice:
         every_row = Edit(partial(sources.choose_source, None), infers=True)
         more = analysis.rows_beyond_served
         text = f"The page has brought {more:,} more rows, which a run would miss."
-        return Notice(text, (Offer("Read every row", every_row),), is_warning=True)
+        return _warning(text, Offer("Read every row", every_row))
     if page.is_list and len(page.fields) == 1:
         return Notice("Now click something else in a row, such as a price or a date.")
     if analysis.unused_next is not None:

@@ -125,7 +125,7 @@ class WindowState:
         return recipe.changed(start=(url,)) if follows_the_user(recipe) else recipe
 
     def with_work(self, work: Work) -> "WindowState":
-        """After an edit, an Undo or a Redo."""
+        """An edit, an Undo or a Redo outdates what was said of the one before."""
         return replace(self, work=work, run=replace(self.run, recipe=work.recipe), notice=None)
 
     def with_other_recipe(self, recipe: Recipe | None) -> "WindowState":

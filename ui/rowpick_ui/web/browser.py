@@ -30,6 +30,8 @@ _SMALLEST_FIT = 0.67
 
 
 class Browser(QWidget):
+    """The web view, with the overlay on top of it and the picker script inside it."""
+
     moved = Signal(Location)
     failed = Signal(str)
     """There is no page to show, for this reason."""
@@ -84,7 +86,7 @@ class Browser(QWidget):
         self.page.load(QUrl("about:blank"))
 
     def zoom(self, steps: int | None) -> None:
-        """None goes back to the size at which the page has its desktop layout, as in a run."""
+        """Zoom by so many steps, or with None go back to the desktop layout that a run sees."""
         self._is_zoomed = steps is not None
         fitting = min(max(self.width() / _NARROWEST_DESKTOP, _SMALLEST_FIT), 1)
         factor = fitting if steps is None else round(self.page.zoomFactor() + steps / 10, 1)

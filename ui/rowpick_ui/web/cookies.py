@@ -38,7 +38,7 @@ class ProfileCookies(QObject):
         return any(each.expires == _LONG_AGO for each in self._changed.values())
 
     def take_changes(self) -> list[Cookie]:
-        """One that has been removed comes as expired."""
+        """A cookie that has been removed is given as expired."""
         changes, self._changed = self._changed, {}
         return list(changes.values())
 

@@ -24,7 +24,7 @@ class OwnHeaders:
         self._referrer_for: Callable[[str], str | None] | None = None
 
     def come_from(self, referrer_for: Callable[[str], str | None]) -> None:
-        """For the page that is loaded next. The engine drops a `Referer` given with the request."""
+        """Set the next page's `Referer`. The engine drops one that is given with the request."""
         self._referrer_for = referrer_for
 
     def note_arrival(self) -> None:

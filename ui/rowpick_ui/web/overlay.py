@@ -1,4 +1,4 @@
-"""A pane of overlay over the page. It draws the highlights, and in Pick it takes the mouse."""
+"""Drawing over the page."""
 
 from collections import Counter
 
@@ -17,14 +17,17 @@ _HINTS = {
     Purpose.FOLLOW: "Click to open this link in every row",
     Purpose.TOTAL: "Click if this says how many rows there are",
 }
+_ARROW, _HAND = Qt.CursorShape.ArrowCursor, Qt.CursorShape.PointingHandCursor
 _RADIUS = 3
 _TAG_HEIGHT = 18
 _BADGE = 14
 
 
 class Overlay(QWidget):
+    """A see-through widget over the page. It draws the highlights, and in Pick takes the mouse."""
+
     pointed = Signal(object)
-    """A `QPointF`, or None once the pointer has left."""
+    """The pointer is at this `QPointF`, or with None has left."""
     clicked = Signal(QPointF)
 
     def __init__(self, view: QWidget, parent: QWidget) -> None:
@@ -47,10 +50,7 @@ class Overlay(QWidget):
 
     def show_outlines(self, outlines: Outlines) -> None:
         self.outlines = outlines
-        shapes = Qt.CursorShape
-        self.setCursor(
-            shapes.ArrowCursor if outlines.hovered is None else shapes.PointingHandCursor
-        )
+        self.setCursor(_ARROW if outlines.hovered is None else _HAND)
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -125,9 +125,7 @@ class Overlay(QWidget):
             _label(painter, badge, str(group.number + 1), colour)
 
     def _hint(self, purpose: Purpose) -> str:
-        lit = [
-            group for group in self.outlines.hovered_groups if group.kind is HighlightKind.COLUMN
-        ]
+        lit = [each for each in self.outlines.hovered_groups if each.kind is HighlightKind.COLUMN]
         if purpose is not Purpose.COLUMN or not lit:
             return _HINTS[purpose]
         group = next((each for each in lit if each.name == self._selected), lit[0])

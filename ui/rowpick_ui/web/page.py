@@ -53,7 +53,7 @@ def dispose(*parts: QObject) -> None:
 
 
 def load_afresh(page: QWebEnginePage, url: QUrl) -> None:
-    """In place of a navigation that is being vetoed, once that is over."""
+    """Load the address anew, once the navigation that is being vetoed is over."""
     QTimer.singleShot(0, page, lambda: page.load(url))
 
 
@@ -115,7 +115,7 @@ class WebPage(BasePage):
         self.setUrlRequestInterceptor(self.interceptor)
 
     def come_from(self, referrer: Referrer | None) -> None:
-        """For the page that is loaded next."""
+        """Set the referrer of the page that is loaded next."""
         self.own_headers.come_from(ReferrerOnItsWay(referrer))
         if referrer is not None:
             self.setUrlRequestInterceptor(self.interceptor)

@@ -34,11 +34,13 @@ class Outlines:
 
 
 class Picker(QObject):
+    """Polls the page's script for snapshots and for where things are, and asks what was clicked."""
+
     outlined = Signal(Outlines)
     snapped = Signal(Snapshot)
     captured = Signal(list)
     picked = Signal(Snapshot, object)
-    """With the `Spot` that was clicked."""
+    """This gives the page, and the `Spot` in it that was clicked."""
 
     def __init__(self, page: QWebEnginePage) -> None:
         super().__init__(page)
@@ -46,7 +48,7 @@ class Picker(QObject):
         self.is_mirroring = False
         """Whether to take a new snapshot whenever the page changes."""
         self.passphrase = ""
-        """While there is one, the recorder reports."""
+        """The recorder script reports for as long as this is set."""
         self.snapshot: Snapshot | None = None
         self._highlights = Highlights()
         self._pointer: QPointF | None = None
@@ -84,7 +86,7 @@ class Picker(QObject):
         call_script(self._page, "pick", [self._known, self._in_frames(point)], answered)
 
     def look(self, then: Callable[[Snapshot], object]) -> None:
-        """With the page as it is now."""
+        """Call `then` with a snapshot of the page as it is now."""
 
         def answered(answers: list[str]) -> None:
             if self._take_snapshot(answers) and (snapshot := self.snapshot):
@@ -169,12 +171,10 @@ class Picker(QObject):
         pointed = _innermost(frames, lambda each: (each.get("hover") or {}).get("into"))
         if pointed is None or not (hover := pointed.get("hover")):
             return Outlines(boxes)
-        box, scrollbar = (
-            hover[n] and self._in_view(pointed["id"], hover[n]) for n in ("box", "scrollbar")
-        )
-        return Outlines(
-            boxes, box, [groups[n] for n in hover["groups"] if n < len(groups)], scrollbar
-        )
+        box = hover["box"] and self._in_view(pointed["id"], hover["box"])
+        scrollbar = hover["scrollbar"] and self._in_view(pointed["id"], hover["scrollbar"])
+        hovered_groups = [groups[n] for n in hover["groups"] if n < len(groups)]
+        return Outlines(boxes, box, hovered_groups, scrollbar)
 
     def _in_frames(self, point: QPointF) -> dict[str, tuple[float, float]]:
         point = point / self._page.zoomFactor()

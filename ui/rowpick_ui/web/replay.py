@@ -19,8 +19,10 @@ from rowpick_ui.web.main_thread import MainThread
 
 
 class Replayer(QObject):
+    """Stands in for a run's tab, so that the steps are done by the same code as in a run."""
+
     ended = Signal(str)
-    """With what went wrong, if anything did."""
+    """This says what went wrong, if anything did."""
 
     def __init__(self, browser: Browser) -> None:
         super().__init__(browser)

@@ -14,7 +14,7 @@ def allow_root() -> None:
 
 
 def use_proxy(address: str | None) -> None:
-    """Without one, the system's settings and the usual environment variables hold."""
+    """Without a proxy, the system's settings and the usual environment variables hold."""
     if address is None:
         QNetworkProxyFactory.setUseSystemConfiguration(True)
         return

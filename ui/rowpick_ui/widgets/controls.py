@@ -20,7 +20,7 @@ def as_tooltip(text: str) -> str:
 
 
 def as_caption(text: str) -> str:
-    """For a button, tab or menu, where "&" marks a shortcut and a tab begins one."""
+    """Escape a text for a button, tab or menu, where "&" and a tab would mark a shortcut."""
     return text.replace("&", "&&").replace("\t", " ")
 
 

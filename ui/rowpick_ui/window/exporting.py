@@ -24,6 +24,8 @@ _NAME_ENDINGS = {"run": "", "all runs": "-history", "changes": "-changes"}
 
 @dataclass
 class Exporter:
+    """Asks what to export and where to, and has it written in the background."""
+
     owner: StateOwner
     runs: Runs
     files: RecipeFiles

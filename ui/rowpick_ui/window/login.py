@@ -14,6 +14,8 @@ from rowpick_ui.window.page_area import PageArea
 
 @dataclass
 class ManualLogin:
+    """Lets the user log in on the page, and saves the cookies that this leaves for runs."""
+
     owner: StateOwner
     editor: Editor
     page: PageArea

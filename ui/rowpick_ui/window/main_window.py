@@ -42,6 +42,7 @@ from rowpick_ui.window.workbench import Workbench
 
 # The demo shop is on this computer, and a first run should be over in a few seconds.
 _DEMO_SETTINGS = CrawlSettings(delay=0.1)
+_RECOVERED = "Rowpick ended unexpectedly. This is your unsaved recipe, as you left it."
 
 
 class Window(QMainWindow):
@@ -140,9 +141,7 @@ class Window(QMainWindow):
     def restore_unsaved(self) -> bool:
         if is_restored := self._recovery.restore():
             self._show_recipe()
-            self.owner.say(
-                "Rowpick ended unexpectedly. This is your unsaved recipe, as you left it."
-            )
+            self.owner.say(_RECOVERED)
         return is_restored
 
     def restore_layout(self) -> bool:

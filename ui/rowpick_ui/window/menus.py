@@ -23,8 +23,7 @@ def make_actions(window: QMainWindow, perform: Callable[[Command], None]) -> dic
         if spec.icon:
             action.setIcon(icon(spec.icon))
         if spec.is_on is not None:
-            action.setCheckable(True)
-            modes.addAction(action)
+            modes.addAction(action).setCheckable(True)
     menus: dict[str, QMenu] = {}
     for place, group in groupby(Command, lambda command: command.value.menu):
         if place is not None and place[0] not in menus:

@@ -28,6 +28,8 @@ _NO_MENDS = "Rowpick finds no selector to mend. The site may simply have other r
 
 
 class ProblemReview:
+    """Carries out the remedies that the guidance and the Problems tab offer after a run."""
+
     def __init__(self, owner: StateOwner, runs: Runs, editor: Editor, bench: Workbench) -> None:
         self._owner, self._runs, self._editor, self._bench = owner, runs, editor, bench
         bench.tables.doubt_chosen.connect(self._look_at)

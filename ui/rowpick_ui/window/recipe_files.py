@@ -33,7 +33,7 @@ def window_settings() -> QSettings:
 
 
 class RecipeFiles:
-    """Each action returns whether it went through; where it did not, the user knows why."""
+    """Opens and saves recipes. A method returns whether it did, and otherwise has said why."""
 
     def __init__(self, editor: Editor, window: QWidget) -> None:
         self._editor, self._window = editor, window

@@ -26,10 +26,8 @@ class RecordAndReplay:
 
     def __init__(self, owner: StateOwner, browser: Browser, intents: Intents) -> None:
         self._owner, self._browser, self._intents = owner, browser, intents
-        self.recorder, self._replayer = (
-            ActionRecorder(browser.page, browser.picker),
-            Replayer(browser),
-        )
+        self.recorder = ActionRecorder(browser.page, browser.picker)
+        self._replayer = Replayer(browser)
         self._replayer.ended.connect(self._end_replay)
         owner.listen(self._follow)
 
@@ -73,7 +71,5 @@ class RecordAndReplay:
 
 
 def _keep_password(action: RecordedAction) -> bool:
-    page_url = action.snapshot.url
-    return keep_secret(
-        password_name(page_url), action.text, [host_of(action.url), host_of(page_url)]
-    )
+    hosts = [host_of(action.url), host_of(action.snapshot.url)]
+    return keep_secret(password_name(action.snapshot.url), action.text, hosts)

@@ -5,7 +5,7 @@ from functools import partial
 from rowpick.store.retention import delete_run
 from rowpick_ui.dialogs.row_filter import ask_filter
 from rowpick_ui.dialogs.saved_page import show_saved_pages
-from rowpick_ui.look.colours import column_colour
+from rowpick_ui.look.colours import COLUMNS
 from rowpick_ui.panels.tables import CHANGES, Tables
 from rowpick_ui.results import stored
 from rowpick_ui.results.saved_pages import saved_pages_of_row
@@ -13,6 +13,8 @@ from rowpick_ui.running.runs import Runs
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.widgets.message_boxes import choose
+
+_RUN_AGAIN = "Run the recipe again later to see what has changed."
 
 
 class RunHistory:
@@ -42,10 +44,8 @@ class RunHistory:
         if self._tables.tabs.currentIndex() != CHANGES or found is self._compared:
             return
         self._compared = found
-        advice = "Run the recipe again later to see what has changed."
-        self._tables.show_changes(
-            stored.Changes(summary="Comparing…" if found.has_earlier else advice)
-        )
+        waiting = "Comparing…" if found.has_earlier else _RUN_AGAIN
+        self._tables.show_changes(stored.Changes(summary=waiting))
         if found.has_earlier:
             self._runs.ask(stored.read_changes, self._tables.show_changes)
 
@@ -60,7 +60,5 @@ class RunHistory:
             self._tables.results_page.add_filter(chosen)
 
     def _show_page(self, position: int) -> None:
-        question = partial(
-            saved_pages_of_row, position=position, colours=lambda n: column_colour(n).name()
-        )
+        question = partial(saved_pages_of_row, position=position, colours=COLUMNS)
         self._runs.ask(question, partial(show_saved_pages, self._tables))

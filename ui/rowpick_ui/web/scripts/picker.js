@@ -150,13 +150,8 @@
     return taken.frames.map(([position, index]) => {
       const frame = taken.nodes[position];
       const [x, y] = boxOf(frame);
-      return [
-        index,
-        x + frame.clientLeft,
-        y + frame.clientTop,
-        frame.clientWidth,
-        frame.clientHeight,
-      ];
+      const { clientLeft, clientTop, clientWidth, clientHeight } = frame;
+      return [index, x + clientLeft, y + clientTop, clientWidth, clientHeight];
     });
   }
 

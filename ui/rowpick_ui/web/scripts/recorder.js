@@ -38,11 +38,8 @@
       report("choose", element, element.selectedOptions[0]?.text ?? "");
     } else if (isBox(element)) {
       const text = element.value ?? element.textContent;
-      report(
-        element === typedInto ? "retype" : "type",
-        element === typedInto ? null : element,
-        text,
-      );
+      if (element === typedInto) report("retype", null, text);
+      else report("type", element, text);
       typedInto = element;
     }
   });
