@@ -26,6 +26,7 @@ def test_clicks_give_a_spreadsheet_and_the_terminal_gives_the_same(user, tmp_pat
     user.pick("a.next")
     user.click("Open each link")
     user.pick("article h3 a", 1)
+    user.wait_to_see(".banner ~ main p.stock")
     user.pick("p.stock")
     user.run()
     user.export(tmp_path / "shop.csv")
