@@ -5,7 +5,7 @@ import random
 from rowpick import api
 from rowpick.crawl.fetcher import Fetcher, blank_recipe
 from rowpick.recipe.model import PageType, Recipe
-from rowpick.sources.styling import with_style
+from rowpick.sources.style_rules import with_style
 from rowpick.target import Target
 from tests.support.site import reply
 

@@ -7,7 +7,7 @@ from rowpick.document.nodes import Element
 from rowpick.document.selectors import select
 from rowpick.document.snapshot import Snapshot
 from rowpick.recipe.model import PageType, Recipe
-from rowpick_ui.building.clicking import click
+from rowpick_ui.building.click_routing import click
 from rowpick_ui.building.edits import Edit
 from rowpick_ui.state.jobs import analyse_screen, make_change
 from rowpick_ui.state.window_state import Location, WindowState

@@ -112,9 +112,10 @@ CLICKS = {
     "one column": ["li:nth-child(2) h3"],
 }
 CASES = [
-    *((kind, clicks) for kind in SITES for clicks in ("no click", "first row")),
+    *((kind, "first row") for kind in SITES),
+    *((kind, "no click") for kind in ("next link", "added rows", "load more", "request")),
     *(("added rows", clicks) for clicks in ("last row", "two rows", "one column")),
-    ("added rows of another class", "two rows"),
+    ("embedded and paged", "no click"),
     ("shortened text", "price first"),
 ]
 OFFERS = ("Use the browser instead", "Read every page", "Read every row")
@@ -157,7 +158,7 @@ def test_both_give_one_recipe_and_the_whole_table(user, site, runner, kind, clic
     picks = [
         f"--pick={name}={css}" for name, css in zip(page.fields, CLICKS[clicked], strict=False)
     ]
-    runner.command("new", f"{site.url}/", *picks, "-o", "r.toml").complete  # noqa: B018
+    assert runner.command("new", f"{site.url}/", *picks, "-o", "r.toml").complete
     by_command = api.load(runner.path)
     assert untyped(page) == untyped(by_command.pages["list"])
     assert in_window.start == by_command.start

@@ -46,12 +46,12 @@ def new_recipe(
     if encoding and codec_of(encoding) != served.encoding:
         served = fetcher.read(Target(url), encoding=encoding)
     fetcher.add_sheets(served)
-    observed = None
-    if served.format != "html" and picks:
-        raise WrongInput(f"{served.url} is data, not a page: leave out --pick to take all of it.")
-    if served.format == "html" and source != "html":
-        observed = _observed(fetcher, served, xpaths, is_forced=source == "browser")
-    found = _source_for(served, observed, xpaths, single=single)
+    if served.format == "html":
+        needs_look = source == "browser" or (source == "cheapest" and _has_scripts(served))
+        observed = _observed(fetcher, served, xpaths, source == "browser") if needs_look else None
+        found = _page_source(served, observed, xpaths, single=single)
+    else:
+        found = _data_source(served, xpaths, single=single)
     shown = found.document
     page = with_suggested_types(found.page, shown)
     page = building.finished(page, PageType(), shown, encoding=encoding)
@@ -60,10 +60,8 @@ def new_recipe(
 
     rows = extract(page, shown).rows
     if rows:
-        sample = (
-            [as_text(cell.value) for cell in row.cells.values()] for row in rows[:SAMPLE_ROWS]
-        )
-        show_table(recipe.columns, sample)
+        sample = (row.cells.values() for row in rows[:SAMPLE_ROWS])
+        show_table(recipe.columns, ([as_text(cell.value) for cell in cells] for cells in sample))
     say(found.reason)
     if shown.is_encoding_guessed and page.encoding is None:
         say(f"Note: {GUESSED}")
@@ -79,36 +77,34 @@ def new_recipe(
     return Exit.COMPLETE
 
 
-def _source_for(
+def _data_source(served: Document, picks: Sequence[_Pick], *, single: bool) -> Source:
+    if picks:
+        raise WrongInput(f"{served.url} is data, not a page: leave out --pick to take all of it.")
+    for page in building.suggest_pages(None, served, single=single):
+        if not (single and page.is_list):
+            reason = f"Reads the address as {served.format.upper()}."
+            return Source(SourceKind.REQUEST, page, served, reason)
+    raise RowpickError(f"{served.url} holds no values.")
+
+
+def _page_source(
     served: Document, observed: ObservedPage | None, picks: Sequence[_Pick], *, single: bool
 ) -> Source:
     live, html = (observed.live, observed.served) if observed else (None, served)
-    document, is_data = live or served, served.format != "html"
-    page = None
-    if not picks:
-        suggestions = building.suggest_pages(live, html, single=single)
-        page = next(
-            (e for e in suggestions if e.is_list != single or (is_data and not single)), None
-        )
-    if page is None and is_data:
-        raise RowpickError(f"{document.url} holds no values.")
-    page = page or building.page_for_clicks(_clicks_in(document, picks), live, html, single=single)
+    suggested = () if picks else building.suggest_pages(live, html, single=single)
+    page = next((each for each in suggested if each.is_list != single), None)
+    shown = live or served
+    page = page or building.page_for_clicks(_clicks_in(shown, picks), live, html, single=single)
     if not page.fields and page.next is None:
         lacks = "no values that name themselves" if single else "no list and no next link"
-        raise RowpickError(f"{document.url} has {lacks}: say what you want with --pick.")
-    if is_data:
-        reason = f"Reads the address as {served.format.upper()}."
-        return Source(SourceKind.REQUEST, page, served, reason)
+        raise RowpickError(f"{shown.url} has {lacks}: say what you want with --pick.")
     if observed is None or not page.uses_browser:
-        checked = ", which has all these rows" if observed else ""
-        return Source(
-            SourceKind.HTML, page, served, f"Reads the HTML as the site sends it{checked}."
-        )
+        also = ", which has all these rows" if observed else ""
+        return Source(SourceKind.HTML, page, served, f"Reads the HTML as the site sends it{also}.")
     if html is None:
-        return building.browser_source(page, document, "you asked for it")
-    return building.choose_source(
-        blank_recipe(served.url).with_page("list", page), "list", observed
-    )
+        return building.browser_source(page, shown, "you asked for it")
+    recipe = blank_recipe(served.url).with_page("list", page)
+    return building.choose_source(recipe, "list", observed)
 
 
 def _clicks_in(document: Document, picks: Sequence[_Pick]) -> dict[str, list[TreeNode]]:
@@ -140,17 +136,15 @@ def _encoding_in_browser(fetcher: Fetcher, served: Document) -> str | None:
 
 
 def _observed(
-    fetcher: Fetcher, served: Document, picks: Sequence[_Pick], *, is_forced: bool
+    fetcher: Fetcher, served: Document, picks: Sequence[_Pick], is_forced: bool
 ) -> ObservedPage | None:
-    """Opens the page in the browser. Returns None where the served HTML has to do, or will."""
+    """Opens the page in the browser. Returns None where the served HTML has to do."""
 
     def render(engine: Engine) -> ObservedPage:
         snapshot, captures = fetcher.render(engine, Target(served.url))
         cookies = [each.value for each in engine.changed_cookies()]
         return ObservedPage(snapshot.document, None if is_forced else served, captures, cookies)
 
-    if not is_forced and not _has_scripts(served):
-        return None
     try:
         observed = with_engine(render)
         # Picks that were taken from the page's source may match nothing once scripts have run.
@@ -165,8 +159,5 @@ def _observed(
 
 
 def _has_scripts(document: Document) -> bool:
-    return any(
-        (script.get("src") or (script.text or "").strip())
-        and re.search("^$|script|module", script.get("type", ""))
-        for script in document.root.iter("script")
-    )
+    filled = (e for e in document.root.iter("script") if e.get("src") or (e.text or "").strip())
+    return any(re.search("^$|script|module", script.get("type", "")) for script in filled)

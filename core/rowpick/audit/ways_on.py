@@ -65,7 +65,7 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
         has_stalled = last.end.paging_end in (PagingEnd.NO_MORE_CAME, PagingEnd.REPEATS)
         has_tried = last.shown != last.end or has_stalled
         if document.format != "html" or (document.next_link and not is_read(document.next_link)):
-            from rowpick.sources.data_pages import says_it_goes_on  # Slow to import.
+            from rowpick.sources.data_files import says_it_goes_on  # Slow to import.
 
             return None if has_tried else says_it_goes_on(document, is_read)
         onward = UnreadPages(document, page, is_read)

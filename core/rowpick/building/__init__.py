@@ -12,7 +12,7 @@ The "live" page is the one that a browser shows, after its scripts have run.
 # mypy: implicit-reexport
 from rowpick.building.conversion import for_live_page, for_served_html
 from rowpick.building.finishing import finished
-from rowpick.building.first_draft import page_for_clicks, suggest_pages
+from rowpick.building.first_page_type import page_for_clicks, suggest_pages
 from rowpick.building.node_mapping import node_map
 from rowpick.building.paging import paging_of, with_paging
 from rowpick.building.served_check import browser_page_if_needed

@@ -6,16 +6,18 @@ from typing import TypeAlias
 
 from rowpick.building.node_mapping import node_map
 from rowpick.building.value_search import nodes_showing
-from rowpick.document.nodes import Attribute, Document, TreeNode
+from rowpick.document.nodes import Attribute, Document, TreeNode, element_of
 from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
+from rowpick.extract.takes.pictures import picture_attribute
 from rowpick.extract.values import attribute_value
 from rowpick.infer import Clicks, Layout, infer_page
 from rowpick.recipe.model import PageType
 
 ClickedNodes: TypeAlias = Mapping[str, Sequence[TreeNode]]
 """The nodes that were clicked, by column."""
+_Across: TypeAlias = Callable[[TreeNode], TreeNode | None]
 
 _ROWS_TRIED = 20
 
@@ -25,7 +27,7 @@ def for_live_page(
 ) -> PageType:
     """`page` reads `document`: the served HTML or, with `is_data`, records of JSON or CSV."""
     if not is_data:
-        return _converted(page, document, live, lambda node: node_map(live, document).live(node))
+        return _converted(page, document, live, node_map(live, document).live)
     rows = extract(page, document).rows
     clicks: dict[str, list[TreeNode]] = {}
     for name, field in page.fields.items():
@@ -39,43 +41,52 @@ def for_live_page(
         # A template and a locale only made the data's value look like the screen's.
         clean = tuple(step for step in field.clean if step.template is None)
         page = page.with_field(name, field.changed(clean=clean, locale=None))
-    return reinferred(page.changed(next=None, seen_at=None), clicks, live, single=not page.is_list)
+    page = page.changed(next=None, seen_at=None)
+    return reinferred(page, clicks, live, lambda node: node, single=not page.is_list)
 
 
 def for_served_html(page: PageType, live: Document, served: Document) -> PageType | None:
     """`page` reads the live page. Returns None where scripts write one of its columns."""
     with suppress(RowpickError):
-        page = _converted(page, live, served, lambda node: node_map(live, served).served(node))
+        page = _converted(page, live, served, node_map(live, served).served)
         return page.changed(browser=False, steps=())
     return None
 
 
 def reinferred(
-    page: PageType, clicks: ClickedNodes, document: Document, *, single: bool
+    page: PageType, clicks: ClickedNodes, new: Document, across: _Across, *, single: bool
 ) -> PageType:
-    """Returns the page type with new selectors for these clicks, and all its other settings."""
-    if lacking := next((name for name, nodes in clicks.items() if not nodes), None):
-        raise RowpickError(f"“{lacking}” cannot be found that way: remove that column first.")
-    found = infer_page(document, clicks, single=single)
-    layout = Layout(document, found)
+    """Returns the page type with selectors for `new`, and all its other settings.
+
+    For each column, the first of its nodes that `across` finds in `new` is taken as the click.
+    """
+    found: dict[str, list[TreeNode]] = {}
     for name, nodes in clicks.items():
-        page = page.with_field(name, layout.field(Clicks(tuple(nodes)), page.fields[name]))
-    every_column = page.every_column and bool(found.table)
-    return page.changed(rows=found.rows, table=found.table, every_column=every_column)
+        node = next((each for each in nodes if across(each) is not None), None)
+        if node is None:
+            raise RowpickError(f"“{name}” cannot be found that way: remove that column first.")
+        field, image = page.fields[name], element_of(node)
+        attr = node.name if isinstance(node, Attribute) else field.attr
+        if image.tag == "img" and attr == picture_attribute(image):
+            # A script that loads a picture moves its address to another attribute.
+            page, node = page.with_field(name, field.changed(attr=None)), image
+        found[name] = tree_nodes([across(node)])
+    rows = infer_page(new, found, single=single)
+    layout = Layout(new, rows)
+    for name, click in found.items():
+        page = page.with_field(name, layout.field(Clicks(tuple(click)), page.fields[name]))
+    every_column = page.every_column and bool(rows.table)
+    return page.changed(rows=rows.rows, table=rows.table, every_column=every_column)
 
 
-def _converted(
-    page: PageType, old: Document, new: Document, counterpart: Callable[[TreeNode], TreeNode | None]
-) -> PageType:
-    """The selectors stay if they work on `new`. Otherwise a match of each stands in for a click."""
+def _converted(page: PageType, old: Document, new: Document, across: _Across) -> PageType:
+    """The selectors stay if they work on `new`. Otherwise their matches stand in for clicks."""
     if _rows_of(page, new) >= _rows_of(page, old):
         return page
     rows = extract(page, old).rows[:_ROWS_TRIED]
-    clicks = {}
-    for name in (name for name, field in page.fields.items() if not field.info):
-        matches = tree_nodes(row.cells[name].node for row in rows)
-        clicks[name] = tree_nodes(map(counterpart, matches))[:1]
-    return reinferred(page, clicks, new, single=not page.is_list)
+    names = (name for name, field in page.fields.items() if not field.info)
+    matches = {name: tree_nodes(row.cells[name].node for row in rows) for name in names}
+    return reinferred(page, matches, new, across, single=not page.is_list)
 
 
 def _rows_of(page: PageType, document: Document) -> set[str]:

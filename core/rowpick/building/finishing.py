@@ -4,7 +4,7 @@ from rowpick.document.nodes import Document
 from rowpick.extract.page import row_nodes
 from rowpick.extract.totals import stated_total
 from rowpick.recipe.model import PageType
-from rowpick.sources.styling import with_style
+from rowpick.sources.style_rules import with_style
 from rowpick.sources.totals import with_total
 
 

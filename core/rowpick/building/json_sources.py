@@ -15,10 +15,10 @@ from rowpick.extract.page import extract
 from rowpick.extract.paging import read_next
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging
-from rowpick.sources import replaying
-from rowpick.sources.embedded import embedded_json
-from rowpick.sources.matching import match_columns
-from rowpick.sources.records import Records, jsonpath, lists_in
+from rowpick.sources import captured_requests
+from rowpick.sources.column_matching import match_columns
+from rowpick.sources.embedded_json import embedded_json
+from rowpick.sources.json_records import Records, jsonpath, lists_in
 from rowpick.sources.totals import with_total
 from rowpick.target import Target
 from rowpick.wording import counted
@@ -56,11 +56,11 @@ class JsonSearch:
         """`inputs` are what was typed on the way to the page, which the request must vary with."""
         for capture in self._observed.captures:
             data = json_in(capture.text)
-            target = replaying.without_tokens(capture.target, self._observed.cookies)
+            target = captured_requests.without_tokens(capture.target, self._observed.cookies)
             if (
                 data
                 and target
-                and replaying.is_first_page(target)
+                and captured_requests.is_first_page(target)
                 and any(self._matches(data.value))
             ):
                 with suppress(RowpickError):
@@ -83,7 +83,7 @@ class JsonSearch:
         rows = counted(len(records.records), "row")
         why = f"Reads the data that the page asks for, {rows} {how}, and needs no browser."
         found = with_total(found, document).changed(seen_at=self._live.url)
-        start = replaying.as_start(target, inputs)
+        start = captured_requests.as_start(target, inputs)
         return None if start is None else Source(SourceKind.REQUEST, found, document, why, start)
 
     def _matches(self, data: Json, script: str | None = None) -> Iterator[tuple[Records, PageType]]:
@@ -108,7 +108,7 @@ class JsonSearch:
         if not self._page.is_list:
             return True
         held, on_screen = len(records.records), len(next(iter(self._shown.values())))
-        if held < on_screen or replaying.says_there_is_more(data, records):
+        if held < on_screen or captured_requests.says_there_is_more(data, records):
             return False
         has_more = bool(self._page.next) or is_paged_by_button(self._page, self._live)
         return held > on_screen or not has_more
@@ -123,7 +123,7 @@ class JsonSearch:
         assert first.data is not None
         before = set(_rows(page, first))
         stated = [(target, BY_LINK_HEADER)] if first.next_link else []
-        guesses = replaying.paging_guesses(target, first.data.value, records, others)
+        guesses = captured_requests.paging_guesses(target, first.data.value, records, others)
         for start, paging in islice(chain(stated, guesses), _MOST_PAGINGS_TRIED):
             is_own = (
                 not isinstance(paging, Paging)

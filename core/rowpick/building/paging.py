@@ -7,7 +7,7 @@ from rowpick.extract.paging import read_next
 from rowpick.infer import find_more_button, find_next, find_next_button
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging
 from rowpick.recipe.steps import Step
-from rowpick.sources.data_pages import next_in_data
+from rowpick.sources.data_files import next_in_data
 from rowpick.sources.totals import with_total
 
 

@@ -7,7 +7,7 @@ from rowpick.building.conversion import ClickedNodes, for_live_page, reinferred
 from rowpick.building.node_mapping import node_map
 from rowpick.building.paging import is_paged_by_button, next_url, with_next_link
 from rowpick.document.nodes import Document, Element, Json
-from rowpick.document.tree import text_of, tree_nodes
+from rowpick.document.tree import text_of
 from rowpick.errors import RowpickError
 from rowpick.extract.page import extract
 from rowpick.extract.values import Cell
@@ -34,9 +34,7 @@ def browser_page_if_needed(
     with suppress(RowpickError):
         if first_clicks:
             # Rows that a script adds may look other than the served ones, so infer them afresh.
-            to_live = node_map(live, served).live
-            clicks = {name: tree_nodes(map(to_live, each)) for name, each in first_clicks.items()}
-            shown = reinferred(page, clicks, live, single=False)
+            shown = reinferred(page, first_clicks, live, node_map(live, served).live, single=False)
         elif _has_all(page, live, page, served) or not _has_all(before, live, before, served):
             return None
         else:

@@ -6,7 +6,7 @@ from enum import Enum
 
 from rowpick.browse.driver import Capture
 from rowpick.document.nodes import Document
-from rowpick.recipe.model import PageType, Recipe, Start
+from rowpick.recipe.model import PageType, Start
 
 
 class SourceKind(Enum):
@@ -26,10 +26,6 @@ class Source:
     reason: str
     start: str | Start | None = None
     """The recipe's new start, if it is not the page's own address."""
-
-    def applied_to(self, recipe: Recipe, page_name: str) -> Recipe:
-        recipe = recipe.with_page(page_name, self.page)
-        return recipe if self.start is None else recipe.changed(start=(self.start,))
 
 
 @dataclass(frozen=True)

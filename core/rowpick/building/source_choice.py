@@ -14,7 +14,7 @@ from rowpick.crawl.http.private_addresses import is_public_host
 from rowpick.document.nodes import Document
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import count_starts, first_start
-from rowpick.sources.replaying import as_start, without_tokens
+from rowpick.sources.captured_requests import as_start, without_tokens
 from rowpick.target import Target
 
 

@@ -13,7 +13,7 @@ from rowpick.extract.page import extract
 from rowpick.extract.references import link_target
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.mending import Mend, mend_page
-from rowpick.sources.styling import lacks_style, with_style
+from rowpick.sources.style_rules import lacks_style, with_style
 from rowpick.store.documents import saved_document
 from rowpick.store.lineage import run_before
 from rowpick.store.runs import Run, latest_run_with_results

@@ -1,1 +1,1 @@
-"""Finds the cheapest source that really holds what is on screen."""
+"""What a page type can read besides the HTML: data files, JSON in or behind a page, and CSS."""

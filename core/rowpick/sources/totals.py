@@ -7,8 +7,8 @@ from rowpick.document.nodes import Data, Document, Json
 from rowpick.document.selectors import Notation, Selector, notation_of, select, steps_of
 from rowpick.infer import find_total
 from rowpick.recipe.model import PageType
-from rowpick.sources.records import jsonpath, lists_in
-from rowpick.sources.replaying import beside_records
+from rowpick.sources.captured_requests import beside_records
+from rowpick.sources.json_records import jsonpath, lists_in
 
 # Not `total_pages`, `total_price` or `view_count`.
 _COUNTS_ROWS = re.compile(
@@ -19,7 +19,7 @@ _COUNTS_ROWS = re.compile(
 
 
 def with_total(page: PageType, document: Document) -> PageType:
-    """Only a list that is read to its end can be held to one."""
+    """Finds the stated total for a paged list. No other can be held to one."""
     return page.changed(total=total_for(page, document) if page.is_list and page.is_paged else None)
 
 

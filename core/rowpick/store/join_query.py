@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -15,22 +14,17 @@ from rowpick.store.joining import JoinedRow, PageRecord, TableLayout
 from rowpick.store.runs import Run
 
 
-@dataclass(frozen=True)
-class _Part:
-    """One page type's share of a row."""
-
-    page_type: str
-    number: int
-    followers: dict[str, "_Part"]
-
-
 class Join:
     """A run's table, read from the records of its pages. SQLite does the counting and sorting."""
 
     def __init__(self, db: Database, run: Run) -> None:
         self._db, self._run, self._recipe = db, run, run.recipe
         self._joins: list[str] = []
-        self._roots = {name: self._plan(name, 0, name) for name in run.recipe.root_pages}
+        self._roots = run.recipe.root_pages
+        self._numbers: dict[tuple[str, str], int] = {}
+        """By root page type and followed column, the number of the join that has its records."""
+        for root in self._roots:
+            self._plan(root, root, 0)
         self._fact = lru_cache(maxsize=1024)(self._read_fact)
         query = (
             "select page_type, extra_columns from pages "
@@ -50,7 +44,7 @@ class Join:
         order = ", ".join(f"r{n}.hop, r{n}.position" for n in numbers)
         query = f"select p.page_type, {parts} {self._tables} order by p.rank, p.id, {order}"
         for page_type, *found in self._db.execute(f"{query} limit ? offset ?", [limit, offset]):
-            yield from self._layout.rows(self._record(self._roots[page_type], found))
+            yield from self._layout.rows(self._record(page_type, page_type, 0, found))
 
     @property
     def is_plain(self) -> bool:
@@ -68,23 +62,21 @@ class Join:
             f"where p.run = {self._run.id} and p.rank is not null"
         )
 
-    def _plan(self, page_type: str, number: int, root: str) -> _Part:
-        followers = {}
+    def _plan(self, root: str, page_type: str, number: int) -> None:
         for place, (name, each) in enumerate(self._recipe.pages[page_type].leading_fields.items()):
             if each.follow is not None:
-                own = len(self._joins) + 1
+                own = self._numbers[root, name] = len(self._joins) + 1
                 self._joins.append(
                     f"left join records r{own} on p.page_type = {self._db.quote(root)} "
                     f"and r{own}.chain = json_extract(r{number}.leads, '$[{place}][0]')"
                 )
-                followers[name] = self._plan(each.follow, own, root)
-        return _Part(page_type, number, followers)
+                self._plan(root, each.follow, own)
 
-    def _record(self, part: _Part, found: list[Any]) -> PageRecord:
-        page, position, cells, leads = found[4 * part.number : 4 * part.number + 4]
-        fields, values = self._recipe.pages[part.page_type].fields, json.loads(cells)
+    def _record(self, root: str, page_type: str, number: int, found: list[Any]) -> PageRecord:
+        page, position, cells, leads = found[4 * number : 4 * number + 4]
+        fields, values = self._recipe.pages[page_type].fields, json.loads(cells)
         headers = json.loads(self._fact("extra_columns", page)) if len(values) > len(fields) else ()
-        record = PageRecord(part.page_type, values, headers, page, position)
+        record = PageRecord(page_type, values, headers, page, position)
         leading = iter(json.loads(leads) if leads else ())
         for place, (name, each) in enumerate(fields.items()):
             if each.info in SETTLED_AT_THE_END:
@@ -94,9 +86,9 @@ class Join:
                 files = self._files(record, name, next(leading))
                 values[place] = files if each.is_list else files[0]
             elif each.follow:
-                follower, lead = part.followers[name], next(leading)[0]
-                if found[4 * follower.number] is not None:
-                    record.followed[each.follow] = [self._record(follower, found)]
+                own, lead = self._numbers[root, name], next(leading)[0]
+                if found[4 * own] is not None:
+                    record.followed[each.follow] = [self._record(root, each.follow, own, found)]
                 elif lead is not None and self._fact("state", lead) != "done":
                     record.followed[each.follow] = None
         return record

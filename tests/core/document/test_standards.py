@@ -18,7 +18,7 @@ from rowpick.extract.values import read_cell
 from rowpick.infer import propose_details
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import LinkRule, PageType
-from rowpick.sources.data_pages import propose_records
+from rowpick.sources.data_files import propose_records
 from tests.support.pages import page_of
 
 URL = "http://a.test/feeds/all.xml"

@@ -24,10 +24,10 @@ from rowpick.infer import (
 )
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging
-from rowpick.sources.data_pages import offered_fields
-from rowpick.sources.styling import lacks_style
+from rowpick.sources.data_files import offered_fields
+from rowpick.sources.style_rules import lacks_style
 from rowpick_ui.building.edits import EditContext
-from rowpick_ui.building.extractions import extracted
+from rowpick_ui.building.extraction_cache import extracted
 from rowpick_ui.building.locating import has_picks, sibling_addresses
 from rowpick_ui.building.preview import Line, Preview, preview_of
 

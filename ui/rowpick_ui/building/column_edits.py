@@ -1,6 +1,5 @@
 """What can be done to one column."""
 
-from dataclasses import replace
 from typing import Literal
 
 from rowpick.document.selectors import Selector, check_selector
@@ -8,9 +7,9 @@ from rowpick.errors import RowpickError
 from rowpick.infer import typed
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field, Taken
-from rowpick.sources.data_pages import next_in_data
+from rowpick.sources.data_files import next_in_data
 from rowpick_ui.building.edits import Change, EditContext, Notice, Work, no_change
-from rowpick_ui.building.extractions import extracted, followed_links
+from rowpick_ui.building.extraction_cache import extracted, followed_links
 from rowpick_ui.building.locating import has_picks
 
 TYPE_CAPTIONS = {"text": "Text", "number": "Number", "date": "Date", "currency": "Currency"}
@@ -28,7 +27,7 @@ def add(name: str, field: Field, context: EditContext, *, in_row: bool = False) 
 def add_from_data(rows: Selector | None, name: str, field: Field, context: EditContext) -> Change:
     """Add the column that was clicked in the table that shows data."""
     if same := next((n for n, f in context.page.fields.items() if f.select == field.select), None):
-        return replace(no_change(Notice(f"That is already in “{same}”."), context), column=same)
+        return no_change(Notice(f"That is already in “{same}”."), context, same)
     page = context.page
     if not has_picks(page):
         page = page.changed(rows=rows, next=next_in_data(context.document))

@@ -11,7 +11,7 @@ from rowpick.errors import RowpickError
 from rowpick.infer import Clicks, Draft
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
-from rowpick_ui.building.frames import Inside, inside_of_rows
+from rowpick_ui.building.frames import FrameScope, frame_of_rows
 from rowpick_ui.building.locating import Place, leading_to
 from rowpick_ui.commands import Command
 
@@ -37,7 +37,7 @@ class EditContext:
     other_pages: Mapping[str, Document] = field(default_factory=dict)
     """Every page that the window has at hand, by the address that was asked for."""
     siblings: tuple[Document, ...] = ()
-    clicked_inside: Inside | None = None
+    clicked_frame: FrameScope | None = None
 
     @property
     def page_name(self) -> str:
@@ -69,26 +69,34 @@ class EditContext:
         is_json = any(notation_of(step) is Notation.JSONPATH for step in steps_of(page.rows or ()))
         return is_json or (document is not None and document.format != "html")
 
+    @property
+    def may_be_logged_in(self) -> bool:
+        """Whether the user may have logged in here, though the recipe has no login for runs."""
+        return self.place.screen.password_page is not None and self.recipe.login is None
+
     @cached_property
-    def inside(self) -> Inside:
-        return self.clicked_inside or inside_of_rows(self.page, self.document)
+    def frame(self) -> FrameScope:
+        return self.clicked_frame or frame_of_rows(self.page, self.document)
 
     @property
     def draft(self) -> Draft:
         if self.reads_data:
             raise RowpickError(_NO_ELEMENTS)
-        document = self.inside.document
+        document = self.frame.document
         clicks = {}
         for column, (clicked_on, made) in self.clicks.items():
             if clicked_on is document and column in self.page.fields:
                 clicks[column] = made
-        page = self.inside.page_within(self.page)
+        page = self.frame.page_within(self.page)
         return Draft(document, page, clicks, self.is_followed, self.siblings, self.names_elsewhere)
 
     def showing(self, page: PageType) -> "EditContext":
         """Put another page type in this one's place. It may read the screen another way."""
         recipe = self.recipe.with_page(self.page_name, page)
         return replace(self, recipe=recipe, place=self.place.showing(self.page_name, page))
+
+    def after(self, work: Work) -> "EditContext":
+        return replace(self, recipe=work.recipe or self.recipe, clicks=work.clicks)
 
     def field_of(self, column: str) -> Field:
         if column not in self.page.fields:
@@ -98,7 +106,7 @@ class EditContext:
     def with_draft(self, draft: Draft) -> Work:
         kept = {c: clicks for c, clicks in self.clicks.items() if c not in self.page.fields}
         made = {column: (draft.document, clicks) for column, clicks in draft.clicks.items()}
-        page = self.inside.page_around(draft.page, self.page)
+        page = self.frame.page_around(draft.page, self.page)
         return Work(self.recipe.with_page(self.page_name, page), kept | made)
 
     def with_recipe(self, recipe: Recipe, *, forgetting: tuple[str, ...] = ()) -> Work:
@@ -157,5 +165,5 @@ class Change:
     """What the user has typed into the page for each input, where the edit has recorded that."""
 
 
-def no_change(notice: Notice, context: EditContext) -> Change:
-    return Change("", Work(context.recipe, context.clicks), notice)
+def no_change(notice: Notice, context: EditContext, column: str | None = None) -> Change:
+    return Change("", Work(context.recipe, context.clicks), notice, column)

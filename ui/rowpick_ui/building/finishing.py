@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rowpick.building import finished
 from rowpick.recipe.model import PageType
-from rowpick.sources.styling import with_style
+from rowpick.sources.style_rules import with_style
 from rowpick_ui.building.edits import Change, EditContext, Notice
 from rowpick_ui.building.locating import has_picks
 

@@ -13,7 +13,9 @@ from rowpick.recipe.model import PageType
 
 
 @dataclass(frozen=True)
-class Inside:
+class FrameScope:
+    """The main page or a frame in it, which turns selectors from its own top to the page's."""
+
     chain: tuple[str, ...]
     """Selects the frame. Empty for the main page."""
     document: Document
@@ -32,7 +34,7 @@ class Inside:
         return page.changed(rows=self.inward(page.rows), table=self.inward(page.table))
 
     def page_around(self, page: PageType, earlier: PageType) -> PageType:
-        """The opposite, with the chain also before each new selector that starts at the top."""
+        """Undoes `page_within`, and puts the chain before each new selector of the whole page."""
         if not self.chain:
             return page
         fields = dict(page.fields)
@@ -48,29 +50,29 @@ class Inside:
         return page.changed(rows=rows, table=table, fields=fields)
 
 
-def inside_of_rows(page: PageType, document: Document) -> Inside:
-    inside = Inside((), document)
+def frame_of_rows(page: PageType, document: Document) -> FrameScope:
+    scope = FrameScope((), document)
     for step in steps_of(page.rows or page.table or ())[:-1]:
-        frames = frames_in(inside.document.root)
-        found = [e for e in select(step, inside.document) if isinstance(e, Element) and e in frames]
+        frames = frames_in(scope.document.root)
+        found = [e for e in select(step, scope.document) if isinstance(e, Element) and e in frames]
         if not found:
             break
-        inside = Inside((*inside.chain, step), _document_at(document, frames[found[0]]))
-    return inside
+        scope = FrameScope((*scope.chain, step), _document_at(document, frames[found[0]]))
+    return scope
 
 
-def inside_at(snapshot: Snapshot, spot: Spot) -> Inside:
-    inside = Inside((), snapshot.document)
+def frame_at(snapshot: Snapshot, spot: Spot) -> FrameScope:
+    scope = FrameScope((), snapshot.document)
     for frame in snapshot.frames_around(spot[0]):
-        step = only_selector(inside.document, frame)
+        step = only_selector(scope.document, frame)
         if step is None:
             raise RowpickError("Rowpick cannot tell that frame from the page's others.")
         document = _document_at(snapshot.document, frames_in(frame)[frame])
-        inside = Inside((*inside.chain, step), document)
-    return inside
+        scope = FrameScope((*scope.chain, step), document)
+    return scope
 
 
 @per_document
 def _document_at(outer: Document, root: Element) -> Document:
-    """The same object each time, since clicks are kept by their document."""
+    """Returns the same object each time, since clicks are kept by their document."""
     return Document(outer.url, root, fetched=outer.fetched)

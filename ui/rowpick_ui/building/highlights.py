@@ -8,7 +8,7 @@ from rowpick.building import node_map, nodes_showing
 from rowpick.document.nodes import Node
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick_ui.building.analysis import Analysis
-from rowpick_ui.building.extractions import extracted
+from rowpick_ui.building.extraction_cache import extracted
 
 
 class HighlightKind(Enum):

@@ -10,7 +10,7 @@ from rowpick.document.snapshot import Snapshot
 from rowpick.extract.page import link_target
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start, start_requests
-from rowpick_ui.building.extractions import extracted, followed_links
+from rowpick_ui.building.extraction_cache import extracted, followed_links
 
 _SIBLINGS = 3
 _STARTS_KNOWN = 200

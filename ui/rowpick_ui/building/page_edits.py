@@ -7,7 +7,7 @@ from rowpick.errors import RowpickError
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging, Recipe
-from rowpick_ui.building import sources
+from rowpick_ui.building import source_edits
 from rowpick_ui.building.edits import Change, EditContext, Notice
 from rowpick_ui.building.locating import first_address
 
@@ -25,7 +25,7 @@ def accept(suggestion: PageType, made_for: str, context: EditContext) -> Change:
         next=context.page.next or suggestion.next,
     )
     change = Change("use the suggestion", context.with_page(page))
-    return sources.with_cheapest_source(change, context) if page.uses_browser else change
+    return source_edits.with_cheapest_source(change, context) if page.uses_browser else change
 
 
 def set_every_column(is_on: bool, context: EditContext) -> Change:
@@ -83,6 +83,13 @@ def set_next(way: Selector | Paging, context: EditContext) -> Change:
         way = paging.changed(select=way) if isinstance(paging, Paging) and paging.param else way
     work = context.with_page(context.page.changed(next=way, steps=steps))
     return Change("set the next link", work, Notice("The run will go on from page to page."))
+
+
+def set_total(selector: Selector | None, context: EditContext) -> Change:
+    if selector is not None:
+        check_selector(selector)
+    label = "remove the total" if selector is None else "set the total"
+    return Change(label, context.with_page(context.page.changed(total=selector)))
 
 
 def first_page_only(names: Iterable[str] | None, context: EditContext) -> Change:

@@ -1,21 +1,23 @@
-"""What a click on the page means."""
+"""What a click means: a new column, a correction, a link to follow, the next page or the total."""
 
 import re
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
-from typing import TypeGuard
 
-from rowpick.document.nodes import Data, Element, Node, TreeNode, element_of, text_nodes
+from rowpick.document.nodes import Element, Node, TreeNode, element_of, text_nodes
+from rowpick.document.tree import content_of, lineage, tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.page import link_target
 from rowpick.extract.takes.script_links import own_address
+from rowpick.extract.totals import total_at
 from rowpick.infer import (
     Draft,
     is_more_button,
     is_next_link,
     next_from_click,
+    rank_on_page,
     selector_for_control,
     subject_of,
     value_options,
@@ -26,9 +28,8 @@ from rowpick.recipe.model import PageType
 from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits, page_edits, step_edits
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, Work, no_change
-from rowpick_ui.building.extractions import extracted, followed_links
-from rowpick_ui.building.frames import inside_of_rows
-from rowpick_ui.building.totals import pick_total
+from rowpick_ui.building.extraction_cache import extracted, followed_links
+from rowpick_ui.building.frames import frame_of_rows
 from rowpick_ui.commands import Command
 
 _UNDO = Offer("Undo", Command.UNDO)
@@ -47,19 +48,17 @@ class Purpose(Enum):
 
 def pick(purpose: Purpose, node: TreeNode, selected: str | None, context: EditContext) -> Change:
     """`node` is in the context's document, or in the frame that was clicked."""
-    document = context.inside.document
+    document, outward = context.frame.document, context.frame.outward
     if purpose is Purpose.FOLLOW:
         return _follow(node, context)
     if purpose is Purpose.TOTAL:
-        return pick_total(node, context)
+        return _set_total(node, context)
     means_next = context.page.is_list or not context.is_followed
     if context.page.is_list and is_more_button(document, node):
-        return step_edits.load_more(
-            context.inside.outward(selector_for_control(document, node)), context
-        )
+        return step_edits.load_more(outward(selector_for_control(document, node)), context)
     if purpose is Purpose.NEXT or (means_next and is_next_link(document, node)):
-        return page_edits.set_next(context.inside.outward(next_from_click(document, node)), context)
-    if context.page.is_list and context.inside != inside_of_rows(context.page, context.document):
+        return page_edits.set_next(outward(next_from_click(document, node)), context)
+    if context.page.is_list and context.frame != frame_of_rows(context.page, context.document):
         return _add_from_another_frame(node, context)
     if matches := _matches_at(node, context):
         column = selected if selected in matches else next(iter(matches))
@@ -69,26 +68,30 @@ def pick(purpose: Purpose, node: TreeNode, selected: str | None, context: EditCo
     return _add_column(node, context, _could_widen(node, selected, context))
 
 
+def _set_total(node: TreeNode, context: EditContext) -> Change:
+    total = total_at(node)
+    selectors = rank_on_page(context.frame.document, content_of(node)) if total else []
+    if total is None or not selectors:
+        raise RowpickError("That does not state a whole number of rows.")
+    change = page_edits.set_total(context.frame.outward(selectors[0]), context)
+    notice = Notice(f"Each run will check that it gets all {counted(total.rows, 'row')}.")
+    return replace(change, notice=notice)
+
+
 def _add_from_another_frame(node: TreeNode, context: EditContext) -> Change:
-    draft, name = Draft(context.inside.document, PageType(), single=True).add_column(node)
-    field = context.inside.page_around(draft.page, PageType()).fields[name]
+    draft, name = Draft(context.frame.document, PageType(), single=True).add_column(node)
+    field = context.frame.page_around(draft.page, PageType()).fields[name]
     return column_edits.add(name, field, context)
 
 
 def _could_widen(node: TreeNode, selected: str | None, context: EditContext) -> str | None:
-    """A column that has nothing in the clicked row, though the click does not look like it."""
-    element = element_of(node)
-    around = {element, *element.iterancestors()}
-    rows = extracted(context.page, context.document).rows
-    row = next((row for row in rows if row.node in around), None)
-    lacking = [
-        name
-        for name, field in context.page.fields.items()
-        if context.page.is_list
-        and field.from_ == "row"
-        and not field.info
-        and not (row and row.cells[name].is_filled)
-    ]
+    """Returns a column that has nothing in the clicked row, and so may be what was meant."""
+    around, page = set(lineage(node)), context.page
+    row = next((row for row in extracted(page, context.document).rows if row.node in around), None)
+    lacking = []
+    for name, field in page.fields.items() if page.is_list else ():
+        if field.from_ == "row" and not field.info and not (row and row.cells[name].is_filled):
+            lacking.append(name)
     return selected if selected in lacking else next(iter(lacking), None)
 
 
@@ -119,16 +122,14 @@ def _add_link(node: TreeNode, context: EditContext) -> Change:
 def _download(node: TreeNode, context: EditContext) -> Change:
     draft, name = context.draft.with_link_column(node)
     page = draft.page.with_field(name, draft.page.fields[name].changed(download=True))
-    recipe = context.with_draft(replace(draft, page=page)).recipe
-    assert recipe is not None
+    recipe = context.after(context.with_draft(replace(draft, page=page))).recipe
     # A column in which every row says "PDF" was only the way to point at the link.
     rows = extracted(context.page, context.document).rows
     for column in _matches_at(node, context):
         if column != name and len({repr(row.cells[column].value) for row in rows}) == 1:
             recipe = remove_column(recipe, context.page_name, column)
-    recipe = rename_column(
-        recipe, context.page_name, name, own := free_name("file", recipe.columns)
-    )
+    own = free_name("file", recipe.columns)
+    recipe = rename_column(recipe, context.page_name, name, own)
     notice = Notice(f"The run will save each file, and “{own}” will say where.")
     return Change("download the files", context.with_recipe(recipe), notice, own)
 
@@ -142,11 +143,10 @@ def _widen(column: str, node: TreeNode, context: EditContext) -> Change:
 
 def _exclude(column: str, match: TreeNode, context: EditContext) -> Change:
     draft = context.draft
-    if not context.page.is_list or (
-        column in draft.clicks and draft.clicks[column].included == (match,)
-    ):
+    is_only_click = column in draft.clicks and draft.clicks[column].included == (match,)
+    if is_only_click or not context.page.is_list:
         notice = Notice(f"That is already in “{column}”.", tuple(_link_offers(match, context)))
-        return replace(no_change(notice, context), column=column)
+        return no_change(notice, context, column)
     draft = draft.exclude(column, match)
     before, after = (extracted(page, draft.document).rows for page in (context.page, draft.page))
     dropped = len(before) - len(after)
@@ -158,56 +158,43 @@ def _exclude(column: str, match: TreeNode, context: EditContext) -> Change:
 
 
 def _follow(node: TreeNode, context: EditContext) -> Change:
-    work, column, _ = _following(node, context)
-    assert work.recipe is not None
-    links = followed_links(work.recipe.pages[context.page_name], column, context.document)
-    if not links:
+    after, column = _following(node, context)
+    if not (links := followed_links(after.page, column, context.document)):
         raise RowpickError("That link does not lead to a web page.")
-    element = element_of(node)
-    around = map(own_address, (element, *element.iterancestors(), *element.iter("*")))
-    clicked = (
-        url
-        for href in around
-        if (url := link_target(href, context.document, with_route=True)) in links
-    )
-    return Change("open each link", work, go_to=next(clicked, links[0]))
+    around = map(own_address, (*lineage(node), *element_of(node).iter("*")))
+    urls = (link_target(href, context.document, with_route=True) for href in around)
+    clicked = next((url for url in urls if url in links), links[0])
+    return Change("open each link", Work(after.recipe, after.clicks), go_to=clicked)
 
 
-def _following(node: TreeNode, context: EditContext) -> tuple[Work, str, str]:
-    """With the node's link followed in every row. Names the column and the page type too."""
+def _following(node: TreeNode, context: EditContext) -> tuple[EditContext, str]:
+    """Follows the node's link in every row, and returns the column that has the link as well."""
     draft, column = context.draft.with_link_column(node)
-    work = context.with_draft(draft)
-    assert work.recipe is not None
-    recipe, followed = follow_column(work.recipe, context.page_name, column)
-    return replace(work, recipe=recipe), column, followed
+    after = context.after(context.with_draft(draft))
+    return replace(after, recipe=follow_column(after.recipe, after.page_name, column)[0]), column
 
 
 def through_link(link: TreeNode, context: EditContext) -> EditContext:
     """The user browsed to a row's page and picks there, which says: open that link in each row."""
-    work, _, followed = _following(link, context)
-    assert work.recipe is not None
-    place = context.place.showing(followed, work.recipe.pages[followed])
-    return EditContext(work.recipe, work.clicks, place, context.other_pages)
+    after, column = _following(link, context)
+    followed = after.page.follows[column]
+    place = context.place.showing(followed, after.recipe.pages[followed])
+    return EditContext(after.recipe, after.clicks, place, context.other_pages)
 
 
 def _matches_at(node: TreeNode, context: EditContext) -> dict[str, TreeNode]:
-    """By column, the lit match that the user takes themselves to have clicked."""
-    rows = extracted(context.page, context.document).rows
-    same = _looks_the_same(node)
-    return {
-        column: cell.node
-        for row in rows
-        for column, cell in row.cells.items()
-        if column in context.page.fields and cell.node in same and _is_in_tree(cell.node)
-    }
-
-
-def _is_in_tree(node: Node | None) -> TypeGuard[TreeNode]:
-    return node is not None and not isinstance(node, Data)
+    """Returns, by column, the highlighted match that the user sees as the thing clicked."""
+    rows, same = extracted(context.page, context.document).rows, _looks_the_same(node)
+    matches: dict[str, TreeNode] = {}
+    for column in context.page.fields:
+        for cell in tree_nodes(row.cells[column].node for row in rows):
+            if cell in same:
+                matches[column] = cell
+    return matches
 
 
 def _looks_the_same(node: TreeNode) -> set[Node]:
-    """The node, and the wrappers that hold nothing else: a click cannot tell them apart."""
+    """Returns the node and the wrappers that hold nothing else, which a click cannot tell apart."""
     same: set[Node] = {node, subject_of(node)}
     if isinstance(node, Element):
         for outer in node.iterancestors():

@@ -11,7 +11,7 @@ from rowpick.extract.refining import as_text
 from rowpick.extract.values import Cell
 from rowpick.store.joining import JoinedRow, PageRecord, TableLayout
 from rowpick_ui.building.edits import EditContext
-from rowpick_ui.building.extractions import extracted
+from rowpick_ui.building.extraction_cache import extracted
 from rowpick_ui.building.locating import leading_to
 
 FLAW_SIGN = "⚠"
@@ -22,6 +22,8 @@ Line: TypeAlias = list[str | None]
 
 @dataclass(frozen=True)
 class Preview:
+    """A table as texts, ready to be shown."""
+
     columns: list[str]
     lines: list[Line]
 

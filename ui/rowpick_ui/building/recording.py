@@ -18,7 +18,7 @@ from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.steps import Login, Step
 from rowpick.wording import counted
 from rowpick_ui.building.edits import Change, EditContext, Notice
-from rowpick_ui.building.frames import inside_at
+from rowpick_ui.building.frames import frame_at
 from rowpick_ui.building.locating import Screen, follows_the_user
 
 
@@ -100,8 +100,8 @@ def _submits(action: RecordedAction) -> bool:
 
 
 def _step(action: RecordedAction, text: str) -> Step:
-    inside, node = inside_at(action.snapshot, action.spot), action.snapshot.node_at(action.spot)
-    selector = inside.outward(selector_for_control(inside.document, node))
+    scope, node = frame_at(action.snapshot, action.spot), action.snapshot.node_at(action.spot)
+    selector = scope.outward(selector_for_control(scope.document, node))
     if action.kind == "click":
         return Step(click=selector, optional=is_dismissal(node))
     if action.kind == "choose":

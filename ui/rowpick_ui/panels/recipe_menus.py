@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from rowpick.building import SourceKind
 from rowpick.recipe.fields import Field
 from rowpick.wording import shortened
-from rowpick_ui.building import column_edits, page_edits, sources, step_edits
+from rowpick_ui.building import column_edits, page_edits, source_edits, step_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.building.locating import has_picks
@@ -88,13 +88,13 @@ def fill_more(menu: EditMenu, analysis: Analysis) -> None:
 
 
 def fill_sources(menu: EditMenu, analysis: Analysis) -> None:
-    present = sources.kind_of_source(analysis.context)
+    present = source_edits.kind_of_source(analysis.context)
     for kind in dict.fromkeys((SourceKind.HTML, present, SourceKind.BROWSER)):
         wanted = kind if kind in (SourceKind.HTML, SourceKind.BROWSER) else None
-        edit = partial(sources.choose_source, wanted)
+        edit = partial(source_edits.choose_source, wanted)
         menu.offer(kind.value, edit, is_on=kind is present, infers=True)
     menu.addSeparator()
-    simplest = partial(sources.choose_source, None)
+    simplest = partial(source_edits.choose_source, None)
     menu.offer("Find the simplest that has the rows", simplest, infers=True)
 
 

@@ -12,7 +12,7 @@ from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.locating import has_picks, leading_to
 from rowpick_ui.building.picks import Purpose
-from rowpick_ui.building.sources import kind_of_source
+from rowpick_ui.building.source_edits import kind_of_source
 from rowpick_ui.commands import Command
 from rowpick_ui.panels.column_card import ColumnCard
 from rowpick_ui.panels.intents import Intents

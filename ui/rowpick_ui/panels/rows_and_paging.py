@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rowpick_ui.building import page_edits, totals
+from rowpick_ui.building import page_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.panels.intents import Intents
@@ -17,7 +17,7 @@ class ListSections:
     def __init__(self, intents: Intents) -> None:
         self.rows = SelectorEdit("Selector of the rows", intents, page_edits.set_rows)
         self.next = SelectorEdit("Selector of the next link", intents, page_edits.set_next)
-        self.total = SelectorEdit("Selector of the stated total", intents, totals.set_total)
+        self.total = SelectorEdit("Selector of the stated total", intents, page_edits.set_total)
         self.row_count = PlainLabel(role="muted")
         self.next_target, self.total_stated = ElidedLabel(role="muted"), ElidedLabel(role="muted")
         offer_others = partial(intents.alternatives_wanted.emit, None, self.rows)
@@ -26,7 +26,7 @@ class ListSections:
         self.remove_next = icon_button("remove", "Read only the first page", drop_next)
         pick_total = partial(intents.purpose_chosen.emit, Purpose.TOTAL)
         self.pick_total = button("Pick it", pick_total, "small", tip=_TOTAL_TIP)
-        drop_total = partial(intents.edit, totals.set_total, None)
+        drop_total = partial(intents.edit, page_edits.set_total, None)
         self.remove_total = icon_button("remove", "Do not check the total", drop_total)
         tops = {
             self.rows: (heading("Rows"), self.row_count, STRETCH, other_rows),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from rowpick.failures import Failure
-from rowpick_ui.building import page_edits, sources
+from rowpick_ui.building import page_edits, source_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Edit, Notice, Offer
 from rowpick_ui.building.finishing import mend_style
@@ -182,7 +182,7 @@ def _pick_step(analysis: Analysis) -> Notice:
     if context.place.screen.is_data:
         return Notice("Click any other column you want, or press Run.")
     if analysis.rows_beyond_served:
-        every_row = Edit(partial(sources.choose_source, None), infers=True)
+        every_row = Edit(partial(source_edits.choose_source, None), infers=True)
         more = analysis.rows_beyond_served
         text = f"The page has brought {more:,} more rows, which a run would miss."
         return _warning(text, Offer("Read every row", every_row))
@@ -193,7 +193,7 @@ def _pick_step(analysis: Analysis) -> Notice:
         text = "The list goes on: click its “Next” link to read every page, or pick more."
         return Notice(text, (Offer("Read every page", every_page),))
     if analysis.unused_button is not None:
-        every_row = Edit(partial(sources.use_button, *analysis.unused_button), infers=True)
+        every_row = Edit(partial(source_edits.use_button, *analysis.unused_button), infers=True)
         text = "The list goes on behind a button: click it to read every row, or pick more."
         return Notice(text, (Offer("Read every row", every_row),))
     if page.is_list and not page.follows and not context.is_followed:

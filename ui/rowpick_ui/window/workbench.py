@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from rowpick.document.snapshot import Snapshot, Spot
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building import column_edits, page_edits
-from rowpick_ui.building.clicking import click
+from rowpick_ui.building.click_routing import click
 from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.building.locating import address_to_show
 from rowpick_ui.building.picks import Purpose
@@ -146,7 +146,7 @@ class Workbench(QWidget):
 
     def _offer_alternatives(self, column: str | None, edit: SelectorEdit) -> None:
         def alternatives(context: EditContext) -> list[str]:
-            return [] if context.inside.chain else context.draft.alternatives(column)
+            return [] if context.frame.chain else context.draft.alternatives(column)
 
         self.builder.ask(alternatives, edit.offer)
 

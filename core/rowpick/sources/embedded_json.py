@@ -16,7 +16,7 @@ _MOST_ASSIGNMENTS = 30
 
 
 def embedded_json(document: Document) -> Iterator[tuple[str, Json]]:
-    """Each piece, with a selector after which a JSONPath reads it."""
+    """Yields each piece of JSON, with the selector that a JSONPath can follow to read it."""
     for script in document.root.iter("script"):
         text = script.text or ""
         if len(text) < _SHORTEST:

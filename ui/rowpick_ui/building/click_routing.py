@@ -1,4 +1,4 @@
-"""From a click on the screen to a pick in whatever the page type reads."""
+"""Routing a click on the screen to what the page type reads: served HTML, data or live page."""
 
 from dataclasses import replace
 from functools import partial
@@ -15,15 +15,14 @@ from rowpick.extract.page import extract
 from rowpick.extract.totals import total_at
 from rowpick.infer import Draft, is_more_button, is_next_link
 from rowpick.recipe.model import PageType
-from rowpick.sources.matching import match_columns
-from rowpick.sources.records import Records
+from rowpick.sources.column_matching import match_columns
+from rowpick.sources.json_records import Records
 from rowpick.sources.totals import total_for
-from rowpick_ui.building import column_edits, sources
+from rowpick_ui.building import column_edits, page_edits, source_edits
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, no_change
-from rowpick_ui.building.frames import inside_at
+from rowpick_ui.building.frames import frame_at
 from rowpick_ui.building.locating import has_picks
 from rowpick_ui.building.picks import Purpose, pick, through_link
-from rowpick_ui.building.totals import set_total
 from rowpick_ui.commands import Command
 
 _NEEDS_LOGIN = Notice(
@@ -47,15 +46,14 @@ def click(
     context, node = context.showing(context.page), snapshot.node_at(spot)
     if context.reads_data:
         return _in_data(purpose, snapshot, spot, context)
-    if (
-        screen.served is not None
-        and not context.page.uses_browser
-        and spot[0] == snapshot.main_frame
-    ):
+    reads_served = not context.page.uses_browser
+    if reads_served and screen.served is not None and spot[0] == snapshot.main_frame:
         nodes = node_map(snapshot.document, screen.served)
         if (served := nodes.served(node, same_value=purpose is Purpose.COLUMN)) is not None:
-            return sources.checked_against_screen(pick(purpose, served, selected, context), context)
-    if screen.password_page and context.recipe.login is None and not context.page.uses_browser:
+            return source_edits.checked_against_screen(
+                pick(purpose, served, selected, context), context
+            )
+    if reads_served and context.may_be_logged_in:
         return no_change(_NEEDS_LOGIN, context)
     return _in_browser(purpose, snapshot, spot, selected, context)
 
@@ -63,55 +61,43 @@ def click(
 def _in_browser(
     purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, context: EditContext
 ) -> Change:
-    shown = replace(sources.in_browser(context), clicked_inside=inside_at(snapshot, spot))
+    shown = replace(source_edits.in_browser(context), clicked_frame=frame_at(snapshot, spot))
     change = pick(purpose, snapshot.node_at(spot), selected, shown)
     is_settled = context.page.uses_browser and has_picks(context.page)
-    return change if is_settled else sources.with_cheapest_source(change, context)
+    return change if is_settled else source_edits.with_cheapest_source(change, context)
 
 
 def _in_data(purpose: Purpose, snapshot: Snapshot, spot: Spot, context: EditContext) -> Change:
-    """The clicked column is looked for among the values of the data's records."""
+    """Looks for the clicked column among the values of the data's records."""
     node, live = snapshot.node_at(spot), snapshot.document_in(spot[0])
     if purpose is Purpose.TOTAL:
-        return _total_in_data(node, context)
+        total = total_at(node)
+        if not (selector := total and total_for(context.page, context.document, total.rows)):
+            raise RowpickError("That number is not in the data that the recipe reads.")
+        return page_edits.set_total(selector, context)
     if purpose is Purpose.NEXT or is_more_button(live, node) or is_next_link(live, node):
         return no_change(Notice("The data has all the rows, so no button needs clicking."), context)
     draft = Draft(live, PageType(), single=not context.page.is_list, taken=context.names_elsewhere)
-    draft, name = (
-        draft.with_link_column(node) if purpose is Purpose.FOLLOW else draft.add_column(node)
-    )
+    add = draft.with_link_column if purpose is Purpose.FOLLOW else draft.add_column
+    draft, name = add(node)
     shown = [row.cells[name].value for row in extract(draft.page, live).rows]
     rows = select(context.page.rows or "$", context.document)
     records = Records((None,), [row.value for row in rows if isinstance(row, Data)])
     if (matched := match_columns({name: shown}, records, live.language)) is None:
         anyway = Edit(partial(_in_browser, purpose, snapshot, spot, None), infers=True)
         text = "That is not in the data that the recipe reads."
-        return no_change(
-            Notice(text, (Offer("Use the browser instead", anyway),), is_warning=True), context
-        )
-    same = (
-        n
-        for n, f in context.page.fields.items()
-        if f.select == matched[name].select and f.clean[:1] == matched[name].clean
-    )
-    if (column := next(same, None)) is None:
-        change = column_edits.add(name, matched[name], context, in_row=True)
+        offer = Offer("Use the browser instead", anyway)
+        return no_change(Notice(text, (offer,), is_warning=True), context)
+    new = matched[name]
+    for column, field in context.page.fields.items():
+        if field.select == new.select and field.clean[:1] == new.clean:
+            change = no_change(Notice(f"That is already in “{column}”."), context, column)
+            break
     else:
-        change = replace(
-            no_change(Notice(f"That is already in “{column}”."), context), column=column
-        )
-    if purpose is not Purpose.FOLLOW:
-        return change
-    assert change.work.recipe is not None
-    return column_edits.follow(change.column or name, replace(context, recipe=change.work.recipe))
-
-
-def _total_in_data(node: TreeNode, context: EditContext) -> Change:
-    shown = total_at(node)
-    selector = shown and total_for(context.page, context.document, shown.rows)
-    if not selector:
-        raise RowpickError("That number is not in the data that the recipe reads.")
-    return set_total(selector, context)
+        change = column_edits.add(name, new, context, in_row=True)
+    if purpose is Purpose.FOLLOW:
+        return column_edits.follow(change.column or name, context.after(change.work))
+    return change
 
 
 def _cell_under(node: TreeNode) -> Element | None:

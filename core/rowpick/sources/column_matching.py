@@ -1,4 +1,4 @@
-"""Fields on a list of records that give what the columns on screen show."""
+"""Matching the columns on screen to the values in a list of JSON records."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ from rowpick.extract.flaws import UnconvertedError
 from rowpick.extract.numbers.amounts import read_number
 from rowpick.extract.refining import as_text
 from rowpick.recipe.fields import Cleanup, Field
-from rowpick.sources.records import Records, jsonpath, name_of
+from rowpick.sources.json_records import Records, jsonpath, name_of
 
 _ROWS_COMPARED = 50
 _COMBINATIONS_TRIED = 200
@@ -34,7 +34,7 @@ class _Match:
 def match_columns(
     shown: Mapping[str, Sequence[Json]], records: Records, language: str | None
 ) -> dict[str, Field] | None:
-    """Every row on screen must be a record, whole, as far as the records go."""
+    """Returns a field for each column, or None unless each row shown is one whole record."""
     compared = min(len(records.records), _ROWS_COMPARED)
     options = []
     for name, values in shown.items():
@@ -53,7 +53,7 @@ def match_columns(
 def _matches(
     name: str, shown: list[str], records: Records, language: str | None
 ) -> Iterator[_Match]:
-    """The plainest readings first, and of those the value that is named most like the column."""
+    """Yields the plainest readings first, starting with the value named most like the column."""
     ways = sorted(
         records.values, key=lambda keys: -SequenceMatcher(a=name, b=name_of(keys)).ratio()
     )
@@ -108,7 +108,7 @@ def _as_dates(
 def _in_a_template(
     path: str, shown: list[str], held: list[Json], _: str | None
 ) -> Iterator[_Match]:
-    """As an address is built from an id. One row could fit by chance."""
+    """Matches texts built around a value, as an address is around an id. One row proves nothing."""
     texts, example = [as_text(value) for value in held], next(filter(None, shown))
     parts = sorted({text for text in texts if text and text in example}, key=len, reverse=True)
     for part in parts[:3] if len(set(shown)) > 1 else ():

@@ -19,7 +19,7 @@ def extracted(page: PageType, document: Document) -> Extraction:
 
 
 def followed_links(page: PageType, column: str, document: Document) -> list[str]:
-    """The pages that a column leads to, each once."""
+    """Returns the pages that a column leads to, each once."""
     values = (row.cells[column].value for row in extracted(page, document).rows)
     urls = (link_target(value, document, with_route=True) for value in values)
     return list(dict.fromkeys(filter(None, urls)))

@@ -8,7 +8,7 @@ from rowpick.errors import RowpickError
 from rowpick.recipe.model import PageType
 from rowpick.recipe.steps import Step
 from rowpick_ui.building.edits import Change, EditContext, Notice, Work
-from rowpick_ui.building.extractions import extracted
+from rowpick_ui.building.extraction_cache import extracted
 from rowpick_ui.building.locating import has_picks
 
 
@@ -35,44 +35,39 @@ def in_browser(context: EditContext) -> EditContext:
 
 def with_cheapest_source(change: Change, context: EditContext) -> Change:
     """`change` leaves a page type that is right in the browser. This finds it a cheaper source."""
-    recipe, screen = change.work.recipe, context.place.screen
-    assert recipe is not None
-    assert screen.live is not None
-    if not has_picks(recipe.pages[context.page_name]):
+    after, screen = context.after(change.work), context.place.screen
+    if screen.live is None or not has_picks(after.page):
         return change
-    live, cookies = screen.live.document, screen.cookies
-    seen = ObservedPage(
-        live, screen.served, screen.captures, cookies, screen.addresses, screen.typed
-    )
-    source = building.choose_source(recipe, context.page_name, seen)
-    clicks = change.work.clicks if source.kind is SourceKind.BROWSER else {}
+    pages = screen.live.document, screen.served
+    observed = ObservedPage(*pages, screen.captures, screen.cookies, screen.addresses, screen.typed)
+    source = building.choose_source(after.recipe, after.page_name, observed)
+    recipe = after.recipe.with_page(after.page_name, source.page)
+    recipe = recipe if source.start is None else recipe.changed(start=(source.start,))
+    work = Work(recipe, after.clicks if source.kind is SourceKind.BROWSER else {})
     notice = Notice(source.reason, is_final=source.kind is not SourceKind.HTML)
-    work = Work(source.applied_to(recipe, context.page_name), clicks)
     return replace(change, work=work, notice=notice)
 
 
 def checked_against_screen(change: Change, context: EditContext) -> Change:
     """Leaves the served HTML, in which `change` picked, if that lacks what is on screen."""
-    recipe, snapshot = change.work.recipe, context.place.screen.live
-    assert recipe is not None
-    assert snapshot is not None
-    page, before = recipe.pages[context.page_name], context.page
-    paging = extracted(page, context.document).next if page.next != before.next else None
+    after, screen = context.after(change.work), context.place.screen
+    page, before, served = after.page, context.page, context.document
+    paging = extracted(page, served).next if page.next != before.next else None
+    is_begun = has_picks(before) or before.is_list or context.is_followed
+    clicked = () if is_begun else after.clicks.items()
+    first_clicks = {name: each.included for name, (_, each) in clicked if name in page.fields}
+    # A page that only looks different to a user who is logged in would not do so in a run.
+    is_comparable = first_clicks or (page.is_list and not context.may_be_logged_in)
     shown: PageType | None = None
     if page.uses_browser or (paging is not None and paging.target is None):
         # The pick was a button, which only the browser can press.
-        after = replace(context, recipe=recipe.with_page(context.page_name, page.changed(steps=())))
-        shown = in_browser(after).page.changed(steps=page.steps)
-    elif page != before and has_picks(page):
-        clicked = () if has_picks(before) or context.is_followed else change.work.clicks.items()
-        clicks = {name: each.included for name, (_, each) in clicked if name in page.fields}
-        shown = building.browser_page_if_needed(
-            page, before, snapshot.document, context.document, clicks
-        )
+        shown = in_browser(after.showing(page.changed(steps=()))).page.changed(steps=page.steps)
+    elif screen.live and is_comparable:
+        live = screen.live.document
+        shown = building.browser_page_if_needed(page, before, live, served, first_clicks)
     if shown is None:
         return change
-    work = Work(recipe.with_page(context.page_name, shown))
-    return with_cheapest_source(replace(change, work=work), context)
+    return with_cheapest_source(replace(change, work=Work(after.showing(shown).recipe)), context)
 
 
 def use_button(is_more: bool, selector: str, context: EditContext) -> Change:

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
 from rowpick.document.nodes import Json
 from rowpick.document.selectors import Selector
 from rowpick.recipe.model import Paging, Start
-from rowpick.sources.records import Keys, Records, jsonpath, leaves, value_at
+from rowpick.sources.json_records import Keys, Records, jsonpath, leaves, value_at
 from rowpick.target import Target, map_texts
 
 _TOKEN_NAME = re.compile(
@@ -94,7 +94,7 @@ def says_there_is_more(data: Json, rows: Records) -> bool:
 
 
 def beside_records(data: Json, rows: Records) -> Iterator[tuple[Keys, Json]]:
-    """The values around the records that describe the list."""
+    """Yields the values around the records, which describe the list."""
     near = rows.keys[: max(rows.keys.index(None) - 2, 0)] if None in rows.keys else ()
     for keys in leaves(value_at(data, near), near, members=0):
         if (

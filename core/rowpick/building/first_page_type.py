@@ -17,7 +17,7 @@ from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.infer import infer_page, propose_details, propose_lists
 from rowpick.recipe.model import PageType
-from rowpick.sources.data_pages import propose_records
+from rowpick.sources.data_files import propose_records
 
 
 def page_for_clicks(

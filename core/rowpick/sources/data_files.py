@@ -15,15 +15,15 @@ from rowpick.infer import tidied
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging
-from rowpick.sources.records import Records, jsonpath, leaves, lists_in, name_of, value_at
-from rowpick.sources.replaying import SAYS_MORE
+from rowpick.sources.captured_requests import SAYS_MORE
+from rowpick.sources.json_records import Records, jsonpath, leaves, lists_in, name_of, value_at
 
 _MOST_PROPOSED = 4
 _MOST_COLUMNS = 40
 
 
 def propose_records(document: Document, taken: frozenset[str] = frozenset()) -> list[PageType]:
-    """Its lists with all their values, the likeliest first."""
+    """Returns a page type for each list in the data, likeliest first, with all its values."""
     pages = (PageType(rows=rows) for rows in islice(_lists(document), _MOST_PROPOSED))
     found = [page.changed(fields=offered_fields(page, document, taken)) for page in pages]
     whole = PageType(fields=offered_fields(PageType(), document, taken))
@@ -33,7 +33,7 @@ def propose_records(document: Document, taken: frozenset[str] = frozenset()) -> 
 def offered_fields(
     page: PageType, document: Document, taken: frozenset[str] = frozenset()
 ) -> dict[str, Field]:
-    """A field for each value in the page type's records."""
+    """Returns a field for each value in the page type's records."""
     start = document.root if document.data is None else document.data
     rows = [start] if page.rows is None else select(page.rows, document)[:60]
     fields: dict[str, Field] = {}
@@ -45,7 +45,7 @@ def offered_fields(
 
 
 def next_in_data(document: Document) -> Selector | Paging | None:
-    """Only an address that the answer itself gives, since a guess would need a request to check."""
+    """Takes only an address that the answer gives, since a guess would need a request to check."""
     return _next_in_body(document) or (BY_LINK_HEADER if document.next_link else None)
 
 
@@ -62,7 +62,7 @@ def _next_in_body(document: Document) -> Selector | None:
 
 
 def says_it_goes_on(document: Document, is_read: Callable[[str], bool]) -> str | None:
-    """What in the data, or in its header, says that its list has more pages."""
+    """Describes what in the data, or in its header, says that its list has more pages."""
     if document.next_link and not is_read(document.next_link):
         return f"a next address in its Link header, {document.next_link}"
     selector = _next_in_body(document)

@@ -21,7 +21,7 @@ _ELEMENTS_OF_A_MATCH = 400
 
 
 def with_style(page: PageType, document: Document, *siblings: Document) -> PageType:
-    """`document` has the sheets that it links to. If none could be had, the page keeps its own."""
+    """Sets `style` from the document's linked sheets, unless none of them could be fetched."""
     if page.uses_browser or document.format != "html" or not page.has_columns:
         return page.changed(style="")
     styles = _with_fetched_sheets(page, document)
@@ -55,7 +55,7 @@ def _with_fetched_sheets(page: PageType, document: Document) -> SheetStyles | No
 
 
 def _scope(page: PageType, documents: Iterable[Document]) -> set[Element]:
-    """All that decides which rows and cells there are, and what they say."""
+    """Returns the elements that decide which rows and cells there are, and what they say."""
     scope: set[Element] = set()
     for selector, document in product(_from_the_document(page), documents):
         found = [each for each in select(selector, document) if not isinstance(each, Data)]
@@ -72,7 +72,7 @@ def _from_the_document(page: PageType) -> Iterator[Selector]:
 
 
 def _rules_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
-    """Those that hide something in these elements, or may on another page, and their exceptions."""
+    """Returns the rules that hide something here or may on another page, with their exceptions."""
     from rowpick.document.styles.cascade import cascade_of, names_of
 
     cascade = cascade_of(tuple(styles.linked))
@@ -102,7 +102,7 @@ def _rules_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
 
 
 def _backgrounds_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
-    """Those of these elements, and of later pages' that differ only in how their names end."""
+    """Returns these elements' background rules, and others whose names only end differently."""
     from rowpick.document.styles.cascade import cascade_of
 
     def stem(rule: "Rule") -> str:

@@ -67,6 +67,8 @@ def name_of(keys: Keys) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Records:
+    """A list of records in a piece of JSON, and the keys that lead to them."""
+
     keys: Keys
     records: Sequence[Json]
 
@@ -86,7 +88,7 @@ class Records:
 
 
 def lists_in(data: Json) -> list[Records]:
-    """The richest first. Lists that stand in the same place in each of a list's records are one."""
+    """Returns the lists, richest first. Lists at one place in each record count as one."""
     found: dict[Keys, list[Json]] = defaultdict(list)
     pending: deque[tuple[Keys, Json]] = deque([((), data)])
     while pending:
