@@ -163,6 +163,8 @@ class Change:
     """An address to show next."""
     typed: Mapping[str, str] | None = None
     """What the user has typed into the page for each input, where the edit has recorded that."""
+    data: Mapping[str, Document] | None = None
+    """By its address, the data that the edit has fetched and made the recipe's source."""
 
 
 def no_change(notice: Notice, context: EditContext, column: str | None = None) -> Change:

@@ -9,7 +9,7 @@ from rowpick.recipe.model import PageType
 from rowpick.recipe.steps import Step
 from rowpick_ui.building.edits import Change, EditContext, Notice, Work
 from rowpick_ui.building.extraction_cache import extracted
-from rowpick_ui.building.locating import has_picks
+from rowpick_ui.building.locating import data_address, has_picks
 
 
 def kind_of_source(context: EditContext) -> SourceKind:
@@ -45,7 +45,9 @@ def with_cheapest_source(change: Change, context: EditContext) -> Change:
     recipe = recipe if source.start is None else recipe.changed(start=(source.start,))
     work = Work(recipe, after.clicks if source.kind is SourceKind.BROWSER else {})
     notice = Notice(source.reason, is_final=source.kind is not SourceKind.HTML)
-    return replace(change, work=work, notice=notice)
+    address = data_address(recipe) if source.kind is SourceKind.REQUEST else None
+    data = {address: source.document} if address else None
+    return replace(change, work=work, notice=notice, data=data)
 
 
 def checked_against_screen(change: Change, context: EditContext) -> Change:

@@ -78,6 +78,7 @@ def _lag_from(before: WindowState, state: WindowState) -> Lag:
         state.work is not before.work
         or state.location is not before.location
         or state.documents is not before.documents
+        or state.chosen_data is not before.chosen_data
         or state.chosen_page != before.chosen_page
         or state.suggestion_number != before.suggestion_number
     ):

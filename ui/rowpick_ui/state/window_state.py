@@ -63,6 +63,8 @@ class WindowState:
 
     # What the crawler's own requests have given, and what the recipe makes of it.
     documents: Mapping[str, Document] = field(default_factory=dict)
+    chosen_data: Mapping[str, Document] = field(default_factory=dict)
+    """What the choice of a source fetched, so that the next click need not wait for `documents`."""
     failure: Failure | None = None
     """Why a run would not get the page on screen."""
     analysis: Analysis | None = None
@@ -101,7 +103,7 @@ class WindowState:
             served=self.documents.get(url),
             is_read=url in self.documents or self.failure is not None,
             live=self.snapshot if self.snapshot and self.snapshot.url == url else None,
-            data=self.documents.get(data_url) if data_url else None,
+            data={**self.chosen_data, **self.documents}.get(data_url or ""),
             captures=self.captures,
             cookies=self.cookies,
             typed=self.typed,
@@ -135,7 +137,8 @@ class WindowState:
     def with_outcome_of(self, change: Change) -> "WindowState":
         typed = self.typed if change.typed is None else change.typed
         selected = self.selected if change.column is None else change.column
-        return replace(self, notice=change.notice, selected=selected, typed=typed)
+        data = self.chosen_data if change.data is None else change.data
+        return replace(self, notice=change.notice, selected=selected, typed=typed, chosen_data=data)
 
     def with_run(self, run: RunState) -> "WindowState":
         """The start or end of a run outdates what was said before it."""
@@ -157,6 +160,7 @@ class WindowState:
         state = replace(self, location=location)
         if state.url == self.url:
             return state
+        state = replace(state, chosen_data={})
         return replace(
             state, load_error=None, failure=None, chosen_page=None, suggestion_number=0, notice=None
         )
