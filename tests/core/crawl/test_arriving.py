@@ -124,6 +124,19 @@ def test_a_public_page_cannot_forward_to_a_private_one(site, other_site, runner,
     assert not other_site.requests
 
 
+def test_a_public_robots_txt_that_leads_to_a_private_address_is_asked_for_once(
+    site, other_site, runner, monkeypatch
+):
+    moved = reply(status=302, Location=f"{other_site.url}/robots.txt")
+    # It gives in at last, so that a run which keeps asking ends.
+    site["/robots.txt"] = lambda _: moved if len(site.requests) < 5 else reply(status=404)
+    site["/"] = items("Mug")
+    monkeypatch.setattr("rowpick.crawl.http.exchange.is_public_address", lambda _: True)
+    assert "private address" in runner.run(LIST).said
+    assert [each.path for each in site.requests] == ["/robots.txt"]
+    assert not other_site.requests
+
+
 def test_links_that_forward_off_the_site_leave_the_browsers_tabs_free(site, other_site, runner):
     site["/"] = "<h1>Home</h1>" + links(*(f"/out?{number}" for number in range(6)), "/last")
     site["/out"], site["/last"] = refresh(f"0;{other_site.url}/"), "<h1>Last</h1>"

@@ -34,21 +34,16 @@ def robots_text(response: Response, _request: Request) -> str:
 class Robots:
     """What one origin allows, by its robots.txt or by the lack of one."""
 
-    def __init__(self, outcome: str | Failure, name: str = CRAWLER_NAME) -> None:
+    def __init__(self, outcome: str | Failure) -> None:
         """`outcome` is the file's text, or why it could not be had."""
-        self._rules = RobotsRules(outcome, name) if isinstance(outcome, str) else None
+        self._rules = RobotsRules(outcome, CRAWLER_NAME) if isinstance(outcome, str) else None
         self._barrier = _barrier(outcome) if isinstance(outcome, Failure) else None
         lifetime = _SECONDS_UNTIL_ASKING_AGAIN if self._barrier else _SECONDS_VALID
         self.read = time.monotonic()
         self.expires = self.read + lifetime
-
-    @property
-    def crawl_delay(self) -> float:
-        return self._rules.crawl_delay if self._rules else 0
-
-    @property
-    def is_private(self) -> bool:
-        return self._barrier is not None and self._barrier.cause == "private"
+        self.crawl_delay = self._rules.crawl_delay if self._rules else 0
+        self.is_private = False
+        """The origin is private, so a job that no public page led to may still get the file."""
 
     def refusal(self, url: str) -> Failure | None:
         if self._rules and not self._rules.allows(url):
@@ -115,3 +110,5 @@ class ObeyingRobots(Policy):
         else:
             # Another recipe's login or proxy may get a file that this one's did not.
             self._own[origin] = robots
+            # A public origin that redirects to a private address would do so for any job.
+            robots.is_private = answer.failure.cause == "private" and not job.redirects
