@@ -83,7 +83,5 @@ def _open_window(target: str | Path | None) -> int:
             f"The window cannot start ({error}); the README lists the system libraries it needs."
         ) from None
     with ExitStack() as servers:
-        services = Services(
-            recipe_command(), DEMO_URL, cache(lambda: servers.enter_context(serve()))
-        )
-        return run_window(services, target)
+        start_demo = cache(lambda: servers.enter_context(serve()))
+        return run_window(Services(recipe_command(), DEMO_URL, start_demo), target)

@@ -41,7 +41,7 @@ def _run_command() -> int:
 
     try:
         # On Windows, click would take the %, $ and [ of addresses and paths for a shell's.
-        status: int = recipe.main(
+        status: int | None = recipe.main(
             prog_name="recipe", standalone_mode=False, windows_expand_args=False
         )
     except click.ClickException as error:
@@ -51,4 +51,5 @@ def _run_command() -> int:
         return Exit.WRONG_INPUT
     except click.Abort:
         raise KeyboardInterrupt from None
-    return status
+    # A command that can raise no alarm returns nothing.
+    return status or Exit.COMPLETE

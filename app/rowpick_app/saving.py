@@ -4,7 +4,7 @@ import shutil
 from itertools import count
 from pathlib import Path
 
-from rowpick.errors import RowpickError, reason
+from rowpick.errors import trying_to
 from rowpick.files import check_writable, patiently
 from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.file import save_recipe
@@ -19,9 +19,7 @@ def save_new_recipe(recipe: Recipe, path: Path, comments: str = "") -> None:
     if path.exists():
         names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
         backup = next(name for name in names if not name.exists())
-        try:
+        with trying_to(f"write {backup}"):
             patiently(shutil.copy2, path, backup)
-        except OSError as error:
-            raise RowpickError(f"Cannot write {backup}: {reason(error)}.") from error
         say(f"The earlier {path} is kept as {backup}.")
     save_recipe(recipe, path, comments)

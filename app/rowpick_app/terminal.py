@@ -21,8 +21,9 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
-def say(message: str) -> None:
-    print(_harmless(message), file=sys.stderr, flush=True)
+def say(*lines: str) -> None:
+    for line in lines:
+        print(_harmless(line), file=sys.stderr, flush=True)
 
 
 def show_log() -> None:

@@ -23,7 +23,7 @@ SECONDS_FOR_NETWORK = 30
 
 
 def run_unattended(arguments: Sequence[str], run: Callable[[], int]) -> int:
-    """`arguments` are those of a `Job`. A run that ends by itself calls `tell` with its outcome."""
+    """`arguments` are a `ScheduledJob`'s. A run that ends by itself reports through `tell`."""
     named = [each for each in arguments if each.endswith(".toml")] or arguments
     recipe, now = Path(named[-1]).resolve(), datetime.now()
     record = record_of(recipe)

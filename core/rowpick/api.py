@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -52,8 +53,8 @@ def extract(
     document = parse_document(body, url, None, kind.format, dialect_of(kind), encoding=encoding)
     link_sheets(document.root, [kind.style])
     rows = extraction.extract(kind.changed(next=None), document).rows
-    for name, flaw in ((n, f) for row in rows for n, cell in row.cells.items() for f in cell.flaws):
-        if flaw.is_alarm:
+    for name, cell in chain.from_iterable(row.cells.items() for row in rows):
+        if flaw := next((each for each in cell.flaws if each.is_alarm), None):
             raise RowpickError(f'In the column "{name}", "{shortened(flaw.text)}" {flaw.problem}.')
     return [{name: cell.value for name, cell in row.cells.items()} for row in rows]
 

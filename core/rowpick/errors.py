@@ -1,7 +1,8 @@
 """The errors that are shown to users as they are, and those that nobody expected."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 _T = TypeVar("_T")
@@ -19,6 +20,15 @@ def reason(error: OSError) -> str:
     """The system's own words for a failure, fit to follow a colon."""
     words = error.strerror or str(error)
     return words[:1].lower() + words[1:]
+
+
+@contextmanager
+def trying_to(action: str, kind: type[RowpickError] = RowpickError) -> Iterator[None]:
+    """Turns an `OSError` into a sentence for the user: "Cannot ACTION", with the cause."""
+    try:
+        yield
+    except OSError as error:
+        raise kind(f"Cannot {action}: {reason(error)}.") from error
 
 
 class OwnFault(Exception):

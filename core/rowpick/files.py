@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, ParamSpec, TypeVar, cast
 
 import platformdirs
 
-from rowpick.errors import RowpickError, WrongInput, reason
+from rowpick.errors import RowpickError, WrongInput, reason, trying_to
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -43,15 +43,13 @@ def patiently(action: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> 
 
 
 def remove(path: Path) -> None:
-    """For a file that must not stay. It need not exist."""
-    try:
+    """Deletes a file that must not stay. It need not exist."""
+    with trying_to(f"delete {path}"):
         patiently(path.unlink, missing_ok=True)
-    except OSError as error:
-        raise RowpickError(f"Cannot delete {path}: {reason(error)}.") from error
 
 
 def discard(path: Path) -> None:
-    """For a file that does no harm if it stays."""
+    """Tries to delete a file that does no harm if it stays."""
     with suppress(RowpickError):
         remove(path)
 
@@ -59,20 +57,15 @@ def discard(path: Path) -> None:
 def recipes_folder(chosen: Path | None = None) -> Path:
     """The chosen folder, or the one for recipes that the user has given no place. Made if new."""
     folder = chosen or platformdirs.user_documents_path() / "Rowpick"
-    try:
+    with trying_to(f"make the folder {folder}", WrongInput):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise WrongInput(f"Cannot make the folder {folder}: {reason(error)}.") from None
     return folder
 
 
 def read_at_most(path: Path, limit: int, kind: str) -> bytes:
     """`kind` is what the file should be, such as "a recipe"."""
-    try:
-        with patiently(lambda: path.open("rb")) as file:
-            content = file.read(limit + 1)
-    except OSError as error:
-        raise WrongInput(f"Cannot read {path}: {reason(error)}.") from None
+    with trying_to(f"read {path}", WrongInput), patiently(lambda: path.open("rb")) as file:
+        content = file.read(limit + 1)
     if len(content) > limit:
         raise WrongInput(f"{path} is over {limit // 10**6} MB, too large for {kind}.")
     return content
@@ -170,7 +163,7 @@ def private_path(*parts: str) -> Path:
 
 
 def read_private(path: Path) -> Any:
-    """None where nothing is stored."""
+    """Returns None where nothing is stored."""
     try:
         return json.loads(patiently(path.read_bytes))
     except FileNotFoundError:
@@ -179,16 +172,27 @@ def read_private(path: Path) -> Any:
         raise RowpickError(f"Cannot read {path}; delete it if it is damaged.") from error
 
 
+def read_note(path: Path, make: Callable[[Any], _T]) -> _T | None:
+    """Reads a private file that can be done without, so that a damaged one counts as none."""
+    with suppress(RowpickError, LookupError, TypeError, ValueError):
+        return make(read_private(path))
+    return None
+
+
+def read_notes(folder: str, make: Callable[[Any], _T]) -> list[_T]:
+    paths = sorted(private_path(folder).glob("*.json"))
+    return [note for path in paths if (note := read_note(path, make))]
+
+
 def write_private(path: Path, data: object) -> None:
-    try:
+    """Writes the data as JSON, with each path and time as its text."""
+    with trying_to(f"write {path}"):
         private_path().mkdir(0o700, parents=True, exist_ok=True)
         path.parent.mkdir(0o700, exist_ok=True)
         # A temporary file is readable by its owner alone from the start.
         with NamedTemporaryFile("w", dir=path.parent, suffix=".tmp", delete=False) as file:
-            json.dump(data, file)
+            json.dump(data, file, default=str)
         try:
             patiently(Path(file.name).replace, path)
         finally:
             discard(Path(file.name))
-    except OSError as error:
-        raise RowpickError(f"Cannot write {path}: {reason(error)}.") from error

@@ -26,20 +26,20 @@ def check_login(recipe: Recipe) -> None:
 
 
 def save_login(recipe: Recipe, cookies: Iterable[Cookie]) -> None:
-    """Only the site's own: the browser has other sites' too, such as a mail provider's."""
+    """Keeps only the site's own cookies: the browser has others, such as a mail provider's."""
     hosts = _hosts(recipe)
     write_cookies(_path(recipe), (each for each in cookies if any(map(each.goes_to, hosts))))
 
 
 def renew_login(recipe: Recipe, cookies: Iterable[Cookie]) -> None:
-    """With the values that a run has been given. Only the user removes a cookie from a login."""
+    """Updates a login with a run's cookies. Only the user removes a cookie from a login."""
     if (saved := saved_login(recipe)) is not None:
         alive = (each for each in cookies if each.expires is None or each.expires > time.time())
         save_login(recipe, {each.identity: each for each in (*saved, *alive)}.values())
 
 
 def forget_login(recipe: Recipe) -> bool:
-    """Returns whether there was one."""
+    """Returns whether a login was stored."""
     if recipe.login is None or not _path(recipe).exists():
         return False
     remove(_path(recipe))

@@ -1,13 +1,12 @@
 """What scheduled runs have to tell, kept until the window next opens."""
 
 import hashlib
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
-from rowpick.errors import RowpickError
-from rowpick.files import discard, private_path, read_private, write_private
+from rowpick.files import discard, private_path, read_note, read_notes, write_private
 
 
 @dataclass(frozen=True)
@@ -19,28 +18,22 @@ class News:
 
 def leave_news(recipe: Path, text: str, *, is_alarm: bool) -> None:
     """Each recipe has a file of its own, since runs may end at the same moment."""
-    earlier = _read(_path(recipe))
+    earlier = read_note(_path(recipe), _news)
     if is_alarm or not (earlier and earlier.is_alarm):
-        write_private(
-            _path(recipe), [str(recipe), f"{datetime.now():%Y-%m-%d %H:%M}: {text}", is_alarm]
-        )
+        write_private(_path(recipe), [recipe, f"{datetime.now():%Y-%m-%d %H:%M}: {text}", is_alarm])
 
 
 def waiting_news() -> list[News]:
-    """Alarms first."""
-    news = [each for path in private_path("news").glob("*.json") if (each := _read(path))]
-    return sorted(news, key=lambda each: (not each.is_alarm, each.text))
+    """Returns the news of all recipes, with the alarms first."""
+    return sorted(read_notes("news", _news), key=lambda each: (not each.is_alarm, each.text))
 
 
 def dismiss_news(recipe: Path) -> None:
     discard(_path(recipe))
 
 
-def _read(path: Path) -> News | None:
-    with suppress(RowpickError, TypeError, ValueError):
-        recipe, text, is_alarm = read_private(path)
-        return News(Path(recipe), text, is_alarm)
-    return None
+def _news(stored: list[Any]) -> News:
+    return News(Path(stored[0]), *stored[1:])
 
 
 def _path(recipe: Path) -> Path:

@@ -81,7 +81,7 @@ def _with_value(data: object, path: list[str], value: object) -> Any:
     return table | {path[0]: _with_value(table.get(path[0]), path[1:], value)}
 
 
-def map_texts(data: Any, change: Callable[[str], str]) -> Any:
+def map_texts(data: Any, change: Callable[[str], object]) -> Any:
     """A copy of a body with each of its texts changed, in the order they are written."""
     if isinstance(data, dict):
         return {key: map_texts(value, change) for key, value in data.items()}
@@ -91,7 +91,6 @@ def map_texts(data: Any, change: Callable[[str], str]) -> Any:
 
 
 def texts_in(data: Any) -> list[str]:
-    if isinstance(data, dict | list | tuple):
-        values = data.values() if isinstance(data, dict) else data
-        return [text for value in values for text in texts_in(value)]
-    return [data] if isinstance(data, str) else []
+    texts: list[str] = []
+    map_texts(data, texts.append)
+    return texts

@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 import pytest
 
 from rowpick.errors import RowpickError, WrongInput
-from rowpick.schedule.job import DAYS, Job
+from rowpick.schedule.job import DAYS, ScheduledJob
 from rowpick.schedule.records import record_of
 from rowpick.schedule.registry import add_job, own_scheduler, remove_job, schedules
 from rowpick_app import unattended
@@ -89,7 +89,7 @@ def test_recipes_of_one_name_do_not_collide(schedulers, recipe, program):
     (folder := recipe.parent / "other").mkdir()
     (twin := folder / recipe.name).write_bytes(recipe.read_bytes())
     for each in (recipe, twin):
-        add_job(Job(each, "day"), RECIPE)
+        add_job(ScheduledJob(each, "day"), RECIPE)
     assert len(definitions(schedulers)) == 2
     remove_job(recipe)
     assert [(each.job.recipe, each.is_registered) for each in schedules()] == [(twin, True)]
@@ -98,13 +98,13 @@ def test_recipes_of_one_name_do_not_collide(schedulers, recipe, program):
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_a_refusal_is_told_and_keeps_the_earlier_job(schedulers, recipe, program):
     schedulers.install(program)
-    for earlier in ([], [Job(recipe, "day")]):
+    for earlier in ([], [ScheduledJob(recipe, "day")]):
         for job in earlier:
             add_job(job, RECIPE)
         before = definitions(schedulers)
         schedulers.refusal.touch()
         with pytest.raises(RowpickError, match="Access is denied"):
-            add_job(Job(recipe, "hour"), RECIPE)
+            add_job(ScheduledJob(recipe, "hour"), RECIPE)
         assert definitions(schedulers) == before
         assert [each.job for each in schedules() if each.is_registered] == earlier
 
@@ -122,13 +122,13 @@ def test_a_job_moves_to_the_systems_own_scheduler(
     schedulers, recipe, monkeypatch, every, cron, systemd, launchd
 ):
     def registered():
-        add_job(Job(recipe, every, time(6, 5), "sunday"), RECIPE)
+        add_job(ScheduledJob(recipe, every, time(6, 5), "sunday"), RECIPE)
         (definition,) = filter(None, schedulers.jobs.values())
         return definition
 
     theirs = "MAILTO=ann\n# keep\n5 4 * * * backup # rowpick\n"
     schedulers.install("crontab", "systemctl").crontab.write_text(theirs)
-    add_job(Job(recipe, every, time(6, 5), "sunday"), RECIPE)
+    add_job(ScheduledJob(recipe, every, time(6, 5), "sunday"), RECIPE)
     assert schedulers.crontab.read_text().startswith(f"{theirs}{cron} ")
     monkeypatch.setenv("DISPLAY", ":0")
     assert {f"OnCalendar={systemd}", "Persistent=true"} < set(registered().splitlines())
@@ -151,7 +151,9 @@ def test_a_task_starts_on_battery_catches_up_and_has_no_console(schedulers, reci
     schedulers.install("schtasks")
     (tmp_path / "pythonw.exe").touch()
     output = tmp_path / f"{'long' * 25}.csv"
-    add_job(Job(recipe, "week", day="friday", output=output), [str(tmp_path / "python.exe")])
+    add_job(
+        ScheduledJob(recipe, "week", day="friday", output=output), [str(tmp_path / "python.exe")]
+    )
     (definition,) = definitions(schedulers)
     task = {e.tag.partition("}")[2]: e.text for e in ElementTree.fromstring(definition).iter()}
     assert task["DisallowStartIfOnBatteries"] == task["StopIfGoingOnBatteries"] == "false"
@@ -168,7 +170,7 @@ def test_a_task_starts_on_battery_catches_up_and_has_no_console(schedulers, reci
 def test_a_path_that_the_system_would_misread_is_refused(schedulers, recipe, name, said):
     schedulers.install("schtasks")
     with pytest.raises(WrongInput, match=said):
-        add_job(Job(recipe, "day", output=recipe.with_name(name)), RECIPE)
+        add_job(ScheduledJob(recipe, "day", output=recipe.with_name(name)), RECIPE)
     assert schedules() == []
 
 
@@ -181,7 +183,9 @@ def test_a_computer_without_a_scheduler_says_so(schedulers):
 def test_a_missed_run_is_made_up_for_once(schedulers, recipe, program, monkeypatch):
     monkeypatch.setattr(unattended, "SECONDS_FOR_NETWORK", 0)
     schedulers.install(program)
-    add_job(job := Job(recipe, "day", (datetime.now() - timedelta(hours=3)).time()), RECIPE)
+    add_job(
+        job := ScheduledJob(recipe, "day", (datetime.now() - timedelta(hours=3)).time()), RECIPE
+    )
     registered = schedulers.crontab.read_text() if program == "crontab" else str(schedulers.jobs)
     assert "--if-missed" in registered
     runs = []
@@ -199,7 +203,7 @@ def test_the_latest_time_is_one_of_the_jobs_and_less_than_an_interval_ago():
     chance = random.Random(1)
     for _ in range(500):
         at = time(chance.randrange(24), chance.randrange(60))
-        job = Job(Path(), chance.choice(["hour", "day", "week"]), at, chance.choice(DAYS))
+        job = ScheduledJob(Path(), chance.choice(["hour", "day", "week"]), at, chance.choice(DAYS))
         now = datetime(2024, 1, 1) + timedelta(seconds=chance.randrange(10**8))
         latest = job.latest_time(now)
         assert timedelta() <= now - latest < job.interval

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from rowpick.news import waiting_news
-from rowpick.schedule.job import Job
+from rowpick.schedule.job import ScheduledJob
 from rowpick.schedule.lapses import report_lapses
 from rowpick.schedule.records import record_of
 from rowpick.schedule.registry import add_job
@@ -114,7 +114,7 @@ def test_a_run_that_is_ended_leaves_word_and_one_that_is_going_none(site, runner
 def test_a_run_that_never_starts_is_told_once_it_has_had_time(runner, schedulers):
     schedulers.install("schtasks")
     runner.write(LIST)
-    add_job(Job(runner.path, "week"), RECIPE)
+    add_job(ScheduledJob(runner.path, "week"), RECIPE)
     served = record_of(runner.path).served
     for days in (-3, -2, 0, 6, 7, 7.01):
         report_lapses(served + timedelta(days))

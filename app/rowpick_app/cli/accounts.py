@@ -7,9 +7,7 @@ import click
 
 from rowpick.errors import WrongInput
 from rowpick_app.cli.options import recipe_argument
-from rowpick_app.terminal import Exit, say
-
-_name_argument = click.argument("name")
+from rowpick_app.terminal import say
 
 
 @click.group()
@@ -24,7 +22,7 @@ def secret() -> None:
 
 
 @secret.command("set")
-@_name_argument
+@click.argument("name")
 @click.option(
     "--host",
     "hosts",
@@ -35,7 +33,7 @@ def secret() -> None:
 @click.option(
     "--in-file", is_flag=True, help="Without a keyring: keep it in a file that only you can read."
 )
-def set_secret(name: str, hosts: tuple[str, ...], in_file: bool) -> Exit:
+def set_secret(name: str, hosts: tuple[str, ...], in_file: bool) -> None:
     """Put a secret into the system's keyring. It is asked for, or read from standard input."""
     from rowpick.addresses import typed_host
     from rowpick.recipe.placeholders import SECRET_NAME
@@ -51,46 +49,42 @@ def set_secret(name: str, hosts: tuple[str, ...], in_file: bool) -> Exit:
     store_secret(name, value, in_file=in_file)
     allow_secret(name, allowed)
     say(f"Stored. Recipes name it as {{secret:{name}}}.")
-    return Exit.COMPLETE
 
 
 @secret.command()
-@_name_argument
+@click.argument("name")
 @click.argument("hosts", nargs=-1, required=True)
-def allow(name: str, hosts: tuple[str, ...]) -> Exit:
+def allow(name: str, hosts: tuple[str, ...]) -> None:
     """Let recipes send a secret to these hosts too."""
     from rowpick.addresses import typed_host
     from rowpick.vault import allow_secret
 
     allow_secret(name, list(map(typed_host, hosts)))
     say(f'"{name}" may now be sent to {", ".join(hosts)}.')
-    return Exit.COMPLETE
 
 
 @secret.command()
-@_name_argument
-def forget(name: str) -> Exit:
+@click.argument("name")
+def forget(name: str) -> None:
     """Remove a secret from where it is stored, with its hosts."""
     from rowpick.vault import forget_secret
 
     forget_secret(name)
     say(f'"{name}" is forgotten.')
-    return Exit.COMPLETE
 
 
 @secret.command("list")
-def list_secrets() -> Exit:
+def list_secrets() -> None:
     """List the secrets' names and hosts."""
     from rowpick.vault import hosts_of_secrets
 
     for name, hosts in hosts_of_secrets().items():
         click.echo(f"{name}: {', '.join(hosts) or 'not used yet'}")
-    return Exit.COMPLETE
 
 
 @click.command()
 @recipe_argument
-def logout(recipe: Path) -> Exit:
+def logout(recipe: Path) -> None:
     """Forget the login that was made in the window for a recipe's site.
 
     \b
@@ -101,7 +95,6 @@ def logout(recipe: Path) -> Exit:
     from rowpick.recipe.file import load_recipe
 
     say("The login is forgotten." if forget_login(load_recipe(recipe)) else "No login was stored.")
-    return Exit.COMPLETE
 
 
 COMMANDS = (secret, logout)

@@ -44,7 +44,7 @@ def new(url: str, picks: tuple[str, ...], single: bool, source: str, output: Pat
 
 @click.command()
 @recipe_argument
-def check(recipe: Path) -> Exit:
+def check(recipe: Path) -> None:
     """Look for mistakes in a recipe, without any request.
 
     \b
@@ -56,7 +56,6 @@ def check(recipe: Path) -> Exit:
     loaded = load_recipe(recipe)
     columns = ", ".join([*loaded.columns, *["those of its table"] * loaded.takes_every_column])
     say(f"{recipe} is a valid recipe. Columns: {columns or 'none yet'}.")
-    return Exit.COMPLETE
 
 
 @click.command()
@@ -79,7 +78,7 @@ def repair(recipe: Path, yes: bool, db: Path | None) -> Exit:
 @click.argument("file", type=PATH)
 @click.option("--url", metavar="URL", help="The page to start at. A template names none.")
 @_target_option
-def import_(file: Path, url: str | None, output: Path) -> Exit:
+def import_(file: Path, url: str | None, output: Path) -> None:
     """Convert a Web Scraper sitemap or a Scrapepath template.
 
     \b
@@ -93,10 +92,8 @@ def import_(file: Path, url: str | None, output: Path) -> Exit:
 
     imported = import_file(file, url and typed_address(url))
     save_new_recipe(imported.recipe, output, imported.comments)
-    for remark in imported.remarks:
-        say(remark)
+    say(*imported.remarks)
     say(f"Saved {output}. Columns: {', '.join(imported.recipe.columns)}.")
-    return Exit.COMPLETE
 
 
 COMMANDS = (new, check, repair, import_)

@@ -51,7 +51,7 @@ def export(
 @output_options
 @_run_option
 @database_option
-def diff(recipe: Path, output: "Output | None", db: Path | None, run: int | None) -> Exit:
+def diff(recipe: Path, output: "Output | None", db: Path | None, run: int | None) -> None:
     """Show the rows that were added, changed and removed since the run before.
 
     \b
@@ -60,14 +60,14 @@ def diff(recipe: Path, output: "Output | None", db: Path | None, run: int | None
     """
     from rowpick_app.commands.history import show_changes
 
-    return show_changes(recipe, db, output, run)
+    show_changes(recipe, db, output, run)
 
 
 @click.command()
 @recipe_argument
 @click.option("--delete", type=int, multiple=True, metavar="NUMBER", help="Delete this run's rows.")
 @database_option
-def runs(recipe: Path, db: Path | None, delete: tuple[int, ...]) -> Exit:
+def runs(recipe: Path, db: Path | None, delete: tuple[int, ...]) -> None:
     """List a recipe's runs.
 
     \b
@@ -77,7 +77,7 @@ def runs(recipe: Path, db: Path | None, delete: tuple[int, ...]) -> Exit:
     """
     from rowpick_app.commands.history import list_runs
 
-    return list_runs(recipe, db, delete)
+    list_runs(recipe, db, delete)
 
 
 @click.command()
@@ -86,7 +86,7 @@ def runs(recipe: Path, db: Path | None, delete: tuple[int, ...]) -> Exit:
     "--page", "urls", multiple=True, metavar="URL", help="Say that this page is right after all."
 )
 @database_option
-def accept(recipe: Path, db: Path | None, urls: tuple[str, ...]) -> Exit:
+def accept(recipe: Path, db: Path | None, urls: tuple[str, ...]) -> None:
     """Say that the site really has changed, so later runs are compared with the latest.
 
     \b
@@ -96,7 +96,7 @@ def accept(recipe: Path, db: Path | None, urls: tuple[str, ...]) -> Exit:
     """
     from rowpick_app.commands.history import accept_latest
 
-    return accept_latest(recipe, db, urls)
+    accept_latest(recipe, db, urls)
 
 
 COMMANDS = (export, diff, runs, accept)

@@ -38,13 +38,13 @@ source_option = click.option(
 )
 
 
-def output_options(command: Callable[..., Exit]) -> Callable[..., Exit]:
+def output_options(command: Callable[..., Exit | None]) -> Callable[..., Exit | None]:
     """Gives the command an `output`, which is None without -o."""
 
     @wraps(command)
     def with_output(
         output: Path | None, format: str | None, separator: str, plain: bool, **rest: Any
-    ) -> Exit:
+    ) -> Exit | None:
         if output is None:
             return command(output=None, **rest)
         from rowpick.export.writing import STANDARD_OUTPUT, Output
@@ -55,7 +55,7 @@ def output_options(command: Callable[..., Exit]) -> Callable[..., Exit]:
         separator = "\t" if separator.lower() in ("tab", "\\t") else separator
         return command(output=Output(path, format, separator, plain), **rest)
 
-    decorated: Callable[..., Exit] = with_output
+    decorated: Callable[..., Exit | None] = with_output
     for option in _OUTPUT_OPTIONS:
         decorated = option(decorated)
     return decorated

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rowpick.schedule.job import DAYS, IF_MISSED, SCHEDULED, Job
+from rowpick.schedule.job import DAYS, IF_MISSED, SCHEDULED, ScheduledJob
 from rowpick_app.cli.options import (
     PATH,
     database_option,
@@ -96,7 +96,7 @@ def demo(folder: Path | None) -> Exit:
 @click.option("--remove", is_flag=True, help="Stop running this recipe.")
 def schedule(
     recipe: Path | None, every: Any, at: datetime, on: str, output: Path | None, remove: bool
-) -> Exit:
+) -> None:
     """Have the system run a recipe by itself. With no recipe, list what is scheduled.
 
     \b
@@ -108,12 +108,14 @@ def schedule(
     from rowpick_app.commands import schedule as jobs
 
     if recipe is None and not (every or remove):
-        return jobs.list_jobs()
-    if recipe is None or bool(every) == remove:
+        jobs.list_jobs()
+    elif recipe is None or bool(every) == remove:
         raise click.UsageError("Name a recipe, with either --every or --remove.")
-    if remove:
-        return jobs.unschedule(recipe.resolve())
-    return jobs.schedule(Job(recipe.resolve(), every, at.time(), on, output and output.absolute()))
+    elif remove:
+        jobs.unschedule(recipe.resolve())
+    else:
+        output = output and output.absolute()
+        jobs.schedule(ScheduledJob(recipe.resolve(), every, at.time(), on, output))
 
 
 COMMANDS = (run, demo, schedule)

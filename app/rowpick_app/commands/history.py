@@ -59,7 +59,7 @@ def export_run(db: Database, run: Run, output: Output, *, with_source: bool) -> 
 
 def show_changes(
     recipe: Path, db_path: Path | None, output: Output | None, number: int | None
-) -> Exit:
+) -> None:
     with database.reading(db_path or database_beside(recipe)) as db:
         old, new = runs_to_compare(db, None if number is None else run_numbered(db, number))
         sheet, kinds = sheet_of_changes(db, old, new), Counter[Json]()
@@ -79,10 +79,9 @@ def show_changes(
         if problems.has_alarm(db, new):
             caveat = "Rows that it may have missed do not count as removed."
             say(f"The later run raised an alarm. {caveat}")
-    return Exit.COMPLETE
 
 
-def list_runs(recipe: Path, db_path: Path | None, to_delete: Sequence[int]) -> Exit:
+def list_runs(recipe: Path, db_path: Path | None, to_delete: Sequence[int]) -> None:
     db_path = db_path or database_beside(recipe)
     with database.reading(db_path) as db:
         doomed = [run_numbered(db, number) for number in to_delete]
@@ -95,22 +94,21 @@ def list_runs(recipe: Path, db_path: Path | None, to_delete: Sequence[int]) -> E
         print(f"{'run':>5}  {'started':<16}  {'rows':>9}  state")
         for each in summaries(db):
             print(f"{each.run.id:>5}  {each.run.started_text}  {each.rows:>9,}  {each.state}")
-    return Exit.COMPLETE
 
 
-def accept_latest(recipe: Path, db_path: Path | None, urls: Sequence[str]) -> Exit:
+def accept_latest(recipe: Path, db_path: Path | None, urls: Sequence[str]) -> None:
     db_path = db_path or database_beside(recipe)
     with database.reading(db_path) as db:
         run = _latest_with_results(db, db_path)
     with database.writing(db_path) as db:
         if urls:
-            return _approve(db, run, urls)
+            _approve(db, run, urls)
+            return
         problems.accept_changes(db, run)
         is_alarmed = problems.has_alarm(db, run)
     say(f"Later runs will be compared with that of {run.started_text}.")
     if is_alarmed:
         say("Its alarms about single pages stay. If such a page is right, name it with --page.")
-    return Exit.COMPLETE
 
 
 def _latest_with_results(db: Database, path: Path) -> Run:
@@ -119,7 +117,7 @@ def _latest_with_results(db: Database, path: Path) -> Run:
     return run
 
 
-def _approve(db: Database, run: Run, urls: Sequence[str]) -> Exit:
+def _approve(db: Database, run: Run, urls: Sequence[str]) -> None:
     doubts = [each for each in problems.problems_of(db, run) if each.doubt and each.url]
     pages = []
     for url in urls:
@@ -128,6 +126,4 @@ def _approve(db: Database, run: Run, urls: Sequence[str]) -> Exit:
         if not found:
             raise WrongInput(f"The run of {run.started_text} has no doubt about {url}.")
         pages += found
-    for line in receipt_of(db, approve_pages(db, run, pages)):
-        say(line)
-    return Exit.COMPLETE
+    say(*receipt_of(db, approve_pages(db, run, pages)))

@@ -121,8 +121,7 @@ def _run(recipe: Recipe, call: RunCall, stop: threading.Event, browser: Engine |
         elif not (run := _crawl(db, recipe, call, stop, browser)).is_finished:
             return Exit.INTERRUPTED
         is_alarmed = _say_problems(problems_of(db, run))
-        for line in receipt_of(db, run):
-            say(line)
+        say(*receipt_of(db, run))
         if count_rows(db, run):
             say(f'The rows are stored in {call.db_path} as "results".')
         if call.output is not None:
@@ -141,8 +140,8 @@ def _crawl(
         )
     with ExitStack() as lent:
         cluster = lent.enter_context(_cluster(call.cluster)) if call.cluster else None
-        helpers = Resources(browser, lent.enter_context(closing(ProcessPool())), cluster)
-        coordinator = Coordinator(db, call.db_path, recipe, call.mode, helpers)
+        resources = Resources(browser, lent.enter_context(closing(ProcessPool())), cluster)
+        coordinator = Coordinator(db, call.db_path, recipe, call.mode, resources)
         set_awaits_export(db, coordinator.run, call.output is not None)
         if coordinator.is_resumed and not call.retry_failed:
             say(f"Resuming the run of {coordinator.run.started_text}; --fresh starts again.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from rowpick.errors import WrongInput
 from rowpick.news import dismiss_news, waiting_news
 from rowpick.schedule.attempts import last_attempt
-from rowpick.schedule.job import Job
+from rowpick.schedule.job import ScheduledJob
 from rowpick.schedule.lapses import report_lapses
 from rowpick.schedule.registry import add_job, remove_job, schedules
 from rowpick.store import database
@@ -20,22 +20,19 @@ from rowpick_app.terminal import Exit, say
 from rowpick_app.unattended import tell
 
 
-def schedule(job: Job) -> Exit:
+def schedule(job: ScheduledJob) -> None:
     advice = add_job(job, recipe_command())
-    for line in (f"Scheduled. {job}", *advice):
-        say(line)
-    return Exit.COMPLETE
+    say(f"Scheduled. {job}", *advice)
 
 
-def unschedule(recipe: Path) -> Exit:
+def unschedule(recipe: Path) -> None:
     if not remove_job(recipe):
         raise WrongInput(f"{recipe} is not scheduled.")
     dismiss_news(recipe)
     say(f"{recipe} is no longer scheduled.")
-    return Exit.COMPLETE
 
 
-def list_jobs() -> Exit:
+def list_jobs() -> None:
     """Standard output has a line for each job, and nothing else."""
     report_lapses(datetime.now())
     found = schedules()
@@ -47,7 +44,6 @@ def list_jobs() -> Exit:
     for news in waiting_news():
         if news.is_alarm:
             say(f"Alarm: {news.recipe}, {news.text}")
-    return Exit.COMPLETE
 
 
 def tell_outcome(recipe: Path, db_path: Path, status: Exit) -> None:

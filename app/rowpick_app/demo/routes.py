@@ -43,18 +43,10 @@ def _list(request: DemoRequest) -> DemoReply:
     return _not_found(request) if number is None else DemoReply(pages.list_page(number))
 
 
-def _plain(template: str, title: str, _request: DemoRequest) -> DemoReply:
-    return DemoReply(pages.plain_page(template, title))
-
-
 def _product(product: Product, request: DemoRequest) -> DemoReply:
     if request.path == product.image_path:
         return DemoReply(picture(product), _SVG)
     return DemoReply(pages.product_page(product, request.base_url))
-
-
-def _static(name: str, media_type: str, _request: DemoRequest) -> DemoReply:
-    return DemoReply(read_text("static", name), media_type)
 
 
 def _offset(request: DemoRequest) -> int:
@@ -88,11 +80,11 @@ def _not_found(_request: DemoRequest) -> DemoReply:
 
 _ROUTES: dict[str, Callable[[DemoRequest], DemoReply]] = {
     "/": _list,
-    "/basket": partial(_plain, "basket", "Basket"),
+    "/basket": lambda _request: DemoReply(pages.plain_page("basket", "Basket")),
     "/stockists": lambda _request: DemoReply(pages.stockists_page()),
-    "/favicon.svg": partial(_static, "favicon.svg", _SVG),
-    "/price-list": partial(_plain, "price_list", "Price list"),
-    "/gallery": partial(_plain, "gallery", "Gallery"),
+    "/favicon.svg": lambda _request: DemoReply(read_text("static", "favicon.svg"), _SVG),
+    "/price-list": lambda _request: DemoReply(pages.plain_page("price_list", "Price list")),
+    "/gallery": lambda _request: DemoReply(pages.plain_page("gallery", "Gallery")),
     "/gallery/more": lambda request: DemoReply(pages.cards_from(_offset(request))),
     "/members": _members,
     "/login": _log_in,
@@ -102,8 +94,8 @@ _ROUTES: dict[str, Callable[[DemoRequest], DemoReply]] = {
     "/feed.xml": lambda request: DemoReply(sources.feed(request.base_url), "application/rss+xml"),
     "/api/products": lambda request: DemoReply(sources.products_from(_offset(request)), _JSON),
     "/api/prices.json": lambda _request: DemoReply(sources.price_list(), _JSON),
-    "/shop.css": partial(_static, "shop.css", "text/css"),
-    "/shop.js": partial(_static, "shop.js", "text/javascript"),
+    "/shop.css": lambda _request: DemoReply(read_text("static", "shop.css"), "text/css"),
+    "/shop.js": lambda _request: DemoReply(read_text("static", "shop.js"), "text/javascript"),
     **{product.path: partial(_product, product) for product in PRODUCTS},
     **{product.image_path: partial(_product, product) for product in PRODUCTS},
 }

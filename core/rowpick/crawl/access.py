@@ -31,9 +31,10 @@ def secret_hosts(recipe: Recipe) -> dict[str, set[str]]:
             hosts[name].update(seen_by)
 
     steps = [step for page in recipe.pages.values() for step in page.steps]
-    if SECRET.search(
-        " ".join(texts := [*recipe.http.texts, *texts_of(steps), *_in_starts(recipe)])
-    ):
+    bodies = [entry.body for entry in recipe.start if not isinstance(entry, str)]
+    starts = [*map(address_in, recipe.start), *texts_in(bodies)]
+    texts = [*recipe.http.texts, *texts_of(steps), *starts]
+    if any(map(SECRET.search, texts)):
         note(texts, set(map(host_of, start_origins(recipe))))
     if recipe.login is not None:
         note(texts_of(recipe.login.steps), [host_of(recipe.login.url)])
@@ -43,11 +44,6 @@ def secret_hosts(recipe: Recipe) -> dict[str, set[str]]:
             each.add(proxy)
         note([recipe.http.proxy], [proxy])
     return hosts
-
-
-def _in_starts(recipe: Recipe) -> list[str]:
-    bodies = (entry.body for entry in recipe.start if not isinstance(entry, str))
-    return [*map(address_in, recipe.start), *texts_in(list(bodies))]
 
 
 def _spelt_out(values: Mapping[str, str], recipe: Recipe) -> frozenset[str]:
@@ -94,10 +90,8 @@ class Access:
         origin = origin_of(target.url)
         if origin not in self.origins:
             return {}
-        written = self._http.headers.items()
-        headers = {
-            name.lower(): filled(text, inputs, self.secrets.values) for name, text in written
-        }
+        written, values = self._http.headers.items(), self.secrets.values
+        headers = {name.lower(): filled(text, inputs, values) for name, text in written}
         if CRAWLER_NAME not in headers.get("user-agent", CRAWLER_NAME).lower():
             headers["user-agent"] += f" {CRAWLER_NAME}/{__version__}"
         if digest := self._digests.get(origin):

@@ -21,13 +21,7 @@ from rowpick.crawl.executors.threads import Cluster, Threads
 from rowpick.crawl.http.cookie_jar import CookieJar
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.http.open_files import most_requests
-from rowpick.crawl.jobs import (
-    Done,
-    Job,
-    PageJob,
-    RobotsQuestion,
-    StyleSheetJob,
-)
+from rowpick.crawl.jobs import Done, Job, PageJob, RobotsQuestion, StyleSheetJob
 from rowpick.crawl.policies.authentication import DigestAuthentication
 from rowpick.crawl.policies.bans import BanProbes, Bans
 from rowpick.crawl.policies.conditional_requests import ConditionalRequests
@@ -156,9 +150,8 @@ class Dispatcher:
         due = self._alarms[0][0] - time.monotonic() if self._alarms else seconds
         finished: list[Done] = []
         with suppress(Empty):
-            first = self._inbox.get(
-                timeout=0 if self.is_idle(supply) else max(min(seconds, due), 0)
-            )
+            timeout = 0 if self.is_idle(supply) else max(min(seconds, due), 0)
+            first = self._inbox.get(timeout=timeout)
             for arrival in [first, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
                 if isinstance(arrival, Job):
                     self.add(arrival, first=not isinstance(arrival, StyleSheetJob))

@@ -110,9 +110,8 @@ class Planner:
         is_fresh = page.id in session.has_fresh_login
         is_members_type = (page.page_type, page.host) in session.signed_in
         must_be_signed_in = is_members_type and session.can_log_in_for(page)
-        return PageReader(
-            recipe.pages[page.page_type], context, PageChecks(login, is_fresh, must_be_signed_in)
-        )
+        checks = PageChecks(login, is_fresh, must_be_signed_in)
+        return PageReader(recipe.pages[page.page_type], context, checks)
 
     def _would_mislead(self, copy: Copy, page: Page) -> bool:
         """A page that forwards has not changed, though the one that it leads to may have."""
@@ -130,9 +129,8 @@ class Planner:
         if earlier is None or is_unusable or not (earlier.copy or earlier.file):
             failure = NOT_SAVED
             if earlier is not None and earlier.problem:
-                failure = Failure(
-                    earlier.problem, earlier.status, None if is_unusable else earlier.cause
-                )
+                cause = None if is_unusable else earlier.cause
+                failure = Failure(earlier.problem, earlier.status, cause)
             return lambda _: Answer(failure, has_asked=False)
         if earlier.copy is None:
             return lambda _: Answer(KeptFile(earlier.file or ""), has_asked=False)

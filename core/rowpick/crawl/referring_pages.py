@@ -21,7 +21,7 @@ _PARENT = (
 
 
 class ReferringPages:
-    """It reads the database, and so knows the same after a resume."""
+    """Finds a page's referrer in the database, and so knows the same after a resume."""
 
     def __init__(self, db: Database, recipe: Recipe) -> None:
         self._db, self._recipe = db, recipe
@@ -48,7 +48,7 @@ class ReferringPages:
         return Referrer(url, policy)
 
     def _read_own_policies(self, page: int) -> dict[str, str]:
-        """Of single links and pictures. Hosts that refuse other sites' pages are used that way."""
+        """Single links and pictures state a policy to reach hosts that refuse other sites."""
         copy = copy_of(self._db, page)
         body = copy.body if copy else b""
         lowered = body.lower()

@@ -48,7 +48,7 @@ class Session:
 
     @property
     def is_locked_out(self) -> bool:
-        """Then the rest of the pages would only be the login page too."""
+        """Whether so many pages in a row were the login page that the rest would be too."""
         return self._login_pages_in_a_row >= _MOST_LOGIN_PAGES_IN_A_ROW
 
     def note_page(self, *, is_login_page: bool) -> None:

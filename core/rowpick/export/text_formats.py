@@ -25,7 +25,7 @@ def write_csv(file: TextIO, sheet: Sheet, *, separator: str = ",", plain: bool =
 
     def written(value: Json) -> object:
         if isinstance(value, str):
-            return value if plain or not _FORMULA.match(value) else f"'{value}"
+            return value if plain else defused(value)
         if isinstance(value, float) and has_decimal_comma:
             return str(value).replace(".", ",")
         return value if value is None or type(value) in (int, float) else as_text(value)

@@ -29,7 +29,7 @@ class ListFinder:
         self._children, self._visits = children, 0
 
     def inside(self, above: Spine) -> list[SitemapSelector]:
-        """What the last of these holds on the same page."""
+        """Returns the selectors that the last of `above` holds on the same page."""
         if above[-1].kind not in WRAPPERS:
             return []
         self._visits += 1

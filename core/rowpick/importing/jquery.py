@@ -58,7 +58,7 @@ def _step(selector: str) -> str:
 
 
 def _groups(selector: str) -> list[list[str]]:
-    """Between the commas: CSS, then an XPath test of position and more CSS, as often as needed."""
+    """Splits at the commas. In each group, pieces of CSS alternate with tests of position."""
     groups: list[list[str]] = [[]]
     depth = start = 0
     for found in _PIECE.finditer(selector):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
-from rowpick.errors import RowpickError
-from rowpick.files import SECONDS_FOR_HELD_FILES, private_path, read_private, write_private
+from rowpick.files import SECONDS_FOR_HELD_FILES, private_path, read_note, read_notes, write_private
 from rowpick.schedule.job import name_of
 
 
@@ -23,26 +23,22 @@ class Attempt:
     def __str__(self) -> str:
         return f"Last run {self.started}: {self.outcome or 'Still going.'}"
 
-    def save(self) -> None:
-        write_private(_path(self.recipe), [str(self.recipe), self.started, self.outcome])
-
 
 def begin_attempt(recipe: Path) -> None:
-    Attempt(recipe, f"{datetime.now():%Y-%m-%d %H:%M}").save()
+    write_private(_path(recipe), [recipe, f"{datetime.now():%Y-%m-%d %H:%M}", None])
 
 
 def end_attempt(recipe: Path, outcome: str) -> None:
     if attempt := last_attempt(recipe):
-        replace(attempt, outcome=outcome).save()
+        write_private(_path(recipe), [recipe, attempt.started, outcome])
 
 
 def last_attempt(recipe: Path) -> Attempt | None:
-    return _read(_path(recipe))
+    return read_note(_path(recipe), _attempt)
 
 
 def unended_attempts() -> list[Attempt]:
-    attempts = map(_read, private_path("attempts").glob("*.json"))
-    return [each for each in attempts if each and each.outcome is None]
+    return [each for each in read_notes("attempts", _attempt) if each.outcome is None]
 
 
 @contextmanager
@@ -58,11 +54,8 @@ def turn_to_run(recipe: Path, *, waits: bool) -> Iterator[bool]:
         lock.release()
 
 
-def _read(path: Path) -> Attempt | None:
-    with suppress(RowpickError, TypeError, ValueError):
-        recipe, started, outcome = read_private(path)
-        return Attempt(Path(recipe), started, outcome)
-    return None
+def _attempt(stored: list[Any]) -> Attempt:
+    return Attempt(Path(stored[0]), *stored[1:])
 
 
 def _path(recipe: Path) -> Path:

@@ -9,7 +9,7 @@ from datetime import time
 from pathlib import Path
 
 from rowpick.errors import WrongInput
-from rowpick.schedule.job import DAYS, IF_MISSED, Job
+from rowpick.schedule.job import DAYS, IF_MISSED, ScheduledJob
 from rowpick.schedule.system import RefusedError, call, variables_for_runs
 
 _ENDING = ">/dev/null 2>&1 # rowpick"
@@ -25,14 +25,14 @@ class Cron:
     def is_available(self) -> bool:
         return shutil.which("crontab") is not None
 
-    def jobs(self) -> list[Job]:
+    def jobs(self) -> list[ScheduledJob]:
         lines = (line for line in self._read() if f" {IF_MISSED} " not in line)
         return [job for line in lines if (job := _job_in(line))]
 
     def has(self, recipe: Path) -> bool:
         return any(job.recipe == recipe for job in self.jobs())
 
-    def add(self, job: Job, recipe_command: Sequence[str]) -> None:
+    def add(self, job: ScheduledJob, recipe_command: Sequence[str]) -> None:
         hour = "*" if job.every == "hour" else job.at.hour
         day = job.day_from_sunday if job.every == "week" else "*"
         lines = [_line(f"{job.at.minute} {hour} * * {day}", [*recipe_command, *job.arguments()])]
@@ -76,7 +76,7 @@ def _without(recipe: Path, lines: list[str]) -> list[str]:
     return [line for line in lines if (job := _job_in(line)) is None or job.recipe != recipe]
 
 
-def _job_in(line: str) -> Job | None:
+def _job_in(line: str) -> ScheduledJob | None:
     if (found := _LINE.fullmatch(line)) is None:
         return None
     minute, hour, day, command = found.groups()
@@ -87,5 +87,5 @@ def _job_in(line: str) -> Job | None:
         return None
     output = Path(arguments[-2]) if arguments[-3:-2] == ["-o"] else None
     if day != "*":
-        return Job(Path(arguments[-1]), "week", at, DAYS[(int(day) - 1) % 7], output)
-    return Job(Path(arguments[-1]), "hour" if hour == "*" else "day", at, output=output)
+        return ScheduledJob(Path(arguments[-1]), "week", at, DAYS[(int(day) - 1) % 7], output)
+    return ScheduledJob(Path(arguments[-1]), "hour" if hour == "*" else "day", at, output=output)

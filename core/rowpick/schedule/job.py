@@ -16,7 +16,7 @@ IF_MISSED = "--if-missed"
 
 
 @dataclass(frozen=True)
-class Job:
+class ScheduledJob:
     """A recipe's schedule. Its times are those on the computer's clock."""
 
     recipe: Path
@@ -27,9 +27,8 @@ class Job:
     output: Path | None = None
 
     def __str__(self) -> str:
-        return f"{self.when}: {self.recipe}" + (
-            f", exported to {self.output}" if self.output else ""
-        )
+        export = f", exported to {self.output}" if self.output else ""
+        return f"{self.when}: {self.recipe}{export}"
 
     @property
     def when(self) -> str:
@@ -55,7 +54,7 @@ class Job:
         return now - (now - due) % self.interval
 
     def arguments(self, *flags: str) -> list[str]:
-        """For the `recipe` command. The recipe comes last."""
+        """Returns the arguments of the `recipe` command that runs it. The recipe comes last."""
         output = ["-o", str(self.output)] if self.output else []
         return ["run", "--fresh", SCHEDULED, *flags, *output, str(self.recipe)]
 

@@ -16,7 +16,7 @@ _TIME_TO_CATCH_UP = timedelta(minutes=70)
 
 
 def report_lapses(now: datetime) -> None:
-    """Leaves an alarm for each."""
+    """Leaves an alarm for each run that died or never started."""
     with suppress(RowpickError, OSError):
         for attempt in unended_attempts():
             with turn_to_run(attempt.recipe, waits=False) as is_idle:
@@ -31,7 +31,7 @@ def report_lapses(now: datetime) -> None:
 
 
 def report_death(recipe: Path) -> None:
-    """For a caller who has the turn, so that a run without an outcome must be dead."""
+    """The caller must have the turn to run, so that a run without an outcome is surely dead."""
     attempt = last_attempt(recipe)
     if attempt and attempt.outcome is None:
         text = f"The run of {attempt.started} crashed, or was ended from outside."

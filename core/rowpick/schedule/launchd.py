@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rowpick.files import remove
-from rowpick.schedule.job import IF_MISSED, Job, name_of
+from rowpick.schedule.job import IF_MISSED, ScheduledJob, name_of
 from rowpick.schedule.system import call, succeeds, variables_for_runs, write_definition
 
 # launchd gives a job that it stops this long to end.
@@ -31,7 +31,7 @@ class Launchd:
     def has(self, recipe: Path) -> bool:
         return _agent(recipe).exists() and succeeds("launchctl", "print", _service(recipe))
 
-    def add(self, job: Job, recipe_command: Sequence[str]) -> None:
+    def add(self, job: ScheduledJob, recipe_command: Sequence[str]) -> None:
         when = {"Minute": job.at.minute}
         if job.every != "hour":
             when["Hour"] = job.at.hour

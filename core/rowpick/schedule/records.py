@@ -1,13 +1,12 @@
 """Rowpick's own note of each schedule, which tells when a run is owed."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime, time, timedelta
 from pathlib import Path
+from typing import Any
 
-from rowpick.errors import RowpickError
-from rowpick.files import private_path, read_private, remove, write_private
-from rowpick.schedule.job import Job, name_of
+from rowpick.files import private_path, read_note, read_notes, remove, write_private
+from rowpick.schedule.job import ScheduledJob, name_of
 
 # A timer may go off a moment before the clock shows its time.
 _LEEWAY = timedelta(seconds=5)
@@ -15,7 +14,7 @@ _LEEWAY = timedelta(seconds=5)
 
 @dataclass(frozen=True)
 class Record:
-    job: Job
+    job: ScheduledJob
     scheduler: str
     command: tuple[str, ...]
     served: datetime
@@ -29,28 +28,17 @@ class Record:
         return None if latest == self.served else latest
 
     def save(self) -> None:
-        job = self.job
-        stored = {
-            "recipe": str(job.recipe),
-            "every": job.every,
-            "at": job.at.isoformat(),
-            "day": job.day,
-            "output": job.output and str(job.output),
-            "scheduler": self.scheduler,
-            "command": self.command,
-            "served": self.served.isoformat(),
-            "seen_owed": self.seen_owed and self.seen_owed.isoformat(),
-        }
-        write_private(_path(job.recipe), stored)
+        stored = asdict(self)
+        write_private(_path(self.job.recipe), stored.pop("job") | stored)
 
 
 def record_of(recipe: Path) -> Record | None:
-    return _read(_path(recipe))
+    """A damaged record counts as none, so that scheduling the recipe again mends it."""
+    return read_note(_path(recipe), _record)
 
 
 def all_records() -> list[Record]:
-    paths = sorted(private_path("schedules").glob("*.json"))
-    return [record for path in paths if (record := _read(path))]
+    return read_notes("schedules", _record)
 
 
 def forget_record(recipe: Path) -> None:
@@ -65,19 +53,15 @@ def take_owed_run(recipe: Path, now: datetime) -> datetime | None:
     return owed
 
 
-def _read(path: Path) -> Record | None:
-    """A damaged record counts as none, so that scheduling the recipe again mends it."""
-    with suppress(RowpickError, LookupError, TypeError, ValueError):
-        stored = read_private(path)
-        at, output = time.fromisoformat(stored["at"]), stored["output"] and Path(stored["output"])
-        return Record(
-            Job(Path(stored["recipe"]), stored["every"], at, stored["day"], output),
-            stored["scheduler"],
-            tuple(stored["command"]),
-            datetime.fromisoformat(stored["served"]),
-            stored["seen_owed"] and datetime.fromisoformat(stored["seen_owed"]),
-        )
-    return None
+def _record(stored: dict[str, Any]) -> Record:
+    at, output = time.fromisoformat(stored["at"]), stored["output"] and Path(stored["output"])
+    return Record(
+        ScheduledJob(Path(stored["recipe"]), stored["every"], at, stored["day"], output),
+        stored["scheduler"],
+        tuple(stored["command"]),
+        datetime.fromisoformat(stored["served"]),
+        stored["seen_owed"] and datetime.fromisoformat(stored["seen_owed"]),
+    )
 
 
 def _path(recipe: Path) -> Path:

@@ -13,7 +13,7 @@ from rowpick.errors import RowpickError, WrongInput
 from rowpick.export.writing import Output
 from rowpick.recipe.file import load_recipe
 from rowpick.schedule.cron import Cron
-from rowpick.schedule.job import Job
+from rowpick.schedule.job import ScheduledJob
 from rowpick.schedule.launchd import Launchd
 from rowpick.schedule.records import Record, all_records, forget_record, record_of
 from rowpick.schedule.system import Scheduler
@@ -29,7 +29,7 @@ _SCHEDULERS: dict[str, Scheduler] = {
 
 @dataclass(frozen=True)
 class Schedule:
-    job: Job
+    job: ScheduledJob
     scheduler: str
     is_registered: bool
     """False where the system has lost the job, or somebody has taken it out there."""
@@ -42,12 +42,13 @@ class Schedule:
 
 
 def own_scheduler() -> Scheduler:
-    """The one that new jobs go to."""
+    """Chooses the scheduler that new jobs go to."""
     # The user's systemd ends when they log out, which on a server is most of the time.
     has_desktop = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
     is_server = not has_desktop or "SSH_CONNECTION" in os.environ
     for each in _SCHEDULERS.values():
-        if not (each is _SYSTEMD and is_server and _CRON.is_available()) and each.is_available():
+        leaves_it_to_cron = each is _SYSTEMD and is_server and _CRON.is_available()
+        if not leaves_it_to_cron and each.is_available():
             return each
     raise WrongInput(
         "This computer has no Task Scheduler, launchd, systemd or cron that Rowpick can use."
@@ -65,7 +66,7 @@ def schedules() -> list[Schedule]:
     return list(found.values())
 
 
-def add_job(job: Job, recipe_command: Sequence[str]) -> list[str]:
+def add_job(job: ScheduledJob, recipe_command: Sequence[str]) -> list[str]:
     """Registers the job in the place of the recipe's earlier one, which stays if that fails.
 
     Returns a sentence for each secret that its runs will not find.
@@ -94,7 +95,7 @@ def add_job(job: Job, recipe_command: Sequence[str]) -> list[str]:
 
 
 def remove_job(recipe: Path) -> bool:
-    """Returns whether there was one."""
+    """Returns whether the recipe had a job."""
     holders = _holders(recipe)
     for each in holders:
         each.remove(recipe)
@@ -114,7 +115,7 @@ def _holders(recipe: Path) -> list[Scheduler]:
     ]
 
 
-def _jobs_in_crontab() -> list[Job]:
+def _jobs_in_crontab() -> list[ScheduledJob]:
     """A user who is barred from cron can still have the other schedulers' jobs."""
     with suppress(RowpickError):
         return _CRON.jobs()

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Protocol
 
-from rowpick.errors import RowpickError, reason
+from rowpick.errors import RowpickError, trying_to
 from rowpick.files import replacing
-from rowpick.schedule.job import Job
+from rowpick.schedule.job import ScheduledJob
 
 _SECONDS_TO_ANSWER = 60
 
@@ -27,11 +27,11 @@ class Scheduler(Protocol):
 
     def has(self, recipe: Path) -> bool: ...
 
-    def add(self, job: Job, recipe_command: Sequence[str]) -> None:
-        """In the place of the recipe's earlier job."""
+    def add(self, job: ScheduledJob, recipe_command: Sequence[str]) -> None:
+        """Registers the job in the place of the recipe's earlier one."""
 
     def remove(self, recipe: Path) -> None:
-        """There need not be a job."""
+        """Removes the recipe's job, if it has one."""
 
 
 class RefusedError(RowpickError):
@@ -39,12 +39,12 @@ class RefusedError(RowpickError):
 
 
 def call(program: str, *arguments: str, given: bytes = b"") -> str:
-    """Returns what it printed."""
+    """Runs a program of the system, and returns what it printed."""
     if (path := shutil.which(program)) is None:
         raise RefusedError(f"This computer has no {program}.")
     try:
         # Not pipes: one stays open, past any timeout, in whatever the program has started.
-        with TemporaryFile() as output, TemporaryFile() as errors:
+        with trying_to(f"start {program}"), TemporaryFile() as output, TemporaryFile() as errors:
             status = subprocess.run(
                 [path, *arguments],
                 input=given,
@@ -57,8 +57,6 @@ def call(program: str, *arguments: str, given: bytes = b"") -> str:
             printed, complaint = _text_in(output), _text_in(errors)
     except subprocess.TimeoutExpired:
         raise RowpickError(f"The system's {program} does not answer.") from None
-    except OSError as error:
-        raise RowpickError(f"Cannot start {program}: {reason(error)}.") from None
     if status:
         said = " ".join((complaint or printed).split())
         raise RefusedError(f"The system's {program} refused: {said or status}")
@@ -74,10 +72,8 @@ def succeeds(program: str, *arguments: str) -> bool:
 
 
 def write_definition(path: Path, content: bytes) -> None:
-    try:
+    with trying_to(f"write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RowpickError(f"Cannot write {path}: {reason(error)}.") from None
     with replacing(path) as file:
         file.write(content)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from rowpick.files import remove
-from rowpick.schedule.job import Job, name_of
+from rowpick.schedule.job import ScheduledJob, name_of
 from rowpick.schedule.system import call, succeeds, variables_for_runs, write_definition
 
 _SERVICE = """\
@@ -45,7 +45,7 @@ class Systemd:
     def has(self, recipe: Path) -> bool:
         return succeeds("systemctl", "--user", "is-enabled", _unit(recipe, "timer").name)
 
-    def add(self, job: Job, recipe_command: Sequence[str]) -> None:
+    def add(self, job: ScheduledJob, recipe_command: Sequence[str]) -> None:
         variables = [f"{name}={value}" for name, value in variables_for_runs().items()]
         # Through env, since systemd refuses a program with a quotation mark in its path.
         words = ["/usr/bin/env", *variables, *recipe_command, *job.arguments()]

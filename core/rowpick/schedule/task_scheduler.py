@@ -12,7 +12,7 @@ from xml.sax.saxutils import escape
 
 from rowpick.errors import WrongInput
 from rowpick.files import scratch_folder
-from rowpick.schedule.job import Job, name_of
+from rowpick.schedule.job import ScheduledJob, name_of
 from rowpick.schedule.system import call, succeeds, write_definition
 
 _WITHOUT_A_CONSOLE = {"python.exe": "pythonw.exe", "recipe.exe": "rowpick.exe"}
@@ -62,7 +62,7 @@ class TaskScheduler:
     def has(self, recipe: Path) -> bool:
         return succeeds("schtasks", "/Query", "/TN", _task_name(recipe))
 
-    def add(self, job: Job, recipe_command: Sequence[str]) -> None:
+    def add(self, job: ScheduledJob, recipe_command: Sequence[str]) -> None:
         with scratch_folder() as folder:
             path = folder / "task.xml"
             write_definition(path, _task(job, recipe_command).encode("utf-16"))
@@ -78,7 +78,7 @@ def _task_name(recipe: Path) -> str:
     return f"{name_of(recipe)}-" + re.sub(r"\W", "-", getpass.getuser())
 
 
-def _task(job: Job, recipe_command: Sequence[str]) -> str:
+def _task(job: ScheduledJob, recipe_command: Sequence[str]) -> str:
     program, *arguments = *recipe_command, *job.arguments()
     for name in re.findall("%([^%]+)(?=%)", " ".join([program, *arguments])):
         if name in os.environ:

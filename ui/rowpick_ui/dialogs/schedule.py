@@ -8,7 +8,7 @@ from PySide6.QtCore import QTime
 from PySide6.QtWidgets import QTimeEdit, QWidget
 
 from rowpick.schedule.attempts import last_attempt
-from rowpick.schedule.job import DAYS, Job
+from rowpick.schedule.job import DAYS, ScheduledJob
 from rowpick.schedule.lapses import report_lapses
 from rowpick.schedule.registry import Schedule, add_job, remove_job, schedules
 from rowpick_ui.dialogs.form import FormDialog, form, hint
@@ -34,7 +34,7 @@ def ask_schedule(parent: QWidget, recipe: Path, recipe_command: Sequence[str]) -
     report_lapses(datetime.now())
     others = {each.job.recipe: each for each in schedules()}
     schedule = others.pop(recipe, None)
-    own = schedule.job if schedule else Job(recipe, "day", output=_dated(recipe, ".xlsx"))
+    own = schedule.job if schedule else ScheduledJob(recipe, "day", output=_dated(recipe, ".xlsx"))
     every, day = choice(_EVERY, own.every), choice({each: each.title() for each in DAYS}, own.day)
     at = QTimeEdit(QTime(own.at.hour, own.at.minute))
     at.setDisplayFormat("HH:mm")
@@ -55,7 +55,7 @@ def ask_schedule(parent: QWidget, recipe: Path, recipe_command: Sequence[str]) -
             remove_job(recipe)
             return "The recipe is not scheduled."
         when, output = time(at.time().hour(), at.time().minute()), outputs[export.currentIndex()]
-        job = Job(recipe, every.currentData(), when, day.currentData(), output)
+        job = ScheduledJob(recipe, every.currentData(), when, day.currentData(), output)
         if advice := add_job(job, recipe_command):
             tell(dialog, "\n\n".join(advice))
         return f"Scheduled. {job}"

@@ -24,7 +24,7 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class DaskCluster:
-    """Each task is tied to one worker.
+    """A `Cluster` that ties each task to one of Dask's workers.
 
     Dask would otherwise repeat a dead worker's request at a moment of its own choosing, outside
     the host's pace. So such a task fails, and the dispatcher tries it again.
@@ -63,13 +63,11 @@ class DaskCluster:
         future: Future[Answer[Any]] = Future()
         with self._lock:
             busy = Counter(worker for worker, _ in self._tasks.values())
-            worker = max(
-                self._threads, key=lambda each: self._threads[each] - busy[each], default=""
-            )
+            free = {worker: count - busy[worker] for worker, count in self._threads.items()}
+            worker = max(free, key=free.__getitem__, default="")
             # As one callable, so that Dask neither looks inside the request nor logs it.
-            remote = self._client.submit(
-                _Task(task, request), pure=False, workers=[worker], retries=0
-            )
+            work = _Task(task, request)
+            remote = self._client.submit(work, pure=False, workers=[worker], retries=0)
             self._tasks[future] = worker, remote
         remote.add_done_callback(partial(self._deliver, future))
         return future
@@ -80,10 +78,8 @@ class DaskCluster:
             self._client.close(timeout=1)
 
     def _deliver(self, future: Future[Answer[Any]], remote: Any = None) -> None:
-        lost: Answer[Any] = Answer(
-            Failure("The worker that read the page was lost.", cause="passing")
-        )
-        outcome: Answer[Any] | Exception = lost
+        lost = Failure("The worker that read the page was lost.", cause="passing")
+        outcome: Answer[Any] | Exception = Answer(lost)
         with suppress(Exception, distributed.client.FutureCancelledError):
             outcome = remote.result(timeout=_SECONDS_TO_CONNECT)
         with self._lock:
@@ -109,21 +105,19 @@ class DaskCluster:
             # This also makes each import the library before its first page.
             versions = self._client.run(_version, workers=new, on_error="return") if new else {}
         except Exception as error:  # Dask's failures have no common class.
-            raise RowpickError(
-                f"The scheduler is lost ({error}); the same command goes on."
-            ) from None
+            problem = f"The scheduler is lost ({error}); the same command goes on."
+            raise RowpickError(problem) from None
         if unfit := [worker for worker, version in versions.items() if version != __version__]:
             raise WrongInput(f"The worker at {unfit[0]} needs Rowpick {__version__} installed.")
         if not threads:
             raise RowpickError("The cluster has no workers; with some, the same command goes on.")
         with self._lock:
             self._threads = threads
-            lost = [
-                (future, remote) for future, (w, remote) in self._tasks.items() if w not in threads
-            ]
-        for future, remote in lost:
-            self._deliver(future)
-            remote.cancel()
+            tasks = list(self._tasks.items())
+        for future, (worker, remote) in tasks:
+            if worker not in threads:
+                self._deliver(future)
+                remote.cancel()
 
 
 class _Task:

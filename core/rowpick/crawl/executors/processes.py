@@ -21,11 +21,8 @@ class ProcessPool:
     """A `Compute`. Requests stay on threads, so a slow host never holds a process."""
 
     def __init__(self) -> None:
-        self._count = (
-            len(os.sched_getaffinity(0))
-            if hasattr(os, "sched_getaffinity")
-            else os.cpu_count() or 1
-        )
+        affinity = getattr(os, "sched_getaffinity", None)
+        self._count = len(affinity(0)) if affinity else os.cpu_count() or 1
         self._lock = threading.Lock()
         self._pool: Executor | None = None
         self._is_ready = self._is_closed = False

@@ -1,4 +1,4 @@
-"""Where tasks run."""
+"""Tasks on threads of this process, and what a cluster must offer in their place."""
 
 import threading
 from collections.abc import Callable
@@ -49,7 +49,7 @@ class Threads(Executor):
 
 
 class Cluster(Protocol):
-    """Other machines."""
+    """Other machines that a run's tasks can be sent to."""
 
     @property
     def slots(self) -> int:

@@ -16,7 +16,7 @@ _SLOWEST_BYTES_A_SECOND = 20_000
 
 
 def peek(chunks: Iterator[bytes], size: int = _ENOUGH_TO_TELL) -> tuple[bytes, Iterator[bytes]]:
-    """The beginning, and the whole again."""
+    """Returns the body's beginning, and chunks that still give the whole body."""
     beginning = b""
     for chunk in chunks:
         beginning += chunk
@@ -52,7 +52,7 @@ def streamed(chunks: Iterator[bytes], response: Response) -> Iterator[bytes]:
 
 
 def inflated(chunks: Iterator[bytes], wbits: int = 31) -> Iterator[bytes]:
-    """Gzip by default. urllib3 would take a stream that stops short of its end for a whole one."""
+    """Undoes gzip by default. urllib3 would take a stream that stops short for a whole one."""
     damaged = Failure("The compressed answer is cut off or damaged.", cause="passing")
     inflater = None
     try:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rowpick.crawl.http.messages import Head
+from rowpick.crawl.http.response_headers import members
 
 # These are the same in every run that reuses another's copies.
 _STEADY = {"accept", "accept-encoding", "accept-language", "user-agent"}
@@ -12,11 +13,7 @@ _FICKLE = {"*", "authorization", "cookie", "referer"}
 
 def may_be_reused(head: Head, sent: Mapping[str, str]) -> bool:
     """`sent` is the headers of the request, by lower-case name."""
-    varying = _members(head.headers.get("vary", ""))
+    varying = set(members([head.headers.get("vary", "").lower()]))
     if varying & (_FICKLE | (sent.keys() - _STEADY)):
         return False
-    return "no-store" not in _members(head.headers.get("cache-control", ""))
-
-
-def _members(header: str) -> set[str]:
-    return {member.strip().lower() for member in header.split(",")}
+    return "no-store" not in members([head.headers.get("cache-control", "").lower()])

@@ -34,7 +34,7 @@ _watches: set["Watch"] = set()
 
 
 class Watch:
-    """Over one request: what it asks for, where its socket leads, and when its time is out.
+    """Watches one request: what it asks for, where its socket leads, and when its time is out.
 
     A socket's own timeout never ends a response that drips, so this hangs up.
     """
@@ -112,14 +112,13 @@ class _Watched:
 
 
 def _request_target(url: str, *, is_for_proxy: bool) -> str:
-    """Spelt as it was given. requests and urllib3 would each respell it."""
-    return _UP_TO_THE_PATH.sub(
-        r"\1\2/" if is_for_proxy else "/", quote(without_fragment(url), punctuation)
-    )
+    """Keeps the address's own spelling, which requests and urllib3 would each change."""
+    quoted = quote(without_fragment(url), punctuation)
+    return _UP_TO_THE_PATH.sub(r"\1\2/" if is_for_proxy else "/", quoted)
 
 
 class _IdleConnections(LifoQueue[HTTPConnection | None]):
-    """One host's. Each is an open file, so those of all hosts together have a limit."""
+    """One host's idle connections. Each is an open file, so all hosts together have a limit."""
 
     _oldest_first: ClassVar[OrderedDict[HTTPConnection, None]] = OrderedDict()
     # The garbage collector empties a dropped pool, perhaps on a thread that holds this already.

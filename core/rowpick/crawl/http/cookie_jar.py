@@ -26,9 +26,8 @@ def _unpacked(text: str) -> str:
 def _packed_line(set_cookie: str) -> str | None:
     pair, sign, attributes = set_cookie.partition(";")
     # To a browser, a cookie with no equals sign is a value with no name.
-    name, value = (
-        each.strip(" \t") for each in (pair if "=" in pair else f"={pair}").split("=", 1)
-    )
+    pair = pair if "=" in pair else f"={pair}"
+    name, value = (each.strip(" \t") for each in pair.split("=", 1))
     return f"{_packed(name)}={_packed(value)}{sign}{attributes}" if name or value else None
 
 

@@ -52,7 +52,7 @@ def exchange(request: Request) -> Iterator[Response]:
 
 
 def trusted_certificate(origin: str, proxy: str | None, seconds: float) -> bytes:
-    """The server's own, in DER, from a handshake that asks for nothing.
+    """Returns the server's certificate in DER, from a handshake that asks for nothing.
 
     Raises `PageFailedError` where a request would fail, as when the system does not trust it.
     """
@@ -154,6 +154,5 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _too_slow(request: Request) -> Failure:
-    return Failure(
-        f"The server gave no whole answer within {request.timeout:g} s.", cause="passing"
-    )
+    problem = f"The server gave no whole answer within {request.timeout:g} s."
+    return Failure(problem, cause="passing")

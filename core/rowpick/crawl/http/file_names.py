@@ -16,7 +16,7 @@ def is_attachment(disposition: str) -> bool:
 
 
 def offered_name(disposition: str) -> str:
-    """From a `Content-Disposition` header. It may be empty, and is not yet safe to use."""
+    """Reads a `Content-Disposition` header. The name may be empty, and is not yet safe to use."""
     parameters: dict[str, str] = {}
     for name, quoted, bare in _PARAMETER.findall(disposition):
         parameters.setdefault(name.lower(), re.sub(r"\\(.)", r"\1", quoted) or bare.strip(" \t"))

@@ -13,14 +13,14 @@ _LOCALE = re.compile(r"([a-z]{2,3})(?:[-_]([A-Z]{2}|\d{3}))?(?![A-Za-z])")
 
 
 def accept_language(language: str | None) -> str:
-    """The header. It has no weights, because the web engine drops them from its own."""
+    """The header has no weights, because the web engine drops them from its own."""
     if language is None:
         return ANY_LANGUAGE
     return ",".join(dict.fromkeys((language, language.partition("-")[0])))
 
 
 def system_language() -> str | None:
-    """The user's, such as `de-DE`. None where none is set, as on many servers."""
+    """Returns the user's language, such as `de-DE`. Many servers have none."""
     name = next(filter(None, map(os.environ.get, _VARIABLES)), "")
     if sys.platform == "win32" and not name:
         import ctypes

@@ -22,7 +22,7 @@ class Request:
     """All that a task needs to ask for one address. The policies fill it in."""
 
     target: Target
-    """With a mark in the place of each secret."""
+    """It has a mark in the place of each secret."""
     timeout: float
     max_bytes: int
     headers: dict[str, str] = field(default_factory=dict, repr=False)
@@ -32,10 +32,10 @@ class Request:
     is_guarded: bool = False
     """A public page led here, so it may not reach a private address."""
     cookies: Sequence[Cookie] = field(default=(), repr=False)
-    """All of them, for the browser."""
+    """The whole jar, which only a browser is given."""
     is_last_try: bool = True
     referrer: Referrer | None = None
-    """For the browser. Other requests have it among their headers."""
+    """Only the browser reads this. Other requests have it among their headers."""
     follows_refresh: bool = True
 
 
@@ -46,15 +46,11 @@ class Head:
     url: str
     status: int
     headers: Mapping[str, str]
-    """By lower-case name, in Latin-1. `heads.combined` says what a repeated one becomes."""
+    """By lower-case name, in Latin-1. `combined` says what a repeated one becomes."""
     set_cookies: Sequence[str] = ()
     is_public: bool = False
     seconds: float = 0
     """How long the server took to begin its answer."""
-
-    @property
-    def is_success(self) -> bool:
-        return 200 <= self.status < 300
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ class Answer(Generic[_T_co]):
     head: Head | None = None
     continuation: Continuation[_T_co] | None = None
     cookies: Sequence[Cookie] | None = None
-    """All that the browser now has."""
+    """The cookies that have changed in the browser."""
     has_asked: bool = True
     """Whether the site was asked for anything, so that the delay starts again."""
 

@@ -27,11 +27,13 @@ _JSON_VALUE = re.compile(rb'"(?:[^"\\]|\\.)*"|(\xe2\x80\xb9secret:[\w-]+\xe2\x80
 
 @dataclass(frozen=True)
 class Secrets:
+    """A recipe's secrets. Everywhere but on the wire, a mark stands in the place of each."""
+
     values: Mapping[str, str] = field(default_factory=dict, repr=False)
     may_be_sent: frozenset[str] = frozenset()
-    """Those that this request's address or body may hold."""
+    """The secrets that this request's address or body may hold."""
     public: frozenset[str] = frozenset()
-    """Those that the recipe itself spells out, as "admin" in an address, so hiding is futile."""
+    """The secrets that the recipe spells out, as "admin" in an address, so hiding is futile."""
 
     def revealed_in(self, target: Target) -> Target:
         def value(mark: re.Match[str]) -> str:
@@ -46,7 +48,7 @@ class Secrets:
         return replace(target, url=url, body=body)
 
     def hide(self, text: str) -> str:
-        """For what a site says back, as in a next link that repeats the key."""
+        """Hides the secrets in what a site says back, such as a next link that repeats the key."""
         for name, value in self._hidden.items():
             text = _pattern(value).sub(secret_mark(name), text)
         return text
@@ -86,7 +88,7 @@ class Secrets:
 
     @property
     def _hidden(self) -> dict[str, str]:
-        """The longest first, since one may be part of another."""
+        """The secrets to hide, with the longest first, since one may be part of another."""
         by_length = sorted(self.values.items(), key=lambda each: -len(each[1]))
         return {name: value for name, value in by_length if value and name not in self.public}
 

@@ -33,7 +33,7 @@ _PARAMETER = "; referrer-policy="
 @dataclass(frozen=True, slots=True)
 class Referrer:
     url: str
-    """With a mark in the place of each secret."""
+    """It has a mark in the place of each secret."""
     policy: str | None = None
 
     def header_for(self, url: str) -> str | None:
@@ -54,13 +54,13 @@ class Referrer:
         return f"{origin}/" if is_unfit or self.policy == "origin" else origin + rest
 
     def past(self, url: str, policy: str | None = None) -> "Referrer | None":
-        """After a redirect from this address. What was kept from it is not said again."""
+        """The referrer after a redirect from `url`. What was kept from that is not said again."""
         said = self.header_for(url)
         return None if said is None else Referrer(said, policy or self.policy)
 
 
 class ReferrerOnItsWay:
-    """For a browser, which follows the redirects itself. Call it with each address in turn."""
+    """Gives a browser the referrer for each address in turn, as it follows redirects itself."""
 
     def __init__(self, referrer: Referrer | None) -> None:
         self._referrer = referrer
@@ -71,7 +71,7 @@ class ReferrerOnItsWay:
 
 
 def referrer_while_building(recipe: Recipe, url: str) -> Referrer | None:
-    """For a page that is opened alone. A run would come to it from the recipe's first page."""
+    """A run would come to a page that is opened alone from the recipe's first page."""
     starts = list(islice(start_requests(recipe), _STARTS_KNOWN))
     if own := next((each for each in starts if each.target.url == url), None):
         seen_at = recipe.pages[own.page_type].seen_at
@@ -83,13 +83,13 @@ def referrer_while_building(recipe: Recipe, url: str) -> Referrer | None:
 
 
 def stated_policy(header: str | None) -> str | None:
-    """The last one that is known counts."""
+    """Reads a `Referrer-Policy` header, in which the last known policy counts."""
     names = reversed(header.lower().split(",")) if header else ()
     return next(filter(None, (_POLICIES.get(name.strip()) for name in names)), None)
 
 
 def policy_of_tree(root: Element, header: str | None) -> str | None:
-    """None for the usual one."""
+    """Returns the referrer policy of a parsed page, or None where it is the usual one."""
     policy = stated_policy(header)
     for meta in root.iter("meta"):
         if meta.get("name", "").lower() == "referrer":
@@ -99,7 +99,7 @@ def policy_of_tree(root: Element, header: str | None) -> str | None:
 
 
 def policy_of_page(body: bytes, header: str | None) -> str | None:
-    """The same, without parsing the page."""
+    """Finds what `policy_of_tree` does, without parsing the whole page."""
     tags = [tag for tag in _META.findall(body) if b"referrer" in tag.lower()]
     if not tags and not header:
         return None

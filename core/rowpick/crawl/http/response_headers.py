@@ -75,7 +75,7 @@ def as_sent(text: str) -> str:
 
 
 def members(values: Iterable[str]) -> list[str]:
-    """Of a header that is a list, on one line or on several."""
+    """Splits a header that is a list, whether it came on one line or on several."""
     found = (member.strip(" \t") for value in values for member in _MEMBER.findall(value))
     return list(filter(None, found))
 

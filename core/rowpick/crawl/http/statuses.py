@@ -64,7 +64,6 @@ def seconds_asked(asked: str, server_date: str) -> float:
         if date := parsedate_tz(asked):
             # Against the server's own clock, which need not agree with ours.
             server_time = parsedate_tz(server_date)
-            return max(
-                0, mktime_tz(date) - (mktime_tz(server_time) if server_time else time.time())
-            )
+            now = mktime_tz(server_time) if server_time else time.time()
+            return max(0, mktime_tz(date) - now)
     return 0

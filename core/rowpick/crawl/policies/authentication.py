@@ -10,10 +10,7 @@ from requests.utils import parse_dict_header
 from rowpick.addresses import origin_of
 from rowpick.crawl.access import Access
 from rowpick.crawl.http.messages import Answer, Head
-from rowpick.crawl.jobs import (
-    Done,
-    Job,
-)
+from rowpick.crawl.jobs import Done, Job
 from rowpick.crawl.policies.policy import Policy, Reactions
 
 _log = logging.getLogger(__name__)
@@ -23,7 +20,7 @@ _MOST_CHALLENGES = 2
 
 @dataclass
 class DigestAuthentication(Policy):
-    """requests would answer at once by itself, outside the host's throttle."""
+    """Sends a challenged job again. requests would do that at once, outside the throttle."""
 
     access: Access
 

@@ -9,12 +9,7 @@ from urllib.parse import urlsplit
 
 from rowpick.addresses import host_of
 from rowpick.crawl.http.messages import Answer, Request, Response
-from rowpick.crawl.jobs import (
-    BrowserJob,
-    Done,
-    Job,
-    PageJob,
-)
+from rowpick.crawl.jobs import BrowserJob, Done, Job, PageJob
 from rowpick.crawl.policies.policy import Policy, Reactions, Verdict
 from rowpick.crawl.tasks.perform import perform
 from rowpick.failures import Failure
@@ -45,11 +40,11 @@ class BanWatch:
     _refusals: int = 0
     _refused_pages: set[str] = field(default_factory=set)
     _open_folders: set[str] = field(default_factory=set)
-    """Those in which a page has answered, however deep."""
+    """The folders in which a page has answered, however deep."""
     _in_a_row: Counter[str] = field(default_factory=Counter)
     """The latest refusals by folder, for folders in which nothing has answered."""
     _forbidden: Counter[str] = field(default_factory=Counter)
-    """The same, for refusals that have turned out to be no ban."""
+    """The refusals by folder that have turned out to be no ban."""
 
     @property
     def _may_be_a_private_folder(self) -> bool:
@@ -177,6 +172,6 @@ def _unread(_response: Response, _request: Request) -> None:
 
 
 def _folders(url: str) -> list[str]:
-    """From the root inwards."""
+    """Lists the folders that an address lies in, from the root inwards."""
     path = urlsplit(url).path or "/"
     return [path[: place + 1] for place, sign in enumerate(path) if sign == "/"]

@@ -4,11 +4,7 @@ import logging
 from typing import Any
 
 from rowpick.crawl.http.messages import Answer
-from rowpick.crawl.jobs import (
-    Done,
-    Job,
-    LoginJob,
-)
+from rowpick.crawl.jobs import Done, Job, LoginJob
 from rowpick.crawl.planner import Planner
 from rowpick.crawl.policies.policy import Policy, Reactions
 from rowpick.crawl.policies.redirects import Redirected

@@ -9,11 +9,7 @@ from rowpick.crawl.http.messages import Answer, Head
 from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.http.referrers import Referrer, stated_policy
 from rowpick.crawl.http.statuses import redirect_target
-from rowpick.crawl.jobs import (
-    BrowserJob,
-    Done,
-    Job,
-)
+from rowpick.crawl.jobs import BrowserJob, Done, Job
 from rowpick.crawl.policies.policy import Policy, Reactions
 from rowpick.failures import Failure
 from rowpick.target import Target

@@ -6,10 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rowpick.crawl.http.messages import Answer, Request
-from rowpick.crawl.jobs import (
-    Done,
-    Job,
-)
+from rowpick.crawl.jobs import Done, Job
 from rowpick.crawl.policies.policy import Policy, Reactions
 
 _log = logging.getLogger(__name__)

@@ -80,10 +80,9 @@ class ObeyingRobots(Policy):
     def known(self, url: str, *, is_guarded: bool = False) -> Robots | None:
         origin = origin_of(url)
         for robots in (ROBOTS.get(origin), self._own.get(origin)):
-            is_fresh = (
-                robots and self._read_since <= robots.read and time.monotonic() < robots.expires
-            )
-            if robots and is_fresh and (is_guarded or not robots.is_private):
+            if robots is None or robots.read < self._read_since:
+                continue
+            if time.monotonic() < robots.expires and (is_guarded or not robots.is_private):
                 return robots
         return None
 

@@ -23,7 +23,7 @@ class Mode(Enum):
 
 
 def open_run(db: Database, recipe: Recipe, mode: Mode) -> tuple[Run, bool]:
-    """Also says whether it is an earlier run that goes on."""
+    """Returns the run to work on, and whether it is an earlier one that goes on."""
     if mode is Mode.OFFLINE and last_run_with_pages(db, recipe) is None:
         raise WrongInput("There are no saved pages for these start addresses: run it online first.")
     if (earlier := _run_to_go_on_with(db, recipe, mode)) is None:

@@ -58,9 +58,8 @@ class BrowserTasks:
     def read(self, reader: PageReader, request: Request) -> Answer[PageResult]:
         page, inputs = reader.page, reader.context.inputs
         opened = self._open(request, inputs, in_frames=_has_chains(page))
-        tour = Tour(
-            Actor(opened.driver, inputs, self._dismissals), page, reader.context, self._endless
-        )
+        actor = Actor(opened.driver, inputs, self._dismissals)
+        tour = Tour(actor, page, reader.context, self._endless)
         return _Stops(opened, tour, reader, self._incurable)(request)
 
     def log_in(self, login: Login, request: Request, start: Target) -> Answer[None]:
@@ -104,7 +103,7 @@ class BrowserTasks:
         tab = self._engine.open_tab(rules, request.cookies, request.proxy, is_unused=has_route)
         driver = Driver(tab, request.timeout, in_frames=in_frames)
         watch = RefreshWatch(tab, driver, request, hands_back=rules.holds_refreshes)
-        return OpenTab(self._engine, tab, driver, watch, request, is_public=is_public)
+        return OpenTab(self._engine, tab, driver, watch, request, is_public)
 
     def _refusal(self, url: str, obeys_robots: bool, *, is_guarded: bool) -> Failure | None:
         if is_guarded and not self._is_public(host_of(url)):
@@ -120,7 +119,7 @@ class BrowserTasks:
         return Failure(f"The robots.txt of {host_of(url)} did not come.", cause="passing")
 
     def _waits_its_turn(self, url: str) -> bool:
-        """False where the run has ended meanwhile."""
+        """Waits for the host's delay. Returns False where the run has ended meanwhile."""
         return not self._closed.wait(self._manners.delay_at(url))
 
     def _credentials(self, inputs: Mapping[str, str], url: str) -> tuple[str, str] | None:
@@ -160,9 +159,8 @@ class _Stops:
             # A step finds nothing on a login page, and that page is the cause to name.
             if not isinstance(error, PageFailedError):
                 self._opened.refreshes.leave_empty_page()
-                self._check_gates(
-                    self._tour.sights.look(self._opened.driver.snapshot), is_stuck=True
-                )
+                sight = self._tour.sights.look(self._opened.driver.snapshot)
+                self._check_gates(sight, is_stuck=True)
             raise
         snapshot, secrets = sight.snapshot, request.secrets
         if sight.is_empty:

@@ -1,4 +1,4 @@
-"""PageReader a browser page again from an earlier run's snapshots, with no browser."""
+"""Reading a browser page again from an earlier run's snapshots, with no browser."""
 
 from dataclasses import replace
 from typing import cast
@@ -21,11 +21,8 @@ class Replay:
 
     def __call__(self, request: Request) -> Answer[PageResult]:
         answer = attempt(self._next, request)
-        return (
-            replace(answer, continuation=self)
-            if self._copies and isinstance(answer.outcome, PageResult)
-            else answer
-        )
+        goes_on = self._copies and answer.failure is None
+        return replace(answer, continuation=self) if goes_on else answer
 
     def close(self) -> None:
         self._copies.clear()
@@ -34,6 +31,5 @@ class Replay:
         copy = self._copies.pop()
         role = cast(Role, (copy.content_type or "").partition("role=")[2].partition(";")[0])
         sight = self._sights.look(Snapshot.from_body(copy.body, copy.fetched))
-        return PageResult(
-            Secrets().hide_in_harvest(self._sights.take(sight, role), self._fields), copy
-        )
+        found = self._sights.take(sight, role)
+        return PageResult(Secrets().hide_in_harvest(found, self._fields), copy)

@@ -1,7 +1,7 @@
 """A tab that keeps the same manners as any other request, and whose work ends in an answer."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from rowpick.browse.driver import Driver
@@ -16,22 +16,17 @@ from rowpick.failures import Failure, failure_of
 _T = TypeVar("_T")
 
 
+@dataclass
 class OpenTab:
     """A tab with its page, whose work ends in an answer whatever the page does."""
 
-    def __init__(
-        self,
-        engine: Engine,
-        tab: Tab,
-        driver: Driver,
-        refreshes: RefreshWatch,
-        request: Request,
-        *,
-        is_public: bool,
-    ) -> None:
-        self._engine, self.tab, self.driver = engine, tab, driver
-        self.request, self._is_public = request, is_public
-        self.refreshes, self._has_loaded = refreshes, False
+    engine: Engine
+    tab: Tab
+    driver: Driver
+    refreshes: RefreshWatch
+    request: Request
+    is_public: bool
+    _has_loaded: bool = False
 
     def answer(self, work: Callable[[], _T | Failure]) -> Answer[_T]:
         asked = self.tab.traffic.requests if self._has_loaded else -1
@@ -48,7 +43,7 @@ class OpenTab:
         except BaseException:
             self.tab.close(is_broken=True)
             raise
-        cookies, has_asked = self._engine.changed_cookies(), self.tab.traffic.requests != asked
+        cookies, has_asked = self.engine.changed_cookies(), self.tab.traffic.requests != asked
         return Answer(outcome, self._head(), cookies=cookies, has_asked=has_asked)
 
     def finished(self, answer: Answer[_T]) -> Answer[_T]:
@@ -57,7 +52,7 @@ class OpenTab:
 
     def _head(self) -> Head:
         retry = {k: v for k, v in self.tab.traffic.headers.items() if k in ("retry-after", "date")}
-        return Head(self.request.target.url, self.driver.status, retry, is_public=self._is_public)
+        return Head(self.request.target.url, self.driver.status, retry, is_public=self.is_public)
 
     def _explained(self, failure: Failure) -> Failure:
         if failure.status is not None and failure.status >= 400:

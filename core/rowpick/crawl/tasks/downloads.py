@@ -16,7 +16,7 @@ from rowpick.crawl.http.messages import Head, Request, Response
 from rowpick.crawl.http.referrers import policy_of_page
 from rowpick.crawl.tasks.refreshes import file_forwarding_in, forwarding_in, leaving
 from rowpick.document.formats import media_type
-from rowpick.errors import RowpickError, reason
+from rowpick.errors import RowpickError, reason, trying_to
 from rowpick.failures import Failure, PageFailedError
 from rowpick.files import discard, patiently
 from rowpick.store.pages import digest
@@ -41,7 +41,7 @@ class Download:
 
 @dataclass(frozen=True)
 class KeptFile:
-    """One that an earlier run saved."""
+    """A file that an earlier run saved."""
 
     path: str
 
@@ -58,9 +58,7 @@ def download(folder: Path, response: Response, request: Request) -> Download:
     if kind == "text/html" and not is_attachment(disposition):
         wants_a_page = any(_PAGE_ENDING.search(name) for name in names)
         chunks = _unless_forwarded(chunks, head, request, wants_a_page=wants_a_page)
-    is_a_page = kind == "text/html" and re.search(
-        rb"<html|<!doctype html", beginning, re.IGNORECASE
-    )
+    is_a_page = kind == "text/html" and re.search(rb"<html|<!doctype html", beginning.lower())
     if is_a_page and "htm" not in ending.lower():
         raise RowpickError(f"The server sent a web page in the place of the {ending} file.")
     part = folder / f".{uuid4().hex}{_PART}"
@@ -91,10 +89,8 @@ def keep_download(file: Download, wanted: str | None, url: str) -> Path:
     """A file with the same name and content, as an earlier run left it, is taken as this one."""
     stem = _safe((wanted or "").removesuffix(file.ending)) or _safe(file.stem) or "file"
     # Numbered at first, then by its address, so that 10,000 of one name cost no more than two.
-    marks = chain(
-        ("", *(f"-{n}" for n in range(2, 6))), (f"-{digest(url)[:8]}-{n}" for n in count(1))
-    )
-    try:
+    marks = chain(("", "-2", "-3", "-4", "-5"), (f"-{digest(url)[:8]}-{n}" for n in count(1)))
+    with trying_to(f"write into {file.part.parent}"):
         for mark in marks:
             path = file.part.with_name(f"{stem}{mark}{file.ending}")
             if not path.exists():
@@ -102,22 +98,16 @@ def keep_download(file: Download, wanted: str | None, url: str) -> Path:
             if patiently(filecmp.cmp, path, file.part, shallow=False):
                 discard(file.part)
                 break
-    except OSError as error:
-        raise RowpickError(f"Cannot write into {file.part.parent}: {reason(error)}.") from None
     return path
 
 
 def remove_parts(folder: Path) -> None:
-    """Those that a killed run left behind."""
+    """Removes the unfinished downloads that a killed run left behind."""
     for part in folder.glob(f".{'?' * 32}{_PART}"):
         discard(part)
 
 
 def _safe(stem: str) -> str:
-    stem = (
-        _UNSAFE.sub(" ", stem)
-        .encode(errors="replace")[:_LONGEST_STEM_BYTES]
-        .decode(errors="ignore")
-    )
-    stem = " ".join(stem.split()).strip(". -")
+    cut = _UNSAFE.sub(" ", stem).encode(errors="replace")[:_LONGEST_STEM_BYTES]
+    stem = " ".join(cut.decode(errors="ignore").split()).strip(". -")
     return f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem

@@ -18,19 +18,13 @@ from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.http.referrers import policy_of_page, with_policy
 from rowpick.crawl.tasks.page_checks import PageChecks, with_damage_noted
 from rowpick.crawl.tasks.refreshes import forwarding_in, leaving, saved_forwarding
-from rowpick.document.formats import (
-    format_of,
-    is_binary,
-    may_be_a_page,
-    media_type,
-    xml_root,
-)
+from rowpick.document.formats import format_of, is_binary, may_be_a_page, media_type, xml_root
 from rowpick.document.html import new_root
 from rowpick.document.link_header import next_in_link_header
 from rowpick.document.nodes import Document
 from rowpick.document.sitemaps import SITEMAP_ROOTS, entries_in
 from rowpick.document.xml import stream_xml
-from rowpick.errors import RowpickError, reason
+from rowpick.errors import RowpickError, trying_to
 from rowpick.extract.context import Context
 from rowpick.extract.csv_columns import missing_column
 from rowpick.extract.harvest import Harvest, harvest_of
@@ -105,12 +99,9 @@ class PageReader:
     def from_file(self, request: Request) -> PageResult:
         url = request.target.url
         path = Path(url2pathname(urlsplit(url).path))
-        try:
-            with patiently(lambda: path.open("rb")) as file:
-                chunks = iter(partial(file.read, 2**16), b"")
-                return self.from_response(Response(Head(url, 200, {}), chunks), request)
-        except OSError as error:
-            raise RowpickError(f"Cannot read {path}: {reason(error)}.") from None
+        with trying_to(f"read {path}"), patiently(lambda: path.open("rb")) as file:
+            chunks = iter(partial(file.read, 2**16), b"")
+            return self.from_response(Response(Head(url, 200, {}), chunks), request)
 
     def from_text(self, text: str, url: str) -> PageResult:
         return self._parsed(text.encode(), Copy(url, datetime.now(UTC), None, b"", b""), Secrets())
@@ -156,7 +147,7 @@ class PageReader:
 
 
 def read_document(page: PageType, response: Response, request: Request) -> Document:
-    """For building a recipe, where the document itself is wanted."""
+    """Gives the document itself, which is wanted while a recipe is built."""
     body, head = whole(_content(page, response)[1], request.max_bytes), response.head
     forwarding = forwarding_in(body, head, request)
     if forwarding and forwarding.is_certain:

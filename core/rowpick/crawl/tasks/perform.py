@@ -19,7 +19,7 @@ def perform(read: Callable[[Response, Request], _T], request: Request) -> Answer
     try:
         with exchange(request) as response:
             head = response.head
-            if head.is_success:
+            if 200 <= head.status < 300:
                 return Answer(read(response, request), head)
             beginning = b""
             # Reading a short body to its end also frees the connection for the next request.
@@ -32,7 +32,7 @@ def perform(read: Callable[[Response, Request], _T], request: Request) -> Answer
 
 
 def attempt(work: Callable[[], _T], _request: Request) -> Answer[_T]:
-    """For work that needs no request."""
+    """Makes an answer of work for which no site is asked."""
     try:
         return Answer(work(), has_asked=False)
     except RowpickError as error:

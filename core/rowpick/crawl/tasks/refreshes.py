@@ -39,9 +39,8 @@ def file_forwarding_in(body: bytes, head: Head, request: Request) -> Forwarding 
         return None
     found = forwarding_of(document, header)
     url = found.url if found else next_address(document, header)
-    return (
-        worth_following(Forwarding(url, is_certain=True, is_notice=True), request) if url else None
-    )
+    notice = Forwarding(url, is_certain=True, is_notice=True) if url else None
+    return worth_following(notice, request)
 
 
 def saved_forwarding(chunks: Iterator[bytes], copy: Copy) -> Forwarding | None:
@@ -72,7 +71,7 @@ def leaving(found: Forwarding, policy: str | None, source: str | None = None) ->
 
 
 def _document(body: bytes, url: str, kind: str | None, header: str | None) -> Document | None:
-    """None where the response declares no refresh."""
+    """Parses the response, or returns None where it declares no refresh."""
     if not (header or may_refresh(body)):
         return None
     is_utf_16 = body.startswith((b"\xff\xfe", b"\xfe\xff")) and "html" in (kind or "")
