@@ -27,7 +27,7 @@ _MOST_SHEETS = 100
 _RELATIVE = re.compile(r"""(url\(\s*["']?)(?![a-z]+:|#)([^"')\s]+)""")
 
 
-class _StyleSheet(NamedTuple):
+class _FetchedSheet(NamedTuple):
     css: str
     imports: list[str]
 
@@ -38,7 +38,7 @@ class StyleSheets:
     def __init__(self, dispatcher: Dispatcher) -> None:
         self._dispatcher = dispatcher
         self._deadlines: dict[str, float] = {}
-        self._answers: dict[str, Future[Answer[_StyleSheet]]] = {}
+        self._answers: dict[str, Future[Answer[_FetchedSheet]]] = {}
 
     def link(self, document: Document, *, is_guarded: bool) -> bool:
         """Gives the document its sheets, once there is none left to wait for. Says if it has."""
@@ -50,7 +50,7 @@ class StyleSheets:
         if max(awaited, default=0) > time.monotonic():
             return False
         found = ((self._outcome(url), media) for url, media in wanted)
-        sheets = [_for(media, each.css) for each, media in found if isinstance(each, _StyleSheet)]
+        sheets = [_for(media, each.css) for each, media in found if isinstance(each, _FetchedSheet)]
         if sheets:
             link_sheets(document.root, sheets)
         return True
@@ -72,7 +72,7 @@ class StyleSheets:
             if url not in seen and len(seen) < _MOST_SHEETS and is_web(url):
                 seen.add(url)
                 sheet = self._outcome(url)
-                for imported in sheet.imports if isinstance(sheet, _StyleSheet) else ():
+                for imported in sheet.imports if isinstance(sheet, _FetchedSheet) else ():
                     yield from with_imports(imported, media)
                 yield url, media
 
@@ -82,7 +82,7 @@ class StyleSheets:
                 media = "" if element.get("onload") else element.get("media", "")
                 yield from with_imports(url, media)
 
-    def _outcome(self, url: str) -> _StyleSheet | Failure | None:
+    def _outcome(self, url: str) -> _FetchedSheet | Failure | None:
         answer = self._answers.get(url)
         return answer.result().outcome if answer and answer.done() else None
 
@@ -113,15 +113,15 @@ def _imports(css: str) -> list[str]:
     return parse_sheet(css.partition("{")[0]).imports if "@import" in css else []
 
 
-def _read(response: Response, request: Request) -> _StyleSheet:
+def _read(response: Response, request: Request) -> _FetchedSheet:
     kind = response.head.headers.get("content-type")
     if media_type(kind) == "text/html":
-        return _StyleSheet("", [])
+        return _FetchedSheet("", [])
     css = decode(whole(response.chunks, request.max_bytes), kind).text
     imports = [resolve(response.head.url, each) for each in _imports(css)]
     # In a recipe, an address would otherwise be taken as relative to the page.
     css = _RELATIVE.sub(lambda found: found[1] + (resolve(response.head.url, found[2]) or ""), css)
-    return _StyleSheet(css, list(filter(None, imports)))
+    return _FetchedSheet(css, list(filter(None, imports)))
 
 
 def _for(media: str, css: str) -> str:

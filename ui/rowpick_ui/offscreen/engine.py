@@ -85,7 +85,7 @@ class OffscreenEngine:
         deadline = time.monotonic() + _SECONDS_FOR_COOKIES
         while any(map(self._cookies.lacks, cookies)) and time.monotonic() < deadline:
             time.sleep(0.005)
-        return _Tab(self, page)
+        return _OffscreenTab(self, page)
 
     def changed_cookies(self) -> list[Cookie]:
         if self.main_thread.run(lambda: self._cookies.has_removals):
@@ -131,7 +131,7 @@ class OffscreenEngine:
         return page
 
 
-class _Tab:
+class _OffscreenTab:
     def __init__(self, engine: OffscreenEngine, page: UnwatchedPage) -> None:
         self._engine, self._page, self._main = engine, page, engine.main_thread
 
