@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from rowpick.addresses import page_key, typed_address
 from rowpick.audit.finishing import approve_pages
-from rowpick.audit.receipt import receipt_of
+from rowpick.audit.receipt import receipt_of, summaries
 from rowpick.document.nodes import Json
 from rowpick.errors import WrongInput
 from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run
@@ -20,7 +20,6 @@ from rowpick.store import database, problems
 from rowpick.store.changes import runs_to_compare
 from rowpick.store.retention import delete_run
 from rowpick.store.runs import Run, latest_run_with_results, run_numbered
-from rowpick.store.summaries import summaries
 from rowpick.wording import counted
 from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table
 

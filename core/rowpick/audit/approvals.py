@@ -1,7 +1,6 @@
 """What the user has said is right after all. It holds for later runs too."""
 
 from operator import attrgetter
-from typing import NamedTuple
 
 from sqlite_utils import Database
 
@@ -34,18 +33,10 @@ def approved_makes(db: Database, makes: MakeStore) -> dict[str, list[Make]]:
     return approved
 
 
-class ApprovedKeys(NamedTuple):
-    """The keys of the requests whose pages, or whose ends of a list, the user has approved."""
-
-    pages: set[str]
-    endings: set[str]
-
-
-def approved_keys(db: Database) -> ApprovedKeys:
-    approved = ApprovedKeys(set(), set())
-    for key, is_ending in db.execute("select key, make is null from approvals"):
-        (approved.endings if is_ending else approved.pages).add(key)
-    return approved
+def approved_keys(db: Database, *, of_endings: bool) -> set[str]:
+    """The keys of the requests whose pages, or else whose ends of a list, the user has approved."""
+    query = "select key from approvals where (make is null) = ?"
+    return {key for (key,) in db.execute(query, [of_endings])}
 
 
 def is_same_kind(make: Make, other: Make) -> bool:

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from sqlite_utils import Database
 
-from rowpick.audit.approvals import ApprovedKeys, approved_keys
+from rowpick.audit.approvals import approved_keys
 from rowpick.audit.read_pages import IN_CHAINS, AuditedPage, page_numbered, pages_where
 from rowpick.audit.repeats import Repeats
 from rowpick.audit.tallies import Tally, merge_by_total, merge_chains, tally_of
@@ -32,10 +32,10 @@ _LOOKALIKES = (
 def check_endings(db: Database, run: Run) -> list[Problem]:
     """Finds the lists that end early. It also withholds repeated rows, and notes stated totals."""
     problems: list[Problem] = []
-    approved, tally = approved_keys(db), None
+    tally = None
     for name, page in run.recipe.pages.items():
         if page.is_list or page.next:
-            check = _EndingsCheck(db, run, name, approved)
+            check = _EndingsCheck(db, run, name)
             problems += check.problems()
             tally = check.tally or tally
     db.table("runs").update(run.id, {"tally": tally and encode_json(tally)})
@@ -45,8 +45,10 @@ def check_endings(db: Database, run: Run) -> list[Problem]:
 class _EndingsCheck:
     """Checks the chains of one page type."""
 
-    def __init__(self, db: Database, run: Run, name: str, approved: ApprovedKeys) -> None:
-        self._db, self._run, self._name, self._approved = db, run, name, approved
+    def __init__(self, db: Database, run: Run, name: str) -> None:
+        self._db, self._run, self._name = db, run, name
+        self._approved_pages = approved_keys(db, of_endings=False)
+        self._approved_endings = approved_keys(db, of_endings=True)
         self._page: PageType = run.recipe.pages[name]
         self._doubts: dict[int, tuple[AuditedPage, str]] = {}
         self._page_sizes: set[int] = set()
@@ -74,7 +76,7 @@ class _EndingsCheck:
         yield from self._check_last_pages(lasts)
         yield from self._notes
         for page, message in self._doubts.values():
-            if page.key not in self._approved.endings:
+            if page.key not in self._approved_endings:
                 yield self._problem(page, message, is_alarm=True)
 
     def _pages(self) -> Iterator[AuditedPage]:
@@ -94,10 +96,10 @@ class _EndingsCheck:
     def _settle(self, chain: list[AuditedPage]) -> tuple[Tally, LastPage | None]:
         """Counts a chain's rows, and gives its last page unless the run never came to that."""
         for gap in self._gaps(chain):
-            if gap.state != "failed" and gap.key not in self._approved.pages:
+            if gap.state != "failed" and gap.key not in self._approved_pages:
                 refuse_page(self._db, self._run, gap.id, _GAP)
         repeats = Repeats(self._db, self._run, chain)
-        repeats.settle(self._approved.pages)
+        repeats.settle(self._approved_pages)
         self._doubts |= {page.id: (page, message) for page, message in repeats.doubts}
         if repeats.lookalikes and not repeats.doubts:
             message = _LOOKALIKES.format(counted(len(repeats.lookalikes), "row"))
@@ -155,7 +157,7 @@ class _EndingsCheck:
             return
         lasts.sort(key=lambda last: -last.rows)
         for place, last in enumerate(lasts):
-            if not self._may_go_on(last, place) or last.end.key in self._approved.endings:
+            if not self._may_go_on(last, place) or last.end.key in self._approved_endings:
                 continue
             if last.end.id in self._doubts or (sign := way_on(self._db, self._run, last)) is None:
                 continue
@@ -182,6 +184,6 @@ class _EndingsCheck:
 
 
 def _shows_its_end(pages: Sequence[AuditedPage], tally: Tally) -> bool:
-    """A site also rejects a number that is only past the most that it lets anyone read."""
+    """Whether the list is seen to end. A site also rejects pages past the most that it shows."""
     sizes = [page.row_count or 0 for page in pages]
     return bool(tally.totals) or len(sizes) < 2 or sizes[-1] < max(sizes)

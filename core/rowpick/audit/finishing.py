@@ -11,7 +11,6 @@ from rowpick.audit.drift import changes_in_shape
 from rowpick.audit.endings import check_endings
 from rowpick.audit.findings import findings_of
 from rowpick.audit.misfits import refuse_misfits
-from rowpick.audit.strays import drop_strays
 from rowpick.errors import WrongInput
 from rowpick.extract.harvest import encode_json
 from rowpick.extract.refining import as_text
@@ -24,6 +23,7 @@ from rowpick.store.pages import digest
 from rowpick.store.problems import Problem, accept_changes, add_findings, problems_of
 from rowpick.store.profiles import profile_of
 from rowpick.store.retention import drop_old_pages
+from rowpick.store.retrying import drop_strays
 from rowpick.store.runs import Run, now
 from rowpick.store.start_feed import StartFeed
 from rowpick.store.views import publish_views
@@ -34,7 +34,7 @@ _STEPS_BETWEEN_CHECKS = 100_000
 
 
 def finish_run(db: Database, run: Run, unread: int, is_stopped: Callable[[], bool]) -> Run:
-    """`unread` counts the start addresses that were never queued. A stop leaves it unfinished."""
+    """Stores and judges the table, unless it is stopped. `unread` counts starts never queued."""
     db.conn.set_progress_handler(is_stopped, _STEPS_BETWEEN_CHECKS)
     try:
         with db.atomic():

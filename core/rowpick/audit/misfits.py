@@ -64,7 +64,7 @@ def refuse_misfits(db: Database, run: Run, healthy: Run | None) -> None:
 
 
 def _led_to_by(db: Database, page: AuditedPage) -> Iterator[int]:
-    """The next pages of a page that stands in another's place belong to some other list."""
+    """Yields the next pages of one that stands in another's place. They are another list's."""
     onward = page_numbered(db, page.next_page)
     while onward and (onward.parent, onward.reached_by, onward.state) == (page.id, "next", "done"):
         yield onward.id
@@ -149,7 +149,7 @@ def _unlike_template(
 
 
 def _with_its_like(sample: Sample, samples: list[Sample]) -> Sample:
-    """Real pages of a second layout differ in small things, and so each has a make of its own."""
+    """Adds the variety of pages laid out alike, as a second layout's real pages have many makes."""
     make = sample.make
     like = [each for each in samples if make.settings and each.make.settings == make.settings]
     others = [each for each in like if each.make.heading != make.heading]

@@ -38,19 +38,15 @@ class PageGroup:
     batches: list[MakeCount]
     _earlier_batches: list[MakeCount]
 
+    def __post_init__(self) -> None:
+        self.samples = self._sampled(self.batches)
+        self.earlier_samples = self._sampled(self._earlier_batches)
+
     def sample(self, batch: MakeCount) -> Sample:
         return Sample(self._makes.get(batch.make), batch.pages, batch.variety)
 
     def make_of(self, page: AuditedPage | None) -> Make | None:
         return None if page is None or page.make is None else self._makes.get(page.make)
-
-    @cached_property
-    def samples(self) -> list[Sample]:
-        return self._sampled(self.batches)
-
-    @cached_property
-    def earlier_samples(self) -> list[Sample]:
-        return self._sampled(self._earlier_batches)
 
     @cached_property
     def template(self) -> Template | None:

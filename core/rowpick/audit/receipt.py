@@ -3,14 +3,16 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from sqlite_utils import Database
 
 from rowpick.audit.read_pages import IN_CHAINS
 from rowpick.extract.paging import PagingEnd
-from rowpick.store.problems import problems_of
+from rowpick.store.problems import has_alarm, problems_of
 from rowpick.store.results import count_rows
-from rowpick.store.runs import Run
+from rowpick.store.runs import Run, all_runs
 from rowpick.wording import counted
 
 _UNREAD = {
@@ -101,3 +103,20 @@ def _left_out(db: Database, run: Run) -> str:
     if unfinished := db.execute(query, [run.id]).fetchone()[0]:
         parts.append(f"the rest of {counted(unfinished, 'list')}")
     return f"Left out: {', '.join(parts) or 'nothing'}."
+
+
+@dataclass(frozen=True)
+class Summary:
+    run: Run
+    rows: int
+    state: str
+
+
+def summaries(db: Database) -> Iterator[Summary]:
+    """Sums up each run, the latest first."""
+    for run in all_runs(db):
+        state = "not finished"
+        if run.is_finished:
+            state = "alarm" if has_alarm(db, run) else "complete"
+        source = ", from saved pages" if run.is_offline else ""
+        yield Summary(run, count_rows(db, run), state + source)

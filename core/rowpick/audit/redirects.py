@@ -59,7 +59,7 @@ def _leads_up(asked: str, landed: str) -> bool:
 
 
 def _is_unusual(db: Database, page: AuditedPage, peers: PageGroup) -> bool:
-    """A site may redirect all its addresses upwards, each to a place of its own."""
+    """Whether this redirect is an exception. A site may redirect all its addresses upwards."""
     if (before := peers.earlier_self(page)) is not None:
         return before.final_url != page.final_url
     query = (

@@ -10,8 +10,8 @@ from rowpick.addresses import page_key
 from rowpick.audit.read_pages import AuditedPage
 from rowpick.errors import RowpickError
 from rowpick.extract.paging import PagingEnd
-from rowpick.store.documents import saved_document
 from rowpick.store.runs import Run
+from rowpick.store.saved import saved_document
 
 
 class LastPage(NamedTuple):

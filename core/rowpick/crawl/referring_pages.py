@@ -10,9 +10,8 @@ from rowpick.crawl.http.referrers import Referrer, policy_in, stated_policy
 from rowpick.document.nodes import Document, Element
 from rowpick.errors import RowpickError
 from rowpick.recipe.model import PageType, Recipe
-from rowpick.store.documents import document_of
 from rowpick.store.pages import Page
-from rowpick.store.saved import copy_of
+from rowpick.store.saved import copy_of, document_of
 
 _PARENT = (
     "select id, coalesce(final_url, url), content_type, page_type, is_counted from pages "

@@ -52,7 +52,7 @@ class _HtmlTranslator(_XmlTranslator, cssselect.HTMLTranslator):
 
 
 def css_to_xpath(css: str, axis: str, *, is_xml: bool = False) -> str:
-    """`axis` leads from the starting point to the first element, unless that is `:scope`."""
+    """Translates CSS. `axis` leads to the first element, unless the selector begins at `:scope`."""
     translator = _XmlTranslator() if is_xml else _HtmlTranslator()
     paths = []
     try:

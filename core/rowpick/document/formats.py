@@ -88,7 +88,7 @@ def parse_document(
     parts: str | None = None,
     encoding: str | None = None,
 ) -> Document:
-    """`format` and `encoding` overrule what is declared. `parts` is as for `parse_html`."""
+    """Parses a body. `format` and `encoding` overrule its own; `parts` is as for `parse_html`."""
     format = format or format_of(body, url, content_type)
     # In JSON, a `meta` tag in one of the strings would otherwise be believed.
     if encoding or (format == "json" and not http_content_type_encoding(content_type)):

@@ -150,14 +150,12 @@ def new_root() -> Element:
 
 
 def frames_in(element: Element) -> dict[Element, Element]:
-    """For each frame of the element's tree, the root of the page that a browser shows in it."""
-    owner = element.getroottree().parser
-    return owner.frames if isinstance(owner, _TreeOwner) else {}
+    """Maps each frame of the element's tree to the root of the page that a browser shows in it."""
+    return getattr(element.getroottree().parser, "frames", {})
 
 
 def styles_of(element: Element) -> Styles:
-    owner = element.getroottree().parser
-    return owner.styles if isinstance(owner, _TreeOwner) else _NO_HIDING
+    return getattr(element.getroottree().parser, "styles", _NO_HIDING)
 
 
 def set_styles(root: Element, styles: Styles) -> None:

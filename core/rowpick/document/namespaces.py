@@ -13,7 +13,7 @@ _FEED_ROOTS = ("rss", "feed")
 
 @lru_cache(maxsize=1024)
 def split_name(name: str) -> tuple[str, str]:
-    """Its namespace, or its prefix where that was never declared, and its local part."""
+    """Splits a name into its namespace, or its undeclared prefix, and its local part."""
     if name[0] == "{":
         namespace, _, local = name[1:].rpartition("}")
     else:

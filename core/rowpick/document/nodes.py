@@ -117,7 +117,7 @@ class Document:
         return self.url if base is None else resolve(self.url, base.get("href", "")) or self.url
 
     def absolute(self, reference: str, node: Node | None = None) -> str | None:
-        """`node` is where the reference stands, which in XML may have a base of its own."""
+        """Resolves a reference that stands at `node`, which in XML may have a base of its own."""
         if self.format != "xml" or node is None or isinstance(node, Data):
             is_legacy = self.format == "html" and not self.encoding.startswith("utf")
             return resolve(self.base_url, reference, self.encoding if is_legacy else "utf-8")

@@ -32,7 +32,7 @@ def is_sitemap(document: Document) -> bool:
 
 
 def entries_in(elements: Iterable[Element]) -> Iterator[SitemapEntry]:
-    """`elements` are the children of a sitemap's root."""
+    """Reads the entries among the children of a sitemap's root."""
     for element in elements:
         if element.tag in ("url", "sitemap") and (address := child_text(element, "loc").strip()):
             changed = None

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import chain, takewhile
 from typing import TypeAlias
@@ -24,6 +24,8 @@ _AT_THE_ENDS = re.compile(f"^{_SORT_SIGNS}|{_SORT_SIGNS}$")
 _LIGATURE, _ICON = re.compile("[a-z_]+"), re.compile("icon|symbol")
 
 TableCells: TypeAlias = dict[str, Element]
+_Line: TypeAlias = dict[int, Element]
+"""The cell that covers each column of one `tr`."""
 
 
 class _WithHidden(dict[str, Element]):
@@ -33,52 +35,35 @@ class _WithHidden(dict[str, Element]):
 
 
 @dataclass(frozen=True)
-class TableRow:
-    element: Element
-    cells: TableCells
-    """Its cell under each header. A spanning cell stands in each column and row that it covers."""
-
-
-@dataclass(frozen=True)
 class Table:
     """A table has the shown columns of an HTML table, and its rows without the header's."""
 
     headers: tuple[str, ...]
-    rows: tuple[TableRow, ...]
-
-
-@dataclass(frozen=True)
-class _Line:
-    """One `tr`, with the cell that covers each of its columns."""
-
-    element: Element
-    cells: dict[int, Element]
-
-    def texts(self) -> dict[int, str]:
-        return {column: visible_text(cell) for column, cell in self.cells.items()}
+    rows: dict[Element, TableCells]
+    """Each row's cell under each header. A spanning cell stands in every place that it covers."""
 
 
 def read_table(table: Element) -> Table:
     lines, hidden = _grid(table)
     head = _head_of(lines)
-    width = max((max(line.cells) + 1 for line in lines), default=0)
+    width = max((max(line) + 1 for line in lines.values()), default=0)
     headers = distinct_names([_header_text(head, column) for column in range(width)])
-    head_texts = [line.texts() for line in head]
-    body = [line for line in lines if not any(_repeats(line, texts) for texts in head_texts)]
-    gone = _hidden_columns(body, hidden) if hidden else set()
+    texts = [{column: visible_text(cell) for column, cell in line.items()} for line in head]
+    body = {row: line for row, line in lines.items() if not _repeats_one(line, texts)}
+    gone = _hidden_columns(body.values(), hidden) if hidden else set()
     if len(gone) == width:
         hidden, gone = {}, set()
 
     def cells_of(line: _Line) -> TableCells:
+        placed = line.items()
         if not hidden:
-            return {headers[column]: cell for column, cell in line.cells.items()}
-        placed = line.cells.items()
+            return {headers[column]: cell for column, cell in placed}
         cells = _WithHidden({headers[place]: cell for place, cell in placed if cell not in hidden})
         cells.hidden = {headers[place]: cell for place, cell in placed if place in gone}
         return cells
 
     shown = tuple(name for column, name in enumerate(headers) if column not in gone)
-    return Table(shown, tuple(TableRow(line.element, cells_of(line)) for line in body))
+    return Table(shown, {row: cells_of(line) for row, line in body.items()})
 
 
 def cell_under(header: str, cells: TableCells) -> Element | None:
@@ -94,49 +79,50 @@ def plain_header(text: str) -> str:
     return _AT_THE_ENDS.sub("", text) or text
 
 
-def _grid(table: Element) -> tuple[list[_Line], dict[Element, Hiding]]:
+def _grid(table: Element) -> tuple[dict[Element, _Line], dict[Element, Hiding]]:
     """A hidden cell keeps its place only if every row has one there, or the rows would shift."""
     lines, hiding = _lay_out(table, ()), styles_of(table).hiding
-    hidings = {cell: hiding(cell) for line in lines for cell in line.cells.values()}
+    hidings = {cell: hiding(cell) for line in lines.values() for cell in line.values()}
     hidden = {cell: how for cell, how in hidings.items() if how > Hiding.NONE}
-    if not hidden or len({len(line.cells) for line in lines}) == 1:
+    if not hidden or not _raggedness(lines):
         return lines, hidden
     shown = _lay_out(table, {cell for cell, how in hidden.items() if how is Hiding.REMOVED})
     return min(shown, lines, key=_raggedness), hidden
 
 
-def _raggedness(lines: list[_Line]) -> int:
+def _raggedness(lines: dict[Element, _Line]) -> int:
     """How many rows are not as wide as the first."""
-    return sum(len(line.cells) != len(lines[0].cells) for line in lines) if lines else MAX_CELLS
+    widths = list(map(len, lines.values()))
+    return len(widths) - widths.count(widths[0]) if widths else MAX_CELLS
 
 
-def _hidden_columns(body: list[_Line], hidden: Container[Element]) -> set[int]:
-    cells = [(column, cell) for line in body for column, cell in line.cells.items()]
+def _hidden_columns(body: Iterable[_Line], hidden: Container[Element]) -> set[int]:
+    cells = [(column, cell) for line in body for column, cell in line.items()]
     shown = {column for column, cell in cells if cell not in hidden}
     return {column for column, _ in cells} - shown
 
 
-def _lay_out(table: Element, without: Container[Element]) -> list[_Line]:
-    lines = []
+def _lay_out(table: Element, without: Container[Element]) -> dict[Element, _Line]:
+    lines: dict[Element, _Line] = {}
     filled = 0
     # Heads come first and feet last, wherever they are written.
     for group in chain(*map(table.iterchildren, ("thead", "tbody", "tfoot"))):
-        group_lines = [_Line(row, {}) for row in group.iterchildren("tr")]
-        for top, line in enumerate(group_lines):
+        rows: list[tuple[Element, _Line]] = [(row, {}) for row in group.iterchildren("tr")]
+        for top, (row, line) in enumerate(rows):
             left = 0
-            for cell in line.element.iterchildren("td", "th"):
+            for cell in row.iterchildren("td", "th"):
                 if cell in without:
                     continue
-                while left in line.cells:
+                while left in line:
                     left += 1
                 width = _span(cell, "colspan") or 1
-                height = _span(cell, "rowspan") or len(group_lines)
-                for covered in group_lines[top : top + height]:
-                    covered.cells.update(dict.fromkeys(range(left, left + width), cell))
+                height = _span(cell, "rowspan") or len(rows)
+                for _, covered in rows[top : top + height]:
+                    covered.update(dict.fromkeys(range(left, left + width), cell))
                     filled += width
                     if filled > MAX_CELLS:
                         raise RowpickError(f"The table has over {MAX_CELLS:,} cells.")
-        lines += [line for line in group_lines if line.cells]
+        lines |= {row: line for row, line in rows if line}
     return lines
 
 
@@ -145,26 +131,24 @@ def _span(cell: Element, name: str) -> int:
     return min(int(digits[1]), _MAX_SPAN[name]) if digits else 1
 
 
-def _head_of(lines: list[_Line]) -> list[_Line]:
-    declared = [line for line in lines if next(line.element.iterancestors()).tag == "thead"]
-    head = declared or list(takewhile(_is_all_headings, lines))
+def _head_of(lines: dict[Element, _Line]) -> list[_Line]:
+    declared = [line for row, line in lines.items() if next(row.iterancestors()).tag == "thead"]
+    head = declared or list(takewhile(_is_all_headings, lines.values()))
     return head if declared or len(head) < len(lines) else head[:1]
 
 
 def _is_all_headings(line: _Line) -> bool:
-    cells = line.cells.values()
-    others = [cell for cell in cells if cell.tag != "th"]
-    return len(others) < len(cells) and not any(map(visible_text, others))
+    others = [cell for cell in line.values() if cell.tag != "th"]
+    return len(others) < len(line) and not any(map(visible_text, others))
 
 
-def _repeats(line: _Line, head_texts: dict[int, str]) -> bool:
-    return line.cells.keys() == head_texts.keys() and all(
-        visible_text(cell) == head_texts[column] for column, cell in line.cells.items()
-    )
+def _repeats_one(line: _Line, head_texts: list[dict[int, str]]) -> bool:
+    alike = (texts for texts in head_texts if texts.keys() == line.keys())
+    return any(all(visible_text(line[place]) == texts[place] for place in line) for texts in alike)
 
 
 def _header_text(head: list[_Line], column: int) -> str:
-    stacked = dict.fromkeys(line.cells[column] for line in head if column in line.cells)
+    stacked = dict.fromkeys(line[column] for line in head if column in line)
     return " ".join(filter(None, map(_name_in, stacked))) or f"Column {column + 1}"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import TypeAlias, TypeVar
 
 from rowpick.document.nodes import Attribute, Element, Node, TextNode, TreeNode, element_of
@@ -29,12 +29,7 @@ def parent_of(node: Content) -> Element | None:
 
 def route(top: Element, node: TreeNode) -> list[Element]:
     """The elements from a child of `top` down to the node's own."""
-    elements = []
-    for element in lineage(node):
-        if element is top:
-            break
-        elements.append(element)
-    return elements[::-1]
+    return list(takewhile(lambda element: element is not top, lineage(node)))[::-1]
 
 
 def holder(node: TreeNode, among: Container[object]) -> Element | None:

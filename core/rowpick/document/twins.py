@@ -82,7 +82,7 @@ class _MatchedTree:
         return {mark: element for mark, element in marked.items() if element is not None}
 
     def below(self, element: Element) -> Iterator[Element]:
-        """Its descendants in document order, going no deeper than those that have a twin."""
+        """Yields the element's descendants in order, going no deeper than those with a twin."""
         pending = _children(element)[::-1]
         while pending:
             node = pending.pop()
@@ -91,7 +91,7 @@ class _MatchedTree:
                 pending += reversed(_children(node))
 
     def shared_text(self, element: Element) -> str:
-        """Its text without the children that the other tree lacks."""
+        """The element's text without the children that the other tree lacks."""
         parts = [_squeezed(element.text)]
         for child in element:
             parts += self.text(child) if child in self.twin else "", _squeezed(child.tail)

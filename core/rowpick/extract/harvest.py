@@ -36,7 +36,7 @@ class Lead(NamedTuple):
     """The text of the link to follow, or the name for the file."""
 
 
-class PageRecord(NamedTuple):
+class StoredRecord(NamedTuple):
     """A record is one row of one page, as it is stored before the pages are joined."""
 
     cells: str
@@ -50,7 +50,7 @@ class Harvest:
     """A harvest holds what one page gave: its records, where it leads, and what it is judged by."""
 
     url: str
-    records: list[PageRecord] = field(default_factory=list)
+    records: list[StoredRecord] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     next: Target | None = None
     paging_end: str | None = None
@@ -75,9 +75,9 @@ class Harvest:
         def in_lead(lead: Lead | None) -> Lead | None:
             return lead and Lead(hide(lead.url), lead.words and hide(lead.words))
 
-        def in_record(record: PageRecord) -> PageRecord:
+        def in_record(record: StoredRecord) -> StoredRecord:
             leads = tuple(tuple(map(in_lead, of_field)) for of_field in record.leads)
-            return PageRecord(hide_in_json(record.cells), leads)
+            return StoredRecord(hide_in_json(record.cells), leads)
 
         def in_link(link: Link) -> Link:
             url = hide(link.url)
@@ -105,7 +105,9 @@ def harvest_of(
     leading, records, flaws = page.leading_fields, [], []
     for position, row in enumerate(extraction.rows):
         leads = tuple(_leads(row, name, each, document) for name, each in leading.items())
-        records.append(PageRecord(encode_json([cell.value for cell in row.cells.values()]), leads))
+        records.append(
+            StoredRecord(encode_json([cell.value for cell in row.cells.values()]), leads)
+        )
         for name, cell in row.cells.items():
             for flaw in cell.flaws:
                 flaws.append((position, name, flaw))
@@ -143,9 +145,9 @@ def _leads(row: Row, name: str, column: Field, document: Document) -> tuple[Lead
 
 
 def _fingerprint(
-    page: PageType, extraction: Extraction, records: list[PageRecord], links: list[Link]
+    page: PageType, extraction: Extraction, records: list[StoredRecord], links: list[Link]
 ) -> str:
-    """It leaves out what differs even when a site serves its last page again."""
+    """Digests a page's rows and links, less what differs when a site serves one page again."""
     rows = [record.cells for record in records]
     if left_out := page.columns_about_the_page:
         rows = [repr(row.values_without(left_out)) for row in extraction.rows]
@@ -171,7 +173,7 @@ def _paging_end(
     return None if extraction.next.url else PagingEnd.LEADS_NOWHERE
 
 
-def _note(page: PageType, extraction: Extraction, records: list[PageRecord]) -> str | None:
+def _note(page: PageType, extraction: Extraction, records: list[StoredRecord]) -> str | None:
     if not records:
         is_expected = page.step or page.links or page.skip_empty or not page.has_columns
         return None if is_expected else "The page has no rows."

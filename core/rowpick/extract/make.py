@@ -75,8 +75,7 @@ def make_of(page: PageType, document: Document, extraction: Extraction, context:
     has_rows = page.is_list and bool(extraction.rows)
     if document.data is not None:
         return _of_data(make, document.data.value, extraction.rows if has_rows else [])
-    places = {each: node for each, node in cells.items() if not isinstance(node, Data)}
-    elements = {each: element_of(node) for each, node in places.items()}
+    elements = {key: element_of(node) for key, node in cells.items() if not isinstance(node, Data)}
     settings = frozenset(feature(repr((each, place_of(elements[each])))) for each in elements)
     make = replace(make, settings=settings, is_signed_in=_is_signed_in(document, context))
     make = _with_names(make, document, context)

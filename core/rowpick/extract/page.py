@@ -8,17 +8,13 @@ from rowpick.document.nodes import Document, Element, Json, Node
 from rowpick.document.selectors import select
 from rowpick.document.tables import TableCells, cell_under, plain_header, read_table
 from rowpick.errors import RowpickError
-from rowpick.extract.columns import read_column
 from rowpick.extract.context import Context, info_cell
 from rowpick.extract.paging import NextPage, read_next
-from rowpick.extract.references import link_target
-from rowpick.extract.values import Cell
+from rowpick.extract.values import Cell, read_column
 from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
-
-__all__ = ["Extraction", "NextPage", "Row", "extract", "link_target", "read_next", "row_nodes"]
 
 
 @dataclass(slots=True)
@@ -107,6 +103,6 @@ def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableC
     if page.table is not None:
         for table in select(page.table, document):
             if isinstance(table, Element):
-                found += ((row.element, row.cells) for row in read_table(table).rows)
+                found += read_table(table).rows.items()
     copies = hidden_copies([row for row, _ in found]) if document.format == "html" else ()
     return (each for each in found if each[0] not in copies)

@@ -43,7 +43,7 @@ class NextPage:
 def read_next(
     paging: Selector | Paging, document: Document, asked: Target | None = None
 ) -> NextPage | None:
-    """`asked` is the request that gave this document, where that was more than its address."""
+    """Finds the next page. `asked` is this page's request, where that was more than its address."""
     asked = asked or Target(without_fragment(document.url))
     if not isinstance(paging, Paging):
         return _by_link(paging, document)

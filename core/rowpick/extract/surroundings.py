@@ -62,7 +62,7 @@ def is_in_a_tile(cell: Element) -> bool:
 
 
 def _box_around(start: Element, size: int) -> Element:
-    """It stops short of the body, which holds the site's frame, unless nothing lies between."""
+    """Climbs to a box of that size. The body holds the site's frame, so it is a last resort."""
     element = start
     for outer in start.iterancestors():
         is_enough = next(islice(element.iter("*"), size, None), None) is not None

@@ -31,7 +31,7 @@ class Total:
 def stated_total(
     selector: Selector, document: Document, searched: Iterable[str] = ()
 ) -> Total | None:
-    """`searched` are words that the text may repeat, whose digits count nothing."""
+    """Reads the total, ignoring the digits of any `searched` words that its text repeats."""
     totals = (total_at(node, searched) for node in select(selector, document)[:3])
     return next(filter(None, totals), None)
 

@@ -132,7 +132,7 @@ def _harmless_names(parts: SplitResult) -> list[str]:
 
 
 def _lists_the_trash(parts: SplitResult) -> bool:
-    """With an id or an action beside it, `status=trash` may put something there."""
+    """Whether `status=trash` only filters. Beside an id or an action, it may move something."""
     has_filter = False
     for name, value in parse_qsl(parts.query):
         if _FILTER_PARAMETER.fullmatch(name) and value == "trash":
@@ -143,7 +143,7 @@ def _lists_the_trash(parts: SplitResult) -> bool:
 
 
 def _leads_to_login(parts: SplitResult) -> bool:
-    """It is asked of links alone, because a redirect there shows that the login has expired."""
+    """Whether a link leads to a login form. A redirect there is followed, to show the expiry."""
     routes = [value for name, value in parse_qsl(parts.query) if name in _ROUTE_PARAMETERS]
     values = [route.rpartition("/")[2] for route in routes]
     return any(map(_LOGS_IN.fullmatch, (*_steps(parts)[-2:], *values)))

@@ -11,7 +11,7 @@ from rowpick.document.nodes import Attribute, Data, Document, Element, Json, Nod
 from rowpick.document.selectors import select
 from rowpick.document.text import collapse, inner_html, numbers_that_meet, paragraphs, visible_text
 from rowpick.extract.flaws import Flaw, UnconvertedError, several
-from rowpick.extract.hidden_matches import matches_that_count
+from rowpick.extract.hidden_matches import is_only_a_closed_panel, matches_that_count, switched_off
 from rowpick.extract.refining import cleaned, converted
 from rowpick.extract.takes.tooltips import unshortened
 from rowpick.recipe.fields import Field
@@ -169,3 +169,31 @@ def attribute_value(element: Element, name: str, document: Document) -> str | No
     if is_picture or _ADDRESS_ATTRIBUTE.fullmatch(name):
         return document.absolute(value, element) or value
     return value
+
+
+def read_column(
+    field: Field, starts: Sequence[Document | Node | None], document: Document
+) -> list[Cell]:
+    """Reads the field's cell from each start, which is a row, a table's cell or the whole page.
+
+    The cells are read together, because whether a hidden match counts depends on the other rows.
+    """
+    cells = [Cell() if each is None else read_cell(field, each, document) for each in starts]
+    if document.format != "html" or field.hidden or field.attr or field.rows:
+        return cells
+    rows = [(place, start) for place, start in enumerate(starts) if start is not None]
+    for place, start in rows:
+        if cells[place].value == "" and is_only_a_closed_panel(cells[place].node):
+            cells[place] = read_cell(field.changed(hidden=True), start, document)
+    ignored: set[Node] = set()
+    # Each of a field's selectors may find such a label in its turn.
+    for _ in field.selectors:
+        nodes = [(cells[place].node, start) for place, start in rows]
+        matches = [(node, start) for node, start in nodes if node is not None]
+        if not (off := set(switched_off(field, matches))):
+            break
+        ignored |= off
+        for place, start in rows:
+            if cells[place].node in off:
+                cells[place] = read_cell(field, start, document, ignored)
+    return cells

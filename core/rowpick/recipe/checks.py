@@ -1,7 +1,8 @@
 """The rules that span a recipe's parts."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from rowpick.document.selectors import steps_of
 from rowpick.errors import RowpickError, WrongInput
@@ -9,7 +10,7 @@ from rowpick.plugins import value_function
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.placeholders import PLACEHOLDER
-from rowpick.recipe.starts import Expansion, address_in, is_saved_file, origins_of
+from rowpick.recipe.starts import address_in, count_starts, is_saved_file, origins_of
 from rowpick.wording import nearest
 
 MAX_COLUMNS = 1000
@@ -35,14 +36,17 @@ def problem_of(error: RowpickError) -> str:
 
 
 def check_recipe(recipe: Recipe) -> None:
+    """Raises a `RecipeError` for the first mistake that no part can see by itself."""
     for page_name, page in recipe.pages.items():
-        for rule in page.links:
-            if problem := _unknown("page type", rule.page, recipe.pages):
-                raise RecipeError(f"pages.{page_name}.links", problem)
+        with _mistakes_at(f"pages.{page_name}.links"):
+            for rule in page.links:
+                _check_known("page type", rule.page, recipe.pages)
         for name, field in page.fields.items():
-            if problem := _name_problem(name) or _field_problem(field, page, recipe):
-                raise RecipeError(f"pages.{page_name}.fields.{name}", problem)
-    _check_starts(recipe)
+            with _mistakes_at(f"pages.{page_name}.fields.{name}"):
+                _check_name(name)
+                _check_field(field, page, recipe)
+    with _mistakes_at("start"):
+        _check_starts(recipe)
     for page_name in recipe.pages:
         _check_no_cycle(recipe, (page_name,))
     for page_name in recipe.pages:
@@ -51,28 +55,29 @@ def check_recipe(recipe: Recipe) -> None:
     _check_table(recipe)
 
 
+@contextmanager
+def _mistakes_at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except WrongInput as error:
+        raise RecipeError(place, str(error)) from None
+
+
 def _check_starts(recipe: Recipe) -> None:
-    count = 0
     for entry in recipe.start:
-        page_name = None if isinstance(entry, str) else entry.page
-        if page_name and (problem := _unknown("page type", page_name, recipe.pages)):
-            raise RecipeError("start", problem)
+        if not isinstance(entry, str) and entry.page:
+            _check_known("page type", entry.page, recipe.pages)
         if is_saved_file(address_in(entry).strip()):
-            raise RecipeError("start", 'A recipe reads no local file: give that with "--url".')
-        try:
-            origins_of(recipe, entry)
-        except WrongInput as error:
-            raise RecipeError("start", str(error)) from None
-        count += Expansion(recipe, entry).count
-    if count > MAX_STARTS:
-        raise RecipeError("start", f"The ranges and inputs make over {MAX_STARTS:,} addresses.")
+            raise WrongInput('A recipe reads no local file: give that with "--url".')
+        origins_of(recipe, entry)
+    if count_starts(recipe) > MAX_STARTS:
+        raise WrongInput(f"The ranges and inputs make over {MAX_STARTS:,} addresses.")
 
 
-def _unknown(kind: str, name: str, known: Collection[str]) -> str | None:
-    if name in known:
-        return None
-    meant = f'; the nearest is "{nearest(name, known)}"' if known else ""
-    return f'There is no {kind} "{name}"{meant}.'
+def _check_known(kind: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        meant = f'; the nearest is "{nearest(name, known)}"' if known else ""
+        raise WrongInput(f'There is no {kind} "{name}"{meant}.')
 
 
 def _check_table(recipe: Recipe) -> None:
@@ -84,53 +89,50 @@ def _check_table(recipe: Recipe) -> None:
     for name in columns:
         if (other := spellings.setdefault(name.casefold(), name)) != name:
             raise RecipeError("pages", f'The columns "{other}" and "{name}" differ only in case.')
-    for name in recipe.key:
-        if not recipe.takes_every_column and (problem := _unknown("column", name, columns)):
-            raise RecipeError("key", problem)
+    with _mistakes_at("key"):
+        for name in () if recipe.takes_every_column else recipe.key:
+            _check_known("column", name, columns)
 
 
-def _name_problem(name: str) -> str | None:
+def _check_name(name: str) -> None:
     if not name.strip():
-        return "A column needs a name."
+        raise WrongInput("A column needs a name.")
     if name.startswith("_"):
-        return 'Names that begin with "_" are kept for the columns that Rowpick adds.'
+        raise WrongInput('Names that begin with "_" are kept for the columns that Rowpick adds.')
     if re.search(r"[\x00-\x1f]", name):
-        return "A column's name cannot hold a line break or another control character."
-    return None
+        raise WrongInput("A column's name cannot hold a line break or another control character.")
 
 
-def _field_problem(field: Field, page: PageType, recipe: Recipe) -> str | None:
-    if field.follow and (problem := _unknown("page type", field.follow, recipe.pages)):
-        return problem
-    if field.input and (problem := _unknown("input", field.input, recipe.inputs)):
-        return problem
+def _check_field(field: Field, page: PageType, recipe: Recipe) -> None:
+    if field.follow:
+        _check_known("page type", field.follow, recipe.pages)
+    if field.input:
+        _check_known("input", field.input, recipe.inputs)
     if field.column is not None and page.table is None:
-        return '"column" needs a page type with "table".'
+        raise WrongInput('"column" needs a page type with "table".')
     for name in PLACEHOLDER.findall(field.download if isinstance(field.download, str) else ""):
-        if problem := _unknown("column", name, page.fields):
-            return problem
-    return _function_problem(field) or _absolute_xpath_problem(field, in_row=page.is_list)
+        _check_known("column", name, page.fields)
+    _check_functions(field)
+    _check_xpath_is_relative(field, in_row=page.is_list)
 
 
-def _function_problem(field: Field) -> str | None:
-    try:
-        for step in field.clean:
-            if step.function is not None:
-                value_function(step.function)
-    except WrongInput as error:
-        return str(error)
-    return next(filter(None, map(_function_problem, field.fields.values())), None)
+def _check_functions(field: Field) -> None:
+    for step in field.clean:
+        if step.function is not None:
+            value_function(step.function)
+    for nested in field.fields.values():
+        _check_functions(nested)
 
 
-def _absolute_xpath_problem(field: Field, *, in_row: bool) -> str | None:
+def _check_xpath_is_relative(field: Field, *, in_row: bool) -> None:
     for first, *_ in map(steps_of, field.selectors):
         if in_row and field.from_ == "row" and _ABSOLUTE_XPATH.match(first):
-            return (
+            raise WrongInput(
                 f'"{first}" starts at the top of the page, so every row would get the same '
                 'value; begin it with ".//" to search the row, or add from = "page".'
             )
-    nested = (_absolute_xpath_problem(each, in_row=True) for each in field.fields.values())
-    return next(filter(None, nested), None)
+    for nested in field.fields.values():
+        _check_xpath_is_relative(nested, in_row=True)
 
 
 def _check_no_cycle(recipe: Recipe, path: tuple[str, ...]) -> None:

@@ -36,7 +36,7 @@ class FileColumn:
 
 
 def read_addresses(path: Path, column: str | None = None) -> list[str]:
-    """`column` is a header, or a letter as in a spreadsheet."""
+    """Reads a file's addresses, from the column with that header or letter if one is given."""
     columns = read_columns(path, has_addresses=True)
     if column is not None:
         letters = {_letter(place): each for place, each in enumerate(columns)}

@@ -82,7 +82,7 @@ def free_name(wanted: str, taken: Collection[str]) -> str:
 
 
 def _file_names_with(column: str, fields: Mapping[str, Field]) -> dict[str, str]:
-    """For each field that names its downloads after the column, that name."""
+    """Maps each field that names its downloads after the column to that file name."""
     return {
         name: field.download
         for name, field in fields.items()

@@ -40,12 +40,17 @@ class Cleanup(Part):
         return self
 
 
+def _check_info(info: str) -> None:
+    if not re.fullmatch(r"url|fetched|link_text|inbound|input\..+", info):
+        raise ValueError("It should be url, fetched, link_text, inbound or input.NAME.")
+
+
 class Field(Part):
     """A field says where a column's value is and what is done to it. Its keys apply in order."""
 
     select: CheckedSelector | None = None
     first_of: tuple[CheckedSelector, ...] = ()
-    info: str | None = None
+    info: Annotated[str, checked_by(_check_info)] | None = None
     rows: CheckedSelector | None = None
     fields: dict[str, "Field"] = {}
     from_: Literal["row", "page"] = pydantic.Field("row", alias="from")
@@ -68,13 +73,6 @@ class Field(Part):
     @classmethod
     def _bare_selector(cls, value: object) -> object:
         return value if isinstance(value, dict | Field) else {"select": value}
-
-    @pydantic.field_validator("info")
-    @classmethod
-    def _known_info(cls, info: str | None) -> str | None:
-        if info is not None and not re.fullmatch(r"url|fetched|link_text|inbound|input\..+", info):
-            raise ValueError("It should be url, fetched, link_text, inbound or input.NAME.")
-        return info
 
     @pydantic.model_validator(mode="after")
     def _one_source(self) -> Self:

@@ -169,11 +169,6 @@ class PageType(Part):
         """The page type that each followed column leads to."""
         return {name: field.follow for name, field in self.fields.items() if field.follow}
 
-    @property
-    def leads_to(self) -> list[str]:
-        """The page types of its followed columns and of its links."""
-        return [*self.follows.values(), *(rule.page for rule in self.links)]
-
     def with_field(self, name: str, field: Field) -> Self:
         return self.changed(fields={**self.fields, name: field})
 
@@ -271,9 +266,8 @@ class Recipe(Part):
         joined = (page for root in self.root_pages for page in self.joined_pages(root))
         return list(dict.fromkeys(name for page in joined for name in self.pages[page].fields))
 
-    def joined_pages(self, page: str | None = None) -> Iterator[str]:
+    def joined_pages(self, page: str) -> Iterator[str]:
         """A page type and all that it follows, in the order of their columns."""
-        page = self.first_page if page is None else page
         yield page
         for followed in self.pages[page].follows.values():
             yield from self.joined_pages(followed)
@@ -285,7 +279,8 @@ class Recipe(Part):
         while pending:
             if (name := pending.pop()) not in reached:
                 reached.add(name)
-                pending += self.pages[name].leads_to
+                pending += self.pages[name].follows.values()
+                pending += (rule.page for rule in self.pages[name].links)
         return reached
 
     def with_page(self, name: str, page: PageType) -> Self:

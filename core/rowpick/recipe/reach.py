@@ -32,7 +32,7 @@ def reach_rule(recipe: Recipe) -> LinkRule | None:
 
 
 def with_reach(recipe: Recipe, reach: Reach, rule: LinkRule | None = None) -> Recipe:
-    """`rule` names the page type that reads every page found; by default, the first does.
+    """Sets the reach. `rule` names the page type that reads each page; by default, the first does.
 
     That page type becomes the first, and a list that followed it waits as a spare until the reach
     is `STARTS` again. A page on which none of its columns is found gives no row.

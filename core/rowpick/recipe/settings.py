@@ -38,58 +38,49 @@ class CrawlSettings(Part):
     hosts: Annotated[tuple[Annotated[str, checked_by(typed_host)], ...], OneOrMore] = ()
 
 
+def _check_password(password: str) -> None:
+    if password and not SECRET.search(password):
+        raise ValueError(_NO_PASSWORDS)
+
+
 class Auth(Part):
     type: Literal["basic", "digest"] = "basic"
     user: TextOrNumber
-    password: str = ""
+    password: Annotated[str, checked_by(_check_password)] = ""
 
-    @pydantic.field_validator("password")
-    @classmethod
-    def _is_a_secret(cls, password: str) -> str:
-        if password and not SECRET.search(password):
-            raise ValueError(_NO_PASSWORDS)
-        return password
+
+def _check_language(language: str) -> None:
+    if not _LANGUAGE.fullmatch(language):
+        raise ValueError(f'"{language}" is not a language like de, en-GB or pt-BR.')
+
+
+def _check_headers(headers: dict[str, str]) -> None:
+    for name, value in headers.items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise ValueError(f'"{name}" cannot be the name of a header.')
+        if re.search(r"[\r\n\0]", value):
+            raise ValueError(f'The header "{name}" cannot hold a line break.')
+
+
+def _check_proxy(proxy: str) -> None:
+    parts = urlsplit(SECRET.sub("secret", proxy))
+    if parts.scheme not in _PROXY_SCHEMES or not parts.hostname:
+        raise ValueError("A proxy is written like http://host:3128 or socks5h://host:1080.")
+    login, _, place = proxy.rpartition("@")
+    if "{" in place:
+        raise ValueError("Only the user and the password of a proxy can be secrets.")
+    if parts.password:
+        _check_password(login.split(":", 2)[2])
 
 
 class HttpSettings(Part):
     """The `http` table, which sets what a run sends with its requests, and through which proxy."""
 
-    headers: dict[str, TextOrNumber] = {}
+    headers: Annotated[dict[str, TextOrNumber], checked_by(_check_headers)] = {}
     auth: Auth | None = None
-    proxy: Text | None = None
-    language: Text | None = None
+    proxy: Annotated[Text, checked_by(_check_proxy)] | None = None
+    language: Annotated[Text, checked_by(_check_language)] | None = None
     """The language that sites are asked for. Without it, each gives its own choice."""
-
-    @pydantic.field_validator("language")
-    @classmethod
-    def _is_a_language(cls, language: str | None) -> str | None:
-        if language is not None and not _LANGUAGE.fullmatch(language):
-            raise ValueError(f'"{language}" is not a language like de, en-GB or pt-BR.')
-        return language
-
-    @pydantic.field_validator("headers")
-    @classmethod
-    def _can_be_sent(cls, headers: dict[str, str]) -> dict[str, str]:
-        for name, value in headers.items():
-            if not _HEADER_NAME.fullmatch(name):
-                raise ValueError(f'"{name}" cannot be the name of a header.')
-            if re.search(r"[\r\n\0]", value):
-                raise ValueError(f'The header "{name}" cannot hold a line break.')
-        return headers
-
-    @pydantic.field_validator("proxy")
-    @classmethod
-    def _is_a_proxy(cls, proxy: str | None) -> str | None:
-        if proxy is not None:
-            parts = urlsplit(SECRET.sub("secret", proxy))
-            if parts.scheme not in _PROXY_SCHEMES or not parts.hostname:
-                raise ValueError("A proxy is written like http://host:3128 or socks5h://host:1080.")
-            login, _, place = proxy.rpartition("@")
-            if "{" in place:
-                raise ValueError("Only the user and the password of a proxy can be secrets.")
-            if parts.password and not SECRET.search(login.split(":", 2)[2]):
-                raise ValueError(_NO_PASSWORDS)
-        return proxy
 
     @property
     def texts(self) -> list[str]:
@@ -98,22 +89,21 @@ class HttpSettings(Part):
         return [*self.headers.values(), *login]
 
 
+def _csv_header(header: object) -> object:
+    if isinstance(header, list | tuple) and all(isinstance(name, str) for name in header):
+        return tuple(header)
+    if header is False or (isinstance(header, int) and header >= 1):
+        return header
+    raise ValueError("It should be a row's number, false, or a list of names.")
+
+
 class CsvSettings(Part):
     """Says how a CSV file is written. What is not given is worked out from the file."""
 
     separator: Annotated[str, pydantic.Field(min_length=1, max_length=1)] | None = None
     quote: Annotated[str, pydantic.Field(max_length=1)] = '"'
-    header: bool | int | tuple[str, ...] = True
+    header: Annotated[bool | int | tuple[str, ...], pydantic.PlainValidator(_csv_header)] = True
     """The header's row number, false where there is none, or names for a file that has none."""
-
-    @pydantic.field_validator("header", mode="plain")
-    @classmethod
-    def _is_a_header(cls, header: object) -> object:
-        if isinstance(header, list | tuple) and all(isinstance(name, str) for name in header):
-            return tuple(header)
-        if header is False or (isinstance(header, int) and header >= 1):
-            return header
-        raise ValueError("It should be a row's number, false, or a list of names.")
 
     @pydantic.model_validator(mode="after")
     def _differ(self) -> Self:

@@ -133,7 +133,7 @@ def start_origins(recipe: Recipe) -> set[str]:
 
 
 def is_saved_file(address: str) -> bool:
-    """Only a command's own arguments can name one: a recipe that does is refused."""
+    """Whether it names a local file, which a command's arguments may do and a recipe may not."""
     return address.startswith("file:")
 
 

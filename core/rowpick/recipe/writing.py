@@ -45,7 +45,7 @@ def recipe_text(recipe: Recipe, earlier_text: str = "") -> str:
 
 
 def _edited(text: str, data: dict[str, Any]) -> str | None:
-    """`text` changed to say `data`, or None where its layout cannot be made to."""
+    """Changes the text to say `data`, or gives None where its layout cannot be made to."""
     try:
         document = tomlkit.parse(text.rstrip("\n") + "\n")
         _merge(document, _data_in(text), data, ())

@@ -14,9 +14,9 @@ from rowpick.extract.references import link_target
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.mending import Mend, mend_page
 from rowpick.sources.style_rules import lacks_style, with_style
-from rowpick.store.documents import saved_document
 from rowpick.store.lineage import run_before
 from rowpick.store.runs import Run, latest_run_with_results
+from rowpick.store.saved import saved_document
 from rowpick.target import Target
 
 

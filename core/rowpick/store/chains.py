@@ -1,13 +1,13 @@
 """Queueing the next page of a chain, or saying why there is none."""
 
 import logging
+import re
 from typing import Any
 
 from sqlite_utils import Database
 
 from rowpick.extract.harvest import Harvest
 from rowpick.extract.paging import PagingEnd
-from rowpick.store.barren import guess_after
 from rowpick.store.frontier import Frontier
 from rowpick.store.makes import MakeStore
 from rowpick.store.pages import TABLE_SCOPE, Page, Way, key_of
@@ -21,6 +21,7 @@ _PARTS_THAT_MAY_GO = 0.2
 # A site that is asked for a page past its last may repeat that one, or an empty one, for ever.
 # An archive may have a month of empty days, or of days with one and the same value.
 _PATIENCE = (3, 7, 32)
+_NUMBER = re.compile(r"(\d+)")
 
 
 class Chains:
@@ -105,7 +106,7 @@ class Chains:
         """One more request tells a list's end from a page that is out of order."""
         if page.reached_by != "next":
             return {}
-        target = guess_after(Target(self._of_parent(page, "url")), page.target)
+        target = _guess_after(Target(self._of_parent(page, "url")), page.target)
         if target is None:
             return {}
         new = self._next(page, target, "guess")
@@ -116,7 +117,7 @@ class Chains:
         return self._frontier.find(new.key, new.scope, new.page_type)
 
     def _next(self, page: Page, target: Target, way: Way) -> Page:
-        """A search's next pages are its own, even where their addresses are another search's."""
+        """Makes the next page. A search has its own, even at the address of another search's."""
         return self._onward(page, key_of(target, page.inputs), target, way)
 
     def _onward(self, page: Page, key: str, target: Target, way: Way) -> Page:
@@ -126,3 +127,22 @@ class Chains:
         new.chain, new.hop = page.first_of_chain, page.hop + 1
         new.words, new.lead = page.words, page.lead
         return new
+
+
+def _guess_after(before: Target, last: Target) -> Target | None:
+    """The address after these two, where they count: /?p=6 and /?p=7 give /?p=8."""
+    if last.body is not None:
+        return None
+    old, new = _NUMBER.split(before.url), _NUMBER.split(last.url)
+    if old[::2] == new[::2]:
+        places = [place for place in range(1, len(new), 2) if old[place] != new[place]]
+    else:
+        # A list's first page often has no number.
+        places = [place for place in range(1, len(new), 2) if new[place] == "2"][-1:]
+        old = ["1"] * len(new)
+    if len(places) != 1 or max(len(old[places[0]]), len(new[places[0]])) > 18:
+        return None
+    place = places[0]
+    number = 2 * int(new[place]) - int(old[place])
+    new[place] = f"{number:0{len(new[place]) if new[place].startswith('0') else 1}}"
+    return Target("".join(new)) if number >= 0 else None

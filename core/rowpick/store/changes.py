@@ -48,10 +48,8 @@ class Comparison:
         comparable = set(self._old_columns) - new.recipe.columns_with_info("fetched")
         self._shared = [name for name in self.columns if name in comparable]
         self._key = new.recipe.key if set(new.recipe.key) <= set(self._shared) else ()
-        own: set[str] = set()
-        for root in new.recipe.root_pages:
-            fields = new.recipe.pages[root].fields
-            own.update(name for name, field in fields.items() if not field.download)
+        roots = (new.recipe.pages[root] for root in new.recipe.root_pages)
+        own = {name for page in roots for name, field in page.fields.items() if not field.download}
         self._own = [name for name in self._shared if name in own]
         self._gaps = _MissedPages(db, old, new)
         self._partly_read: set[str] = set()

@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import sys
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -35,12 +35,8 @@ class _PatientDatabase(Database):
                 yield self
             return
         self.conn.execute("begin immediate")
-        try:
+        with self.conn:
             yield self
-            self.conn.execute("commit")
-        except BaseException:
-            self.rollback()
-            raise
 
 
 @contextmanager
@@ -74,7 +70,10 @@ def reading(path: Path) -> Iterator[Database]:
             with suppress(RowpickError), writing(path):
                 version = FORMAT_VERSION
         if version < FORMAT_VERSION:
-            db = opened.enter_context(_migrated_copy(db, path))
+            # It cannot be written to, so a private copy is brought up to date instead.
+            copy = opened.enter_context(closing(_private_copy(db.conn)))
+            db = Database(copy, execute_plugins=False)
+            _migrate(db, _version(db, path))
         db.conn.execute("begin")
         # The first read settles which commits it sees.
         _version(db, path)
@@ -122,15 +121,6 @@ def _private_copy(source: sqlite3.Connection) -> sqlite3.Connection:
     return copy
 
 
-@contextmanager
-def _migrated_copy(db: Database, path: Path) -> Iterator[Database]:
-    """Brings a private copy up to date, for an older database that cannot be written to."""
-    with closing(_private_copy(db.conn)) as connection:
-        copy = Database(connection, execute_plugins=False)
-        _migrate(copy, _version(copy, path))
-        yield copy
-
-
 def _migrate(db: Database, version: int) -> None:
     for applied, statements in enumerate(MIGRATIONS[version:], version + 1):
         with db.atomic():
@@ -151,22 +141,17 @@ def _version(db: Database, path: Path) -> int:
     return version
 
 
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
+def _locked(path: Path) -> AbstractContextManager[object]:
     # The system frees this lock when its process dies, so a killed run leaves none behind.
     target = path.resolve()
     lock = FileLock(target.with_name(f".{target.name}.lock"))
     try:
         # On Windows, a lock file that a scanner holds looks like another run's.
-        lock.acquire(timeout=SECONDS_FOR_HELD_FILES if sys.platform == "win32" else 0)
+        return lock.acquire(timeout=SECONDS_FOR_HELD_FILES if sys.platform == "win32" else 0)
     except Timeout:
         raise WrongInput(f"Another run is using {path}; wait for it, or stop it.") from None
     except OSError as error:
         raise WrongInput(f"Cannot write {path}: {reason(error)}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from rowpick.addresses import host_of, page_key, without_fragment
-from rowpick.extract.harvest import Harvest, Lead, PageRecord, encode_json
+from rowpick.extract.harvest import Harvest, Lead, StoredRecord, encode_json
 from rowpick.extract.links import Link
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import Recipe
@@ -82,7 +82,7 @@ class Ledger:
         original = self._original_of(page, harvest)
         is_repeat = self._chains.is_repeat(page, harvest)
         if page.reached_by == "guess" and (original or is_repeat or _lacks_cells(harvest)):
-            self._frontier.close(page, "missed")
+            self.miss(page)
             return None
         columns = self._evidence(harvest, copy)
         if original:
@@ -106,7 +106,7 @@ class Ledger:
         return step
 
     def _evidence(self, harvest: Harvest, copy: Copy) -> dict[str, object]:
-        """What the page is judged by when the run ends."""
+        """Gives the columns that the page is judged by when the run ends."""
         total = harvest.total
         return {
             "final_url": harvest.url,
@@ -144,7 +144,7 @@ class Ledger:
         return None
 
     def _original_of(self, page: Page, harvest: Harvest) -> int | None:
-        """Searches often redirect to one address with other rows each time, so rows decide."""
+        """The page that this one repeats. Searches may share a final address, so rows decide."""
         if (original := self._page_at(page, harvest.url)) is None:
             return None
         query = "select state, page_type, fingerprint from pages where id = ?"
@@ -185,7 +185,7 @@ class Ledger:
         if page.scope == TABLE_SCOPE:
             self.rows += len(records)
 
-    def _add_leads(self, page: Page, record: PageRecord, fields: list[Field]) -> str | None:
+    def _add_leads(self, page: Page, record: StoredRecord, fields: list[Field]) -> str | None:
         if not fields:
             return None
         row = digest(record.cells) if self._recipe.crawl.only_changed else None

@@ -53,7 +53,7 @@ def last_run_with_pages(db: Database, recipe: Recipe, before: int = _NO_RUN) -> 
 
 
 def shared_places(db: Database, old: Run, new: Run) -> dict[int, int]:
-    """For each start that both runs had, its number in the old one and in the new."""
+    """Maps the old run's number for each start that both runs had to the new run's."""
     query = (
         "select old.place, new.place from pages old join pages new on new.run = ? "
         "and new.key = old.key and new.reached_by = 'start' "

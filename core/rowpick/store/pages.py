@@ -83,7 +83,7 @@ def page_from(row: tuple[Any, ...]) -> Page:
 
 
 def key_of(target: Target, distinctions: Mapping[str, object]) -> str:
-    """`distinctions` are what else makes one request give other rows than another."""
+    """Identifies a request by its target, and by whatever else makes it give other rows."""
     if not distinctions:
         return target.key
     return f"{target.key} {digest(json.dumps(distinctions, sort_keys=True))}"

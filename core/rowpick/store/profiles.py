@@ -56,7 +56,7 @@ class Profile:
 
 
 def profile_of(db: Database, run: Run, places: Collection[int] | None = None) -> Profile:
-    """`places` narrows it to what the start addresses of these numbers led to."""
+    """Sums up the run's table, or only the part that the starts numbered in `places` led to."""
     columns, within = columns_of(db, run), "true"
     rows = f"rows where run = {run.id}"
     if places is not None:

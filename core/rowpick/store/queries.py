@@ -3,15 +3,12 @@
 import json
 import re
 from array import array
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from sqlite_utils import Database
 
-from rowpick.document.nodes import Json
-from rowpick.store.results import read_rows
 from rowpick.store.runs import Run
 
 Test: TypeAlias = Literal[
@@ -74,10 +71,6 @@ def positions_in(db: Database, run: Run, view: View) -> "array[int]":
     conditions, values = zip(*tests, strict=True)
     query = f"select position from rows where {' and '.join(conditions)} order by {order}"
     return array("L", (position for (position,) in db.execute(query, values)))
-
-
-def rows_at(db: Database, run: Run, positions: Iterable[int]) -> list[list[Json]]:
-    return [row for position in positions for row in read_rows(db, run, position, 1)]
 
 
 def _folded(value: object) -> str:

@@ -22,9 +22,9 @@ def columns_of(db: Database, run: Run) -> list[str]:
 
 
 def count_rows(db: Database, run: Run) -> int:
-    return (
-        int(db.table("runs").get(run.id)["row_count"]) if run.is_finished else Join(db, run).count()
-    )
+    if not run.is_finished:
+        return Join(db, run).count()
+    return int(db.table("runs").get(run.id)["row_count"])
 
 
 def read_rows(db: Database, run: Run, offset: int = 0, limit: int = -1) -> Iterator[list[Json]]:

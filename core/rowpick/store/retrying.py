@@ -1,9 +1,10 @@
-"""Putting back into the queue the pages that a run lacks."""
+"""Reading again the pages that a run lacks, and dropping those that only a wrong page led to."""
 
 from sqlite_utils import Database
 
+from rowpick.store.problems import problems_of
 from rowpick.store.runs import Run
-from rowpick.store.withholding import OF_PAGE
+from rowpick.store.withholding import OF_PAGE, withhold
 
 
 def requeue_failures(db: Database, run: Run) -> None:
@@ -23,12 +24,7 @@ def requeue_failures(db: Database, run: Run) -> None:
 
 
 def can_be_retried(db: Database, run: Run) -> bool:
-    query = (
-        "select 1 from pages indexed by pages_with_problems where run = ?1 "
-        "and problem is not null and state = 'failed' "
-        "union all select 1 from findings where run = ?1 and is_alarm and kind = 'cut'"
-    )
-    return db.execute(query, [run.id]).fetchone() is not None
+    return any(each.can_retry for each in problems_of(db, run))
 
 
 def _forget(db: Database, run: Run, page: int) -> None:
@@ -58,3 +54,27 @@ def _unwind_steps(db: Database, run: Run) -> None:
             db.execute("delete from pages where id = ?", [step])
     for loaded in again:
         _forget(db, run, loaded)
+
+
+def drop_strays(db: Database, run: Run) -> None:
+    """Withholds each next page that no page of the run leads to any more."""
+    query = (
+        "select id from pages page where run = ?1 and chain is not null and state != 'stray' "
+        "and (select state from pages where id = page.parent) not in ('failed', 'waiting') "
+        "and id not in (select next_page from pages where run = ?1 and next_page is not null)"
+    )
+    strays = [page for (page,) in db.execute(query, [run.id])]
+    while strays:
+        page = strays.pop()
+        withhold(db, run, page, "stray")
+        onward = db.table("pages").get(page)["next_page"]
+        db.execute(
+            "update pages set state = 'stray', problem = null, next_page = null where id = ?",
+            [page],
+        )
+        query = (
+            "select id from pages page where id = ? and chain is not null and not exists "
+            "(select 1 from pages where (chain = page.chain or id = page.chain) "
+            "and next_page = page.id)"
+        )
+        strays += (number for (number,) in db.execute(query, [onward]))

@@ -107,17 +107,15 @@ def latest_run(db: Database) -> Run | None:
 
 
 def latest_run_with_results(db: Database) -> Run | None:
-    """A run that could not read a single page does not hide the results before it."""
+    """The latest run that read a page, so that one which read none hides no results."""
     return next(runs_where(db, HAS_RESULTS), None)
 
 
 def runs_where(db: Database, condition: str, *values: object) -> Iterator[Run]:
     """The runs that meet a condition in SQL, the latest first."""
-    query = f"select id from runs where {condition} order by id desc"
-    for (number,) in db.execute(query, values):
-        row = db.table("runs").get(number)
+    for row in db.table("runs").rows_where(condition, values, order_by="id desc"):
         yield Run(
-            number,
+            row["id"],
             recipe_from_data(json.loads(row["recipe"]), is_stored=True),
             row["starts"],
             datetime.fromisoformat(row["started"]),

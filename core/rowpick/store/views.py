@@ -15,7 +15,7 @@ _MOST_COLUMNS = 1990
 
 
 def publish_views(db: Database) -> None:
-    """A run that could not read a single page does not hide the results before it."""
+    """Makes both views anew. A run that could not read a single page is in neither."""
     layouts: dict[str, list[int]] = {}
     for number, columns in db.execute(
         "select id, columns from runs where finished is not null and columns != '[]' "

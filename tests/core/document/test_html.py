@@ -89,7 +89,7 @@ def test_text_is_what_a_reader_sees(markup, seen):
 
 def grid(markup):
     table = read_table(select("table", parse_html(f"<table>{markup}</table>"))[0])
-    cells = ([row.cells.get(header) for header in table.headers] for row in table.rows)
+    cells = ([row.get(header) for header in table.headers] for row in table.rows.values())
     return [list(table.headers), *([c if c is None else visible_text(c) for c in r] for r in cells)]
 
 

@@ -135,7 +135,7 @@ def test_an_undeclared_prefix_excuses_no_other_damage(ending, is_streamed):
 def test_a_tables_head_comes_first_and_its_foot_last():
     page = page_of("<table><tfoot><tr><td>Sum<tbody><tr><td>a<thead><tr><th>N<tbody><tr><td>b")
     rows = read_table(select("table", page)[0]).rows
-    assert [visible_text(row.cells["N"]) for row in rows] == ["a", "b", "Sum"]
+    assert [visible_text(row["N"]) for row in rows.values()] == ["a", "b", "Sum"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.selectors import Selector, select
 from rowpick.errors import RowpickError
 from rowpick.extract.gates import is_mainly_a_login_form
-from rowpick.extract.page import Extraction, NextPage
+from rowpick.extract.page import Extraction
+from rowpick.extract.paging import NextPage
 from rowpick.extract.refining import as_text
 from rowpick.extract.totals import stated_total
 from rowpick.extract.values import read_cell

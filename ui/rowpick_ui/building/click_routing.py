@@ -110,4 +110,4 @@ def _cell_under(node: TreeNode) -> Element | None:
     found = read_table(table)
     names = (name for name in found.headers if name.endswith(text_of(header)))
     name = next(names, "") if text_of(header) else ""
-    return next((each.cells[name] for each in found.rows if name in each.cells), None)
+    return next((cells[name] for cells in found.rows.values() if name in cells), None)

@@ -9,7 +9,7 @@ from functools import partial
 from rowpick.document.nodes import Element, Node, TreeNode, element_of, text_nodes
 from rowpick.document.tree import content_of, lineage, tree_nodes
 from rowpick.errors import RowpickError
-from rowpick.extract.page import link_target
+from rowpick.extract.references import link_target
 from rowpick.extract.takes.script_links import own_address
 from rowpick.extract.totals import total_at
 from rowpick.infer import (

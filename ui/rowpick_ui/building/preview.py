@@ -6,7 +6,8 @@ from typing import TypeAlias
 
 from rowpick.document.nodes import Document, Json
 from rowpick.extract.context import SETTLED_AT_THE_END
-from rowpick.extract.page import Row, link_target
+from rowpick.extract.page import Row
+from rowpick.extract.references import link_target
 from rowpick.extract.refining import as_text
 from rowpick.extract.values import Cell
 from rowpick.store.joining import JoinedRow, PageRecord, TableLayout

@@ -14,9 +14,9 @@ from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.page import Row, extract
 from rowpick.recipe.model import PageType
-from rowpick.store.documents import saved_document
 from rowpick.store.results import columns_of, read_joined_rows
 from rowpick.store.runs import Run
+from rowpick.store.saved import saved_document
 
 FIRST_MARK = "rowpick-first"
 _GONE = "Its page is no longer saved: only the latest runs keep theirs."

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from rowpick.audit.receipt import receipt_of
+from rowpick.audit.receipt import Summary, receipt_of, summaries
 from rowpick.building import with_paging
 from rowpick.crawl.fetcher import Fetcher
 from rowpick.document.nodes import Json
@@ -17,13 +17,12 @@ from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.proposal import Repair, propose_repair
 from rowpick.store import database
 from rowpick.store.changes import Comparison, RowChange, runs_to_compare
-from rowpick.store.documents import saved_document
 from rowpick.store.lineage import run_before
 from rowpick.store.problems import Problem, problems_of
-from rowpick.store.queries import View, positions_in, rows_at
+from rowpick.store.queries import View, positions_in
 from rowpick.store.results import columns_of, count_rows, read_rows
 from rowpick.store.runs import Run, is_stale, latest_run, latest_run_with_results, run_numbered
-from rowpick.store.summaries import Summary, summaries
+from rowpick.store.saved import saved_document
 from rowpick.wording import counted
 
 MAX_LISTED = 10_000
@@ -104,7 +103,7 @@ def read_values(path: Path, run: Run, positions: Sequence[int]) -> list[list[Jso
     with database.reading(path) as db:
         if isinstance(positions, range):
             return list(read_rows(db, run, positions.start, len(positions)))
-        return rows_at(db, run, positions)
+        return [row for position in positions for row in read_rows(db, run, position, 1)]
 
 
 def read_positions(path: Path, run: Run, view: View) -> Sequence[int]:

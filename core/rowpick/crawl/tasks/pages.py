@@ -34,8 +34,7 @@ from rowpick.extract.page import extract
 from rowpick.failures import Failure, PageFailedError
 from rowpick.files import patiently
 from rowpick.recipe.model import PageType
-from rowpick.store.documents import document_of
-from rowpick.store.saved import Copy, Packer, pack
+from rowpick.store.saved import Copy, Packer, document_of, pack
 
 _LARGE_PAGE_BYTES = 30_000
 

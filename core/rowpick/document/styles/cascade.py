@@ -91,7 +91,7 @@ def cascade_of(sheets: tuple[str, ...]) -> Cascade:
 
 
 def names_of(element: Element) -> set[str]:
-    """Its tag, id, classes and attributes, spelled as in a rule's compounds."""
+    """The element's tag, id, classes and attributes, spelled as in a rule's compounds."""
     names = {_ANY, str(element.tag)}
     for name, value in element.items():
         names.add(f"[{name}")

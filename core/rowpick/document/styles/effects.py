@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from rowpick.document.styles.media import significant
 
-MAY_MATTER = "display|visibility|clip|position|font-size|url\\("
+MAY_MATTER = re.compile(r"display|visibility|clip|position|font-size|url\(", re.IGNORECASE)
 """A pattern for the words without which a block has no effect."""
 
 _FAR_AWAY = -999
@@ -99,7 +99,7 @@ def _text_of(tokens: list[Any]) -> str:
 
 
 def _length(declaration: Any) -> float:
-    """Its length in pixels, roughly. What is no plain length is NaN, so no comparison holds."""
+    """The declared length in pixels, roughly. Any other value is NaN, so no comparison holds."""
     token = next(iter(significant(declaration.value)), None) if declaration else None
     if token is None or token.type not in ("dimension", "number"):
         return float("nan")

@@ -13,7 +13,6 @@ from rowpick.document.styles.effects import MAY_MATTER, Effect, Way
 if TYPE_CHECKING:
     from rowpick.document.styles.cascade import Cascade
 
-_MAY_MATTER = re.compile(MAY_MATTER, re.IGNORECASE)
 _MAY_HIDE = re.compile(r"none|hidden|collapse|clip|absolute|fixed|font-size\s*:\s*0", re.IGNORECASE)
 _BLOCK = re.compile(r"div|p|h\d|li")
 _DESCENDANTS_LOOKED_AT = 200
@@ -71,7 +70,7 @@ class SheetStyles:
         from rowpick.document.styles.cascade import cascade_of  # Slow to import.
 
         sheets = (*self.own[: self._links_at], *self.linked, *self.own[self._links_at :])
-        return cascade_of(tuple(each for each in sheets if _MAY_MATTER.search(each)))
+        return cascade_of(tuple(each for each in sheets if MAY_MATTER.search(each)))
 
     @cached_property
     def _has_rules(self) -> bool:
@@ -91,7 +90,7 @@ class SheetStyles:
             if style is None and not (self._has_rules and "id" in shape[2:]):
                 self._harmless.add(shape)
             return Hiding.NONE
-        inline = _inline_effects(style) if style and _MAY_MATTER.search(style) else ()
+        inline = _inline_effects(style) if style and MAY_MATTER.search(style) else ()
         verdicts = self.cascade.ways(element, _BY_DEFAULT if is_marked else (), inline)
         ways = {way for way, hides in verdicts.items() if hides}
         if not ways or Way.DISPLAY in ways:
@@ -109,7 +108,7 @@ class SheetStyles:
         return self._hand_down(element, set(filter(self._is_made_visible, inner)))
 
     def _hand_down(self, invisible: Element, visible: set[Element]) -> Hiding:
-        """Its descendants are invisible too, as far as those that are made visible again."""
+        """Marks an invisible element's descendants too, down to those that are visible again."""
         around = {outer for each in visible for outer in each.iterancestors()}
         if invisible not in around:
             return Hiding.UNSEEN

@@ -16,7 +16,6 @@ from rowpick.document.styles.media import applies, between_commas, significant
 # Parsing is slow, and most rules say nothing of hiding. One without a quote, a comment or an
 # escape in its block can be cut out without changing how the rest is read.
 _PLAIN_RULE = re.compile(r"""(?<=\})[^{}"'/@;]*+\{([^{}"'/\\]*+)\}""")
-_MAY_MATTER = re.compile(MAY_MATTER, re.IGNORECASE)
 _NEVER_READ = ("before", "after", "hover", "active", "focus", "focus-within", "focus-visible")
 _DEEPEST_NESTING = 12
 _MOST_SELECTORS = 200
@@ -57,7 +56,7 @@ def parse_sheet(css: str) -> StyleSheet:
 
 def _parsed(css: str) -> StyleSheet:
     sheet = StyleSheet()
-    shorter = _PLAIN_RULE.sub(lambda rule: rule[0] if _MAY_MATTER.search(rule[1]) else "", css)
+    shorter = _PLAIN_RULE.sub(lambda rule: rule[0] if MAY_MATTER.search(rule[1]) else "", css)
     _read(tinycss2.parse_stylesheet(shorter, True, True), _Nesting(), sheet)
     return sheet
 

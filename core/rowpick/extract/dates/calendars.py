@@ -17,7 +17,7 @@ _NAMED_CALENDAR = re.compile(rf" ?\(?(?:a\.?h|a\.?p|b\.?e|b\.?s|e\.c|هـ|ه\.ش
 
 
 def gregorian_year(digits: str, found: re.Match[str], locale: str | None, now: datetime) -> int:
-    """`found` is the date that holds the digits, in a plain text in lower case."""
+    """Reads a year's digits. `found` is their date, matched in a plain text in lower case."""
     year, language = int(digits), _language(locale)
     before, after = found.string[: found.start()], found.string[found.end() :]
     is_numeric = "month" not in found.re.groupindex

@@ -24,7 +24,7 @@ _USUAL_JOIN, _LONGEST_JOIN = 3, 6
 
 
 def has_other_days(rest: str, day: int, locale: str | None) -> bool:
-    """`rest` is the text in lower case without its times, and with `DAY` for its date."""
+    """Whether a text in lower case, without times and with `DAY` for its date, names more days."""
     if not re.search(r"\d", rest):
         return False
     if _beside_a_month(locale).search(rest) or _follows_a_month(rest, locale):

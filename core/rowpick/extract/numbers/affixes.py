@@ -5,9 +5,18 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rowpick.extract.flaws import either_sign, unclear
-from rowpick.extract.numbers.codes import check_is_no_code
-from rowpick.extract.numbers.currency_signs import is_symbol
+from rowpick.extract.characters import first_word, last_word, lower
+from rowpick.extract.flaws import UnconvertedError, either_sign, unclear
+from rowpick.extract.numbers.currency_signs import (
+    is_local,
+    is_official,
+    is_symbol,
+    listed_signs,
+    sign_ending,
+    sign_starting,
+)
+from rowpick.extract.numbers.magnitude_words import units_of
+from rowpick.extract.numbers.magnitudes import NumberFacts, size_after, size_before
 from rowpick.extract.numbers.sides import Prefix, Shape, Suffix
 from rowpick.extract.numbers.stray_sizes import check_no_size_is_left
 
@@ -38,7 +47,7 @@ def read_affixes(before: str, after: str, shape: Shape, locale: str | None) -> A
         after = after[found.end() :]
     if is_symbol(sign := (before + after).strip()):
         return Affixes(currency=sign, currency_leads=bool(before))
-    check_is_no_code(before, after, shape.is_bare, locale)
+    _check_is_no_code(before, after, shape.is_bare, locale)
     prefix = Prefix(before, locale)
     suffix = Suffix(after, prefix, shape, locale)
     if 1 not in (prefix.size, suffix.size):
@@ -84,3 +93,40 @@ def _check_is_positive(before: str, after: str, locale: str | None) -> None:
             raise either_sign(mark)
     if before.endswith(".."):
         raise unclear("is not written like a number")
+
+
+def _check_is_no_code(before: str, after: str, is_bare: bool, locale: str | None) -> None:
+    """Refuses digits that touch letters other than a currency or a unit, since those are a code.
+
+    `is_bare` says that the digits have no marks between them, as a price's often do.
+    """
+    has_hyphen = before.endswith(("-", "–", "_"))
+    head = before[:-1] if has_hyphen else before
+    word, sign = last_word(head), sign_ending(head, locale)
+    if word and size_before(head, locale)[0] == 1:
+        # Before a price, a lone capital may be a currency, as the rand's "R" is.
+        is_a_price = not is_bare and bool(sign or word in listed_signs())
+        is_home_sign = sign and is_official(sign, locale) and is_local(sign, locale)
+        is_a_label = word == "x" or (len(word) > 2 and not word.isupper())
+        if not is_a_price and not (is_home_sign if has_hyphen else sign or is_a_label):
+            raise _a_code()
+    if re.match(r"[-_][A-Z]{1,3}\b", after):
+        raise _a_code()
+    word = first_word(after)
+    if word.isascii() and word.isupper() and not _is_a_suffix(word, after, before, locale):
+        raise _a_code()
+
+
+def _is_a_suffix(word: str, after: str, before: str, locale: str | None) -> bool:
+    sign = sign_ending(before.rstrip(" -−("), locale)
+    facts = NumberFacts(locale, sign, has_fraction=True, is_long=False)
+    if sign_starting(after, locale) or size_after(after, facts)[0] > 1:
+        return True
+    if sign:
+        return len(word) > 1 and not sign.isalpha()
+    units = {lower(unit) for tag in ("en", locale) for unit in units_of(tag)}
+    return lower(word) in units or word in ("X", "ST", "ND", "TH") or len(word) > 2
+
+
+def _a_code() -> UnconvertedError:
+    return unclear('looks like a code: make the column text, or take its digits with "regex"')

@@ -40,7 +40,7 @@ class Amount(NamedTuple):
 
 
 def read_number(text: str, locale: str | None, *, is_stated: bool = True) -> int | float:
-    """`is_stated` is false for a locale that only the page declares, perhaps out of habit."""
+    """Reads a number. A locale that is not `is_stated` is the page's, perhaps out of habit."""
     if text.isdecimal() and len(text) < 100:
         return int(text)
     value = read_amount(text, locale, is_stated=is_stated).value

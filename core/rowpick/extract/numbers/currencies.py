@@ -50,7 +50,7 @@ def currency_sign(words: str) -> str | None:
 
 
 def read_currency(text: str, locale: str | None) -> str:
-    """Its ISO code where that is certain, and otherwise its sign."""
+    """Gives the currency's ISO code where that is certain, and otherwise its sign."""
     if (sign := currency_sign(text)) is None:
         raise lacking("currency")
     return _CODES.get(sign) or _local_codes(locale).get(sign.rstrip(".")) or sign

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from rowpick.extract.characters import joins, last_word, plain
-from rowpick.locales import locale_of, separators, territory_of
+from rowpick.locales import locale_of, territory_of
 
 _LONGEST_SIGN = 12
 
@@ -78,13 +78,6 @@ def homes_of(sign: str, locale: str | None) -> tuple[str, ...]:
     return _homes(codes_of(sign, locale))
 
 
-@lru_cache(maxsize=1024)
-def marks_at_home(sign: str, locale: str | None) -> list[tuple[str, str]]:
-    """The decimal mark and the mark between thousands in each of those countries."""
-    return list(filter(None, map(separators, homes_of(sign, locale))))
-
-
-@lru_cache(maxsize=1024)
 def has_a_namesake_in(sign: str, locale: str) -> bool:
     """Whether another currency has this sign where the language is spoken, as pesos have "$"."""
     others = listed_signs().get(sign, frozenset()) - codes_of(sign, locale)

@@ -6,8 +6,12 @@ from decimal import Decimal
 from functools import lru_cache
 
 from rowpick.extract.flaws import ambiguous, unclear
-from rowpick.extract.numbers import currency_signs
-from rowpick.extract.numbers.currency_signs import decimals_of, is_local, marks_at_home
+from rowpick.extract.numbers.currency_signs import (
+    decimals_of,
+    has_a_namesake_in,
+    homes_of,
+    is_local,
+)
 from rowpick.locales import puts_currency_first, separators
 
 # Arabic's decimal mark never stands between thousands, so it serves for any mark that is settled.
@@ -26,7 +30,7 @@ _GROUPED = re.compile(r"\d*|\d{1,3}(\D)\d{3}(?:\1\d{3})*|\d{1,3}(?:,\d{2,3})+,\d
 def value_of_digits(
     written: str, locale: str | None, is_stated: bool, sign: str = "", leads: bool = False
 ) -> Decimal:
-    """`sign` is that of the amount's currency, and `leads` says that it stands first."""
+    """Reads digits with their marks. `sign` is their currency's, which `leads` or follows them."""
     if len(written) > _MOST_DIGITS:
         raise unclear("is too long to be a number")
     if _PLAIN.fullmatch(written):
@@ -69,7 +73,7 @@ def _is_decimal(
     decimals = decimals_of(sign, locale)
     if by_locale is False and 3 not in decimals and _is_as_usual(locale, is_stated, sign, leads):
         return False
-    at_home = marks_at_home(sign, locale)
+    at_home = list(filter(None, map(separators, homes_of(sign, locale))))
     groups_at_home = bool(at_home) and all(mark == group for _, group in at_home)
     if decimals == {0} and (is_round or groups_at_home):
         return False
@@ -89,4 +93,4 @@ def _is_as_usual(locale: str | None, is_stated: bool, sign: str, leads: bool) ->
     is_a_code = len(sign) == 3 and sign.isupper()
     if is_stated or is_a_code or leads == puts_currency_first(locale):
         return True
-    return currency_signs.has_a_namesake_in(sign, locale or "")
+    return has_a_namesake_in(sign, locale or "")

@@ -38,14 +38,14 @@ def size_before(text: str, locale: str | None) -> tuple[int, str]:
     return 1, text
 
 
-def size_after(text: str, setting: NumberFacts) -> tuple[int, str]:
+def size_after(text: str, facts: NumberFacts) -> tuple[int, str]:
     """The size that the text's first word gives, and the text without that word."""
     if not text.lstrip()[:1].isalpha():
         return 1, text
-    size, rest = _size_in_numerals(text, setting.locale)
+    size, rest = _size_in_numerals(text, facts.locale)
     if size == 1:
-        size, rest = _size_in_words(text, setting)
-    if size > 1 and len(word := first_word(rest.lstrip())) > 3 and size_after(rest, setting)[0] > 1:
+        size, rest = _size_in_words(text, facts)
+    if size > 1 and len(word := first_word(rest.lstrip())) > 3 and size_after(rest, facts)[0] > 1:
         raise either_size(word)
     return size, rest
 
@@ -64,22 +64,22 @@ def _size_in_numerals(text: str, locale: str | None) -> tuple[int, str]:
     return size, rest
 
 
-def _size_in_words(text: str, setting: NumberFacts) -> tuple[int, str]:
-    own, english = words_of(setting.locale), english_words()
-    if found := _longest_word(text, setting.locale, own, english):
-        return _size_of_own_word(text, *found, setting)
+def _size_in_words(text: str, facts: NumberFacts) -> tuple[int, str]:
+    own, english = words_of(facts.locale), english_words()
+    if found := _longest_word(text, facts.locale, own, english):
+        return _size_of_own_word(text, *found, facts)
     start = text.lstrip()
     if is_unspaced(start[0]) and start[0].isnumeric():
         return 1, text
-    if setting.sign and len(first_word(start)) <= 6:
-        homes = homes_of(setting.sign, setting.locale)
+    if facts.sign and len(first_word(start)) <= 6:
+        homes = homes_of(facts.sign, facts.locale)
         at_home = words_of(*homes, *(f"en-{home[-2:]}" for home in homes)) if len(homes) < 3 else {}
-        if found := _longest_word(text, setting.locale, at_home):
+        if found := _longest_word(text, facts.locale, at_home):
             return _only_size(at_home[lower(found[0])], found[0]), found[1]
     borrowed = magnitude_words.borrowed_words(start[0])
-    if found := _longest_word(text, setting.locale, borrowed):
-        return _size_of_foreign_word(text, *found, borrowed[lower(found[0])], setting)
-    check_is_no_size(text, bool(setting.sign), setting.has_fraction, setting.locale)
+    if found := _longest_word(text, facts.locale, borrowed):
+        return _size_of_foreign_word(text, *found, borrowed[lower(found[0])], facts)
+    check_is_no_size(text, bool(facts.sign), facts.has_fraction, facts.locale)
     return 1, text
 
 
@@ -104,13 +104,13 @@ def _longest_word(text: str, locale: str | None, *tables: Words) -> tuple[str, s
     return None
 
 
-def _size_of_own_word(text: str, word: str, rest: str, setting: NumberFacts) -> tuple[int, str]:
+def _size_of_own_word(text: str, word: str, rest: str, facts: NumberFacts) -> tuple[int, str]:
     """Gives the size of a word of the locale, or of English."""
-    own = {each for each in words_of(setting.locale).get(lower(word), ()) if not each.leads}
+    own = {each for each in words_of(facts.locale).get(lower(word), ()) if not each.leads}
     english = english_words().get(lower(word), set())
     exact = {each for each in own if text.startswith(each.spelling.rstrip(" "))}
     same_case = {each for each in own | english if each.letters == word}
-    is_money = bool(setting.sign or sign_starting(rest.lstrip(". "), setting.locale))
+    is_money = bool(facts.sign or sign_starting(rest.lstrip(". "), facts.locale))
     if word == "m" and rest[:1] in ("²", "³"):
         if is_money and text[0] != " ":
             raise either_size(word)
@@ -119,11 +119,11 @@ def _size_of_own_word(text: str, word: str, rest: str, setting: NumberFacts) -> 
     if text[0] == " " and len(word) <= 3 and re.match(r"[-&][^\W\d]", rest):
         return 1, text
     # German accounts write "T€" for thousands, and "M/L" is a choice of sizes.
-    is_english = (setting.locale or "en").startswith("en") and not sign_starting(rest, None)
+    is_english = (facts.locale or "en").startswith("en") and not sign_starting(rest, None)
     if (word == "T" and not exact and not is_english) or re.match(r" \w/[A-Zm]\b", text):
         raise either_size(word)
     if not is_money and len(word) <= _LONGEST_SYMBOL and word.isascii():
-        if not _is_a_size(text, word, rest, bool(exact), setting):
+        if not _is_a_size(text, word, rest, bool(exact), facts):
             return 1, text
     elif is_money and word == "t" and not exact and text[0] == " ":
         raise either_size(word)
@@ -133,20 +133,20 @@ def _size_of_own_word(text: str, word: str, rest: str, setting: NumberFacts) -> 
     return size, rest.removeprefix(".")
 
 
-def _is_a_size(text: str, word: str, rest: str, is_exact: bool, setting: NumberFacts) -> bool:
+def _is_a_size(text: str, word: str, rest: str, is_exact: bool, facts: NumberFacts) -> bool:
     """Whether one or two letters with no currency give a size, though they may well be a unit."""
     is_spaced = text[0] == " "
     if rest.startswith("/") and word in ("k", "K"):
         raise either_size(word)
-    if not is_unit(word, setting.locale):
-        if is_exact or word in ("k", "M", "bn") or setting.has_fraction:
+    if not is_unit(word, facts.locale):
+        if is_exact or word in ("k", "M", "bn") or facts.has_fraction:
             return True
         raise either_size(word)
     # Neither bytes nor a lamp's kelvins come in fractions.
     is_thousands = word in ("k", "K") and (not is_spaced or is_exact or bool(rest))
-    if not setting.is_long and (is_thousands or (word in ("K", "B") and setting.has_fraction)):
+    if not facts.is_long and (is_thousands or (word in ("K", "B") and facts.has_fraction)):
         return True
-    if word == "M" and (is_exact or not setting.is_long):
+    if word == "M" and (is_exact or not facts.is_long):
         return True
     # Two small letters, such as Brazil's "mi", are a unit only in other countries.
     if len(word) == 2 and word.islower() and (is_exact or (word == "tn" and not is_spaced)):
@@ -158,14 +158,14 @@ def _is_a_size(text: str, word: str, rest: str, is_exact: bool, setting: NumberF
 
 
 def _size_of_foreign_word(
-    text: str, word: str, rest: str, words: set[Word], setting: NumberFacts
+    text: str, word: str, rest: str, words: set[Word], facts: NumberFacts
 ) -> tuple[int, str]:
     """Gives the size of a foreign word, which may mean something else in the page's language."""
-    is_money = bool(setting.sign or sign_starting(rest.lstrip(". "), setting.locale))
+    is_money = bool(facts.sign or sign_starting(rest.lstrip(". "), facts.locale))
     same_case = {each for each in words if each.letters == word}
     is_usual = {each.size for each in words} in ({10**6}, {10**9})
     if word.isascii() and len(word) <= _LONGEST_SYMBOL:
-        could_be_one = not is_unit(word, setting.locale) and (same_case or setting.has_fraction)
+        could_be_one = not is_unit(word, facts.locale) and (same_case or facts.has_fraction)
         if len(word) == 1 or not (is_money or could_be_one):
             return 1, text
         if not (is_money and is_usual and could_be_one):
@@ -174,9 +174,9 @@ def _size_of_foreign_word(
     if is_money and size >= 10**12 and len(word) <= 3 and word.isascii():
         raise either_size(word)
     is_distinct = len(word) > 3 or not word.isascii() or lower(word) in ("tsd", "lac")
-    if is_money or is_distinct or (is_usual and (same_case or setting.has_fraction)):
+    if is_money or is_distinct or (is_usual and (same_case or facts.has_fraction)):
         return size, rest.removeprefix(".")
-    if setting.has_fraction or not rest.strip(". "):
+    if facts.has_fraction or not rest.strip(". "):
         raise either_size(word)
     return 1, text
 

@@ -96,8 +96,8 @@ class Suffix:
             return False
         sign, shape = self._prefix.currency or self.currency, self._shape
         text = re.sub(r"^-(?=[a-z]{6})", " ", self.rest)
-        setting = NumberFacts(self._locale, sign, shape.has_fraction, shape.is_long)
-        self.size, rest = size_after(text, setting)
+        facts = NumberFacts(self._locale, sign, shape.has_fraction, shape.is_long)
+        self.size, rest = size_after(text, facts)
         self.rest = rest if self.size > 1 else self.rest
         return self.size > 1
 

@@ -109,7 +109,7 @@ def _chosen_options(select: Element) -> list[Element]:
 
 
 def _option_text(option: Element) -> str:
-    """Its text, unless it is a prompt or a row of dashes that stands until something is chosen."""
+    """An option's text, unless it is a prompt or a row of dashes that asks for a choice."""
     text = collapse(option.get("label") or "".join(option.itertext()))
     is_barred = option.get("disabled") is not None or option.get("hidden") is not None
     is_prompt = is_barred or not text[:1].isalnum() or text.endswith(("…", "..."))

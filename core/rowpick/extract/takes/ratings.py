@@ -41,7 +41,7 @@ def rating_of(element: Element) -> int | float | None:
 
 
 def read_rating(element: Element) -> int | float | None:
-    """`element` may be the rating, one of its stars, or a box around it."""
+    """Reads a rating from its element, from one of its stars, or from a box around it."""
     element = whole_rating(element)
     parts = _parts(element)
     for read in (_in_attribute, _in_label, _in_class, _in_unseen_words, _in_bar, count_stars):

@@ -40,7 +40,7 @@ def is_drawn(text: str) -> bool:
 
 
 def stars_in(element: Element) -> list[Element]:
-    """Its children that are the stars of one rating."""
+    """Finds the element's children that are the stars of one rating."""
     if len(element) > 2 * _MOST_STARS:
         return []
     drawn = [each for each in element.iterchildren("*") if _could_be_star(each)]

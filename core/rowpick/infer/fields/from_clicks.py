@@ -7,7 +7,7 @@ from typing import TypeGuard
 
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode
 from rowpick.document.selectors import Selector, select
-from rowpick.document.tables import TableRow, read_table
+from rowpick.document.tables import TableCells, read_table
 from rowpick.document.tree import content_of, lineage, spread, text_of, tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.refining import as_text
@@ -54,14 +54,14 @@ class Layout:
         return [row for row in select(self.page.rows, self.document) if isinstance(row, Element)]
 
     @cached_property
-    def _table_rows(self) -> dict[Element, TableRow]:
+    def _table_rows(self) -> dict[Element, TableCells]:
         tables = select(self.page.table, self.document) if self.page.table else []
         read = (read_table(table) for table in tables if isinstance(table, Element))
-        return {row.element: row for table in read for row in table.rows}
+        return {row: cells for table in read for row, cells in table.rows.items()}
 
     @property
     def headers(self) -> list[str]:
-        return list(dict.fromkeys(name for row in self._table_rows.values() for name in row.cells))
+        return list(dict.fromkeys(name for row in self._table_rows.values() for name in row))
 
     def row_of(self, node: TreeNode) -> Element | None:
         return row_of(index_of(self.document), self.rows, content_of(node)) if self.rows else None
@@ -69,9 +69,8 @@ class Layout:
     def header_over(self, node: TreeNode) -> str | None:
         """The header of the table's cell that holds the node."""
         line = list(lineage(node))
-        row = next((self._table_rows[each] for each in line if each in self._table_rows), None)
-        cells = row.cells.items() if row else ()
-        return next((header for header, cell in cells if cell in line), None)
+        row = next((self._table_rows[each] for each in line if each in self._table_rows), {})
+        return next((header for header, cell in row.items() if cell in line), None)
 
     def field(self, clicks: Clicks, old: Field | None = None, *, on_page: bool = False) -> Field:
         """Make the field for the clicks, with every key of `old` that is not about where it is."""
@@ -131,7 +130,7 @@ class Layout:
         if column is None:
             return {row: row for row in self.rows}
         rows = self._table_rows.items()
-        return {element: row.cells[column] for element, row in rows if column in row.cells}
+        return {element: row[column] for element, row in rows if column in row}
 
     def _column(self, clicks: Clicks) -> str | None:
         headers = {self.header_over(node) for node in clicks.included}

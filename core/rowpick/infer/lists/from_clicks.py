@@ -131,7 +131,7 @@ def _is_whole_table(table: Element, rows: Sequence[Element]) -> bool:
     has_headers = in_head or len(first.findall("th")) > max(len(first.findall("td")), 1)
     if not has_headers:
         return False
-    lines = [row.element for row in read_table(table).rows]
+    lines = list(read_table(table).rows)
     # Under a cell that spans rows, the lines are shorter and their cells stand out of place.
     has_spans = any(cell.get("rowspan", "1") != "1" for cell in table.iter("td", "th"))
     return lines == list(rows) or (has_spans and set(rows) <= set(lines))

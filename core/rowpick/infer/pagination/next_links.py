@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rowpick.addresses import host_of, without_fragment
 from rowpick.document.nodes import Document, Element, TextNode
 from rowpick.document.tree import Content, lineage, siblings_before, text_of
-from rowpick.extract.page import link_target
+from rowpick.extract.references import link_target
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.words import pagination as words
 from rowpick.infer.words import words_of

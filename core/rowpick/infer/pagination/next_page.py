@@ -8,7 +8,7 @@ from rowpick.document.selectors import select
 from rowpick.document.tree import normalized
 from rowpick.document.xpath import xpath_string
 from rowpick.errors import RowpickError
-from rowpick.extract.page import read_next
+from rowpick.extract.paging import read_next
 from rowpick.infer.pagination.buttons import buttons, control_at, is_more_button
 from rowpick.infer.pagination.next_links import (
     NextLink,
