@@ -121,11 +121,13 @@ CASES = [
 OFFERS = ("Use the browser instead", "Read every page", "Read every row")
 
 
-def build_in_window(user, url, clicks):
+def build_in_window(user, site, clicks):
     """What the command applies by itself, the window offers."""
-    user.open(url)
+    user.open(f"{site.url}/")
     user.wait_to_see("li:nth-child(3)")
     user.wait_for(lambda: user.state.screen.live)
+    if "/teas" in site.routes:
+        user.wait_for(lambda: user.state.captures)
     for css in clicks:
         user.pick(css)
     if not clicks:
@@ -152,7 +154,7 @@ def source_of(page):
 def test_both_give_one_recipe_and_the_whole_table(user, site, runner, kind, clicked):
     source, routes = SITES[kind]
     site.routes |= routes
-    in_window = build_in_window(user, f"{site.url}/", CLICKS[clicked])
+    in_window = build_in_window(user, site, CLICKS[clicked])
     page = in_window.pages["list"]
 
     picks = [

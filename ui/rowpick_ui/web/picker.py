@@ -137,11 +137,13 @@ class Picker(QObject):
             self._places = _places_of(frames)
             self.outlined.emit(self._outlines(frames))
         self._reply_counts = {each["id"]: each["replies"] for each in frames if each["replies"]}
+        if self.is_mirroring:
+            # A reply may be counted only after the snapshot that shows its rows.
+            self._ask_for_captures()
         known = self._known
         is_stale = any(each["version"] != known.get(each["id"]) for each in frames)
         if is_stale and self.is_mirroring and time.monotonic() >= self._next_snapshot:
             self._next_snapshot = time.monotonic() + _SECONDS_BETWEEN_SNAPSHOTS
-            self._ask_for_captures()
             call_script(self._page, "look", [known, False], self._take_snapshot)
 
     def _ask_for_captures(self) -> None:
