@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import pytest
 
-from rowpick.extract.refining import as_text, converted
+from rowpick.extract.cells.cleanup_and_types import as_text, converted
 from rowpick.recipe import fields, model, settings, steps
 from rowpick.recipe.part import Part
 from rowpick_app.cli import recipe as recipe_command

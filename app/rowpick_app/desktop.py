@@ -9,11 +9,11 @@ from pathlib import Path
 import click
 
 from rowpick import __version__
-from rowpick.addresses import typed_address
 from rowpick.errors import WrongInput
+from rowpick.web.addresses import typed_address
 from rowpick_app.demo import DEMO_URL
 from rowpick_app.demo.server import serve
-from rowpick_app.programs import recipe_command
+from rowpick_app.own_command import recipe_command
 from rowpick_app.streams import provide_streams
 from rowpick_app.terminal import Exit, say
 

@@ -19,7 +19,7 @@ def main() -> None:
     gc.set_threshold(50_000)
     try:
         if is_scheduled_run():
-            from rowpick_app.unattended import run_unattended
+            from rowpick_app.scheduled_run import run_unattended
 
             status = run_unattended(sys.argv[1:], _run_command)
         else:

@@ -5,10 +5,10 @@ from itertools import count
 from pathlib import Path
 
 from rowpick.errors import trying_to
-from rowpick.files import check_writable, patiently
-from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.file import save_recipe
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.plain_data import recipe_from_data, recipe_to_data
+from rowpick.system.files import check_writable, patiently
 from rowpick_app.terminal import say
 
 

@@ -11,20 +11,20 @@ from rowpick.audit.receipt import receipt_of
 from rowpick.browse.engine import Engine
 from rowpick.crawl.run.coordinator import Coordinator, Resources
 from rowpick.crawl.run.resuming import Mode
-from rowpick.document.formats import parse_document
-from rowpick.document.html import link_sheets
 from rowpick.document.nodes import Json
+from rowpick.document.parsing.formats import parse_document
+from rowpick.document.parsing.html import link_sheets
 from rowpick.errors import RowpickError, WrongInput
-from rowpick.extract import page as extraction
+from rowpick.extract import extractor
 from rowpick.extract.csv_columns import dialect_of
+from rowpick.language.wording import shortened
 from rowpick.recipe.file import load_recipe, parse_recipe
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import first_start
 from rowpick.store import database
 from rowpick.store.problems import Problem, problems_of
-from rowpick.store.results import columns_of, read_rows
 from rowpick.store.runs import run_numbered
-from rowpick.wording import shortened
+from rowpick.store.table.results import columns_of, read_rows
 
 __all__ = ["Json", "Problem", "Recipe", "Result", "RowpickError", "extract", "load", "parse", "run"]
 
@@ -52,7 +52,7 @@ def extract(
     url = url or first_start(recipe).target.url
     document = parse_document(body, url, None, kind.format, dialect_of(kind), encoding=encoding)
     link_sheets(document.root, [kind.style])
-    rows = extraction.extract(kind.changed(next=None), document).rows
+    rows = extractor.extract(kind.changed(next=None), document).rows
     for name, cell in chain.from_iterable(row.cells.items() for row in rows):
         if flaw := next((each for each in cell.flaws if each.is_alarm), None):
             raise RowpickError(f'In the column "{name}", "{shortened(flaw.text)}" {flaw.problem}.')

@@ -18,7 +18,7 @@ from rowpick.errors import RowpickError, WrongInput
 from rowpick.schedule.job import DAYS, ScheduledJob
 from rowpick.schedule.records import record_of
 from rowpick.schedule.registry import add_job, own_scheduler, remove_job, schedules
-from rowpick_app import unattended
+from rowpick_app import scheduled_run
 from tests.support.recipes import LIST
 from tests.support.runner import RECIPE, items
 
@@ -181,7 +181,7 @@ def test_a_computer_without_a_scheduler_says_so(schedulers):
 
 @pytest.mark.parametrize("program", [PROGRAMS[1], PROGRAMS[3]])
 def test_a_missed_run_is_made_up_for_once(schedulers, recipe, program, monkeypatch):
-    monkeypatch.setattr(unattended, "SECONDS_FOR_NETWORK", 0)
+    monkeypatch.setattr(scheduled_run, "SECONDS_FOR_NETWORK", 0)
     schedulers.install(program)
     add_job(
         job := ScheduledJob(recipe, "day", (datetime.now() - timedelta(hours=3)).time()), RECIPE
@@ -191,7 +191,7 @@ def test_a_missed_run_is_made_up_for_once(schedulers, recipe, program, monkeypat
     runs = []
 
     def look():
-        unattended.run_unattended(job.arguments("--if-missed"), lambda: runs.append(1))
+        scheduled_run.run_unattended(job.arguments("--if-missed"), lambda: runs.append(1))
         return len(runs)
 
     assert look() == 0

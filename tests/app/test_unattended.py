@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from rowpick.news import waiting_news
 from rowpick.schedule.job import ScheduledJob
 from rowpick.schedule.lapses import report_lapses
+from rowpick.schedule.news import waiting_news
 from rowpick.schedule.records import record_of
 from rowpick.schedule.registry import add_job
 from tests.support.recipes import LIST

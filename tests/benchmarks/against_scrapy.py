@@ -7,14 +7,14 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from rowpick.document.css import css_to_xpath
-from rowpick.document.formats import parse_document
-from rowpick.document.selectors import Notation, notation_of
+from rowpick.document.parsing.formats import parse_document
+from rowpick.document.selecting.css import css_to_xpath
+from rowpick.document.selecting.selectors import Notation, notation_of
 from rowpick.infer import propose_lists
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe, Start
 from rowpick.recipe.settings import CrawlSettings
-from rowpick.recipe.writing import recipe_text
+from rowpick.recipe.toml_writing import recipe_text
 from tests.benchmarks.measuring import Figure, measure, run_recipe
 from tests.benchmarks.servers import nginx
 from tests.benchmarks.shops import CARDS, FULL_SPEED, shop, shop_with_menus

@@ -7,8 +7,8 @@ import time
 from contextlib import ExitStack, contextmanager
 
 from rowpick.store import database
-from rowpick.store.queries import View, positions_in
 from rowpick.store.runs import latest_run
+from rowpick.store.table.sort_and_filter import View, positions_in
 from tests.benchmarks.measuring import RECIPE, Figure, measure, run_recipe
 from tests.benchmarks.servers import free_port, nginx, slow_hosts, wait_for_port
 from tests.benchmarks.shops import CARDS, FULL_SPEED, shop

@@ -2,8 +2,8 @@
 
 import time
 
-from rowpick.document.selectors import select
-from rowpick.extract.page import extract
+from rowpick.document.selecting.selectors import select
+from rowpick.extract.extractor import extract
 from rowpick.infer import Draft, propose_lists
 from rowpick.recipe.model import PageType
 from tests.benchmarks.measuring import Figure

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from price_parser import Price
 
-from rowpick.extract.flaws import UnconvertedError
+from rowpick.extract.cells.flaws import UnconvertedError
 from rowpick.extract.numbers.amounts import read_number
 
 

@@ -12,8 +12,8 @@ from zoneinfo import ZoneInfo
 
 from babel import Locale, dates, localedata, numbers
 
+from rowpick.extract.cells.flaws import UnconvertedError
 from rowpick.extract.dates.moments import read_date
-from rowpick.extract.flaws import UnconvertedError
 from rowpick.extract.numbers.amounts import read_number
 
 FETCHED = datetime(2026, 3, 10, 12, tzinfo=UTC)

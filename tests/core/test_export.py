@@ -8,8 +8,8 @@ import pytest
 
 from rowpick.errors import RowpickError
 from rowpick.export import xlsx
+from rowpick.export.output import Output
 from rowpick.export.sheets import Sheet
-from rowpick.export.writing import Output
 
 TEXTS = [
     "=1+1",

@@ -10,10 +10,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from rowpick import files
 from rowpick.errors import WrongInput
+from rowpick.export.output import Output
 from rowpick.export.sheets import Sheet
-from rowpick.export.writing import Output
+from rowpick.system import files
 from rowpick_app.commands.run import RunCall, run_file
 from tests.support.recipes import LIST
 from tests.support.runner import items

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from rowpick import api
-from rowpick.document.selectors import select
+from rowpick.document.selecting.selectors import select
 from rowpick.document.tree import text_of
 from rowpick.errors import WrongInput
 from rowpick.importing.files import import_file

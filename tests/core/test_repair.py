@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from rowpick.extract.paging import read_next
+from rowpick.extract.following.next_page import read_next
 from rowpick.recipe.model import PageType
 from rowpick.repair.mending import mend_page
 from tests.support.pages import TREES, each, page_of, table_of

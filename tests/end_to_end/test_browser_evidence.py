@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from rowpick.cookies import Cookie
-from rowpick.logins import save_login, saved_login
+from rowpick.credentials.saved_logins import save_login, saved_login
 from rowpick.recipe.file import load_recipe
+from rowpick.web.cookies import Cookie
 from tests.support.runner import items
 from tests.support.shops import CARDS, listing, page_number
 from tests.support.site import reply

@@ -6,7 +6,7 @@ from rowpick import api
 from rowpick.crawl.fetcher import Fetcher, blank_recipe
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.sources.style_rules import with_style
-from rowpick.target import Target
+from rowpick.web.target import Target
 from tests.support.site import reply
 
 PAGES = 25

@@ -1,10 +1,13 @@
 """What each released format version stored still opens, whole."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from rowpick.store import database
 from rowpick.store.database import FORMAT_VERSION
 
 SHOP = "http://127.0.0.1:8642/products"
@@ -28,3 +31,11 @@ def test_its_runs_and_its_saved_pages_can_be_read(version, runner):
     assert runner.command("export", "r.toml", "--run", 1, "-o", "out.json").complete.rows == ROWS
     assert runner.command("diff", "r.toml", "-o", "out.json").complete.rows == []
     assert runner.run_command(None, "--offline").complete.rows == ROWS
+
+
+def test_a_transient_failure_of_version_1_keeps_its_meaning(tmp_path):
+    path = shutil.copy(Path(__file__).parent / "1" / "recipe.sqlite", tmp_path / "r.db")
+    with closing(sqlite3.connect(path)) as old, old:
+        old.execute("update pages set cause = 'passing' where id = 1")
+    with database.reading(path) as db:
+        assert db.table("pages").get(1)["cause"] == "transient"

@@ -1,8 +1,8 @@
 """Pages written briefly, and what clicks on them give."""
 
-from rowpick.document.formats import parse_document
-from rowpick.document.selectors import select
-from rowpick.extract.page import extract
+from rowpick.document.parsing.formats import parse_document
+from rowpick.document.selecting.selectors import select
+from rowpick.extract.extractor import extract
 from rowpick.infer import infer_page
 
 TREES = ["Ash", "Birch", "Cedar", "Elm", "Hazel", "Larch"]

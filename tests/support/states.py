@@ -3,9 +3,9 @@
 import json
 from dataclasses import replace
 
+from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Element
-from rowpick.document.selectors import select
-from rowpick.document.snapshot import Snapshot
+from rowpick.document.selecting.selectors import select
 from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building.click_routing import click
 from rowpick_ui.building.edits import Edit

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from rowpick.credentials.secrets import secret_for
 from rowpick.recipe.placeholders import SECRET
-from rowpick.vault import secret_for
 from tests.support.site import Site, reply
 from tests.ui.conftest import book_list
 

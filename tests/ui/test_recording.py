@@ -5,7 +5,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from rowpick.files import private_path
+from rowpick.system.files import private_path
 from tests.support.site import reply
 
 FORM = """<div class="cookie-banner"><button onclick="this.parentNode.remove()">Accept</button>

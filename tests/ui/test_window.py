@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rowpick.news import waiting_news
+from rowpick.schedule.news import waiting_news
 from rowpick_ui.building.edits import Work
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.recovery import Recovery

@@ -10,9 +10,9 @@ from types import TracebackType
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
-from rowpick.error_log import log_error
+from rowpick.language.wording import shortened
 from rowpick.schedule.lapses import report_lapses
-from rowpick.wording import shortened
+from rowpick.system.error_log import log_error
 from rowpick_ui.look.icons import program_icon
 from rowpick_ui.look.theme import follow_system_theme
 from rowpick_ui.web.setup import allow_root

@@ -35,9 +35,9 @@ def secret() -> None:
 )
 def set_secret(name: str, hosts: tuple[str, ...], in_file: bool) -> None:
     """Put a secret into the system's keyring. It is asked for, or read from standard input."""
-    from rowpick.addresses import typed_host
+    from rowpick.credentials.secrets import allow_secret, store_secret
     from rowpick.recipe.placeholders import SECRET_NAME
-    from rowpick.vault import allow_secret, store_secret
+    from rowpick.web.addresses import typed_host
 
     if not SECRET_NAME.fullmatch(name):
         raise WrongInput("A secret's name has only letters, digits, - and _.")
@@ -56,8 +56,8 @@ def set_secret(name: str, hosts: tuple[str, ...], in_file: bool) -> None:
 @click.argument("hosts", nargs=-1, required=True)
 def allow(name: str, hosts: tuple[str, ...]) -> None:
     """Let recipes send a secret to these hosts too."""
-    from rowpick.addresses import typed_host
-    from rowpick.vault import allow_secret
+    from rowpick.credentials.secrets import allow_secret
+    from rowpick.web.addresses import typed_host
 
     allow_secret(name, list(map(typed_host, hosts)))
     say(f'"{name}" may now be sent to {", ".join(hosts)}.')
@@ -67,7 +67,7 @@ def allow(name: str, hosts: tuple[str, ...]) -> None:
 @click.argument("name")
 def forget(name: str) -> None:
     """Remove a secret from where it is stored, with its hosts."""
-    from rowpick.vault import forget_secret
+    from rowpick.credentials.secrets import forget_secret
 
     forget_secret(name)
     say(f'"{name}" is forgotten.')
@@ -76,7 +76,7 @@ def forget(name: str) -> None:
 @secret.command("list")
 def list_secrets() -> None:
     """List the secrets' names and hosts."""
-    from rowpick.vault import hosts_of_secrets
+    from rowpick.credentials.secrets import hosts_of_secrets
 
     for name, hosts in hosts_of_secrets().items():
         click.echo(f"{name}: {', '.join(hosts) or 'not used yet'}")
@@ -91,7 +91,7 @@ def logout(recipe: Path) -> None:
     Example:
       recipe logout wiki.toml
     """
-    from rowpick.logins import forget_login
+    from rowpick.credentials.saved_logins import forget_login
     from rowpick.recipe.file import load_recipe
 
     say("The login is forgotten." if forget_login(load_recipe(recipe)) else "No login was stored.")

@@ -86,8 +86,8 @@ def import_(file: Path, url: str | None, output: Path) -> None:
       recipe import shop.json -o shop.toml
       recipe import menu.html --url https://cafe.example/menu -o menu.toml
     """
-    from rowpick.addresses import typed_address
     from rowpick.importing.files import import_file
+    from rowpick.web.addresses import typed_address
     from rowpick_app.saving import save_new_recipe
 
     imported = import_file(file, url and typed_address(url))

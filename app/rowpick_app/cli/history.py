@@ -9,7 +9,7 @@ from rowpick_app.cli.options import database_option, output_options, recipe_argu
 from rowpick_app.terminal import Exit
 
 if TYPE_CHECKING:
-    from rowpick.export.writing import Output
+    from rowpick.export.output import Output
 
 _run_option = click.option("--run", type=int, metavar="NUMBER", help="This run, not the latest.")
 

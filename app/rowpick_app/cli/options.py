@@ -47,7 +47,7 @@ def output_options(command: Callable[..., Exit | None]) -> Callable[..., Exit | 
     ) -> Exit | None:
         if output is None:
             return command(output=None, **rest)
-        from rowpick.export.writing import STANDARD_OUTPUT, Output
+        from rowpick.export.output import STANDARD_OUTPUT, Output
 
         if output == STANDARD_OUTPUT and sys.__stdout__ is None:
             raise WrongInput("There is no standard output to export to: name a file with -o.")

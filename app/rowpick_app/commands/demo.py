@@ -3,13 +3,13 @@
 from importlib.resources import files
 from pathlib import Path
 
-from rowpick.export.writing import Output
-from rowpick.extract.refining import as_text
-from rowpick.files import recipes_folder
+from rowpick.export.output import Output
+from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.recipe.file import database_beside, parse_recipe, save_recipe
 from rowpick.store import database
-from rowpick.store.results import read_rows
 from rowpick.store.runs import latest_run_with_results
+from rowpick.store.table.results import read_rows
+from rowpick.system.files import recipes_folder
 from rowpick_app.commands.run import RunCall, run_recipe
 from rowpick_app.demo.server import serve
 from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table

@@ -7,20 +7,20 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from rowpick.addresses import page_key, typed_address
 from rowpick.audit.finishing import approve_pages
 from rowpick.audit.receipt import receipt_of, summaries
 from rowpick.document.nodes import Json
 from rowpick.errors import WrongInput
+from rowpick.export.output import Output
 from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run
-from rowpick.export.writing import Output
-from rowpick.extract.refining import as_text
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.language.wording import counted
 from rowpick.recipe.file import database_beside
 from rowpick.store import database, problems
-from rowpick.store.changes import runs_to_compare
-from rowpick.store.retention import delete_run
+from rowpick.store.history.changes import runs_to_compare
+from rowpick.store.history.retention import delete_run
 from rowpick.store.runs import Run, latest_run_with_results, run_numbered
-from rowpick.wording import counted
+from rowpick.web.addresses import page_key, typed_address
 from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table
 
 

@@ -8,25 +8,25 @@ from pathlib import Path
 from typing import TypeAlias
 
 from rowpick import building
-from rowpick.addresses import typed_address
 from rowpick.browse.engine import Engine
 from rowpick.building import ObservedPage, Source, SourceKind
 from rowpick.crawl.fetcher import Fetcher, blank_recipe
 from rowpick.crawl.http.language import in_language, system_language
-from rowpick.document.decoding import codec_of
 from rowpick.document.nodes import Data, Document, TreeNode
-from rowpick.document.selectors import check_selector, select
+from rowpick.document.parsing.encodings import codec_of
+from rowpick.document.selecting.selectors import check_selector, select
 from rowpick.errors import RowpickError, WrongInput
-from rowpick.extract.garbling import GUESSED
-from rowpick.extract.page import extract
-from rowpick.extract.refining import as_text
-from rowpick.extract.totals import stated_total
-from rowpick.files import check_writable
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.encoding_check import GUESSED
+from rowpick.extract.evidence.stated_totals import stated_total
+from rowpick.extract.extractor import extract
 from rowpick.infer import with_suggested_types
+from rowpick.language.wording import counted
 from rowpick.recipe.model import PageType, Recipe
-from rowpick.target import Target
-from rowpick.wording import counted
-from rowpick_app.engine import NoBrowserError, with_engine
+from rowpick.system.files import check_writable
+from rowpick.web.addresses import typed_address
+from rowpick.web.target import Target
+from rowpick_app.browser import NoBrowserError, with_engine
 from rowpick_app.saving import save_new_recipe
 from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from rowpick.crawl.fetcher import Fetcher
+from rowpick.language.wording import shortened
 from rowpick.recipe.file import database_beside, load_recipe, read_recipe_text, save_recipe
 from rowpick.repair.proposal import propose_repair
 from rowpick.store import database
 from rowpick.store.runs import latest_run_with_results
-from rowpick.wording import shortened
 from rowpick_app.terminal import Exit, say
 
 

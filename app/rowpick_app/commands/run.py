@@ -10,7 +10,6 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from rowpick.addresses import typed_address
 from rowpick.audit.receipt import receipt_of
 from rowpick.browse.engine import Engine
 from rowpick.crawl.executors.processes import ProcessPool
@@ -18,18 +17,19 @@ from rowpick.crawl.executors.threads import Cluster
 from rowpick.crawl.run.coordinator import Coordinator, Resources
 from rowpick.crawl.run.resuming import Mode, stale_run, unexported_run
 from rowpick.errors import WrongInput
-from rowpick.export.writing import Output
+from rowpick.export.output import Output
+from rowpick.language.wording import counted
 from rowpick.recipe.file import database_beside, load_recipe
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import address_in, is_saved_file
 from rowpick.store import database
 from rowpick.store.problems import Problem, problems_of
-from rowpick.store.results import count_rows
 from rowpick.store.runs import Run, set_awaits_export
-from rowpick.wording import counted
+from rowpick.store.table.results import count_rows
+from rowpick.web.addresses import typed_address
+from rowpick_app.browser import with_engine
 from rowpick_app.commands.history import export_run
 from rowpick_app.demo import DEMO_URL
-from rowpick_app.engine import with_engine
 from rowpick_app.progress import showing_progress
 from rowpick_app.stopping import stop_requests
 from rowpick_app.terminal import Exit, say
@@ -80,7 +80,7 @@ def run_file(call: RunCall) -> Exit:
         call.output.check()
     starts = [_address_or_file(each) for each in call.urls]
     if call.urls_from is not None:
-        from rowpick.recipe.columns_in_files import read_addresses
+        from rowpick.recipe.address_files import read_addresses
 
         starts += read_addresses(call.urls_from, call.column)
     elif call.column is not None:

@@ -5,19 +5,19 @@ from datetime import datetime
 from pathlib import Path
 
 from rowpick.errors import WrongInput
-from rowpick.news import dismiss_news, waiting_news
 from rowpick.schedule.attempts import last_attempt
 from rowpick.schedule.job import ScheduledJob
 from rowpick.schedule.lapses import report_lapses
+from rowpick.schedule.news import dismiss_news, waiting_news
 from rowpick.schedule.registry import add_job, remove_job, schedules
 from rowpick.store import database
-from rowpick.store.changes import Comparison
-from rowpick.store.lineage import run_before
+from rowpick.store.history.changes import Comparison
+from rowpick.store.history.related_runs import run_before
 from rowpick.store.problems import problems_of
 from rowpick.store.runs import latest_run
-from rowpick_app.programs import recipe_command
+from rowpick_app.own_command import recipe_command
+from rowpick_app.scheduled_run import tell
 from rowpick_app.terminal import Exit, say
-from rowpick_app.unattended import tell
 
 
 def schedule(job: ScheduledJob) -> None:

@@ -5,8 +5,8 @@ from operator import attrgetter
 from sqlite_utils import Database
 
 from rowpick.errors import WrongInput
-from rowpick.extract.make import Make
-from rowpick.store.makes import MakeStore
+from rowpick.extract.evidence.page_make import Make
+from rowpick.store.page_makes import MakeStore
 from rowpick.store.runs import Run
 
 _FEATURES_THAT_MAY_DIFFER = 0.05

@@ -7,28 +7,28 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from rowpick.audit.approvals import add_approval
-from rowpick.audit.drift import changes_in_shape
-from rowpick.audit.endings import check_endings
-from rowpick.audit.findings import findings_of
-from rowpick.audit.misfits import refuse_misfits
+from rowpick.audit.completeness.endings import check_endings
+from rowpick.audit.run_alarms import findings_of
+from rowpick.audit.site_changes import changes_in_shape
+from rowpick.audit.wrong_pages.misfits import refuse_misfits
 from rowpick.errors import WrongInput
+from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.harvest import encode_json
-from rowpick.extract.refining import as_text
-from rowpick.store.frontier import Frontier
-from rowpick.store.join_query import Join
-from rowpick.store.joining import JoinedRow
-from rowpick.store.lineage import run_before
-from rowpick.store.link_graph import settle_links
+from rowpick.language.wording import counted, shortened
+from rowpick.store.history.profiles import profile_of
+from rowpick.store.history.related_runs import run_before
+from rowpick.store.history.retention import drop_old_pages
 from rowpick.store.pages import digest
 from rowpick.store.problems import Problem, accept_changes, add_findings, problems_of
-from rowpick.store.profiles import profile_of
-from rowpick.store.retention import drop_old_pages
-from rowpick.store.retrying import drop_strays
+from rowpick.store.queue.frontier import Frontier
+from rowpick.store.queue.retry_failed import drop_strays
+from rowpick.store.queue.start_feed import StartFeed
 from rowpick.store.runs import Run, now
-from rowpick.store.start_feed import StartFeed
-from rowpick.store.views import publish_views
-from rowpick.store.withholding import restore_withheld
-from rowpick.wording import counted, shortened
+from rowpick.store.table.join_query import Join
+from rowpick.store.table.joining import JoinedRow
+from rowpick.store.table.link_order import settle_links
+from rowpick.store.table.sql_views import publish_views
+from rowpick.store.table.withholding import restore_withheld
 
 _STEPS_BETWEEN_CHECKS = 100_000
 

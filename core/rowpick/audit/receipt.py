@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from rowpick.audit.read_pages import IN_CHAINS
-from rowpick.extract.paging import PagingEnd
+from rowpick.audit.audited_pages import IN_CHAINS
+from rowpick.extract.following.next_page import PagingEnd
+from rowpick.language.wording import counted
 from rowpick.store.problems import has_alarm, problems_of
-from rowpick.store.results import count_rows
 from rowpick.store.runs import Run, all_runs
-from rowpick.wording import counted
+from rowpick.store.table.results import count_rows
 
 _UNREAD = {
     "misfit": "that did not fit",

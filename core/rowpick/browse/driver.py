@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
-from rowpick.addresses import is_web, without_fragment
 from rowpick.browse.engine import Tab
-from rowpick.browse.placeholders import DataRequest, unanswered
-from rowpick.document.json_text import json_in
+from rowpick.browse.pending_data import DataRequest, unanswered
+from rowpick.document.browser_snapshot import Snapshot, about_frame, updated
 from rowpick.document.nodes import Node
-from rowpick.document.snapshot import Snapshot, about_frame, updated
-from rowpick.failures import Failure, PageFailedError
-from rowpick.target import Target
+from rowpick.document.parsing.json_text import json_in
+from rowpick.web.addresses import is_web, without_fragment
+from rowpick.web.failures import Failure, PageFailedError
+from rowpick.web.target import Target
 
 _T = TypeVar("_T")
 
@@ -87,7 +87,7 @@ class Driver:
             if time.monotonic() > self._deadline:
                 if found is None and activity in ("loading", "asking"):
                     problem = f"The page was still loading after {self._timeout:g} s."
-                    raise PageFailedError(Failure(problem, cause="passing"))
+                    raise PageFailedError(Failure(problem, cause="transient"))
                 return found
             time.sleep(pause)
             pause = min(pause * 1.25, _LONGEST_PAUSE)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from rowpick.cookies import Cookie
-from rowpick.failures import Failure
-from rowpick.target import Target
+from rowpick.web.cookies import Cookie
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 
 
 @dataclass(frozen=True)

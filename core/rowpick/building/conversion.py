@@ -9,9 +9,9 @@ from rowpick.building.value_search import nodes_showing
 from rowpick.document.nodes import Attribute, Document, TreeNode, element_of
 from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
-from rowpick.extract.page import extract
-from rowpick.extract.takes.pictures import picture_attribute
-from rowpick.extract.values import attribute_value
+from rowpick.extract.cells.values import attribute_value
+from rowpick.extract.extractor import extract
+from rowpick.extract.non_text.pictures import picture_attribute
 from rowpick.infer import Clicks, Layout, infer_page
 from rowpick.recipe.model import PageType
 

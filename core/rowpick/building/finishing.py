@@ -1,8 +1,8 @@
 """The finishing touches to a page type: its encoding, its stated total and its style rules."""
 
 from rowpick.document.nodes import Document
-from rowpick.extract.page import row_nodes
-from rowpick.extract.totals import stated_total
+from rowpick.extract.evidence.stated_totals import stated_total
+from rowpick.extract.extractor import row_nodes
 from rowpick.recipe.model import PageType
 from rowpick.sources.style_rules import with_style
 from rowpick.sources.totals import with_total

@@ -7,12 +7,13 @@ from itertools import chain, islice
 from rowpick.building.paging import is_paged_by_button, next_url
 from rowpick.building.served_check import plain_columns
 from rowpick.building.source import ObservedPage, Source, SourceKind
-from rowpick.document.json_text import json_in
 from rowpick.document.nodes import Document, Json
-from rowpick.document.selectors import Selector, steps_of
+from rowpick.document.parsing.json_text import json_in
+from rowpick.document.selecting.selectors import Selector, steps_of
 from rowpick.errors import RowpickError
-from rowpick.extract.page import extract
-from rowpick.extract.paging import read_next
+from rowpick.extract.extractor import extract
+from rowpick.extract.following.next_page import read_next
+from rowpick.language.wording import counted
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging
 from rowpick.sources import captured_requests
@@ -20,8 +21,7 @@ from rowpick.sources.column_matching import match_columns
 from rowpick.sources.embedded_json import embedded_json
 from rowpick.sources.json_records import Records, jsonpath, lists_in
 from rowpick.sources.totals import with_total
-from rowpick.target import Target
-from rowpick.wording import counted
+from rowpick.web.target import Target
 
 _MOST_PAGINGS_TRIED = 4
 

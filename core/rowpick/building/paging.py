@@ -2,8 +2,8 @@
 
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document
-from rowpick.document.selectors import Selector
-from rowpick.extract.paging import read_next
+from rowpick.document.selecting.selectors import Selector
+from rowpick.extract.following.next_page import read_next
 from rowpick.infer import find_more_button, find_next, find_next_button
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging
 from rowpick.recipe.steps import Step

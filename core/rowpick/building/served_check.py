@@ -9,8 +9,8 @@ from rowpick.building.paging import is_paged_by_button, next_url, with_next_link
 from rowpick.document.nodes import Document, Element, Json
 from rowpick.document.tree import text_of
 from rowpick.errors import RowpickError
-from rowpick.extract.page import extract
-from rowpick.extract.values import Cell
+from rowpick.extract.cells.values import Cell
+from rowpick.extract.extractor import extract
 from rowpick.recipe.model import PageType
 
 # Suggestions for the two pages may differ by a column that a script adds, such as "in your basket".

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from rowpick.addresses import host_of
 from rowpick.building.conversion import for_served_html
 from rowpick.building.json_sources import JsonSearch
 from rowpick.building.paging import in_browser, with_next_link
@@ -15,7 +14,8 @@ from rowpick.document.nodes import Document
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import count_starts, first_start
 from rowpick.sources.captured_requests import as_start, without_tokens
-from rowpick.target import Target
+from rowpick.web.addresses import host_of
+from rowpick.web.target import Target
 
 
 def choose_source(recipe: Recipe, page_name: str, observed: ObservedPage) -> Source:

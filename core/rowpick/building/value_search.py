@@ -8,10 +8,10 @@ from itertools import islice
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, Element, Json
 from rowpick.document.tree import has_own_text, lineage, shown_elements, text_of
-from rowpick.extract.flaws import UnconvertedError
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.flaws import UnconvertedError
+from rowpick.extract.cells.values import attribute_value
 from rowpick.extract.numbers.amounts import read_number
-from rowpick.extract.refining import as_text
-from rowpick.extract.values import attribute_value
 from rowpick.infer import stable_classes
 
 

@@ -9,17 +9,17 @@ from urllib.parse import quote, urlsplit
 from requests.auth import HTTPDigestAuth
 
 from rowpick import __version__
-from rowpick.addresses import host_of, origin_of
 from rowpick.crawl.http.language import accept_language
 from rowpick.crawl.http.messages import CRAWLER_NAME
 from rowpick.crawl.http.redaction import Secrets
-from rowpick.recipe.data import recipe_to_data
+from rowpick.credentials.secrets import secret_for
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import SECRET, filled
+from rowpick.recipe.plain_data import recipe_to_data
 from rowpick.recipe.starts import address_in, start_origins
 from rowpick.recipe.steps import texts_of
-from rowpick.target import Target, texts_in
-from rowpick.vault import secret_for
+from rowpick.web.addresses import host_of, origin_of
+from rowpick.web.target import Target, texts_in
 
 
 def secret_hosts(recipe: Recipe) -> dict[str, set[str]]:

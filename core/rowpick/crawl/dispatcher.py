@@ -15,7 +15,6 @@ from itertools import chain
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from rowpick.addresses import host_of, origin_of
 from rowpick.crawl.access import Access
 from rowpick.crawl.executors.threads import Cluster, Threads
 from rowpick.crawl.http.cookie_jar import CookieJar
@@ -33,8 +32,9 @@ from rowpick.crawl.policies.retries import Retries
 from rowpick.crawl.policies.robots import ObeyingRobots
 from rowpick.crawl.policies.throttle import Throttle, Throttling, throttle_at, throttle_of
 from rowpick.errors import OwnFault, RowpickError
-from rowpick.failures import Failure, failure_of
 from rowpick.recipe.settings import CrawlSettings
+from rowpick.web.addresses import host_of, origin_of
+from rowpick.web.failures import Failure, failure_of
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")

@@ -5,10 +5,8 @@ from contextlib import closing
 from functools import cached_property, partial
 from typing import TypeVar
 
-from rowpick.addresses import host_of
 from rowpick.browse.driver import Capture
 from rowpick.browse.engine import Engine
-from rowpick.cookies import Cookie
 from rowpick.crawl.access import Access
 from rowpick.crawl.dispatcher import Dispatcher
 from rowpick.crawl.http.accept import JSON, accept_for
@@ -21,13 +19,15 @@ from rowpick.crawl.style_sheets import StyleSheets
 from rowpick.crawl.tasks.browser_pages import BrowserTasks
 from rowpick.crawl.tasks.pages import read_document
 from rowpick.crawl.tasks.perform import perform
+from rowpick.credentials.saved_logins import saved_login
+from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document
-from rowpick.document.snapshot import Snapshot
 from rowpick.errors import RowpickError
-from rowpick.failures import Failure
-from rowpick.logins import saved_login
 from rowpick.recipe.model import PageType, Recipe
-from rowpick.target import Target
+from rowpick.web.addresses import host_of
+from rowpick.web.cookies import Cookie
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 
 _T = TypeVar("_T")
 

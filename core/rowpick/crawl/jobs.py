@@ -9,8 +9,8 @@ from rowpick.crawl.http.accept import HTML
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.http.referrers import Referrer
 from rowpick.store.pages import Page
-from rowpick.store.saved import Copy
-from rowpick.target import Target
+from rowpick.store.saved_pages import Copy
+from rowpick.web.target import Target
 
 _T = TypeVar("_T")
 

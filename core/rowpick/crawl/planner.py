@@ -7,7 +7,6 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from rowpick.addresses import web_address
 from rowpick.crawl.http.accept import accept_for
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.jobs import BrowserJob, DownloadJob, Job, LocalJob, LoginJob, PageJob
@@ -20,16 +19,17 @@ from rowpick.crawl.tasks.page_checks import PageChecks
 from rowpick.crawl.tasks.pages import Compute, PageReader
 from rowpick.crawl.tasks.perform import attempt, perform
 from rowpick.crawl.tasks.refreshes import saved_forwarding
-from rowpick.document.snapshot import is_snapshot
+from rowpick.document.browser_snapshot import is_snapshot
 from rowpick.extract.context import Context
-from rowpick.failures import Failure
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import first_start, is_saved_file
-from rowpick.store.lineage import last_run_with_pages
+from rowpick.store.history.related_runs import last_run_with_pages
 from rowpick.store.pages import Page
 from rowpick.store.runs import Run
-from rowpick.store.saved import Copy, Earlier, earlier_by_id, earlier_page
-from rowpick.target import Target
+from rowpick.store.saved_pages import Copy, EarlierResult, earlier_by_id, earlier_page
+from rowpick.web.addresses import web_address
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 
 NOT_SAVED = Failure("The last run saved no copy of this page, so it needs a run that is online.")
 
@@ -87,7 +87,7 @@ class Planner:
         copy = None if copy and is_snapshot(copy.content_type) else copy
         return PageJob(target, task, copy, accept=accept_for(reader.page))
 
-    def _earlier_result(self, page: Page, *, is_file: bool) -> Earlier | None:
+    def _earlier_result(self, page: Page, *, is_file: bool) -> EarlierResult | None:
         if self._earlier is None:
             return None
         earlier = earlier_page(self._db, self._earlier, page.key, is_file=is_file)
@@ -122,7 +122,7 @@ class Planner:
         return bool(may_be_reused and saved_forwarding(copy.chunks(), copy))
 
     def _from_earlier(
-        self, reader: PageReader, earlier: Earlier | None
+        self, reader: PageReader, earlier: EarlierResult | None
     ) -> Callable[[Request], Answer[Any]]:
         # What a browser page waited for in vain cannot be seen in its saved copy.
         is_unusable = earlier and earlier.cause == "misfit" and reader.page.uses_browser
@@ -138,7 +138,7 @@ class Planner:
             return Replay(reader, list(self._steps_from(earlier)))
         return partial(attempt, partial(self._compute, partial(reader.from_copy, earlier.copy)))
 
-    def _steps_from(self, earlier: Earlier) -> Iterator[Copy]:
+    def _steps_from(self, earlier: EarlierResult) -> Iterator[Copy]:
         while earlier.copy is not None:
             yield earlier.copy
             if earlier.next_step is None:

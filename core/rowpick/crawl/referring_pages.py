@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from sqlite_utils import Database
 
-from rowpick.addresses import origin_of, without_fragment
 from rowpick.crawl.http.referrers import Referrer, policy_in, stated_policy
 from rowpick.document.nodes import Document, Element
 from rowpick.errors import RowpickError
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.store.pages import Page
-from rowpick.store.saved import copy_of, document_of
+from rowpick.store.saved_pages import copy_of, document_of
+from rowpick.web.addresses import origin_of, without_fragment
 
 _PARENT = (
     "select id, coalesce(final_url, url), content_type, page_type, is_counted from pages "

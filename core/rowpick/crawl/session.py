@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from rowpick.cookies import read_cookies, write_cookies
 from rowpick.crawl.http.cookie_jar import CookieJar
-from rowpick.files import discard, private_path, remove
-from rowpick.logins import renew_login, saved_login
+from rowpick.credentials.saved_logins import renew_login, saved_login
 from rowpick.store.pages import Page, digest
 from rowpick.store.runs import Run
+from rowpick.system.files import discard, private_path, remove
+from rowpick.web.cookies import read_cookies, write_cookies
 
 _MOST_LOGIN_PAGES_IN_A_ROW = 10
 

@@ -7,19 +7,19 @@ from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
-from rowpick.addresses import is_web, resolve
 from rowpick.crawl.dispatcher import Dispatcher
 from rowpick.crawl.http.bodies import whole
 from rowpick.crawl.http.messages import Answer, Request, Response
 from rowpick.crawl.http.referrers import Referrer
 from rowpick.crawl.jobs import StyleSheetJob
 from rowpick.crawl.tasks.perform import perform
-from rowpick.document.decoding import decode
-from rowpick.document.formats import media_type
-from rowpick.document.html import link_sheets
 from rowpick.document.nodes import Document, Element
-from rowpick.failures import Failure
-from rowpick.target import Target
+from rowpick.document.parsing.encodings import decode
+from rowpick.document.parsing.formats import media_type
+from rowpick.document.parsing.html import link_sheets
+from rowpick.web.addresses import is_web, resolve
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 
 # A browser shows the page without a sheet that is slow, such as one for fonts on another site.
 _SECONDS_WAITED = 6

@@ -2,7 +2,7 @@
 
 import re
 
-from rowpick.addresses import resolve
+from rowpick.web.addresses import resolve
 
 # The parser in requests splits at a semicolon or an equals sign inside an address or quotes.
 _PARAMETER = r"""\s*;\s*([^\s=;,]+)(?:\s*=\s*("(?:[^"\\]|\\.)*+"|[^;,]*+))?"""

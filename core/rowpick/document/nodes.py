@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 from lxml import etree
 
-from rowpick.addresses import resolve
+from rowpick.web.addresses import resolve
 
 Element: TypeAlias = etree._Element
 Format: TypeAlias = Literal["html", "xml", "json", "csv"]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 
-from rowpick.document.extensions import child_text
+from rowpick.document.feed_extensions import child_text
 from rowpick.document.nodes import Document, Element
 
 SITEMAP_ROOTS = ("urlset", "sitemapindex")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import chain, takewhile
 from typing import TypeAlias
 
-from rowpick.document.html import styles_of
 from rowpick.document.nodes import Element
+from rowpick.document.parsing.html import styles_of
 from rowpick.document.styles.hiding import Hiding
-from rowpick.document.text import visible_text
+from rowpick.document.visible_text import visible_text
 from rowpick.errors import RowpickError
 
 # The HTML standard's own limits on a span.

@@ -6,7 +6,7 @@ from itertools import chain, islice, takewhile
 from typing import TypeAlias, TypeVar
 
 from rowpick.document.nodes import Attribute, Element, Node, TextNode, TreeNode, element_of
-from rowpick.document.text import BLOCKS, NEVER_SHOWN, collapse, is_hidden, visible_text
+from rowpick.document.visible_text import BLOCKS, NEVER_SHOWN, collapse, is_hidden, visible_text
 
 T = TypeVar("T")
 Content: TypeAlias = Element | TextNode

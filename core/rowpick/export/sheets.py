@@ -10,10 +10,10 @@ from sqlite_utils import Database
 
 from rowpick.document.nodes import Json
 from rowpick.recipe.model import Recipe
-from rowpick.store.changes import Comparison
-from rowpick.store.results import columns_of, read_joined_rows, read_rows
+from rowpick.store.history.changes import Comparison
 from rowpick.store.runs import Run, all_runs
-from rowpick.store.views import all_names
+from rowpick.store.table.results import columns_of, read_joined_rows, read_rows
+from rowpick.store.table.sql_views import all_names
 
 
 @dataclass(frozen=True)

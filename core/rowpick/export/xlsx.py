@@ -17,8 +17,8 @@ from xlsxwriter.exceptions import XlsxWriterException
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.export.sheets import Sheet
-from rowpick.extract.refining import as_text
-from rowpick.files import patiently, scratch_folder
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.system.files import patiently, scratch_folder
 
 ROWS_PER_SHEET = 1_048_575
 _LONGEST_TEXT = 32_767

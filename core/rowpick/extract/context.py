@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rowpick.document.nodes import Document
-from rowpick.extract.values import Cell, refined
+from rowpick.extract.cells.values import Cell, refined
 from rowpick.recipe.fields import Field
 from rowpick.recipe.steps import Login
-from rowpick.target import Target
+from rowpick.web.target import Target
 
 SETTLED_AT_THE_END = ("link_text", "inbound")
 """The kinds of `info` that depend on the other pages of the run."""

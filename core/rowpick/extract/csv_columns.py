@@ -2,12 +2,12 @@
 
 import re
 
-from rowpick.document.delimited import Dialect
 from rowpick.document.nodes import Document
-from rowpick.document.selectors import steps_of
+from rowpick.document.parsing.csv_files import Dialect
+from rowpick.document.selecting.selectors import steps_of
+from rowpick.language.wording import shortened
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
-from rowpick.wording import shortened
 
 _MEMBER = re.compile(r"""\s*\$(?:\.(\w+)|\['([^'\\]+)'\]|\["([^"\\]+)"\])\s*""")
 

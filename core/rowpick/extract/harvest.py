@@ -6,24 +6,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from rowpick.addresses import page_key
 from rowpick.document.nodes import Document
 from rowpick.document.sitemaps import is_sitemap
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.flaws import Flaw
 from rowpick.extract.context import Context
-from rowpick.extract.flaws import Flaw
-from rowpick.extract.identity import identity_of, label_of, packed_marks
-from rowpick.extract.links import Link, read_links
-from rowpick.extract.make import Make, make_of
-from rowpick.extract.page import Extraction, Row
-from rowpick.extract.paging import PagingEnd
-from rowpick.extract.references import link_target, link_text
-from rowpick.extract.refining import as_text
-from rowpick.extract.totals import Total, stated_total
+from rowpick.extract.evidence.page_make import Make, make_of
+from rowpick.extract.evidence.row_identity import identity_of, label_of, packed_marks
+from rowpick.extract.evidence.stated_totals import Total, stated_total
+from rowpick.extract.extractor import Extraction, Row
+from rowpick.extract.following.addresses import link_target, link_text
+from rowpick.extract.following.link_rules import Link, read_links
+from rowpick.extract.following.next_page import PagingEnd
+from rowpick.language.wording import shortened
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick.recipe.placeholders import PLACEHOLDER
-from rowpick.target import Target, map_texts
-from rowpick.wording import shortened
+from rowpick.web.addresses import page_key
+from rowpick.web.target import Target, map_texts
 
 encode_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 

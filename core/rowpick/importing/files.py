@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pydantic
 
-from rowpick.document.json_text import parse_json
-from rowpick.document.text import collapse
+from rowpick.document.parsing.json_text import parse_json
+from rowpick.document.visible_text import collapse
 from rowpick.errors import RowpickError, WrongInput
 from rowpick.importing.scrapepath import scrapepath_recipe
 from rowpick.importing.web_scraper import WebScraperSitemap
-from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.file import read_recipe_text
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.plain_data import recipe_from_data, recipe_to_data
 
 
 @dataclass(frozen=True)

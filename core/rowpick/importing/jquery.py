@@ -2,8 +2,8 @@
 
 import re
 
-from rowpick.document.css import css_string, css_to_xpath
-from rowpick.document.selectors import Selector, check_selector
+from rowpick.document.selecting.css import css_string, css_to_xpath
+from rowpick.document.selecting.selectors import Selector, check_selector
 
 _PIECE = re.compile(
     r""""[^"]*"|'[^']*'|\\.|[\[\](),]|:(eq|lt|gt|nth)\(\s*(-?\d+)\s*\)|:(first|last|even|odd)(?![\w-])"""

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
-from rowpick.document.selectors import Selector
-from rowpick.document.xpath import xpath_string
+from rowpick.document.selecting.selectors import Selector
+from rowpick.document.selecting.xpath import xpath_string
 from rowpick.errors import WrongInput
-from rowpick.importing.conditions import condition_as_xpath
-from rowpick.plugins import value_function
+from rowpick.importing.scrapepath_conditions import condition_as_xpath
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Cleanup, Field
 from rowpick.recipe.model import PageType, Recipe
+from rowpick.recipe.value_functions import value_function
 
 _VOID = ("area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source")
 _ATTRIBUTE = re.compile(

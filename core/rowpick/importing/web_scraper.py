@@ -9,18 +9,18 @@ from typing import Any
 import pydantic
 
 from rowpick.document.nodes import Json
-from rowpick.document.selectors import Selector, steps_of
-from rowpick.document.text import collapse
-from rowpick.document.xpath import xpath_string
+from rowpick.document.selecting.selectors import Selector, steps_of
+from rowpick.document.selecting.xpath import xpath_string
+from rowpick.document.visible_text import collapse
 from rowpick.errors import WrongInput
-from rowpick.importing.groups import WITH_COLUMNS, WRAPPERS, ListFinder, Spine, begins
 from rowpick.importing.jquery import counts_matches, enters_frames, from_jquery
-from rowpick.importing.sitemap_login import login_of
-from rowpick.importing.sitemap_parts import SitemapSelector, read_sitemap
+from rowpick.importing.web_scraper_lists import WITH_COLUMNS, WRAPPERS, ListFinder, Spine, begins
+from rowpick.importing.web_scraper_login import login_of
+from rowpick.importing.web_scraper_model import SitemapSelector, read_sitemap
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import LinkRule, PageType, Recipe, Start
-from rowpick.recipe.patterns import compile_pattern
+from rowpick.recipe.regexes import compile_pattern
 from rowpick.recipe.steps import Step
 
 _RANGE = re.compile(r"\[(\d+)-(\d+)(?::(\d+))?\]")

@@ -18,9 +18,9 @@ from rowpick.document.tree import (
     tree_nodes,
 )
 from rowpick.errors import RowpickError
-from rowpick.extract.page import Row, extract
-from rowpick.extract.takes.script_links import own_address
-from rowpick.extract.values import value_of
+from rowpick.extract.cells.values import value_of
+from rowpick.extract.extractor import Row, extract
+from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer.fields.from_clicks import FIRST_OF_SRCSET, Clicks, Layout
 from rowpick.infer.fields.names import name_for, tidied
 from rowpick.infer.fields.value_options import is_scripted, link_to_follow, source_of

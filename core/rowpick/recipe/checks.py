@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from rowpick.document.selectors import steps_of
+from rowpick.document.selecting.selectors import steps_of
 from rowpick.errors import RowpickError, WrongInput
-from rowpick.plugins import value_function
+from rowpick.language.wording import nearest
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.placeholders import PLACEHOLDER
 from rowpick.recipe.starts import address_in, count_starts, is_saved_file, origins_of
-from rowpick.wording import nearest
+from rowpick.recipe.value_functions import value_function
 
 MAX_COLUMNS = 1000
 # SQLite joins at most 64 tables.

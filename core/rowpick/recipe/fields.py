@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 import pydantic
 
-from rowpick.document.selectors import Selector
-from rowpick.locales import check_locale
+from rowpick.document.selecting.selectors import Selector
+from rowpick.language.locales import check_locale
 from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, Pattern, Text, checked_by
 
 Taken: TypeAlias = Literal["whole", "link", "picture", "name", "rating", "value", "ticked"]

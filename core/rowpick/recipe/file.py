@@ -7,10 +7,10 @@ from pathlib import Path
 from w3lib.encoding import read_bom
 
 from rowpick.errors import WrongInput
-from rowpick.files import read_at_most, replacing
 from rowpick.recipe.checks import RecipeError
-from rowpick.recipe.data import recipe_from_data
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.plain_data import recipe_from_data
+from rowpick.system.files import read_at_most, replacing
 
 MAX_BYTES = 20_000_000
 
@@ -42,7 +42,7 @@ def parse_recipe(text: str) -> Recipe:
 
 def save_recipe(recipe: Recipe, path: Path, earlier_text: str = "") -> str:
     """Write the recipe, keeping the comments and layout of `earlier_text`. Returns the new text."""
-    from rowpick.recipe.writing import recipe_text  # Slow to import, and a run never saves.
+    from rowpick.recipe.toml_writing import recipe_text  # Slow to import, and a run never saves.
 
     text = recipe_text(recipe, earlier_text)
     with replacing(path) as file:

@@ -7,15 +7,15 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 from pydantic import BeforeValidator, PlainValidator
 
-from rowpick.addresses import web_address
-from rowpick.document.decoding import codec_of
 from rowpick.document.nodes import Format
-from rowpick.document.selectors import Notation, Selector, notation_of, steps_of
+from rowpick.document.parsing.encodings import codec_of
+from rowpick.document.selecting.selectors import Notation, Selector, notation_of, steps_of
 from rowpick.recipe import part
 from rowpick.recipe.fields import Field
 from rowpick.recipe.part import CheckedSelector, NotEmpty, OneOrMore, Part, Pattern, Text
 from rowpick.recipe.settings import CrawlSettings, CsvSettings, HttpSettings
 from rowpick.recipe.steps import Login, Steps
+from rowpick.web.addresses import web_address
 
 FORMAT_VERSION = 1
 

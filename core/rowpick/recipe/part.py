@@ -6,9 +6,9 @@ from typing import Annotated, Any, Self, TypeVar
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, PlainValidator
 
-from rowpick.document.selectors import Selector, check_selector
+from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.errors import WrongInput
-from rowpick.recipe.patterns import compile_pattern
+from rowpick.recipe.regexes import compile_pattern
 
 _T = TypeVar("_T")
 

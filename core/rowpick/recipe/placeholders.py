@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from rowpick.addresses import host_of
+from rowpick.web.addresses import host_of
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 SECRET_NAME = re.compile(r"[A-Za-z0-9_-]+")

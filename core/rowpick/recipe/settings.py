@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 import pydantic
 
-from rowpick.addresses import typed_host
 from rowpick.recipe.part import OneOrMore, Part, Text, TextOrNumber, checked_by
 from rowpick.recipe.placeholders import SECRET
+from rowpick.web.addresses import typed_host
 
 _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z]{4})?(-[A-Za-z]{2}|-[0-9]{3})?")

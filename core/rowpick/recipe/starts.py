@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from urllib.parse import quote, unquote
 
-from rowpick.addresses import origin_of, web_address, without_anchor, without_fragment
 from rowpick.errors import WrongInput
 from rowpick.recipe.model import PageType, Recipe, Start
 from rowpick.recipe.placeholders import PLACEHOLDER, SECRET, Range, range_of, secret_mark
 from rowpick.recipe.settings import HttpSettings
 from rowpick.recipe.steps import texts_of
-from rowpick.target import Target, map_texts, texts_in
+from rowpick.web.addresses import origin_of, web_address, without_anchor, without_fragment
+from rowpick.web.target import Target, map_texts, texts_in
 
 MAX_ORIGINS = 1_000_000
 

@@ -5,9 +5,9 @@ from typing import Annotated, Self
 
 import pydantic
 
-from rowpick.addresses import web_address
-from rowpick.document.selectors import Selector
+from rowpick.document.selecting.selectors import Selector
 from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, TextOrNumber, checked_by
+from rowpick.web.addresses import web_address
 
 _SHAPES = {
     "click": {"repeat", "optional"},

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from rowpick.document.nodes import Data, Document
-from rowpick.document.selectors import Selector, steps_of
-from rowpick.extract.page import extract
-from rowpick.extract.paging import read_next
-from rowpick.extract.refining import as_text
-from rowpick.extract.totals import stated_total
+from rowpick.document.selecting.selectors import Selector, steps_of
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.evidence.stated_totals import stated_total
+from rowpick.extract.extractor import extract
+from rowpick.extract.following.next_page import read_next
 from rowpick.infer import (
     find_next,
     find_next_button,
@@ -19,10 +19,10 @@ from rowpick.infer import (
     same_items,
     similar_items,
 )
+from rowpick.language.wording import counted
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging
-from rowpick.store.profiles import kind_of_value
-from rowpick.wording import counted
+from rowpick.store.history.profiles import kind_of_value
 
 _SAMPLES = 3
 

@@ -9,15 +9,15 @@ from sqlite_utils import Database
 
 from rowpick.document.nodes import Document
 from rowpick.errors import RowpickError, WrongInput
-from rowpick.extract.page import extract
-from rowpick.extract.references import link_target
+from rowpick.extract.extractor import extract
+from rowpick.extract.following.addresses import link_target
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.mending import Mend, mend_page
 from rowpick.sources.style_rules import lacks_style, with_style
-from rowpick.store.lineage import run_before
+from rowpick.store.history.related_runs import run_before
 from rowpick.store.runs import Run, latest_run_with_results
-from rowpick.store.saved import saved_document
-from rowpick.target import Target
+from rowpick.store.saved_pages import saved_document
+from rowpick.web.target import Target
 
 
 class Site(Protocol):

@@ -9,8 +9,14 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from rowpick.files import SECONDS_FOR_HELD_FILES, private_path, read_note, read_notes, write_private
 from rowpick.schedule.job import name_of
+from rowpick.system.files import (
+    SECONDS_FOR_HELD_FILES,
+    private_path,
+    read_note,
+    read_notes,
+    write_private,
+)
 
 
 @dataclass(frozen=True)

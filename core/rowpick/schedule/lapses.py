@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from rowpick.errors import RowpickError
-from rowpick.news import leave_news
 from rowpick.schedule.attempts import end_attempt, last_attempt, turn_to_run, unended_attempts
+from rowpick.schedule.news import leave_news
 from rowpick.schedule.records import Record, all_records
 
 # The slowest to make up for a run is cron, which looks once an hour.

@@ -7,9 +7,9 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from rowpick.files import remove
 from rowpick.schedule.job import IF_MISSED, ScheduledJob, name_of
 from rowpick.schedule.system import call, succeeds, variables_for_runs, write_definition
+from rowpick.system.files import remove
 
 # launchd gives a job that it stops this long to end.
 _SECONDS_TO_END = 20

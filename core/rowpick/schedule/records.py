@@ -5,8 +5,8 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
-from rowpick.files import private_path, read_note, read_notes, remove, write_private
 from rowpick.schedule.job import ScheduledJob, name_of
+from rowpick.system.files import private_path, read_note, read_notes, remove, write_private
 
 # A timer may go off a moment before the clock shows its time.
 _LEEWAY = timedelta(seconds=5)

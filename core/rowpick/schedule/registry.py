@@ -9,8 +9,9 @@ from datetime import datetime
 from pathlib import Path
 
 from rowpick.crawl.access import secret_hosts
+from rowpick.credentials.secrets import is_stored
 from rowpick.errors import RowpickError, WrongInput
-from rowpick.export.writing import Output
+from rowpick.export.output import Output
 from rowpick.recipe.file import load_recipe
 from rowpick.schedule.cron import Cron
 from rowpick.schedule.job import ScheduledJob
@@ -19,7 +20,6 @@ from rowpick.schedule.records import Record, all_records, forget_record, record_
 from rowpick.schedule.system import Scheduler
 from rowpick.schedule.systemd import Systemd
 from rowpick.schedule.task_scheduler import TaskScheduler
-from rowpick.vault import is_stored
 
 _CRON, _SYSTEMD = Cron(), Systemd()
 _SCHEDULERS: dict[str, Scheduler] = {

@@ -10,8 +10,8 @@ from tempfile import TemporaryFile
 from typing import IO, Protocol
 
 from rowpick.errors import RowpickError, trying_to
-from rowpick.files import replacing
 from rowpick.schedule.job import ScheduledJob
+from rowpick.system.files import replacing
 
 _SECONDS_TO_ANSWER = 60
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import platformdirs
 
-from rowpick.files import remove
 from rowpick.schedule.job import ScheduledJob, name_of
 from rowpick.schedule.system import call, succeeds, variables_for_runs, write_definition
+from rowpick.system.files import remove
 
 _SERVICE = """\
 [Unit]

@@ -11,9 +11,9 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from rowpick.errors import WrongInput
-from rowpick.files import scratch_folder
 from rowpick.schedule.job import ScheduledJob, name_of
 from rowpick.schedule.system import call, succeeds, write_definition
+from rowpick.system.files import scratch_folder
 
 _WITHOUT_A_CONSOLE = {"python.exe": "pythonw.exe", "recipe.exe": "rowpick.exe"}
 
@@ -95,5 +95,5 @@ def _task(job: ScheduledJob, recipe_command: Sequence[str]) -> str:
 
 
 def _without_a_console(program: Path) -> Path:
-    twin = program.with_name(_WITHOUT_A_CONSOLE.get(program.name.lower(), program.name))
-    return twin if twin.exists() else program
+    windowed = program.with_name(_WITHOUT_A_CONSOLE.get(program.name.lower(), program.name))
+    return windowed if windowed.exists() else program

@@ -8,10 +8,10 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
 
 from rowpick.document.nodes import Json
-from rowpick.document.selectors import Selector
+from rowpick.document.selecting.selectors import Selector
 from rowpick.recipe.model import Paging, Start
 from rowpick.sources.json_records import Keys, Records, jsonpath, leaves, value_at
-from rowpick.target import Target, map_texts
+from rowpick.web.target import Target, map_texts
 
 _TOKEN_NAME = re.compile(
     r"token|key$|auth|sig(n|nature)?$|nonce|csrf|xsrf|sess|secret|passw|jwt|^s?sid$|^_$", re.I

@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 from difflib import SequenceMatcher
 from itertools import islice, product
 
-from rowpick.document.html import parse_html
 from rowpick.document.nodes import Json
-from rowpick.document.text import collapse, visible_text
+from rowpick.document.parsing.html import parse_html
+from rowpick.document.visible_text import collapse, visible_text
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.flaws import UnconvertedError
 from rowpick.extract.dates.moments import read_date
-from rowpick.extract.flaws import UnconvertedError
 from rowpick.extract.numbers.amounts import read_number
-from rowpick.extract.refining import as_text
 from rowpick.recipe.fields import Cleanup, Field
 from rowpick.sources.json_records import Records, jsonpath, name_of
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from rowpick.document.extensions import step_to
+from rowpick.document.feed_extensions import step_to
 from rowpick.document.nodes import Data, Document, Element, Node
-from rowpick.document.selectors import Selector, select
-from rowpick.extract.paging import read_next
-from rowpick.extract.refining import as_text
-from rowpick.extract.values import read_cell
+from rowpick.document.selecting.selectors import Selector, select
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.values import read_cell
+from rowpick.extract.following.next_page import read_next
 from rowpick.infer import tidied
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from rowpick.document.css import css_string
-from rowpick.document.json_text import json_in
 from rowpick.document.nodes import Document, Element, Json
-from rowpick.document.selectors import select
-from rowpick.document.xpath import xpath_string
+from rowpick.document.parsing.json_text import json_in
+from rowpick.document.selecting.css import css_string
+from rowpick.document.selecting.selectors import select
+from rowpick.document.selecting.xpath import xpath_string
 
 _ASSIGNMENT = re.compile(r"[\w$.]{2,}\s*=\s*(?=[\[{])")
 _SHORTEST = 40

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rowpick.document.nodes import Data, Document, Json
-from rowpick.document.selectors import Notation, Selector, notation_of, select, steps_of
+from rowpick.document.selecting.selectors import Notation, Selector, notation_of, select, steps_of
 from rowpick.infer import find_total
 from rowpick.recipe.model import PageType
 from rowpick.sources.captured_requests import beside_records

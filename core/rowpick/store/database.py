@@ -12,8 +12,8 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from rowpick.errors import RowpickError, WrongInput, reason
-from rowpick.files import SECONDS_FOR_HELD_FILES, check_writable, patiently, scratch_folder
 from rowpick.store.schema import MIGRATIONS
+from rowpick.system.files import SECONDS_FOR_HELD_FILES, check_writable, patiently, scratch_folder
 
 APPLICATION_ID = int.from_bytes(b"Rwpk")
 

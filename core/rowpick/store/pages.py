@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from rowpick.target import Target
+from rowpick.web.target import Target
 
 Way: TypeAlias = Literal["start", "next", "guess", "step", "link", "sitemap", "follow", "download"]
 """How a run came to a page. A step is a click or a scroll, which has no address of its own.

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from sqlite_utils import Database
 
 from rowpick.errors import WrongInput
-from rowpick.extract.gates import GUEST_VIEW
+from rowpick.extract.block_detection import GUEST_VIEW
 from rowpick.store.runs import Run, latest_run, latest_run_with_results
 
 _GONE = "reached_by in ('follow', 'download') and status in (404, 410)"
@@ -82,7 +82,8 @@ def _page_problems(db: Database, run: Run) -> Iterator[Problem]:
             is_alarm = share_of(_GONE, "reached_by in ('follow', 'download')") > 0.5
         elif has_failed and is_broken_link:
             is_alarm = (
-                cause == "passing" and share_of("cause = 'passing'", "reached_by = 'link'", 3) > 0.5
+                cause == "transient"
+                and share_of("cause = 'transient'", "reached_by = 'link'", 3) > 0.5
             )
         yield Problem(
             is_alarm,

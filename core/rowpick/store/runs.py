@@ -9,8 +9,8 @@ from datetime import UTC, datetime, timedelta
 from sqlite_utils import Database
 
 from rowpick.errors import WrongInput
-from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.plain_data import recipe_from_data, recipe_to_data
 from rowpick.recipe.settings import CrawlSettings
 
 HAS_RESULTS = (
@@ -58,7 +58,7 @@ def now() -> str:
 
 
 def add_run(db: Database, recipe: Recipe, *, is_offline: bool = False) -> Run:
-    row = {"recipe": _as_json(recipe), "starts": starts_of(recipe), "started": now()}
+    row = {"recipe": _as_json(recipe), "starts": digest_of_starts(recipe), "started": now()}
     with db.atomic():
         number = db.table("runs").insert({**row, "is_offline": is_offline}).last_pk
     assert isinstance(number, int)
@@ -86,7 +86,7 @@ def set_awaits_export(db: Database, run: Run, awaits: bool) -> None:
         db.execute("update runs set awaits_export = ? where id = ?", [awaits, run.id])
 
 
-def starts_of(recipe: Recipe) -> str:
+def digest_of_starts(recipe: Recipe) -> str:
     data = recipe_to_data(recipe)
     text = json.dumps([data["start"], data.get("inputs")], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:16]

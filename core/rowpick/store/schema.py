@@ -113,6 +113,7 @@ _EVIDENCE = (
         (select run from findings where not is_alarm and message like '% since the run of %')""",
     # JSON: a page type, the rows that it gave, and how many the site says that there are.
     "alter table runs add column tally text",
+    "update pages set cause = 'transient' where cause = 'passing'",
     "alter table runs add column awaits_export integer not null default 0",
     """create table makes (         -- how pages are built; equal ones are stored once
         id integer primary key,

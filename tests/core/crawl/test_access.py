@@ -12,10 +12,10 @@ import trustme
 from rowpick.crawl.http import connections
 from rowpick.crawl.http.messages import Request
 from rowpick.crawl.tasks.perform import perform
+from rowpick.credentials.secrets import ForeignHostError, allow_secret
 from rowpick.store import database
-from rowpick.store.saved import copy_of
-from rowpick.target import Target
-from rowpick.vault import ForeignHostError, allow_secret
+from rowpick.store.saved_pages import copy_of
+from rowpick.web.target import Target
 from tests.support.recipes import DETAILS, LIST
 from tests.support.runner import items
 from tests.support.site import Site, reply

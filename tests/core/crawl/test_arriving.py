@@ -7,7 +7,7 @@ import pytest
 from rowpick.crawl.fetcher import Fetcher, blank_recipe
 from rowpick.crawl.http.language import system_language
 from rowpick.crawl.http.referrers import Referrer
-from rowpick.target import Target
+from rowpick.web.target import Target
 from tests.support.runner import items
 from tests.support.site import reply
 

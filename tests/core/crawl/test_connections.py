@@ -17,7 +17,7 @@ import trustme
 from rowpick.crawl.http.exchange import trusted_certificate
 from rowpick.crawl.http.messages import Request
 from rowpick.crawl.tasks.perform import perform
-from rowpick.target import Target
+from rowpick.web.target import Target
 from tests.support.recipes import LIST
 from tests.support.runner import items
 from tests.support.site import Site, reply

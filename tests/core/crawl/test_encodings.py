@@ -1,7 +1,7 @@
 import pytest
 
 from rowpick import api
-from rowpick.document.decoding import decode
+from rowpick.document.parsing.encodings import decode
 from rowpick.errors import RowpickError
 from tests.support.runner import items
 from tests.support.site import reply

@@ -11,10 +11,10 @@ import pytest
 
 from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.tasks import page_checks
-from rowpick.logins import save_login
+from rowpick.credentials.saved_logins import save_login
 from rowpick.recipe.file import load_recipe
 from rowpick.store import database
-from rowpick.store.saved import copy_of
+from rowpick.store.saved_pages import copy_of
 from tests.support.recipes import DETAILS, LIST, WHOLE_SITE
 from tests.support.runner import items
 from tests.support.site import reply
@@ -273,7 +273,7 @@ def test_a_fault_of_our_own_is_named_and_keeps_its_traceback(site, runner, monke
             raise KeyError("t0ps3cr3t")
 
     monkeypatch.setenv("ROWPICK_SECRET_KEY", "t0ps3cr3t")
-    monkeypatch.setattr(page_checks, "check_gates", check)
+    monkeypatch.setattr(page_checks, "check_not_blocked", check)
     site["/"], site["/a"] = '<h1>Home</h1><a href="/a"></a>', "<h1>A</h1>"
     with caplog.at_level(logging.ERROR, "rowpick"):
         got = runner.run(WITH_A_KEY + WHOLE_SITE)

@@ -10,7 +10,7 @@ from rowpick.crawl.policies.robots import Robots
 from rowpick.crawl.policies.throttle import Throttle
 from rowpick.crawl.run.coordinator import Coordinator, Resources
 from rowpick.crawl.run.resuming import Mode
-from rowpick.logins import save_login
+from rowpick.credentials.saved_logins import save_login
 from rowpick.recipe.file import load_recipe
 from rowpick.store import database
 from tests.support.recipes import LIST, WHOLE_SITE

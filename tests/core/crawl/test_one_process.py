@@ -9,7 +9,7 @@ import pytest
 from rowpick import api
 from rowpick.crawl.fetcher import Fetcher
 from rowpick.errors import RowpickError
-from rowpick.target import Target
+from rowpick.web.target import Target
 from tests.support.recipes import LIST
 from tests.support.runner import items
 from tests.support.site import reply

@@ -8,7 +8,7 @@ import pytest
 from rowpick.crawl.fetcher import Fetcher, blank_recipe
 from rowpick.crawl.tasks import pages
 from rowpick.errors import RowpickError
-from rowpick.target import Target
+from rowpick.web.target import Target
 from tests.support.recipes import LIST
 from tests.support.runner import items
 from tests.support.site import reply
@@ -16,9 +16,9 @@ from tests.support.site import reply
 # Python runs this in each process that it starts. The class cannot be pickled, like pyo3's.
 PANICKING = """
 import multiprocessing, os, time
-from rowpick.extract import gates
+from rowpick.extract import block_detection
 
-def check_gates(document, *_, **__):
+def check_not_blocked(document, *_, **__):
     if document.url.endswith("/bad"):
         raise type("Panic", (BaseException,), {})()
     if document.url.endswith("/fatal"):
@@ -35,7 +35,7 @@ class TwoPartError(Exception):
     def __init__(self, _first, _second):
         super().__init__()
 
-gates.check_gates = check_gates
+block_detection.check_not_blocked = check_not_blocked
 """
 
 

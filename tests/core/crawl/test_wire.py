@@ -8,12 +8,12 @@ import zlib
 
 import pytest
 
-from rowpick.cookies import read_cookies, write_cookies
 from rowpick.crawl.http.cookie_jar import CookieJar
 from rowpick.crawl.http.messages import Head, Request
 from rowpick.crawl.http.statuses import retry_after
 from rowpick.crawl.tasks.perform import perform
-from rowpick.target import Target
+from rowpick.web.cookies import read_cookies, write_cookies
+from rowpick.web.target import Target
 from tests.support.recipes import LIST
 from tests.support.runner import items
 from tests.support.site import reply

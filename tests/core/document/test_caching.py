@@ -1,8 +1,8 @@
 import weakref
 
 from rowpick.document.caching import per_document
-from rowpick.document.html import parse_html
 from rowpick.document.nodes import Document
+from rowpick.document.parsing.html import parse_html
 
 
 @per_document

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from rowpick.document.delimited import Dialect, read_records
-from rowpick.document.formats import format_of, parse_document
-from rowpick.document.text import visible_text
-from rowpick.document.xml import stream_xml
+from rowpick.document.parsing.csv_files import Dialect, read_records
+from rowpick.document.parsing.formats import format_of, parse_document
+from rowpick.document.parsing.xml import stream_xml
+from rowpick.document.visible_text import visible_text
 from rowpick.errors import RowpickError
 
 URL = "http://a.example/"

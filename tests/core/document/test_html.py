@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from rowpick.document.formats import parse_document
-from rowpick.document.html import MAX_DEPTH, parse_html
-from rowpick.document.selectors import select
+from rowpick.document.parsing.formats import parse_document
+from rowpick.document.parsing.html import MAX_DEPTH, parse_html
+from rowpick.document.selecting.selectors import select
 from rowpick.document.tables import read_table
-from rowpick.document.text import visible_text
+from rowpick.document.visible_text import visible_text
 from rowpick.errors import RowpickError
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from rowpick.document.formats import parse_document
-from rowpick.document.refresh import forwarding_of, may_refresh
+from rowpick.document.meta_refresh import forwarding_of, may_refresh
+from rowpick.document.parsing.formats import parse_document
 
 SITE = "https://shop.test"
 ARTICLE = "<h1>Mug</h1><p>" + "It holds a pint. " * 40

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from rowpick.document.formats import parse_document
-from rowpick.document.selectors import Notation, check_selector, notation_of, select
+from rowpick.document.parsing.formats import parse_document
+from rowpick.document.selecting.selectors import Notation, check_selector, notation_of, select
 from rowpick.errors import WrongInput
-from rowpick.extract.values import value_of
+from rowpick.extract.cells.values import value_of
 from rowpick.recipe.fields import Field
 from tests.support import jumbles
 from tests.support.pages import page_of
@@ -110,7 +110,7 @@ def test_css_matches_the_same_on_a_page_that_counts_as_huge(monkeypatch):
     ]
     pages = [(css, page_of(body.decode())) for css, body in trials]
     usual = [select(css, page) for css, page in pages]
-    monkeypatch.setattr("rowpick.document.selectors.HUGE_PAGE_ELEMENTS", 0)
+    monkeypatch.setattr("rowpick.document.selecting.selectors.HUGE_PAGE_ELEMENTS", 0)
 
     assert [select(css, page) for css, page in pages] == usual
     assert sum(map(bool, usual)) > 100

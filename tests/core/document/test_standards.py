@@ -4,17 +4,17 @@ import random
 
 import pytest
 
-from rowpick.document.formats import parse_document
-from rowpick.document.html import parse_html
-from rowpick.document.selectors import select
+from rowpick.document.parsing.formats import parse_document
+from rowpick.document.parsing.html import parse_html
+from rowpick.document.parsing.xml import parse_xml, stream_xml
+from rowpick.document.selecting.selectors import select
 from rowpick.document.sitemaps import entries_in
 from rowpick.document.tables import read_table
-from rowpick.document.text import visible_text
-from rowpick.document.xml import parse_xml, stream_xml
+from rowpick.document.visible_text import visible_text
 from rowpick.errors import RowpickError
-from rowpick.extract.links import read_links, sitemap_links
-from rowpick.extract.page import extract
-from rowpick.extract.values import read_cell
+from rowpick.extract.cells.values import read_cell
+from rowpick.extract.extractor import extract
+from rowpick.extract.following.link_rules import read_links, sitemap_links
 from rowpick.infer import propose_details
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import LinkRule, PageType
@@ -196,7 +196,7 @@ def attributes(form, count=200_000):
     ],
 )
 def test_endless_attributes_are_refused_before_they_are_parsed(around, form, monkeypatch):
-    monkeypatch.delattr("rowpick.document.html.LexborHTMLParser")
+    monkeypatch.delattr("rowpick.document.parsing.html.LexborHTMLParser")
     before = "<p title='a'>It's so.</p>" * random.Random(form).randrange(5000)
     with pytest.raises(RowpickError, match="2,000 attributes"):
         parse_html(before + around % attributes(form))

@@ -3,8 +3,8 @@
 import pytest
 
 from rowpick.document.styles.sheets import css_of, parse_sheet
-from rowpick.document.text import visible_text
-from rowpick.extract.page import extract
+from rowpick.document.visible_text import visible_text
+from rowpick.extract.extractor import extract
 from rowpick.infer import propose_lists
 from rowpick.recipe.model import PageType
 from tests.support.pages import page_of

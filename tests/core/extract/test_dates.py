@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from rowpick.extract.cells.flaws import UnconvertedError
 from rowpick.extract.dates.moments import read_date
-from rowpick.extract.flaws import UnconvertedError
 from tests.support.examples import by_locale
 
 FETCHED = datetime(2024, 5, 4, 12, tzinfo=UTC)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from rowpick.document.formats import parse_document
+from rowpick.document.parsing.formats import parse_document
 from rowpick.extract.context import Context
+from rowpick.extract.extractor import extract
 from rowpick.extract.harvest import harvest_of
-from rowpick.extract.needs import parts_needed
-from rowpick.extract.page import extract
+from rowpick.extract.partial_parsing import parts_needed
 from rowpick.recipe.model import PageType
 from tests.support.jumbles import FROM_ROOT, PATHS, css, jumble
 from tests.support.recipes import LIST

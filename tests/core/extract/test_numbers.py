@@ -2,7 +2,7 @@
 
 import pytest
 
-from rowpick.extract.flaws import UnconvertedError
+from rowpick.extract.cells.flaws import UnconvertedError
 from rowpick.extract.numbers.amounts import read_number
 from tests.support.examples import by_locale
 

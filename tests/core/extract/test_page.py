@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from rowpick.document.formats import parse_document
+from rowpick.document.parsing.formats import parse_document
 from rowpick.errors import RowpickError
 from rowpick.extract.context import Context
-from rowpick.extract.links import read_links
-from rowpick.extract.page import extract
-from rowpick.recipe import patterns
+from rowpick.extract.extractor import extract
+from rowpick.extract.following.link_rules import read_links
+from rowpick.recipe import regexes
 from rowpick.recipe.model import PageType
-from rowpick.target import Target
+from rowpick.web.target import Target
 
 SITE = "http://a.example"
 URL = f"{SITE}/shop/list"
@@ -76,7 +76,7 @@ def test_empty_rows_are_left_out_only_on_request_or_from_a_feed_passed_through()
 
 
 def test_a_pattern_that_takes_too_long_is_given_up(monkeypatch):
-    monkeypatch.setattr(patterns, "MAX_SECONDS", 0.05)
+    monkeypatch.setattr(regexes, "MAX_SECONDS", 0.05)
 
     with pytest.raises(RowpickError, match="took over"):
         table("<p>" + "a" * 60 + "!", fields={"v": {"select": "p", "regex": "(a|aa)+$"}})

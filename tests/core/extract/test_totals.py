@@ -1,8 +1,8 @@
 import pytest
 
-from rowpick.document.formats import parse_document
-from rowpick.document.selectors import select
-from rowpick.extract.totals import stated_total, total_in
+from rowpick.document.parsing.formats import parse_document
+from rowpick.document.selecting.selectors import select
+from rowpick.extract.evidence.stated_totals import stated_total, total_in
 from rowpick.recipe.model import PageType
 from rowpick.sources.totals import total_for
 from tests.support.shops import listing

@@ -6,8 +6,8 @@ import pytest
 from babel.dates import format_date
 from babel.numbers import format_currency
 
+from rowpick.extract.cells.flaws import UnconvertedError
 from rowpick.extract.dates.moments import read_date
-from rowpick.extract.flaws import UnconvertedError
 from rowpick.extract.numbers.amounts import read_number
 from rowpick.infer import suggest_type
 from rowpick.recipe.fields import Field

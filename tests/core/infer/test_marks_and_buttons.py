@@ -1,6 +1,6 @@
 """A drawing without a name, and a button that is the same in every row, still give a value."""
 
-from rowpick.extract.page import extract
+from rowpick.extract.extractor import extract
 from rowpick.infer import infer_page, propose_lists
 from tests.support.pages import page_of
 

@@ -5,10 +5,10 @@ import random
 import pytest
 
 from rowpick.document.nodes import Element
-from rowpick.document.selectors import select
+from rowpick.document.selecting.selectors import select
 from rowpick.document.tree import lineage, text_of
 from rowpick.errors import RowpickError
-from rowpick.extract.page import extract
+from rowpick.extract.extractor import extract
 from rowpick.infer import Draft, as_css, as_xpath
 from rowpick.recipe.model import PageType
 from tests.support.pages import page_of

@@ -1,6 +1,6 @@
 import pytest
 
-from rowpick.extract.paging import read_next
+from rowpick.extract.following.next_page import read_next
 from rowpick.infer import find_next
 from tests.support.pages import page_of
 

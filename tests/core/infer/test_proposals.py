@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rowpick.document.selectors import select
+from rowpick.document.selecting.selectors import select
 from rowpick.infer import Draft, propose_details, propose_lists
 from rowpick.recipe.model import PageType
 from tests.support.pages import TREES, each, page_of, table_of

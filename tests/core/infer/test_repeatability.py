@@ -5,7 +5,7 @@ import random
 import subprocess
 import sys
 
-from rowpick.document.selectors import select
+from rowpick.document.selecting.selectors import select
 from rowpick.infer import infer_page, propose_lists
 from rowpick.recipe.model import PageType
 from rowpick.repair.mending import mend_page

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rowpick.extract.page import extract
+from rowpick.extract.extractor import extract
 from rowpick.infer import infer_page, propose_lists, with_suggested_types
 from tests.support.pages import page_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rowpick.document.selectors import select
+from rowpick.document.selecting.selectors import select
 from rowpick.infer import Draft
 from rowpick.recipe.model import PageType
 from tests.support.pages import TREES, clicked, each, page_of, table_of

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rowpick.document.selectors import select
-from rowpick.extract.page import extract
+from rowpick.document.selecting.selectors import select
+from rowpick.extract.extractor import extract
 from rowpick.infer import Draft, propose_lists, value_options
 from rowpick.recipe.model import PageType
 from rowpick.repair.mending import mend_page

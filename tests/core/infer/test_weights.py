@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import rowpick.infer
-from rowpick.document.selectors import select
-from rowpick.extract.paging import read_next
+from rowpick.document.selecting.selectors import select
+from rowpick.extract.following.next_page import read_next
 from rowpick.infer import Draft, find_next, find_total, propose_lists, suggest_key
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.steps import _class_steps

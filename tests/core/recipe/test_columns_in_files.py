@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from rowpick.errors import WrongInput
-from rowpick.recipe.columns_in_files import read_addresses
+from rowpick.recipe.address_files import read_addresses
 
 A, B = "https://a.test/1,2", "https://b.test/"
 

@@ -4,7 +4,7 @@ from rowpick.errors import WrongInput
 from rowpick.recipe import edits
 from rowpick.recipe.checks import check_recipe
 from rowpick.recipe.model import LinkRule
-from rowpick.recipe.reach import Reach, reach_of, reach_rule, with_reach
+from rowpick.recipe.whole_site import Reach, reach_of, reach_rule, with_reach
 from tests.support.recipes import DETAILS, recipe_of
 
 SHOP = recipe_of(DETAILS + '[pages.spare]\nfields = { note = "i" }', top='key = "link"')

@@ -9,9 +9,9 @@ from rowpick.recipe.checks import check_recipe
 from rowpick.recipe.fields import Field
 from rowpick.recipe.file import load_recipe, parse_recipe, save_recipe
 from rowpick.recipe.model import LinkRule, Paging, Start
-from rowpick.recipe.reach import Reach, with_reach
 from rowpick.recipe.settings import Auth, CsvSettings
-from rowpick.recipe.writing import recipe_text
+from rowpick.recipe.toml_writing import recipe_text
+from rowpick.recipe.whole_site import Reach, with_reach
 
 HEADINGS = """\
 # c1 about the recipe

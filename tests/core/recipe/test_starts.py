@@ -1,7 +1,7 @@
 import pytest
 
 from rowpick.recipe.starts import count_starts, first_start, start_origins, start_requests
-from rowpick.target import Target
+from rowpick.web.target import Target
 from tests.support.recipes import LIST, recipe_of
 
 SITE = "http://a.example"

@@ -5,9 +5,9 @@ import pytest
 
 from rowpick.errors import WrongInput
 from rowpick.store import database
-from rowpick.store.changes import Comparison, runs_to_compare
-from rowpick.store.queries import Filter, View, positions_in
+from rowpick.store.history.changes import Comparison, runs_to_compare
 from rowpick.store.runs import latest_run
+from rowpick.store.table.sort_and_filter import Filter, View, positions_in
 from tests.support.recipes import DETAILS, LIST, WHOLE_SITE
 from tests.support.runner import items
 from tests.support.site import reply

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rowpick.failures import Failure
+from rowpick.web.failures import Failure
 from rowpick_ui.building.edits import Notice
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.commands import Command

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rowpick import api
-from rowpick.extract.refining import as_text
+from rowpick.extract.cells.cleanup_and_types import as_text
 from tests.support.site import reply
 from tests.support.states import analysed, having_read, opened, visiting
 

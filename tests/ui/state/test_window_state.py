@@ -9,8 +9,8 @@ from dataclasses import replace
 import pytest
 
 from rowpick.crawl.run.progress import Progress
-from rowpick.document.formats import parse_document
-from rowpick.failures import Failure
+from rowpick.document.parsing.formats import parse_document
+from rowpick.web.failures import Failure
 from rowpick_ui.building.edits import Notice
 from rowpick_ui.building.highlights import highlights_of
 from rowpick_ui.building.picks import Purpose

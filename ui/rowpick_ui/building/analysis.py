@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from rowpick.building import paging_of, suggest_pages
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, TreeNode
-from rowpick.document.selectors import Selector, select
+from rowpick.document.selecting.selectors import Selector, select
 from rowpick.errors import RowpickError
-from rowpick.extract.gates import is_mainly_a_login_form
-from rowpick.extract.page import Extraction
-from rowpick.extract.paging import NextPage
-from rowpick.extract.refining import as_text
-from rowpick.extract.totals import stated_total
-from rowpick.extract.values import read_cell
+from rowpick.extract.block_detection import is_mainly_a_login_form
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.values import read_cell
+from rowpick.extract.evidence.stated_totals import stated_total
+from rowpick.extract.extractor import Extraction
+from rowpick.extract.following.next_page import NextPage
 from rowpick.infer import (
     ValueOption,
     find_more_button,

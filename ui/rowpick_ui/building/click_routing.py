@@ -5,14 +5,14 @@ from functools import partial
 from itertools import islice
 
 from rowpick.building import node_map
+from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.nodes import Data, Element, TreeNode
-from rowpick.document.selectors import select
-from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.document.selecting.selectors import select
 from rowpick.document.tables import read_table
 from rowpick.document.tree import lineage, text_of
 from rowpick.errors import RowpickError
-from rowpick.extract.page import extract
-from rowpick.extract.totals import total_at
+from rowpick.extract.evidence.stated_totals import total_at
+from rowpick.extract.extractor import extract
 from rowpick.infer import Draft, is_more_button, is_next_link
 from rowpick.recipe.model import PageType
 from rowpick.sources.column_matching import match_columns

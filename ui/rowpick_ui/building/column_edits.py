@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rowpick.document.selectors import Selector, check_selector
+from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
 from rowpick.infer import typed
 from rowpick.recipe import edits

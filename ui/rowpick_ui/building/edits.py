@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from rowpick.document.nodes import Document
-from rowpick.document.selectors import Notation, notation_of, steps_of
+from rowpick.document.selecting.selectors import Notation, notation_of, steps_of
 from rowpick.errors import RowpickError
 from rowpick.infer import Clicks, Draft
 from rowpick.recipe.fields import Field

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document
-from rowpick.extract.page import Extraction, extract
-from rowpick.extract.references import link_target
+from rowpick.extract.extractor import Extraction, extract
+from rowpick.extract.following.addresses import link_target
 from rowpick.recipe.model import PageType
 
 

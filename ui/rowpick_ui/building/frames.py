@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.caching import per_document
-from rowpick.document.html import frames_in
 from rowpick.document.nodes import Document, Element
-from rowpick.document.selectors import Selector, select, steps_of
-from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.document.parsing.html import frames_in
+from rowpick.document.selecting.selectors import Selector, select, steps_of
 from rowpick.errors import RowpickError
 from rowpick.infer import only_selector
 from rowpick.recipe.model import PageType

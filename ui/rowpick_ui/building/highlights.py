@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from rowpick.building import node_map, nodes_showing
+from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.nodes import Node
-from rowpick.document.snapshot import Snapshot, Spot
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.extraction_cache import extracted
 

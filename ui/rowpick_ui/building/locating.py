@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from rowpick.browse.driver import Capture
+from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document, Element
-from rowpick.document.snapshot import Snapshot
-from rowpick.extract.references import link_target
+from rowpick.extract.following.addresses import link_target
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start, start_requests
 from rowpick_ui.building.extraction_cache import extracted, followed_links

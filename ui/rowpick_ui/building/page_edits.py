@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from rowpick.document.selectors import Selector, check_selector
+from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field

@@ -9,9 +9,9 @@ from functools import partial
 from rowpick.document.nodes import Element, Node, TreeNode, element_of, text_nodes
 from rowpick.document.tree import content_of, lineage, tree_nodes
 from rowpick.errors import RowpickError
-from rowpick.extract.references import link_target
-from rowpick.extract.takes.script_links import own_address
-from rowpick.extract.totals import total_at
+from rowpick.extract.evidence.stated_totals import total_at
+from rowpick.extract.following.addresses import link_target
+from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer import (
     Draft,
     is_more_button,
@@ -22,10 +22,10 @@ from rowpick.infer import (
     subject_of,
     value_options,
 )
+from rowpick.language.wording import counted, shortened
 from rowpick.recipe.edits import follow_column, free_name, remove_column, rename_column
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
-from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits, page_edits, step_edits
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, Work, no_change
 from rowpick_ui.building.extraction_cache import extracted, followed_links

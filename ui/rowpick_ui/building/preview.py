@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from rowpick.document.nodes import Document, Json
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.values import Cell
 from rowpick.extract.context import SETTLED_AT_THE_END
-from rowpick.extract.page import Row
-from rowpick.extract.references import link_target
-from rowpick.extract.refining import as_text
-from rowpick.extract.values import Cell
-from rowpick.store.joining import JoinedRow, PageRecord, TableLayout
+from rowpick.extract.extractor import Row
+from rowpick.extract.following.addresses import link_target
+from rowpick.store.table.joining import JoinedRow, PageRecord, TableLayout
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.extraction_cache import extracted
 from rowpick_ui.building.locating import leading_to

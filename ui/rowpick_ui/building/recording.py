@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rowpick.browse.actions import is_dismissal
-from rowpick.document.css import css_string
+from rowpick.browse.steps import is_dismissal
+from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.nodes import element_of
-from rowpick.document.selectors import select
-from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.document.selecting.css import css_string
+from rowpick.document.selecting.selectors import select
+from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tree import text_of, tree_nodes
-from rowpick.document.xpath import xpath_string
-from rowpick.extract.unsafe_links import LOGS_OUT
+from rowpick.extract.following.unsafe_links import LOGS_OUT
 from rowpick.infer import selector_for_control, tidied
+from rowpick.language.wording import counted
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.steps import Login, Step
-from rowpick.wording import counted
 from rowpick_ui.building.edits import Change, EditContext, Notice
 from rowpick_ui.building.frames import frame_at
 from rowpick_ui.building.locating import Screen, follows_the_user

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rowpick.document.selectors import Selector, check_selector
+from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.recipe.steps import Step
 from rowpick_ui.building.edits import Change, EditContext, Notice
 

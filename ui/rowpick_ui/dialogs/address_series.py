@@ -6,12 +6,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 from PySide6.QtWidgets import QWidget
 
-from rowpick.addresses import origin_of, typed_address
 from rowpick.errors import WrongInput
 from rowpick.infer import tidied
+from rowpick.language.wording import shortened
 from rowpick.recipe.edits import free_name
-from rowpick.target import Target
-from rowpick.wording import shortened
+from rowpick.web.addresses import origin_of, typed_address
+from rowpick.web.target import Target
 from rowpick_ui.dialogs.form import FormDialog, form
 from rowpick_ui.dialogs.value_lists import ask_values
 from rowpick_ui.widgets.inputs import choice, whole_number

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from rowpick.errors import RowpickError
-from rowpick.extract.page import extract
-from rowpick.extract.refining import as_text
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.extractor import extract
 from rowpick.recipe.checks import problem_of
 from rowpick.recipe.fields import Cleanup, Field
 from rowpick_ui.building.column_edits import TYPE_CAPTIONS

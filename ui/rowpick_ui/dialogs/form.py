@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QWidge
 
 from rowpick.errors import RowpickError
 from rowpick.recipe.checks import problem_of
-from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.plain_data import recipe_from_data, recipe_to_data
 from rowpick_ui.widgets.controls import PlainLabel, button, mistake_label, named
 from rowpick_ui.widgets.layouts import STRETCH, across, down
 

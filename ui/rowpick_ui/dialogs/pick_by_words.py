@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from rowpick.document.snapshot import Snapshot, Spot
-from rowpick.document.text import collapse
+from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.tree import has_own_text, shown_elements, text_of
+from rowpick.document.visible_text import collapse
 from rowpick.errors import WrongInput
 from rowpick_ui.dialogs.form import FormDialog, form, hint
 from rowpick_ui.widgets.inputs import line

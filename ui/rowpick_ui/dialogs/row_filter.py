@@ -5,7 +5,7 @@ from typing import get_args
 
 from PySide6.QtWidgets import QWidget
 
-from rowpick.store.queries import Filter, Test
+from rowpick.store.table.sort_and_filter import Filter, Test
 from rowpick_ui.dialogs.form import FormDialog, form
 from rowpick_ui.widgets.inputs import choice, line
 

@@ -6,9 +6,7 @@ from collections.abc import Collection
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from rowpick.crawl.access import secret_hosts
-from rowpick.errors import WrongInput
-from rowpick.recipe.model import Recipe
-from rowpick.vault import (
+from rowpick.credentials.secrets import (
     ForeignHostError,
     NoKeyringError,
     allow_secret,
@@ -16,7 +14,9 @@ from rowpick.vault import (
     store_secret,
     variable_of,
 )
-from rowpick.wording import shortened
+from rowpick.errors import WrongInput
+from rowpick.language.wording import shortened
+from rowpick.recipe.model import Recipe
 from rowpick_ui.dialogs.form import FormDialog, form, hint
 from rowpick_ui.widgets.message_boxes import choose
 

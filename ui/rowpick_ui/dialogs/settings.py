@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
 
 from rowpick.crawl.access import secret_hosts
 from rowpick.crawl.http.language import in_language
-from rowpick.document.json_text import parse_json
-from rowpick.document.selectors import steps_of
+from rowpick.document.parsing.json_text import parse_json
+from rowpick.document.selecting.selectors import steps_of
 from rowpick.errors import WrongInput
 from rowpick.infer import tidied
+from rowpick.language.wording import shortened
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging, Recipe, Start
 from rowpick.recipe.placeholders import SECRET, password_name, proxy_password_name
 from rowpick.recipe.settings import Auth
 from rowpick.recipe.starts import address_in, first_start
-from rowpick.target import texts_in
-from rowpick.wording import shortened
+from rowpick.web.target import texts_in
 from rowpick_ui.dialogs.form import FormDialog, checked, form, hint
 from rowpick_ui.dialogs.secrets import keep_secret
 from rowpick_ui.widgets.inputs import choice, line, lines, lines_in, number_in, tick, whole_number

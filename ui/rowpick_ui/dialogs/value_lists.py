@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from rowpick.errors import RowpickError, WrongInput
-from rowpick.recipe.columns_in_files import FileColumn, addresses_in, read_columns
-from rowpick.wording import shortened
+from rowpick.language.wording import shortened
+from rowpick.recipe.address_files import FileColumn, addresses_in, read_columns
 from rowpick_ui.dialogs.form import FormDialog, form, hint
 from rowpick_ui.widgets.controls import button
 from rowpick_ui.widgets.inputs import choice, lines, lines_in

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from rowpick.addresses import typed_address
 from rowpick.errors import WrongInput
 from rowpick.recipe.model import LinkRule, Recipe
-from rowpick.recipe.reach import Reach, reach_of, reach_rule, with_reach
+from rowpick.recipe.whole_site import Reach, reach_of, reach_rule, with_reach
+from rowpick.web.addresses import typed_address
 from rowpick_ui.building.page_edits import saying_addresses, saying_inputs
 from rowpick_ui.dialogs.address_series import ask_range, ask_search_words
 from rowpick_ui.dialogs.form import FormDialog, checked, form

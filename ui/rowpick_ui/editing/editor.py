@@ -9,9 +9,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from rowpick.errors import WrongInput
 from rowpick.recipe.checks import RecipeError
-from rowpick.recipe.data import recipe_from_data, recipe_to_data
 from rowpick.recipe.file import parse_recipe, read_recipe_text, save_recipe
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.plain_data import recipe_from_data, recipe_to_data
 from rowpick_ui.building.edits import Work
 from rowpick_ui.building.locating import is_blank
 from rowpick_ui.state.owner import StateOwner

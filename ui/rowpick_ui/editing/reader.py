@@ -6,18 +6,18 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from rowpick.addresses import origin_of
-from rowpick.cookies import Cookie
 from rowpick.crawl.fetcher import Fetcher, blank_recipe, document_job
 from rowpick.crawl.http.messages import Answer
 from rowpick.crawl.jobs import PageJob
-from rowpick.document.decoding import codec_of
 from rowpick.document.nodes import Document
+from rowpick.document.parsing.encodings import codec_of
 from rowpick.errors import RowpickError
-from rowpick.failures import Failure, failure_of
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start
-from rowpick.target import Target
+from rowpick.web.addresses import origin_of
+from rowpick.web.cookies import Cookie
+from rowpick.web.failures import Failure, failure_of
+from rowpick.web.target import Target
 
 _PAGES_KEPT = 16
 _MILLISECONDS_BETWEEN_CHECKS = 10

@@ -8,8 +8,8 @@ from filelock import FileLock, Timeout
 from PySide6.QtCore import QObject
 
 from rowpick.errors import RowpickError
-from rowpick.files import discard, private_path, read_private, remove, write_private
-from rowpick.recipe.data import recipe_from_data, recipe_to_data
+from rowpick.recipe.plain_data import recipe_from_data, recipe_to_data
+from rowpick.system.files import discard, private_path, read_private, remove, write_private
 from rowpick_ui.editing.editor import Editor
 
 

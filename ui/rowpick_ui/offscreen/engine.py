@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QApplication
 
 from rowpick import __version__
 from rowpick.browse.engine import Engine, Rules, Tab, Traffic
-from rowpick.cookies import Cookie
 from rowpick.crawl.http.messages import CRAWLER_NAME
 from rowpick.crawl.http.open_files import browser_may_keep_connections
-from rowpick.target import Target
+from rowpick.web.cookies import Cookie
+from rowpick.web.target import Target
 from rowpick_ui.offscreen.page import UnwatchedPage
 from rowpick_ui.web.cookies import ProfileCookies
 from rowpick_ui.web.injection import call_script

@@ -14,12 +14,12 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlRequestInfo,
 )
 
-from rowpick.addresses import is_web
 from rowpick.browse.engine import Rules, Traffic
 from rowpick.crawl.http.open_files import browser_may_keep_connections
 from rowpick.crawl.http.response_headers import combined
-from rowpick.failures import Failure
-from rowpick.target import Target
+from rowpick.web.addresses import is_web
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 from rowpick_ui.offscreen.refreshes import RefreshHold
 from rowpick_ui.web.certificates import CertificateCheck
 from rowpick_ui.web.injection import inject
@@ -182,7 +182,7 @@ def _failure_of(
     if info.errorDomain() == _Errors.CertificateErrorDomain:
         return Failure(certificates.problem_at(info.url()))
     if info.errorDomain() in _NETWORK_ERRORS:
-        return Failure(f"Could not read from {host}: {info.errorString()}.", cause="passing")
+        return Failure(f"Could not read from {host}: {info.errorString()}.", cause="transient")
     # A download or an empty answer leaves the page as it was, which is all that a click loses.
     if is_first and (info.isDownload() or info.errorCode() == 204):
         return Failure("This is a file or an empty answer, not a web page.", cause="no page")

@@ -2,7 +2,7 @@
 
 from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineScript
 
-from rowpick.document.refresh import header_address
+from rowpick.document.meta_refresh import header_address
 
 _WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld
 _HOLD = r"""(() => {

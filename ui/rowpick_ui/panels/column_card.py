@@ -7,10 +7,10 @@ from itertools import zip_longest
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QWidget
 
-from rowpick.document.selectors import Selector
+from rowpick.document.selecting.selectors import Selector
 from rowpick.infer import TAKE_LABELS
+from rowpick.language.wording import counted, shortened
 from rowpick.recipe.fields import Field, Taken
-from rowpick.wording import counted, shortened
 from rowpick_ui.building import column_edits
 from rowpick_ui.building.analysis import Analysis, ColumnFacts
 from rowpick_ui.building.edits import Change, EditContext

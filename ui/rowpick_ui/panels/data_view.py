@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
+from rowpick.language.wording import counted
 from rowpick.recipe.model import PageType
-from rowpick.wording import counted
 from rowpick_ui.building import column_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.highlights import column_number

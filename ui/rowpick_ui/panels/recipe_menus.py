@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from rowpick.building import SourceKind
+from rowpick.language.wording import shortened
 from rowpick.recipe.fields import Field
-from rowpick.wording import shortened
 from rowpick_ui.building import column_edits, page_edits, source_edits, step_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Change, EditContext

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QPushButton, QScrollArea, QTabBar, QWidget
 
+from rowpick.language.wording import counted, shortened
 from rowpick.recipe.model import Recipe
-from rowpick.recipe.reach import Reach, reach_of
 from rowpick.recipe.starts import count_starts, first_start
-from rowpick.wording import counted, shortened
+from rowpick.recipe.whole_site import Reach, reach_of
 from rowpick_ui.building import column_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import EditContext

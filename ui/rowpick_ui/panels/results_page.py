@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from rowpick.store.queries import Filter, View
-from rowpick.wording import counted
+from rowpick.language.wording import counted
+from rowpick.store.table.sort_and_filter import Filter, View
 from rowpick_ui.panels.table_models import ResultsModel
 from rowpick_ui.results.stored import Stored
 from rowpick_ui.widgets.controls import ElidedLabel, button, icon_button, named

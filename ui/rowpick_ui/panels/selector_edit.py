@@ -9,9 +9,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from rowpick.document.selectors import Notation, Selector, notation_of
+from rowpick.document.selecting.selectors import Notation, Selector, notation_of
 from rowpick.infer import as_css, as_xpath
-from rowpick.wording import shortened
+from rowpick.language.wording import shortened
 from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.panels.intents import Intents
 from rowpick_ui.widgets.controls import as_caption, as_tooltip, button, icon_button, mistake_label

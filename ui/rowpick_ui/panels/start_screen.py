@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from rowpick.addresses import typed_address
 from rowpick.errors import WrongInput
-from rowpick.news import News
-from rowpick.wording import shortened
+from rowpick.language.wording import shortened
+from rowpick.schedule.news import News
+from rowpick.web.addresses import typed_address
 from rowpick_ui.commands import Command
 from rowpick_ui.look.icons import icon, program_icon
 from rowpick_ui.panels.intents import Intents

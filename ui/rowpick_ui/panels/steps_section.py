@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from rowpick.language.wording import shortened
 from rowpick.recipe.steps import Step
-from rowpick.wording import shortened
 from rowpick_ui.building import step_edits
 from rowpick_ui.commands import Command
 from rowpick_ui.panels.intents import Intents

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from rowpick.wording import counted, shortened
+from rowpick.language.wording import counted, shortened
 from rowpick_ui.building import page_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.panels.intents import Intents

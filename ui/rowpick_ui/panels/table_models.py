@@ -10,9 +10,9 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
-from rowpick.extract.refining import as_text
+from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.store.problems import Problem
-from rowpick.store.queries import View
+from rowpick.store.table.sort_and_filter import View
 from rowpick_ui.look.icons import icon
 from rowpick_ui.results.stored import Changes, Stored, read_positions, read_values
 from rowpick_ui.widgets.table import Index, TextModel

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
 
+from rowpick.language.wording import counted
 from rowpick.store.problems import Problem
-from rowpick.wording import counted
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.highlights import column_number
 from rowpick_ui.commands import Command

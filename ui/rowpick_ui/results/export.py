@@ -5,12 +5,12 @@ from typing import Literal
 
 from sqlite_utils import Database
 
+from rowpick.export.output import Output
 from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run
-from rowpick.export.writing import Output
-from rowpick.store.changes import runs_to_compare
+from rowpick.language.wording import counted
+from rowpick.store.history.changes import runs_to_compare
 from rowpick.store.problems import export_warning, is_complete
 from rowpick.store.runs import Run
-from rowpick.wording import counted
 from rowpick_ui.building.edits import Notice
 
 _AFTERWARDS = "Run the recipe again whenever you want fresh rows."

@@ -12,11 +12,11 @@ from sqlite_utils import Database
 from rowpick.document.nodes import Data, Document, Json, Node, element_of
 from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
-from rowpick.extract.page import Row, extract
+from rowpick.extract.extractor import Row, extract
 from rowpick.recipe.model import PageType
-from rowpick.store.results import columns_of, read_joined_rows
 from rowpick.store.runs import Run
-from rowpick.store.saved import saved_document
+from rowpick.store.saved_pages import saved_document
+from rowpick.store.table.results import columns_of, read_joined_rows
 
 FIRST_MARK = "rowpick-first"
 _GONE = "Its page is no longer saved: only the latest runs keep theirs."

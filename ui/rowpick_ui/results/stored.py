@@ -13,17 +13,17 @@ from rowpick.building import with_paging
 from rowpick.crawl.fetcher import Fetcher
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
+from rowpick.language.wording import counted
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.proposal import Repair, propose_repair
 from rowpick.store import database
-from rowpick.store.changes import Comparison, RowChange, runs_to_compare
-from rowpick.store.lineage import run_before
+from rowpick.store.history.changes import Comparison, RowChange, runs_to_compare
+from rowpick.store.history.related_runs import run_before
 from rowpick.store.problems import Problem, problems_of
-from rowpick.store.queries import View, positions_in
-from rowpick.store.results import columns_of, count_rows, read_rows
 from rowpick.store.runs import Run, is_stale, latest_run, latest_run_with_results, run_numbered
-from rowpick.store.saved import saved_document
-from rowpick.wording import counted
+from rowpick.store.saved_pages import saved_document
+from rowpick.store.table.results import columns_of, count_rows, read_rows
+from rowpick.store.table.sort_and_filter import View, positions_in
 
 MAX_LISTED = 10_000
 _RUNS_LISTED = 400

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from rowpick.failures import Failure
+from rowpick.web.failures import Failure
 from rowpick_ui.building import page_edits, source_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Edit, Notice, Offer

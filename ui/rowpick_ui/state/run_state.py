@@ -7,7 +7,7 @@ from functools import cached_property
 from rowpick.crawl.run.progress import Progress
 from rowpick.recipe.model import Recipe
 from rowpick.store.problems import Problem
-from rowpick.store.runs import starts_of
+from rowpick.store.runs import digest_of_starts
 from rowpick_ui.results.stored import Stored
 
 
@@ -122,7 +122,7 @@ class RunState:
     @cached_property
     def _has_saved_pages(self) -> bool:
         shown = self.stored.shown
-        return bool(shown and self.recipe and shown.starts == starts_of(self.recipe))
+        return bool(shown and self.recipe and shown.starts == digest_of_starts(self.recipe))
 
     @property
     def _is_news(self) -> bool:

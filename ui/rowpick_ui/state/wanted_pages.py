@@ -1,7 +1,7 @@
 """Which pages the window reads as a run would, and in which encodings."""
 
-from rowpick.addresses import host_of
 from rowpick.recipe.model import PageType
+from rowpick.web.addresses import host_of
 from rowpick_ui.building.locating import data_address, first_address, has_picks, is_blank
 from rowpick_ui.state.window_state import WindowState
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from rowpick.addresses import host_of, is_web
 from rowpick.browse.driver import Capture
+from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document
-from rowpick.document.snapshot import Snapshot
-from rowpick.failures import Failure
 from rowpick.recipe.model import Recipe
+from rowpick.web.addresses import host_of, is_web
+from rowpick.web.failures import Failure
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Change, Notice, Work
 from rowpick_ui.building.locating import Screen, data_address, follows_the_user

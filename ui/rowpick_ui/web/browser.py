@@ -10,11 +10,11 @@ from PySide6.QtWebEngineCore import (
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from rowpick.addresses import is_web
 from rowpick.crawl.http.language import accept_language
 from rowpick.crawl.http.referrers import Referrer
 from rowpick.recipe.placeholders import SECRET_MARK
-from rowpick.target import Target
+from rowpick.web.addresses import is_web
+from rowpick.web.target import Target
 from rowpick_ui.state.window_state import Location
 from rowpick_ui.web.cookies import ProfileCookies
 from rowpick_ui.web.language import speak

@@ -6,10 +6,10 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, Qt, QUrl, Signal
 from PySide6.QtWebEngineCore import QWebEngineCertificateError, QWebEnginePage
 
-from rowpick.addresses import origin_of
 from rowpick.crawl.executors.threads import Threads
 from rowpick.crawl.http.exchange import trusted_certificate
 from rowpick.errors import RowpickError
+from rowpick.web.addresses import origin_of
 
 _Type = QWebEngineCertificateError.Type
 _SECONDS_FOR_A_HANDSHAKE = 10

@@ -8,7 +8,7 @@ from PySide6.QtCore import QDateTime, QObject, QUrl, Signal
 from PySide6.QtNetwork import QNetworkCookie
 from PySide6.QtWebEngineCore import QWebEngineProfile
 
-from rowpick.cookies import Cookie
+from rowpick.web.cookies import Cookie
 
 _LONG_AGO = 1
 _FAR_OFF = 2**37

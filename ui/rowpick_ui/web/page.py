@@ -15,9 +15,9 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlRequestInterceptor,
 )
 
-from rowpick.addresses import is_web, resolve, without_anchor
 from rowpick.crawl.http.referrers import Referrer, ReferrerOnItsWay
-from rowpick.target import Target
+from rowpick.web.addresses import is_web, resolve, without_anchor
+from rowpick.web.target import Target
 from rowpick_ui.web.certificates import CertificateCheck
 from rowpick_ui.web.headers import OwnHeaders
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF, QTimer, Signal
 from PySide6.QtWebEngineCore import QWebEnginePage
 
 from rowpick.browse.driver import read_captures
-from rowpick.document.snapshot import Snapshot, about_frame, updated
+from rowpick.document.browser_snapshot import Snapshot, about_frame, updated
 from rowpick_ui.building.highlights import HighlightGroup, Highlights
 from rowpick_ui.web.injection import call_script, inject
 from rowpick_ui.web.page import address_of

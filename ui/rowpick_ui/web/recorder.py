@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from rowpick.document.snapshot import Snapshot, about_frame
+from rowpick.document.browser_snapshot import Snapshot, about_frame
 from rowpick_ui.building.recording import RecordedAction
 from rowpick_ui.web.page import WebPage
 from rowpick_ui.web.picker import Picker

@@ -7,12 +7,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from rowpick.browse.actions import Actor
 from rowpick.browse.driver import Driver
 from rowpick.browse.engine import Traffic
+from rowpick.browse.steps import StepRunner
 from rowpick.errors import RowpickError
 from rowpick.recipe.steps import Step
-from rowpick.target import Target
+from rowpick.web.target import Target
 from rowpick_ui.web.browser import Browser
 from rowpick_ui.web.injection import call_script
 from rowpick_ui.web.main_thread import MainThread
@@ -37,11 +37,11 @@ class Replayer(QObject):
         def work() -> None:
             problem = ""
             try:
-                actor = Actor(Driver(self, timeout, in_frames=True), inputs)
-                actor.driver.load(target)
+                runner = StepRunner(Driver(self, timeout, in_frames=True), inputs)
+                runner.driver.load(target)
                 for step in steps:
                     if not step.brings_more:
-                        actor.do(step)
+                        runner.do(step)
             except (RowpickError, TimeoutError) as error:
                 problem = str(error) or "The page does not answer."
             finally:

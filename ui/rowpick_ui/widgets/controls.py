@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
-from rowpick.wording import shortened
+from rowpick.language.wording import shortened
 from rowpick_ui.look.icons import icon
 
 _W = TypeVar("_W", bound=QWidget)

@@ -10,9 +10,9 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QP
 from PySide6.QtWidgets import QTableView
 
 from rowpick.document.nodes import Json
-from rowpick.export.text_formats import defused
-from rowpick.extract.refining import as_text
-from rowpick.wording import shortened
+from rowpick.export.csv_and_json import defused
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.language.wording import shortened
 from rowpick_ui.building.preview import FLAW_SIGN, Preview
 from rowpick_ui.look.icons import column_chip
 from rowpick_ui.look.theme import shade

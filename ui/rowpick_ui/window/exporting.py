@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from rowpick.export.writing import Output
+from rowpick.export.output import Output
 from rowpick_ui.dialogs.export_options import ask_export_options
 from rowpick_ui.panels.tables import CHANGES, Tables
 from rowpick_ui.results.export import ExportOptions, export

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from rowpick.credentials.saved_logins import forget_login, save_login
 from rowpick.errors import RowpickError
-from rowpick.logins import forget_login, save_login
 from rowpick_ui.building.edits import Notice
 from rowpick_ui.building.recording import with_login_by_hand
 from rowpick_ui.editing.editor import Editor

@@ -8,12 +8,12 @@ from PySide6.QtCore import QByteArray, QLocale
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from rowpick.addresses import typed_address
 from rowpick.crawl.http.language import in_language, language_in, system_language
 from rowpick.errors import RowpickError, WrongInput
-from rowpick.news import dismiss_news, waiting_news
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.settings import CrawlSettings
+from rowpick.schedule.news import dismiss_news, waiting_news
+from rowpick.web.addresses import typed_address
 from rowpick_ui.building.locating import first_address
 from rowpick_ui.commands import Command
 from rowpick_ui.dialogs.schedule import ask_schedule

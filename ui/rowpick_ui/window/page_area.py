@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from rowpick.crawl.http.referrers import referrer_while_building
-from rowpick.failures import Failure
-from rowpick.logins import saved_login
+from rowpick.credentials.saved_logins import saved_login
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import first_start
-from rowpick.target import Target
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.editing.reader import Reader
 from rowpick_ui.panels.data_view import DataView

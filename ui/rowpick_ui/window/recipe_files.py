@@ -9,11 +9,11 @@ import platformdirs
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from rowpick.addresses import host_of, typed_address
 from rowpick.errors import RowpickError
-from rowpick.files import recipes_folder
 from rowpick.importing.files import Imported, NeedsAddressError, import_file
 from rowpick.recipe.file import database_beside
+from rowpick.system.files import recipes_folder
+from rowpick.web.addresses import host_of, typed_address
 from rowpick_ui.building.locating import first_address
 from rowpick_ui.dialogs.form import FormDialog, form
 from rowpick_ui.editing.editor import Editor

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from rowpick.addresses import host_of
 from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.starts import first_start
-from rowpick.target import Target
+from rowpick.web.addresses import host_of
+from rowpick.web.target import Target
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice
 from rowpick_ui.building.recording import RecordedAction, recorded
 from rowpick_ui.dialogs.secrets import has_its_secrets, keep_secret

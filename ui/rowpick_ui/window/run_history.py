@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rowpick.store.retention import delete_run
+from rowpick.store.history.retention import delete_run
 from rowpick_ui.dialogs.row_filter import ask_filter
 from rowpick_ui.dialogs.saved_page import show_saved_pages
 from rowpick_ui.look.colours import COLUMNS

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from rowpick.document.snapshot import Snapshot, Spot
+from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building import column_edits, page_edits
 from rowpick_ui.building.click_routing import click

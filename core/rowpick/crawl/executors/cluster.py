@@ -17,7 +17,7 @@ import distributed
 from rowpick import __version__
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.errors import OwnFault, RowpickError, WrongInput
-from rowpick.failures import Failure
+from rowpick.web.failures import Failure
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_LOOKS = 0.5
@@ -27,7 +27,7 @@ class DaskCluster:
     """A `Cluster` that ties each task to one of Dask's workers.
 
     Dask would otherwise repeat a dead worker's request at a moment of its own choosing, outside
-    the host's pace. So such a task fails, and the dispatcher tries it again.
+    the host's throttle. So such a task fails, and the dispatcher tries it again.
     """
 
     def __init__(self, address: str) -> None:
@@ -78,7 +78,7 @@ class DaskCluster:
             self._client.close(timeout=1)
 
     def _deliver(self, future: Future[Answer[Any]], remote: Any = None) -> None:
-        lost = Failure("The worker that read the page was lost.", cause="passing")
+        lost = Failure("The worker that read the page was lost.", cause="transient")
         outcome: Answer[Any] | Exception = Answer(lost)
         with suppress(Exception, distributed.client.FutureCancelledError):
             outcome = remote.result(timeout=_SECONDS_TO_CONNECT)

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, Executor
 
 from rowpick.crawl.tasks.pages import PageResult
 from rowpick.errors import contained
-from rowpick.failures import Failure, PageFailedError
+from rowpick.web.failures import Failure, PageFailedError
 
 # About what starting the processes costs.
 _SECONDS_WORTH_A_POOL = 0.15
@@ -36,7 +36,9 @@ class ProcessPool:
             except BrokenExecutor:
                 # Any of the pages under way may have done it, so each gets its retries.
                 self._replace(pool)
-                raise PageFailedError(Failure("A worker process died.", cause="passing")) from None
+                raise PageFailedError(
+                    Failure("A worker process died.", cause="transient")
+                ) from None
         started = time.thread_time()
         try:
             return work()

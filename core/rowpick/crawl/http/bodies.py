@@ -6,7 +6,7 @@ from itertools import chain
 
 from rowpick.crawl.http.messages import Response
 from rowpick.errors import RowpickError
-from rowpick.failures import Failure, PageFailedError
+from rowpick.web.failures import Failure, PageFailedError
 
 MAX_STREAMED_BYTES = 10**10
 _ENOUGH_TO_TELL = 2048
@@ -53,7 +53,7 @@ def streamed(chunks: Iterator[bytes], response: Response) -> Iterator[bytes]:
 
 def inflated(chunks: Iterator[bytes], wbits: int = 31) -> Iterator[bytes]:
     """Undoes gzip by default. urllib3 would take a stream that stops short for a whole one."""
-    damaged = Failure("The compressed answer is cut off or damaged.", cause="passing")
+    damaged = Failure("The compressed answer is cut off or damaged.", cause="transient")
     inflater = None
     try:
         for chunk in chunks:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rowpick.crawl.http.bodies import GZIP_MARK, inflated, peek
 from rowpick.crawl.http.response_headers import members
-from rowpick.failures import Failure, PageFailedError
+from rowpick.web.failures import Failure, PageFailedError
 
 _GZIP = ("gzip", "x-gzip")
 # Misconfigured servers and file stores put these, or a charset, on a body that is not coded.

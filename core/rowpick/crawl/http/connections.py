@@ -17,12 +17,12 @@ from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, PoolManager
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
-from rowpick.addresses import without_fragment
 from rowpick.crawl.http.open_files import most_idle_connections
 from rowpick.crawl.http.private_addresses import REFUSAL, is_public_address, is_public_host
 from rowpick.crawl.http.response_headers import TolerantResponse
 from rowpick.crawl.http.tls import context_for_connection
-from rowpick.failures import PageFailedError
+from rowpick.web.addresses import without_fragment
+from rowpick.web.failures import PageFailedError
 
 _UP_TO_THE_PATH = re.compile(r"^(\w+://)(?:[^/?]*@)?([^/?]*)/?")
 _KEPT_HOSTS = 256

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 from urllib.parse import quote, unquote
 from urllib.request import Request
 
-from rowpick.cookies import Cookie
 from rowpick.crawl.http.messages import Head
+from rowpick.web.cookies import Cookie
 
 # Python's jar files a host whose name has no dot under NAME.local.
 _SUFFIX = ".local"

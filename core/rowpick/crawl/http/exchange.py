@@ -13,15 +13,15 @@ import requests
 import urllib3
 from requests.utils import get_environ_proxies, select_proxy
 
-from rowpick.addresses import host_of, origin_of
 from rowpick.crawl.http.compression import decodable, decoded
 from rowpick.crawl.http.connections import Watch, shared_adapter
 from rowpick.crawl.http.messages import Head, Request, Response
 from rowpick.crawl.http.private_addresses import REFUSAL, is_public_address, is_public_host
 from rowpick.crawl.http.response_headers import combined
 from rowpick.errors import reason
-from rowpick.failures import Failure, PageFailedError
-from rowpick.target import Target
+from rowpick.web.addresses import host_of, origin_of
+from rowpick.web.failures import Failure, PageFailedError
+from rowpick.web.target import Target
 
 _NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
 
@@ -134,17 +134,17 @@ def _explained(error: Exception, request: Request) -> Failure:
             why = getattr(cause, "verify_message", None) or str(cause)
             return Failure(f"The certificate of {host} cannot be trusted: {why.rstrip('.')}.")
         if isinstance(cause, ssl.SSLError):
-            return Failure(f"Could not make a secure connection to {host}.", cause="passing")
+            return Failure(f"Could not make a secure connection to {host}.", cause="transient")
         if isinstance(cause, socket.gaierror):
             message = f"Could not find {host}: check the address and the internet connection."
-            return Failure(message, cause="passing")
+            return Failure(message, cause="transient")
         if isinstance(cause, TimeoutError):
             return _too_slow(request)
         if isinstance(cause, OSError) and cause.strerror:
-            return Failure(f"Could not reach {host}: {reason(cause)}.", cause="passing")
+            return Failure(f"Could not reach {host}: {reason(cause)}.", cause="transient")
     if isinstance(error, ValueError):
         return Failure("This address, or one of the headers, cannot be sent.")
-    return Failure(f"The answer from {host} was cut off or damaged.", cause="passing")
+    return Failure(f"The answer from {host} was cut off or damaged.", cause="transient")
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -155,4 +155,4 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 def _too_slow(request: Request) -> Failure:
     problem = f"The server gave no whole answer within {request.timeout:g} s."
-    return Failure(problem, cause="passing")
+    return Failure(problem, cause="transient")

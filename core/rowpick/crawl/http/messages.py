@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Generic, Protocol, TypeVar
 
 from rowpick import __version__
-from rowpick.cookies import Cookie
 from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.http.referrers import Referrer
-from rowpick.failures import Failure
-from rowpick.target import Target
+from rowpick.web.cookies import Cookie
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 
 CRAWLER_NAME = "rowpick"
 USER_AGENT = f"Mozilla/5.0 (compatible; {CRAWLER_NAME}/{__version__})"

@@ -4,7 +4,7 @@ import ipaddress
 import socket
 from functools import lru_cache
 
-from rowpick.failures import Failure
+from rowpick.web.failures import Failure
 
 REFUSAL = Failure(
     "A public page led to this private address, so it was not opened.", cause="private"

@@ -11,11 +11,11 @@ from html.entities import html5
 from urllib.parse import quote
 
 from rowpick.errors import RowpickError
-from rowpick.extract.flaws import Flaw
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.flaws import Flaw
 from rowpick.extract.harvest import Harvest
-from rowpick.extract.refining import as_text
 from rowpick.recipe.placeholders import SECRET_MARK, secret_mark
-from rowpick.target import Target, map_texts
+from rowpick.web.target import Target, map_texts
 
 # A shorter one, such as "12", is the secret only as the whole value of an address's parameter.
 _SHORTEST_IN_TEXT = 4

@@ -7,11 +7,11 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from rowpick.addresses import host_of, is_web, origin_of, without_fragment
-from rowpick.document.html import parse_html
 from rowpick.document.nodes import Element
+from rowpick.document.parsing.html import parse_html
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import start_requests
+from rowpick.web.addresses import host_of, is_web, origin_of, without_fragment
 
 _USUAL = "strict-origin-when-cross-origin"
 _POLICIES = {

@@ -11,7 +11,7 @@ from io import BytesIO
 from typing import IO
 
 from rowpick.crawl.http.statuses import seconds_asked
-from rowpick.failures import Failure, PageFailedError
+from rowpick.web.failures import Failure, PageFailedError
 
 _LARGEST_HEAD = 2**18
 _INTERIM = re.compile(rb"HTTP/\S+[ \t]+1(?!01)\d\d\b")

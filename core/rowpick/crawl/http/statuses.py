@@ -9,12 +9,12 @@ from http.client import responses
 from string import punctuation
 from urllib.parse import quote
 
-from rowpick.addresses import is_web, resolve, without_fragment
 from rowpick.crawl.http.messages import Head
 from rowpick.crawl.http.redaction import Secrets
-from rowpick.extract.gates import BLOCKED, looks_blocked
-from rowpick.failures import Failure
-from rowpick.target import Target
+from rowpick.extract.block_detection import BLOCKED, looks_blocked
+from rowpick.web.addresses import is_web, resolve, without_fragment
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 
@@ -47,7 +47,9 @@ def status_failure(head: Head, beginning: bytes = b"") -> Failure:
         return Failure(BLOCKED, status, "blocked")
     name = f" ({responses[status]})" if status in responses else ""
     may_pass = status in (408, 429) or status >= 500
-    return Failure(f"The server answered {status}{name}.", status, "passing" if may_pass else None)
+    return Failure(
+        f"The server answered {status}{name}.", status, "transient" if may_pass else None
+    )
 
 
 def retry_after(head: Head) -> float:

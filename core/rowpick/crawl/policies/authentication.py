@@ -7,11 +7,11 @@ from typing import Any
 
 from requests.utils import parse_dict_header
 
-from rowpick.addresses import origin_of
 from rowpick.crawl.access import Access
 from rowpick.crawl.http.messages import Answer, Head
 from rowpick.crawl.jobs import Done, Job
 from rowpick.crawl.policies.policy import Policy, Reactions
+from rowpick.web.addresses import origin_of
 
 _log = logging.getLogger(__name__)
 

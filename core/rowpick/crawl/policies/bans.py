@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from rowpick.addresses import host_of
 from rowpick.crawl.http.messages import Answer, Request, Response
 from rowpick.crawl.jobs import BrowserJob, Done, Job, PageJob
 from rowpick.crawl.policies.policy import Policy, Reactions, Verdict
 from rowpick.crawl.tasks.perform import perform
-from rowpick.failures import Failure
+from rowpick.web.addresses import host_of
+from rowpick.web.failures import Failure
 
 _log = logging.getLogger(__name__)
 

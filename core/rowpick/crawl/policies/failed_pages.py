@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
-from rowpick.addresses import is_robots_txt
 from rowpick.crawl.http.messages import Answer
 from rowpick.crawl.jobs import Done, Job, LocalJob, PageJob
 from rowpick.crawl.planner import NOT_SAVED, Planner
@@ -13,11 +12,12 @@ from rowpick.crawl.policies.limits import Limits
 from rowpick.crawl.policies.policy import Policy, Reactions
 from rowpick.crawl.tasks.perform import attempt
 from rowpick.errors import RowpickError
-from rowpick.extract.paging import PagingEnd
-from rowpick.failures import Failure
+from rowpick.extract.following.next_page import PagingEnd
 from rowpick.recipe.model import Recipe
-from rowpick.store.ledger import Ledger
 from rowpick.store.pages import Page
+from rowpick.store.queue.ledger import Ledger
+from rowpick.web.addresses import is_robots_txt
+from rowpick.web.failures import Failure
 
 
 @dataclass

@@ -11,10 +11,10 @@ from rowpick.crawl.policies.redirects import Redirected
 from rowpick.crawl.session import Session
 from rowpick.crawl.tasks.pages import PageResult
 from rowpick.errors import RowpickError
-from rowpick.extract.gates import LOGIN_EXPIRED
-from rowpick.failures import Failure
+from rowpick.extract.block_detection import LOGIN_EXPIRED
 from rowpick.recipe.model import Recipe
 from rowpick.store.pages import Page
+from rowpick.web.failures import Failure
 
 _log = logging.getLogger(__name__)
 

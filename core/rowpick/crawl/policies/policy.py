@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.jobs import Done, Job
-from rowpick.failures import Failure
+from rowpick.web.failures import Failure
 
 Verdict: TypeAlias = float | Failure | Job[Any]
 """The earliest moment for a job to start; or why it may not; or a job that has to go first."""

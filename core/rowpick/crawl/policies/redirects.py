@@ -4,15 +4,15 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from rowpick.addresses import without_fragment
 from rowpick.crawl.http.messages import Answer, Head
 from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.http.referrers import Referrer, stated_policy
 from rowpick.crawl.http.statuses import redirect_target
 from rowpick.crawl.jobs import BrowserJob, Done, Job
 from rowpick.crawl.policies.policy import Policy, Reactions
-from rowpick.failures import Failure
-from rowpick.target import Target
+from rowpick.web.addresses import without_fragment
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 
 _log = logging.getLogger(__name__)
 

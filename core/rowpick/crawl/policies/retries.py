@@ -24,7 +24,7 @@ class Retries(Policy):
 
     def react(self, job: Job[Any], answer: Answer[Any]) -> Reactions:
         failure = answer.failure
-        is_transient = failure is not None and failure.cause == "passing" and answer.has_asked
+        is_transient = failure is not None and failure.cause == "transient" and answer.has_asked
         if failure is None or not is_transient or self._is_last_try(job):
             yield Done(job, answer)
             return

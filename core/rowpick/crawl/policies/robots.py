@@ -5,15 +5,15 @@ import time
 from functools import partial
 from typing import Any
 
-from rowpick.addresses import origin_of
 from rowpick.crawl.http.messages import CRAWLER_NAME, Answer, Request, Response
 from rowpick.crawl.jobs import Done, Job, RobotsJob
 from rowpick.crawl.policies.policy import Policy, Reactions, Verdict
 from rowpick.crawl.policies.robots_rules import RobotsRules
 from rowpick.crawl.policies.throttle import throttle_at
 from rowpick.crawl.tasks.perform import perform
-from rowpick.failures import Failure
-from rowpick.target import Target
+from rowpick.web.addresses import origin_of
+from rowpick.web.failures import Failure
+from rowpick.web.target import Target
 
 _SECONDS_VALID = 24 * 3600
 _SECONDS_UNTIL_ASKING_AGAIN = 60
@@ -59,7 +59,7 @@ def _barrier(failure: Failure) -> Failure | None:
         return Failure(
             f"The site's robots.txt could not be read (status {failure.status}), "
             "so none of its pages may be.",
-            cause="passing",
+            cause="transient",
         )
     return None
 

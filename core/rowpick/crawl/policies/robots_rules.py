@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 
 from protego import Protego
 
-from rowpick.addresses import is_robots_txt, without_fragment
+from rowpick.web.addresses import is_robots_txt, without_fragment
 
 # Common misspellings and a missing colon are forgiven, as the standard lets a crawler do.
 _RECORD = re.compile(

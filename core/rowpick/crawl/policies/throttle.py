@@ -6,11 +6,11 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
-from rowpick.addresses import host_of
 from rowpick.crawl.http.messages import Answer
 from rowpick.crawl.http.statuses import retry_after
 from rowpick.crawl.jobs import Done, Job, PageJob, StyleSheetJob
 from rowpick.crawl.policies.policy import Policy, Reactions, Verdict
+from rowpick.web.addresses import host_of
 
 _FIRST_CAUTION = 0.1
 _LONGEST_CAUTION = 30
@@ -92,7 +92,7 @@ class Throttling(Policy):
 
     def react(self, job: Job[Any], answer: Answer[Any]) -> Reactions:
         throttle, head = throttle_at(job.target.url), answer.head
-        is_transient = answer.failure is not None and answer.failure.cause == "passing"
+        is_transient = answer.failure is not None and answer.failure.cause == "transient"
         if is_transient and answer.has_asked and not isinstance(job, StyleSheetJob):
             throttle.note_error(self.delay)
             if head is not None:

@@ -27,13 +27,13 @@ from rowpick.crawl.session import Session
 from rowpick.crawl.tasks.browser_pages import BrowserTasks
 from rowpick.crawl.tasks.downloads import remove_parts
 from rowpick.crawl.tasks.pages import Compute, here
-from rowpick.logins import check_login
+from rowpick.credentials.saved_logins import check_login
 from rowpick.recipe.model import Recipe
-from rowpick.store.frontier import Frontier
-from rowpick.store.ledger import Ledger
-from rowpick.store.retrying import can_be_retried
+from rowpick.store.queue.frontier import Frontier
+from rowpick.store.queue.ledger import Ledger
+from rowpick.store.queue.retry_failed import can_be_retried
+from rowpick.store.queue.start_feed import StartFeed
 from rowpick.store.runs import Run
-from rowpick.store.start_feed import StartFeed
 
 _SECONDS_BETWEEN_CHECKS = 0.1
 

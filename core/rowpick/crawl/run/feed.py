@@ -7,8 +7,8 @@ from rowpick.crawl.jobs import Job
 from rowpick.crawl.planner import Planner
 from rowpick.crawl.policies.limits import Limits
 from rowpick.crawl.policies.login import LoggingIn
-from rowpick.store.frontier import Frontier
-from rowpick.store.start_feed import StartFeed
+from rowpick.store.queue.frontier import Frontier
+from rowpick.store.queue.start_feed import StartFeed
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rowpick.wording import counted
+from rowpick.language.wording import counted
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from rowpick.crawl.policies.redirects import Redirected
 from rowpick.crawl.tasks.browser_replay import Replay
 from rowpick.crawl.tasks.downloads import Download, KeptFile, keep_download
 from rowpick.crawl.tasks.pages import PageResult
-from rowpick.store.frontier import Frontier
-from rowpick.store.ledger import Ledger
 from rowpick.store.pages import Page
+from rowpick.store.queue.frontier import Frontier
+from rowpick.store.queue.ledger import Ledger
 
 
 @dataclass

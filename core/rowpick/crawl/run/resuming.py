@@ -6,8 +6,8 @@ from sqlite_utils import Database
 
 from rowpick.errors import WrongInput
 from rowpick.recipe.model import Recipe
-from rowpick.store.lineage import last_run_with_pages
-from rowpick.store.retrying import requeue_failures
+from rowpick.store.history.related_runs import last_run_with_pages
+from rowpick.store.queue.retry_failed import requeue_failures
 from rowpick.store.runs import Run, add_run, is_stale, latest_run, reopen_run
 
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from itertools import takewhile
 
-from rowpick.addresses import origin_of
-from rowpick.browse.actions import Actor
 from rowpick.browse.driver import Driver
-from rowpick.document.selectors import select
+from rowpick.browse.steps import StepRunner
+from rowpick.document.selecting.selectors import select
 from rowpick.errors import RowpickError
-from rowpick.extract.gates import shows_login
-from rowpick.failures import Failure, PageFailedError
+from rowpick.extract.block_detection import shows_login
 from rowpick.recipe.placeholders import SECRET_MARK
 from rowpick.recipe.steps import Login
-from rowpick.target import Target
+from rowpick.web.addresses import origin_of
+from rowpick.web.failures import Failure, PageFailedError
+from rowpick.web.target import Target
 
 
 def log_in(
@@ -49,12 +49,12 @@ def pages_that_show(login: Login, start: Target, origins: Collection[str]) -> li
 
 
 def _do_steps(login: Login, driver: Driver) -> None:
-    actor = Actor(driver, {})
+    runner = StepRunner(driver, {})
     driver.settle()
     # With cookies that are still good, the site shows no form.
     if login.done is not None and select(login.done, driver.snapshot.document):
         return
     for step in login.steps:
-        actor.do(step)
-    if login.done is not None and actor.find(login.done, is_optional=False) is None:
+        runner.do(step)
+    if login.done is not None and runner.find(login.done, is_optional=False) is None:
         raise RowpickError(f"After its steps, nothing matches {login.done!r}.")

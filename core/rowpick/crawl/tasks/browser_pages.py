@@ -8,13 +8,12 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Protocol
 
-from rowpick.addresses import host_of, origin_of
-from rowpick.browse.actions import Actor
 from rowpick.browse.driver import Capture, Driver
 from rowpick.browse.engine import Engine, Rules
-from rowpick.browse.placeholders import with_placeholders
-from rowpick.browse.sights import Sight
-from rowpick.browse.tour import Tour
+from rowpick.browse.page_views import PageView
+from rowpick.browse.pending_data import with_placeholders
+from rowpick.browse.scrolling_and_paging import PageWalk
+from rowpick.browse.steps import StepRunner
 from rowpick.crawl.access import Access
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.http.private_addresses import REFUSAL, is_public_host
@@ -23,15 +22,16 @@ from rowpick.crawl.tasks.browser_login import log_in, pages_that_show
 from rowpick.crawl.tasks.browser_refreshes import RefreshWatch
 from rowpick.crawl.tasks.browser_tabs import OpenTab
 from rowpick.crawl.tasks.pages import PageReader, PageResult
-from rowpick.document.snapshot import SNAPSHOT_TYPE, Snapshot
+from rowpick.document.browser_snapshot import SNAPSHOT_TYPE, Snapshot
 from rowpick.errors import RowpickError
-from rowpick.extract.gates import check_not_at_login
-from rowpick.extract.make import Make
-from rowpick.failures import Failure, PageFailedError
+from rowpick.extract.block_detection import check_not_at_login
+from rowpick.extract.evidence.page_make import Make
 from rowpick.recipe.part import Part
 from rowpick.recipe.steps import Login
-from rowpick.store.saved import Copy, pack
-from rowpick.target import Target
+from rowpick.store.saved_pages import Copy, pack
+from rowpick.web.addresses import host_of, origin_of
+from rowpick.web.failures import Failure, PageFailedError
+from rowpick.web.target import Target
 
 _SECONDS_FOR_ROBOTS = 15
 
@@ -58,9 +58,9 @@ class BrowserTasks:
     def read(self, reader: PageReader, request: Request) -> Answer[PageResult]:
         page, inputs = reader.page, reader.context.inputs
         opened = self._open(request, inputs, in_frames=_has_chains(page))
-        actor = Actor(opened.driver, inputs, self._dismissals)
-        tour = Tour(actor, page, reader.context, self._endless)
-        return _Stops(opened, tour, reader, self._incurable)(request)
+        steps = StepRunner(opened.driver, inputs, self._dismissals)
+        walk = PageWalk(steps, page, reader.context, self._endless)
+        return _Stops(opened, walk, reader, self._incurable)(request)
 
     def log_in(self, login: Login, request: Request, start: Target) -> Answer[None]:
         opened = self._open(request, {}, in_frames=True, is_login=True)
@@ -116,7 +116,7 @@ class BrowserTasks:
                 return verdict.result(0.1).failure
             if self._closed.is_set():
                 break
-        return Failure(f"The robots.txt of {host_of(url)} did not come.", cause="passing")
+        return Failure(f"The robots.txt of {host_of(url)} did not come.", cause="transient")
 
     def _waits_its_turn(self, url: str) -> bool:
         """Waits for the host's delay. Returns False where the run has ended meanwhile."""
@@ -131,13 +131,13 @@ class _Stops:
     """A page's `Continuation`: each call reads on to where the next request would be made."""
 
     def __init__(
-        self, opened: OpenTab, tour: Tour, reader: PageReader, incurable: set[str]
+        self, opened: OpenTab, walk: PageWalk, reader: PageReader, incurable: set[str]
     ) -> None:
         """`incurable` are the kinds of request that trying a page again has not helped with."""
-        self._opened, self._tour, self._reader = opened, tour, reader
+        self._opened, self._walk, self._reader = opened, walk, reader
         self._incurable = incurable
         self._is_last_try = True
-        self._stops = iter(tour)
+        self._stops = iter(walk)
         self._goes_on = False
         self._barred = 0
 
@@ -154,34 +154,34 @@ class _Stops:
     def _next(self) -> PageResult:
         reader, request = self._reader, self._opened.request
         try:
-            sight, role, self._goes_on = next(self._stops)
+            view, role, self._goes_on = next(self._stops)
         except RowpickError as error:
             # A step finds nothing on a login page, and that page is the cause to name.
             if not isinstance(error, PageFailedError):
                 self._opened.refreshes.leave_empty_page()
-                sight = self._tour.sights.look(self._opened.driver.snapshot)
-                self._check_gates(sight, is_stuck=True)
+                view = self._walk.views.look(self._opened.driver.snapshot)
+                self._check_not_blocked(view, is_stuck=True)
             raise
-        snapshot, secrets = sight.snapshot, request.secrets
-        if sight.is_empty:
+        snapshot, secrets = view.snapshot, request.secrets
+        if view.is_empty:
             self._opened.refreshes.leave_empty_page()
-        self._check_gates(sight)
-        found = self._tour.sights.take(sight, role)
+        self._check_not_blocked(view)
+        found = self._walk.views.take(view, role)
         reader.checks.check_signed_in(found)
-        if found.make is not None and not sight.is_empty:
-            found = replace(found, make=self._with_placeholders(found.make, sight))
+        if found.make is not None and not view.is_empty:
+            found = replace(found, make=self._with_placeholders(found.make, view))
         barred = self._opened.tab.traffic.barred[self._barred :]
         self._barred += len(barred)
-        if role != "interim" and (sight.is_empty or not (found.records or found.links)):
-            self._check_nothing_is_missing(barred, is_whole_page=sight.is_empty)
+        if role != "interim" and (view.is_empty or not (found.records or found.links)):
+            self._check_nothing_is_missing(barred, is_whole_page=view.is_empty)
         digest, packed = pack(snapshot.body_with(secrets.hide) if secrets.values else snapshot.body)
         found = secrets.hide_in_harvest(found, reader.page.fields)
         kind = with_policy(f"{SNAPSHOT_TYPE}; role={role}", self._opened.refreshes.policy(snapshot))
         return PageResult(found, Copy(found.url, snapshot.document.fetched, kind, digest, packed))
 
-    def _check_gates(self, sight: Sight, *, is_stuck: bool = False) -> None:
+    def _check_not_blocked(self, view: PageView, *, is_stuck: bool = False) -> None:
         reader, request = self._reader, self._opened.request
-        document, asked = sight.snapshot.document, request.secrets.revealed_in(request.target).url
+        document, asked = view.snapshot.document, request.secrets.revealed_in(request.target).url
         # After a refresh, the request names only where that has led.
         if (first := reader.context.target) and first.url != request.target.url:
             asked = first.url
@@ -189,17 +189,17 @@ class _Stops:
         if is_stuck:
             check_not_at_login(document, asked, checks.login)
             checks = replace(checks, login=None)
-        checks.check_not_blocked(document, asked, sight.extraction)
+        checks.check_not_blocked(document, asked, view.extraction)
 
-    def _with_placeholders(self, make: Make, sight: Sight) -> Make:
+    def _with_placeholders(self, make: Make, view: PageView) -> Make:
         driver = self._opened.driver
         if not (failed := driver.unanswered()):
             return make
-        make = with_placeholders(make, sight.extraction, failed, driver.replies)
+        make = with_placeholders(make, view.extraction, failed, driver.replies)
         curable = [e for e in failed if e.is_servers_fault and e.pattern not in self._incurable]
         if make.placeholders and curable and not self._is_last_try:
             problem = f"The page's request for {curable[0].url} failed."
-            raise PageFailedError(Failure(problem, cause="passing"))
+            raise PageFailedError(Failure(problem, cause="transient"))
         if make.placeholders:
             self._incurable.update(each.pattern for each in curable)
         return make
@@ -210,7 +210,7 @@ class _Stops:
             raise PageFailedError(Failure(problem, cause="barred"))
         if is_whole_page and (faults := self._opened.driver.faults):
             problem = f"No rows came, and the page's request for {faults[0]} failed."
-            raise PageFailedError(Failure(problem, cause="passing"))
+            raise PageFailedError(Failure(problem, cause="transient"))
 
 
 def _has_chains(data: object) -> bool:

@@ -1,15 +1,15 @@
 """Follows a browser page's refresh as that of a plain page is followed."""
 
-from rowpick.addresses import is_web
 from rowpick.browse.driver import Driver
 from rowpick.browse.engine import Tab
 from rowpick.crawl.http.messages import Request
 from rowpick.crawl.http.referrers import policy_of_tree
 from rowpick.crawl.http.statuses import address_header
 from rowpick.crawl.tasks.refreshes import leaving, worth_following
-from rowpick.document.refresh import Forwarding, forwarding_of
-from rowpick.document.snapshot import Snapshot
-from rowpick.failures import PageFailedError
+from rowpick.document.browser_snapshot import Snapshot
+from rowpick.document.meta_refresh import Forwarding, forwarding_of
+from rowpick.web.addresses import is_web
+from rowpick.web.failures import PageFailedError
 
 
 class RefreshWatch:

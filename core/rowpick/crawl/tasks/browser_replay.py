@@ -3,20 +3,20 @@
 from dataclasses import replace
 from typing import cast
 
-from rowpick.browse.sights import Role, Sights
+from rowpick.browse.page_views import Role, ViewReader
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.tasks.pages import PageReader, PageResult
 from rowpick.crawl.tasks.perform import attempt
-from rowpick.document.snapshot import Snapshot
-from rowpick.store.saved import Copy
+from rowpick.document.browser_snapshot import Snapshot
+from rowpick.store.saved_pages import Copy
 
 
 class Replay:
     """A `Continuation` that gives one saved snapshot's rows each time it is called."""
 
     def __init__(self, reader: PageReader, copies: list[Copy]) -> None:
-        self._sights = Sights(reader.page, reader.context)
+        self._views = ViewReader(reader.page, reader.context)
         self._fields, self._copies = reader.page.fields, copies[::-1]
 
     def __call__(self, request: Request) -> Answer[PageResult]:
@@ -30,6 +30,6 @@ class Replay:
     def _next(self) -> PageResult:
         copy = self._copies.pop()
         role = cast(Role, (copy.content_type or "").partition("role=")[2].partition(";")[0])
-        sight = self._sights.look(Snapshot.from_body(copy.body, copy.fetched))
-        found = self._sights.take(sight, role)
+        view = self._views.look(Snapshot.from_body(copy.body, copy.fetched))
+        found = self._views.take(view, role)
         return PageResult(Secrets().hide_in_harvest(found, self._fields), copy)

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from rowpick.browse.driver import Driver
 from rowpick.browse.engine import Engine, Tab
-from rowpick.browse.tour import StatusError
+from rowpick.browse.scrolling_and_paging import StatusError
 from rowpick.crawl.http.messages import Answer, Head, Request
 from rowpick.crawl.http.statuses import status_failure
 from rowpick.crawl.tasks.browser_refreshes import RefreshWatch
 from rowpick.errors import RowpickError
-from rowpick.failures import Failure, failure_of
+from rowpick.web.failures import Failure, failure_of
 
 _T = TypeVar("_T")
 

@@ -15,11 +15,11 @@ from rowpick.crawl.http.file_names import is_attachment, offered_name, unescaped
 from rowpick.crawl.http.messages import Head, Request, Response
 from rowpick.crawl.http.referrers import policy_of_page
 from rowpick.crawl.tasks.refreshes import file_forwarding_in, forwarding_in, leaving
-from rowpick.document.formats import media_type
+from rowpick.document.parsing.formats import media_type
 from rowpick.errors import RowpickError, reason, trying_to
-from rowpick.failures import Failure, PageFailedError
-from rowpick.files import discard, patiently
 from rowpick.store.pages import digest
+from rowpick.system.files import discard, patiently
+from rowpick.web.failures import Failure, PageFailedError
 
 _LONGEST_STEM_BYTES = 150
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*\u200e\u200f\u202a-\u202e\u2066-\u2069]+')

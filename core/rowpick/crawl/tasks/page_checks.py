@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from rowpick.document.html import is_cut_off
 from rowpick.document.nodes import Document
-from rowpick.extract.garbling import encoding_note
-from rowpick.extract.gates import LOGIN_EXPIRED, check_gates
+from rowpick.document.parsing.html import is_cut_off
+from rowpick.extract.block_detection import LOGIN_EXPIRED, check_not_blocked
+from rowpick.extract.encoding_check import encoding_note
+from rowpick.extract.extractor import Extraction
 from rowpick.extract.harvest import Harvest
-from rowpick.extract.page import Extraction
-from rowpick.failures import Failure, PageFailedError
 from rowpick.recipe.model import PageType
 from rowpick.recipe.steps import Login
+from rowpick.web.failures import Failure, PageFailedError
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class PageChecks:
     """Other pages of its type have been, and the run can log in again."""
 
     def check_not_blocked(self, document: Document, asked: str, extraction: Extraction) -> None:
-        check_gates(document, asked, extraction, self.login, is_fresh=self.has_fresh_login)
+        check_not_blocked(document, asked, extraction, self.login, is_fresh=self.has_fresh_login)
 
     def check_signed_in(self, found: Harvest) -> None:
         if self.must_be_signed_in and found.make and found.make.is_signed_in is False:

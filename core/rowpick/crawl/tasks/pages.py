@@ -10,7 +10,6 @@ from typing import TypeAlias
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from rowpick.addresses import is_web
 from rowpick.crawl.http.bodies import peek, streamed, unzipped, whole
 from rowpick.crawl.http.caching import may_be_reused
 from rowpick.crawl.http.messages import Head, Request, Response
@@ -18,23 +17,30 @@ from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.http.referrers import policy_of_page, with_policy
 from rowpick.crawl.tasks.page_checks import PageChecks, with_damage_noted
 from rowpick.crawl.tasks.refreshes import forwarding_in, leaving, saved_forwarding
-from rowpick.document.formats import format_of, is_binary, may_be_a_page, media_type, xml_root
-from rowpick.document.html import new_root
 from rowpick.document.link_header import next_in_link_header
 from rowpick.document.nodes import Document
+from rowpick.document.parsing.formats import (
+    format_of,
+    is_binary,
+    may_be_a_page,
+    media_type,
+    xml_root,
+)
+from rowpick.document.parsing.html import new_root
+from rowpick.document.parsing.xml import stream_xml
 from rowpick.document.sitemaps import SITEMAP_ROOTS, entries_in
-from rowpick.document.xml import stream_xml
 from rowpick.errors import RowpickError, trying_to
 from rowpick.extract.context import Context
 from rowpick.extract.csv_columns import missing_column
+from rowpick.extract.extractor import extract
+from rowpick.extract.following.link_rules import sitemap_links
 from rowpick.extract.harvest import Harvest, harvest_of
-from rowpick.extract.links import sitemap_links
-from rowpick.extract.needs import parts_needed
-from rowpick.extract.page import extract
-from rowpick.failures import Failure, PageFailedError
-from rowpick.files import patiently
+from rowpick.extract.partial_parsing import parts_needed
 from rowpick.recipe.model import PageType
-from rowpick.store.saved import Copy, Packer, document_of, pack
+from rowpick.store.saved_pages import Copy, Packer, document_of, pack
+from rowpick.system.files import patiently
+from rowpick.web.addresses import is_web
+from rowpick.web.failures import Failure, PageFailedError
 
 _LARGE_PAGE_BYTES = 30_000
 

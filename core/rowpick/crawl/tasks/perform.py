@@ -9,7 +9,7 @@ from rowpick.crawl.http.exchange import exchange
 from rowpick.crawl.http.messages import Answer, Request, Response
 from rowpick.crawl.http.statuses import status_failure
 from rowpick.errors import RowpickError
-from rowpick.failures import PageFailedError, failure_of
+from rowpick.web.failures import PageFailedError, failure_of
 
 _T = TypeVar("_T")
 

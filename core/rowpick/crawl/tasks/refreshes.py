@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from html import escape
 from urllib.parse import urlsplit
 
-from rowpick.addresses import is_web, without_fragment
 from rowpick.crawl.http.messages import Head, Request
 from rowpick.crawl.http.statuses import address_header
-from rowpick.document.formats import format_of, may_be_a_page, parse_document
-from rowpick.document.html import parse_html
-from rowpick.document.nodes import Document
-from rowpick.document.refresh import (
+from rowpick.document.browser_snapshot import is_snapshot
+from rowpick.document.meta_refresh import (
     REFRESH_PARTS,
     Forwarding,
     forwarding_of,
@@ -19,9 +16,12 @@ from rowpick.document.refresh import (
     may_refresh,
     next_address,
 )
-from rowpick.document.snapshot import is_snapshot
-from rowpick.failures import Failure, PageFailedError, Refresh
-from rowpick.store.saved import Copy
+from rowpick.document.nodes import Document
+from rowpick.document.parsing.formats import format_of, may_be_a_page, parse_document
+from rowpick.document.parsing.html import parse_html
+from rowpick.store.saved_pages import Copy
+from rowpick.web.addresses import is_web, without_fragment
+from rowpick.web.failures import Failure, PageFailedError, Refresh
 
 _ENOUGH_TEXT = 4096
 

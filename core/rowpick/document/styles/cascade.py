@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from rowpick.document.css import css_as_predicate
 from rowpick.document.nodes import Element
+from rowpick.document.selecting.css import css_as_predicate
 from rowpick.document.styles.effects import Effect, Way
 from rowpick.document.styles.sheets import Rule, parse_sheet
 

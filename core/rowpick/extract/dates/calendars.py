@@ -4,9 +4,9 @@ import re
 from datetime import datetime
 from functools import cache
 
+from rowpick.extract.cells.flaws import UnconvertedError, unclear
 from rowpick.extract.characters import LETTER, folded
-from rowpick.extract.flaws import UnconvertedError, unclear
-from rowpick.locales import english_and
+from rowpick.language.locales import english_and
 
 _YEARS_AHEAD = 15
 _FURTHEST_PLAN = 200

@@ -4,9 +4,9 @@ import re
 from functools import cache, lru_cache
 from itertools import product
 
+from rowpick.extract.cells.flaws import unread_time
 from rowpick.extract.characters import LETTER, folded
-from rowpick.extract.flaws import unread_time
-from rowpick.locales import english_and
+from rowpick.language.locales import english_and
 
 Tags = tuple[str | None, ...]
 """The locales whose words count, besides English."""

@@ -6,7 +6,7 @@ from itertools import product
 
 from rowpick.extract.characters import LETTER, SPACED_LETTER, folded
 from rowpick.extract.dates.days import ORDINAL, month_numbers, month_pattern
-from rowpick.locales import english_and
+from rowpick.language.locales import english_and
 
 DAY = "\ue000"
 """Stands in a text for the date that has been taken out of it."""

@@ -7,10 +7,10 @@ from datetime import date, datetime
 from functools import cache
 from itertools import product
 
+from rowpick.extract.cells.flaws import UnconvertedError, ambiguous, lacking, unclear
 from rowpick.extract.characters import LETTER, folded
 from rowpick.extract.dates.calendars import gregorian_year
-from rowpick.extract.flaws import UnconvertedError, ambiguous, lacking, unclear
-from rowpick.locales import date_order, english_and, locale_of
+from rowpick.language.locales import date_order, english_and, locale_of
 
 ORDINAL = r"(?:st|nd|rd|th|ᵉʳ|er|re|\.?[º°ª]|o(?= )|-?го|-?е|\.)?"
 _YEAR_FIRST = re.compile(

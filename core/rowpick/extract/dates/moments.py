@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, timezone
 from functools import lru_cache
 from typing import NamedTuple
 
+from rowpick.extract.cells.flaws import several, unclear, unread_time
 from rowpick.extract.characters import LETTER, lower, plain
 from rowpick.extract.dates.calendars import gregorian_year, other_calendar
 from rowpick.extract.dates.day_ranges import DAY, has_other_days
@@ -13,7 +14,6 @@ from rowpick.extract.dates.days import ORDINAL, days_in, month_numbers, month_pa
 from rowpick.extract.dates.relative_days import relative_day
 from rowpick.extract.dates.times import TIME, Clock, has_a_stray_time, time_in
 from rowpick.extract.dates.zones import Zone, spelled_zone, zone_at_the_time
-from rowpick.extract.flaws import several, unclear, unread_time
 
 _LONGEST_TEXT = 2000
 _ISO = re.compile(r"(?:19|20)\d\d-\d\d-\d\d(T\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)

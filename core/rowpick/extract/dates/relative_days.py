@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
-from rowpick.extract.flaws import lacking, several
-from rowpick.locales import locale_of
+from rowpick.extract.cells.flaws import lacking, several
+from rowpick.language.locales import locale_of
 
 _MOST_WORDS = 8
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import time
 from functools import cache
 
+from rowpick.extract.cells.flaws import unread_time
 from rowpick.extract.characters import LETTER, SPACED_LETTER, folded
 from rowpick.extract.dates.day_periods import Tags, any_period, hour_in_period, noon_pattern
 from rowpick.extract.dates.day_ranges import DAY
-from rowpick.extract.flaws import unread_time
-from rowpick.locales import locale_of
+from rowpick.language.locales import locale_of
 
 TIME = "\ue001"
 """Stands in a text for the time that has been taken out of it."""

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from rowpick.extract.cells.flaws import UnconvertedError, unclear
 from rowpick.extract.characters import folded
-from rowpick.extract.flaws import UnconvertedError, unclear
-from rowpick.locales import english_and, locale_of
+from rowpick.language.locales import english_and, locale_of
 
 Meaning = tuple[tuple[str, ...], str]
 """The zones that go by a name, and whether it is their standard, daylight or generic one."""

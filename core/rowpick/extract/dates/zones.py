@@ -9,7 +9,7 @@ from rowpick.extract.characters import LETTER, folded, joins, lower
 from rowpick.extract.dates import zone_names
 from rowpick.extract.dates.times import TIME
 from rowpick.extract.dates.zone_names import agreed_offset, names_in, unknown_zone
-from rowpick.locales import locale_of, territory_of
+from rowpick.language.locales import locale_of, territory_of
 
 Zone = Callable[[datetime], timedelta]
 """A zone is a function from what its clocks show to their offset from UTC."""

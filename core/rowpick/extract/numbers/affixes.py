@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rowpick.extract.cells.flaws import UnconvertedError, either_sign, unclear
 from rowpick.extract.characters import first_word, last_word, lower
-from rowpick.extract.flaws import UnconvertedError, either_sign, unclear
 from rowpick.extract.numbers.currency_signs import (
     is_local,
     is_official,

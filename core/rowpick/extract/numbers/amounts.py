@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from rowpick.extract.cells.flaws import lacking, several, unclear
 from rowpick.extract.characters import LETTER, lower, plain
 from rowpick.extract.dates.days import month_numbers
-from rowpick.extract.flaws import lacking, several, unclear
 from rowpick.extract.numbers.affixes import Affixes, read_affixes
 from rowpick.extract.numbers.currency_signs import sign_ending, sign_starting
 from rowpick.extract.numbers.digits import NUMBER, POINT, value_of_digits

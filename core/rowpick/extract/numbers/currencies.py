@@ -3,8 +3,8 @@
 import re
 from functools import cache, lru_cache
 
-from rowpick.extract.flaws import lacking
-from rowpick.locales import locale_of
+from rowpick.extract.cells.flaws import lacking
+from rowpick.language.locales import locale_of
 
 # These name one currency wherever they stand, unlike "$", "¥" or "kr".
 _CODES = {

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from rowpick.extract.characters import joins, last_word, plain
-from rowpick.locales import locale_of, territory_of
+from rowpick.language.locales import locale_of, territory_of
 
 _LONGEST_SIGN = 12
 

@@ -5,14 +5,14 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
-from rowpick.extract.flaws import ambiguous, unclear
+from rowpick.extract.cells.flaws import ambiguous, unclear
 from rowpick.extract.numbers.currency_signs import (
     decimals_of,
     has_a_namesake_in,
     homes_of,
     is_local,
 )
-from rowpick.locales import puts_currency_first, separators
+from rowpick.language.locales import puts_currency_first, separators
 
 # Arabic's decimal mark never stands between thousands, so it serves for any mark that is settled.
 POINT = "٫"

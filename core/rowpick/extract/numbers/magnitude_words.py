@@ -8,7 +8,7 @@ from functools import cache
 from itertools import product
 
 from rowpick.extract.characters import first_word, lower, plain
-from rowpick.locales import locale_of
+from rowpick.language.locales import locale_of
 
 # Pages borrow these languages' words, or declare none. Loading all of CLDR would take seconds.
 _IN_LATIN_LETTERS = ("en-IN", "de", "fr", "es", "pt", "it", "nl", "pl", "cs", "tr", "id", "da")

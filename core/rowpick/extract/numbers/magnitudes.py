@@ -4,8 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from rowpick.extract.cells.flaws import either_size
 from rowpick.extract.characters import first_word, is_unspaced, joins, lower
-from rowpick.extract.flaws import either_size
 from rowpick.extract.numbers import magnitude_words
 from rowpick.extract.numbers.currency_signs import homes_of, sign_starting
 from rowpick.extract.numbers.magnitude_words import Word, Words, english_words, is_unit, words_of

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from rowpick.extract.cells.flaws import either_sign
 from rowpick.extract.characters import first_word, last_word
-from rowpick.extract.flaws import either_sign
 from rowpick.extract.numbers.currency_signs import is_symbol, sign_ending, sign_starting
 from rowpick.extract.numbers.magnitudes import NumberFacts, size_after, size_before
 

@@ -2,8 +2,8 @@
 
 import re
 
+from rowpick.extract.cells.flaws import unclear
 from rowpick.extract.characters import LETTER, LOWERED, RAISED
-from rowpick.extract.flaws import unclear
 from rowpick.extract.numbers.currency_signs import decimals_of, sign_ending, sign_starting
 from rowpick.extract.numbers.digits import POINT
 

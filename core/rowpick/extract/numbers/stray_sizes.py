@@ -2,8 +2,8 @@
 
 import re
 
+from rowpick.extract.cells.flaws import either_size
 from rowpick.extract.characters import LETTER, first_word, last_word, lower
-from rowpick.extract.flaws import either_size
 from rowpick.extract.numbers.currency_signs import is_official, sign_starting
 from rowpick.extract.numbers.magnitude_words import english_words, is_unit, words_of
 

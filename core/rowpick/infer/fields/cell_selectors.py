@@ -8,6 +8,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from rowpick.document.nodes import Element, TextNode, TreeNode, text_nodes
+from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tree import (
     Content,
     lineage,
@@ -15,7 +16,6 @@ from rowpick.document.tree import (
     route,
     spread,
 )
-from rowpick.document.xpath import xpath_string
 from rowpick.infer.lists.beside_rows import beside_candidates
 from rowpick.infer.page.index import PageIndex
 from rowpick.infer.page.similarity import (

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import TypeGuard
 
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode
-from rowpick.document.selectors import Selector, select
+from rowpick.document.selecting.selectors import Selector, select
 from rowpick.document.tables import TableCells, read_table
 from rowpick.document.tree import content_of, lineage, spread, text_of, tree_nodes
 from rowpick.errors import RowpickError
-from rowpick.extract.refining import as_text
-from rowpick.extract.takes.pictures import picture_attribute
-from rowpick.extract.values import Cell, read_cell
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.values import Cell, read_cell
+from rowpick.extract.non_text.pictures import picture_attribute
 from rowpick.infer.fields.cell_selectors import CellPick, rank_in_rows
 from rowpick.infer.fields.readings import with_reading
 from rowpick.infer.lists.beside_rows import row_of

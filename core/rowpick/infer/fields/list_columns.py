@@ -11,8 +11,8 @@ from unicodedata import category
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
 from rowpick.document.tree import HEADINGS, Content, lineage, route, spread, text_of
 from rowpick.errors import RowpickError
-from rowpick.extract.takes.icons import label_of_icon
-from rowpick.extract.takes.pictures import own_picture, picture_attribute, picture_by_sheet
+from rowpick.extract.non_text.icons import label_of_icon
+from rowpick.extract.non_text.pictures import own_picture, picture_attribute, picture_by_sheet
 from rowpick.infer.fields.from_clicks import Clicks, Layout
 from rowpick.infer.fields.names import is_price, name_for
 from rowpick.infer.fields.readings import differ_by_sheet, is_echo, is_small

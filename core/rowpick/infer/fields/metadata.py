@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Iterator
 
-from rowpick.document.css import css_string
 from rowpick.document.nodes import Data, Document, Json
-from rowpick.document.selectors import Selector, select
-from rowpick.extract.refining import as_text
-from rowpick.extract.values import read_cell
+from rowpick.document.selecting.css import css_string
+from rowpick.document.selecting.selectors import Selector, select
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.values import read_cell
 from rowpick.infer.fields.names import tidied
 from rowpick.infer.words.metadata import (
     ABOUT_THE_SITE,

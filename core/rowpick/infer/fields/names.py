@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
 from rowpick.document.tree import HEADINGS, holder, lineage, siblings_near, text_of
-from rowpick.extract.takes.controls import controls_in, kind_of_control, label_of_control
+from rowpick.extract.non_text.controls import controls_in, kind_of_control, label_of_control
 from rowpick.infer.lists.split_lists import headers_of
 from rowpick.infer.page.class_names import NameRole, role_of, stem_of
 from rowpick.infer.page.labels import icons_at, leading_label, nearest_label

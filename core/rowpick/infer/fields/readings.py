@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from rowpick.document.nodes import Element, TextNode, TreeNode, element_of
-from rowpick.document.text import visible_text
 from rowpick.document.tree import HEADINGS, has_own_text, is_shown, lineage, text_of
-from rowpick.extract.takes.controls import (
+from rowpick.document.visible_text import visible_text
+from rowpick.extract.non_text.controls import (
     CONTROL_TAGS,
     controls_in,
     field_value,
@@ -15,12 +15,17 @@ from rowpick.extract.takes.controls import (
     kind_of_control,
     radio_group,
 )
-from rowpick.extract.takes.icons import has_words, label_of_icon, name_of
-from rowpick.extract.takes.pictures import background_of, picture_by_sheet, picture_in
-from rowpick.extract.takes.ratings import is_labelled_rating, is_rating, rating_classes, rating_of
-from rowpick.extract.takes.script_links import address_near, own_address
-from rowpick.extract.takes.stars import count_glyphs, stars_in
-from rowpick.extract.takes.tooltips import is_in_tooltip
+from rowpick.extract.non_text.icons import has_words, label_of_icon, name_of
+from rowpick.extract.non_text.pictures import background_of, picture_by_sheet, picture_in
+from rowpick.extract.non_text.ratings import (
+    is_labelled_rating,
+    is_rating,
+    rating_classes,
+    rating_of,
+)
+from rowpick.extract.non_text.script_links import address_near, own_address
+from rowpick.extract.non_text.stars import count_glyphs, stars_in
+from rowpick.extract.non_text.tooltips import is_in_tooltip
 from rowpick.infer.page.class_names import NameRole, role_of
 from rowpick.infer.page.click_targets import is_choice, is_dash, is_wordless, subject_of
 from rowpick.infer.scoring import THRESHOLDS, is_most

@@ -8,9 +8,9 @@ from itertools import chain, islice
 from rowpick.document.nodes import Attribute, Element
 from rowpick.document.tree import spread, text_of
 from rowpick.errors import RowpickError
-from rowpick.extract.takes.controls import controls_in, is_button
-from rowpick.extract.takes.pictures import own_picture
-from rowpick.extract.takes.script_links import own_address
+from rowpick.extract.non_text.controls import controls_in, is_button
+from rowpick.extract.non_text.pictures import own_picture
+from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer.fields.from_clicks import Clicks, Layout
 from rowpick.infer.fields.names import tidied
 from rowpick.infer.fields.readings import is_called_an_icon, is_echo, is_small

@@ -10,7 +10,7 @@ from rowpick.extract.dates.moments import read_moment
 from rowpick.extract.numbers.amounts import Amount, read_amount
 from rowpick.extract.numbers.currency_signs import is_local, is_official
 from rowpick.extract.numbers.magnitude_words import units_of
-from rowpick.locales import dots_its_dates
+from rowpick.language.locales import dots_its_dates
 
 _EXACT_DIGITS = 15
 _SHORTEST_PHONE_NUMBER = 9

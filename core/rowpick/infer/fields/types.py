@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import Literal
 
 from rowpick.document.nodes import Document, Json
-from rowpick.extract.flaws import Flaw, UnconvertedError
-from rowpick.extract.page import extract
-from rowpick.extract.refining import converted
+from rowpick.extract.cells.cleanup_and_types import converted
+from rowpick.extract.cells.flaws import Flaw, UnconvertedError
+from rowpick.extract.extractor import extract
 from rowpick.infer.fields.type_losses import dates_keep_all, numbers_keep_all, says_nothing
 from rowpick.infer.scoring import WEIGHTS, Features
 from rowpick.infer.words.fields import IDENTIFIER
-from rowpick.locales import locale_of, separators
+from rowpick.language.locales import locale_of, separators
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 

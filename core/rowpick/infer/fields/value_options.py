@@ -7,20 +7,20 @@ from itertools import chain, islice
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.tree import HEADINGS, content_of, lineage, route, text_of
-from rowpick.extract.refining import as_text
-from rowpick.extract.takes.controls import controls_in, is_ticked
-from rowpick.extract.takes.icons import name_of
-from rowpick.extract.takes.pictures import background_of, picture_attribute, picture_in
-from rowpick.extract.takes.ratings import is_rating, rating_of
-from rowpick.extract.takes.script_links import (
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.cells.values import attribute_value
+from rowpick.extract.non_text.controls import controls_in, is_ticked
+from rowpick.extract.non_text.icons import name_of
+from rowpick.extract.non_text.pictures import background_of, picture_attribute, picture_in
+from rowpick.extract.non_text.ratings import is_rating, rating_of
+from rowpick.extract.non_text.script_links import (
     address_near,
     leads_somewhere,
     own_address,
     scripted_address,
 )
-from rowpick.extract.takes.taking import taken
-from rowpick.extract.takes.tooltips import is_in_tooltip
-from rowpick.extract.values import attribute_value
+from rowpick.extract.non_text.taking import taken
+from rowpick.extract.non_text.tooltips import is_in_tooltip
 from rowpick.infer.page.click_targets import is_wordless
 from rowpick.infer.scoring import WEIGHTS
 from rowpick.recipe.fields import Taken

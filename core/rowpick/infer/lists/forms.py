@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rowpick.document.nodes import Element, TreeNode
 from rowpick.document.tree import spread
-from rowpick.extract.takes.controls import controls_in, label_of_control
+from rowpick.extract.non_text.controls import controls_in, label_of_control
 from rowpick.infer.scoring import THRESHOLDS
 
 _ROWS_COMPARED = 12

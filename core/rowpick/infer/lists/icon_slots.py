@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from rowpick.document.nodes import Element
-from rowpick.document.text import BLOCKS
 from rowpick.document.tree import count_siblings, is_shown, route, text_of
-from rowpick.extract.takes.controls import controls_in, is_button, kind_of_control
-from rowpick.extract.takes.icons import has_words, label_of_icon, name_of
-from rowpick.extract.takes.pictures import own_picture
-from rowpick.extract.takes.ratings import is_labelled_rating, is_rating, rating_of
+from rowpick.document.visible_text import BLOCKS
+from rowpick.extract.non_text.controls import controls_in, is_button, kind_of_control
+from rowpick.extract.non_text.icons import has_words, label_of_icon, name_of
+from rowpick.extract.non_text.pictures import own_picture
+from rowpick.extract.non_text.ratings import is_labelled_rating, is_rating, rating_of
 from rowpick.infer.lists.slots import Runs, Slot, align, is_common, makes
 from rowpick.infer.page.click_targets import is_dash, is_wordless, subject_of
 from rowpick.infer.scoring import is_most

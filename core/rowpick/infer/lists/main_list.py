@@ -7,8 +7,8 @@ from statistics import fmean
 
 from rowpick.document.nodes import Document, Element
 from rowpick.document.tree import HEADINGS, common_ancestor, shown_elements, spread, text_of
-from rowpick.extract.takes.pictures import background_of
-from rowpick.extract.takes.script_links import leads_somewhere, scripted_address
+from rowpick.extract.non_text.pictures import background_of
+from rowpick.extract.non_text.script_links import leads_somewhere, scripted_address
 from rowpick.infer.lists.beside_rows import runs_of
 from rowpick.infer.lists.from_clicks import find_list
 from rowpick.infer.lists.icon_slots import icon_slots

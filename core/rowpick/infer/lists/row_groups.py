@@ -9,8 +9,8 @@ from itertools import chain, islice, pairwise
 from statistics import fmean
 
 from rowpick.document.nodes import Element, TreeNode
-from rowpick.document.text import BLOCKS
 from rowpick.document.tree import HEADINGS, has_own_text, route, shown_elements, spread, text_of
+from rowpick.document.visible_text import BLOCKS
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.index import PageIndex, Shape
 from rowpick.infer.page.similarity import counterparts, row_similarity, with_like_classes

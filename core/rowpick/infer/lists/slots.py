@@ -8,7 +8,6 @@ from itertools import islice
 from typing import TypeAlias, TypeVar
 
 from rowpick.document.nodes import Attribute, Element, TextNode, TreeNode, element_of, text_nodes
-from rowpick.document.text import BLOCKS
 from rowpick.document.tree import (
     HEADINGS,
     Content,
@@ -18,7 +17,8 @@ from rowpick.document.tree import (
     route,
     text_of,
 )
-from rowpick.extract.takes.icons import FOR_SCREEN_READERS
+from rowpick.document.visible_text import BLOCKS
+from rowpick.extract.non_text.icons import FOR_SCREEN_READERS
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.split_prices import whole_price
 from rowpick.infer.scoring import THRESHOLDS

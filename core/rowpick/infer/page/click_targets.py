@@ -3,16 +3,21 @@
 from itertools import islice
 
 from rowpick.document.nodes import Element, TreeNode
-from rowpick.document.text import visible_text
-from rowpick.extract.takes.controls import CONTROL_TAGS, controls_in, kind_of_control, radio_group
-from rowpick.extract.takes.icons import has_words, name_of
-from rowpick.extract.takes.pictures import background_of, picture_in
-from rowpick.extract.takes.ratings import (
+from rowpick.document.visible_text import visible_text
+from rowpick.extract.non_text.controls import (
+    CONTROL_TAGS,
+    controls_in,
+    kind_of_control,
+    radio_group,
+)
+from rowpick.extract.non_text.icons import has_words, name_of
+from rowpick.extract.non_text.pictures import background_of, picture_in
+from rowpick.extract.non_text.ratings import (
     is_labelled_rating,
     is_rating,
     whole_rating,
 )
-from rowpick.extract.takes.stars import is_drawn, stars_in
+from rowpick.extract.non_text.stars import is_drawn, stars_in
 from rowpick.infer.page.split_prices import whole_price
 
 _LEVELS_SEARCHED = 3

@@ -6,8 +6,8 @@ from itertools import islice
 
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, Element
-from rowpick.document.text import visible_text
 from rowpick.document.tree import is_shown
+from rowpick.document.visible_text import visible_text
 from rowpick.infer.page.class_names import stable_among
 from rowpick.infer.words import words_of
 from rowpick.infer.words.fields import TEMPLATE_WORDS

@@ -5,8 +5,8 @@ from itertools import islice
 from unicodedata import category
 
 from rowpick.document.nodes import Element, TextNode, TreeNode
-from rowpick.document.text import STRUCK
 from rowpick.document.tree import lineage, text_of
+from rowpick.document.visible_text import STRUCK
 
 _LEVELS_SEARCHED = 3
 _MOST_ELEMENTS = 12

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from rowpick.addresses import host_of, without_fragment
 from rowpick.document.nodes import Document, Element, TextNode
 from rowpick.document.tree import Content, lineage, siblings_before, text_of
-from rowpick.extract.references import link_target
+from rowpick.extract.following.addresses import link_target
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.words import pagination as words
 from rowpick.infer.words import words_of
+from rowpick.web.addresses import host_of, without_fragment
 
 _NEXT_LINK = WEIGHTS["points.next_link"]
 _PAGER_LEVELS = 4

@@ -4,11 +4,11 @@ import re
 from functools import partial
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
-from rowpick.document.selectors import select
+from rowpick.document.selecting.selectors import select
+from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tree import normalized
-from rowpick.document.xpath import xpath_string
 from rowpick.errors import RowpickError
-from rowpick.extract.paging import read_next
+from rowpick.extract.following.next_page import read_next
 from rowpick.infer.pagination.buttons import buttons, control_at, is_more_button
 from rowpick.infer.pagination.next_links import (
     NextLink,

@@ -10,8 +10,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from rowpick.document.nodes import Element
+from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tree import Content, lineage, normalized, parent_of, text_of
-from rowpick.document.xpath import xpath_string
 from rowpick.infer.page.class_names import is_plain
 from rowpick.infer.pagination.next_links import NextLink, number_of, says_rel_next
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS

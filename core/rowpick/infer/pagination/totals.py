@@ -8,8 +8,8 @@ from itertools import islice
 
 from rowpick.document.nodes import Document, Element, Node
 from rowpick.document.tree import has_own_text, is_shown, text_of
-from rowpick.extract.page import row_nodes
-from rowpick.extract.totals import Total, total_at
+from rowpick.extract.evidence.stated_totals import Total, total_at
+from rowpick.extract.extractor import row_nodes
 from rowpick.infer.pagination.unread_pages import last_page_number
 from rowpick.infer.scoring import WEIGHTS, Features
 from rowpick.infer.selectors.single_values import rank_on_page

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
-from rowpick.addresses import host_of, page_key
 from rowpick.document.nodes import Document, Element
-from rowpick.document.selectors import select
+from rowpick.document.selecting.selectors import select
 from rowpick.document.tree import has_own_text, is_shown, lineage, text_of
 from rowpick.infer.pagination.buttons import buttons, is_more_button
 from rowpick.infer.pagination.next_links import (
@@ -20,6 +19,7 @@ from rowpick.infer.pagination.next_links import (
 )
 from rowpick.infer.scoring import THRESHOLDS
 from rowpick.recipe.model import PageType
+from rowpick.web.addresses import host_of, page_key
 
 _NUMBER = re.compile(r"(\d{1,9})")
 # Between a list's last row and its button there may be a count, or a pager's numbers.

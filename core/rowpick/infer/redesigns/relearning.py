@@ -7,8 +7,8 @@ from functools import partial
 from rowpick.document.nodes import Document, Element, Node, TreeNode
 from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
-from rowpick.extract.page import extract
-from rowpick.extract.values import value_of
+from rowpick.extract.cells.values import value_of
+from rowpick.extract.extractor import extract
 from rowpick.infer.fields.from_clicks import Clicks, Layout
 from rowpick.infer.lists.from_clicks import list_page
 from rowpick.infer.lists.row_groups import group_of

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from rowpick.document.nodes import Attribute, Data, Document, Element, Node, TreeNode, element_of
 from rowpick.document.tree import content_of, lineage, text_of, tree_nodes
-from rowpick.document.twins import Twins
-from rowpick.extract.page import extract
+from rowpick.document.tree_matching import TreeMatch
+from rowpick.extract.extractor import extract
 from rowpick.recipe.model import PageType
 
 Cells: TypeAlias = dict[Element | None, TreeNode | None]
@@ -28,21 +28,21 @@ class Examples:
 
 def same_items(page: PageType, old: Document, new: Document) -> Examples:
     """Match the items that both pages have, which a redesign leaves word for word."""
-    twin = partial(_counterpart, Twins(old.root, new.root))
+    counterpart = partial(_counterpart, TreeMatch(old.root, new.root))
     examples = Examples(cells={name: {} for name in page.fields})
     rows = extract(page, old).rows
     in_row = [name for name, each in page.fields.items() if each.from_ == "row"]
-    found = [tree_nodes(twin(row.cells[name].node) for name in in_row) for row in rows]
+    found = [tree_nodes(counterpart(row.cells[name].node) for name in in_row) for row in rows]
     for row, container in zip(rows, _containers(found), strict=True):
-        own = twin(row.node)
-        # A row with a new tag has no twin, or passes for the one cell that it wraps.
+        own = counterpart(row.node)
+        # A row with a new tag has no counterpart, or passes for the one cell that it wraps.
         has_new_tag = getattr(own, "tag", None) != getattr(row.node, "tag", None)
         if page.is_list and has_new_tag and container is not None:
             own = container
         if isinstance(own, Element):
             examples.rows.append(own)
         for name, cell in row.cells.items():
-            if (node := twin(cell.node)) is None and cell.node is not None:
+            if (node := counterpart(cell.node)) is None and cell.node is not None:
                 continue
             if not page.is_list or name not in in_row:
                 examples.cells[name][None] = node
@@ -50,16 +50,16 @@ def same_items(page: PageType, old: Document, new: Document) -> Examples:
                 examples.cells[name][own] = node
     were_rows = {row.node for row in rows}
     for tag in {str(row.tag) for row in examples.rows}:
-        others = (twin(each) for each in old.root.iter(tag) if each not in were_rows)
+        others = (counterpart(each) for each in old.root.iter(tag) if each not in were_rows)
         examples.strangers.update(each for each in others if isinstance(each, Element))
     examples.strangers.difference_update(examples.rows)
     return examples
 
 
-def _counterpart(twins: Twins, node: Node | None) -> TreeNode | None:
+def _counterpart(matching: TreeMatch, node: Node | None) -> TreeNode | None:
     if node is None or isinstance(node, Data):
         return None
-    found = twins.served(content_of(node))
+    found = matching.served(content_of(node))
     if found is None or text_of(found) != text_of(content_of(node)):
         return None
     return Attribute(element_of(found), node.name) if isinstance(node, Attribute) else found

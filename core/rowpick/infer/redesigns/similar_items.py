@@ -10,7 +10,7 @@ from statistics import fmean
 
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
 from rowpick.document.tree import content_of, spread, text_of, tree_nodes
-from rowpick.extract.page import Row, extract
+from rowpick.extract.extractor import Row, extract
 from rowpick.infer.lists.beside_rows import runs_of
 from rowpick.infer.lists.main_list import item_rows, ranked_lists
 from rowpick.infer.lists.slots import Runs, align, place_of_value, values_in
@@ -19,7 +19,7 @@ from rowpick.infer.redesigns.same_items import Examples
 from rowpick.infer.redesigns.wordless_columns import only_place_for
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.recipe.model import PageType
-from rowpick.store.profiles import kind_of_value
+from rowpick.store.history.profiles import kind_of_value
 
 _REDESIGNED = WEIGHTS["similarity.redesigned"]
 _ROWS_COMPARED = 12

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from rowpick.document.nodes import Element
-from rowpick.extract.takes.pictures import own_picture
-from rowpick.extract.takes.script_links import own_address
+from rowpick.extract.non_text.pictures import own_picture
+from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer.fields.readings import with_reading
 from rowpick.infer.lists.icon_slots import icon_slots
 from rowpick.infer.redesigns.same_items import Cells

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from rowpick.document.nodes import Element, TextNode, element_of
+from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tree import (
     Content,
     lineage,
@@ -15,7 +16,6 @@ from rowpick.document.tree import (
     siblings_before,
     text_of,
 )
-from rowpick.document.xpath import xpath_string
 from rowpick.infer.page.click_targets import shows_by_markup
 from rowpick.infer.page.index import PageIndex
 from rowpick.infer.page.labels import ValueLabel, icons_at, labels_of, leading_label

@@ -7,9 +7,9 @@ from typing import Any
 import cssselect
 from cssselect import parser
 
-from rowpick.document.css import css_string, css_to_xpath
-from rowpick.document.selectors import Notation, notation_of
-from rowpick.document.xpath import xpath_string
+from rowpick.document.selecting.css import css_string, css_to_xpath
+from rowpick.document.selecting.selectors import Notation, notation_of
+from rowpick.document.selecting.xpath import xpath_string
 from rowpick.errors import WrongInput
 from rowpick.infer.page.class_names import is_plain
 from rowpick.infer.selectors.steps import AttributeTest

@@ -74,8 +74,8 @@ class PathFinder:
         for anchor in islice(named, _ANCHORS_TRIED):
             best = sorted(self._by_name(scope, anchor), key=order)[:2]
             # `.card` and `div.card` would make every path twice.
-            is_twin = len(best) == 2 and best[1].risk - best[0].risk < THRESHOLDS.same_risk
-            yield from ((anchor, path) for path in best[: 2 - is_twin])
+            is_tied = len(best) == 2 and best[1].risk - best[0].risk < THRESHOLDS.same_risk
+            yield from ((anchor, path) for path in best[: 2 - is_tied])
 
     def steps(self, element: Element) -> list[SelectorStep]:
         if element not in self._steps:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from rowpick.document.nodes import Document, Element, TreeNode
-from rowpick.document.selectors import select
+from rowpick.document.selecting.selectors import select
 from rowpick.document.tree import Content, tree_nodes
 from rowpick.infer.page.index import index_of
 from rowpick.infer.page.similarity import Fingerprint, cell_similarity, cell_worth, fingerprint

@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from rowpick.document.css import css_string
 from rowpick.document.nodes import Element
+from rowpick.document.selecting.css import css_string
+from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tree import HEADINGS, count_siblings
-from rowpick.document.xpath import xpath_string
-from rowpick.extract.takes.icons import naming_class
-from rowpick.extract.takes.ratings import is_rating, rating_classes
-from rowpick.extract.takes.stars import stars_in
+from rowpick.extract.non_text.icons import naming_class
+from rowpick.extract.non_text.ratings import is_rating, rating_classes
+from rowpick.extract.non_text.stars import stars_in
 from rowpick.infer.page.class_names import NameRole, is_plain, role_of, stem_of
 from rowpick.infer.page.index import PageIndex
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS

@@ -1,0 +1,1 @@
+"""Finding the notices and other pages that came in the place of the wanted ones."""

@@ -1,0 +1,83 @@
+"""What each look at a browser page adds to the run. Saved looks are read again the same way."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from rowpick.browse.new_rows import SeenRows, signature
+from rowpick.document.browser_snapshot import Snapshot
+from rowpick.document.nodes import Json
+from rowpick.extract.context import Context
+from rowpick.extract.extractor import Extraction, extract
+from rowpick.extract.following.link_rules import read_links
+from rowpick.extract.following.next_page import PagingEnd
+from rowpick.extract.harvest import Harvest, harvest_of
+from rowpick.recipe.model import PageType
+
+Role: TypeAlias = Literal["page", "more", "interim"]
+"""All its rows count; or only those that are new; or none, since the page is not yet whole."""
+
+
+@dataclass(frozen=True)
+class PageView:
+    """A view is what a page shows at one moment. Two with the same rows and links are equal."""
+
+    marks: tuple[str, ...]
+    values: str
+    snapshot: Snapshot = field(compare=False)
+    extraction: Extraction = field(compare=False)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.values
+
+    def is_followed_by(self, later: "PageView") -> bool:
+        return not later.is_empty and later.values != self.values
+
+
+class ViewReader:
+    """Extracts from each snapshot of a page, and turns what is new in it into a harvest."""
+
+    def __init__(self, page: PageType, context: Context) -> None:
+        self._page, self._context = page, context
+        self._collected = SeenRows()
+        self.look = lru_cache(maxsize=1)(self._look)
+
+    def _look(self, snapshot: Snapshot) -> PageView:
+        extraction = extract(self._page, snapshot.document, self._context)
+        # Where there are other columns, those about the page say nothing of whether rows came.
+        has_others = any(field.info is None for field in self._page.fields.values())
+        left_out = self._page.columns_about_the_page if has_others else ()
+        values: list[Json] = []
+        for row in extraction.rows:
+            values += (each for each in row.values_without(left_out) if each not in (None, "", []))
+        links = [link.key for link in read_links(self._page, snapshot.document)]
+        marks = tuple(map(signature, extraction.rows))
+        return PageView(
+            marks, repr([values, links]) if values or links else "", snapshot, extraction
+        )
+
+    def has_news(self, view: PageView, earlier: PageView) -> bool:
+        if self._page.is_list and view.marks:
+            return bool(self._collected.new_among(view.marks))
+        return earlier.is_followed_by(view)
+
+    def take(self, view: PageView, role: Role) -> Harvest:
+        if role == "interim":
+            return Harvest(view.snapshot.url)
+        rows = view.extraction.rows
+        # A "next" that adds its rows below the others is a "load more".
+        is_more = role == "more" or (self._page.is_list and self._collected.has_grown(view.marks))
+        if is_more:
+            rows = [rows[place] for place in self._collected.new_among(view.marks)]
+        else:
+            self._collected = SeenRows()
+        self._collected.add(view.marks)
+        extraction = replace(view.extraction, rows=rows)
+        found = harvest_of(extraction, self._page, view.snapshot.document, self._context)
+        if not is_more:
+            return found
+        end = None if found.next else PagingEnd.NO_MORE_CAME
+        # The page was checked when it came, and its rows have been told apart here.
+        found = replace(found, fingerprint=None, make=None, row_marks=None, is_empty=False)
+        return replace(found, paging_end=end, note=found.note if rows else None)

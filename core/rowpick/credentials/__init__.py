@@ -1,0 +1,1 @@
+"""The user's secrets and saved logins, which never enter a recipe or a database."""

@@ -1,0 +1,1 @@
+"""From the bytes of HTML, XML, JSON or CSV to a document."""

@@ -1,0 +1,1 @@
+"""CSS, XPath and JSONPath, applied to a document."""

@@ -1,0 +1,108 @@
+"""The one extractor: the crawler stores what it gives, and the window previews it."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rowpick.document.hidden_rows import hidden_copies
+from rowpick.document.nodes import Document, Element, Json, Node
+from rowpick.document.selecting.selectors import select
+from rowpick.document.tables import TableCells, cell_under, plain_header, read_table
+from rowpick.errors import RowpickError
+from rowpick.extract.cells.values import Cell, read_column
+from rowpick.extract.context import Context, info_cell
+from rowpick.extract.following.next_page import NextPage, read_next
+from rowpick.recipe.checks import MAX_COLUMNS
+from rowpick.recipe.edits import free_name
+from rowpick.recipe.fields import Field
+from rowpick.recipe.model import PageType
+
+
+@dataclass(slots=True)
+class Row:
+    """A row has a cell for each column, and knows the node that it was found at."""
+
+    node: Node | None
+    """It is None where the whole page is the row."""
+    cells: dict[str, Cell]
+
+    def values_without(self, columns: Container[str]) -> list[Json]:
+        return [cell.value for name, cell in self.cells.items() if name not in columns]
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """An extraction holds what a page type finds on a document, with the node behind each cell."""
+
+    rows: list[Row]
+    next: NextPage | None
+    columns: list[str]
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no cell took anything from the page."""
+        cells = (cell for row in self.rows for cell in row.cells.values())
+        return not any(cell.is_filled and cell.node is not None for cell in cells)
+
+    def filled(self, column: str) -> int:
+        return sum(row.cells[column].is_filled for row in self.rows)
+
+
+def extract(page: PageType, document: Document, context: Context | None = None) -> Extraction:
+    """Applies a page type to a document, and gives its rows and its way to the next page."""
+    context = context or Context()
+    found = list(row_nodes(page, document))
+    if page.takes_every_column:
+        page = _with_columns(page, (header for _, cells in found for header in cells))
+    rows = list(_rows(page, found, document, context)) if page.fields else []
+    # A sitemap or a feed that was only passed through is no row of the table.
+    is_passed_through = document.format != "html" and (context.is_linked or bool(page.links))
+    selected = [name for name, field in page.fields.items() if field.info is None]
+    if (page.skip_empty and selected) or (is_passed_through and not page.is_list):
+        rows = [row for row in rows if any(row.cells[name].is_filled for name in selected)]
+    next_page = read_next(page.next, document, context.target) if page.next else None
+    return Extraction(rows, next_page, list(page.fields))
+
+
+def _with_columns(page: PageType, headers: Iterable[str]) -> PageType:
+    """The page type, with a field added for each of the table's columns that has none."""
+    fields = dict(page.fields)
+    covered = {plain_header(field.column).casefold() for field in fields.values() if field.column}
+    for header in dict.fromkeys(headers):
+        if header.casefold() not in covered:
+            covered.add(header.casefold())
+            fields[free_name(header.lstrip("_") or "Column", fields)] = Field(column=header)
+    if len(fields) > MAX_COLUMNS:
+        raise RowpickError(f"The table has over {MAX_COLUMNS:,} columns.")
+    return page.changed(fields=fields)
+
+
+def _rows(
+    page: PageType, found: list[tuple[Node, TableCells]], document: Document, context: Context
+) -> Iterator[Row]:
+    rows: Sequence[tuple[Node | None, TableCells]] = found if page.is_list else [(None, {})]
+    columns = {}
+    for name, field in page.fields.items():
+        if field.info:
+            columns[name] = [info_cell(field, context, document)] * len(rows)
+        elif field.from_ == "page" or not page.is_list:
+            columns[name] = read_column(field, [document], document) * len(rows)
+        elif field.column is None:
+            columns[name] = read_column(field, [row for row, _ in found], document)
+        else:
+            starts = [cell_under(field.column, cells) for _, cells in found]
+            columns[name] = read_column(field, starts, document)
+    for place, (row, _) in enumerate(rows):
+        yield Row(row, {name: cells[place] for name, cells in columns.items()})
+
+
+def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableCells]]:
+    """Finds each row, with its cells where it is a table's. Hidden copies of rows are left out."""
+    found: list[tuple[Node, TableCells]] = []
+    if page.rows is not None:
+        found += ((row, {}) for row in select(page.rows, document))
+    if page.table is not None:
+        for table in select(page.table, document):
+            if isinstance(table, Element):
+                found += read_table(table).rows.items()
+    copies = hidden_copies([row for row, _ in found]) if document.format == "html" else ()
+    return (each for each in found if each[0] not in copies)

@@ -1,0 +1,1 @@
+"""How languages write numbers and dates, and small pieces of Rowpick's own sentences."""

@@ -1,0 +1,180 @@
+"""What was added, changed and removed between two runs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from sqlite_utils import Database
+
+from rowpick.document.nodes import Json
+from rowpick.errors import WrongInput
+from rowpick.store.history.related_runs import current_names, run_before, shared_places
+from rowpick.store.pages import digest
+from rowpick.store.runs import Run, all_runs
+from rowpick.store.table.joining import JoinedRow
+from rowpick.store.table.results import columns_of, read_joined_rows, read_rows
+
+
+@dataclass(frozen=True)
+class RowChange:
+    """A row that one run has and the other lacks, or that has other values."""
+
+    kind: Literal["added", "changed", "removed"]
+    values: list[Json]
+    """Its values as they are now, or as they last were."""
+    before: dict[str, Json]
+    """The earlier value of each column that changed."""
+
+
+def runs_to_compare(db: Database, run: Run | None = None) -> tuple[Run, Run]:
+    run = run or next((each for each in all_runs(db) if each.is_finished), None)
+    earlier = run_before(db, run) if run and run.is_finished else None
+    if run is None or earlier is None:
+        raise WrongInput("Changes need two finished runs that share a start address.")
+    return earlier, run
+
+
+class Comparison:
+    """Iterates over the changes between two runs. It pairs rows on disk, so memory stays flat.
+
+    Only the columns that both runs have are compared, and only cells whose page was read.
+    """
+
+    def __init__(self, db: Database, old: Run, new: Run) -> None:
+        self._db, self._sql, self._old, self._new = db, db.conn.execute, old, new
+        self.columns = columns_of(db, new)
+        self._old_columns = current_names(columns_of(db, old), old.recipe, new.recipe)
+        comparable = set(self._old_columns) - new.recipe.columns_with_info("fetched")
+        self._shared = [name for name in self.columns if name in comparable]
+        self._key = new.recipe.key if set(new.recipe.key) <= set(self._shared) else ()
+        roots = (new.recipe.pages[root] for root in new.recipe.root_pages)
+        own = {name for page in roots for name, field in page.fields.items() if not field.download}
+        self._own = [name for name in self._shared if name in own]
+        self._gaps = _MissedPages(db, old, new)
+        self._partly_read: set[str] = set()
+
+    def __iter__(self) -> Iterator[RowChange]:
+        self._index_old_rows()
+        self._sql("create temp table unpaired (position integer primary key)")
+        for position, row in enumerate(read_joined_rows(self._db, self._new)):
+            cells = dict(zip(self.columns, row.values, strict=True))
+            if row.unknown or self._claim("whole", _digest(cells, self._shared)) is None:
+                self._sql("insert into unpaired values (?)", [position])
+        for (position,) in self._sql("select position from unpaired"):
+            if change := self._change_at(position):
+                yield change
+        for (position,) in self._sql("select position from old where not is_paired"):
+            row, cells = self._row(self._old, position)
+            is_partly_read = _digest(cells, self._own) in self._partly_read
+            if not is_partly_read and not self._gaps.may_hide_rows_of(row):
+                yield RowChange("removed", [cells.get(name) for name in self.columns], {})
+
+    def _index_old_rows(self) -> None:
+        for table in ("old", "unpaired"):
+            self._sql(f"drop table if exists temp.{table}")
+        columns = "position integer primary key, whole, key, own, is_paired"
+        self._sql(f"create temp table old ({columns})")
+
+        def entries() -> Iterator[tuple[object, ...]]:
+            for position, values in enumerate(read_rows(self._db, self._old)):
+                cells = dict(zip(self._old_columns, values, strict=True))
+                digests = (_digest(cells, each) for each in (self._shared, self._key, self._own))
+                yield position, *digests
+
+        self._db.conn.executemany("insert into old values (?, ?, ?, ?, 0)", entries())
+        for column in ("whole", "key", "own"):
+            self._sql(f"create index temp.old_{column} on old ({column}) where not is_paired")
+
+    def _claim(self, column: str, value: str | int) -> int | None:
+        query = f"select position from old where {column} = ? and not is_paired limit 1"
+        found = self._sql(query, [value]).fetchone()
+        if found:
+            self._sql("update old set is_paired = 1 where position = ?", found)
+        return found and int(found[0])
+
+    def _change_at(self, position: int) -> RowChange | None:
+        row, cells = self._row(self._new, position)
+        if row.unknown:
+            self._partly_read.add(_digest(cells, self._own))
+        earlier = self._partner(row, cells)
+        if earlier is None:
+            return RowChange("added", row.values, {})
+        old_row, old_cells = self._row(self._old, earlier)
+        known = (name for name in self._shared if name not in (*row.unknown, *old_row.unknown))
+        changed = [name for name in known if repr(old_cells[name]) != repr(cells[name])]
+        before = {name: old_cells[name] for name in changed}
+        return RowChange("changed", row.values, before) if before else None
+
+    def _partner(self, row: JoinedRow, cells: dict[str, Json]) -> int | None:
+        if self._key and set(self._key).isdisjoint(row.unknown):
+            found = self._claim("key", _digest(cells, self._key))
+            if found is not None:
+                return found
+        # Where either run lacks a followed page, the row's own cells are all there is to go by.
+        query = "select position from old where own = ? and not is_paired limit 1"
+        for (position,) in self._sql(query, [_digest(cells, self._own)]).fetchall():
+            if row.unknown or self._row(self._old, position)[0].unknown:
+                return self._claim("position", position)
+        return None
+
+    def _row(self, run: Run, position: int) -> tuple[JoinedRow, dict[str, Json]]:
+        row = next(read_joined_rows(self._db, run, position, 1))
+        if run is self._old and row.unknown:
+            row.unknown = current_names(row.unknown, self._old.recipe, self._new.recipe)
+        names = self.columns if run is self._new else self._old_columns
+        return row, dict(zip(names, row.values, strict=True))
+
+
+class _MissedPages:
+    """The pages that a run failed at or did not reach, where a missing row may still be."""
+
+    def __init__(self, db: Database, old: Run, run: Run) -> None:
+        self._sql, self._run = db.conn.execute, run
+        self._new_places = shared_places(db, old, run)
+        query = (
+            "select place, rank is not null, chain from pages where run = ?1 and state in "
+            "('waiting', 'beyond', 'failed') and reached_by != 'download' "
+            "and not (reached_by = 'link' and coalesce(status, 0) in (404, 410)) "
+            "union select place, rank is not null, coalesce(chain, id) from pages where id in "
+            "(select page from findings where run = ?1 and is_alarm and kind is not null)"
+        )
+        gaps = self._sql(query, [run.id]).fetchall()
+        self._places = {place for place, begins_rows, _ in gaps if begins_rows}
+        self._chains = {chain for _, _, chain in gaps if chain}
+        self._may_hide = lru_cache(maxsize=1024)(self._may_hide_page)
+
+    def may_hide_rows_of(self, row: JoinedRow) -> bool:
+        followed = (page for page, _ in row.followed)
+        return self._may_hide(row.page) or any(map(self._is_cut_short, followed))
+
+    def _may_hide_page(self, old_page: int) -> bool:
+        if (same := self._in_new_run(old_page)) is None:
+            query = "select place, reached_by from pages where id = ?"
+            place, reached_by = self._sql(query, [old_page]).fetchone()
+            has_links = any(page.links for page in self._run.recipe.pages.values())
+            is_not_asked = reached_by == "start" or place not in self._new_places
+            is_behind_a_gap = self._new_places.get(place) in self._places
+            return is_not_asked or is_behind_a_gap or (has_links and bool(self._places))
+        chain, is_read = same
+        return not is_read or chain in self._chains
+
+    def _is_cut_short(self, old_page: int) -> bool:
+        query = "select coalesce(chain, id) from pages where id = ?"
+        same = self._chains and self._in_new_run(self._sql(query, [old_page]).fetchone()[0])
+        return bool(same and same[0] in self._chains)
+
+    def _in_new_run(self, old_page: int) -> tuple[int, bool] | None:
+        """The chain of the same request in this run, and whether that got its answer."""
+        found: tuple[int, bool] | None = self._sql(
+            "select coalesce(new.chain, new.id), new.state in ('done', 'same') or "
+            "(new.reached_by = 'link' and new.status in (404, 410)) from pages old join pages new "
+            "on new.run = ? and new.key = old.key and (new.rank is null) = (old.rank is null) "
+            "where old.id = ?",
+            [self._run.id, old_page],
+        ).fetchone()
+        return found
+
+
+def _digest(cells: dict[str, Json], names: Sequence[str]) -> str:
+    return digest(repr([cells[name] for name in names]))

@@ -1,0 +1,103 @@
+"""The query that joins a run's stored records into its table."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from sqlite_utils import Database
+
+from rowpick.document.nodes import Json
+from rowpick.extract.cells.cleanup_and_types import cleaned, converted
+from rowpick.extract.context import SETTLED_AT_THE_END
+from rowpick.store.runs import Run
+from rowpick.store.table.joining import JoinedRow, PageRecord, TableLayout
+
+
+class Join:
+    """A run's table, read from the records of its pages. SQLite does the counting and sorting."""
+
+    def __init__(self, db: Database, run: Run) -> None:
+        self._db, self._run, self._recipe = db, run, run.recipe
+        self._joins: list[str] = []
+        self._roots = run.recipe.root_pages
+        self._numbers: dict[tuple[str, str], int] = {}
+        """By root page type and followed column, the number of the join that has its records."""
+        for root in self._roots:
+            self._plan(root, root, 0)
+        self._fact = lru_cache(maxsize=1024)(self._read_fact)
+        query = (
+            "select page_type, extra_columns from pages "
+            "where run = ? and extra_columns is not null order by rank, place, id"
+        )
+        stored = dict.fromkeys(db.execute(query, [run.id]))
+        headers = [(page_type, json.loads(text)) for page_type, text in stored]
+        self._layout = TableLayout(run.recipe, self._roots, headers)
+        self.columns = self._layout.columns
+
+    def count(self) -> int:
+        return int(self._db.execute(f"select count(*) {self._tables}").fetchone()[0])
+
+    def rows(self, offset: int = 0, limit: int = -1) -> Iterator[JoinedRow]:
+        numbers = range(len(self._joins) + 1)
+        parts = ", ".join(f"r{n}.page, r{n}.position, r{n}.cells, r{n}.leads" for n in numbers)
+        order = ", ".join(f"r{n}.hop, r{n}.position" for n in numbers)
+        query = f"select p.page_type, {parts} {self._tables} order by p.rank, p.id, {order}"
+        for page_type, *found in self._db.execute(f"{query} limit ? offset ?", [limit, offset]):
+            yield from self._layout.rows(self._record(page_type, page_type, 0, found))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each record, just as it is stored, is a row of the table."""
+        pages = [page for name in self._roots if (page := self._recipe.pages[name]).has_columns]
+        fields = [field for page in pages for field in page.fields.values()]
+        is_changed = any(each.leads_on or each.info in SETTLED_AT_THE_END for each in fields)
+        return len(pages) == 1 and not pages[0].takes_every_column and not is_changed
+
+    @property
+    def _tables(self) -> str:
+        # "cross join" keeps SQLite to this order of loops, in which the indexes do the sorting.
+        return (
+            f"from pages p cross join records r0 on r0.chain = p.id {' '.join(self._joins)} "
+            f"where p.run = {self._run.id} and p.rank is not null"
+        )
+
+    def _plan(self, root: str, page_type: str, number: int) -> None:
+        for place, (name, each) in enumerate(self._recipe.pages[page_type].leading_fields.items()):
+            if each.follow is not None:
+                own = self._numbers[root, name] = len(self._joins) + 1
+                self._joins.append(
+                    f"left join records r{own} on p.page_type = {self._db.quote(root)} "
+                    f"and r{own}.chain = json_extract(r{number}.leads, '$[{place}][0]')"
+                )
+                self._plan(root, each.follow, own)
+
+    def _record(self, root: str, page_type: str, number: int, found: list[Any]) -> PageRecord:
+        page, position, cells, leads = found[4 * number : 4 * number + 4]
+        fields, values = self._recipe.pages[page_type].fields, json.loads(cells)
+        headers = json.loads(self._fact("extra_columns", page)) if len(values) > len(fields) else ()
+        record = PageRecord(page_type, values, headers, page, position)
+        leading = iter(json.loads(leads) if leads else ())
+        for place, (name, each) in enumerate(fields.items()):
+            if each.info in SETTLED_AT_THE_END:
+                fact = self._fact("words" if each.info == "link_text" else "inbound", page)
+                values[place] = converted(cleaned(fact, each), each, None, self._run.started, [])
+            elif each.download:
+                files = self._files(record, name, next(leading))
+                values[place] = files if each.is_list else files[0]
+            elif each.follow:
+                own, lead = self._numbers[root, name], next(leading)[0]
+                if found[4 * own] is not None:
+                    record.followed[each.follow] = [self._record(root, each.follow, own, found)]
+                elif lead is not None and self._fact("state", lead) != "done":
+                    record.followed[each.follow] = None
+        return record
+
+    def _files(self, record: PageRecord, name: str, leads: list[int | None]) -> list[Json]:
+        files: list[Json] = [lead and self._fact("file", lead) for lead in leads]
+        if any(lead and not file for lead, file in zip(leads, files, strict=True)):
+            record.unknown.append(name)
+        return files
+
+    def _read_fact(self, column: str, page: int) -> Any:
+        return self._db.execute(f"select {column} from pages where id = ?", [page]).fetchone()[0]
