@@ -334,6 +334,11 @@ class User:
         """Once the table has so many rows, and has read them."""
 
         def read():
+            # Rows that were shown during the run are read again when they are next looked at.
+            self.contents(self.tables.results)
+            passed = []
+            self.window.runs.worker.submit(list, passed.append)
+            self.wait_for(lambda: passed)
             table = self.contents(self.tables.results)
             is_there = table and all(
                 len(each) == length and "…" not in each for each in table.values()

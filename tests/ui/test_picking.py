@@ -215,8 +215,7 @@ def test_a_click_on_a_link_to_a_file_offers_to_download_them_all(user, site):
     user.use_menu("settings", user.filling({"Pause between requests": 0}))
     user.run()
 
-    # Rows that were shown during the run are read again when it ends.
-    files = user.wait_for(lambda: all(last := [*user.results(3).values()][-1]) and last)
+    _, files = user.results(3).values()
     assert (user.window.editor.path.parent / files[2]).read_text() == "%PDF /2.pdf"
 
 
