@@ -305,14 +305,15 @@ class Draft:
 
     def _making_room_for(self, node: TreeNode) -> Self:
         """Find rows that hold the node too, if there are such."""
-        if self.page.is_list and (self._layout.row_of(node) is not None or not self.page.fields):
+        if self.page.is_list and (self._agrees_with_rows(node) or not self.page.fields):
             return self
         has_columns = any(not each.info for each in self.page.fields.values())
         if not self.page.is_list and (self.single or has_columns):
             return self
         columns = list(filter(None, (self._clicks(name).included for name in self._row_columns)))
         page = list_for(self.document, [*columns, (node,)], self._dropped())
-        if page is None or (self.page.is_list and not columns):
+        is_same = page is not None and (page.rows, page.table) == (self.page.rows, self.page.table)
+        if page is None or is_same or (self.page.is_list and not columns):
             return self
         layout = Layout(self.document, page)
         if not columns and is_one_form(layout.rows, [node]):
@@ -320,6 +321,16 @@ class Draft:
         if columns and any(layout.row_of(each[0]) is None for each in (*columns, (node,))):
             return self
         return self._rebuilt(page)
+
+    def _agrees_with_rows(self, node: TreeNode) -> bool:
+        """Rows that only clicks have chosen are in doubt after a click beside the first one's."""
+        if self._layout.row_of(node) is None:
+            return False
+        clicked = [self.clicks.get(name, Clicks()).included for name in self._row_columns]
+        if not clicked or not all(clicked):
+            return True
+        rows = set(self._layout.rows)
+        return holder(node, rows) is holder(clicked[0][0], rows)
 
     def _rebuilt(self, rows: PageType) -> Self:
         """Take other rows, and make the selectors that start at the row anew."""
