@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rowpick.schedule.news import waiting_news
+from rowpick.schedule.news import leave_news, waiting_news
 from rowpick_ui.building.edits import Work
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.recovery import Recovery
@@ -98,3 +98,37 @@ def test_what_a_scheduled_run_found_is_on_the_start_screen(qtbot, site, runner, 
         user.click_at(news.viewport(), news.visualItemRect(news.item(0)).center())
         assert user.wait_for(lambda: user.contents(user.tables.changes))["title"] == ["Nana"]
     assert waiting_news() == []
+
+
+def test_a_scheduled_runs_alarm_is_shown_whole_even_after_a_redirect(user, site, recipe_file):
+    site["/"] = '<script>location.replace("/2")</script>'
+    alarm = "The export could not be written, since the disk is full. " * 12 + "Free some room."
+    leave_news(recipe_file, alarm, is_alarm=True)
+    user.window.open_recipe(recipe_file)
+    user.wait_for(lambda: user.state.url.endswith("/2"))
+    user.wait_to_see("h3 a")
+    bar = user.bench.guidance
+    assert user.guidance.endswith(alarm)
+    assert bar.property("role") == "guidance-warning"
+    assert bar.text.height() >= bar.text.heightForWidth(bar.text.width())
+    user.click("Browse")
+    assert "switch to Pick" in user.guidance
+
+
+def test_an_alarm_is_kept_if_the_user_stays_with_the_open_recipe(opened, recipe_file):
+    opened.press(opened.card("price").remove)
+    leave_news(recipe_file, "The disk is full.", is_alarm=True)
+    with opened.answering("Cancel"):
+        opened.window.open_recipe(recipe_file)
+    assert len(waiting_news()) == 1
+
+
+def test_a_recording_does_not_go_into_a_recipe_that_is_opened_meanwhile(user, site, recipe_file):
+    site["/menu"] = "<!doctype html><button>Open</button>"
+    user.open(f"{site.url}/menu")
+    user.record()
+    user.click_page("button")
+    user.wait_for(lambda: user.window.recording.recorder.actions)
+    user.window.open_recipe(recipe_file)
+    user.wait_to_see("h3 a")
+    assert user.recipe.pages["list"].steps == ()

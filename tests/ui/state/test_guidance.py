@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from rowpick.recipe.file import database_beside
 from rowpick.web.failures import Failure
 from rowpick_ui.building.edits import Notice
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.commands import Command
+from rowpick_ui.results.stored import read_stored
 from rowpick_ui.state.guidance import guidance, page_trouble
+from rowpick_ui.state.run_state import RunState
 from rowpick_ui.state.window_state import Activity, Location
 from tests.support.states import (
     LIST_PAGE,
@@ -98,3 +101,11 @@ def test_what_a_browser_may_still_get_is_no_trouble():
 def test_a_page_that_the_browser_cannot_load_can_be_tried_again():
     state = replace(visiting(opened()), load_error="The page has crashed.")
     assert (guidance(state).text, actions(state)) == (state.load_error, [Command.RELOAD])
+
+
+def test_a_scheduled_runs_alarm_keeps_the_offers_about_the_run(runner, recipe_file):
+    assert runner.command("run", recipe_file).status == 0
+    stored = read_stored(database_beside(recipe_file), None, is_running=False)
+    run = RunState(stored.latest.recipe, stored, just_finished=stored.latest.id)
+    state = replace(opened(), run=run, notice=Notice("Full.", is_warning=True, is_alarm=True))
+    assert (guidance(state).text, actions(state)) == ("Full.", [Command.EXPORT])

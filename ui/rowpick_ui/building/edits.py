@@ -147,6 +147,8 @@ class Notice:
     is_warning: bool = False
     is_final: bool = False
     """Whether it stands alone. Otherwise the next step is said after it."""
+    is_alarm: bool = False
+    """Whether a scheduled run left it. It is about no page, so it outlasts a redirect."""
 
 
 @dataclass(frozen=True)

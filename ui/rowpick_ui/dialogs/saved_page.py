@@ -77,8 +77,9 @@ def _show(dialog: QDialog, title: str, pages: Sequence[SavedPage], *above: QWidg
     layout = down(*above, heading, view, spacing=0)
     layout.setStretchFactor(view, 1)
     dialog.setLayout(layout)
-    # From files, since markup that is handed over directly may have only 2 MB.
-    with TemporaryDirectory() as folder:
+    # From files, since markup that is handed over directly may have only 2 MB. On Windows, the
+    # engine may still hold one when the folder is removed.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
 
         def show(number: int) -> None:
             path = Path(folder, f"{number}.html")

@@ -21,14 +21,18 @@ class GuidanceBar(QFrame):
         layout.setStretchFactor(self.text, 1)
         layout.setContentsMargins(14, 0, 8, 0)
         self.setLayout(layout)
-        # Two lines, always: the page must not shift under the pointer between two clicks.
-        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 6)
 
     def show_notice(self, notice: Notice) -> None:
         earlier, self._notice = self._notice, notice
         self.text.setText(notice.text)
         self.text.setMaximumWidth(self.fontMetrics().horizontalAdvance(notice.text) + 8)
         self.text.setToolTip(as_tooltip(notice.text))
+        # Two lines, always: the page must not shift under the pointer between two clicks. Only an
+        # alarm may take more, since it comes before any click and is written nowhere else.
+        height = 2 * self.fontMetrics().lineSpacing() + 6
+        self.setFixedHeight(height)
+        if notice.is_alarm:
+            self.setMaximumHeight(6 * height)
         sign = icon("alarm", "warning") if notice.is_warning else icon("note", "muted")
         self._sign.setPixmap(sign.pixmap(16))
         set_role(self, "guidance-warning" if notice.is_warning else "guidance")

@@ -92,6 +92,8 @@ def guidance(state: WindowState) -> Notice:
     notice = state.notice
     if state.activity is not None and not (notice and notice.is_warning):
         return _ACTIVITIES[state.activity]
+    if notice is not None and notice.is_alarm and state.run.phase in _RUN_STEPS:
+        return replace(notice, offers=_RUN_STEPS[state.run.phase].offers)
     if notice is not None and (notice.is_warning or notice.is_final):
         return notice
     step = page_trouble(state) or _next_step(state)

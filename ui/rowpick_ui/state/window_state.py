@@ -131,8 +131,9 @@ class WindowState:
         return replace(self, work=work, run=replace(self.run, recipe=work.recipe), notice=None)
 
     def with_other_recipe(self, recipe: Recipe | None) -> "WindowState":
-        run = replace(self.run, recipe=recipe)
-        return replace(self, work=Work(recipe), run=run, analysis=None, chosen_page=None)
+        """This ends a recording, whose steps must not go into the other recipe."""
+        state = self.with_work(Work(recipe)).with_purpose(Purpose.COLUMN)
+        return replace(state, analysis=None, chosen_page=None)
 
     def with_outcome_of(self, change: Change) -> "WindowState":
         typed = self.typed if change.typed is None else change.typed
@@ -160,10 +161,9 @@ class WindowState:
         state = replace(self, location=location)
         if state.url == self.url:
             return state
-        state = replace(state, chosen_data={})
-        return replace(
-            state, load_error=None, failure=None, chosen_page=None, suggestion_number=0, notice=None
-        )
+        alarm = self.notice if self.notice and self.notice.is_alarm else None
+        state = replace(state, load_error=None, failure=None, notice=alarm)
+        return replace(state, chosen_data={}, chosen_page=None, suggestion_number=0)
 
     def with_documents(
         self, documents: Mapping[str, Document], failure: Failure | None = None

@@ -14,6 +14,7 @@ from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.settings import CrawlSettings
 from rowpick.schedule.news import dismiss_news, waiting_news
 from rowpick.web.addresses import typed_address
+from rowpick_ui.building.edits import Notice
 from rowpick_ui.building.locating import first_address
 from rowpick_ui.commands import Command
 from rowpick_ui.dialogs.schedule import ask_schedule
@@ -101,12 +102,16 @@ class Window(QMainWindow):
         self.browser.view.setFocus()
 
     def open_recipe(self, path: Path) -> None:
+        if not self._may_leave():
+            return
         news = next((each for each in waiting_news() if each.recipe == path.resolve()), None)
         dismiss_news(path)
-        if self._may_leave() and self.files.open(path):
+        if self.files.open(path):
             self._show_recipe()
             if news is not None:
                 self.tables.tabs.setCurrentIndex(PROBLEMS if news.is_alarm else CHANGES)
+            if news is not None and news.is_alarm:
+                self.owner.notify(Notice(news.text, is_warning=True, is_alarm=True))
 
     def choose_recipe(self) -> None:
         if path := self.files.choose_recipe():
