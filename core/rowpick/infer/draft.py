@@ -22,10 +22,9 @@ from rowpick.extract.cells.values import value_of
 from rowpick.extract.extractor import Row, extract
 from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer.fields.from_clicks import FIRST_OF_SRCSET, Clicks, Layout
-from rowpick.infer.fields.names import name_for, tidied
+from rowpick.infer.fields.names import name_for
 from rowpick.infer.fields.value_options import is_scripted, link_to_follow, source_of
-from rowpick.infer.lists.forms import is_one_form
-from rowpick.infer.lists.from_clicks import list_for, row_like, row_selectors
+from rowpick.infer.lists.from_clicks import is_one_form, list_for, row_like, row_selectors
 from rowpick.infer.lists.row_groups import RowGroup, group_of
 from rowpick.infer.lists.row_selectors import RowSelector
 from rowpick.infer.page.click_targets import subject_of
@@ -33,7 +32,7 @@ from rowpick.infer.page.index import index_of
 from rowpick.infer.page.similarity import cell_similarity, fingerprint
 from rowpick.infer.scoring import THRESHOLDS
 from rowpick.infer.selectors.single_values import rank_on_page
-from rowpick.recipe.edits import free_name
+from rowpick.recipe.edits import free_name, tidied
 from rowpick.recipe.fields import Field, Taken
 from rowpick.recipe.model import PageType
 

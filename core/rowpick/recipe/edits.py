@@ -1,11 +1,14 @@
 """Changes to a recipe's columns and page types that must keep the rest of it sound."""
 
+import re
 from collections.abc import Collection, Mapping
 from itertools import count
 
 from rowpick.errors import WrongInput
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
+
+_LONGEST_NAME = 40
 
 
 def rename_column(recipe: Recipe, page_name: str, old: str, new: str) -> Recipe:
@@ -73,6 +76,13 @@ def remove_page_type(recipe: Recipe, removed: str) -> Recipe:
 def with_sound_key(recipe: Recipe) -> Recipe:
     """Drops the key if one of its columns has gone, since the rest would identify no row."""
     return recipe if set(recipe.key) <= set(recipe.columns) else recipe.changed(key=())
+
+
+def tidied(words: str) -> str:
+    """Make a column's name, such as `unit_price`, of words such as "Unit price:" or `unitPrice`."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", words)
+    parts = re.findall(r"[^\s!-/:-@\[-`{-~\x00-\x1f：–—·•]+", spaced.lower())
+    return "_".join(parts)[:_LONGEST_NAME].strip("_")
 
 
 def free_name(wanted: str, taken: Collection[str]) -> str:

@@ -80,7 +80,15 @@ def mend_page(
 def _with_paging(
     name: str, page: PageType, old: Document, new: Document, mends: list[Mend]
 ) -> tuple[PageType, list[Mend]]:
-    page, mends = _with_total(name, page, old, new, mends)
+    """Add the mends of the total and of the next link."""
+    # A total that is not found stays, and runs say that they could not check it.
+    stated = page.total and stated_total(page.total, old)
+    if page.total and stated and not stated_total(page.total, new):
+        total = find_total(page, new)
+        if total and (restated := stated_total(total, new)):
+            counts = [str(stated.rows)], [str(restated.rows)]
+            mends = [*mends, Mend(name, "total", _written(page.total), total, *counts)]
+            page = page.changed(total=total)
     if not page.next or isinstance(page.next, Paging):
         return page, mends
     before, now = read_next(page.next, old), read_next(page.next, new)
@@ -91,20 +99,6 @@ def _with_paging(
     leads = [before.url or "a button"], [after.url or "a button"] if after else []
     mend = Mend(name, "next link", _written(page.next), found, *leads)
     return page.changed(next=found or page.next), [*mends, mend]
-
-
-def _with_total(
-    name: str, page: PageType, old: Document, new: Document, mends: list[Mend]
-) -> tuple[PageType, list[Mend]]:
-    """Mend the total. One that is not found stays, and runs say that they could not check it."""
-    before = page.total and stated_total(page.total, old)
-    if not page.total or not before or stated_total(page.total, new):
-        return page, mends
-    found = find_total(page, new)
-    if found is None or (after := stated_total(found, new)) is None:
-        return page, mends
-    mend = Mend(name, "total", _written(page.total), found, [str(before.rows)], [str(after.rows)])
-    return page.changed(total=found), [*mends, mend]
 
 
 def _is_alike(page: PageType, old: Document, new: Document) -> bool:

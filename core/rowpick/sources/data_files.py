@@ -11,8 +11,7 @@ from rowpick.document.selecting.selectors import Selector, select
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import read_cell
 from rowpick.extract.following.next_page import read_next
-from rowpick.infer import tidied
-from rowpick.recipe.edits import free_name
+from rowpick.recipe.edits import free_name, tidied
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging
 from rowpick.sources.captured_requests import SAYS_MORE

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from rowpick.document.nodes import Json
-from rowpick.infer import tidied
+from rowpick.recipe.edits import tidied
 
 Keys: TypeAlias = tuple[str | int | None, ...]
 """A way into JSON. None stands for every member."""

@@ -7,8 +7,8 @@ import rowpick.infer
 
 
 def test_each_name_that_the_face_promises_is_there():
-    source = ast.parse(Path(rowpick.infer.__file__).read_text("utf-8"))
-    promised = next(each for each in source.body if isinstance(each, ast.If)).body
+    source = ast.parse(Path(rowpick.infer.__file__).with_name("public.py").read_text("utf-8"))
+    promised = [each for each in source.body if isinstance(each, ast.ImportFrom)]
     homes = {name.name: line.module for line in promised for name in line.names}
     assert "Draft" in homes
     for name, module in homes.items():

@@ -11,9 +11,9 @@ from rowpick.document.selecting.selectors import select
 from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tree import text_of, tree_nodes
 from rowpick.extract.following.unsafe_links import LOGS_OUT
-from rowpick.infer import selector_for_control, tidied
+from rowpick.infer import selector_for_control
 from rowpick.language.wording import counted
-from rowpick.recipe.edits import free_name
+from rowpick.recipe.edits import free_name, tidied
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.steps import Login, Step

@@ -7,9 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 from PySide6.QtWidgets import QWidget
 
 from rowpick.errors import WrongInput
-from rowpick.infer import tidied
 from rowpick.language.wording import shortened
-from rowpick.recipe.edits import free_name
+from rowpick.recipe.edits import free_name, tidied
 from rowpick.web.addresses import origin_of, typed_address
 from rowpick.web.target import Target
 from rowpick_ui.dialogs.form import FormDialog, form

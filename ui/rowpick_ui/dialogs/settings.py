@@ -13,8 +13,8 @@ from rowpick.crawl.http.language import in_language
 from rowpick.document.parsing.json_text import parse_json
 from rowpick.document.selecting.selectors import steps_of
 from rowpick.errors import WrongInput
-from rowpick.infer import tidied
 from rowpick.language.wording import shortened
+from rowpick.recipe.edits import tidied
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging, Recipe, Start
 from rowpick.recipe.placeholders import SECRET, password_name, proxy_password_name
 from rowpick.recipe.settings import Auth

@@ -9,13 +9,7 @@ from typing import NamedTuple
 
 from rowpick.document.nodes import Element, TextNode, TreeNode, text_nodes
 from rowpick.document.selecting.xpath import xpath_string
-from rowpick.document.tree import (
-    Content,
-    lineage,
-    normalized,
-    route,
-    spread,
-)
+from rowpick.document.tree import Content, lineage, normalized, route, spread
 from rowpick.infer.lists.beside_rows import beside_candidates
 from rowpick.infer.page.index import PageIndex
 from rowpick.infer.page.similarity import (

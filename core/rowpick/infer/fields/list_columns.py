@@ -1,9 +1,9 @@
 """The columns worth having in a list that nobody has clicked."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import chain, islice
+from itertools import islice
 from math import exp
 from typing import NamedTuple
 from unicodedata import category
@@ -15,7 +15,7 @@ from rowpick.extract.non_text.icons import label_of_icon
 from rowpick.extract.non_text.pictures import own_picture, picture_attribute, picture_by_sheet
 from rowpick.infer.fields.from_clicks import Clicks, Layout
 from rowpick.infer.fields.names import is_price, name_for
-from rowpick.infer.fields.readings import differ_by_sheet, is_echo, is_small
+from rowpick.infer.fields.readings import are_echoes, differ_by_sheet, is_small
 from rowpick.infer.fields.table_columns import table_columns
 from rowpick.infer.fields.value_options import (
     is_scripted,
@@ -57,23 +57,15 @@ class _ColumnExample(NamedTuple):
 
 def propose_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
     rows = spread(layout.rows, _ROWS_READ)
+    slots = icon_slots(runs_of(layout.rows, rows))[:_MOST_ICONS]
+    icons = [_ColumnExample(*slot.example, is_icon=True) for slot in slots]
     if layout.page.table is None:
-        examples = chain(_texts_and_link(layout, rows), _pictures(rows), _icons(layout, rows))
-        return _with_examples({}, examples, layout, taken)
-    fields = table_columns(layout, taken)
-    # A cell with words may have a flag or a rating beside them.
-    plain = {field.column for field in fields.values() if field.take in (None, "whole")}
-    icons = (each for each in _icons(layout, rows) if layout.header_over(each.node) in plain)
-    return _with_examples(fields, icons, layout, taken)
-
-
-def _with_examples(
-    fields: dict[str, Field],
-    examples: Iterable[_ColumnExample],
-    layout: Layout,
-    taken: frozenset[str],
-) -> dict[str, Field]:
-    rows, fields = spread(layout.rows, _ROWS_READ), dict(fields)
+        fields, examples = {}, [*_texts_and_link(layout, rows), *_pictures(rows), *icons]
+    else:
+        fields = table_columns(layout, taken)
+        # A cell with words may have a flag or a rating beside them.
+        plain = {field.column for field in fields.values() if field.take in (None, "whole")}
+        examples = [each for each in icons if layout.header_over(each.node) in plain]
     seen = [layout.values(field, rows) for field in fields.values()]
     for row, node, name, known, is_icon in examples:
         if known is not None and known.take == "picture" and "image" in fields:
@@ -85,7 +77,7 @@ def _with_examples(
         if field.from_ != "row" or (is_icon and not (fields and _reads_an_icon(field, node))):
             continue
         values = layout.values(field, rows)
-        if not _is_informative(values, seen) or (field.take == "name" and _is_said(values, rows)):
+        if not _is_informative(values, seen) or (field.take == "name" and are_echoes(values, rows)):
             continue
         used = (*taken, *fields)
         name = free_name(name, used) if name else name_for(node, row, used, field.take)
@@ -100,12 +92,6 @@ def _reads_an_icon(field: Field, node: TreeNode) -> bool:
     """Stars and ticks that are typed out are read as text. Punctuation is no value."""
     is_symbol = any(category(each) == "So" for each in text_of(node))
     return field.take in _OF_ICONS or (field.take is None and is_symbol)
-
-
-def _is_said(names: list[str], rows: Sequence[Element]) -> bool:
-    """Whether the icons only repeat words that stand in their rows."""
-    said = [is_echo(name, text_of(row)) for name, row in zip(names, rows, strict=True) if name]
-    return is_most(sum(said), len(said))
 
 
 def _is_one_too_many(name: str, node: TreeNode, fields: dict[str, Field]) -> bool:
@@ -199,11 +185,6 @@ def _pictures(rows: Sequence[Element]) -> Iterator[_ColumnExample]:
         leaves = ((row, e) for row in rows for e in row.iter("*") if not len(e))
         leaf = next(pair for pair in leaves if picture_by_sheet(pair[1]))
         yield _ColumnExample(*leaf, known=Field(select=".", take="picture"))
-
-
-def _icons(layout: Layout, rows: Sequence[Element]) -> Iterator[_ColumnExample]:
-    for slot in icon_slots(runs_of(layout.rows, rows))[:_MOST_ICONS]:
-        yield _ColumnExample(*slot.example, is_icon=True)
 
 
 def _without_overlaps(slots: list[Slot], title: Slot | None) -> list[Slot]:

@@ -9,7 +9,6 @@ from rowpick.document.selecting.css import css_string
 from rowpick.document.selecting.selectors import Selector, select
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import read_cell
-from rowpick.infer.fields.names import tidied
 from rowpick.infer.words.metadata import (
     ABOUT_THE_SITE,
     NOT_THE_ITEMS_OWN,
@@ -18,7 +17,7 @@ from rowpick.infer.words.metadata import (
     SAYS_LITTLE_ALONE,
     SITE_WIDE,
 )
-from rowpick.recipe.edits import free_name
+from rowpick.recipe.edits import free_name, tidied
 from rowpick.recipe.fields import Field
 
 _SCRIPTS = "script[type='application/ld+json']"

@@ -20,10 +20,8 @@ from rowpick.infer.words.fields import (
     VAGUE_WORDS,
     VALUE_LOOKS,
 )
-from rowpick.recipe.edits import free_name
+from rowpick.recipe.edits import free_name, tidied
 from rowpick.recipe.fields import Taken
-
-_LONGEST = 40
 
 
 def name_for(
@@ -38,13 +36,6 @@ def name_for(
     # A second kind of evidence makes a better name than a number does.
     fresh = (name for name in names[:2] if name not in used)
     return next(fresh, free_name(names[0] if names else _last_resort(node), used))
-
-
-def tidied(words: str) -> str:
-    """Make a column's name, such as `unit_price`, of words such as "Unit price:" or `unitPrice`."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", words)
-    parts = re.findall(r"[^\s!-/:-@\[-`{-~\x00-\x1f：–—·•]+", spaced.lower())
-    return "_".join(parts)[:_LONGEST].strip("_")
 
 
 def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:

@@ -72,7 +72,14 @@ def differ_by_sheet(elements: Sequence[Element]) -> bool:
     return is_most(len(set(map(picture_by_sheet, elements)) - {None}), len(elements))
 
 
-def is_echo(label: str, text: str) -> bool:
+def are_echoes(values: Sequence[str], rows: Sequence[Element]) -> bool:
+    """Whether most values only repeat words that stand in their rows. An address never does."""
+    pairs = [(value, text_of(row)) for value, row in zip(values, rows, strict=True) if value]
+    echoes = sum("/" not in value and _is_echo(value, text) for value, text in pairs)
+    return is_most(echoes, len(pairs))
+
+
+def _is_echo(label: str, text: str) -> bool:
     """Whether the label is made of the text's words, as "Photo of Ada" is beside "Ada Quill"."""
     own, others = (set(re.findall(r"\w+", each[:600].casefold())) for each in (label, text))
     shared = (own & others) - JOINING_WORDS
@@ -211,8 +218,7 @@ def _are_icons(elements: list[Element]) -> bool:
 
 def _is_said_beside(element: Element, label: str) -> bool:
     around = (text_of(each) for each in islice(lineage(element), 4) if each.tag != "body")
-    nearest = next(filter(has_words, around), "")
-    return is_echo(label, nearest)
+    return _is_echo(label, next(filter(has_words, around), ""))
 
 
 def _looks_like_icon(element: Element, address: str) -> bool:

@@ -12,12 +12,11 @@ from rowpick.extract.non_text.controls import controls_in, is_button
 from rowpick.extract.non_text.pictures import own_picture
 from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer.fields.from_clicks import Clicks, Layout
-from rowpick.infer.fields.names import tidied
-from rowpick.infer.fields.readings import is_called_an_icon, is_echo, is_small
+from rowpick.infer.fields.readings import are_echoes, is_called_an_icon, is_small
 from rowpick.infer.fields.value_options import link_in_row, scripted_link_near
 from rowpick.infer.page.click_targets import is_wordless
 from rowpick.infer.scoring import is_most
-from rowpick.recipe.edits import free_name
+from rowpick.recipe.edits import free_name, tidied
 from rowpick.recipe.fields import Field
 
 _ROWS_READ = 20
@@ -34,7 +33,8 @@ def table_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
         name = tidied(header) or "column"
         for place, field in enumerate(_fields_under(header, layout)):
             values = layout.values(field, rows)
-            if place and (values in seen or not _is_news(values, rows)):
+            varies = len(set(filter(None, values))) > 1
+            if place and (values in seen or not varies or are_echoes(values, rows)):
                 continue
             if row_link and field.is_link and values == seen[0]:
                 row_link = None
@@ -105,13 +105,6 @@ def _are_links_in_name_only(texts: list[str], cells: list[Element]) -> bool:
     addresses = {address for own in found for address in own}
     is_one_each = all(len(own) <= 1 for own in found)
     return is_one_each and len(addresses) >= max(2 * len(set(filter(None, texts))), 2)
-
-
-def _is_news(values: list[str], rows: Sequence[Element]) -> bool:
-    """Whether they vary, and say more than the rows' words do."""
-    pairs = [(value, text_of(row)) for value, row in zip(values, rows, strict=True) if value]
-    echoes = sum("/" not in value and is_echo(value, text) for value, text in pairs)
-    return len({value for value, _ in pairs}) > 1 and not is_most(echoes, len(pairs))
 
 
 def _row_link(layout: Layout, rows: Sequence[Element]) -> Field | None:

@@ -1,6 +1,7 @@
 """From clicks to the rows of a page type: which element around a click is its row."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import chain
 from statistics import fmean
@@ -8,6 +9,7 @@ from statistics import fmean
 from rowpick.document.nodes import Document, Element, TreeNode
 from rowpick.document.tables import read_table
 from rowpick.document.tree import holder, lineage, route, spread
+from rowpick.extract.non_text.controls import controls_in, label_of_control
 from rowpick.infer.lists.row_groups import RowGroup, levels, outermost
 from rowpick.infer.lists.row_selectors import RowSelector, rank_rows
 from rowpick.infer.lists.split_lists import with_split_rows
@@ -18,6 +20,7 @@ from rowpick.infer.selectors.single_values import only_selector
 from rowpick.recipe.model import PageType
 
 _ROW_LEVEL = WEIGHTS["points.row_level"]
+_ROWS_COMPARED = 12
 
 
 def list_for(
@@ -53,7 +56,11 @@ def find_list(index: PageIndex, columns: Sequence[Sequence[TreeNode]]) -> RowGro
 
 def _level_features(columns: Sequence[Sequence[TreeNode]], group: RowGroup) -> Features:
     way = route(group.seed, columns[0][0])
-    matches = [len(found) for row in spread(group.sample, 12) if (found := counterparts(row, way))]
+    matches = [
+        len(found)
+        for row in spread(group.sample, _ROWS_COMPARED)
+        if (found := counterparts(row, way))
+    ]
     pool, parent = set(group.pool), group.seed.getparent()
     strays = [node for node in chain(*columns) if _member_around(node, group, pool) is None]
     # Beside the rows, a click may be in the second line of one.
@@ -135,3 +142,17 @@ def _is_whole_table(table: Element, rows: Sequence[Element]) -> bool:
     # Under a cell that spans rows, the lines are shorter and their cells stand out of place.
     has_spans = any(cell.get("rowspan", "1") != "1" for cell in table.iter("td", "th"))
     return lines == list(rows) or (has_spans and set(rows) <= set(lines))
+
+
+def is_one_form(rows: Sequence[Element], clicks: Iterable[TreeNode]) -> bool:
+    """Whether the clicks are on a form, whose lines each ask something else, and not on a list."""
+    if not all(isinstance(node, Element) and controls_in(node) for node in clicks):
+        return False
+    fields = [found[0] for row in spread(rows, _ROWS_COMPARED) if (found := controls_in(row))]
+    names = [re.sub(r"\d+", "", each.get("name") or each.get("id", "")) for each in fields]
+    if len(fields) < 2 or len(set(names)) < THRESHOLDS.most * len(names):
+        return len(fields) == 1
+    # In a list, a name such as `count_ash` may hold the item's own word, but no label does.
+    beginnings = {re.split(r"[-_\[.]", name)[0] for name in names}
+    labels = set(map(label_of_control, fields))
+    return max(len(beginnings), len(labels)) > max(len(fields) / 2, 1)

@@ -103,7 +103,7 @@ class RowGroup:
         """Say how well the element fits the rows' usual make, up to 1."""
         if element is self.seed:
             return 1
-        is_empty = self._has_text and not _has_text(element)
+        is_empty = not first_words(element) and first_words(self.seed)
         if is_empty or self._is_table_boilerplate(element) or self._is_about_the_list(element):
             return 0
         own, shape = stable_classes(element), self.index.shape(element)
@@ -167,10 +167,6 @@ class RowGroup:
         return _texts(lines[0]) if is_header else None
 
     @cached_property
-    def _has_text(self) -> bool:
-        return _has_text(self.seed)
-
-    @cached_property
     def _usual(self) -> tuple[Shape, frozenset[str]]:
         """The parts and the classes of the seed that most elements like it have too."""
         counts: Counter[object] = Counter()
@@ -190,8 +186,8 @@ class RowGroup:
         )
 
 
-def _has_text(element: Element) -> bool:
-    return any(text.strip() for text in element.itertext())
+def first_words(element: Element) -> str:
+    return next((text for text in element.itertext() if text.strip()), "")
 
 
 def _texts(row: Element) -> list[str]:

@@ -9,7 +9,7 @@ from math import fsum
 
 from rowpick.document.nodes import Element
 from rowpick.document.tree import common_ancestor, holder, lineage, route, spread
-from rowpick.infer.lists.row_groups import RowGroup, group_of
+from rowpick.infer.lists.row_groups import RowGroup, first_words, group_of
 from rowpick.infer.page.similarity import row_similarity
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.selectors.steps import (
@@ -114,7 +114,7 @@ class _RowRanking:
         row = holder(element, self._pool)
         if row is None:
             return any(each in self._pool for each in element.iter(str(element.tag)))
-        return _first_words(row) == _first_words(element)
+        return first_words(row) == first_words(element)
 
     def around(self, seed: Element, besides: Collection[Element] = ()) -> list[RowSelector]:
         """Rank selectors that take this row. Those `besides` are taken already."""
@@ -134,7 +134,9 @@ class _RowRanking:
         filtered = [self._filtered(each, seed) for each in dict.fromkeys((*best[:2], *promising))]
         distinct = {each.css: each for each in (*best, *filtered)}.values()
         obedient = [each for each in distinct if self._excluded.isdisjoint(each.rows)]
-        obedient = obedient or [RowSelector(_full_path(seed), _CONTEXT.from_the_top, [seed])]
+        if not obedient:
+            way = " > ".join(placed_step(each).css for each in route(self._index.root, seed))
+            return [RowSelector(f"html > {way}", _CONTEXT.from_the_top, [seed])]
         return list(_RANKING.rank(obedient, features, "Rows' selector"))
 
     def _plain(self, seed: Element) -> Iterator[RowSelector]:
@@ -196,10 +198,6 @@ class _RowRanking:
             rows = list(filter(best.keeps, selector.rows))
             selector = RowSelector(selector.css + best.css, selector.risk + best.risk, rows)
         return selector
-
-
-def _first_words(element: Element) -> str:
-    return next((text for text in element.itertext() if text.strip()), "")
 
 
 def _closer_to(wrong: Element, group: RowGroup) -> list[Element]:
@@ -266,8 +264,3 @@ def _filters(
         place = placed_step(row)
         if row in excluded or place.place == 1:
             yield _RowFilter(place, inside=False, wanted=False)
-
-
-def _full_path(element: Element) -> str:
-    *way, _ = lineage(element)
-    return " > ".join(("html", *(placed_step(each).css for each in reversed(way))))

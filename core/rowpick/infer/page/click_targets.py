@@ -12,11 +12,7 @@ from rowpick.extract.non_text.controls import (
 )
 from rowpick.extract.non_text.icons import has_words, name_of
 from rowpick.extract.non_text.pictures import background_of, picture_in
-from rowpick.extract.non_text.ratings import (
-    is_labelled_rating,
-    is_rating,
-    whole_rating,
-)
+from rowpick.extract.non_text.ratings import is_labelled_rating, is_rating, whole_rating
 from rowpick.extract.non_text.stars import is_drawn, stars_in
 from rowpick.infer.page.split_prices import whole_price
 

@@ -56,11 +56,8 @@ class PageIndex:
     def is_about_item(self, text: str) -> bool:
         """Whether these words are taken from the page's own heading or title."""
         words = set(words_of(text)) - TEMPLATE_WORDS
-        return 2 * len(words & self._title_words) > len(words)
-
-    @cached_property
-    def _title_words(self) -> frozenset[str]:
-        return self.item_words.union(words_of(self.root.findtext("head/title") or ""))
+        title = self.item_words.union(words_of(self.root.findtext("head/title") or ""))
+        return 2 * len(words & title) > len(words)
 
     @cached_property
     def by_class(self) -> dict[str, list[Element]]:

@@ -7,7 +7,8 @@ from itertools import islice
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.tree import lineage, text_of
-from rowpick.infer.pagination.next_links import target_of
+from rowpick.infer.pagination.next_links import next_score, target_of
+from rowpick.infer.scoring import THRESHOLDS
 from rowpick.infer.words.pagination import SAYS_MORE
 
 _MOST_ALIKE = 100
@@ -24,6 +25,11 @@ def buttons(document: Document) -> Iterator[Element]:
 
 def _is_control(element: Element) -> bool:
     return element.tag in ("a", "button") or element.get("role") == "button"
+
+
+def is_next_link(document: Document, node: TreeNode) -> bool:
+    control = control_at(node)
+    return control is not None and next_score(document, control) >= THRESHOLDS.next_link
 
 
 def is_more_button(document: Document, node: TreeNode) -> bool:

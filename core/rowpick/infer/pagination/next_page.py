@@ -9,7 +9,7 @@ from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tree import normalized
 from rowpick.errors import RowpickError
 from rowpick.extract.following.next_page import read_next
-from rowpick.infer.pagination.buttons import buttons, control_at, is_more_button
+from rowpick.infer.pagination.buttons import buttons, control_at, is_more_button, is_next_link
 from rowpick.infer.pagination.next_links import (
     NextLink,
     convincing_links,
@@ -18,7 +18,6 @@ from rowpick.infer.pagination.next_links import (
     target_of,
 )
 from rowpick.infer.pagination.next_selectors import next_selectors
-from rowpick.infer.scoring import THRESHOLDS
 from rowpick.infer.selectors.single_values import rank_on_page
 from rowpick.infer.selectors.steps import bare_step
 
@@ -38,11 +37,6 @@ def next_from_click(document: Document, node: TreeNode) -> str:
     if (selector := _best_selector(document, [clicked, *same])) is None:
         raise RowpickError('That does not lead to the next page; click "Next" or the next number.')
     return selector
-
-
-def is_next_link(document: Document, node: TreeNode) -> bool:
-    control = control_at(node)
-    return control is not None and next_score(document, control) >= THRESHOLDS.next_link
 
 
 def _best_selector(document: Document, links: list[NextLink]) -> str | None:

@@ -7,17 +7,15 @@ from itertools import chain, islice
 from rowpick.document.nodes import Document, Element
 from rowpick.document.selecting.selectors import select
 from rowpick.document.tree import has_own_text, is_shown, lineage, text_of
-from rowpick.infer.pagination.buttons import buttons, is_more_button
+from rowpick.infer.pagination.buttons import buttons, is_more_button, is_next_link
 from rowpick.infer.pagination.next_links import (
     advance,
     captions,
     convincing_links,
     is_disabled,
-    next_score,
     number_of,
     target_of,
 )
-from rowpick.infer.scoring import THRESHOLDS
 from rowpick.recipe.model import PageType
 from rowpick.web.addresses import host_of, page_key
 
@@ -76,7 +74,7 @@ class UnreadPages:
             # On a last page, a next link often stays and merely leads nowhere.
             is_scripted = control.get("href", "script:").strip() not in ("", "#")
             turns_page = is_scripted and not is_continued and self._page.next is None
-            is_next = turns_page and next_score(self._document, control) >= THRESHOLDS.next_link
+            is_next = turns_page and is_next_link(self._document, control)
             if is_next or is_more_button(self._document, control):
                 return next(filter(None, captions(control)), "Next")
         return None

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -11,13 +11,17 @@ from statistics import fmean
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
 from rowpick.document.tree import content_of, spread, text_of, tree_nodes
 from rowpick.extract.extractor import Row, extract
+from rowpick.extract.non_text.pictures import own_picture
+from rowpick.extract.non_text.script_links import own_address
+from rowpick.infer.fields.readings import with_reading
 from rowpick.infer.lists.beside_rows import runs_of
+from rowpick.infer.lists.icon_slots import icon_slots
 from rowpick.infer.lists.main_list import item_rows, ranked_lists
 from rowpick.infer.lists.slots import Runs, align, place_of_value, values_in
 from rowpick.infer.page.similarity import Fingerprint, cell_features, fingerprint, overlap
-from rowpick.infer.redesigns.same_items import Examples
-from rowpick.infer.redesigns.wordless_columns import only_place_for
+from rowpick.infer.redesigns.same_items import Cells, Examples
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
+from rowpick.recipe.fields import Field, Taken
 from rowpick.recipe.model import PageType
 from rowpick.store.history.profiles import kind_of_value
 
@@ -84,7 +88,7 @@ def similar_items(page: PageType, old: Document, new: Document) -> Examples:
     takes = [each.take for each in page.fields.values()]
     for name in in_rows:
         if (take := page.fields[name].take) and take != "whole" and takes.count(take) == 1:
-            examples.cells[name] = only_place_for(take, spread(examples.rows, _ROWS_COMPARED))
+            examples.cells[name] = _only_place_for(take, spread(examples.rows, _ROWS_COMPARED))
     on_page = _old_columns(page, old_rows[:1], [n for n in page.fields if n not in in_rows], old)
     for name, (_, each) in _assigned(on_page, {new.root: [new.root]}).items():
         examples.cells[name] = {None: each.nodes[new.root]}
@@ -167,3 +171,26 @@ def _features(old: _SampledColumn, new: _SampledColumn) -> Features:
         "other_fullness": abs(len(old.nodes) / old.rows - len(new.nodes) / new.rows),
         "other_variety": abs(old.variety - new.variety),
     }
+
+
+def _only_place_for(take: Taken, rows: Sequence[Element]) -> Cells:
+    """Find a column without words, if only one place in the rows holds its kind of value."""
+    if take in ("picture", "link"):
+        return _only_address(own_picture if take == "picture" else own_address, rows)
+    fitting = []
+    for slot in icon_slots({row: [row] for row in rows}):
+        first, *others = slot.nodes.values()
+        if with_reading(Field(select="."), first, others).take == take:
+            fitting.append(slot)
+    return dict(fitting[0].nodes.items()) if len(fitting) == 1 else {}
+
+
+def _only_address(read: Callable[[Element], str | None], rows: Sequence[Element]) -> Cells:
+    places: Cells = {}
+    for row in rows:
+        holders = [each for each in row.iter("*") if read(each)]
+        if len(set(map(read, holders))) > 1:
+            return {}
+        if holders:
+            places[row] = holders[0]
+    return places

@@ -1,4 +1,4 @@
-"""CandidateFinder down the tree to one node, by the names and places of the elements on the way."""
+"""Paths down the tree to one node, by the names and places of the elements on the way."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +12,6 @@ from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.steps import (
     SelectorStep,
     bare_step,
-    last_step,
     lasting_steps,
     placed_step,
     steps_for,
@@ -149,7 +148,8 @@ class PathFinder:
                     has_others = any(map(step.matches, islice(element.itersiblings(tag), 50)))
                     crowding = _POSITION.first_of_several * has_others
                     steps.append(replace(step, risk=step.risk + crowding))
-            if steps[0].place > 1 and (last := last_step(element)):
+            last = SelectorStep(steps[0].tag, _POSITION.last_place, place=-1)
+            if steps[0].place > 1 and last.matches(element):
                 steps.append(last)
             self._sibling_steps[element] = sorted(steps, key=lambda step: step.risk)
         return self._sibling_steps[element]

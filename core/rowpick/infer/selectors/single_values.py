@@ -24,11 +24,8 @@ def choose_on_page(document: Document, node: Content, siblings: Sequence[Documen
     best = rank_on_page(document, node, siblings)
     for each in _candidates(document, node) if best and _is_by_label(best[0]) else ():
         is_safe = each.is_specific and each.risk < THRESHOLDS.lasting_name
-        if (
-            is_safe
-            and not _is_by_label(each.selector)
-            and select(each.selector, document) == [node]
-        ):
+        is_other_kind = not _is_by_label(each.selector)
+        if is_safe and is_other_kind and select(each.selector, document) == [node]:
             return [*best, each.selector]
     return best
 

@@ -154,11 +154,6 @@ def placed_step(element: Element) -> SelectorStep:
     return SelectorStep(tag, risk, place=place)
 
 
-def last_step(element: Element) -> SelectorStep | None:
-    step = SelectorStep(tag_of(element), _TAG.plain + _POSITION.position + _POSITION.last, place=-1)
-    return step if step.matches(element) else None
-
-
 def steps_for(element: Element, item_words: frozenset[str] | None = None) -> list[SelectorStep]:
     """Give the steps without a position, safest first. A detail page gives its `item_words`."""
     by_class = _class_steps(tag_of(element), element.get("class", ""))

@@ -1,0 +1,27 @@
+"""The names that `rowpick.infer` offers to the rest of the code."""
+
+# ruff: noqa: F401
+# mypy: implicit-reexport
+from rowpick.infer.draft import Draft, infer_page
+from rowpick.infer.fields.from_clicks import Clicks, Layout
+from rowpick.infer.fields.metadata import propose_details
+from rowpick.infer.fields.readings import shows_the_same
+from rowpick.infer.fields.types import suggest_key, suggest_type, typed, with_suggested_types
+from rowpick.infer.fields.value_options import TAKE_LABELS, ValueOption, value_options
+from rowpick.infer.page.class_names import stable_classes
+from rowpick.infer.page.click_targets import subject_of
+from rowpick.infer.pagination.buttons import is_more_button, is_next_link
+from rowpick.infer.pagination.next_page import (
+    find_more_button,
+    find_next,
+    find_next_button,
+    next_from_click,
+    selector_for_control,
+)
+from rowpick.infer.pagination.totals import find_total
+from rowpick.infer.proposals import propose_lists
+from rowpick.infer.redesigns.relearning import relearn_field, relearn_rows
+from rowpick.infer.redesigns.same_items import same_items
+from rowpick.infer.redesigns.similar_items import similar_items
+from rowpick.infer.selectors.notation import as_css, as_xpath
+from rowpick.infer.selectors.single_values import only_selector, rank_on_page
