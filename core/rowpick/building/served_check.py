@@ -9,8 +9,8 @@ from rowpick.building.paging import is_paged_by_button, next_url, with_next_link
 from rowpick.document.nodes import Document, Element, Json
 from rowpick.document.tree import text_of
 from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted
 from rowpick.extract.cells.values import Cell
-from rowpick.extract.extractor import extract
 from rowpick.recipe.model import PageType
 
 # Suggestions for the two pages may differ by a column that a script adds, such as "in your basket".
@@ -51,7 +51,7 @@ def plain_columns(page: PageType, document: Document) -> dict[str, list[Cell]]:
         for name, field in page.fields.items()
         if not field.info
     }
-    found = extract(page.changed(fields=fields, next=None), document)
+    found = extracted(page.changed(fields=fields, next=None), document)
     return {name: [row.cells[name] for row in found.rows] for name in found.columns}
 
 

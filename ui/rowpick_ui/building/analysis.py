@@ -9,6 +9,7 @@ from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.selecting.selectors import Selector, select
 from rowpick.errors import RowpickError
 from rowpick.extract.block_detection import is_mainly_a_login_form
+from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import read_cell
 from rowpick.extract.evidence.stated_totals import stated_total
@@ -28,7 +29,6 @@ from rowpick.recipe.model import PageType, Paging
 from rowpick.sources.data_files import offered_fields
 from rowpick.sources.style_rules import lacks_style
 from rowpick_ui.building.edits import EditContext
-from rowpick_ui.building.extraction_cache import extracted
 from rowpick_ui.building.locating import has_picks, sibling_addresses
 from rowpick_ui.building.preview import Line, Preview, preview_of
 

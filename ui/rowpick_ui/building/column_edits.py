@@ -4,12 +4,12 @@ from typing import Literal
 
 from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted, followed_links
 from rowpick.infer import typed
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field, Taken
 from rowpick.sources.data_files import next_in_data
 from rowpick_ui.building.edits import Change, EditContext, Notice, Work, no_change
-from rowpick_ui.building.extraction_cache import extracted, followed_links
 from rowpick_ui.building.locating import has_picks
 
 TYPE_CAPTIONS = {"text": "Text", "number": "Number", "date": "Date", "currency": "Currency"}

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from rowpick.building import node_map, nodes_showing
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.nodes import Node
+from rowpick.extract.cache import extracted
 from rowpick_ui.building.analysis import Analysis
-from rowpick_ui.building.extraction_cache import extracted
 
 
 class HighlightKind(Enum):

@@ -7,10 +7,10 @@ from itertools import islice
 from rowpick.browse.driver import Capture
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document, Element
+from rowpick.extract.cache import extracted, followed_links
 from rowpick.extract.following.addresses import link_target
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start, start_requests
-from rowpick_ui.building.extraction_cache import extracted, followed_links
 
 _SIBLINGS = 3
 _STARTS_KNOWN = 200

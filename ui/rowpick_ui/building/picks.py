@@ -9,6 +9,7 @@ from functools import partial
 from rowpick.document.nodes import Element, Node, TreeNode, element_of, text_nodes
 from rowpick.document.tree import content_of, lineage, tree_nodes
 from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted, followed_links
 from rowpick.extract.evidence.stated_totals import total_at
 from rowpick.extract.following.addresses import link_target
 from rowpick.extract.non_text.script_links import own_address
@@ -28,7 +29,6 @@ from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick_ui.building import column_edits, page_edits, step_edits
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, Work, no_change
-from rowpick_ui.building.extraction_cache import extracted, followed_links
 from rowpick_ui.building.frames import frame_of_rows
 from rowpick_ui.commands import Command
 

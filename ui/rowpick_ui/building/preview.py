@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from rowpick.document.nodes import Document, Json
+from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import Cell
 from rowpick.extract.context import SETTLED_AT_THE_END
@@ -12,7 +13,6 @@ from rowpick.extract.extractor import Row
 from rowpick.extract.following.addresses import link_target
 from rowpick.store.table.joining import JoinedRow, PageRecord, TableLayout
 from rowpick_ui.building.edits import EditContext
-from rowpick_ui.building.extraction_cache import extracted
 from rowpick_ui.building.locating import leading_to
 
 FLAW_SIGN = "⚠"

@@ -5,10 +5,10 @@ from dataclasses import replace
 from rowpick import building
 from rowpick.building import ObservedPage, SourceKind
 from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted
 from rowpick.recipe.model import PageType
 from rowpick.recipe.steps import Step
 from rowpick_ui.building.edits import Change, EditContext, Notice, Work
-from rowpick_ui.building.extraction_cache import extracted
 from rowpick_ui.building.locating import data_address, has_picks
 
 
