@@ -77,7 +77,7 @@ def _open_window(target: str | Path | None) -> int:
         raise WrongInput("There is no display to open the window on; `recipe` works without one.")
     try:
         from rowpick_ui.application import run_window
-        from rowpick_ui.window.services import Services
+        from rowpick_ui.window.main_window import Services
     except ImportError as error:
         raise WrongInput(
             f"The window cannot start ({error}); the README lists the system libraries it needs."

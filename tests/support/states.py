@@ -9,6 +9,7 @@ from rowpick.document.selecting.selectors import select
 from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building.click_routing import click
 from rowpick_ui.building.edits import Edit
+from rowpick_ui.state.job_queue import Lag
 from rowpick_ui.state.jobs import analyse_screen, make_change
 from rowpick_ui.state.window_state import Location, WindowState
 from tests.support.pages import each, page_of
@@ -86,3 +87,8 @@ def clicking(state, css):
     assert isinstance(node, Element)
     spot, purpose = state.snapshot.spot_of(node), state.purpose
     return edited(state, Edit(lambda c: click(purpose, state.snapshot, spot, state.selected, c)))
+
+
+def is_settled(queue):
+    """Whether every edit has been made and analysed. The highlights may still be to come."""
+    return queue.running is None and not queue.edits and queue.lag <= Lag.HIGHLIGHTS

@@ -28,9 +28,9 @@ from rowpick_app.demo.server import serve
 from rowpick_ui.application import make_application
 from rowpick_ui.building.highlights import HighlightKind
 from rowpick_ui.commands import Command
-from rowpick_ui.window.main_window import Window
-from rowpick_ui.window.services import Services
+from rowpick_ui.window.main_window import Services, Window
 from tests.support.engine import keep_engine_on_loopback
+from tests.support.states import is_settled
 
 _PATIENCE = float(os.environ.get("ROWPICK_TEST_PATIENCE", "30"))
 _FIND = """(() => {
@@ -137,11 +137,11 @@ class User:
         queue = self.bench.builder.queue
         self.script("0")
 
-        def is_settled():
+        def is_ready():
             analysis = self.state.analysis
-            return queue.is_settled and analysis and analysis.context.place.screen.is_read
+            return is_settled(queue) and analysis and analysis.context.place.screen.is_read
 
-        self.wait_for(is_settled)
+        self.wait_for(is_ready)
         pause(1)
 
     # What the user sees

@@ -16,8 +16,7 @@ from rowpick.system.error_log import log_error
 from rowpick_ui.look.icons import program_icon
 from rowpick_ui.look.theme import follow_system_theme
 from rowpick_ui.web.setup import allow_root
-from rowpick_ui.window.main_window import Window
-from rowpick_ui.window.services import Services
+from rowpick_ui.window.main_window import Services, Window
 
 _PREFERRED_SIZE = QSize(1440, 960)
 

@@ -1,8 +1,9 @@
-"""Slow work, done off the window's thread."""
+"""Slow work on other threads, and the way back from them to Qt's own."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -11,16 +12,55 @@ from rowpick.errors import RowpickError, contained
 _T = TypeVar("_T")
 
 
-class Worker(QObject):
+class MainThread(QObject):
+    """Lets other threads have something done on Qt's thread."""
+
+    _asked = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._asked.connect(self._do, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, job: Callable[[], object]) -> None:
+        self._asked.emit(job)
+
+    def when_done(self, future: Future[_T], then: Callable[[Future[_T]], object]) -> None:
+        def report(_: Future[_T]) -> None:
+            # The parent may be gone by now, and this with it.
+            with suppress(RuntimeError):
+                self.post(lambda: then(future))
+
+        future.add_done_callback(report)
+
+    def run(self, job: Callable[[], _T], seconds: float = 120) -> _T:
+        def start(deliver: Callable[[_T], None]) -> None:
+            deliver(job())
+
+        return self.wait(start, seconds)
+
+    def wait(self, start: Callable[[Callable[[_T], None]], object], seconds: float) -> _T:
+        """`start` gets a function to call with the answer. Raises `TimeoutError` without one."""
+        future: Future[_T] = Future()
+
+        def job() -> None:
+            try:
+                start(future.set_result)
+            except BaseException as error:  # Someone waits for the future, even after a panic.
+                future.set_exception(error)
+
+        self.post(job)
+        return future.result(seconds)
+
+    def _do(self, job: Callable[[], object]) -> None:
+        job()
+
+
+class Worker:
     """Does jobs on a thread of its own, one at a time and in order."""
 
-    _finished = Signal(object, object)
-
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._executor = ThreadPoolExecutor(1)
+        self._executor, self._main = ThreadPoolExecutor(1), MainThread(parent)
         self._is_open = True
-        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(self, job: Callable[[], _T], on_done: Callable[[Future[_T]], None]) -> None:
         """`on_done` runs on the window's thread, where asking for the result raises any error.
@@ -29,7 +69,7 @@ class Worker(QObject):
         """
         if self._is_open:
             future = self._executor.submit(contained, job, Exception)
-            future.add_done_callback(lambda done: self._finished.emit(on_done, done))
+            self._main.when_done(future, lambda done: on_done(done) if self._is_open else None)
 
     def ask(
         self, job: Callable[[], _T], on_answer: Callable[[_T], object], warn: Callable[[str], None]
@@ -50,7 +90,3 @@ class Worker(QObject):
         """Let the jobs under way end, so that no export is cut short, and deliver no more."""
         self._is_open = False
         self._executor.shutdown()
-
-    def _deliver(self, on_done: Callable[[Future[Any]], None], future: Future[Any]) -> None:
-        if self._is_open:
-            on_done(future)

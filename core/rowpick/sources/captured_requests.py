@@ -97,11 +97,8 @@ def beside_records(data: Json, rows: Records) -> Iterator[tuple[Keys, Json]]:
     """Yields the values around the records, which describe the list."""
     near = rows.keys[: max(rows.keys.index(None) - 2, 0)] if None in rows.keys else ()
     for keys in leaves(value_at(data, near), near, members=0):
-        if (
-            keys
-            and all(isinstance(key, str) for key in keys[len(near) :])
-            and len(keys) < len(near) + 4
-        ):
+        is_in_no_list = all(isinstance(key, str) for key in keys[len(near) :])
+        if keys and is_in_no_list and len(keys) < len(near) + 4:
             yield keys, value_at(data, keys)
 
 
@@ -115,10 +112,9 @@ def as_start(target: Target, inputs: Mapping[str, str]) -> str | Start | None:
     url, body = target.url, target.body
     for name, typed in inputs.items():
         braces = f"{{{name}}}"
-        spellings = "|".join(
-            map(re.escape, (quote(typed, safe=""), quote_plus(typed), quote(typed)))
-        )
-        new_url = braces.join(re.split(rf"(?<=[=/])(?:{spellings})(?=[&/?]|$)", url))
+        spellings = (quote(typed, safe=""), quote_plus(typed), quote(typed))
+        any_spelling = "|".join(map(re.escape, spellings))
+        new_url = braces.join(re.split(rf"(?<=[=/])(?:{any_spelling})(?=[&/?]|$)", url))
         new_body = map_texts(body, partial(_swapped, typed, braces))
         if (new_url, new_body) == (url, body):
             return None

@@ -26,8 +26,8 @@ _COMBINATIONS_TRIED = 200
 @dataclass(frozen=True)
 class _Match:
     field: Field
-    shown: list[Hashable]
-    held: list[Hashable]
+    shown: Sequence[Hashable]
+    held: Sequence[Hashable]
     """The screen's values and the records', in a form in which they can be compared."""
 
 
@@ -54,9 +54,8 @@ def _matches(
     name: str, shown: list[str], records: Records, language: str | None
 ) -> Iterator[_Match]:
     """Yields the plainest readings first, starting with the value named most like the column."""
-    ways = sorted(
-        records.values, key=lambda keys: -SequenceMatcher(a=name, b=name_of(keys)).ratio()
-    )
+    likeness = {keys: SequenceMatcher(a=name, b=name_of(keys)).ratio() for keys in records.values}
+    ways = sorted(likeness, key=lambda keys: -likeness[keys])
     columns = [(jsonpath(keys), records.column(keys)) for keys in ways]
     for read in (_as_written, _as_markup, _as_numbers, _as_dates, _in_a_template):
         for path, held in columns:
@@ -66,17 +65,15 @@ def _matches(
 
 
 def _as_written(path: str, shown: list[str], held: list[Json], _: str | None) -> Iterator[_Match]:
-    texts: list[Hashable] = [collapse(as_text(value)).casefold() for value in held]
+    texts = [collapse(as_text(value)).casefold() for value in held]
     yield _Match(Field(select=path), [text.casefold() for text in shown], texts)
 
 
 def _as_markup(path: str, shown: list[str], held: list[Json], _: str | None) -> Iterator[_Match]:
-    if any(
-        isinstance(value, str) and re.search(r"<\w|&#?\w+;", value)
-        for value in held[:_ROWS_COMPARED]
-    ):
+    texts = (value for value in held[:_ROWS_COMPARED] if isinstance(value, str))
+    if any(re.search(r"<\w|&#?\w+;", text) for text in texts):
         roots = [parse_html(as_text(value)) for value in held]
-        yield _Match(Field(select=(path, "body")), [*shown], [*map(visible_text, roots)])
+        yield _Match(Field(select=(path, "body")), shown, [*map(visible_text, roots)])
 
 
 def _as_numbers(
@@ -88,10 +85,9 @@ def _as_numbers(
     is_numeric = all(re.fullmatch(r"-?[\d.]*", as_text(value)) for value in held)
     if is_numeric and max(map(len, shown)) < 30:
         with suppress(UnconvertedError):
-            numbers = [number(as_text(value), "en") for value in held]
-            yield _Match(
-                Field(select=path), [number(text, language or "en") for text in shown], numbers
-            )
+            in_data = [number(as_text(value), "en") for value in held]
+            on_screen = [number(text, language or "en") for text in shown]
+            yield _Match(Field(select=path), on_screen, in_data)
 
 
 def _as_dates(
@@ -99,9 +95,7 @@ def _as_dates(
 ) -> Iterator[_Match]:
     if all(value is None or re.match(r"\d{4}-\d\d-\d\d", as_text(value)) for value in held):
         with suppress(UnconvertedError):
-            days: list[Hashable] = [
-                t and read_date(t, language, datetime.now(UTC))[:10] for t in shown
-            ]
+            days = [text and read_date(text, language, datetime.now(UTC))[:10] for text in shown]
             yield _Match(Field(select=path), days, [as_text(value)[:10] for value in held])
 
 
@@ -114,5 +108,5 @@ def _in_a_template(
     for part in parts[:3] if len(set(shown)) > 1 else ():
         before, _, after = example.rpartition(part)
         template = Cleanup(template=f"{before}{{}}{after}")
-        made: list[Hashable] = [text and f"{before}{text}{after}" for text in texts]
-        yield _Match(Field(select=path, clean=(template,)), [*shown], made)
+        made = [text and f"{before}{text}{after}" for text in texts]
+        yield _Match(Field(select=path, clean=(template,)), shown, made)

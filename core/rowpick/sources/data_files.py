@@ -81,10 +81,9 @@ def _lists(document: Document) -> Iterator[str]:
         return
     sizes: Counter[str] = Counter()
     for parent in document.root.iter("*"):
-        counts = Counter(
-            str(child.tag) for child in parent.iterchildren("*") if len(child) or child.attrib
-        )
-        for child in parent.iterchildren("*"):
+        children = list(parent.iterchildren("*"))
+        counts = Counter(str(child.tag) for child in children if len(child) or child.attrib)
+        for child in children:
             if counts[str(child.tag)] > 1 or child.tag in ("item", "entry", "url", "sitemap"):
                 sizes[f"//{parent.tag!s}/{child.tag!s}"] += 1 + len(child) ** 2
     yield from (path for path, _ in sizes.most_common())

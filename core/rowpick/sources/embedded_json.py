@@ -32,14 +32,10 @@ def embedded_json(document: Document) -> Iterator[tuple[str, Json]]:
 
 
 def _selector_of(script: Element, document: Document) -> str:
-    named = [
-        f"script[{name}={css_string(script.get(name, ''))}]"
-        for name in ("id", "type")
-        if script.get(name)
-    ]
+    attributes = [(name, script.get(name)) for name in ("id", "type")]
+    named = [f"script[{name}={css_string(value)}]" for name, value in attributes if value]
     opening = re.match(r"\s*([^\[{]{3,60}=|\W{1,3}\w+\W)?", script.text or "")
     if opening and opening[1]:
         named.append(f"//script[contains(., {xpath_string(opening[1])})]")
-    return next(
-        (each for each in named if select(each, document) == [script]), [*named, "script"][0]
-    )
+    unique = (each for each in named if select(each, document) == [script])
+    return next(unique, named[0] if named else "script")

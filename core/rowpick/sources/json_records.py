@@ -48,11 +48,8 @@ def leaves(data: Json, keys: Keys = (), members: int = _MEMBERS_LISTED) -> Itera
         yield keys
     elif len(keys) < _DEEPEST:
         # A record may be a list itself, like a table's row.
-        listed = (
-            enumerate(data[: members if keys else _MOST_VALUES])
-            if isinstance(data, list)
-            else data.items()
-        )
+        most = members if keys else _MOST_VALUES
+        listed = enumerate(data[:most]) if isinstance(data, list) else data.items()
         for key, value in listed:
             yield from leaves(value, (*keys, key), members)
 
@@ -76,11 +73,8 @@ class Records:
     def values(self) -> list[Keys]:
         """The ways to the values in a record."""
         members = _MEMBERS_LISTED if self.keys else 20
-        found = (
-            each
-            for record in self.records[:_RECORDS_SAMPLED]
-            for each in leaves(record, (), members)
-        )
+        sample = self.records[:_RECORDS_SAMPLED]
+        found = (keys for record in sample for keys in leaves(record, (), members))
         return list(islice(dict.fromkeys(found), _MOST_VALUES if self.keys else 20 * _MOST_VALUES))
 
     def column(self, keys: Keys) -> list[Json]:
@@ -118,6 +112,5 @@ def _is_a_list_by_id(data: dict[str, Json]) -> bool:
 
 def _richness(found: Records) -> float:
     """A list inside each record is longer than the list of records, but says less."""
-    return float(
-        len(found.records) ** 0.5 * min(len(found.values), 12) / found.keys.count(None) ** 3
-    )
+    depth = found.keys.count(None)
+    return float(len(found.records) ** 0.5 * min(len(found.values), 12) / depth**3)

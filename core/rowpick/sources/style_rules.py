@@ -47,9 +47,7 @@ def lacks_style(page: PageType, document: Document, *siblings: Document) -> bool
 
 def _with_fetched_sheets(page: PageType, document: Document) -> SheetStyles | None:
     styles = styles_of(document.root)
-    if isinstance(styles, SheetStyles) and any(
-        each not in ("", page.style) for each in styles.linked
-    ):
+    if isinstance(styles, SheetStyles) and set(styles.linked) - {"", page.style}:
         return styles
     return None
 
@@ -81,9 +79,8 @@ def _rules_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
     ways = {(name, r.effect.way) for r in hiding for name in r.compounds[-1] if name[0] in ".#["}
     on_page = set()
     for element in scope:
-        if any(rule.effect.hides for rule in styles.cascade.rules_on(element)) or (
-            element.get("hidden") is not None
-        ):
+        is_hidden = any(rule.effect.hides for rule in styles.cascade.rules_on(element))
+        if is_hidden or element.get("hidden") is not None:
             on_page.update(cascade.rules_on(element))
 
     def is_exception(rule: "Rule") -> bool:
@@ -95,9 +92,8 @@ def _rules_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
         is_about_hidden = any((name, rule.effect.way) in ways for name in rule.compounds[-1])
         return is_about_hidden or (rule.is_a_switch and len(rule.compounds) == 1)
 
-    kept = (
-        rule for rule in cascade.rules if rule in hiding or rule in on_page or is_exception(rule)
-    )
+    needed = hiding | on_page
+    kept = (rule for rule in cascade.rules if rule in needed or is_exception(rule))
     return sorted((rule for rule in kept if not rule.effect.picture), key=cascade.layer_of)
 
 
@@ -109,10 +105,8 @@ def _backgrounds_for(scope: set[Element], styles: SheetStyles) -> list["Rule"]:
         return re.sub(r"\d+|[a-zA-Z0-9]+$", "", rule.selector)
 
     cascade = cascade_of(tuple(styles.linked))
-    leaves = (each for each in scope if not len(each))
-    stems = {
-        stem(rule) for each in leaves for rule in cascade.rules_on(each) if rule.effect.picture
-    }
+    on_leaves = (rule for each in scope if not len(each) for rule in cascade.rules_on(each))
+    stems = {stem(rule) for rule in on_leaves if rule.effect.picture}
     return [rule for rule in cascade.rules if rule.effect.picture and stem(rule) in stems]
 
 

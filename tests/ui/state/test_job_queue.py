@@ -17,6 +17,7 @@ from tests.support.states import (
     analysed,
     clicking,
     having_read,
+    is_settled,
     opened,
     snapshot_of,
     tree_page,
@@ -68,9 +69,9 @@ def test_nothing_is_done_without_a_page():
 def test_many_changes_cost_one_analysis_and_then_the_highlights(driven):
     for number in (1, 2, 3):
         assert driven.set(replace(driven.state, suggestion_number=number))
-    assert not driven.queue.is_settled
+    assert not is_settled(driven.queue)
     assert driven.drain() == [ANALYSE, HIGHLIGHT]
-    assert driven.queue.is_settled
+    assert is_settled(driven.queue)
 
 
 def test_what_no_analysis_looks_at_starts_none(driven):

@@ -1,7 +1,7 @@
 """The dialog that most others are made from, and its rows of labelled controls."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QWidget
 
@@ -25,30 +25,29 @@ class FormDialog(QDialog):
         self.setWindowTitle(title)
         self.setMinimumWidth(width)
         self.mistake = mistake_label()
-        self.confirm = button(confirm, self._finish, "primary")
+        self.confirm = button(confirm, role="primary")
         self.confirm.setDefault(True)
         buttons = across(STRETCH, button("Cancel", self.reject), self.confirm)
         self.setLayout(down(body, self.mistake, buttons, spacing=12, margin=16))
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(each is self.confirm)
-        self._read: Callable[[], object] = lambda: None
-        self._answer: Any = None
 
     def ask(self, read: Callable[[], _T]) -> _T | None:
         """`read` raises `RowpickError` to keep the dialog open."""
-        self._read = read
+        answer: _T | None = None
+
+        def finish() -> None:
+            nonlocal answer
+            try:
+                answer = read()
+                self.accept()
+            except RowpickError as error:
+                self.mistake.say(problem_of(error))
+
+        self.confirm.clicked.connect(finish)
         self.exec()
         self.deleteLater()
-        answer: _T | None = self._answer
         return answer
-
-    def _finish(self) -> None:
-        try:
-            self._answer = self._read()
-        except RowpickError as error:
-            self.mistake.say(problem_of(error))
-        else:
-            self.accept()
 
 
 def form(*rows: tuple[str, QWidget] | QWidget) -> QFormLayout:

@@ -33,9 +33,7 @@ class Reader(QObject):
         super().__init__(parent)
         self._recipe = blank_recipe("http://localhost/")
         self._manner: object = None
-        fetcher = Fetcher(self._recipe)
-        self.access, self._dispatcher = fetcher.access, fetcher.dispatcher
-        self._sheets = fetcher.sheets
+        self.fetcher = Fetcher(self._recipe)
         self._unstyled: dict[str, tuple[Document, bool]] = {}
         """Those that wait for their style sheets, each with whether it is a public page."""
         self._refusal: Failure | None = None
@@ -74,9 +72,7 @@ class Reader(QObject):
             self._under_way.clear()
             self._unstyled.clear()
             try:
-                fetcher = Fetcher(recipe, cookies)
-                self.access, self._dispatcher = fetcher.access, fetcher.dispatcher
-                self._sheets = fetcher.sheets
+                self.fetcher = Fetcher(recipe, cookies)
             except RowpickError as error:
                 self._refusal = failure_of(error)
 
@@ -106,7 +102,7 @@ class Reader(QObject):
 
         if url not in self._verdicts:
             self._verdicts = {url: None}
-            self._dispatcher.ask_robots(url).add_done_callback(keep)
+            self.fetcher.dispatcher.ask_robots(url).add_done_callback(keep)
             self._timer.start()
 
     def forget(self, url: str) -> None:
@@ -123,14 +119,13 @@ class Reader(QObject):
                 self._keep(url, self._refusal)
             elif url not in self._under_way and (url == self._wanted[0] or not self._under_way):
                 self._under_way.add(url)
-                self._dispatcher.submit(self._job(url)).add_done_callback(
-                    partial(self._receive, url)
-                )
-        self._dispatcher.work(0)
+                answer = self.fetcher.dispatcher.submit(self._job(url))
+                answer.add_done_callback(partial(self._receive, url))
+        self.fetcher.dispatcher.work(0)
         for url, (document, is_public) in list(self._unstyled.items()):
-            if self._sheets.link(document, is_guarded=is_public):
+            if self.fetcher.sheets.link(document, is_guarded=is_public):
                 self._keep(url, self._unstyled.pop(url)[0])
-        if not missing and not self._unstyled and self._dispatcher.is_idle():
+        if not missing and not self._unstyled and self.fetcher.dispatcher.is_idle():
             self._timer.stop()
 
     def _job(self, url: str) -> PageJob[Document]:

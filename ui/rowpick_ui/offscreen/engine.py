@@ -1,10 +1,8 @@
 """QtWebEngine as the library's browser: Qt has the main thread, and the work has another."""
 
 import os
-import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QSize, Qt, QTimer, qInstallMessageHandler
@@ -14,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from rowpick import __version__
 from rowpick.browse.engine import Engine, Rules, Tab, Traffic
+from rowpick.crawl.executors.threads import Threads
 from rowpick.crawl.http.messages import CRAWLER_NAME
 from rowpick.crawl.http.open_files import browser_may_keep_connections
 from rowpick.web.cookies import Cookie
@@ -22,9 +21,9 @@ from rowpick_ui.offscreen.page import UnwatchedPage
 from rowpick_ui.web.cookies import ProfileCookies
 from rowpick_ui.web.injection import call_script
 from rowpick_ui.web.language import speak
-from rowpick_ui.web.main_thread import MainThread
 from rowpick_ui.web.page import dispose
 from rowpick_ui.web.setup import allow_root, use_proxy
+from rowpick_ui.worker import MainThread
 
 _T = TypeVar("_T")
 _SCREEN = QSize(1280, 900)
@@ -47,19 +46,11 @@ def with_browser(work: Callable[[Engine], _T]) -> _T:
     qInstallMessageHandler(lambda *_: None)
     _application = QApplication.instance() or QApplication(["rowpick"])
     engine, loop = OffscreenEngine(), QEventLoop()
-    outcome: Future[_T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work(engine))
-        except BaseException as error:
-            outcome.set_exception(error)
-
+    outcome = Threads().submit(work, engine)
     # Python handles a signal such as Ctrl-C only when the main thread runs some Python.
     heartbeat = QTimer(interval=20)
     heartbeat.timeout.connect(lambda: loop.quit() if outcome.done() else None)
     heartbeat.start()
-    threading.Thread(target=run, daemon=True).start()
     loop.exec()
     engine.dispose()
     return outcome.result()
@@ -152,8 +143,7 @@ class _OffscreenTab:
             else:
                 deliver([""])
 
-        answers: list[str] = self._main.wait(start, seconds)
-        return answers
+        return self._main.wait(start, seconds)
 
     def close(self, *, is_broken: bool = False) -> None:
         self._main.post(lambda: self._engine.release(self._page, is_broken=is_broken))

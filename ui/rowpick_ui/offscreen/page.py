@@ -67,7 +67,7 @@ class UnwatchedPage(BasePage):
         self._navigations = 0
         if self.rules is not None:
             self._hold.switch(is_on=self.rules.holds_refreshes)
-            self.own_headers.come_from(self.rules.referrer)
+            self.own_headers.referrer_for = self.rules.referrer
         self.load(web_request(target))
 
     def before_acting(self) -> None:
@@ -85,7 +85,7 @@ class UnwatchedPage(BasePage):
         if is_main_frame and not self._may_go_on(address):
             return False
         if refusal := self.rules.refusal(address, True):
-            self.note_refused(address, refusal, ends_page=is_main_frame)
+            self._note_refused(address, refusal, ends_page=is_main_frame)
             return False
         is_redirect = kind == QWebEnginePage.NavigationType.NavigationTypeRedirect
         if is_main_frame and self.own_headers.would_stray(address, is_redirect=is_redirect):
@@ -105,7 +105,7 @@ class UnwatchedPage(BasePage):
         if rules is None or kind in _NEVER_LOADED or not is_web(address):
             info.block(True)
         elif kind not in _NAVIGATIONS and (refusal := rules.refusal(address, kind in _DATA)):
-            self.note_refused(address, refusal)
+            self._note_refused(address, refusal)
             info.block(True)
         else:
             self.traffic.requests += kind in _DATA
@@ -121,7 +121,7 @@ class UnwatchedPage(BasePage):
             self.traffic.failure = Failure("The page keeps forwarding, and never comes to rest.")
         return self._navigations <= _MOST_NAVIGATIONS
 
-    def note_refused(self, address: str, refusal: Failure, *, ends_page: bool = False) -> None:
+    def _note_refused(self, address: str, refusal: Failure, *, ends_page: bool = False) -> None:
         if ends_page:
             message = f"The page leads on to {address}. {refusal.message}"
             self.traffic.failure = replace(refusal, message=message)
@@ -150,7 +150,7 @@ class UnwatchedPage(BasePage):
         was_stopped = info.status() == _Status.LoadStoppedStatus and not info.isDownload()
         if self._is_loading_afresh or (was_stopped and self.isLoading()):
             return
-        self.own_headers.note_arrival()
+        self.own_headers.referrer_for = None
         is_first, self._is_first_navigation = self._is_first_navigation, False
         # A navigation that was held back leaves the page, and so its headers, in place.
         traffic.headers = _headers_of(info) or traffic.headers

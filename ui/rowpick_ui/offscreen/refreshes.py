@@ -1,10 +1,10 @@
 """Keeps the engine from following an instant refresh, which the dispatcher follows in its turn."""
 
-from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineScript
+from PySide6.QtWebEngineCore import QWebEnginePage
 
 from rowpick.document.meta_refresh import header_address
+from rowpick_ui.web.injection import OWN_WORLD, early_script
 
-_WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld
 _HOLD = r"""(() => {
   const INSTANT = /^\s*(?=[0.])0*(?:\.[\d.]*)?(?:$|(?=[\s;,])\s*[;,]?\s*(?:url\s*=\s*)?(.*))/is;
   const plain = (url) => url?.split("#")[0];
@@ -40,17 +40,14 @@ class RefreshHold:
 
     def __init__(self, page: QWebEnginePage) -> None:
         self._page, self._is_on = page, False
-        self._script = QWebEngineScript()
-        self._script.setSourceCode(_HOLD)
-        self._script.setWorldId(_WORLD)
-        self._script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
+        self._script = early_script(_HOLD, OWN_WORLD, in_frames=False)
 
     def switch(self, *, is_on: bool) -> None:
         if is_on and not self._is_on:
             self._page.scripts().insert(self._script)
         elif self._is_on and not is_on:
             self._page.scripts().remove(self._script)
-            self._page.runJavaScript("globalThis.rowpickLetsGo = true", _WORLD)
+            self._page.runJavaScript("globalThis.rowpickLetsGo = true", OWN_WORLD)
         self._is_on = is_on
 
     def holds(self, address: str, shown: str, header: str | None) -> bool:

@@ -26,7 +26,7 @@ class ResultsPage(QWidget):
 
     def __init__(self, model: ResultsModel) -> None:
         super().__init__()
-        self._model, self._rows = model, 0
+        self._model = model
         self.table = TextTable("Results", model)
         self.table.setToolTip("Double-click a row to see the page that it came from")
         self.table.horizontalHeader().setStretchLastSection(False)
@@ -60,8 +60,9 @@ class ResultsPage(QWidget):
         model.viewed.connect(self._show_view)
 
     def show_stored(self, stored: Stored) -> None:
+        if stored is self._model.stored:
+            return
         self._model.show_stored(stored)
-        self._rows = stored.rows
         self._tools.setVisible(bool(stored.runs))
         self.runs.clear()
         for each in stored.runs:
@@ -93,7 +94,7 @@ class ResultsPage(QWidget):
 
     def _ask_for_page(self, cell: QModelIndex) -> None:
         if cell.isValid():
-            self.page_wanted.emit(self._model.positions[cell.row()])
+            self.page_wanted.emit(self._model.rows[cell.row()])
 
     def _show_view(self) -> None:
         view, header = self._model.view, self.table.horizontalHeader()
@@ -107,5 +108,5 @@ class ResultsPage(QWidget):
         if view.search or view.filters:
             columns = self._model.columns
             tests = "".join(f"; {columns[f.column]} {f.test} {f.text}" for f in view.filters)
-            self.shown.setText(f"{self._model.length:,} of {self._rows:,}{tests}")
+            self.shown.setText(f"{len(self._model.rows):,} of {self._model.stored.rows:,}{tests}")
             self.table.say_when_empty("No row matches. “Show all” brings them back.")

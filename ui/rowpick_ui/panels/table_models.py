@@ -11,6 +11,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.store.history.changes import RowChange
 from rowpick.store.problems import Problem
 from rowpick.store.table.sort_and_filter import View
 from rowpick_ui.look.icons import icon
@@ -22,8 +23,11 @@ _ROWS_PER_BLOCK = 200
 _BLOCKS_KEPT = 20
 
 
-class ResultsModel(TextModel):
-    """Holds only the blocks of rows that were last looked at, and reads them in the background."""
+class ResultsModel(TextModel[int]):
+    """Holds only the blocks of rows that were last looked at, and reads them in the background.
+
+    Its `rows` are where each shown row stands in the run's table.
+    """
 
     filled = Signal()
     """Columns that were empty have their first values."""
@@ -33,10 +37,8 @@ class ResultsModel(TextModel):
     def __init__(self, worker: Worker) -> None:
         super().__init__()
         self._worker = worker
-        self._stored = Stored()
+        self.stored = Stored()
         self.view = View()
-        self.positions: Sequence[int] = range(0)
-        """Where each shown row stands in the run's table."""
         self._edition = 0
         self._blocks: dict[int, list[list[Json]]] = {}
         self._current: set[int] = set()
@@ -44,18 +46,18 @@ class ResultsModel(TextModel):
 
     @property
     def can_be_sorted(self) -> bool:
-        return self._stored.shown is not None and self._stored.shown.is_finished
+        return self.stored.shown is not None and self.stored.shown.is_finished
 
     def show_stored(self, stored: Stored) -> None:
-        earlier = (self._stored.path, self._stored.shown and self._stored.shown.id, self.columns)
+        earlier = (self.stored.path, self.stored.shown and self.stored.shown.id, self.columns)
         is_another = earlier != (stored.path, stored.shown and stored.shown.id, stored.columns)
-        self._stored, self._current = stored, set()
-        if is_another or stored.rows < self.length or self.view != View():
+        self.stored, self._current = stored, set()
+        if is_another or stored.rows < len(self.rows) or self.view != View():
             self.view = View()
             self._show(range(stored.rows))
-        elif stored.rows > self.length:
-            self.beginInsertRows(QModelIndex(), self.length, stored.rows - 1)
-            self.length, self.positions = stored.rows, range(stored.rows)
+        elif stored.rows > len(self.rows):
+            self.beginInsertRows(QModelIndex(), len(self.rows), stored.rows - 1)
+            self.rows = range(stored.rows)
             self.endInsertRows()
         self._repaint()
 
@@ -66,9 +68,9 @@ class ResultsModel(TextModel):
                 if self.view is view:
                     self._show(read.result())
 
-        if self._stored.shown is not None and self.can_be_sorted:
+        if self.stored.shown is not None and self.can_be_sorted:
             self.view = view
-            read = partial(read_positions, self._stored.path, self._stored.shown, view)
+            read = partial(read_positions, self.stored.path, self.stored.shown, view)
             self._worker.submit(read, keep)
 
     def text(self, row: int, column: int) -> str | None:
@@ -79,25 +81,22 @@ class ResultsModel(TextModel):
         return (values := self._values(row)) is not None and type(values[column]) in (int, float)
 
     def values_of(self, rows: Sequence[int]) -> list[list[Json]]:
-        run, positions = self._stored.shown, [self.positions[row] for row in rows]
+        run, positions = self.stored.shown, [self.rows[row] for row in rows]
         if run is None or not run.is_finished:
             return super().values_of(rows)
-        return read_values(self._stored.path, run, positions)
+        return read_values(self.stored.path, run, positions)
 
     def _show(self, positions: Sequence[int]) -> None:
-        self.beginResetModel()
         self._edition, self._blocks, self._current = self._edition + 1, {}, set()
-        self.positions, self.length, self.columns = positions, len(positions), self._stored.columns
-        self.numbers = list(range(len(self.columns)))
-        self.endResetModel()
+        self.show_rows(self.stored.columns, positions, range(len(self.stored.columns)))
         self.viewed.emit()
 
     def _values(self, row: int) -> list[Json] | None:
         block, offset = divmod(row, _ROWS_PER_BLOCK)
-        if block not in self._current and (run := self._stored.shown):
+        if block not in self._current and (run := self.stored.shown):
             self._current.add(block)
-            positions = self.positions[row - offset : row - offset + _ROWS_PER_BLOCK]
-            read = partial(read_values, self._stored.path, run, positions)
+            positions = self.rows[row - offset : row - offset + _ROWS_PER_BLOCK]
+            read = partial(read_values, self.stored.path, run, positions)
             self._worker.submit(read, partial(self._keep, self._edition, block))
         rows = self._blocks.get(block, ())
         # A table's later pages may have brought columns since.
@@ -119,8 +118,8 @@ class ResultsModel(TextModel):
         self._repaint()
 
     def _repaint(self) -> None:
-        if self.length and self.columns:
-            last = self.index(self.length - 1, len(self.columns) - 1)
+        if self.rows and self.columns:
+            last = self.index(len(self.rows) - 1, len(self.columns) - 1)
             self.dataChanged.emit(self.index(0, 0), last)
 
 
@@ -128,19 +127,12 @@ def _filled_columns(rows: list[list[Json]]) -> list[bool]:
     return [any(column) for column in zip(*rows, strict=True)]
 
 
-class ChangesModel(TextModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self._changes = Changes()
-
+class ChangesModel(TextModel[RowChange]):
     def show_changes(self, changes: Changes) -> None:
-        self.beginResetModel()
-        self._changes, self.length = changes, len(changes.listed)
-        self.columns = ["Change", *changes.columns] if changes.listed else []
-        self.endResetModel()
+        self.show_rows(["Change", *changes.columns] if changes.listed else [], changes.listed)
 
     def text(self, row: int, column: int) -> str:
-        change = self._changes.listed[row]
+        change = self.rows[row]
         if column == 0:
             return change.kind.title()
         name, value = self.columns[column], as_text(change.values[column - 1])
@@ -149,28 +141,21 @@ class ChangesModel(TextModel):
         return f"{as_text(change.before[name]) or '(empty)'}  →  {value or '(empty)'}"
 
     def is_marked(self, row: int, column: int) -> bool:
-        return column > 0 and self.columns[column] in self._changes.listed[row].before
+        return column > 0 and self.columns[column] in self.rows[row].before
 
 
-class ProblemsModel(TextModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.problems: list[Problem] = []
-
+class ProblemsModel(TextModel[Problem]):
     def show_problems(self, problems: list[Problem]) -> None:
         problems = sorted(problems, key=lambda problem: not problem.is_alarm)
-        if problems != self.problems:
-            self.beginResetModel()
-            self.problems, self.length = problems, len(problems)
-            self.columns = ["Kind", "What happened", "Page"] if problems else []
-            self.endResetModel()
+        if problems != self.rows:
+            self.show_rows(["Kind", "What happened", "Page"] if problems else [], problems)
 
     def text(self, row: int, column: int) -> str:
-        problem = self.problems[row]
+        problem = self.rows[row]
         return ("Alarm" if problem.is_alarm else "Note", problem.message, problem.place)[column]
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DecorationRole and index.column() == 0:
-            is_alarm = self.problems[index.row()].is_alarm
+            is_alarm = self.rows[index.row()].is_alarm
             return icon("alarm", "error") if is_alarm else icon("note", "muted")
         return super().data(index, role)

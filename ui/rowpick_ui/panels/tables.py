@@ -12,7 +12,7 @@ from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.receipt_card import ReceiptCard
 from rowpick_ui.panels.results_page import ResultsPage
 from rowpick_ui.panels.table_models import ChangesModel, ProblemsModel, ResultsModel
-from rowpick_ui.results.stored import Changes, Stored
+from rowpick_ui.results.stored import Changes
 from rowpick_ui.state.run_state import RunState
 from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, named
 from rowpick_ui.widgets.layouts import across, down, holding
@@ -27,8 +27,7 @@ _PROBLEMS_FITTED = 50
 class Tables(QWidget):
     """The tabs under the page. The preview follows the analysis, and the others follow the run."""
 
-    page_chosen = Signal(str)
-    doubt_chosen = Signal(Problem)
+    problem_chosen = Signal(Problem)
 
     def __init__(self, intents: Intents, worker: Worker) -> None:
         super().__init__()
@@ -39,7 +38,6 @@ class Tables(QWidget):
         self.changes = TextTable("Changes", self._changes)
         self.changes_summary = PlainLabel(role="muted", wraps=True)
         self.changes_summary.setContentsMargins(12, 4, 8, 4)
-        self._stored: Stored | None = None
         self.problems = TextTable("Problems", self._problems, widest=340)
         self.problems.setWordWrap(True)
         self.problems.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -64,7 +62,7 @@ class Tables(QWidget):
         self.setLayout(down(heading, across(pages, self.receipt, spacing=0), spacing=0))
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.tabs.currentChanged.connect(self._place_receipt)
-        self.problems.activated.connect(self._open_page)
+        self.problems.activated.connect(self._choose_problem)
 
     def show_analysis(self, analysis: Analysis, selected: str | None) -> None:
         numbers = [column_number(analysis, name) for name in analysis.preview.columns]
@@ -88,9 +86,7 @@ class Tables(QWidget):
         else:
             self.results.say_when_empty("Press Run to collect the rows.")
             self.problems.say_when_empty("Pages that fail in a run are listed here.")
-        if stored is not self._stored:
-            self._stored = stored
-            self.results_page.show_stored(stored)
+        self.results_page.show_stored(stored)
         self.receipt.show_receipt(stored.receipt, is_complete=stored.is_complete)
         self._place_receipt()
         self.status.setText(_status_text(run))
@@ -110,16 +106,12 @@ class Tables(QWidget):
         self.changes_summary.say(changes.summary if changes.listed else None)
         self.changes.say_when_empty(changes.summary)
 
-    def _open_page(self, index: QModelIndex) -> None:
-        problem = self._problems.problems[index.row()]
-        if problem.doubt is not None:
-            self.doubt_chosen.emit(problem)
-        elif problem.url:
-            self.page_chosen.emit(problem.url)
+    def _choose_problem(self, cell: QModelIndex) -> None:
+        self.problem_chosen.emit(self._problems.rows[cell.row()])
 
     def _fit_problems(self) -> None:
         """A message is shown whole. Measuring thousands would make the window wait."""
-        for row in range(min(self._problems.length, _PROBLEMS_FITTED)):
+        for row in range(min(len(self._problems.rows), _PROBLEMS_FITTED)):
             self.problems.resizeRowToContents(row)
 
     def _place_receipt(self) -> None:

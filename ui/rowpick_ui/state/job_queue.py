@@ -40,10 +40,6 @@ class JobQueue:
         self.lag = Lag.NONE
         self.edits: deque[Edit] = deque()
 
-    @property
-    def is_settled(self) -> bool:
-        return self.running is None and not self.edits and self.lag <= Lag.HIGHLIGHTS
-
     def follow(self, before: WindowState, state: WindowState) -> bool:
         """Take note of a change of state. Returns whether it has made anything lag."""
         if state.url != before.url:

@@ -1,15 +1,16 @@
 """Lets the engine accept a certificate that plain requests accept, and no other."""
 
 from concurrent.futures import Future
-from contextlib import suppress
+from functools import partial
 
-from PySide6.QtCore import QObject, Qt, QUrl, Signal
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtWebEngineCore import QWebEngineCertificateError, QWebEnginePage
 
 from rowpick.crawl.executors.threads import Threads
 from rowpick.crawl.http.exchange import trusted_certificate
 from rowpick.errors import RowpickError
 from rowpick.web.addresses import origin_of
+from rowpick_ui.worker import MainThread
 
 _Type = QWebEngineCertificateError.Type
 _SECONDS_FOR_A_HANDSHAKE = 10
@@ -26,15 +27,12 @@ class CertificateCheck(QObject):
     engine goes on only if that passes the system's check, with the very same certificate.
     """
 
-    _checked = Signal(str, object)
-
     def __init__(self, page: QWebEnginePage) -> None:
         super().__init__(page)
         self.proxy: str | None = None
-        self._threads = Threads()
+        self._threads, self._main = Threads(), MainThread(self)
         self._waiting: dict[str, list[QWebEngineCertificateError]] = {}
         self._problems: dict[str, str] = {}
-        self._checked.connect(self._decide, Qt.ConnectionType.QueuedConnection)
         page.certificateError.connect(self._check)
 
     def problem_at(self, url: QUrl) -> str:
@@ -53,14 +51,8 @@ class CertificateCheck(QObject):
         is_first = origin not in self._waiting
         self._waiting.setdefault(origin, []).append(QWebEngineCertificateError(error))
         if is_first:
-            self._threads.submit(
-                trusted_certificate, origin, self.proxy, _SECONDS_FOR_A_HANDSHAKE
-            ).add_done_callback(lambda done: self._report(origin, done))
-
-    def _report(self, origin: str, trusted: Future[bytes]) -> None:
-        # The page may be gone by now.
-        with suppress(RuntimeError):
-            self._checked.emit(origin, trusted)
+            handshake = partial(trusted_certificate, origin, self.proxy, _SECONDS_FOR_A_HANDSHAKE)
+            self._main.when_done(self._threads.submit(handshake), partial(self._decide, origin))
 
     def _decide(self, origin: str, trusted: Future[bytes]) -> None:
         failure = trusted.exception()

@@ -21,14 +21,8 @@ class OwnHeaders:
         self.headers_for: Callable[[str], Mapping[str, str]] = lambda _: {}
         self._sent: set[tuple[bytes, bytes]] = set()
         self._page_has_them = False
-        self._referrer_for: Callable[[str], str | None] | None = None
-
-    def come_from(self, referrer_for: Callable[[str], str | None]) -> None:
-        """Set the next page's `Referer`. The engine drops one that is given with the request."""
-        self._referrer_for = referrer_for
-
-    def note_arrival(self) -> None:
-        self._referrer_for = None
+        self.referrer_for: Callable[[str], str | None] | None = None
+        """Gives the next page's `Referer`. The engine drops one that is given with the request."""
 
     def would_stray(self, address: str, *, is_redirect: bool) -> bool:
         """Call for each navigation of the main frame."""
@@ -39,8 +33,8 @@ class OwnHeaders:
         headers = self.headers_for(address)
         # A navigation that a page begins has an initiator, and gets its `Referer` from the engine.
         is_ours = info.resourceType() == _Kind.ResourceTypeMainFrame and info.initiator().isEmpty()
-        if is_ours and self._referrer_for is not None:
-            info.setHttpHeader(b"Referer", (self._referrer_for(address) or "").encode())
+        if is_ours and self.referrer_for is not None:
+            info.setHttpHeader(b"Referer", (self.referrer_for(address) or "").encode())
         for name, value in headers.items():
             if name == "user-agent":
                 info.setHttpHeader(name.encode(), value.encode())

@@ -12,25 +12,29 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWebEngineCore import QWebEngineFrame, QWebEnginePage, QWebEngineScript
 from shiboken6 import isValid
 
-_OWN_WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld
+OWN_WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld
+PAGE_WORLD = QWebEngineScript.ScriptWorldId.MainWorld
 _MOST_FRAMES = 30
 _MILLISECONDS_FOR_FRAMES = 1000
 
 
 def inject(page: QWebEnginePage, *names: str) -> None:
     """`names` are the scripts to add to those that every page gets."""
-    worlds = {
-        _OWN_WORLD: ("snapshot", "actions", *names),
-        QWebEngineScript.ScriptWorldId.MainWorld: ("activity",),
-    }
+    worlds = {OWN_WORLD: ("snapshot", "actions", *names), PAGE_WORLD: ("activity",)}
     for world, scripts in worlds.items():
-        script = QWebEngineScript()
         sources = (files(__package__) / "scripts" / f"{name}.js" for name in scripts)
-        script.setSourceCode("\n".join(source.read_text("utf-8") for source in sources))
-        script.setWorldId(world)
-        script.setRunsOnSubFrames(True)
-        script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
-        page.scripts().insert(script)
+        source = "\n".join(each.read_text("utf-8") for each in sources)
+        page.scripts().insert(early_script(source, world))
+
+
+def early_script(source: str, world: int, *, in_frames: bool = True) -> QWebEngineScript:
+    """Make a script that runs before any of the page's own."""
+    script = QWebEngineScript()
+    script.setSourceCode(source)
+    script.setWorldId(world)
+    script.setRunsOnSubFrames(in_frames)
+    script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
+    return script
 
 
 def call_script(
@@ -60,9 +64,9 @@ def call_script(
         elif number == 0 and isValid(page):
             QTimer.singleShot(_MILLISECONDS_FOR_FRAMES, page, deliver)
 
-    page.runJavaScript(source, _OWN_WORLD, lambda answer: keep(0, answer))
+    page.runJavaScript(source, OWN_WORLD, lambda answer: keep(0, answer))
     for number, frame in enumerate(inner, 1):
-        frame.runJavaScript(source, _OWN_WORLD.value, lambda answer, n=number: keep(n, answer))
+        frame.runJavaScript(source, OWN_WORLD.value, lambda answer, n=number: keep(n, answer))
 
 
 def _frames_in(frame: QWebEngineFrame) -> Iterator[QWebEngineFrame]:

@@ -1,8 +1,9 @@
 """Gives the engine the recipe's language, for its requests and for the page's scripts."""
 
-from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineScript
+from PySide6.QtWebEngineCore import QWebEngineProfile
 
 from rowpick.crawl.http.language import ANY_LANGUAGE
+from rowpick_ui.web.injection import PAGE_WORLD, early_script
 
 _NAME = "rowpick-language"
 # The engine formats numbers and dates in the system's locale, whatever language it asks for.
@@ -40,11 +41,7 @@ def speak(profile: QWebEngineProfile, accept_language: str) -> bool:
     profile.setHttpAcceptLanguage(accept_language)
     for earlier in profile.scripts().find(_NAME):
         profile.scripts().remove(earlier)
-    script = QWebEngineScript()
+    script = early_script(_SYSTEMS_OWN if accept_language == ANY_LANGUAGE else _FORMATS, PAGE_WORLD)
     script.setName(_NAME)
-    script.setSourceCode(_SYSTEMS_OWN if accept_language == ANY_LANGUAGE else _FORMATS)
-    script.setWorldId(QWebEngineScript.ScriptWorldId.MainWorld)
-    script.setRunsOnSubFrames(True)
-    script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
     profile.scripts().insert(script)
     return True

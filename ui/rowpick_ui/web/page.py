@@ -116,7 +116,7 @@ class WebPage(BasePage):
 
     def come_from(self, referrer: Referrer | None) -> None:
         """Set the referrer of the page that is loaded next."""
-        self.own_headers.come_from(ReferrerOnItsWay(referrer))
+        self.own_headers.referrer_for = ReferrerOnItsWay(referrer)
         if referrer is not None:
             self.setUrlRequestInterceptor(self.interceptor)
 
@@ -125,7 +125,7 @@ class WebPage(BasePage):
 
     def _note_end(self, has_arrived: bool) -> None:
         if has_arrived:
-            self.own_headers.note_arrival()
+            self.own_headers.referrer_for = None
 
     def _open_here(self, request: QWebEngineNewWindowRequest) -> None:
         if request.isUserInitiated():

@@ -45,8 +45,6 @@ class Picker(QObject):
     def __init__(self, page: QWebEnginePage) -> None:
         super().__init__(page)
         self._page = page
-        self.is_mirroring = False
-        """Whether to take a new snapshot whenever the page changes."""
         self.passphrase = ""
         """The recorder script reports for as long as this is set."""
         self.snapshot: Snapshot | None = None
@@ -61,7 +59,7 @@ class Picker(QObject):
         self._active_until = self._next_snapshot = 0.0
         self._timer = QTimer(self, interval=_MILLISECONDS_AT_REST)
         self._timer.timeout.connect(self._poll)
-        self._timer.start()
+        page.loadStarted.connect(self._timer.start)
         inject(page, "picker", "recorder")
         page.scrollPositionChanged.connect(self.wake)
         page.loadFinished.connect(self._start_over)
@@ -124,7 +122,7 @@ class Picker(QObject):
     def _poll(self) -> None:
         if time.monotonic() > self._active_until:
             self._timer.setInterval(_MILLISECONDS_AT_REST)
-        if not self._is_asking and (self.is_mirroring or self.passphrase or self._last_answers):
+        if not self._is_asking:
             self._is_asking = True
             pointers = {} if self._pointer is None else self._in_frames(self._pointer)
             call_script(self._page, "frame", [pointers, self.passphrase], self._take_poll)
@@ -137,12 +135,11 @@ class Picker(QObject):
             self._places = _places_of(frames)
             self.outlined.emit(self._outlines(frames))
         self._reply_counts = {each["id"]: each["replies"] for each in frames if each["replies"]}
-        if self.is_mirroring:
-            # A reply may be counted only after the snapshot that shows its rows.
-            self._ask_for_captures()
+        # A reply may be counted only after the snapshot that shows its rows.
+        self._ask_for_captures()
         known = self._known
         is_stale = any(each["version"] != known.get(each["id"]) for each in frames)
-        if is_stale and self.is_mirroring and time.monotonic() >= self._next_snapshot:
+        if is_stale and time.monotonic() >= self._next_snapshot:
             self._next_snapshot = time.monotonic() + _SECONDS_BETWEEN_SNAPSHOTS
             call_script(self._page, "look", [known, False], self._take_snapshot)
 

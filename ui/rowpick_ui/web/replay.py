@@ -1,8 +1,7 @@
 """Does a page type's steps in the page that the user is looking at."""
 
-import threading
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from concurrent.futures import Future
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -10,12 +9,13 @@ from PySide6.QtCore import QObject, Signal
 from rowpick.browse.driver import Driver
 from rowpick.browse.engine import Traffic
 from rowpick.browse.steps import StepRunner
+from rowpick.crawl.executors.threads import Threads
 from rowpick.errors import RowpickError
 from rowpick.recipe.steps import Step
 from rowpick.web.target import Target
 from rowpick_ui.web.browser import Browser
 from rowpick_ui.web.injection import call_script
-from rowpick_ui.web.main_thread import MainThread
+from rowpick_ui.worker import MainThread
 
 
 class Replayer(QObject):
@@ -28,33 +28,22 @@ class Replayer(QObject):
         super().__init__(browser)
         self._browser, self._main = browser, MainThread(self)
         self.traffic = Traffic()
-        self.is_on = False
+        self._is_on = False
         browser.page.loadingChanged.connect(self._follow_loading)
 
     def start(
         self, target: Target, steps: Sequence[Step], inputs: Mapping[str, str], timeout: float
     ) -> None:
         def work() -> None:
-            problem = ""
-            try:
-                runner = StepRunner(Driver(self, timeout, in_frames=True), inputs)
-                runner.driver.load(target)
-                for step in steps:
-                    if not step.brings_more:
-                        runner.do(step)
-            except (RowpickError, TimeoutError) as error:
-                problem = str(error) or "The page does not answer."
-            finally:
-                self._main.post(lambda: self._end(problem))
+            runner = StepRunner(Driver(self, timeout, in_frames=True), inputs)
+            runner.driver.load(target)
+            for step in steps:
+                if not step.brings_more:
+                    runner.do(step)
 
-        def quietly() -> None:
-            # The window may close meanwhile.
-            with suppress(RuntimeError):
-                work()
-
-        if not self.is_on:
-            self.is_on = True
-            threading.Thread(target=quietly, daemon=True).start()
+        if not self._is_on:
+            self._is_on = True
+            self._main.when_done(Threads().submit(work), self._end)
 
     def load(self, target: Target) -> None:
         self._main.run(lambda: self._browser.go_to(target))
@@ -64,8 +53,7 @@ class Replayer(QObject):
 
     def call(self, function: str, *arguments: object, seconds: float, in_frames: bool) -> list[str]:
         start = partial(call_script, self._browser.page, function, arguments, in_frames=in_frames)
-        answers: list[str] = self._main.wait(start, seconds)
-        return answers
+        return self._main.wait(start, seconds)
 
     def close(self, *, is_broken: bool = False) -> None:
         """The page stays for the user."""
@@ -73,6 +61,11 @@ class Replayer(QObject):
     def _follow_loading(self) -> None:
         self.traffic.is_loading = self._browser.page.isLoading()
 
-    def _end(self, problem: str) -> None:
-        self.is_on = False
-        self.ended.emit(problem)
+    def _end(self, outcome: Future[None]) -> None:
+        self._is_on, problem = False, ""
+        try:
+            outcome.result()
+        except (RowpickError, TimeoutError) as error:
+            problem = str(error) or "The page does not answer."
+        finally:
+            self.ended.emit(problem)

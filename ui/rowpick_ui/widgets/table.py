@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Sequence
 from io import StringIO
-from typing import Any, TypeAlias
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent
@@ -13,13 +13,14 @@ from rowpick.document.nodes import Json
 from rowpick.export.csv_and_json import defused
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.language.wording import shortened
-from rowpick_ui.building.preview import FLAW_SIGN, Preview
+from rowpick_ui.building.preview import FLAW_SIGN, Line, Preview
 from rowpick_ui.look.icons import column_chip
 from rowpick_ui.look.theme import shade
 from rowpick_ui.widgets.controls import as_tooltip
 from rowpick_ui.widgets.message_boxes import tell
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
+_Row = TypeVar("_Row")
 _Role = Qt.ItemDataRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -30,8 +31,8 @@ _ROWS_MEASURED = 20
 _NARROWEST = 90
 
 
-class TextModel(QAbstractTableModel):
-    """Subclasses give `text`, and set `columns` and `length` inside a model reset."""
+class TextModel(QAbstractTableModel, Generic[_Row]):
+    """A table with a line for each of its `rows`. A subclass says what text each cell has."""
 
     unknown_text = "…"
 
@@ -40,7 +41,14 @@ class TextModel(QAbstractTableModel):
         self.columns: list[str] = []
         self.numbers: Sequence[int | None] = ()
         """The number of each column's colour. It is empty where the columns have none."""
-        self.length = 0
+        self.rows: Sequence[_Row] = ()
+
+    def show_rows(
+        self, columns: list[str], rows: Sequence[_Row], numbers: Sequence[int | None] = ()
+    ) -> None:
+        self.beginResetModel()
+        self.columns, self.rows, self.numbers = columns, rows, numbers
+        self.endResetModel()
 
     def text(self, row: int, column: int) -> str | None:
         """Returns None where the value is not known yet."""
@@ -56,7 +64,7 @@ class TextModel(QAbstractTableModel):
         return [[self.text(row, column) for column in range(len(self.columns))] for row in rows]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self.length
+        return 0 if parent.isValid() else len(self.rows)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.columns)
@@ -86,29 +94,22 @@ class TextModel(QAbstractTableModel):
         return self.columns[section] if is_named else None
 
 
-class _PreviewModel(TextModel):
+class _PreviewModel(TextModel[Line]):
     unknown_text = "read in the run"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._preview = Preview([], [])
-
     def show_preview(self, preview: Preview, numbers: Sequence[int | None] = ()) -> None:
-        if (preview, numbers) != (self._preview, self.numbers):
-            self.beginResetModel()
-            self._preview, self.numbers = preview, numbers
-            self.columns, self.length = preview.columns, len(preview.lines)
-            self.endResetModel()
+        if (preview.columns, preview.lines, numbers) != (self.columns, self.rows, self.numbers):
+            self.show_rows(preview.columns, preview.lines, numbers)
 
     def text(self, row: int, column: int) -> str | None:
-        return self._preview.lines[row][column]
+        return self.rows[row][column]
 
     def is_marked(self, row: int, column: int) -> bool:
         return (self.text(row, column) or "").startswith(FLAW_SIGN)
 
 
 class TextTable(QTableView):
-    def __init__(self, name: str, model: TextModel, widest: int = 320) -> None:
+    def __init__(self, name: str, model: TextModel[Any], widest: int = 320) -> None:
         super().__init__(wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
@@ -127,21 +128,21 @@ class TextTable(QTableView):
         self.viewport().update()
 
     def reveal(self, column: str | None) -> None:
-        if column in self._model.columns and self._model.length:
+        if column in self._model.columns and self._model.rows:
             top_row = max(self.rowAt(0), 0)
             self.scrollTo(self._model.index(top_row, self._model.columns.index(column)))
 
     def fit_columns(self) -> None:
         model, width_of = self._model, self.fontMetrics().horizontalAdvance
         for column, name in enumerate(model.columns):
-            rows = range(min(model.length, _ROWS_MEASURED))
+            rows = range(min(len(model.rows), _ROWS_MEASURED))
             texts = (model.data(model.index(row, column)) for row in rows)
             needed = max(width_of(name) * 1.1 + 24, *map(width_of, texts), 0) + 20
             self.setColumnWidth(column, round(min(max(needed, _NARROWEST), self._widest)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self._model.length:
+        if not self._model.rows:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(shade("muted"))
                 painter.drawText(painter.window(), Qt.AlignmentFlag.AlignCenter, self._when_empty)
@@ -161,7 +162,7 @@ class TextTable(QTableView):
         rows = sorted({row for part in parts for row in range(part.top(), part.bottom() + 1)})
         columns = sorted({c for part in parts for c in range(part.left(), part.right() + 1)})
         lines = [[values[column] for column in columns] for values in self._model.values_of(rows)]
-        if len(rows) == self._model.length > 1:
+        if len(rows) == len(self._model.rows) > 1:
             lines.insert(0, [self._model.columns[column] for column in columns])
         text = StringIO()
         csv.writer(text, "excel-tab", lineterminator="\n").writerows(

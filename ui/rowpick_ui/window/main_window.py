@@ -1,6 +1,7 @@
 """The main window: the start screen or the workbench, and what opens and closes a recipe."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
@@ -38,12 +39,23 @@ from rowpick_ui.window.recipe_files import RecipeFiles, window_settings
 from rowpick_ui.window.record_and_replay import RecordAndReplay
 from rowpick_ui.window.run_controls import RunControls
 from rowpick_ui.window.run_history import RunHistory
-from rowpick_ui.window.services import Services
 from rowpick_ui.window.workbench import Workbench
 
 # The demo shop is on this computer, and a first run should be over in a few seconds.
 _DEMO_SETTINGS = CrawlSettings(delay=0.1)
 _RECOVERED = "Rowpick ended unexpectedly. This is your unsaved recipe, as you left it."
+
+
+@dataclass(frozen=True)
+class Services:
+    """What the window needs from the program that opens it."""
+
+    recipe_command: Sequence[str]
+    """The program and first arguments that stand for `recipe`."""
+    demo_url: str
+    """Where saved recipes expect the demo shop."""
+    serve_demo: Callable[[], str]
+    """Starts the demo shop, unless it is running, and gives its address."""
 
 
 class Window(QMainWindow):

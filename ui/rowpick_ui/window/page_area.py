@@ -51,7 +51,7 @@ class PageArea(QStackedWidget):
         self.browser.cookies.add(saved_login(recipe) or ())
         if recipe.http.texts:
             self.browser.page.send_headers(
-                lambda url: self._reader.access.browser_headers(start.inputs, url)
+                lambda url: self._reader.fetcher.access.browser_headers(start.inputs, url)
             )
         self._owner.set(replace(self._owner.state, load_error=None))
         self.browser.speak(recipe.http.language)
@@ -89,7 +89,6 @@ class PageArea(QStackedWidget):
 
     def _move(self, location: Location) -> None:
         state = self._owner.state.at(location)
-        self.browser.picker.is_mirroring = True
         self._want_pages(state)
         self._note_documents(state)
 

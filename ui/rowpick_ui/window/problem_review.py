@@ -32,7 +32,7 @@ class ProblemReview:
 
     def __init__(self, owner: StateOwner, runs: Runs, editor: Editor, bench: Workbench) -> None:
         self._owner, self._runs, self._editor, self._bench = owner, runs, editor, bench
-        bench.tables.doubt_chosen.connect(self._look_at)
+        bench.tables.problem_chosen.connect(self._look_at)
 
     def look_at_first(self) -> None:
         for problem in self._owner.state.run.stored.doubts[:1]:
@@ -48,10 +48,8 @@ class ProblemReview:
         self._runs.ask(stored.unpaged_types, apply)
 
     def keep_to_first_pages(self) -> None:
-        def apply(pages: dict[str, PageType]) -> None:
-            self._bench.intents.edit(page_edits.first_page_only, pages)
-
-        self._runs.ask(stored.unpaged_types, apply)
+        edit = self._bench.intents.edit
+        self._runs.ask(stored.unpaged_types, lambda pages: edit(page_edits.first_page_only, pages))
 
     def accept_change(self) -> None:
         self._runs.change(accept_changes)
@@ -72,12 +70,15 @@ class ProblemReview:
             self._runs.ask(lambda db, _: stored.read_repair(db, recipe), offer)
 
     def _look_at(self, problem: Problem) -> None:
-        page = problem.page
-        assert page is not None
-        assert problem.url is not None
-        answers: dict[str, Callable[[], object]] = {
-            "Open it on the site": partial(self._bench.page.go_to, problem.url)
-        }
+        """Show the saved page where it is in doubt, and otherwise the page on the site."""
+        page, url = problem.page, problem.url
+        if not url:
+            return
+        open_it = partial(self._bench.page.go_to, url)
+        if page is None or problem.doubt is None:
+            open_it()
+            return
+        answers: dict[str, Callable[[], object]] = {"Open it on the site": open_it}
         if problem.doubt in _IS_RIGHT:
             answers[_IS_RIGHT[problem.doubt]] = partial(self._approve, page)
         else:

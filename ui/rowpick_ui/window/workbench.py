@@ -57,7 +57,6 @@ class Workbench(QWidget):
         intents.alternatives_wanted.connect(self._offer_alternatives)
         intents.input_values_wanted.connect(self._edit_input)
         intents.suggestion_chosen.connect(self._show_suggestion)
-        tables.page_chosen.connect(self.page.go_to)
         editor.changed.connect(self.page.follow_language)
         owner.listen(self._show_state)
 

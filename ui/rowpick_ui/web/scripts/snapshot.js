@@ -76,12 +76,8 @@ globalThis.rowpick = (() => {
     }
   });
 
-  function indexIn(parent, child) {
-    for (let index = 0; index < parent.length; index += 1) {
-      if (parent[index] === child) return index;
-    }
-    return -1;
-  }
+  const indexIn = (parent, child) =>
+    Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(child);
 
   const pathOf = (frame) =>
     frame === top ? [] : [...pathOf(frame.parent), indexIn(frame.parent, frame)];
