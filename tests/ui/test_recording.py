@@ -6,6 +6,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from rowpick.system.files import private_path
+from rowpick_ui.commands import Command
 from tests.support.site import reply
 
 FORM = """<div class="cookie-banner"><button onclick="this.parentNode.remove()">Accept</button>
@@ -57,6 +58,11 @@ def test_steps_are_done_in_the_window_only_when_asked(user, site, runner):
     user.type_into(user.panel.steps.rows[0].text, "SW9")
     user.click("Do the steps")
     user.wait_for(lambda: user.preview.get("name", [""])[:1] == ["Ash of SW9"])
+    user.wait_for(lambda: user.state.activity is None)
+    # The second follows at once, before the analysis has caught up with the edit.
+    user.type_into(user.panel.steps.rows[0].text, "N7")
+    user.window.perform(Command.REPLAY)
+    user.wait_for(lambda: user.preview.get("name", [""])[:1] == ["Ash of N7"])
 
 
 @pytest.fixture

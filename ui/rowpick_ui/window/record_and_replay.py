@@ -10,6 +10,7 @@ from rowpick_ui.building.edits import Change, Edit, EditContext, Notice
 from rowpick_ui.building.recording import RecordedAction, recorded
 from rowpick_ui.dialogs.secrets import has_its_secrets, keep_secret
 from rowpick_ui.panels.intents import Intents
+from rowpick_ui.state.jobs import edit_context
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import Activity, WindowState
 from rowpick_ui.web.browser import Browser
@@ -36,9 +37,10 @@ class RecordAndReplay:
         self._owner.set(state.with_activity(None if state.is_recording else Activity.RECORDING))
 
     def replay(self) -> None:
-        if (analysis := self._owner.state.analysis) is None or self._owner.state.activity:
+        if self._owner.state.analysis is None or self._owner.state.activity:
             return
-        context, start = analysis.context, first_start(analysis.context.recipe)
+        context = edit_context(self._owner.state)
+        start = first_start(context.recipe)
         is_start = start.page_type == context.page_name
         target = start.target if is_start else Target(context.place.screen.url)
         if has_its_secrets(context.recipe, self._browser):
