@@ -89,6 +89,13 @@ def test_a_password_from_the_settings_is_sent_and_not_saved(opened, site, recipe
     assert not any(word in recipe_file.read_text("utf-8") for word in ("marzipan", "nougat"))
 
 
+def test_a_recipe_whose_secret_is_missing_opens_and_says_so(user, recipe_file):
+    headers = '[http.headers]\nX-Key = "{secret:books}"\n'
+    recipe_file.write_text(recipe_file.read_text("utf-8") + headers, "utf-8")
+    user.window.open_recipe(recipe_file)
+    user.wait_to_read('The secret "books" is not set')
+
+
 def test_each_proxy_keeps_its_own_password(opened):
     proxies = []
     with Site() as first, Site() as second:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from rowpick.browse.driver import Capture
 from rowpick.browse.engine import Engine
@@ -58,6 +58,11 @@ class Fetcher:
     @cached_property
     def sheets(self) -> StyleSheets:
         return StyleSheets(self.dispatcher)
+
+    def checked(self) -> Self:
+        """Raises now what a request would raise later, as for a secret that is missing."""
+        _ = self.dispatcher
+        return self
 
     def read(
         self,

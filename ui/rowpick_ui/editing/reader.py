@@ -72,7 +72,7 @@ class Reader(QObject):
             self._under_way.clear()
             self._unstyled.clear()
             try:
-                self.fetcher = Fetcher(recipe, cookies)
+                self.fetcher = Fetcher(recipe, cookies).checked()
             except RowpickError as error:
                 self._refusal = failure_of(error)
 
