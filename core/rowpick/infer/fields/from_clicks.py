@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeGuard
 
-from rowpick.document.nodes import Attribute, Document, Element, TreeNode
+from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
 from rowpick.document.selecting.selectors import Selector, select
 from rowpick.document.tables import TableCells, read_table
 from rowpick.document.tree import content_of, lineage, spread, text_of, tree_nodes
@@ -17,7 +17,7 @@ from rowpick.infer.fields.cell_selectors import CellPick, rank_in_rows
 from rowpick.infer.fields.readings import with_reading
 from rowpick.infer.lists.beside_rows import row_of
 from rowpick.infer.page.index import index_of
-from rowpick.infer.selectors.single_values import choose_on_page, first_match
+from rowpick.infer.selectors.single_values import choose_on_page
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
@@ -160,11 +160,8 @@ class Layout:
         own = picture_attribute(image) or "src"
         if field.attr not in (None, own):
             return field
-        names = {own}
-        if isinstance(field.select, str) and self.page.is_list and field.from_ == "row":
-            for start in spread(list(self.starts(field.column).values()), _ROWS_COMPARED):
-                if isinstance(other := first_match(field.select, start), Element):
-                    names.add(picture_attribute(other) or own)
+        images = self._matches(field.changed(attr=None)) if isinstance(field.select, str) else []
+        names = {own, *(picture_attribute(element_of(each)) or own for each in images)}
         if any(name.endswith("srcset") for name in names):
             field = field.changed(regex=field.regex or FIRST_OF_SRCSET)
         if len(names) == 1 or not isinstance(field.select, str):

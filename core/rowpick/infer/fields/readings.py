@@ -27,7 +27,7 @@ from rowpick.extract.non_text.script_links import address_near, own_address
 from rowpick.extract.non_text.stars import count_glyphs, stars_in
 from rowpick.extract.non_text.tooltips import is_in_tooltip
 from rowpick.infer.page.class_names import NameRole, role_of
-from rowpick.infer.page.click_targets import is_choice, is_dash, is_wordless, subject_of
+from rowpick.infer.page.click_targets import is_dash, is_wordless, subject_of
 from rowpick.infer.scoring import THRESHOLDS, is_most
 from rowpick.infer.words.boilerplate import JOINING_WORDS
 from rowpick.infer.words.icons import ICON_FILE, ICON_WORD
@@ -166,7 +166,8 @@ def _of_controls(elements: list[Element]) -> Taken:
         return "value"
     # Where each row has one button of the same group, what a row says is whether it is chosen.
     in_rows = {each for element in elements[1:] for each in controls_in(element)}
-    return "value" if is_choice(first) and in_rows.isdisjoint(radio_group(first)) else "ticked"
+    group = radio_group(first)
+    return "value" if len(group) > 1 and in_rows.isdisjoint(group) else "ticked"
 
 
 def _has_only_labels(element: Element) -> bool:

@@ -4,12 +4,7 @@ from itertools import islice
 
 from rowpick.document.nodes import Element, TreeNode
 from rowpick.document.visible_text import visible_text
-from rowpick.extract.non_text.controls import (
-    CONTROL_TAGS,
-    controls_in,
-    kind_of_control,
-    radio_group,
-)
+from rowpick.extract.non_text.controls import CONTROL_TAGS, controls_in, kind_of_control
 from rowpick.extract.non_text.icons import has_words, name_of
 from rowpick.extract.non_text.pictures import background_of, picture_in
 from rowpick.extract.non_text.ratings import is_labelled_rating, is_rating, whole_rating
@@ -56,11 +51,6 @@ def subject_of(node: TreeNode) -> TreeNode:
         behind = (each for each in around if each.tag != "body" and background_of(each))
         return element if element.tag == "td" else next(behind, element)
     return _cell_of_icon(element)
-
-
-def is_choice(radio: Element) -> bool:
-    """Whether it is one of the answers to a question, and not the mark of its own row."""
-    return kind_of_control(radio) == "radio" and len(radio_group(radio)) > 1
 
 
 def shows_by_markup(element: Element) -> bool:

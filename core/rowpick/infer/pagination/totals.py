@@ -10,7 +10,7 @@ from rowpick.document.nodes import Document, Element, Node
 from rowpick.document.tree import has_own_text, is_shown, text_of
 from rowpick.extract.evidence.stated_totals import Total, total_at
 from rowpick.extract.extractor import row_nodes
-from rowpick.infer.pagination.unread_pages import last_page_number
+from rowpick.infer.pagination.next_links import convincing_links, number_of
 from rowpick.infer.scoring import WEIGHTS, Features
 from rowpick.infer.selectors.single_values import rank_on_page
 from rowpick.infer.words.pagination import SAYS_COUNT, SAYS_PAGES
@@ -29,7 +29,7 @@ def find_total(page: PageType, document: Document) -> str | None:
     rows = {node for node, _ in row_nodes(page, document)}
     if len(rows) < 2:
         return None
-    last_page = last_page_number(document)
+    last_page = _last_page_number(document)
     elements = list(_around(rows, document))
     kinds = Counter((each.tag, each.get("class")) for each, _ in elements)
     found: dict[Element, Features] = {}
@@ -40,11 +40,22 @@ def find_total(page: PageType, document: Document) -> str | None:
         is_lone = not element.get("class") or kinds[element.tag, element.get("class")] <= 2
         counts_pages = not total.others and SAYS_PAGES.search(text_of(element))
         if not any(features.values()) and is_near and is_lone and not counts_pages:
-            features = _number_features(total, len(rows), last_page, is_named=_is_named(element))
+            features = _number_features(total, len(rows), last_page, element)
         found[element] = features
     shortest_first = sorted(found, key=lambda each: (len(text_of(each)), len(each)))
     for best, score in WEIGHTS["points.total"].rank(shortest_first, found.__getitem__).items():
         return next(iter(rank_on_page(document, best)), None) if score > 0 else None
+    return None
+
+
+def _last_page_number(document: Document) -> int | None:
+    """The highest number in the page's pager."""
+    links = convincing_links(document)
+    for link in (each for each in links if each.element.tag == "a" and each.url == links[0].url):
+        for pager in islice(link.element.iterancestors(), 3):
+            numbers = [number_of(each) for each in islice(pager.iter("a"), 200)]
+            if any(numbers):
+                return max(filter(None, numbers))
     return None
 
 
@@ -57,19 +68,16 @@ def _position_features(total: Total, rows: int, last_page: int | None) -> Featur
     return {"counts_these_rows": is_of_all and math.ceil(total.rows / rows) >= (last_page or 0)}
 
 
-def _number_features(total: Total, rows: int, last_page: int | None, *, is_named: bool) -> Features:
+def _number_features(total: Total, rows: int, last_page: int | None, element: Element) -> Features:
     """A pager may show only the nearest pages, but never more than there are."""
     pages = math.ceil(total.rows / rows)
     if total.shown or pages < 2 or not set(total.others) <= {1, pages, rows}:
         return {}
+    names = f"{element.get('class', '')} {element.get('id', '')}"
+    is_named = SAYS_COUNT.search(f"{names} {text_of(element)}") is not None
     # Many a number fits a pager of two or three pages by chance.
     fits_pager = pages == last_page and (is_named or pages > 3)
     return {"fits_pager": fits_pager, "named_count": is_named and pages > (last_page or 0)}
-
-
-def _is_named(element: Element) -> bool:
-    names = f"{element.get('class', '')} {element.get('id', '')}"
-    return SAYS_COUNT.search(f"{names} {text_of(element)}") is not None
 
 
 def _around(rows: set[Node], document: Document) -> Iterator[tuple[Element, bool]]:

@@ -94,17 +94,6 @@ class UnreadPages:
             texts += has_own_text(element)
 
 
-def last_page_number(document: Document) -> int | None:
-    """The highest number in the page's pager."""
-    links = convincing_links(document)
-    for link in (each for each in links if each.element.tag == "a" and each.url == links[0].url):
-        for pager in islice(link.element.iterancestors(), 3):
-            numbers = [number_of(each) for each in islice(pager.iter("a"), 200)]
-            if any(numbers):
-                return max(filter(None, numbers))
-    return None
-
-
 def _is_usable(control: Element) -> bool:
     is_off = is_disabled(control) or control.get("disabled") is not None
     return not is_off and all(map(is_shown, lineage(control))) and len(text_of(control)) < 80

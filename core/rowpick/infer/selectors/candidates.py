@@ -19,7 +19,7 @@ from rowpick.document.tree import (
 from rowpick.infer.page.click_targets import shows_by_markup
 from rowpick.infer.page.index import PageIndex
 from rowpick.infer.page.labels import ValueLabel, icons_at, labels_of, leading_label
-from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
+from rowpick.infer.scoring import WEIGHTS
 from rowpick.infer.selectors.paths import HERE, PathFinder, SelectorPath, order
 from rowpick.infer.selectors.steps import bare_step
 from rowpick.infer.words.fields import PLURAL_LABEL
@@ -82,8 +82,7 @@ class CandidateFinder:
         """Go from an element that is well described to a node in it, where little can go wrong."""
         tails = self._paths.to(value, node) if isinstance(value, Element) else [HERE]
         for tail in tails[:3]:
-            whole = start.then(tail._replace(risk=_RISK.tail_share * tail.risk))
-            yield whole._replace(is_specific=start.is_specific)
+            yield start.then(tail._replace(risk=_RISK.tail_share * tail.risk))
 
     def _by_label(self, scope: Element, node: Content) -> Iterator[SelectorPath]:
         for label in labels_of(node, scope):
@@ -93,8 +92,7 @@ class CandidateFinder:
             elif self._index.is_about_item(label.text) and not label.is_marked:
                 doubt += _RISK.label_about_item
             for step in _label_steps(label):
-                is_sure = doubt < THRESHOLDS.sure_label
-                start = SelectorPath(None, f"//{step}/{_hop(label)}", _RISK.label + doubt, is_sure)
+                start = SelectorPath(None, f"//{step}/{_hop(label)}", _RISK.label + doubt)
                 yield from self._on_to(start, label.value, node)
                 doubt += _RISK.later_spelling
 

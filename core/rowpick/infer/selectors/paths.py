@@ -43,8 +43,7 @@ HERE = SelectorPath("", "", 0)
 
 
 def _inside(step: SelectorStep, risk: float) -> SelectorPath:
-    is_specific = step.is_specific and risk < THRESHOLDS.specific_step
-    return SelectorPath(f" {step.css}", f"//{step.xpath}", risk, is_specific)
+    return SelectorPath(f" {step.css}", f"//{step.xpath}", risk, step.is_specific)
 
 
 def _child(step: SelectorStep, risk: float) -> SelectorPath:
