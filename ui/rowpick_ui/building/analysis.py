@@ -40,7 +40,7 @@ _page_values_of = per_document(propose_details)
 @dataclass(frozen=True)
 class ColumnFacts:
     filled: int
-    takes: list[ValueOption]
+    options: list[ValueOption]
     flawed: int = 0
     suggested: Field | None = None
     """The column as it would be with the type that its values look like."""

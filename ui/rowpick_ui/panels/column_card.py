@@ -141,7 +141,7 @@ class ColumnCard(QFrame):
 
     def _show_takes(self, field: Field, facts: ColumnFacts | None) -> None:
         captions = {}
-        for each in facts.takes if facts else ():
+        for each in facts.options if facts else ():
             sample = f": {shortened(each.sample, 60)}" if each.sample else ""
             captions[each.attr, each.take] = each.label + sample
         own = TAKE_LABELS[field.take] if field.take else _ATTRIBUTE_LABELS.get(field.attr)

@@ -154,7 +154,7 @@ def _content(node: Node, field: Field, document: Document) -> Json:
             value = _HALF_CHARACTER.sub("\ufffd", value.strip() if field.keep else collapse(value))
         return value
     if field.take not in (None, "whole"):
-        from rowpick.extract.non_text.taking import taken  # Slow to import.
+        from rowpick.extract.non_text.by_take_key import taken  # Slow to import.
 
         return taken(field.take, node, document)
     left_out = () if field.without is None else set(select(field.without, node))

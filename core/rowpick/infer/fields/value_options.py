@@ -9,6 +9,7 @@ from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.tree import HEADINGS, content_of, lineage, route, text_of
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import attribute_value
+from rowpick.extract.non_text.by_take_key import taken
 from rowpick.extract.non_text.controls import controls_in, is_ticked
 from rowpick.extract.non_text.icons import name_of
 from rowpick.extract.non_text.pictures import background_of, picture_attribute, picture_in
@@ -19,7 +20,6 @@ from rowpick.extract.non_text.script_links import (
     own_address,
     scripted_address,
 )
-from rowpick.extract.non_text.taking import taken
 from rowpick.extract.non_text.tooltips import is_in_tooltip
 from rowpick.infer.page.click_targets import is_wordless
 from rowpick.infer.scoring import WEIGHTS
