@@ -180,7 +180,8 @@ def test_a_host_that_begins_to_refuse_is_left_alone(site, other_site, runner, st
     site["*"] = lambda r: items(r.path) if int(r.path[1:]) < 5 else reply(status=status)
     other_site["*"] = lambda request: items(request.path)
     starts = f'["{site.url}/{{0..99}}", "{other_site.url}/{{0..39}}"]'
-    got = runner.run_command(LIST, start=starts, retries=0)
+    # With two at once, a good page that answers late would start the count of refusals again.
+    got = runner.run_command(LIST, start=starts, retries=0, concurrency=1)
     assert (got.status, len(got.rows), "asked no more" in got.said) == (1, 45, True)
     assert len(site.paths) < 20
     site["*"] = lambda request: items(request.path)
