@@ -17,5 +17,5 @@ def next_in_link_header(header: str, url: str) -> str | None:
             parameters.setdefault(name.lower(), value.strip("\"' "))
         # With an anchor, the link is from another page.
         if "next" in parameters.get("rel", "").lower().split() and not parameters.get("anchor"):
-            return resolve(url, link[1].encode("latin-1", "replace").decode(errors="replace"))
+            return resolve(url, link[1])
     return None

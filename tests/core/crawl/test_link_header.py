@@ -59,6 +59,12 @@ def test_a_new_recipe_pages_data_and_html_by_it(site, runner):
     assert "next page" in runner.command("new", f"{site.url}/h", "-o", "r.toml").said
 
 
+def test_an_address_in_raw_utf_8_is_followed(site, runner):
+    site["/"] = reply([{"n": 1}], Link="</Köln>; rel=next".encode().decode("latin-1"))
+    site["/K%C3%B6ln"] = [{"n": 2}]
+    assert runner.run(PAGED).complete["n"] == [1, 2]
+
+
 def test_a_posted_search_is_posted_again(site, runner):
     serve(site, 2)
     start = f'[{{ url = "{site.url}/", json = {{ q = "jug" }} }}]'

@@ -85,5 +85,10 @@ class Answer(Generic[_T_co]):
     def failure(self) -> Failure | None:
         return self.outcome if isinstance(self.outcome, Failure) else None
 
+    @property
+    def is_transient(self) -> bool:
+        """Whether the site was asked, and failed in a way that a later try may not."""
+        return self.has_asked and self.failure is not None and self.failure.cause == "transient"
+
     def failing(self, failure: Failure) -> "Answer[_T_co]":
         return replace(self, outcome=failure)

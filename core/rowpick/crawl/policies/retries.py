@@ -24,8 +24,7 @@ class Retries(Policy):
 
     def react(self, job: Job[Any], answer: Answer[Any]) -> Reactions:
         failure = answer.failure
-        is_transient = failure is not None and failure.cause == "transient" and answer.has_asked
-        if failure is None or not is_transient or self._is_last_try(job):
+        if failure is None or not answer.is_transient or self._is_last_try(job):
             yield Done(job, answer)
             return
         back_off = min(_FIRST_BACK_OFF * 2 ** min(job.failures, 10), _LONGEST_BACK_OFF)

@@ -92,8 +92,7 @@ class Throttling(Policy):
 
     def react(self, job: Job[Any], answer: Answer[Any]) -> Reactions:
         throttle, head = throttle_at(job.target.url), answer.head
-        is_transient = answer.failure is not None and answer.failure.cause == "transient"
-        if is_transient and answer.has_asked and not isinstance(job, StyleSheetJob):
+        if answer.is_transient and not isinstance(job, StyleSheetJob):
             throttle.note_error(self.delay)
             if head is not None:
                 asked_until = time.monotonic() + retry_after(head)

@@ -15,6 +15,7 @@ from rowpick.crawl.http.caching import may_be_reused
 from rowpick.crawl.http.messages import Head, Request, Response
 from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.http.referrers import policy_of_page, with_policy
+from rowpick.crawl.http.statuses import address_header
 from rowpick.crawl.tasks.page_checks import PageChecks, with_damage_noted
 from rowpick.crawl.tasks.refreshes import forwarding_in, leaving, saved_forwarding
 from rowpick.document.link_header import next_in_link_header
@@ -177,5 +178,5 @@ def _content(
 
 def _empty_copy(head: Head) -> Copy:
     kind = head.headers.get("content-type")
-    next_link = next_in_link_header(head.headers.get("link", ""), head.url)
+    next_link = next_in_link_header(address_header(head.headers, "link") or "", head.url)
     return Copy(head.url, datetime.now(UTC), kind, b"", b"", next_link=next_link)
