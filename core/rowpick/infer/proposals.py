@@ -6,8 +6,8 @@ from rowpick.document.nodes import Document, Element
 from rowpick.infer.fields.from_clicks import Layout
 from rowpick.infer.fields.list_columns import propose_columns
 from rowpick.infer.lists.beside_rows import runs_of
-from rowpick.infer.lists.from_clicks import list_page
 from rowpick.infer.lists.main_list import item_rows, ranked_lists
+from rowpick.infer.lists.tables import list_page
 from rowpick.recipe.model import PageType
 
 _MOST_PROPOSED = 4

@@ -7,16 +7,15 @@ from itertools import chain
 from statistics import fmean
 
 from rowpick.document.nodes import Document, Element, TreeNode
-from rowpick.document.tables import read_table
 from rowpick.document.tree import holder, lineage, route, spread
 from rowpick.extract.non_text.controls import controls_in, label_of_control
 from rowpick.infer.lists.row_groups import RowGroup, levels, outermost
 from rowpick.infer.lists.row_selectors import RowSelector, rank_rows
 from rowpick.infer.lists.split_lists import with_split_rows
+from rowpick.infer.lists.tables import list_page
 from rowpick.infer.page.index import PageIndex, index_of
 from rowpick.infer.page.similarity import counterparts, row_similarity
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features, ln
-from rowpick.infer.selectors.single_values import only_selector
 from rowpick.recipe.model import PageType
 
 _ROW_LEVEL = WEIGHTS["points.row_level"]
@@ -108,40 +107,6 @@ def row_like(group: RowGroup, model: TreeNode, node: TreeNode) -> Element:
         return row_similarity(group.index, group.seed, each) - THRESHOLDS.level_of_row * levels_off
 
     return max(line, key=resemblance)
-
-
-def list_page(document: Document, selector: RowSelector) -> PageType:
-    """Make a page type for the rows, as a table if they are one, since headers outlast places."""
-    by_table: dict[Element | None, list[Element]] = {}
-    for row in selector.rows:
-        by_table.setdefault(next(row.iterancestors("table"), None), []).append(row)
-    tables = [t for t, rows in by_table.items() if t is not None and _is_whole_table(t, rows)]
-    if len(tables) == len(by_table) and (named := _selector_of(document, tables)):
-        return PageType(table=named)
-    return PageType(rows=selector.css)
-
-
-def _selector_of(document: Document, tables: list[Element]) -> str | None:
-    if len(tables) == 1:
-        return only_selector(document, tables[0])
-    if len({read_table(table).headers for table in tables}) > 1:
-        return None
-    group = RowGroup(index_of(document), tables[0], tables, set(tables))
-    return next((e.css for e in rank_rows(group, tables) if list(e.rows) == tables), None)
-
-
-def _is_whole_table(table: Element, rows: Sequence[Element]) -> bool:
-    if rows[0].tag != "tr":
-        return False
-    first = next(table.iter("tr"))
-    in_head = next(first.iterancestors()).tag == "thead"
-    has_headers = in_head or len(first.findall("th")) > max(len(first.findall("td")), 1)
-    if not has_headers:
-        return False
-    lines = list(read_table(table).rows)
-    # Under a cell that spans rows, the lines are shorter and their cells stand out of place.
-    has_spans = any(cell.get("rowspan", "1") != "1" for cell in table.iter("td", "th"))
-    return lines == list(rows) or (has_spans and set(rows) <= set(lines))
 
 
 def is_one_form(rows: Sequence[Element], clicks: Iterable[TreeNode]) -> bool:

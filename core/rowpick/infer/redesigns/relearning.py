@@ -10,10 +10,10 @@ from rowpick.errors import RowpickError
 from rowpick.extract.cells.values import value_of
 from rowpick.extract.extractor import extract
 from rowpick.infer.fields.from_clicks import Clicks, Layout
-from rowpick.infer.lists.from_clicks import list_page
 from rowpick.infer.lists.row_groups import group_of
 from rowpick.infer.lists.row_selectors import rank_rows
 from rowpick.infer.lists.split_lists import with_split_rows
+from rowpick.infer.lists.tables import list_page
 from rowpick.infer.page.index import index_of
 from rowpick.infer.redesigns.same_items import Cells, Examples
 from rowpick.recipe.fields import Field
