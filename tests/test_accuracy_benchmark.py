@@ -100,11 +100,11 @@ def test_a_mode_counts_what_is_right_and_names_each_miss(folder, mode, right, mi
     assert misses == ([f"{mode}, mislabelled: {miss}"] if miss else [])
 
 
-def test_a_site_is_in_one_half_by_its_id_alone(folder):
-    halves = "".join(Case(folder, {"id": f"site-{number}"}).half for number in range(12))
-    assert halves == "abbbabbaabbb"
-    assert "| 0 of 1 |" in score(folder, "one", "--half", "a").output
-    assert "| 1 of 1 |" in score(folder, "one", "--half", "b").output
+def test_a_site_is_in_one_part_by_its_id_alone(folder):
+    parts = "".join(Case(folder, {"id": f"site-{number}"}).part[0] for number in range(12))
+    assert parts == "tuutttuttuut"
+    assert "| 0 of 1 |" in score(folder, "one", "--part", "tuning").output
+    assert "| 1 of 1 |" in score(folder, "one", "--part", "unseen").output
 
 
 def test_a_missing_file_or_site_is_refused_before_any_work(folder):

@@ -218,10 +218,10 @@ def _score(mode, cases, jobs):
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("modes", nargs=-1, required=True, type=click.Choice(list(MODES)))
-@click.option("--half", type=click.Choice(["a", "b"]), help="Score only this half of the sites.")
+@click.option("--part", type=click.Choice(["tuning", "unseen"]), help="Score only these sites.")
 @click.option("--only", "ids", metavar="ID", multiple=True, help="Score this site. Repeatable.")
 @click.option("--jobs", type=click.IntRange(1), default=3, help="How many sites to try at once.")
-def main(folder, modes, half, ids, jobs):
+def main(folder, modes, part, ids, jobs):
     """Score Rowpick on a FOLDER of labelled pages, as docs/accuracy.md describes.
 
     The status is 1 if a redesign gave a wrong table with no alarm.
@@ -232,7 +232,7 @@ def main(folder, modes, half, ids, jobs):
         file_name = MODES[mode][0]
         if not (folder / file_name).exists():
             raise click.UsageError(f"{mode} needs {file_name}, which {folder} does not hold.")
-        cases = [case for case in read_cases(folder, file_name) if half in (None, case.half)]
+        cases = [case for case in read_cases(folder, file_name) if part in (None, case.part)]
         chosen[mode] = [case for case in cases if not ids or case.id in ids]
         if not chosen[mode]:
             raise click.UsageError(f"{file_name} has no such site.")

@@ -52,9 +52,10 @@ class Case:
         return self.labels["id"]
 
     @property
-    def half(self):
-        """It depends on the id alone, so a site stays in its half when others are added."""
-        return "ab"[hashlib.sha256(self.id.encode()).digest()[0] % 2]
+    def part(self):
+        """It depends on the id alone, so a site stays in its part when others are added."""
+        is_unseen = hashlib.sha256(self.id.encode()).digest()[0] % 6 in (3, 5)
+        return "unseen" if is_unseen else "tuning"
 
     def markup(self, name):
         """The saved page without its own styles, which mislead without the linked sheets."""
