@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from typing import TypeAlias
 
-from rowpick.document.nodes import Element
+from rowpick.document.nodes import Element, Node
 from rowpick.document.parsing.html import styles_of
 from rowpick.document.styles.hiding import Hiding
 from rowpick.document.visible_text import visible_text
@@ -16,7 +16,7 @@ from rowpick.errors import RowpickError
 # The HTML standard's own limits on a span.
 _MAX_SPAN = {"colspan": 1000, "rowspan": 65534}
 MAX_CELLS = 5_000_000
-
+_LINES_OF_A_HEAD = 8
 
 # Arrows and triangles, and the private characters of icon fonts, at either end of a header.
 _SORT_SIGNS = r"[\s↑↓↕⇅⇑-⇕⇵⌃⌄▲-▿⬆⬇⬍\ue000-\uf8ff\ufe0e\ufe0f]+"
@@ -45,8 +45,9 @@ class Table:
 
 def read_table(table: Element) -> Table:
     lines, hidden = _grid(table)
+    width = _width(lines)
+    lines = _without_titles(lines, width)
     head = _head_of(lines)
-    width = max((max(line) + 1 for line in lines.values()), default=0)
     headers = distinct_names([_header_text(head, column) for column in range(width)])
     texts = [{column: visible_text(cell) for column, cell in line.items()} for line in head]
     body = {row: line for row, line in lines.items() if not _repeats_one(line, texts)}
@@ -64,6 +65,22 @@ def read_table(table: Element) -> Table:
 
     shown = tuple(name for column, name in enumerate(headers) if column not in gone)
     return Table(shown, {row: cells_of(line) for row, line in body.items()})
+
+
+def read_headers(table: Element) -> tuple[str, ...]:
+    """Give the names in the table's head, or none if it has no head, without reading its rows."""
+    lines = _lay_out(table, (), _LINES_OF_A_HEAD)
+    width = _width(lines)
+    head = [line for line in _head_of(_without_titles(lines, width)) if not _is_one_cell(line)]
+    return distinct_names([_header_text(head, column) for column in range(width)]) if head else ()
+
+
+def cells_of_lines(rows: Iterable[Node]) -> dict[Element, TableCells]:
+    """Give the cells of these `tr` elements, and of the other lines of their tables."""
+    lines = (row for row in rows if isinstance(row, Element) and row.tag == "tr")
+    tables = dict.fromkeys(next(line.iterancestors("table"), None) for line in lines)
+    read = (read_table(table) for table in tables if table is not None)
+    return {row: cells for table in read for row, cells in table.rows.items()}
 
 
 def cell_under(header: str, cells: TableCells) -> Element | None:
@@ -102,12 +119,16 @@ def _hidden_columns(body: Iterable[_Line], hidden: Container[Element]) -> set[in
     return {column for column, _ in cells} - shown
 
 
-def _lay_out(table: Element, without: Container[Element]) -> dict[Element, _Line]:
+def _lay_out(
+    table: Element, without: Container[Element], most: int | None = None
+) -> dict[Element, _Line]:
     lines: dict[Element, _Line] = {}
     filled = 0
     # Heads come first and feet last, wherever they are written.
-    for group in chain(*map(table.iterchildren, ("thead", "tbody", "tfoot"))):
-        rows: list[tuple[Element, _Line]] = [(row, {}) for row in group.iterchildren("tr")]
+    for group in islice(chain(*map(table.iterchildren, ("thead", "tbody", "tfoot"))), most):
+        rows: list[tuple[Element, _Line]] = [
+            (e, {}) for e in islice(group.iterchildren("tr"), most)
+        ]
         for top, (row, line) in enumerate(rows):
             left = 0
             for cell in row.iterchildren("td", "th"):
@@ -129,6 +150,27 @@ def _lay_out(table: Element, without: Container[Element]) -> dict[Element, _Line
 def _span(cell: Element, name: str) -> int:
     digits = re.match(r"\s*([0-9]{1,9})", cell.get(name, ""))
     return min(int(digits[1]), _MAX_SPAN[name]) if digits else 1
+
+
+def _width(lines: dict[Element, _Line]) -> int:
+    return max((max(line) + 1 for line in lines.values()), default=0)
+
+
+def _is_one_cell(line: _Line) -> bool:
+    return line.get(0) is line.get(len(line) - 1)
+
+
+def _without_titles(lines: dict[Element, _Line], width: int) -> dict[Element, _Line]:
+    """Leave out what heads the whole table or a section of it, and is neither header nor row."""
+    across = {row for row, line in lines.items() if len(line) == width > 1 and _is_one_cell(line)}
+    if not across:
+        return lines
+    titles = {row for row in across if lines[row][0].tag == "th"}
+    leading = list(takewhile(across.__contains__, lines))
+    has_headers = _head_of({row: line for row, line in lines.items() if row not in across})
+    # Where nothing else names the columns, the title does.
+    titles = titles.union(leading) if has_headers else titles.difference(leading)
+    return {row: line for row, line in lines.items() if row not in titles}
 
 
 def _head_of(lines: dict[Element, _Line]) -> list[_Line]:

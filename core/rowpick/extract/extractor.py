@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from rowpick.document.hidden_rows import hidden_copies
 from rowpick.document.nodes import Document, Element, Json, Node
 from rowpick.document.selecting.selectors import select
-from rowpick.document.tables import TableCells, cell_under, plain_header, read_table
+from rowpick.document.tables import TableCells, cell_under, cells_of_lines, plain_header, read_table
 from rowpick.errors import RowpickError
 from rowpick.extract.cells.values import Cell, read_column
 from rowpick.extract.context import Context, info_cell
 from rowpick.extract.following.next_page import NextPage, read_next
+from rowpick.extract.heading_cells import heading_cells, section_rows
 from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
@@ -86,6 +87,8 @@ def _rows(
             columns[name] = [info_cell(field, context, document)] * len(rows)
         elif field.from_ == "page" or not page.is_list:
             columns[name] = read_column(field, [document], document) * len(rows)
+        elif field.from_ == "heading":
+            columns[name] = heading_cells(field, [row for row, _ in found], document)
         elif field.column is None:
             columns[name] = read_column(field, [row for row, _ in found], document)
         else:
@@ -96,13 +99,17 @@ def _rows(
 
 
 def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableCells]]:
-    """Finds each row, with its cells where it is a table's. Hidden copies of rows are left out."""
+    """Finds each row, with its cells where it is a table's, less hidden copies and headings."""
     found: list[tuple[Node, TableCells]] = []
     if page.rows is not None:
-        found += ((row, {}) for row in select(page.rows, document))
+        rows = select(page.rows, document)
+        cells = cells_of_lines(rows) if any(each.column for each in page.fields.values()) else {}
+        found += ((row, cells.get(row, {}) if isinstance(row, Element) else {}) for row in rows)
     if page.table is not None:
         for table in select(page.table, document):
             if isinstance(table, Element):
                 found += read_table(table).rows.items()
-    copies = hidden_copies([row for row, _ in found]) if document.format == "html" else ()
-    return (each for each in found if each[0] not in copies)
+    rows = [row for row, _ in found]
+    copies = hidden_copies(rows) if document.format == "html" else ()
+    headings = section_rows(page, rows, document)
+    return (each for each in found if each[0] not in copies and each[0] not in headings)

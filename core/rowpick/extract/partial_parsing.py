@@ -32,6 +32,8 @@ def parts_needed(page: PageType) -> str | None:
     for field in page.fields.values():
         if field.rows is not None or not _stays_inside(field.without or "."):
             return None
+        if field.column is not None or field.from_ == "heading":
+            return None
         if field.from_ == "page":
             from_document += field.selectors
         elif not all(map(_stays_inside, field.selectors)):

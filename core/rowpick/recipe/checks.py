@@ -108,8 +108,10 @@ def _check_field(field: Field, page: PageType, recipe: Recipe) -> None:
         _check_known("page type", field.follow, recipe.pages)
     if field.input:
         _check_known("input", field.input, recipe.inputs)
-    if field.column is not None and page.table is None:
-        raise WrongInput('"column" needs a page type with "table".')
+    if field.column is not None and not page.has_table_rows:
+        raise WrongInput('"column" needs a page type with "table", or "rows" that are "tr".')
+    if field.from_ == "heading" and not page.is_list:
+        raise WrongInput('from = "heading" needs a page type with "rows" or "table".')
     for name in PLACEHOLDER.findall(field.download if isinstance(field.download, str) else ""):
         _check_known("column", name, page.fields)
     _check_functions(field)

@@ -53,7 +53,7 @@ class Field(Part):
     info: Annotated[str, checked_by(_check_info)] | None = None
     rows: CheckedSelector | None = None
     fields: dict[str, "Field"] = {}
-    from_: Literal["row", "page"] = pydantic.Field("row", alias="from")
+    from_: Literal["row", "page", "heading"] = pydantic.Field("row", alias="from")
     column: Text | None = None
     many: bool = False
     without: CheckedSelector | None = None
@@ -84,8 +84,8 @@ class Field(Part):
             raise ValueError('"info" takes nothing from the page, so it goes without a selector.')
         if not sources and self.column is None:
             raise ValueError('A column needs a selector under "select".')
-        if self.column is not None and self.from_ == "page":
-            raise ValueError('Give "column" or from = "page", not both.')
+        if self.column is not None and self.from_ != "row":
+            raise ValueError(f'Give "column" or from = "{self.from_}", not both.')
         return self
 
     @pydantic.model_validator(mode="after")
@@ -97,6 +97,10 @@ class Field(Part):
             raise ValueError(f'"{[*misplaced, "type"][0]}" belongs in one of the nested "fields".')
         if any(each.leads_on or each.info or each.column for each in self.fields.values()):
             raise ValueError('Nested fields cannot have "follow", "download", "info" or "column".')
+        if any(each.from_ == "heading" for each in self.fields.values()):
+            raise ValueError('Nested fields cannot have from = "heading".')
+        if self.from_ == "heading" and (self.rows is not None or self.many):
+            raise ValueError('from = "heading" gives each row one value, and not a list.')
         if len(ways := [key for key in _WAYS_TO_READ if getattr(self, key)]) > 1:
             raise ValueError(f'Give "{ways[0]}" or "{ways[1]}", not both.')
         if self.follow and self.download:

@@ -1,6 +1,7 @@
 """What a recipe says. Each class checks its own keys; `checks` looks across them."""
 
 import datetime
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
@@ -130,6 +131,12 @@ class PageType(Part):
     @property
     def has_columns(self) -> bool:
         return bool(self.fields) or self.table is not None
+
+    @property
+    def has_table_rows(self) -> bool:
+        """Whether its rows are a table's, so that a field may name its column by the header."""
+        names_lines = re.search(r"(?<![\w.#-])tr(?![\w-])", steps_of(self.rows or "")[-1])
+        return self.table is not None or names_lines is not None
 
     @property
     def leading_fields(self) -> dict[str, Field]:

@@ -65,7 +65,7 @@ def _scope(page: PageType, documents: Iterable[Document]) -> set[Element]:
 def _from_the_document(page: PageType) -> Iterator[Selector]:
     yield from filter(None, (page.rows, page.table))
     for field in page.fields.values():
-        if field.from_ == "page" or not page.is_list:
+        if field.from_ != "row" or not page.is_list:
             yield from field.selectors
 
 

@@ -40,7 +40,7 @@ class FrameScope:
         fields = dict(page.fields)
         for name, each in fields.items():
             is_new = name not in earlier.fields or earlier.fields[name].selectors != each.selectors
-            if is_new and (each.from_ == "page" or not page.is_list):
+            if is_new and (each.from_ != "row" or not page.is_list):
                 selectors = tuple(map(self.outward, each.selectors))
                 is_one = len(selectors) == 1
                 fields[name] = each.changed(
