@@ -54,7 +54,8 @@ def check(recipe: Path) -> None:
     from rowpick.recipe.file import load_recipe
 
     loaded = load_recipe(recipe)
-    columns = ", ".join([*loaded.columns, *["those of its table"] * loaded.takes_every_column])
+    of_table = ["those of its table"] * loaded.takes_every_column
+    columns = ", ".join([*loaded.columns, *of_table, *["one for each label"] * loaded.has_pairs])
     say(f"{recipe} is a valid recipe. Columns: {columns or 'none yet'}.")
 
 

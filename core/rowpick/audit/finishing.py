@@ -8,6 +8,7 @@ from sqlite_utils import Database
 
 from rowpick.audit.approvals import add_approval
 from rowpick.audit.completeness.endings import check_endings
+from rowpick.audit.lost_pairs import lost_pairs
 from rowpick.audit.run_alarms import findings_of
 from rowpick.audit.site_changes import changes_in_shape
 from rowpick.audit.wrong_pages.misfits import refuse_misfits
@@ -15,6 +16,7 @@ from rowpick.errors import WrongInput
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.harvest import encode_json
 from rowpick.language.wording import counted, shortened
+from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.store.history.profiles import profile_of
 from rowpick.store.history.related_runs import run_before
 from rowpick.store.history.retention import drop_old_pages
@@ -91,7 +93,8 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
     run = replace(run, is_finished=True)
     profile = profile_of(db, run)
     changes = changes_in_shape(db, run, profile, healthy)
-    own = list(findings_of(db, run, profile, unread, healthy))
+    changes += lost_pairs(db, run, healthy)
+    own = [*findings_of(db, run, profile, unread, healthy), *_too_wide(join.left_out)]
     add_findings(db, run, [*changes, *endings, *keys.findings(), *own])
     problems = (each for each in problems_of(db, run) if each.is_alarm)
     is_in_doubt = any(each.is_change or each.doubt for each in problems)
@@ -99,6 +102,15 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
     db.table("runs").update(run.id, {"profile": profile.as_json(), "is_healthy": is_healthy})
     publish_views(db)
     return replace(run, is_healthy=is_healthy)
+
+
+def _too_wide(left_out: list[str]) -> Iterator[Problem]:
+    if left_out:
+        message = (
+            f"A table holds {MAX_COLUMNS:,} columns, so it lacks the rarest "
+            f'{counted(len(left_out), "column")}, such as "{shortened(left_out[0])}".'
+        )
+        yield Problem(True, message)
 
 
 def _as_stored(row: JoinedRow) -> tuple[object, ...]:

@@ -14,6 +14,7 @@ from rowpick.store.problems import Problem
 from rowpick.store.runs import Run, run_numbered
 
 _FEWEST_TO_COMPARE = 8
+_FEWEST_TO_AGREE = 3
 _RUNS_LOOKED_BACK = 30
 
 
@@ -84,13 +85,16 @@ def _limits(recipe: Recipe) -> object:
 def _column_changes(pair: _RunPair) -> Iterator[str]:
     old, new = pair.old.recipe, pair.new.recipe
     old_names = list(pair.before.columns)
+    columns = {name.casefold(): column for name, column in pair.now.columns.items()}
     is_large = min(pair.before.rows, pair.now.rows) >= _FEWEST_TO_COMPARE
     for old_name, name in zip(old_names, current_names(old_names, old, new), strict=True):
-        before, now = pair.before.columns[old_name], pair.now.columns.get(name)
+        before, now = pair.before.columns[old_name], columns.get(name.casefold())
         has_gone = f'The column "{name}" has gone'
-        # One of a table's own columns goes without leaving an empty one behind.
-        is_tables_own = new.takes_every_column and old_name not in (*old.columns, *new.columns)
-        if now is None and is_tables_own and pair.now.rows:
+        # A header's or a label's column goes without leaving an empty one behind.
+        is_sites_own = old_name not in (*old.columns, *new.columns)
+        if is_sites_own and old.has_pairs and not _is_usual_label(before, pair):
+            continue
+        if now is None and is_sites_own and pair.now.rows and _takes_the_same(pair):
             yield f"{has_gone} from the table"
         if now is None or not before.filled:
             continue
@@ -101,6 +105,26 @@ def _column_changes(pair: _RunPair) -> Iterator[str]:
             yield f"{has_gone} from {before.filled:.0%} to {now.filled:.0%} filled"
         elif (kinds := _change_of_kind(before, now)) and is_treated_alike:
             yield f"{has_gone} from {kinds}"
+
+
+def _is_usual_label(before: ColumnProfile, pair: _RunPair) -> bool:
+    """Labels come and go with the items that have them, unless nearly every item had one."""
+    rows = min(pair.before.rows, pair.now.rows)
+    is_everywhere = before.filled == 1 and rows >= _FEWEST_TO_AGREE
+    return is_everywhere or (before.filled >= 0.8 and rows >= _FEWEST_TO_COMPARE)
+
+
+def _takes_the_same(pair: _RunPair) -> bool:
+    """Whether a column that the site names should still be there.
+
+    The user may have chosen other blocks. A block that has gone as a whole has its own alarm.
+    """
+    old, new = pair.old.recipe, pair.new.recipe
+    if not old.has_pairs:
+        return new.takes_every_column
+    blocks = [[page.pairs for page in each.pages.values() if page.pairs] for each in (old, new)]
+    has_any = not pair.now.columns.keys() <= set(new.columns)
+    return blocks[0] == blocks[1] and has_any
 
 
 def _change_of_kind(before: ColumnProfile, now: ColumnProfile) -> str | None:

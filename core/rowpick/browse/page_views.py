@@ -47,7 +47,7 @@ class ViewReader:
         extraction = extract(self._page, snapshot.document, self._context)
         # Where there are other columns, those about the page say nothing of whether rows came.
         has_others = any(field.info is None for field in self._page.fields.values())
-        left_out = self._page.columns_about_the_page if has_others else ()
+        left_out = self._page.columns_about_the_page if has_others or self._page.pairs else ()
         values: list[Json] = []
         for row in extraction.rows:
             values += (each for each in row.values_without(left_out) if each not in (None, "", []))

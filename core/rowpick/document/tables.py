@@ -136,8 +136,8 @@ def _lay_out(
                     continue
                 while left in line:
                     left += 1
-                width = _span(cell, "colspan") or 1
-                height = _span(cell, "rowspan") or len(rows)
+                width = span_of(cell, "colspan") or 1
+                height = span_of(cell, "rowspan") or len(rows)
                 for _, covered in rows[top : top + height]:
                     covered.update(dict.fromkeys(range(left, left + width), cell))
                     filled += width
@@ -147,7 +147,7 @@ def _lay_out(
     return lines
 
 
-def _span(cell: Element, name: str) -> int:
+def span_of(cell: Element, name: str) -> int:
     digits = re.match(r"\s*([0-9]{1,9})", cell.get(name, ""))
     return min(int(digits[1]), _MAX_SPAN[name]) if digits else 1
 

@@ -1,7 +1,7 @@
 """The text that a reader sees in an element."""
 
 import re
-from collections.abc import Callable, Collection, Container, Mapping
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from copy import deepcopy
 from html import escape
 from typing import Literal, TypeAlias
@@ -74,6 +74,13 @@ def visible_text(element: Element, *, without: Container[object] = (), hidden: K
     return collapse(_joined(_pieces(element, without, hidden, lambda _: " ")))
 
 
+def text_of_run(lead: str, siblings: Sequence[Element]) -> str:
+    """The text of a part of an element: some bare text, then these children with their tails."""
+    if not siblings or (parent := siblings[0].getparent()) is None:
+        return collapse(lead)
+    return collapse(_joined(_pieces(parent, (), False, lambda _: " ", (lead, siblings))))
+
+
 def paragraphs(element: Element, *, without: Container[object] = (), hidden: bool = False) -> str:
     """The visible text, with a break where a line ends and an empty line between paragraphs."""
     text = _joined(_pieces(element, without, hidden, lambda tag: _GAPS.get(tag, _NEW_LINE)))
@@ -108,13 +115,17 @@ def inner_html(element: Element, without: Collection[object] = ()) -> str:
 
 
 def _pieces(
-    element: Element, without: Container[object], hidden: Kept, gap: Callable[[str], str]
+    element: Element,
+    without: Container[object],
+    hidden: Kept,
+    gap: Callable[[str], str],
+    run: tuple[str, Sequence[Element]] | None = None,
 ) -> list[str]:
     is_xml = isinstance(element, XmlElement)
     hiding = None if hidden is True or is_xml else styles_of(element).hiding
-    pieces = [element.text or ""]
+    pieces = [run[0] if run else element.text or ""]
     muted: set[Element] = set()
-    pending: list[Element | str] = list(reversed(element))
+    pending: list[Element | str] = list(reversed(run[1] if run else element))
     while pending:
         item = pending.pop()
         if isinstance(item, str):

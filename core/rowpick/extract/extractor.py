@@ -12,6 +12,7 @@ from rowpick.extract.cells.values import Cell, read_column
 from rowpick.extract.context import Context, info_cell
 from rowpick.extract.following.next_page import NextPage, read_next
 from rowpick.extract.heading_cells import heading_cells, section_rows
+from rowpick.extract.pair_columns import pair_columns
 from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
@@ -37,6 +38,8 @@ class Extraction:
     rows: list[Row]
     next: NextPage | None
     columns: list[str]
+    blocks: Sequence[Element] = ()
+    """The blocks of labels and values that `pairs` found."""
 
     @property
     def is_empty(self) -> bool:
@@ -54,14 +57,29 @@ def extract(page: PageType, document: Document, context: Context | None = None) 
     found = list(row_nodes(page, document))
     if page.takes_every_column:
         page = _with_columns(page, (header for _, cells in found for header in cells))
-    rows = list(_rows(page, found, document, context)) if page.fields else []
+    rows = list(_rows(page, found, document, context)) if page.fields or page.pairs else []
+    labels, blocks = _add_pairs(page, rows, document)
     # A sitemap or a feed that was only passed through is no row of the table.
     is_passed_through = document.format != "html" and (context.is_linked or bool(page.links))
-    selected = [name for name, field in page.fields.items() if field.info is None]
-    if (page.skip_empty and selected) or (is_passed_through and not page.is_list):
+    selected = [name for name, field in page.fields.items() if field.info is None] + labels
+    if (page.skip_empty and (selected or page.pairs)) or (is_passed_through and not page.is_list):
         rows = [row for row in rows if any(row.cells[name].is_filled for name in selected)]
     next_page = read_next(page.next, document, context.target) if page.next else None
-    return Extraction(rows, next_page, list(page.fields))
+    return Extraction(rows, next_page, [*page.fields, *labels], blocks)
+
+
+def _add_pairs(
+    page: PageType, rows: list[Row], document: Document
+) -> tuple[list[str], list[Element]]:
+    """Gives every row a cell for each label. Returns the new columns, and the blocks."""
+    if page.pairs is None:
+        return [], []
+    starts = [document if row.node is None else row.node for row in rows]
+    columns, blocks = pair_columns(page.pairs, starts, page.fields)
+    for name, cells in columns.items():
+        for row, cell in zip(rows, cells, strict=True):
+            row.cells[name] = cell
+    return list(columns), blocks
 
 
 def _with_columns(page: PageType, headers: Iterable[str]) -> PageType:

@@ -26,7 +26,7 @@ _READS_CONTENT = re.compile(r":(has|contains|empty|disabled|enabled|checked)\b|\
 
 def parts_needed(page: PageType) -> str | None:
     """A selector for the parts that the page type reads, or None where it needs the whole page."""
-    if page.rows is None or page.links:
+    if page.rows is None or page.links or not _stays_inside(page.pairs or "."):
         return None
     from_document: list[Selector] = [page.rows, *filter(None, [page.next_selector, page.total])]
     for field in page.fields.values():

@@ -41,6 +41,9 @@ def check_recipe(recipe: Recipe) -> None:
         with _mistakes_at(f"pages.{page_name}.links"):
             for rule in page.links:
                 _check_known("page type", rule.page, recipe.pages)
+        if page.pairs and page.is_list and _ABSOLUTE_XPATH.match(steps_of(page.pairs)[0]):
+            problem = 'It starts at the top of the page: begin it with ".//" to search the row.'
+            raise RecipeError(f"pages.{page_name}.pairs", problem)
         for name, field in page.fields.items():
             with _mistakes_at(f"pages.{page_name}.fields.{name}"):
                 _check_name(name)
@@ -90,7 +93,7 @@ def _check_table(recipe: Recipe) -> None:
         if (other := spellings.setdefault(name.casefold(), name)) != name:
             raise RecipeError("pages", f'The columns "{other}" and "{name}" differ only in case.')
     with _mistakes_at("key"):
-        for name in () if recipe.takes_every_column else recipe.key:
+        for name in () if recipe.has_open_columns else recipe.key:
             _check_known("column", name, columns)
 
 

@@ -43,7 +43,7 @@ def remove_column(recipe: Recipe, page_name: str, column: str) -> Recipe:
         raise WrongInput(f'The files of "{user}" are named after "{column}": change that first.')
     if page.takes_every_column and page.fields[column].column is not None:
         page = page.changed(every_column=False)
-    if not fields:  # The next click is free to choose another list.
+    if not fields and page.pairs is None:  # The next click is free to choose another list.
         page = page.changed(rows=None, table=None, every_column=False)
     return _without_orphans(recipe, recipe.with_page(page_name, page.changed(fields=fields)))
 
@@ -105,4 +105,7 @@ def _without_orphans(before: Recipe, after: Recipe) -> Recipe:
     spares = after.pages.keys() - before.reached_from(*before.start_pages)
     kept = after.reached_from(after.first_page, *after.start_pages, *spares)
     pages = {name: page for name, page in after.pages.items() if name in kept}
-    return with_sound_key(after.changed(pages=pages))
+    after = after.changed(pages=pages)
+    # A key may name a label or a header, which is no field before the edit either.
+    is_kept = set(before.columns).intersection(after.key) <= set(after.columns)
+    return after if is_kept and after.has_open_columns else with_sound_key(after)

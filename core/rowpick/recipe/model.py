@@ -92,6 +92,8 @@ class PageType(Part):
     table: CheckedSelector | None = None
     every_column: bool = False
     """Takes a table's other columns too, after those of `fields`."""
+    pairs: CheckedSelector | None = None
+    """Blocks of labels and values, from the row or else the page. Each label is a column."""
     skip_empty: bool = False
     next: Annotated[Selector | Paging | Literal[False], PlainValidator(_next)] | None = None
     """False says that only the first page is wanted."""
@@ -108,6 +110,8 @@ class PageType(Part):
             raise ValueError('Give "rows" or "table", not both.')
         if self.every_column and self.table is None:
             raise ValueError('"every_column" needs "table".')
+        if self.pairs and notation_of(steps_of(self.pairs)[-1]) is Notation.JSONPATH:
+            raise ValueError('"pairs" reads the elements of a page, and not JSON.')
         if self.is_paged_by_header and self.uses_browser:
             raise ValueError("A page that is read in the browser cannot be paged by a header.")
         return self
@@ -130,7 +134,12 @@ class PageType(Part):
 
     @property
     def has_columns(self) -> bool:
-        return bool(self.fields) or self.table is not None
+        return bool(self.fields) or self.has_open_columns
+
+    @property
+    def has_open_columns(self) -> bool:
+        """Whether the pages name columns of their own, by a table's headers or by labels."""
+        return self.takes_every_column or self.pairs is not None
 
     @property
     def has_table_rows(self) -> bool:
@@ -234,6 +243,14 @@ class Recipe(Part):
     @property
     def takes_every_column(self) -> bool:
         return any(page.takes_every_column for page in self.pages.values())
+
+    @property
+    def has_pairs(self) -> bool:
+        return any(page.pairs is not None for page in self.pages.values())
+
+    @property
+    def has_open_columns(self) -> bool:
+        return self.takes_every_column or self.has_pairs
 
     @property
     def all_fields(self) -> list[tuple[str, Field]]:

@@ -63,7 +63,7 @@ def _scope(page: PageType, documents: Iterable[Document]) -> set[Element]:
 
 
 def _from_the_document(page: PageType) -> Iterator[Selector]:
-    yield from filter(None, (page.rows, page.table))
+    yield from filter(None, (page.rows, page.table, None if page.is_list else page.pairs))
     for field in page.fields.values():
         if field.from_ != "row" or not page.is_list:
             yield from field.selectors

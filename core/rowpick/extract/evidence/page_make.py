@@ -28,6 +28,8 @@ _ELEMENTS_OF_A_ROW = 40
 _CHILDREN_LOOKED_AT = 30
 _LOGS_IN = re.compile(r"(log|sign)[-_]?[io]n(?![a-z])", re.IGNORECASE)
 _NOTHING: Features = frozenset()
+# No table has a column of this name, so the feature of `pairs` is no field's.
+_PAIRS = ""
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,8 @@ def make_of(page: PageType, document: Document, extraction: Extraction, context:
 def selectors_of(page: PageType) -> Features:
     """The page type's selectors, in the form that `Make.matched` has them."""
     fields = (each for each in page.fields.values() if not each.info)
-    return frozenset(_selector_feature(each.selectors, each.column) for each in fields)
+    of_pairs = [] if page.pairs is None else [_selector_feature((page.pairs,), _PAIRS)]
+    return frozenset([*(_selector_feature(f.selectors, f.column) for f in fields), *of_pairs])
 
 
 @lru_cache(maxsize=4096)
@@ -112,6 +115,8 @@ def _first_matches(page: PageType, extraction: Extraction) -> dict[int, Node]:
         nodes = (row.cells[name].node for row in extraction.rows)
         if (node := next((each for each in nodes if each is not None), None)) is not None:
             matches[_selector_feature(field.selectors, field.column)] = node
+    if page.pairs is not None and extraction.blocks:
+        matches[_selector_feature((page.pairs,), _PAIRS)] = extraction.blocks[0]
     return matches
 
 

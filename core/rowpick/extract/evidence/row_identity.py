@@ -46,7 +46,12 @@ def packed_marks(page: PageType, rows: Iterable[Row]) -> bytes:
     marks = []
     for row in rows:
         identity, text = identity_of(row)
-        item = f"{identity} {row.values_without(beside)}"
+        values: object = row.values_without(beside)
+        if page.pairs is not None:
+            # Which labels are columns, and in which order, depends on the page's other rows.
+            own = ((n, cell) for n, cell in row.cells.items() if n not in beside and cell.is_filled)
+            values = sorted(f"{name.casefold()} {cell.value!r}" for name, cell in own)
+        item = f"{identity} {values}"
         whole = f"{item} {text} {[row.cells[name].value for name in telling]}"
         marks.append(_PACKED.pack(bool(identity), _digest(item), _digest(whole)))
     return b"".join(marks)

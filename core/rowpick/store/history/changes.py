@@ -38,14 +38,18 @@ def runs_to_compare(db: Database, run: Run | None = None) -> tuple[Run, Run]:
 class Comparison:
     """Iterates over the changes between two runs. It pairs rows on disk, so memory stays flat.
 
-    Only the columns that both runs have are compared, and only cells whose page was read.
+    Only the columns that both runs have are compared, and only cells whose page was read. A label
+    that no page of one run had is a column of that run too, and null throughout.
     """
 
     def __init__(self, db: Database, old: Run, new: Run) -> None:
         self._db, self._sql, self._old, self._new = db, db.conn.execute, old, new
-        self.columns = columns_of(db, new)
+        self._new_columns = columns_of(db, new)
         self._old_columns = current_names(columns_of(db, old), old.recipe, new.recipe)
-        comparable = set(self._old_columns) - new.recipe.columns_with_info("fetched")
+        self._lone_labels = self._labels_of_one_run()
+        self.columns = list(dict.fromkeys((*self._new_columns, *self._lone_labels)))
+        comparable = {*self._old_columns, *self._lone_labels}
+        comparable -= new.recipe.columns_with_info("fetched")
         self._shared = [name for name in self.columns if name in comparable]
         self._key = new.recipe.key if set(new.recipe.key) <= set(self._shared) else ()
         roots = (new.recipe.pages[root] for root in new.recipe.root_pages)
@@ -58,7 +62,7 @@ class Comparison:
         self._index_old_rows()
         self._sql("create temp table unpaired (position integer primary key)")
         for position, row in enumerate(read_joined_rows(self._db, self._new)):
-            cells = dict(zip(self.columns, row.values, strict=True))
+            cells = dict(zip(self._new_columns, row.values, strict=True))
             if row.unknown or self._claim("whole", _digest(cells, self._shared)) is None:
                 self._sql("insert into unpaired values (?)", [position])
         for (position,) in self._sql("select position from unpaired"):
@@ -69,6 +73,22 @@ class Comparison:
             is_partly_read = _digest(cells, self._own) in self._partly_read
             if not is_partly_read and not self._gaps.may_hide_rows_of(row):
                 yield RowChange("removed", [cells.get(name) for name in self.columns], {})
+
+    def _labels_of_one_run(self) -> list[str]:
+        old, new = self._old.recipe, self._new.recipe
+        blocks = [[page.pairs for page in each.pages.values() if page.pairs] for each in (old, new)]
+        if not blocks[0] or blocks[0] != blocks[1] or old.takes_every_column:
+            return []
+        # A label's column is spelled as on the first page that has it, which may be another now.
+        spellings = {n.casefold(): n for n in self._new_columns if n not in new.columns}
+        fields = current_names(old.columns, old, new)
+        self._old_columns = [
+            name if name in fields else spellings.get(name.casefold(), name)
+            for name in self._old_columns
+        ]
+        lone = set(self._old_columns).symmetric_difference(self._new_columns)
+        lone.difference_update(fields, new.columns)
+        return [name for name in (*self._new_columns, *self._old_columns) if name in lone]
 
     def _index_old_rows(self) -> None:
         for table in ("old", "unpaired"):
@@ -97,14 +117,14 @@ class Comparison:
         row, cells = self._row(self._new, position)
         if row.unknown:
             self._partly_read.add(_digest(cells, self._own))
-        earlier = self._partner(row, cells)
+        earlier, values = self._partner(row, cells), [cells.get(name) for name in self.columns]
         if earlier is None:
-            return RowChange("added", row.values, {})
+            return RowChange("added", values, {})
         old_row, old_cells = self._row(self._old, earlier)
         known = (name for name in self._shared if name not in (*row.unknown, *old_row.unknown))
-        changed = [name for name in known if repr(old_cells[name]) != repr(cells[name])]
-        before = {name: old_cells[name] for name in changed}
-        return RowChange("changed", row.values, before) if before else None
+        changed = [name for name in known if repr(old_cells.get(name)) != repr(cells.get(name))]
+        before = {name: old_cells.get(name) for name in changed}
+        return RowChange("changed", values, before) if before else None
 
     def _partner(self, row: JoinedRow, cells: dict[str, Json]) -> int | None:
         if self._key and set(self._key).isdisjoint(row.unknown):
@@ -122,7 +142,9 @@ class Comparison:
         row = next(read_joined_rows(self._db, run, position, 1))
         if run is self._old and row.unknown:
             row.unknown = current_names(row.unknown, self._old.recipe, self._new.recipe)
-        names = self.columns if run is self._new else self._old_columns
+        names = self._new_columns if run is self._new else self._old_columns
+        if row.unknown:
+            row.unknown += (name for name in self._lone_labels if name not in names)
         return row, dict(zip(names, row.values, strict=True))
 
 
@@ -177,4 +199,4 @@ class _MissedPages:
 
 
 def _digest(cells: dict[str, Json], names: Sequence[str]) -> str:
-    return digest(repr([cells[name] for name in names]))
+    return digest(repr([cells.get(name) for name in names]))

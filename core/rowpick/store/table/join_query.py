@@ -34,6 +34,7 @@ class Join:
         headers = [(page_type, json.loads(text)) for page_type, text in stored]
         self._layout = TableLayout(run.recipe, self._roots, headers)
         self.columns = self._layout.columns
+        self.left_out = self._layout.left_out
 
     def count(self) -> int:
         return int(self._db.execute(f"select count(*) {self._tables}").fetchone()[0])
@@ -52,7 +53,7 @@ class Join:
         pages = [page for name in self._roots if (page := self._recipe.pages[name]).has_columns]
         fields = [field for page in pages for field in page.fields.values()]
         is_changed = any(each.leads_on or each.info in SETTLED_AT_THE_END for each in fields)
-        return len(pages) == 1 and not pages[0].takes_every_column and not is_changed
+        return len(pages) == 1 and not pages[0].has_open_columns and not is_changed
 
     @property
     def _tables(self) -> str:

@@ -1,10 +1,10 @@
 """Joining each row with those of the pages that it leads to, for runs and for the preview."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rowpick.document.nodes import Json
-from rowpick.errors import RowpickError
 from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.model import Recipe
@@ -12,7 +12,7 @@ from rowpick.recipe.model import Recipe
 
 @dataclass(slots=True)
 class PageRecord:
-    """One row of one page. Its values are for the fields, and then for its table's `headers`."""
+    """One row of one page. Its values are for the fields, and then for `headers`."""
 
     page_type: str
     values: list[Json]
@@ -39,7 +39,7 @@ class JoinedRow:
 class TableLayout:
     """The columns of the table whose rows begin in the page types `roots`, and how rows fill them.
 
-    `headers` has, for each page, its type and the headers that its table adds to the fields.
+    `headers` has, for each page, its type and the headers or labels that it adds to the fields.
     """
 
     def __init__(
@@ -48,14 +48,9 @@ class TableLayout:
         self._recipe = recipe
         self._extras: dict[str, dict[str, str]] = {name: {} for name in recipe.pages}
         """By page type, the column for each header, in any letter case."""
-        taken: list[str] = []
-        for page_type, of_page in headers:
-            for header in of_page:
-                if header.casefold() not in self._extras[page_type]:
-                    if len(taken) > MAX_COLUMNS:
-                        raise RowpickError(f"The tables have over {MAX_COLUMNS:,} columns in all.")
-                    taken.append(free_name(header, [*recipe.columns, *taken]))
-                    self._extras[page_type][header.casefold()] = taken[-1]
+        self.left_out: list[str] = []
+        """The rarest headers, for which a table of the greatest width has no room."""
+        self._name_extras(headers)
         self.columns = list(dict.fromkeys(c for root in roots for c in self._columns_under(root)))
         self._places = {name: place for place, name in enumerate(self.columns)}
 
@@ -68,11 +63,39 @@ class TableLayout:
                 self._fill(row, part)
             yield row
 
+    def _name_extras(self, headers: Iterable[tuple[str, Sequence[str]]]) -> None:
+        spellings: dict[str, dict[str, str]] = {name: {} for name in self._recipe.pages}
+        uses: Counter[tuple[str, str]] = Counter()
+        for page_type, of_page in headers:
+            for header in of_page:
+                spellings[page_type].setdefault(header.casefold(), header)
+                uses[page_type, header.casefold()] += 1
+        kept = dict(uses.most_common(max(MAX_COLUMNS - len(self._recipe.columns), 0)))
+        spelled: dict[str, str] = {}
+        # Page types choose in the recipe's order, so no name depends on which page came first.
+        for page_type, own in spellings.items():
+            taken = self._names_beside(page_type)
+            for folded, header in own.items():
+                if (page_type, folded) not in kept:
+                    self.left_out.append(header)
+                    continue
+                taken.append(name := free_name(header, taken))
+                self._extras[page_type][folded] = spelled.setdefault(name.casefold(), name)
+
+    def _names_beside(self, page_type: str) -> list[str]:
+        """Page types that are never in one row share the headers that they have alike."""
+        names = self._recipe.columns
+        for root in self._recipe.root_pages:
+            if page_type in self._recipe.joined_pages(root):
+                names += self._columns_under(root)
+        return names
+
     def _fill(self, row: JoinedRow, part: PageRecord) -> None:
-        extras = [self._extras[part.page_type][header.casefold()] for header in part.headers]
+        extras = [self._extras[part.page_type].get(header.casefold()) for header in part.headers]
         names = (*self._recipe.pages[part.page_type].fields, *extras)
         for name, value in zip(names, part.values, strict=False):
-            row.values[self._places[name]] = value
+            if name is not None:
+                row.values[self._places[name]] = value
         row.unknown += part.unknown
         for page_type, records in part.followed.items():
             if records is None:

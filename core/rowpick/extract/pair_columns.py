@@ -1,0 +1,59 @@
+"""The columns that `pairs` adds: one for each label that any of a page's rows has."""
+
+from collections.abc import Collection, Sequence
+
+from rowpick.document.nodes import Document, Element, Node
+from rowpick.document.pairs import Pair, read_pairs
+from rowpick.document.selecting.selectors import Selector, select
+from rowpick.document.tables import distinct_names
+from rowpick.document.tree import lineage
+from rowpick.document.visible_text import is_hidden
+from rowpick.errors import RowpickError
+from rowpick.extract.cells.values import Cell
+from rowpick.recipe.checks import MAX_COLUMNS
+from rowpick.recipe.edits import free_name
+
+
+def pair_columns(
+    selector: Selector, starts: Sequence[Document | Node], taken: Collection[str]
+) -> tuple[dict[str, list[Cell]], list[Element]]:
+    """Gives each label's cell for every start, and the blocks that held any label.
+
+    Labels that differ only in letter case are one column, and none gets a name that is `taken`.
+    """
+    names: dict[str, str] = {}
+    columns: dict[str, list[Cell]] = {}
+    blocks: list[Element] = []
+    for place, start in enumerate(starts):
+        pairs: list[Pair] = []
+        for block in select(selector, start):
+            if isinstance(block, Element) and (found := read_pairs(block)):
+                blocks.append(block)
+                pairs += found
+        pairs = _without_copies(pairs)
+        # Names that begin with "_" are kept for the columns that Rowpick adds.
+        labels = distinct_names([pair.label.lstrip("_ ") or "Label" for pair in pairs])
+        for label, pair in zip(labels, pairs, strict=True):
+            if label.casefold() not in names:
+                if len(taken) + len(columns) >= MAX_COLUMNS:
+                    raise RowpickError(f"The page's labels make over {MAX_COLUMNS:,} columns.")
+                names[label.casefold()] = name = free_name(label, (*taken, *columns))
+                columns[name] = [Cell()] * len(starts)
+            node = (*pair.value_nodes, pair.label_node)[0]
+            columns[names[label.casefold()]][place] = Cell(pair.value or None, node)
+    return columns, blocks
+
+
+def _without_copies(pairs: list[Pair]) -> list[Pair]:
+    """A label that comes again counts only with another value, and where that one is shown."""
+    by_label: dict[str, list[Pair]] = {}
+    for pair in pairs:
+        by_label.setdefault(pair.label.casefold(), []).append(pair)
+    if len(by_label) == len(pairs):
+        return pairs
+    kept: set[Pair] = set()
+    for namesakes in by_label.values():
+        shown = [each for each in namesakes if not any(map(is_hidden, lineage(each.label_node)))]
+        by_value = {each.value: each for each in reversed(shown or namesakes)}
+        kept.update(by_value.values())
+    return [pair for pair in dict.fromkeys(pairs) if pair in kept]
