@@ -22,11 +22,13 @@ from rowpick.extract.cells.values import value_of
 from rowpick.extract.extractor import Row, extract
 from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer.fields.from_clicks import FIRST_OF_SRCSET, Clicks, Layout
-from rowpick.infer.fields.names import name_for
+from rowpick.infer.fields.names import heading_name, name_for
 from rowpick.infer.fields.value_options import is_scripted, link_to_follow, source_of
 from rowpick.infer.lists.from_clicks import is_one_form, list_for, row_like, row_selectors
+from rowpick.infer.lists.grouped_lists import columns_in_rows, rows_for
 from rowpick.infer.lists.row_groups import RowGroup, group_of
 from rowpick.infer.lists.row_selectors import RowSelector
+from rowpick.infer.lists.tables import list_page, only_group_of
 from rowpick.infer.page.click_targets import subject_of
 from rowpick.infer.page.index import index_of
 from rowpick.infer.page.similarity import cell_similarity, fingerprint
@@ -45,7 +47,7 @@ def infer_page(
     """Give the page type for these clicks, by column. With `single`, the page is one row."""
     subjects = {name: dict.fromkeys(map(subject_of, nodes)) for name, nodes in picks.items()}
     columns = {name: tuple(nodes) for name, nodes in subjects.items() if nodes}
-    page = (None if single else list_for(document, list(columns.values()))) or PageType()
+    page = (None if single else rows_for(document, list(columns.values()))) or PageType()
     clicks = [node for nodes in columns.values() for node in nodes]
     if len(clicks) == len(columns) and is_one_form(Layout(document, page).rows, clicks):
         page = PageType()
@@ -105,6 +107,8 @@ class Draft:
         row = self._row_for(column, node)
         kept = old.included if row is None else self._outside(row, old.included)
         clicks = Clicks((*kept, node), tuple(each for each in old.excluded if each != node))
+        if column in self._heading_columns:
+            return self._with(column, Clicks((*old.included, node)))
         if column not in self._row_columns:
             return self._widened_page_column(column, clicks)
         draft = self._noting(column, clicks)
@@ -151,7 +155,7 @@ class Draft:
 
     def set_every_row(self, column: str, every: bool) -> Self:
         """Read the column in each row, or only once for the page."""
-        if every == (column in self._row_columns):
+        if every == (column in (*self._row_columns, *self._heading_columns)):
             return self
         clicks = Clicks(self._found_clicks(column).included[:1])
         draft = self._noting(column, clicks)
@@ -159,7 +163,7 @@ class Draft:
             if self._row_columns == [column]:
                 return draft._rebuilt(PageType())
             return draft._with(column, clicks, on_page=True)
-        if self._layout.row_of(clicks.included[0]) is not None:
+        if _reaches(self._layout, clicks.included[0]):
             return draft._with(column, clicks, on_page=False)
         page = None if self._row_columns else list_for(self.document, [clicks.included])
         if page is None:
@@ -167,7 +171,29 @@ class Draft:
             raise RowpickError(f'"{column}" is {where}, so there is only this one.')
         return draft._rebuilt(page)
 
-    def with_link_column(self, node: TreeNode) -> tuple[Self, str]:
+    def with_every_value(self, column: str) -> Self:
+        """Make the column a list of all that a row has of its kind."""
+        clicks, many = self._found_clicks(column), self.page.fields[column].changed(many=True)
+        return self._with_field(column, many)._with(column, clicks)
+
+    def only_group_of(self, node: TreeNode) -> Self:
+        """Keep just the rows of the table or list that the node is in."""
+        row = self._layout.row_of(node)
+        page = None if row is None else only_group_of(self.document, row, self._layout.rows)
+        if page is None:
+            raise RowpickError("Rowpick cannot tell those rows from the others.")
+        # The columns stay as they are, and their clicks may have been in rows that go.
+        every_column = self.page.every_column and page.table is not None
+        page = self.page.changed(rows=page.rows, table=page.table, every_column=every_column)
+        kept = set(Layout(self.document, page).rows)
+        inside = {
+            n: c
+            for n, c in self.clicks.items()
+            if all(holder(e, kept) is not None for e in c.included)
+        }
+        return replace(self, page=page, clicks=inside)
+
+    def with_link_column(self, node: TreeNode, *, to_follow: bool = True) -> tuple[Self, str]:
         """Find or add the column that holds the link nearest to the node, and give its name too."""
         row = self._layout.row_of(node)
         if (link := link_to_follow(element_of(node), row)) is None:
@@ -180,7 +206,11 @@ class Draft:
                         return self, name
         if is_scripted(link):
             return self.add_column(link, take="link")
-        return self.add_column(Attribute(link, "href"))
+        draft, name = self.add_column(Attribute(link, "href"))
+        if to_follow and draft.page.fields[name].many:
+            one = draft.page.fields[name].changed(many=False)
+            draft = draft._with_field(name, one)._with(name, draft.clicks[name])
+        return draft, name
 
     def set_take(self, column: str, attr: str | None, take: Taken | None = None) -> Self:
         """Make the column read an attribute or a `take`, or with neither its text."""
@@ -209,7 +239,7 @@ class Draft:
             ranked = [each.css for each in self._row_selectors(clicked[0])]
             return [each for each in ranked if each != self.page.rows][:_ALTERNATIVES]
         clicks, present = self._clicks(column), self.page.fields[column]
-        if not clicks.included:
+        if not clicks.included or column in self._heading_columns:
             return []
         if column in self._row_columns:
             ranked = self._layout.cell_selectors(clicks, present.column)
@@ -238,6 +268,10 @@ class Draft:
     def _row_columns(self) -> list[str]:
         fields = self.page.fields.items() if self.page.is_list else ()
         return [name for name, each in fields if each.from_ == "row" and each.info is None]
+
+    @property
+    def _heading_columns(self) -> list[str]:
+        return [name for name, each in self.page.fields.items() if each.from_ == "heading"]
 
     def _matches(self, column: str) -> list[TreeNode]:
         cells = (row.cells[column] for row in self._rows)
@@ -299,27 +333,40 @@ class Draft:
         header = self._layout.header_over(node)
         if header and tidied(header) and not isinstance(node, Attribute):
             return free_name(tidied(header), taken)
+        if column.from_ == "heading":
+            return heading_name(node, taken)
         row = holder(node, set(self._layout.rows))
         return name_for(node, self.document.root if row is None else row, taken, column.take)
 
     def _making_room_for(self, node: TreeNode) -> Self:
         """Find rows that hold the node too, if there are such."""
-        if self.page.is_list and (self._agrees_with_rows(node) or not self.page.fields):
+        own = [name for name, each in self.page.fields.items() if not each.info]
+        if self.page.is_list and not self.page.fields:
             return self
-        has_columns = any(not each.info for each in self.page.fields.values())
-        if not self.page.is_list and (self.single or has_columns):
+        if not self.page.is_list and self.single:
             return self
-        columns = list(filter(None, (self._clicks(name).included for name in self._row_columns)))
-        page = list_for(self.document, [*columns, (node,)], self._dropped())
+        in_rows = [*self._row_columns, *self._heading_columns] if self.page.is_list else own
+        columns = list(filter(None, (self._clicks(name).included for name in in_rows)))
+        fits = self._agrees_with_rows(node) or self._layout.is_heading(node)
+        is_settled = fits if self.page.is_list else bool(own)
+        if is_settled and not self._was_headings(columns, node):
+            return self
+        page = rows_for(self.document, [*columns, (node,)], self._dropped())
         is_same = page is not None and (page.rows, page.table) == (self.page.rows, self.page.table)
         if page is None or is_same or (self.page.is_list and not columns):
             return self
         layout = Layout(self.document, page)
         if not columns and is_one_form(layout.rows, [node]):
             return self
-        if columns and any(layout.row_of(each[0]) is None for each in (*columns, (node,))):
+        if columns and not all(_reaches(layout, each[0]) for each in (*columns, (node,))):
             return self
         return self._rebuilt(page)
+
+    def _was_headings(self, columns: Sequence[Sequence[TreeNode]], node: TreeNode) -> bool:
+        """Whether the columns so far, which were taken for rows, only head the node's rows."""
+        if self._heading_columns and self._layout.row_of(node) is not None:
+            return False
+        return bool(columns) and columns_in_rows(self.document, [*columns, (node,)]) == [(node,)]
 
     def _agrees_with_rows(self, node: TreeNode) -> bool:
         """Rows that only clicks have chosen are in doubt after a click beside the first one's."""
@@ -343,8 +390,8 @@ class Draft:
                 continue
             clicks = self._clicks(name)
             may_join = not self.page.is_list and clicks.included
-            joins_rows = may_join and layout.row_of(clicks.included[0]) is not None
-            if name not in self._row_columns and not joins_rows:
+            joins_rows = may_join and _reaches(layout, clicks.included[0])
+            if name not in (*self._row_columns, *self._heading_columns) and not joins_rows:
                 fields[name] = old.changed(from_="page" if page.is_list else "row")
             else:
                 fields[name] = layout.field(clicks, old) if clicks.included else old
@@ -384,8 +431,10 @@ class Draft:
         ranked = self._row_selectors(column, *dropped)
         if not ranked:
             raise RowpickError("Rowpick cannot tell that row from the others.")
-        if self.page.table is not None:
-            return self._rebuilt(PageType(rows=ranked[0].css))
+        clicks = [self._group(column).seed, *self._clicks(column).included]
+        rows = list_page(self.document, ranked[0], clicks, [*self._dropped(), *dropped])
+        if self.page.has_table_rows:
+            return self._rebuilt(rows)
         return replace(self, page=self.page.changed(rows=ranked[0].css))
 
     def _without_row(self, column: str, row: Element) -> Self:
@@ -440,6 +489,11 @@ class Draft:
         if row not in lineage(node) or model_row not in lineage(models[0]):
             return 0
         return cell_similarity(fingerprint(models[0], model_row), fingerprint(node, row))
+
+
+def _reaches(layout: Layout, node: TreeNode) -> bool:
+    """Whether the node belongs to some of the rows, and not to the page as a whole."""
+    return layout.row_of(node) is not None or layout.is_heading(node)
 
 
 def _outer_of(node: TreeNode) -> Element:

@@ -1,23 +1,27 @@
 """A page type's rows as they lie in one document, and the field that a click makes there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeGuard
 
 from rowpick.document.nodes import Attribute, Document, Element, TreeNode, element_of
 from rowpick.document.selecting.selectors import Selector, select
-from rowpick.document.tables import TableCells, read_table
+from rowpick.document.tables import TableCells, cells_of_lines, read_headers, read_table
 from rowpick.document.tree import content_of, lineage, spread, text_of, tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import Cell, read_cell
+from rowpick.extract.heading_cells import heading_cells
 from rowpick.extract.non_text.pictures import picture_attribute
 from rowpick.infer.fields.cell_selectors import CellPick, rank_in_rows
 from rowpick.infer.fields.readings import with_reading
+from rowpick.infer.fields.series import series_at
 from rowpick.infer.lists.beside_rows import row_of
+from rowpick.infer.lists.headings import headed_groups, heading_selector
 from rowpick.infer.page.index import index_of
-from rowpick.infer.selectors.single_values import choose_on_page
+from rowpick.infer.page.table_kinds import table_of
+from rowpick.infer.selectors.single_values import choose_on_page, rank_on_page
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
@@ -55,9 +59,19 @@ class Layout:
 
     @cached_property
     def _table_rows(self) -> dict[Element, TableCells]:
-        tables = select(self.page.table, self.document) if self.page.table else []
+        if self.page.table is None:
+            return self._headed_lines()
+        tables = select(self.page.table, self.document)
         read = (read_table(table) for table in tables if isinstance(table, Element))
         return {row: cells for table in read for row, cells in table.rows.items()}
+
+    def _headed_lines(self) -> dict[Element, TableCells]:
+        """Chosen lines of tables are read by their headers too, if every one has some."""
+        tables = set(map(table_of, self.rows)) if self.page.has_table_rows else {None}
+        if not all(table is not None and read_headers(table) for table in tables):
+            return {}
+        cells = cells_of_lines(self.rows)
+        return {row: cells[row] for row in self.rows if row in cells}
 
     @property
     def headers(self) -> list[str]:
@@ -65,6 +79,10 @@ class Layout:
 
     def row_of(self, node: TreeNode) -> Element | None:
         return row_of(index_of(self.document), self.rows, content_of(node)) if self.rows else None
+
+    def is_heading(self, node: TreeNode) -> bool:
+        """Whether the node stands above rows, and is to go into each of them."""
+        return bool(headed_groups(self.rows, content_of(node)))
 
     def header_over(self, node: TreeNode) -> str | None:
         """The header of the table's cell that holds the node."""
@@ -78,12 +96,14 @@ class Layout:
         blank = (old or _BLANK).changed(select=None, first_of=(), column=None, from_="row")
         if isinstance(node, Attribute):
             blank = blank.changed(attr=node.name)
-        if on_page or self.row_of(node) is None:
+        if heading := None if on_page else self._heading_selector(clicks):
+            selectors, field = [heading], blank.changed(from_="heading", many=False)
+        elif on_page or self.row_of(node) is None:
             selectors = choose_on_page(self.document, content_of(node), self.siblings)
             field = blank.changed(from_="page" if self.page.is_list else "row")
         else:
             field = blank.changed(column=self._column(clicks))
-            selectors = self._covering(clicks, field.column)
+            selectors = self._covering(self._one_in_each_row(clicks), field.column)
         if not selectors:
             raise RowpickError("Rowpick cannot describe that part of the page; try one near it.")
         if len(selectors) > 1:
@@ -91,8 +111,55 @@ class Layout:
         elif field.column is None or selectors != ["."]:
             field = field.changed(select=selectors[0])
         if old is None:
-            return self.reading(_without_permalink(field, node), node)
-        return self._with_picture(field, node) if _is_image(node) and not field.take else field
+            field = self.reading(_without_permalink(field, node), node)
+        elif _is_image(node) and not field.take:
+            field = self._with_picture(field, node)
+        is_asked = field.many or self._one_in_each_row(clicks) != clicks
+        if len(selectors) == 1 and not heading and (is_asked or old is None):
+            return self._with_every_value(field, clicks, selectors[0], is_asked=is_asked)
+        return field
+
+    def _heading_selector(self, clicks: Clicks) -> str | None:
+        nodes = list(map(content_of, clicks.included))
+        return heading_selector(index_of(self.document), self.rows, nodes)
+
+    def _one_in_each_row(self, clicks: Clicks) -> Clicks:
+        if len(clicks.included) == 1:
+            return clicks
+        firsts: dict[Element | None, TreeNode] = {}
+        for node in clicks.included:
+            firsts.setdefault(self.row_of(node), node)
+        return replace(clicks, included=tuple(firsts.values()))
+
+    def _with_every_value(
+        self, field: Field, clicks: Clicks, selector: str, *, is_asked: bool
+    ) -> Field:
+        """Make the field a list where there are several of what was clicked, or the user asks."""
+        node, row = content_of(clicks.included[0]), self.row_of(clicks.included[0])
+        in_row = row is not None and field.from_ == "row"
+        starts = self.starts(field.column) if in_row else {}
+        start = starts.get(row, self.document.root) if row is not None else self.document.root
+        is_plain = field.take in (None, "whole", "picture", "link") and not clicks.excluded
+        if not isinstance(node, Element) or not is_plain or start not in lineage(node):
+            return field.changed(many=is_asked)
+        others = [*starts.values()] if in_row else [each.root for each in self.siblings]
+        series = series_at(node, start, spread(others, _ROWS_COMPARED), selector)
+        if not is_asked and not series.is_one_kind:
+            return field
+
+        def rank(element: Element) -> list[str]:
+            if in_row:
+                return self.cell_selectors(Clicks((element,)), field.column)
+            return rank_on_page(self.document, element, self.siblings, most=_ROWS_COMPARED)
+
+        clicked = [element_of(each) for each in clicks.included if start in lineage(each)]
+        if (chosen := series.joined_by(clicked).selector(rank)) is None:
+            return field.changed(many=is_asked)
+        if _is_image(node) and len({picture_attribute(each) for each in series.every}) > 1:
+            field = field.changed(attr=None, regex=None, take="picture")
+        elif _is_image(node) and field.first_of:
+            field = field.changed(regex=None, take="picture")
+        return field.changed(select=chosen, first_of=(), many=True)
 
     def reading(self, field: Field, node: TreeNode) -> Field:
         """Give the field the keys that make it read what a person sees at the node."""
@@ -105,12 +172,15 @@ class Layout:
 
     def values(self, field: Field, rows: Sequence[Element]) -> list[str]:
         """What a column that starts in the row gives in these rows, as a table shows it."""
+        if field.from_ == "heading":
+            over = dict(zip(self.rows, heading_cells(field, self.rows, self.document), strict=True))
+            return [as_text(over[row].value) for row in rows]
         starts = self.starts(field.column)
         cells = {row: read_cell(field, starts[row], self.document) for row in rows if row in starts}
         return [as_text(cells.get(row, Cell()).value) for row in rows]
 
     def _matches(self, field: Field) -> list[TreeNode]:
-        if not self.page.is_list or field.from_ == "page":
+        if not self.page.is_list or field.from_ != "row":
             return []
         starts = spread(list(self.starts(field.column).values()), _ROWS_COMPARED)
         return tree_nodes(read_cell(field, start, self.document).node for start in starts)

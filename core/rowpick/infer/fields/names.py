@@ -1,7 +1,7 @@
 """A name for a column: from its header, its label, its markup or the look of its value."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, takewhile
 
 from rowpick.document.nodes import Attribute, Element, TreeNode, element_of
@@ -36,6 +36,14 @@ def name_for(
     # A second kind of evidence makes a better name than a number does.
     fresh = (name for name in names[:2] if name not in used)
     return next(fresh, free_name(names[0] if names else _last_resort(node), used))
+
+
+def heading_name(node: TreeNode, taken: Collection[str]) -> str:
+    """Name a column of the headings above rows. They are no item's title."""
+    words = (_look(text_of(node)), *map(_field_word, islice(lineage(node), 2)))
+    return free_name(
+        next((each for each in words if each not in ("", "title", "name")), "heading"), taken
+    )
 
 
 def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:

@@ -15,6 +15,7 @@ from rowpick.infer.lists.split_lists import with_split_rows
 from rowpick.infer.lists.tables import list_page
 from rowpick.infer.page.index import PageIndex, index_of
 from rowpick.infer.page.similarity import counterparts, row_similarity
+from rowpick.infer.page.table_kinds import is_list_of_lines
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features, ln
 from rowpick.recipe.model import PageType
 
@@ -31,7 +32,7 @@ def list_for(
         if group := find_list(index_of(document), ordered):
             ranked = row_selectors(group, ordered, dropped)
             if ranked and len(ranked[0].rows) > 1:
-                return PageType(rows=ranked[0].css) if dropped else list_page(document, ranked[0])
+                return list_page(document, ranked[0], [group.seed, *ordered[0]], dropped)
     return None
 
 
@@ -71,6 +72,7 @@ def _level_features(columns: Sequence[Sequence[TreeNode]], group: RowGroup) -> F
         "fragment": group.fragment,
         "matches_in_a_row": ln(fmean(matches or [1])),
         "no_other_match": len(matches) <= 1 and group.count <= 4,
+        "holds_lines_of_a_table": any(map(is_list_of_lines, [group.seed, *way])),
         "clicks_beside_rows": beside,
         "clicks_outside_list": len(strays) - beside,
         "columns_from_other_rows": sum(group.seed not in lineage(each[0]) for each in columns[1:]),

@@ -14,6 +14,7 @@ from rowpick.document.visible_text import BLOCKS
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.index import PageIndex, Shape
 from rowpick.infer.page.similarity import counterparts, row_similarity, with_like_classes
+from rowpick.infer.page.table_kinds import table_of
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.words.boilerplate import LEADS_ON, NO_ITEM
 
@@ -105,6 +106,8 @@ class RowGroup:
             return 1
         is_empty = not first_words(element) and first_words(self.seed)
         if is_empty or self._is_table_boilerplate(element) or self._is_about_the_list(element):
+            return 0
+        if not self.index.are_like_tables(table_of(self.seed), table_of(element)):
             return 0
         own, shape = stable_classes(element), self.index.shape(element)
         strange = own - stable_classes(self.seed)
@@ -216,6 +219,8 @@ def levels(index: PageIndex, node: TreeNode) -> Iterator[RowGroup]:
         if len(pool) > 1 and len(way) - depth <= _LEVELS:
             yield RowGroup(index, element, pool)
         containers = with_like_classes(element, pool)
+        if element.tag == "table":
+            containers = [each for each in containers if index.are_like_tables(element, each)]
 
 
 def group_of(index: PageIndex, row: Element) -> RowGroup:

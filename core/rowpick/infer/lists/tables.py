@@ -1,43 +1,137 @@
-"""Rows that are the lines of tables, which a recipe reads by their headers."""
+"""Rows that are the lines of tables: like tables are stacked, and read by their headers."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
-from rowpick.document.nodes import Document, Element
-from rowpick.document.tables import read_table
-from rowpick.infer.lists.row_groups import RowGroup
+from rowpick.document.nodes import Document, Element, TreeNode
+from rowpick.document.selecting.selectors import select
+from rowpick.document.selecting.xpath import xpath_string
+from rowpick.document.tables import read_headers, read_table
+from rowpick.document.tree import holder, lineage, normalized
+from rowpick.infer.lists.row_groups import RowGroup, group_of
 from rowpick.infer.lists.row_selectors import RowSelector, rank_rows
+from rowpick.infer.lists.split_lists import with_split_rows
 from rowpick.infer.page.index import index_of
+from rowpick.infer.page.table_kinds import is_header, table_of
 from rowpick.infer.selectors.single_values import only_selector
 from rowpick.recipe.model import PageType
 
+_Lines = dict[Element, list[Element]]
+"""The lines that are wanted of each table."""
 
-def list_page(document: Document, selector: RowSelector) -> PageType:
-    """Make a page type for the rows, as a table if they are one, since headers outlast places."""
-    by_table: dict[Element | None, list[Element]] = {}
-    for row in selector.rows:
-        by_table.setdefault(next(row.iterancestors("table"), None), []).append(row)
-    tables = [t for t, rows in by_table.items() if t is not None and _is_whole_table(t, rows)]
-    if len(tables) == len(by_table) and (named := _selector_of(document, tables)):
-        return PageType(table=named)
+
+def list_page(
+    document: Document,
+    selector: RowSelector,
+    clicks: Sequence[TreeNode] = (),
+    dropped: Collection[TreeNode] = (),
+) -> PageType:
+    """Make a page type for the rows, as a table if they are one, since headers outlast places.
+
+    Of several tables it takes those like the clicked ones, or else like the longest.
+    """
+    taken = _by_table(selector.rows)
+    if sum(map(len, taken.values())) < len(selector.rows) or not taken:
+        return PageType(rows=selector.css)
+    members = set(selector.rows)
+    clicked = [row for node in clicks if (row := holder(node, members)) is not None]
+    seeds = clicked or max(taken.values(), key=len)[:1]
+    wanted = _lines_like(document, seeds, taken, {e for node in dropped for e in lineage(node)})
+    is_whole = all(_is_whole_table(table, rows) for table, rows in wanted.items())
+    if is_whole and not dropped and (tables := _selector_of(document, list(wanted))):
+        return PageType(table=tables)
+    if wanted != taken and (tables := _by_headers(document, list(wanted))):
+        return PageType(rows=_lines_in(document, tables, wanted))
     return PageType(rows=selector.css)
 
 
-def _selector_of(document: Document, tables: list[Element]) -> str | None:
+def _by_table(rows: Sequence[Element]) -> _Lines:
+    found: _Lines = {}
+    for row in rows:
+        if (table := table_of(row)) is not None:
+            found.setdefault(table, []).append(row)
+    return found
+
+
+def _lines_like(
+    document: Document, seeds: Sequence[Element], taken: _Lines, dropped: Collection[Element]
+) -> _Lines:
+    """CSS cannot name a table by its headers, so it may take other tables or miss like ones."""
+    index, tables = index_of(document), list(document.root.iter("table"))
     if len(tables) == 1:
-        return only_selector(document, tables[0])
-    if len({read_table(table).headers for table in tables}) > 1:
-        return None
+        return taken
+    rows = with_split_rows(group_of(index, seeds[0])).rows
+    lines = _by_table([row for row in rows if row not in dropped]) | taken
+    for table, own in lines.items():
+        if len(lines) > 1 and own[0] not in seeds and is_header(own[0]):
+            lines[table] = own[1:]
+    models = set(map(table_of, seeds))
+    alike = (each for each in tables if any(index.are_like_tables(e, each) for e in models))
+    return {each: lines[each] for each in alike if each in lines}
+
+
+def only_group_of(document: Document, row: Element, rows: Sequence[Element]) -> PageType | None:
+    """Make a page type for just those of the rows that are in this row's table or list."""
+    table = table_of(row)
+    own = [
+        e for e in rows if e.getparent() is row.getparent() or (table is table_of(e) is not None)
+    ]
+    if table is not None and _is_whole_table(table, own):
+        return PageType(table=named) if (named := _selector_of(document, [table])) else None
+    group = RowGroup(index_of(document), row, own, set(own))
+    others = [each for each in rows if each not in group.known]
+    ranked = rank_rows(group, own, others[:: max(len(others) // 20, 1)])
+    return next((PageType(rows=each.css) for each in ranked if list(each.rows) == own), None)
+
+
+def _selector_of(document: Document, tables: list[Element]) -> str | None:
+    """Headers come before a place, and before a name that an unlike table elsewhere may have."""
+    if len(tables) == 1:
+        named = only_selector(document, tables[0])
+        is_by_place = named is None or "-of-type" in named
+        return (is_by_place and _by_headers(document, tables)) or named
     group = RowGroup(index_of(document), tables[0], tables, set(tables))
-    return next((e.css for e in rank_rows(group, tables) if list(e.rows) == tables), None)
+    named_all = (e.css for e in rank_rows(group, tables) if list(e.rows) == tables)
+    return _by_headers(document, tables) or next(named_all, None)
+
+
+def _by_headers(document: Document, tables: list[Element]) -> str | None:
+    """Give XPath for just these tables, by as few of the headers that they share as will do."""
+    counts = Counter(each for table in tables for each in dict.fromkeys(_header_cells(table)))
+    xpath = "//table"
+    matches = select(xpath, document)
+    for (tag, text), count in counts.items():
+        narrower = f"{xpath}[*/tr/{tag}[normalize-space()={xpath_string(text)}]]"
+        found = select(narrower, document) if count == len(tables) else []
+        if found == tables:
+            return narrower
+        if len(tables) < len(found) < len(matches):
+            xpath, matches = narrower, found
+    return None
+
+
+def _header_cells(table: Element) -> list[tuple[str, str]]:
+    lines = (list(row.iterchildren("th", "td")) for row in table.iterfind("*/tr"))
+    first = next((cells for cells in lines if len(cells) > 1), [])
+    return [(str(cell.tag), normalized(cell)) for cell in first if normalized(cell)]
+
+
+def _lines_in(document: Document, tables: str, wanted: _Lines) -> str:
+    """Give XPath for these lines. It leaves the others out by their first cell, if that will do."""
+    lines = {row for rows in wanted.values() for row in rows}
+    xpath = f"{tables}/*/tr[td][*[2]]"
+    firsts = {normalized(row.findall("*")[0]) for row in lines}
+    tests = []
+    for row in select(xpath, document):
+        if isinstance(row, Element) and row not in lines:
+            first = normalized(row.findall("*")[0])
+            part, text = ("", normalized(row)) if first in firsts else ("*", first)
+            tests.append(f"[normalize-space({part})!={xpath_string(text)}]")
+    return xpath + "".join(dict.fromkeys(tests))
 
 
 def _is_whole_table(table: Element, rows: Sequence[Element]) -> bool:
-    if rows[0].tag != "tr":
-        return False
-    first = next(table.iter("tr"))
-    in_head = next(first.iterancestors()).tag == "thead"
-    has_headers = in_head or len(first.findall("th")) > max(len(first.findall("td")), 1)
-    if not has_headers:
+    if not read_headers(table):
         return False
     lines = list(read_table(table).rows)
     # Under a cell that spans rows, the lines are shorter and their cells stand out of place.

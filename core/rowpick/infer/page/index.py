@@ -1,7 +1,7 @@
 """What is worth working out only once about a page, however many clicks follow."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from rowpick.document.caching import per_document
@@ -9,6 +9,7 @@ from rowpick.document.nodes import Document, Element
 from rowpick.document.tree import is_shown
 from rowpick.document.visible_text import visible_text
 from rowpick.infer.page.class_names import stable_among
+from rowpick.infer.page.table_kinds import kind_of
 from rowpick.infer.words import words_of
 from rowpick.infer.words.fields import TEMPLATE_WORDS
 
@@ -26,6 +27,7 @@ class PageIndex:
         self._shapes: dict[Element, Shape] = {}
         self.matches: dict[str, list[Element]] = {}
         self._sizes: dict[Element, int] = {}
+        self._kind_of_table = cache(kind_of)
 
     def shape(self, element: Element) -> Shape:
         """Say what an element is made of: the tags and classes inside it, in any order."""
@@ -45,6 +47,11 @@ class PageIndex:
         if element not in self._sizes:
             self._sizes[element] = len(visible_text(element, hidden=is_shown))
         return self._sizes[element]
+
+    def are_like_tables(self, first: Element | None, second: Element | None) -> bool:
+        if first is second or first is None or second is None:
+            return first is second
+        return self._kind_of_table(first).is_like(self._kind_of_table(second))
 
     @cached_property
     def item_words(self) -> frozenset[str]:
