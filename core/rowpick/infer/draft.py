@@ -21,6 +21,7 @@ from rowpick.errors import RowpickError
 from rowpick.extract.cells.values import value_of
 from rowpick.extract.extractor import Row, extract
 from rowpick.extract.non_text.script_links import own_address
+from rowpick.infer.details.fact_blocks import are_on_facts
 from rowpick.infer.fields.from_clicks import FIRST_OF_SRCSET, Clicks, Layout
 from rowpick.infer.fields.names import heading_name, name_for
 from rowpick.infer.fields.value_options import is_scripted, link_to_follow, source_of
@@ -49,10 +50,15 @@ def infer_page(
     columns = {name: tuple(nodes) for name, nodes in subjects.items() if nodes}
     page = (None if single else rows_for(document, list(columns.values()))) or PageType()
     clicks = [node for nodes in columns.values() for node in nodes]
-    if len(clicks) == len(columns) and is_one_form(Layout(document, page).rows, clicks):
+    if len(clicks) == len(columns) and _is_no_list(Layout(document, page).rows, clicks):
         page = PageType()
     layout = Layout(document, page)
     return page.changed(fields={name: layout.field(Clicks(each)) for name, each in columns.items()})
+
+
+def _is_no_list(rows: Sequence[Element], clicks: Sequence[TreeNode]) -> bool:
+    """Whether the rows are only the lines of one form, or of one block of facts."""
+    return is_one_form(rows, clicks) or are_on_facts(rows, clicks)
 
 
 def _reading(column: Field, attr: str | None, take: Taken | None) -> Field:
@@ -356,7 +362,7 @@ class Draft:
         if page is None or is_same or (self.page.is_list and not columns):
             return self
         layout = Layout(self.document, page)
-        if not columns and is_one_form(layout.rows, [node]):
+        if not columns and _is_no_list(layout.rows, [node]):
             return self
         if columns and not all(_reaches(layout, each[0]) for each in (*columns, (node,))):
             return self

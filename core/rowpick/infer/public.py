@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 # mypy: implicit-reexport
+from rowpick.infer.details.fact_blocks import is_block_of_facts
 from rowpick.infer.draft import Draft, infer_page
 from rowpick.infer.fields.from_clicks import Clicks, Layout
 from rowpick.infer.fields.metadata import propose_details

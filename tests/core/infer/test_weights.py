@@ -53,6 +53,13 @@ def a_longer_list_of_related_items():
     return proposed(f'<div class="related">{related}</div><section>{each(CARD)}</section>')
 
 
+@needs("points.facts", gives=["300 g"])
+def a_table_of_facts():
+    return picked(
+        "<table><tr><th>Weight<td>300 g<tr><th>Colour<td>Red<tr><th>Year<td>1999", "//td"
+    )
+
+
 @needs("points.prominence:in_main", gives=TITLES)
 def a_like_list_before_the_main_part():
     before = each(CARD.replace("card", "teaser").replace("tree", "seeds"))

@@ -1,0 +1,1 @@
+"""What a page about one item holds: its blocks of facts, its article, and its own values."""
