@@ -122,9 +122,8 @@ def _takes_the_same(pair: _RunPair) -> bool:
     old, new = pair.old.recipe, pair.new.recipe
     if not old.has_pairs:
         return new.takes_every_column
-    blocks = [[page.pairs for page in each.pages.values() if page.pairs] for each in (old, new)]
     has_any = not pair.now.columns.keys() <= set(new.columns)
-    return blocks[0] == blocks[1] and has_any
+    return old.pair_sources == new.pair_sources and has_any
 
 
 def _change_of_kind(before: ColumnProfile, now: ColumnProfile) -> str | None:

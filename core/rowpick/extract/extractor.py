@@ -75,7 +75,7 @@ def _add_pairs(
     if page.pairs is None:
         return [], []
     starts = [document if row.node is None else row.node for row in rows]
-    columns, blocks = pair_columns(page.pairs, starts, page.fields)
+    columns, blocks = pair_columns(page, starts)
     for name, cells in columns.items():
         for row, cell in zip(rows, cells, strict=True):
             row.cells[name] = cell

@@ -1,10 +1,10 @@
 """The columns that `pairs` adds: one for each label that any of a page's rows has."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from rowpick.document.nodes import Document, Element, Node
 from rowpick.document.pairs import Pair, read_pairs
-from rowpick.document.selecting.selectors import Selector, select
+from rowpick.document.selecting.selectors import select
 from rowpick.document.tables import distinct_names
 from rowpick.document.tree import lineage
 from rowpick.document.visible_text import is_hidden
@@ -12,24 +12,26 @@ from rowpick.errors import RowpickError
 from rowpick.extract.cells.values import Cell
 from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.recipe.edits import free_name
+from rowpick.recipe.model import PageType
 
 
 def pair_columns(
-    selector: Selector, starts: Sequence[Document | Node], taken: Collection[str]
+    page: PageType, starts: Sequence[Document | Node]
 ) -> tuple[dict[str, list[Cell]], list[Element]]:
     """Gives each label's cell for every start, and the blocks that held any label.
 
-    Labels that differ only in letter case are one column, and none gets a name that is `taken`.
+    Labels that differ only in letter case are one column, and none gets a field's name.
     """
+    taken, skipped = page.fields, {label.casefold() for label in page.skip_labels}
     names: dict[str, str] = {}
     columns: dict[str, list[Cell]] = {}
     blocks: list[Element] = []
     for place, start in enumerate(starts):
         pairs: list[Pair] = []
-        for block in select(selector, start):
+        for block in select(page.pairs, start) if page.pairs else ():
             if isinstance(block, Element) and (found := read_pairs(block)):
                 blocks.append(block)
-                pairs += found
+                pairs += (pair for pair in found if pair.label.casefold() not in skipped)
         pairs = _without_copies(pairs)
         # Names that begin with "_" are kept for the columns that Rowpick adds.
         labels = distinct_names([pair.label.lstrip("_ ") or "Label" for pair in pairs])

@@ -94,6 +94,7 @@ class PageType(Part):
     """Takes a table's other columns too, after those of `fields`."""
     pairs: CheckedSelector | None = None
     """Blocks of labels and values, from the row or else the page. Each label is a column."""
+    skip_labels: Annotated[tuple[Text, ...], OneOrMore] = ()
     skip_empty: bool = False
     next: Annotated[Selector | Paging | Literal[False], PlainValidator(_next)] | None = None
     """False says that only the first page is wanted."""
@@ -110,6 +111,8 @@ class PageType(Part):
             raise ValueError('Give "rows" or "table", not both.')
         if self.every_column and self.table is None:
             raise ValueError('"every_column" needs "table".')
+        if self.skip_labels and self.pairs is None:
+            raise ValueError('"skip_labels" needs "pairs".')
         if self.pairs and notation_of(steps_of(self.pairs)[-1]) is Notation.JSONPATH:
             raise ValueError('"pairs" reads the elements of a page, and not JSON.')
         if self.is_paged_by_header and self.uses_browser:
@@ -247,6 +250,11 @@ class Recipe(Part):
     @property
     def has_pairs(self) -> bool:
         return any(page.pairs is not None for page in self.pages.values())
+
+    @property
+    def pair_sources(self) -> list[object]:
+        """It is equal for two recipes that take the same labels."""
+        return [(page.pairs, page.skip_labels) for page in self.pages.values() if page.pairs]
 
     @property
     def has_open_columns(self) -> bool:

@@ -11,6 +11,7 @@ import rowpick.infer
 from rowpick.document.selecting.selectors import select
 from rowpick.extract.following.next_page import read_next
 from rowpick.infer import Draft, find_next, find_total, propose_lists, suggest_key
+from rowpick.infer.details.proposal import Relatives, propose_item
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.steps import _class_steps
 from rowpick.recipe.model import PageType
@@ -55,9 +56,24 @@ def a_longer_list_of_related_items():
 
 @needs("points.facts", gives=["300 g"])
 def a_table_of_facts():
-    return picked(
-        "<table><tr><th>Weight<td>300 g<tr><th>Colour<td>Red<tr><th>Year<td>1999", "//td"
-    )
+    return picked("<table><tr><th>Weight<td>300 g<tr><th>Colour<td>Red<tr><th>Year<td>1999", "//td")
+
+
+def proposed_item(column):
+    item = "<title>{0}</title><h1>The Shop</h1><h2>{0}</h2><p>Free delivery</p><p><b>£{1}</b></p>"
+    document, sibling = (page_of(item.format(name, len(name))) for name in ("Ash", "Birch"))
+    page = propose_item(document, relatives=Relatives((sibling,)))
+    return table_of(page, sibling).get(column)
+
+
+@needs("points.page_title", gives=["Birch"])
+def the_sites_name_as_the_main_heading():
+    return proposed_item("title")
+
+
+@needs("points.own_value", gives=["£5"])
+def a_price_among_the_templates_words():
+    return proposed_item("price")
 
 
 @needs("points.prominence:in_main", gives=TITLES)

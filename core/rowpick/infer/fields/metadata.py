@@ -14,6 +14,7 @@ from rowpick.infer.words.metadata import (
     NOT_THE_ITEMS_OWN,
     OFTEN_THE_PUBLISHER,
     OPEN_GRAPH,
+    PEOPLE,
     SAYS_LITTLE_ALONE,
     SITE_WIDE,
 )
@@ -82,6 +83,8 @@ def _leaves(thing: dict[str, Json], keys: tuple[str, ...]) -> Iterator[tuple[tup
     """The keys that lead to each plain value, and the same as JSONPath."""
     for key, value in thing.items():
         if not re.fullmatch(r"[A-Za-z]\w*", key) or key in NOT_THE_ITEMS_OWN:
+            continue
+        if key != "name" and not PEOPLE.isdisjoint(keys):
             continue
         is_list = isinstance(value, list)
         if isinstance(value, list):

@@ -11,3 +11,13 @@ NOT_THE_ITEMS_OWN = frozenset(
 SAYS_LITTLE_ALONE = frozenset({"name", "url", "value", "text", "description", "image"})
 OPEN_GRAPH = re.compile(r"(og|product|article|book|music|video):(?!.*(width|height|secure|alt))")
 SITE_WIDE = frozenset({"og:site_name", "og:type", "og:locale", "og:image:type"})
+DECLARED_SYNONYMS = {
+    "name": "title",
+    "headline": "title",
+    "published_time": "date_published",
+    "modified_time": "date_modified",
+    "rating_value": "rating",
+    "thumbnail_url": "image",
+}
+# Of those who made or sell an item, only the name is about the item.
+PEOPLE = frozenset({"author", "creator", "editor", "publisher", "seller"})

@@ -76,8 +76,7 @@ class Comparison:
 
     def _labels_of_one_run(self) -> list[str]:
         old, new = self._old.recipe, self._new.recipe
-        blocks = [[page.pairs for page in each.pages.values() if page.pairs] for each in (old, new)]
-        if not blocks[0] or blocks[0] != blocks[1] or old.takes_every_column:
+        if not old.has_pairs or old.pair_sources != new.pair_sources or old.takes_every_column:
             return []
         # A label's column is spelled as on the first page that has it, which may be another now.
         spellings = {n.casefold(): n for n in self._new_columns if n not in new.columns}
