@@ -90,11 +90,16 @@ class Draft:
     """The names of other page types' columns."""
 
     def add_column(
-        self, node: TreeNode, name: str | None = None, take: Taken | None = None
+        self,
+        node: TreeNode,
+        name: str | None = None,
+        take: Taken | None = None,
+        *,
+        keeps_rows: bool = False,
     ) -> tuple[Self, str]:
         """Add a column, and give its name too. Without `take`, it reads what a person would."""
         node = node if take else subject_of(node)
-        draft, clicks = self._making_room_for(node), Clicks((node,))
+        draft, clicks = self if keeps_rows else self._making_room_for(node), Clicks((node,))
         column = draft._layout.field(clicks, Field(select=".", take=take) if take else None)
         taken = (*self.taken, *self.page.fields)
         name = free_name(name, taken) if name else draft._name_for(node, column, taken)
@@ -104,7 +109,12 @@ class Draft:
         """Name the column that should have had this node, if there is one."""
         scores = {name: self._fit(name, node) for name in self._row_columns}
         best = max(scores, key=lambda name: scores[name], default=None)
-        return best if best is not None and scores[best] >= THRESHOLDS.same_column else None
+        if best is None or scores[best] < THRESHOLDS.same_column:
+            return None
+        # A heading and an item under it may look much alike.
+        is_heading = self._layout.is_heading(node) and self._layout.row_of(node) is None
+        columns = [self._clicks(best).included]
+        return None if is_heading or self._was_headings(columns, node) else best
 
     def widen(self, column: str, node: TreeNode) -> Self:
         """Make the column take this node too, with more rows if it lies in none."""

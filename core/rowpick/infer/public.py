@@ -7,8 +7,11 @@ from rowpick.infer.draft import Draft, infer_page
 from rowpick.infer.fields.from_clicks import Clicks, Layout
 from rowpick.infer.fields.metadata import propose_details
 from rowpick.infer.fields.readings import shows_the_same
+from rowpick.infer.fields.series import leaves_some_out
 from rowpick.infer.fields.types import suggest_key, suggest_type, typed, with_suggested_types
 from rowpick.infer.fields.value_options import TAKE_LABELS, ValueOption, value_options
+from rowpick.infer.lists.headings import group_headings
+from rowpick.infer.lists.tables import count_tables
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.click_targets import subject_of
 from rowpick.infer.pagination.buttons import is_more_button, is_next_link

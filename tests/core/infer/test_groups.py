@@ -6,7 +6,7 @@ import pytest
 
 from rowpick.document.selecting.selectors import select
 from rowpick.infer import Draft
-from rowpick.infer.lists.headings import group_headings
+from rowpick.infer.lists.headings import group_headings, headed_groups
 from rowpick.recipe.model import PageType
 from tests.support.pages import clicked, page_of, table_of
 
@@ -190,3 +190,14 @@ def test_only_this_table_or_list(layout):
     draft = click_by_click(document, event=showing("Quiz night"), day=showing("Monday"))
     draft = draft.only_group_of(select(showing("Painting"), document)[0])
     assert table_of(draft.page, document) == {"event": DAYS["Friday"], "day": ["Friday"] * 3}
+
+
+@pytest.mark.parametrize("wrapper", ["<div>{}</div>", "{}"])
+def test_what_closes_a_group_is_no_heading_of_the_next(wrapper):
+    lists = ("".join(f"<li>{each}" for each in events) for events in DAYS.values())
+    groups = map("<ul>{}</ul><p>Until {}</p>".format, lists, DAYS)
+    document = page_of("".join(map(wrapper.format, groups)))
+    for day in DAYS:
+        assert not headed_groups(
+            select("li", document), select(showing(f"Until {day}"), document)[0]
+        )

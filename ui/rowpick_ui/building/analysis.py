@@ -19,6 +19,7 @@ from rowpick.infer import (
     ValueOption,
     find_more_button,
     find_next_button,
+    leaves_some_out,
     propose_details,
     suggest_key,
     suggest_type,
@@ -44,6 +45,8 @@ class ColumnFacts:
     flawed: int = 0
     suggested: Field | None = None
     """The column as it would be with the type that its values look like."""
+    leaves_some_out: bool = False
+    """Whether it takes only the first of several values that a row has."""
 
 
 @dataclass(frozen=True)
@@ -165,6 +168,7 @@ def _facts(name: str, extractions: list[Extraction], context: EditContext) -> Co
         value_options(node, document) if in_html and isinstance(node, TreeNode) else [],
         sum(bool(cell.flaws) for cell in cells),
         None if has_own_type else suggest_type(name, column, texts, document),
+        leaves_some_out(name, context.page, extractions[0].rows, document),
     )
 
 

@@ -130,3 +130,9 @@ def set_every_row(column: str, every: bool, context: EditContext) -> Change:
     work = context.with_draft(context.draft.set_every_row(column, every))
     label = f"take “{column}” from every row" if every else f"take just one “{column}”"
     return Change(label, work, column=column)
+
+
+def take_every_value(column: str, context: EditContext) -> Change:
+    context.field_of(column)
+    work = context.with_draft(context.draft.with_every_value(column))
+    return Change(f"take all of “{column}”", work, column=column)

@@ -55,7 +55,7 @@ def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
     groups = [HighlightGroup(row_kind, spots(row.node for row in rows))]
     for name, column in () if analysis.suggestion else context.page.fields.items():
         cells = [row.cells[name] for row in rows]
-        nodes: Iterable[Node | None] = (cell.node for cell in cells)
+        nodes: Iterable[Node | None] = (n for cell in cells for n in (cell.node, *cell.further))
         if context.reads_data:
             nodes = nodes_showing((cell.value for cell in cells), snapshot.document)
         can_exclude = context.page.is_list and column.from_ == "row" and not context.reads_data

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from rowpick.document.selecting.selectors import Selector, check_selector
+from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging, Recipe
@@ -26,6 +28,13 @@ def accept(suggestion: PageType, made_for: str, context: EditContext) -> Change:
     )
     change = Change("use the suggestion", context.with_page(page))
     return source_edits.with_cheapest_source(change, context) if page.uses_browser else change
+
+
+def accept_first_table(suggestion: PageType, made_for: str, context: EditContext) -> Change:
+    shown = context.showing(suggestion)
+    first = tree_nodes(row.node for row in extracted(suggestion, shown.document).rows[:1])
+    only = shown.after(shown.with_draft(shown.draft.only_group_of(first[0]))).page
+    return accept(only, made_for, context)
 
 
 def set_every_column(is_on: bool, context: EditContext) -> Change:

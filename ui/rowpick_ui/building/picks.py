@@ -27,7 +27,7 @@ from rowpick.language.wording import counted, shortened
 from rowpick.recipe.edits import follow_column, free_name, remove_column, rename_column
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
-from rowpick_ui.building import column_edits, page_edits, step_edits
+from rowpick_ui.building import column_edits, page_edits, row_changes, step_edits
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, Work, no_change
 from rowpick_ui.building.frames import frame_of_rows
 from rowpick_ui.commands import Command
@@ -87,16 +87,21 @@ def _add_from_another_frame(node: TreeNode, context: EditContext) -> Change:
 def _could_widen(node: TreeNode, selected: str | None, context: EditContext) -> str | None:
     """Returns a column that has nothing in the clicked row, and so may be what was meant."""
     around, page = set(lineage(node)), context.page
-    row = next((row for row in extracted(page, context.document).rows if row.node in around), None)
+    found = extracted(page, context.document)
+    row = next((row for row in found.rows if row.node in around), None)
     lacking = []
     for name, field in page.fields.items() if page.is_list else ():
         if field.from_ == "row" and not field.info and not (row and row.cells[name].is_filled):
             lacking.append(name)
+        elif field.from_ == "heading" and row is None and found.filled(name) < len(found.rows):
+            lacking.insert(0, name)
     return selected if selected in lacking else next(iter(lacking), None)
 
 
-def _add_column(node: TreeNode, context: EditContext, instead_of: str | None = None) -> Change:
-    draft, name = context.draft.add_column(node)
+def _add_column(
+    node: TreeNode, context: EditContext, instead_of: str | None = None, *, keeps_rows: bool = False
+) -> Change:
+    draft, name = context.draft.add_column(node, keeps_rows=keeps_rows)
     work = context.with_draft(draft)
     offers = _link_offers(node, context, draft.page.fields[name])
     if instead_of is not None:
@@ -108,19 +113,28 @@ def _add_column(node: TreeNode, context: EditContext, instead_of: str | None = N
             if rows >= _FEWEST_ROWS_WORTH_OFFERING:
                 every = Edit(partial(column_edits.set_every_row, name, True), infers=True)
                 offers.append(Offer(f"Take all {rows:,} like it", every))
-    text = f"Added “{name}”."
-    if draft.page.is_list and draft.page.fields[name].from_ == "page":
+    text, field = f"Added “{name}”.", draft.page.fields[name]
+    if draft.page.is_list and field.from_ == "page":
         text = f"Added “{name}”, which is outside the rows and so the same in each."
-    return Change(f"add “{name}”", work, Notice(text, tuple(offers)), name)
+        offers += row_changes.other_list_offers(node, context)
+    elif field.from_ == "heading":
+        text = f"Added “{name}”: each row has the one that it stands under."
+    elif field.many:
+        text = f"Added “{name}”, as a list of all such values."
+    if draft.page.is_list and len(draft.page.fields) == 1:
+        offers += row_changes.group_offers(node, context.after(work))
+    change = Change(f"add “{name}”", work, Notice(text, tuple(offers)), name)
+    within = Edit(lambda _: _add_column(node, context, keeps_rows=True), infers=True)
+    return row_changes.asking_first(change, context, within)
 
 
 def _add_link(node: TreeNode, context: EditContext) -> Change:
-    draft, name = context.draft.with_link_column(node)
+    draft, name = context.draft.with_link_column(node, to_follow=False)
     return Change(f"add “{name}”", context.with_draft(draft), Notice(f"Added “{name}”."), name)
 
 
 def _download(node: TreeNode, context: EditContext) -> Change:
-    draft, name = context.draft.with_link_column(node)
+    draft, name = context.draft.with_link_column(node, to_follow=False)
     page = draft.page.with_field(name, draft.page.fields[name].changed(download=True))
     recipe = context.after(context.with_draft(replace(draft, page=page))).recipe
     # A column in which every row says "PDF" was only the way to point at the link.
@@ -138,22 +152,23 @@ def _widen(column: str, node: TreeNode, context: EditContext) -> Change:
     work = context.with_draft(context.draft.widen(column, node))
     apart = Edit(lambda _: _add_column(node, context), infers=True)
     notice = Notice(f"“{column}” now takes that too.", (Offer("Make it a new column", apart),))
-    return Change(f"widen “{column}”", work, notice, column)
+    return row_changes.asking_first(Change(f"widen “{column}”", work, notice, column), context)
 
 
 def _exclude(column: str, match: TreeNode, context: EditContext) -> Change:
     draft = context.draft
     is_only_click = column in draft.clicks and draft.clicks[column].included == (match,)
-    if is_only_click or not context.page.is_list:
-        notice = Notice(f"That is already in “{column}”.", tuple(_link_offers(match, context)))
-        return no_change(notice, context, column)
+    groups = row_changes.group_offers(match, context)
+    if is_only_click or not context.page.is_list or context.page.fields[column].from_ == "heading":
+        offers = (*_link_offers(match, context), *groups)
+        return no_change(Notice(f"That is already in “{column}”.", offers), context, column)
     draft = draft.exclude(column, match)
     before, after = (extracted(page, draft.document).rows for page in (context.page, draft.page))
     dropped = len(before) - len(after)
     text = (
         f"Left out {counted(dropped, 'row')}." if dropped > 0 else f"Left that out of “{column}”."
     )
-    notice = Notice(text, (_UNDO,))
+    notice = Notice(text, (_UNDO, *groups))
     return Change(f"leave out a match of “{column}”", context.with_draft(draft), notice, column)
 
 
@@ -187,9 +202,9 @@ def _matches_at(node: TreeNode, context: EditContext) -> dict[str, TreeNode]:
     rows, same = extracted(context.page, context.document).rows, _looks_the_same(node)
     matches: dict[str, TreeNode] = {}
     for column in context.page.fields:
-        for cell in tree_nodes(row.cells[column].node for row in rows):
-            if cell in same:
-                matches[column] = cell
+        for cell in (row.cells[column] for row in rows):
+            if cell.node in same or not same.isdisjoint(cell.further):
+                matches[column] = tree_nodes([cell.node])[0]
     return matches
 
 

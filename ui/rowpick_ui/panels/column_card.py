@@ -52,6 +52,8 @@ class ColumnCard(QFrame):
         for kind, caption in column_edits.TYPE_CAPTIONS.items():
             self.type.addItem(f"As {caption.lower()}", kind)
         self.convert = button("", self._convert, "small")
+        every_value = partial(self._edit, column_edits.take_every_value, infers=True)
+        self.take_all = button("Some have more than one: take all", every_value, "small")
         self.options = icon_button("settings", "Clean up, convert or download", self._open_options)
         self.up = icon_button("up", "Move earlier", partial(self._edit, column_edits.move, -1))
         self.down = icon_button("down", "Move later", partial(self._edit, column_edits.move, 1))
@@ -70,7 +72,14 @@ class ColumnCard(QFrame):
         order = across(self.up, self.down, self.remove, spacing=0)
         heading = across(self._chip, self.name, self.filled, order, spacing=4)
         choices = across(self.take, self.type, self.options, spacing=4)
-        body = (self._selector_list, choices, self.convert, self.remark, self._corrections)
+        body = (
+            self._selector_list,
+            choices,
+            self.convert,
+            self.take_all,
+            self.remark,
+            self._corrections,
+        )
         self.setLayout(down(heading, self.mistake, *body, spacing=5, margin=8))
         self.name.entered.connect(self._rename)
         self.name.reverted.connect(self.mistake.hide)
@@ -96,8 +105,9 @@ class ColumnCard(QFrame):
         self.convert.setVisible(suggested is not None)
         if suggested is not None:
             self.convert.setText(f"These look like {suggested.type}s: convert them")
+        self.take_all.setVisible(facts is not None and facts.leaves_some_out)
         self.remark.say(_remark(field, facts))
-        self.every_row.setChecked(is_in_row)
+        self.every_row.setChecked(page.is_list and field.from_ != "page")
         self.up.setEnabled(column != next(iter(page.fields)))
         self.down.setEnabled(column != next(reversed(page.fields)))
         has_elements = facts is not None and not field.info and not analysis.context.reads_data
@@ -129,7 +139,10 @@ class ColumnCard(QFrame):
         unit = "rows" if analysis.context.page.is_list else "pages checked"
         self.filled.setText(f"{facts.filled:,} of {analysis.rows:,}")
         self.filled.setToolTip(f"It has a value in {self.filled.text()} {unit}")
-        set_role(self.filled, "muted" if 0 < facts.filled == analysis.rows else "warning")
+        if facts.leaves_some_out:
+            self.filled.setText(f"{self.filled.text()}, first only")
+        is_whole = 0 < facts.filled == analysis.rows and not facts.leaves_some_out
+        set_role(self.filled, "muted" if is_whole else "warning")
 
     def _show_selectors(self, selectors: tuple[Selector, ...], *, in_row: bool) -> None:
         for position in range(len(self.selectors), len(selectors)):
@@ -188,6 +201,7 @@ def _remark(field: Field, facts: ColumnFacts | None) -> str:
         flawed and f"{FLAW_SIGN} {counted(flawed, 'cell')} cannot be converted.",
         field.info and f"A fact about the page: {field.info}.",
         field.first_of and "The first selector that finds something counts.",
+        field.from_ == "heading" and "The heading that each row stands under.",
         field.many and "A list of all matches.",
         field.regex and f"Keeps what matches {field.regex}.",
         field.clean and f"{counted(len(field.clean), 'clean-up')}.",

@@ -46,6 +46,8 @@ class Cell:
     """Where the value, or the first of a list, came from."""
     flaws: Sequence[Flaw] = ()
     unconverted: Json = None
+    further: Sequence[Node] = ()
+    """Where the rest of a list came from."""
 
     @property
     def is_filled(self) -> bool:
@@ -95,7 +97,8 @@ def _cell_at(matches: list[Node], field: Field, document: Document) -> Cell:
     for cell in cells:
         if cell.value is not None or cell.flaws:
             values += cell.value if field.clean and isinstance(cell.value, list) else [cell.value]
-    return Cell(values, matches[0], [flaw for cell in cells for flaw in cell.flaws])
+    flaws = [flaw for cell in cells for flaw in cell.flaws]
+    return Cell(values, matches[0], flaws, further=matches[1:])
 
 
 def _cell_of(node: Node, field: Field, document: Document) -> Cell:

@@ -7,9 +7,10 @@ from itertools import chain, islice, pairwise
 from posixpath import splitext
 from urllib.parse import parse_qs, urlsplit
 
-from rowpick.document.nodes import Element
+from rowpick.document.nodes import Document, Element
 from rowpick.document.selecting.selectors import select
-from rowpick.document.tree import lineage, route, text_of
+from rowpick.document.tree import lineage, route, spread, text_of
+from rowpick.extract.extractor import Row
 from rowpick.extract.non_text.pictures import own_picture
 from rowpick.infer.fields.readings import is_small
 from rowpick.infer.page.class_names import stable_classes
@@ -20,10 +21,12 @@ from rowpick.infer.selectors.single_values import first_match
 from rowpick.infer.selectors.steps import bare_step, steps_for
 from rowpick.infer.words import words_of
 from rowpick.infer.words.fields import PLURAL_LABEL
+from rowpick.recipe.model import PageType
 
 _WRAPPERS = 3
 _LONGEST_SERIES = 500
 _SELECTORS_TRIED = 20
+_ROWS_SEARCHED = 100
 _SENTENCE = 80
 # Punctuation or a short word such as "and", but no label.
 _BETWEEN_VALUES = re.compile(r"[^\w:]*\w{0,3}[^\w:]*")
@@ -123,6 +126,27 @@ def series_at(clicked: Element, start: Element, others: Sequence[Element], selec
         if row is not start and isinstance(found := first_match(selector, row), Element):
             members[row] = likes_beside(found, row)
     return Series(clicked, start, members)
+
+
+def leaves_some_out(column: str, page: PageType, rows: Sequence[Row], document: Document) -> bool:
+    """Whether a column takes only the first of several like values, and no other has the rest."""
+    field = page.fields[column]
+    if field.is_list or field.follow or field.from_ == "heading" or document.format != "html":
+        return False
+    for row in spread(rows, _ROWS_SEARCHED):
+        first, start = row.cells[column].node, row.node if field.from_ == "row" else None
+        start = start if isinstance(start, Element) else document.root
+        if not isinstance(first, Element) or start not in first.iterancestors():
+            continue
+        if field.column is not None:
+            start = route(start, first)[0]
+        matches = {each for selector in field.selectors for each in select(selector, start)}
+        taken = {cell.node for cell in row.cells.values()}
+        if len(matches) > 1 and field.take in (None, "whole", "picture", "link"):
+            others = (each for each in likes_beside(first, start) if each in matches - taken)
+            if any(_value_of(each) != _value_of(first) for each in others):
+                return True
+    return False
 
 
 def likes_beside(element: Element, start: Element) -> list[Element]:

@@ -48,6 +48,8 @@ def headed_groups(rows: Sequence[Element], node: Content) -> Counter[Content]:
     if not heading_rows or _is_part_of_rows(node, heading_rows, rows, unheaded=over[None]):
         return Counter()
     is_marked = _is_marked(node)
+    if not is_marked and (_closes_a_group(node, rows) or (over[None] and not over[alike[-1]])):
+        return Counter()
     if len(heading_rows) > 1:
         return groups if is_marked or groups[node] else Counter()
     # The next page may have more of them, but a page has only one `h1`.
@@ -103,6 +105,18 @@ def _own_words(heading: Content) -> Content:
 
 def _holds_any(node: Content, rows: set[Element]) -> bool:
     return isinstance(node, Element) and any(each in rows for each in node.iter())
+
+
+def _closes_a_group(node: Content, rows: Sequence[Element]) -> bool:
+    """Whether the smallest element around it that has rows has them all before it."""
+    members = set(rows)
+    wrappers = {
+        each for row in {e.getparent() for e in rows} if row is not None for each in lineage(row)
+    }
+    if (wrapper := holder(node, wrappers)) is None or wrapper is element_of(node):
+        return False
+    later = route(wrapper, node)[0].itersiblings("*")
+    return not any(each in wrappers or each in members for each in later)
 
 
 def _is_marked(node: Content) -> bool:

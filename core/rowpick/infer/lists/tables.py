@@ -1,9 +1,9 @@
 """Rows that are the lines of tables: like tables are stacked, and read by their headers."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from rowpick.document.nodes import Document, Element, TreeNode
+from rowpick.document.nodes import Document, Element, Node, TreeNode
 from rowpick.document.selecting.selectors import select
 from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tables import read_headers, read_table
@@ -68,6 +68,10 @@ def _lines_like(
     models = set(map(table_of, seeds))
     alike = (each for each in tables if any(index.are_like_tables(e, each) for e in models))
     return {each: lines[each] for each in alike if each in lines}
+
+
+def count_tables(rows: Iterable[Node | None]) -> int:
+    return len({table_of(row) for row in rows if isinstance(row, Element)} - {None})
 
 
 def only_group_of(document: Document, row: Element, rows: Sequence[Element]) -> PageType | None:
