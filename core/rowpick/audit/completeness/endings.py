@@ -9,6 +9,7 @@ from rowpick.audit.approvals import approved_keys
 from rowpick.audit.audited_pages import IN_CHAINS, AuditedPage, page_numbered, pages_where
 from rowpick.audit.completeness.last_page import LastPage, way_on
 from rowpick.audit.completeness.repeats import Repeats
+from rowpick.audit.completeness.skipped_pages import Jump, jumps_in, skipped_address
 from rowpick.audit.completeness.totals import Tally, merge_by_total, merge_chains, tally_of
 from rowpick.extract.following.next_page import PagingEnd
 from rowpick.extract.harvest import encode_json
@@ -53,6 +54,7 @@ class _EndingsCheck:
         self._doubts: dict[int, tuple[AuditedPage, str]] = {}
         self._page_sizes: set[int] = set()
         self._notes: list[Problem] = []
+        self._jumps: list[Jump] = []
         self.tally: tuple[str, int, int] | None = None
 
     def problems(self) -> Iterator[Problem]:
@@ -74,6 +76,7 @@ class _EndingsCheck:
         )
         yield from self._check_totals(lists)
         yield from self._check_last_pages(lasts)
+        self._check_jumps()
         yield from self._notes
         for page, message in self._doubts.values():
             if page.key not in self._approved_endings:
@@ -98,6 +101,8 @@ class _EndingsCheck:
         for gap in self._gaps(chain):
             if gap.state != "failed" and gap.key not in self._approved_pages:
                 refuse_page(self._db, self._run, gap.id, _GAP)
+        if len(self._jumps) < _FULLEST_LOOKED_AT:
+            self._jumps += jumps_in(chain)
         repeats = Repeats(self._db, self._run, chain)
         repeats.settle(self._approved_pages)
         self._doubts |= {page.id: (page, message) for page, message in repeats.doubts}
@@ -170,6 +175,12 @@ class _EndingsCheck:
                     '"next = false" if only the first page is wanted.'
                 )
                 yield self._problem(last.end, message, is_alarm=False)
+
+    def _check_jumps(self) -> None:
+        for jump in self._jumps:
+            if url := skipped_address(self._db, self._run, jump):
+                message = f'"next" leads from here to {jump.after.url}, and so skips {url}.'
+                self._doubts.setdefault(jump.before.id, (jump.before, message))
 
     def _may_go_on(self, last: LastPage, place: int) -> bool:
         """A page with fewer rows than all those that had a next one is the last."""

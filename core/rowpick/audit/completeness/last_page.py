@@ -1,6 +1,6 @@
 """Whether the last page that a chain read still shows a way on."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -45,18 +45,23 @@ class LastPage(NamedTuple):
         return '"next" matches nothing' if is_unmatched else str(self.end.paging_end)
 
 
+def has_address(db: Database, run: Run, url: str, besides: Container[int] = ()) -> bool:
+    """Whether the run has a page at this address, other than those with these numbers."""
+    key = page_key(url)
+    found = db.execute(
+        "select id from pages where run = ? and key >= ? and key < ? and state != 'missed'",
+        [run.id, key, f"{key}!"],
+    )
+    return any(number not in besides for (number,) in found)
+
+
 def way_on(db: Database, run: Run, last: LastPage) -> str | None:
     """Names what shows that the list goes on, such as "a link to …", from the saved copy."""
     # It is slow to import, and a run of single pages does not need it.
     from rowpick.infer import UnreadPages
 
     def is_read(url: str) -> bool:
-        key = page_key(url)
-        found = db.execute(
-            "select id from pages where run = ? and key >= ? and key < ? and state != 'missed'",
-            [run.id, key, f"{key}!"],
-        )
-        return any(number not in last.fruitless for (number,) in found)
+        return has_address(db, run, url, last.fruitless)
 
     page = run.recipe.pages[last.shown.page_type]
     with suppress(RowpickError):

@@ -7,7 +7,7 @@ from itertools import islice
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.tree import lineage, text_of
-from rowpick.infer.pagination.next_links import next_score, target_of
+from rowpick.infer.pagination.next_links import goes_on, next_score, skipped_number, target_of
 from rowpick.infer.scoring import THRESHOLDS
 from rowpick.infer.words.pagination import SAYS_MORE
 
@@ -28,8 +28,12 @@ def _is_control(element: Element) -> bool:
 
 
 def is_next_link(document: Document, node: TreeNode) -> bool:
-    control = control_at(node)
-    return control is not None and next_score(document, control) >= THRESHOLDS.next_link
+    """Whether a click there asks for the next page. One on the link to the next block does too."""
+    if (control := control_at(node)) is None:
+        return False
+    if goes_on(control) and (number := skipped_number(control)) is not None:
+        control = number
+    return next_score(document, control) >= THRESHOLDS.next_link
 
 
 def is_more_button(document: Document, node: TreeNode) -> bool:

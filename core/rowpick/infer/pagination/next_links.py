@@ -6,9 +6,19 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from rowpick.document.nodes import Document, Element, TextNode
-from rowpick.document.tree import Content, lineage, siblings_before, text_of
+from rowpick.document.nodes import Document, Element
+from rowpick.document.tree import Content, lineage, text_of
 from rowpick.extract.following.addresses import link_target
+from rowpick.infer.pagination.page_numbers import (
+    CONTROLS,
+    current_before,
+    is_ellipsis,
+    label_of,
+    leads_further,
+    next_number_near,
+    number_of,
+)
+from rowpick.infer.pagination.widgets import turns_a_calendar, turns_a_carousel
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.words import pagination as words
 from rowpick.infer.words import words_of
@@ -25,11 +35,11 @@ class NextLink(NamedTuple):
     url: str | None
     """There is no address where only a script can follow it."""
     current: Content | None
-    """In a numbered pager, this is the present page's number, just before the link."""
+    """In a numbered pager, this is the present page's label, just before the link."""
 
     @classmethod
     def at(cls, document: Document, control: Element) -> "NextLink":
-        return cls(control, target_of(document, control), _current_before(control))
+        return cls(control, target_of(document, control), current_before(control))
 
     def __str__(self) -> str:
         return f"{text_of(self.element)[:40]!r} to {self.url}"
@@ -74,7 +84,7 @@ def _may_page(link: Element) -> bool:
     text = text_of(link)
     return (
         len(text) <= 2
-        or words.PAGE_NUMBER.fullmatch(text) is not None
+        or (len(text) < 40 and (label_of(link) is not None or is_ellipsis(link)))
         or "next" in f"{link.get('rel')} {_names(list(islice(lineage(link), 2)))}".lower()
         or (len(text) < 40 and any(map(_wording, captions(link))))
     )
@@ -92,15 +102,18 @@ def _features(document: Document, next_link: NextLink) -> Features:
         **({wording: True} if wording else {}),
         "named_next": is_named,
         "points_right": not said[0] and words.POINTS_RIGHT.search(own_names) is not None,
-        "follows_current": current is not None,
+        "follows_current": current is not None and bool(label_of(link) or is_ellipsis(link)),
     }
     if not any(signs.values()):
         return {}
     names_around = _names(list(islice(lineage(link), _PAGER_LEVELS + 1)))
     step, is_plain = advance(document.url, url), wording == "says_next"
+    is_among_numbers = _is_among_numbers(link) or (current is not None and _is_offset(link, url))
     return {
         **signs,
-        "in_pager": bool(words.PAGER_NAME.search(names_around)) or _is_among_numbers(link),
+        "in_pager": is_among_numbers or bool(words.PAGER_NAME.search(names_around)),
+        "skips_pages": skipped_number(link) is not None,
+        "turns_a_widget": turns_a_widget(document, link),
         "counts_one_on": step == 1,
         "counts_further_on": step > 1,
         "counts_back": step < 0,
@@ -111,6 +124,52 @@ def _features(document: Document, next_link: NextLink) -> Features:
         "names_an_article": step <= 0 and not is_plain and max(map(len, said)) > 30,
         "another_site": url is not None and host_of(url) != host_of(document.url),
     }
+
+
+def turns_a_widget(document: Document, control: Element) -> bool:
+    """Whether the control is a calendar's or a carousel's, however much it looks like a pager's."""
+    said, url = list(captions(control)), target_of(document, control)
+    step = advance(document.url, url)
+    if step != 1 and turns_a_calendar(control, said):
+        return True
+    if step <= 0 and _counts_months(document.url, url):
+        return True
+    is_in_carousel = turns_a_carousel(control, said, has_address=url is not None)
+    return is_in_carousel and not (step > 0 and _is_among_numbers(control))
+
+
+def skipped_number(control: Element) -> Element | None:
+    """Give the link to the next number, if the control jumps past that, as to the next block."""
+    is_plain_number = number_of(control) is not None
+    number = None if is_plain_number or control.tag == "link" else next_number_near(control)
+    if number is None or number is control:
+        return None
+    names_a_block = label_of(control) is not None or is_ellipsis(control)
+    return number if names_a_block or leads_further(control, number) else None
+
+
+def goes_on(control: Element) -> bool:
+    """Whether a control after a pager's numbers looks like the way to further ones."""
+    said, names = list(captions(control)), _names(list(islice(control.iter("*"), 4)))
+    is_named_otherwise = not words.OTHER_NAMES.isdisjoint(words_of(names))
+    if is_named_otherwise or any(map(words.SAYS_ELSEWHERE.search, said)):
+        return False
+    is_a_label = is_ellipsis(control) or (label_of(control) and number_of(control) is None)
+    return bool(is_a_label or any(map(_wording, said)) or words.FORWARD_NAME.search(names))
+
+
+def _is_offset(link: Element, url: str | None) -> bool:
+    """Whether a range such as "26-50" counts rows. A filter's address would name its end too."""
+    if url is None or number_of(link) is not None or (label := label_of(link)) is None:
+        return False
+    numbers = {int(each) for each in re.findall(r"\d{1,9}", link.get("href", ""))}
+    counts = words.PAGE_IN_ADDRESS.search(url) or label.first - 1 in numbers
+    return bool(counts) and (label.last not in numbers or label.first not in numbers)
+
+
+def _counts_months(here: str, there: str | None) -> bool:
+    months = words.MONTH_IN_ADDRESS.findall(there or "")
+    return bool(months) and months != words.MONTH_IN_ADDRESS.findall(here)
 
 
 def _wording(caption: str) -> str | None:
@@ -163,48 +222,9 @@ def advance(here: str, there: str | None) -> int:
     return step or 2
 
 
-def number_of(node: Content) -> int | None:
-    found = words.PAGE_NUMBER.fullmatch(text_of(node))
-    return int(found[1]) if found else None
-
-
 def _is_among_numbers(link: Element) -> bool:
     for around in islice(link.iterancestors(), 3):
-        nearby = list(islice(around.iter("a"), 40))
+        nearby = list(islice(around.iter(*CONTROLS), 40))
         if sum(number_of(each) is not None for each in nearby) >= max(2, len(nearby) / 3):
             return True
     return False
-
-
-def _current_before(link: Element) -> Content | None:
-    """The number before this link's, if it is marked as the present page or is no link."""
-    number = number_of(link)
-    if number is None:
-        return None
-    for item in islice(lineage(link), 3):
-        if number_of(item) != number:
-            break
-        for before in islice(siblings_before(item), 6):
-            if isinstance(before, Element) and not isinstance(before.tag, str):
-                continue
-            if re.search(r"\w", text := text_of(before)):
-                ends = isinstance(before, TextNode) and re.search(rf"(?<!\d){number - 1}\W*$", text)
-                is_previous = number_of(before) == number - 1 or ends
-                return before if is_previous and _is_current(before, item) else None
-    return None
-
-
-def _is_current(item: Content, following: Element) -> bool:
-    if isinstance(item, TextNode):
-        return True
-    links = [link for link in item.iter("a") if link.get("href", "#") not in ("", "#")]
-    return not links or (_is_marked(item) and not _is_marked(following))
-
-
-def _is_marked(item: Element) -> bool:
-    return any(
-        each.get("aria-current", "false") != "false"
-        or words.MARKS_CURRENT.search(each.get("class", "").replace("inactive", ""))
-        or each.tag in ("b", "strong")
-        for each in islice(item.iter("*"), 4)
-    )

@@ -1,12 +1,14 @@
 """The link to the next page: which it is, and a selector that finds it on every page."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.selecting.selectors import select
 from rowpick.document.selecting.xpath import xpath_string
-from rowpick.document.tree import normalized
+from rowpick.document.tree import lineage, normalized
 from rowpick.errors import RowpickError
 from rowpick.extract.following.next_page import read_next
 from rowpick.infer.pagination.buttons import buttons, control_at, is_more_button, is_next_link
@@ -15,11 +17,14 @@ from rowpick.infer.pagination.next_links import (
     convincing_links,
     next_links,
     next_score,
+    skipped_number,
     target_of,
+    turns_a_widget,
 )
 from rowpick.infer.pagination.next_selectors import next_selectors
+from rowpick.infer.selectors.notation import as_xpath
 from rowpick.infer.selectors.single_values import rank_on_page
-from rowpick.infer.selectors.steps import bare_step
+from rowpick.infer.selectors.steps import bare_step, steps_for
 
 
 def find_next(document: Document) -> str | None:
@@ -32,7 +37,9 @@ def next_from_click(document: Document, node: TreeNode) -> str:
     """Give a selector for the next link or button that the user has clicked, or raise why not."""
     if (control := control_at(node)) is None:
         raise RowpickError("That is not a link or a button, so it cannot lead to the next page.")
-    clicked = NextLink.at(document, control)
+    # An arrow that jumps to the next block of pages means "go on", and not "skip".
+    number = skipped_number(control)
+    clicked = NextLink.at(document, control if number is None else number)
     same = [each for each in next_links(document) if each.url == clicked.url]
     if (selector := _best_selector(document, [clicked, *same])) is None:
         raise RowpickError('That does not lead to the next page; click "Next" or the next number.')
@@ -40,16 +47,47 @@ def next_from_click(document: Document, node: TreeNode) -> str:
 
 
 def _best_selector(document: Document, links: list[NextLink]) -> str | None:
-    """Give the safest selector that finds one of the links, which all lead to the same page."""
+    return next(selectors_for(document, links), None)
+
+
+def selectors_for(document: Document, links: list[NextLink]) -> Iterator[str]:
+    """Give selectors that find one of the links, which all lead to the same page, safest first.
+
+    One that finds a widget's arrow as well comes last, since it would take that on the last page.
+    """
     ways = [way for link in links[:4] for way in next_selectors(link)]
+    last_resorts: list[str | None] = []
     for way in sorted(ways, key=lambda way: way.risk):
-        link, found = links[0], read_next(way.selector, document)
-        if found is not None and found.url == link.url:
-            matches = select(way.selector, document)
-            targets = {target_of(document, each) for each in matches if isinstance(each, Element)}
-            if (targets - {None} == {link.url}) if link.url else matches[0] is link.element:
-                return way.selector
-    return None
+        matches = (each for each in select(way.selector, document) if isinstance(each, Element))
+        arrows = [each for each in islice(matches, 20) if turns_a_widget(document, each)]
+        arrows = [each for each in arrows if all(each is not link.element for link in links)]
+        if not arrows and _finds(way.selector, links[0], document):
+            yield way.selector
+        elif arrows:
+            last_resorts += (_besides(way.selector, arrows, links[0].element), way.selector)
+    yield from (each for each in last_resorts if each and _finds(each, links[0], document))
+
+
+def _finds(selector: str, link: NextLink, document: Document) -> bool:
+    found = read_next(selector, document)
+    if found is None or found.url != link.url:
+        return False
+    matches = select(selector, document)
+    targets = {target_of(document, each) for each in matches if isinstance(each, Element)}
+    return (targets - {None} == {link.url}) if link.url else matches[0] is link.element
+
+
+def _besides(selector: str, arrows: list[Element], link: Element) -> str | None:
+    """Add a test for each widget that keeps its arrows out, by a name that only it has."""
+    around_link, tests = list(lineage(link)), []
+    for arrow in arrows:
+        steps = (step for each in lineage(arrow) for step in steps_for(each) if step.is_named)
+        own = next((step for step in steps if not any(map(step.matches, around_link))), None)
+        if own is None:
+            return None
+        tests.append(f"[not(ancestor-or-self::{own.xpath})]")
+    xpath = as_xpath(selector, in_row=False)
+    return xpath and f"({xpath}){''.join(dict.fromkeys(tests))}"
 
 
 def find_next_button(document: Document) -> str | None:

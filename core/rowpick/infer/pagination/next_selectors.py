@@ -11,16 +11,17 @@ from typing import NamedTuple
 
 from rowpick.document.nodes import Element
 from rowpick.document.selecting.xpath import xpath_string
-from rowpick.document.tree import Content, lineage, normalized, parent_of, text_of
+from rowpick.document.tree import normalized, text_of
 from rowpick.infer.page.class_names import is_plain
-from rowpick.infer.pagination.next_links import NextLink, number_of, says_rel_next
+from rowpick.infer.pagination.next_links import NextLink, says_rel_next
+from rowpick.infer.pagination.number_selectors import after_current
+from rowpick.infer.pagination.page_numbers import label_of
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.candidates import Candidate
 from rowpick.infer.selectors.steps import AttributeTest, SelectorStep, bare_step, steps_for, tag_of
 from rowpick.infer.words import pagination as words
 
 _RISK = WEIGHTS["risk.next_selectors"]
-_IS_NUMBER = "number(translate(., '[]()|,.\u00a0', ''))>0"
 
 
 class _PagerWay(NamedTuple):
@@ -37,8 +38,9 @@ def next_selectors(link: NextLink) -> Iterator[Candidate]:
     pagers = sorted((step for step in steps if step.risk < THRESHOLDS.pager), key=_pager_risk)[:5]
     ways: list[_PagerWay] = []
     if link.current is not None:
-        ways += _after_current(element, link.current)
-    elif number_of(element) is None:
+        found = after_current(element, link.current)
+        ways += (_PagerWay(each.selector, each.risk, needs_pager=True) for each in found)
+    elif label_of(element) is None:
         ways += (*_by_markup(element), *_by_wording(element), *_by_any_name(element))
     for selector, risk, needs_pager in ways:
         yield Candidate(selector, risk + _RISK.without_pager * needs_pager)
@@ -112,39 +114,3 @@ def _by_any_name(link: Element) -> Iterator[_PagerWay]:
     if drawing := next((each.get("d") for each in link.iter("path")), None):
         test = AttributeTest("d", "^=", drawing[:24])
         yield _PagerWay(f"{tag}:has(path{test.css})", _RISK.drawing, needs_pager=True)
-
-
-def _after_current(link: Element, current: Content) -> Iterator[_PagerWay]:
-    item = next(each for each in lineage(link) if each.getparent() is parent_of(current))
-    tag = bare_step(item).xpath
-    if not isinstance(current, Element):
-        # The present page's number is bare text, perhaps among separators and after a caption.
-        others = "".join(dict.fromkeys(re.sub(r"[\d\s]", "", current.text) + "|\u00a0"))
-        number = f"translate(preceding-sibling::text()[1], {xpath_string(others)}, '')"
-        selector = f"//{tag}[translate(., '[]', '') - 1 = {number}]"
-        yield _PagerWay(selector, _RISK.after_bare_number, needs_pager=True)
-        return
-    onward = f"following-sibling::{tag}[1]" + ("" if item is link else "//a")
-    # On the last page, what follows the number may be a link back to the first.
-    onward += "[. > 0]" if normalized(link).isdecimal() else f"[{_IS_NUMBER}]"
-    own, marks = bare_step(current).xpath, {}
-    for element in islice(current.iter("*"), 3):
-        for step in _current_steps(element):
-            mark = step.xpath if element is current else f"{own}[.//{step.xpath}]"
-            marks[mark] = _RISK.after_marked_number
-    if next(current.iter("a"), None) is None:
-        marks[f"{own}[not(.//a)][{_IS_NUMBER}]"] = _RISK.after_unlinked_number
-    marks[f"{own}[not(descendant-or-self::a/@href)][{_IS_NUMBER}]"] = _RISK.after_dead_link
-    for mark, risk in marks.items():
-        yield _PagerWay(f"//{mark}/{onward}", risk, needs_pager=True)
-
-
-def _current_steps(element: Element) -> Iterator[SelectorStep]:
-    tag = tag_of(element)
-    if (value := element.get("aria-current", "false")) != "false":
-        yield SelectorStep(tag, 0, test=AttributeTest("aria-current", "=", value))
-    for name in element.get("class", "").split():
-        if words.CURRENT_CLASS.search(name):
-            yield SelectorStep(tag, 0, (name,))
-    if tag in ("b", "strong"):
-        yield SelectorStep(tag, 0)

@@ -10,7 +10,8 @@ from rowpick.document.nodes import Document, Element, Node
 from rowpick.document.tree import has_own_text, is_shown, text_of
 from rowpick.extract.evidence.stated_totals import Total, total_at
 from rowpick.extract.extractor import row_nodes
-from rowpick.infer.pagination.next_links import convincing_links, number_of
+from rowpick.infer.pagination.next_links import convincing_links
+from rowpick.infer.pagination.page_numbers import number_of
 from rowpick.infer.scoring import WEIGHTS, Features
 from rowpick.infer.selectors.single_values import rank_on_page
 from rowpick.infer.words.pagination import SAYS_COUNT, SAYS_PAGES

@@ -13,9 +13,10 @@ from rowpick.infer.pagination.next_links import (
     captions,
     convincing_links,
     is_disabled,
-    number_of,
     target_of,
 )
+from rowpick.infer.pagination.page_numbers import is_ellipsis, label_of
+from rowpick.infer.pagination.widgets import turns_a_calendar
 from rowpick.recipe.model import PageType
 from rowpick.web.addresses import host_of, page_key
 
@@ -49,19 +50,20 @@ class UnreadPages:
 
     def higher_number(self, before: str | None, after: str | None) -> str | None:
         """Give the address of a later page in the pager. A neighbour shows how it counts."""
-        for link in self._document.root.iter("a"):
-            if number_of(link) is None or (url := target_of(self._document, link)) is None:
-                continue
-            is_later = _is_later(page_key(url), page_key(self._document.url), before, after)
-            if is_later and _is_usable(link) and not self._is_read(url):
+        here = page_key(self._document.url)
+        return self.unread_number(lambda url: _is_later(page_key(url), here, before, after))
+
+    def unread_number(self, is_wanted: Callable[[str], bool]) -> str | None:
+        """Give a wanted address that the pager has behind a number, a range or an ellipsis."""
+        for link, url in self._numbered():
+            is_unread = is_wanted(url) and _is_usable(link) and not self._is_read(url)
+            if is_unread and not turns_a_calendar(link, ()):
                 return url
         return None
 
     def has_page_numbers(self) -> bool:
         """Whether a numbered link leads to a page that the run has read."""
-        numbered = (each for each in self._document.root.iter("a") if number_of(each) is not None)
-        urls = (target_of(self._document, link) for link in numbered)
-        return any(url and self._is_read(url) for url in urls)
+        return any(self._is_read(url) for _, url in self._numbered())
 
     def button(self, *, is_continued: bool) -> str | None:
         """Give the caption of a button that only a script can work, just below the rows."""
@@ -78,6 +80,11 @@ class UnreadPages:
             if is_next or is_more_button(self._document, control):
                 return next(filter(None, captions(control)), "Next")
         return None
+
+    def _numbered(self) -> Iterator[tuple[Element, str]]:
+        for link in self._document.root.iter("a"):
+            if (label_of(link) or is_ellipsis(link)) and (url := target_of(self._document, link)):
+                yield link, url
 
     def _just_below_rows(self) -> Iterator[Element]:
         selector = self._page.rows or self._page.table

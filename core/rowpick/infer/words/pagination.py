@@ -48,15 +48,34 @@ SAYS_COUNT = re.compile(
 SAYS_PAGES = re.compile(
     r"\d\s*(pages|seiten|p[aá]gin[ae]|stron|страниц|[页頁]|ページ|페이지)", re.I
 )
-PAGE_NUMBER = re.compile(r"\W*(?:(?:page|seite|página|pagina)\s*)?(\d{1,5})\W*", re.IGNORECASE)
+_PAGE = r"page|seite|página|pagina|strona|страница|第|페이지|ページ|[页頁]|current"
+PAGE_NUMBER = re.compile(rf"\W*(?:(?:{_PAGE})\W*){{0,2}}(\d{{1,5}})(?:\W*(?:{_PAGE}))?\W*", re.I)
+_BOUND = r"(\d{1,3}(?:,\d{3})|\d{1,6})"
+PAGE_RANGE = re.compile(rf"[\s\[(|]*{_BOUND}\s*(?:[-–—~～…]|\.\.+|to|bis|à)\s*{_BOUND}[\s\])|]*")
+ELLIPSIS = re.compile(r"[\[( ]*(…|⋯|(\. ?){2,3}\.?|···)[\]) ]*")
+EMPHASIS_TAGS = ("b", "strong", "em", "u")
+WIDGET_NAME = re.compile(
+    r"carousel|karussell|swiper|slick-|splide|(?<![a-z])(glide|owl-|tns-|embla)|flickity|slideshow"
+    r"|slider|data-(bs-)?slide|date-?picker|flatpickr|lightbox",
+    re.I,
+)
+SLID_ASIDE = re.compile(r"translate(X|3d)\(|scroll-snap-type: ?x", re.I)
+SAYS_SLIDE = re.compile(r"\b(slide|image|photo|picture|bild|folie|diapositiv[ae]|imagen)\b", re.I)
+SAYS_MONTH = re.compile(
+    r"\b(month|monat|mois|mes|mês|mese|maand|månad|miesiąc|месяц)\b|[翌次下]の?个?月|다음 ?달", re.I
+)
+YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
+MONTH_IN_ADDRESS = re.compile(
+    r"month=[\d-]+|(?<!\d)(?:19|20)\d\d[-/](?:0?[1-9]|1[0-2])/?(?:$|&)", re.I
+)
 PAGE_IN_ADDRESS = re.compile(
     r"(?:pa?ge?[a-z_]{0,6}|seite|pagina|[?&/_-]p|start|offset|from|skip)[=/_-]?(\d+)", re.IGNORECASE
 )
 MARKS_CURRENT = re.compile(
-    r"current|active|selected|(?<![a-z])(cur|on|sel|now|this)(?![a-z])", re.I
+    r"current|active|selected|(?<![a-z])(cur|on|sel|now|this|here)(?![a-z])", re.I
 )
 NEXT_NAMES = frozenset({"next", "nextpostslink", "nextpage", "nextlink", "pagenext", "nxt"})
 OTHER_NAMES = frozenset({"prev", "last", "first"})
 FORWARD_NAME = re.compile(r"next|right|forward|older|more|suiv|weiter", re.IGNORECASE)
-CURRENT_CLASS = re.compile(r"cur|active|sel|^(on|now|this)", re.IGNORECASE)
+CURRENT_CLASS = re.compile(r"cur|active|sel|(?<![a-z])(on|now|this|here)", re.IGNORECASE)
 POINTS_RIGHT = re.compile("right|forward", re.IGNORECASE)
