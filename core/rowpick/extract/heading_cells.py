@@ -30,7 +30,8 @@ def section_rows(page: PageType, rows: Sequence[Node], document: Document) -> Co
             row = holder(heading, members)
             if row is not None and text_of(row) == text_of(heading):
                 found.add(row)
-    return found or ()
+    # Where that is most of them, the selector only happens to match the rows' own words.
+    return found if 0 < len(found) <= len(members) / 2 else ()
 
 
 def _matches(field: Field, document: Document) -> list[TreeNode]:

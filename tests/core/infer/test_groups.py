@@ -126,6 +126,17 @@ def test_two_levels_of_headings():
             }, order
 
 
+def test_a_heading_may_be_made_just_like_the_rows_under_it():
+    link = '<li class="{}"><a class="to" href="/{}">{}</a>'.format
+    inner = ("".join(link("page", e, e) for e in events) for events in DAYS.values())
+    outer = "".join(
+        f"{link('part', d, d)}<ul>{own}</ul>" for d, own in zip(DAYS, inner, strict=True)
+    )
+    document = page_of(f'<ul>{outer}</ul><p><a class="to" href="/">Up</a>')
+    page = clicked(document, event=showing("Quiz night"), day=showing("Monday"))
+    assert table_of(page, document) == {"event": EVENTS, "day": WANTED["day"]}
+
+
 def test_the_title_of_the_page_is_the_same_in_every_row():
     page = clicked(grouped("bare"), event=showing("Quiz night"), title="//h1")
     assert page.fields["title"].from_ == "page"
@@ -201,3 +212,11 @@ def test_what_closes_a_group_is_no_heading_of_the_next(wrapper):
         assert not headed_groups(
             select("li", document), select(showing(f"Until {day}"), document)[0]
         )
+
+
+def test_under_headers_every_line_is_a_row_however_it_is_marked_up():
+    rich = "<tr><td><a href=/{0}><b>{0}</b></a><td><em class=n><i>{1}</i></em>"
+    lines = [rich.format("Ann", 1), rich.format("Bo", 2), "<tr><td>Cy<td>3"] * 2
+    document = page_of(f"<table><tr><th>Name<th>Votes{''.join(lines)}</table>")
+    found = table_of(clicked(document, name="//b", votes="//i"), document)
+    assert found == {"name": ["Ann", "Bo", "Cy"] * 2, "votes": ["1", "2", "3"] * 2}

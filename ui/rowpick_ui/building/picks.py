@@ -104,7 +104,10 @@ def _add_column(
     draft, name = context.draft.add_column(node, keeps_rows=keeps_rows)
     work = context.with_draft(draft)
     offers = _link_offers(node, context, draft.page.fields[name])
-    if instead_of is not None:
+    field = draft.page.fields[name]
+    if instead_of is not None and (field.from_ == "heading") == (
+        context.page.fields[instead_of].from_ == "heading"
+    ):
         widen = Edit(lambda _: _widen(instead_of, node, context), infers=True)
         offers.append(Offer(f"Put it in “{shortened(instead_of, 20)}” instead", widen))
     if context.is_followed and len(draft.page.fields) == 1:
@@ -113,7 +116,7 @@ def _add_column(
             if rows >= _FEWEST_ROWS_WORTH_OFFERING:
                 every = Edit(partial(column_edits.set_every_row, name, True), infers=True)
                 offers.append(Offer(f"Take all {rows:,} like it", every))
-    text, field = f"Added “{name}”.", draft.page.fields[name]
+    text = f"Added “{name}”."
     if draft.page.is_list and field.from_ == "page":
         text = f"Added “{name}”, which is outside the rows and so the same in each."
         offers += row_changes.other_list_offers(node, context)

@@ -104,6 +104,7 @@ class Layout:
         else:
             field = blank.changed(column=self._column(clicks))
             selectors = self._covering(self._one_in_each_row(clicks), field.column)
+            selectors = ["."] if self._is_whole_cell(field, clicks, selectors) else selectors
         if not selectors:
             raise RowpickError("Rowpick cannot describe that part of the page; try one near it.")
         if len(selectors) > 1:
@@ -118,6 +119,17 @@ class Layout:
         if len(selectors) == 1 and not heading and (is_asked or old is None):
             return self._with_every_value(field, clicks, selectors[0], is_asked=is_asked)
         return field
+
+    def _is_whole_cell(self, field: Field, clicks: Clicks, selectors: list[str]) -> bool:
+        """Whether the click is on all that a table's cell says, which others say without markup."""
+        node, row = clicks.included[0], self.row_of(clicks.included[0])
+        if field.column is None or field.attr or field.take or clicks.excluded or row is None:
+            return False
+        cells, part = self.starts(field.column), field.changed(first_of=tuple(selectors))
+        if not text_of(node) or text_of(node) != text_of(cells[row]):
+            return False
+        worded = filter(text_of, spread(list(cells.values()), 3 * _ROWS_COMPARED))
+        return any(not read_cell(part, cell, self.document).is_filled for cell in worded)
 
     def _heading_selector(self, clicks: Clicks) -> str | None:
         nodes = list(map(content_of, clicks.included))

@@ -68,7 +68,10 @@ def heading_selector(
     elements = list(dict.fromkeys(map(element_of, headings)))
     group = RowGroup(index, elements[0], elements, set(elements))
     ranked = rank_rows(group, elements)
-    css = next((each for each in ranked if len(each.rows) == len(elements)), ranked[0]).css
+    members = set(rows)
+    css = min(
+        ranked, key=lambda e: (any(holder(m, members) is not None for m in e.rows), len(e.rows))
+    ).css
     if isinstance(nodes[0], TextNode):
         return f"({as_xpath(css, in_row=False)})/text()[normalize-space()]"
     return css
@@ -159,12 +162,15 @@ def _likes_of(node: Content, rows: Sequence[Element]) -> list[Content]:
 
 
 def _own_way(node: Content, home: Element, rows: set[Element]) -> list[Element]:
-    """The node's element and those around it that belong to the heading, innermost first."""
+    """The node's element and those around it, out to the one that wraps its rows."""
     own = element_of(node)
     if heading_element(node) is own:
         return [own]
-    outer = (e for e in route(home, own)[-2::-1] if not _holds_any(e, rows))
-    return [own, *islice(outer, _LEVELS_COMPARED - 1)]
+    way = [own]
+    for outer in route(home, own)[-2::-1]:
+        if len(way) < _LEVELS_COMPARED and not _holds_any(way[-1], rows):
+            way.append(outer)
+    return way
 
 
 def _ends_like(element: Element, way: Sequence[Element]) -> bool:

@@ -7,13 +7,14 @@ from rowpick.document.nodes import Document, Element, Node, TreeNode
 from rowpick.document.selecting.selectors import select
 from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tables import read_headers, read_table
-from rowpick.document.tree import holder, lineage, normalized
+from rowpick.document.tree import holder, is_shown, lineage, normalized, text_of
 from rowpick.infer.lists.row_groups import RowGroup, group_of
 from rowpick.infer.lists.row_selectors import RowSelector, rank_rows
 from rowpick.infer.lists.split_lists import with_split_rows
 from rowpick.infer.page.index import index_of
 from rowpick.infer.page.table_kinds import is_header, table_of
 from rowpick.infer.selectors.single_values import only_selector
+from rowpick.infer.words.boilerplate import NO_ITEM
 from rowpick.recipe.model import PageType
 
 _Lines = dict[Element, list[Element]]
@@ -37,6 +38,8 @@ def list_page(
     clicked = [row for node in clicks if (row := holder(node, members)) is not None]
     seeds = clicked or max(taken.values(), key=len)[:1]
     wanted = _lines_like(document, seeds, taken, {e for node in dropped for e in lineage(node)})
+    if not dropped:
+        wanted = {table: _with_other_lines(table, rows) for table, rows in wanted.items()}
     is_whole = all(_is_whole_table(table, rows) for table, rows in wanted.items())
     if is_whole and not dropped and (tables := _selector_of(document, list(wanted))):
         return PageType(table=tables)
@@ -68,6 +71,25 @@ def _lines_like(
     models = set(map(table_of, seeds))
     alike = (each for each in tables if any(index.are_like_tables(e, each) for e in models))
     return {each: lines[each] for each in alike if each in lines}
+
+
+def _with_other_lines(table: Element, rows: list[Element]) -> list[Element]:
+    """Under headers, a line with a cell for each is a row, however its values are marked up."""
+    if not rows or not read_headers(table):
+        return rows
+    members, width = set(rows), len(rows[0].findall("*"))
+    # A last line that is unlike the others is mostly their total.
+    lines = [line for line in table.findall("tbody/tr")[:-1] if line not in members]
+    for line in lines:
+        is_marked = any(map(NO_ITEM.search, line.get("class", "").split()))
+        is_full = len(line.findall("*")) == width and line.find("td") is not None
+        if is_full and is_shown(line) and text_of(line) and not is_marked and not is_header(line):
+            members.add(line)
+    if len(members) == len(rows):
+        return rows
+    last = table.findall("tbody/tr")[-1]
+    members.update([last] if len(last.findall("td")) == width else [])
+    return [line for line in table.iter("tr") if line in members]
 
 
 def count_tables(rows: Iterable[Node | None]) -> int:

@@ -5,7 +5,7 @@ import re
 STATE_CLASS = re.compile(
     r"(^|[-_])(odd|even|alt|alternate|first|last|active|inactive|selected|current|open|closed"
     r"|hover|focus|visited|loaded|loading|lazy\w*|visible|hidden|show|hide|disabled|expanded"
-    r"|collapsed|featured|sticky|highlight(ed)?|unread|(in|out-?of)-?stock|sold-?out)(row)?$"
+    r"|collapsed|featured|sticky|highlight(ed)?|unread|new|(in|out-?of)-?stock|sold-?out)(row)?$"
     r"|(^|--|\b)(is|has|no|not|with)[-_]|^(row|bg|line|tr)[-_]?(odd|even|alt|[012ab])$"
     r"|^(category|tag|status|format|product_cat|product_tag)-"
     r"(?!(name|title|label|link|list|item|text|badge|card|page)s?$)",
