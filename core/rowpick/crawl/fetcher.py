@@ -1,5 +1,6 @@
 """Pages read one at a time while a recipe is built, exactly as a run would read them."""
 
+import time
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property, partial
@@ -14,7 +15,7 @@ from rowpick.crawl.http.cookie_jar import CookieJar
 from rowpick.crawl.http.language import in_language, system_language
 from rowpick.crawl.http.private_addresses import is_public_host
 from rowpick.crawl.http.referrers import Referrer, referrer_while_building
-from rowpick.crawl.jobs import BrowserJob, Job, PageJob
+from rowpick.crawl.jobs import BrowserJob, Job, OptionalPageJob, PageJob
 from rowpick.crawl.style_sheets import StyleSheets
 from rowpick.crawl.tasks.browser_pages import BrowserTasks
 from rowpick.crawl.tasks.pages import read_document
@@ -30,6 +31,7 @@ from rowpick.web.failures import Failure
 from rowpick.web.target import Target
 
 _T = TypeVar("_T")
+_SECONDS_FOR_AN_OPTIONAL_PAGE = 15
 
 
 class Fetcher:
@@ -79,6 +81,20 @@ class Fetcher:
             job.referrer, job.accept = Referrer(seen_at), JSON
         return self._wait_for(job)
 
+    def try_link(self, url: str, linking: Document, encoding: str | None = None) -> Document | None:
+        """Asks once for a page that `linking` leads to. Gives None unless that comes in time."""
+        page = PageType(encoding=encoding)
+        job = document_job(self._recipe, Target(url), page, OptionalPageJob)
+        job.referrer, job.is_guarded = Referrer(linking.url), is_public_host(host_of(linking.url))
+        answer = self.dispatcher.submit(job)
+        deadline = time.monotonic() + _SECONDS_FOR_AN_OPTIONAL_PAGE
+        while not answer.done() and time.monotonic() < deadline:
+            self.dispatcher.work(0.1)
+        if not answer.done() or isinstance(document := answer.result().outcome, Failure):
+            return None
+        self.add_sheets(document)
+        return document
+
     def add_sheets(self, document: Document) -> None:
         is_guarded = is_public_host(host_of(document.url))
         while not self.sheets.link(document, is_guarded=is_guarded):
@@ -98,11 +114,13 @@ class Fetcher:
         return outcome
 
 
-def document_job(recipe: Recipe, target: Target, page: PageType) -> PageJob[Document]:
+def document_job(
+    recipe: Recipe, target: Target, page: PageType, kind: type[PageJob[Document]] = PageJob
+) -> PageJob[Document]:
     """The job that gives the document itself, read as this page type would read it."""
     task = partial(perform, partial(read_document, page))
     referrer = referrer_while_building(recipe, target.url)
-    return PageJob(target, task, accept=accept_for(page), referrer=referrer)
+    return kind(target, task, accept=accept_for(page), referrer=referrer)
 
 
 def blank_recipe(url: str) -> Recipe:

@@ -64,6 +64,12 @@ class PageJob(Job[_T]):
     """An earlier run's, so that the server can answer that nothing has changed."""
 
 
+class OptionalPageJob(PageJob[_T]):
+    """A page that building can do without, and so asks for only once."""
+
+    is_retried = False
+
+
 class DownloadJob(Job[_T]):
     """A file that a column points at."""
 

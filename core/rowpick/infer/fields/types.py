@@ -8,7 +8,7 @@ from typing import Literal
 from rowpick.document.nodes import Document, Json
 from rowpick.extract.cells.cleanup_and_types import converted
 from rowpick.extract.cells.flaws import Flaw, UnconvertedError
-from rowpick.extract.extractor import extract
+from rowpick.extract.extractor import Row, extract
 from rowpick.infer.fields.type_losses import dates_keep_all, numbers_keep_all, says_nothing
 from rowpick.infer.scoring import WEIGHTS, Features
 from rowpick.infer.words.fields import IDENTIFIER
@@ -94,15 +94,19 @@ def typed(
     return None if strict else field.changed(type=kind, locale=own)
 
 
-def with_suggested_types(page: PageType, document: Document) -> PageType:
-    """Type each column whose values in this document all convert without doubt or loss."""
-    rows = extract(page.changed(next=None), document).rows
-    fields = {}
+def with_suggested_types(page: PageType, document: Document, *others: Document) -> PageType:
+    """Type each column whose values in these documents all convert without doubt or loss."""
+
+    def rows_of(reader: PageType) -> list[Row]:
+        unpaged = reader.changed(next=None)
+        return [row for each in (document, *others) for row in extract(unpaged, each).rows]
+
+    rows, fields = rows_of(page), {}
     for name, field in page.fields.items():
         values = [row.cells[name].value for row in rows]
         fields[name] = suggest_type(name, field, values, document) or field
     # A text alone does not show that it is two numbers in elements of their own.
-    for row in extract(page.changed(fields=fields, next=None), document).rows:
+    for row in rows_of(page.changed(fields=fields)):
         for name, field in page.fields.items():
             if any(flaw.is_alarm for flaw in row.cells[name].flaws):
                 fields[name] = field
