@@ -56,6 +56,7 @@ def new_recipe(
     page = with_suggested_types(found.page, shown)
     page = building.finished(page, PageType(), shown, encoding=encoding)
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
+    recipe = building.with_default_key(recipe, shown)
     save_new_recipe(in_language(recipe, system_language()), output)
 
     rows = extract(page, shown).rows
@@ -70,6 +71,8 @@ def new_recipe(
             f"Note: the crawler may not read the style sheet {sheet}, so cells may hold text that "
             "it hides. --source browser leaves that out."
         )
+    for column in recipe.key:
+        say(f'The key is "{column}", by which a later run knows a row that has changed.')
     paging = " and a next page" if page.next else ""
     if total := page.total and stated_total(page.total, shown):
         say(f"The page says that there are {counted(total.rows, 'row')}, which runs will check.")

@@ -75,7 +75,8 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
     settle_links(db, run)
     join = Join(db, run)
     keys = _KeyCheck(db, join.columns, run.recipe.key)
-    if join.is_plain and not run.recipe.key:
+    is_unique = bool(run.recipe.key) and not run.recipe.key_may_repeat
+    if join.is_plain and not is_unique:
         db.execute(
             "insert into rows (run, position, page, record, cells) "
             "select run, row_number() over (order by p.rank, p.id, r.hop, r.position) - 1, page, "
@@ -84,7 +85,7 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
             [run.id],
         )
     else:
-        rows = enumerate(keys.without_repeats(join.rows()) if run.recipe.key else join.rows())
+        rows = enumerate(keys.without_repeats(join.rows()) if is_unique else join.rows())
         stored = ((run.id, position, *_as_stored(row)) for position, row in rows)
         db.conn.executemany("insert into rows values (?, ?, ?, ?, ?, ?, ?)", stored)
     count = db.execute("select count(*) from rows where run = ?", [run.id]).fetchone()[0]

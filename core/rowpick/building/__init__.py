@@ -4,6 +4,7 @@
    lacks something on screen. `browser_page_if_needed` checks the same after each further click.
 2. `choose_source` finds a cheaper source for a page type that would need the browser.
 3. `finished` adds the encoding, the stated total and the style rules.
+4. `with_default_key` makes the rows' own address the recipe's key.
 
 The "live" page is the one that a browser shows, after its scripts have run.
 """
@@ -11,6 +12,7 @@ The "live" page is the one that a browser shows, after its scripts have run.
 # ruff: noqa: F401
 # mypy: implicit-reexport
 from rowpick.building.conversion import for_live_page, for_served_html
+from rowpick.building.default_key import with_default_key
 from rowpick.building.finishing import finished
 from rowpick.building.first_page_type import page_for_clicks, suggest_pages
 from rowpick.building.node_mapping import node_map

@@ -6,6 +6,7 @@ from rowpick.infer.details.fact_blocks import is_block_of_facts
 from rowpick.infer.draft import Draft, infer_page
 from rowpick.infer.fields.from_clicks import Clicks, Layout
 from rowpick.infer.fields.metadata import propose_details
+from rowpick.infer.fields.own_address import own_address_column
 from rowpick.infer.fields.readings import shows_the_same
 from rowpick.infer.fields.series import leaves_some_out
 from rowpick.infer.fields.types import suggest_key, suggest_type, typed, with_suggested_types

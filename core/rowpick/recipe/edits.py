@@ -75,7 +75,8 @@ def remove_page_type(recipe: Recipe, removed: str) -> Recipe:
 
 def with_sound_key(recipe: Recipe) -> Recipe:
     """Drops the key if one of its columns has gone, since the rest would identify no row."""
-    return recipe if set(recipe.key) <= set(recipe.columns) else recipe.changed(key=())
+    is_sound = set(recipe.key) <= set(recipe.columns)
+    return recipe if is_sound else recipe.changed(key=(), key_may_repeat=False)
 
 
 def tidied(words: str) -> str:

@@ -228,6 +228,8 @@ class Recipe(Part):
         tuple[Annotated[str | Start, PlainValidator(_start)], ...], OneOrMore, NotEmpty
     ]
     key: Annotated[tuple[Text, ...], OneOrMore] = ()
+    key_may_repeat: bool = False
+    """Keeps every row, so that the key serves only to compare runs."""
     inputs: dict[str, Annotated[tuple[part.TextOrNumber, ...], OneOrMore, NotEmpty]] = {}
     crawl: CrawlSettings = CrawlSettings()
     http: HttpSettings = HttpSettings()

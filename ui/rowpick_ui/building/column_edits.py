@@ -60,7 +60,13 @@ def set_type(
 
 
 def set_key(key: tuple[str, ...], context: EditContext) -> Change:
-    return Change("change the key", context.with_recipe(context.recipe.changed(key=key)))
+    recipe = context.recipe.changed(key=key, key_may_repeat=False)
+    return Change("change the key", context.with_recipe(recipe))
+
+
+def set_key_may_repeat(may_repeat: bool, context: EditContext) -> Change:
+    recipe = context.recipe.changed(key_may_repeat=may_repeat)
+    return Change("change the key", context.with_recipe(recipe))
 
 
 def add_typed(context: EditContext) -> Change:

@@ -1,9 +1,9 @@
-"""Keeping each page type's encoding, total and style in step with the user's edits."""
+"""Keeping the key, and each page type's encoding, total and style, in step with edits."""
 
 from dataclasses import replace
 
-from rowpick.building import finished
-from rowpick.recipe.model import PageType
+from rowpick.building import finished, with_default_key
+from rowpick.recipe.model import PageType, Recipe
 from rowpick.sources.style_rules import with_style
 from rowpick_ui.building.edits import Change, EditContext, Notice
 from rowpick_ui.building.locating import has_picks
@@ -31,4 +31,22 @@ def finish(change: Change, context: EditContext) -> Change:
             siblings = context.siblings if is_edited else ()
             page = finished(page, before, document, *siblings, encoding=encoding)
             recipe = recipe.with_page(name, page)
-    return replace(change, work=replace(change.work, recipe=recipe))
+    return replace(change, work=replace(change.work, recipe=_keyed(recipe, change, context)))
+
+
+def _keyed(recipe: Recipe, change: Change, context: EditContext) -> Recipe:
+    """The key follows the columns until the user chooses or clears it."""
+    before, place = context.recipe, context.place
+    if recipe.pages == before.pages:
+        return recipe
+
+    def keyed(each: Recipe) -> Recipe | None:
+        name = each.first_page
+        is_on_screen = name == context.page_name and place.is_on_screen
+        shown = place.screen.document_for(each.pages[name]) if is_on_screen else None
+        fetched = next(iter(change.data.values())) if change.data and each is recipe else None
+        document = fetched or shown or place.examples.get(name)
+        return None if document is None else with_default_key(each, document)
+
+    is_untouched = not before.key and not has_picks(before.pages[before.first_page])
+    return (keyed(recipe) if is_untouched or keyed(before) == before else None) or recipe

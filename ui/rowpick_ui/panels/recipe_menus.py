@@ -103,3 +103,8 @@ def fill_keys(menu: EditMenu, analysis: Analysis) -> None:
     for name in analysis.context.recipe.columns:
         changed = tuple(each for each in key if each != name) if name in key else (*key, name)
         menu.offer(name, partial(column_edits.set_key, changed), is_on=name in key)
+    if key:
+        may_repeat = analysis.context.recipe.key_may_repeat
+        toggle = partial(column_edits.set_key_may_repeat, not may_repeat)
+        menu.addSeparator()
+        menu.offer("Keep rows that repeat", toggle, is_on=may_repeat)

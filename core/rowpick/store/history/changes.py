@@ -9,11 +9,13 @@ from sqlite_utils import Database
 
 from rowpick.document.nodes import Json
 from rowpick.errors import WrongInput
+from rowpick.store.history.key_pairing import KeyPairing
 from rowpick.store.history.related_runs import current_names, run_before, shared_places
 from rowpick.store.pages import digest
 from rowpick.store.runs import Run, all_runs
 from rowpick.store.table.joining import JoinedRow
 from rowpick.store.table.results import columns_of, read_joined_rows, read_rows
+from rowpick.web.item_addresses import lasting_address
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,9 @@ class Comparison:
         self._own = [name for name in self._shared if name in own]
         self._gaps = _MissedPages(db, old, new)
         self._partly_read: set[str] = set()
+        read = lru_cache(256)(lambda is_new, at: self._row(new if is_new else old, at)[1])
+        is_guessed = new.recipe.key_may_repeat
+        self._by_key = KeyPairing(db, self._key, self._shared, read, is_guessed=is_guessed)
 
     def __iter__(self) -> Iterator[RowChange]:
         self._index_old_rows()
@@ -65,6 +70,8 @@ class Comparison:
             cells = dict(zip(self._new_columns, row.values, strict=True))
             if row.unknown or self._claim("whole", _digest(cells, self._shared)) is None:
                 self._sql("insert into unpaired values (?)", [position])
+        if self._key and self._sql("select count(*) from unpaired").fetchall() != [(0,)]:
+            self._by_key.index(self._cells_of(self._old), self._cells_of(self._new))
         for (position,) in self._sql("select position from unpaired"):
             if change := self._change_at(position):
                 yield change
@@ -92,17 +99,16 @@ class Comparison:
     def _index_old_rows(self) -> None:
         for table in ("old", "unpaired"):
             self._sql(f"drop table if exists temp.{table}")
-        columns = "position integer primary key, whole, key, own, is_paired"
+        columns = "position integer primary key, whole, own, is_paired"
         self._sql(f"create temp table old ({columns})")
 
         def entries() -> Iterator[tuple[object, ...]]:
-            for position, values in enumerate(read_rows(self._db, self._old)):
-                cells = dict(zip(self._old_columns, values, strict=True))
-                digests = (_digest(cells, each) for each in (self._shared, self._key, self._own))
+            for position, cells in enumerate(self._cells_of(self._old)):
+                digests = (_digest(cells, each) for each in (self._shared, self._own))
                 yield position, *digests
 
-        self._db.conn.executemany("insert into old values (?, ?, ?, ?, 0)", entries())
-        for column in ("whole", "key", "own"):
+        self._db.conn.executemany("insert into old values (?, ?, ?, 0)", entries())
+        for column in ("whole", "own"):
             self._sql(f"create index temp.old_{column} on old ({column}) where not is_paired")
 
     def _claim(self, column: str, value: str | int) -> int | None:
@@ -123,19 +129,27 @@ class Comparison:
         known = (name for name in self._shared if name not in (*row.unknown, *old_row.unknown))
         changed = [name for name in known if repr(old_cells.get(name)) != repr(cells.get(name))]
         before = {name: old_cells.get(name) for name in changed}
+        # An address that differs only by its session or its place in the list has not changed.
+        for name in set(self._key).intersection(changed):
+            if lasting_address(str(before[name])) == lasting_address(str(cells.get(name))):
+                del before[name]
         return RowChange("changed", values, before) if before else None
 
     def _partner(self, row: JoinedRow, cells: dict[str, Json]) -> int | None:
         if self._key and set(self._key).isdisjoint(row.unknown):
-            found = self._claim("key", _digest(cells, self._key))
-            if found is not None:
-                return found
+            for position in self._by_key.partners(cells):
+                if self._claim("position", position) is not None:
+                    return position
         # Where either run lacks a followed page, the row's own cells are all there is to go by.
         query = "select position from old where own = ? and not is_paired limit 1"
         for (position,) in self._sql(query, [_digest(cells, self._own)]).fetchall():
             if row.unknown or self._row(self._old, position)[0].unknown:
                 return self._claim("position", position)
         return None
+
+    def _cells_of(self, run: Run) -> Iterator[dict[str, Json]]:
+        names = self._new_columns if run is self._new else self._old_columns
+        return (dict(zip(names, values, strict=True)) for values in read_rows(self._db, run))
 
     def _row(self, run: Run, position: int) -> tuple[JoinedRow, dict[str, Json]]:
         row = next(read_joined_rows(self._db, run, position, 1))
