@@ -4,9 +4,9 @@ import pytest
 
 from rowpick.extract.following.next_page import read_next
 from rowpick.recipe.model import PageType
-from rowpick.repair.mending import mend_page
 from tests.support.pages import TREES, each, page_of, table_of
 from tests.support.recipes import DETAILS
+from tests.support.repairs import mend_page
 from tests.support.runner import items
 
 OLD = PageType(

@@ -17,7 +17,8 @@ from rowpick_app.terminal import Exit, say
 
 def repair_file(path: Path, db_path: Path | None, *, is_confirmed: bool) -> Exit:
     recipe, text = load_recipe(path), read_recipe_text(path)
-    with database.reading(db_path or database_beside(path)) as db:
+    db_path = db_path or database_beside(path)
+    with database.reading(db_path) as db:
         repair = propose_repair(db, recipe, Fetcher(recipe))
         latest = latest_run_with_results(db)
     if not repair.mends:
@@ -26,17 +27,30 @@ def repair_file(path: Path, db_path: Path | None, *, is_confirmed: bool) -> Exit
         return Exit.COMPLETE if is_well else Exit.ALARM
     for mend in repair.mends:
         say(f"{mend.page_type} page, {mend.part}")
-        say(f"  was  {mend.old}   {_samples(mend.old_values)}")
-        now = "Rowpick is unsure, and leaves it: pick it again in the window."
-        say(f"  now  {now if mend.new is None else mend.new}   {_samples(mend.new_values)}")
-    if not repair.has_changes:
-        return Exit.ALARM
-    if is_confirmed or (sys.stdin.isatty() and click.confirm("Save the new selectors?", err=True)):
+        say(f"  was  {mend.old}   {_samples(mend.old_values)}".rstrip())
+        say(f"  now  {mend.new or 'left as it is'}   {_samples(mend.new_values)}".rstrip())
+        if mend.reason:
+            say(f"       {mend.reason}.")
+    is_saved = repair.has_changes and (is_confirmed or _is_confirmed_at_the_terminal())
+    if is_saved:
         save_recipe(repair.recipe, path, text)
-        say(f"Saved {path}. Run it again to check.")
+    if not repair.is_sure and (is_saved or is_confirmed):
+        with database.writing(db_path) as db:
+            repair.remember(db)
+    if is_saved and repair.is_sure:
+        say(f"Repaired and saved {path}. Run it again to check.")
+    elif is_saved:
+        say(f"Saved the new selectors in {path}, but that is not all that it needs.")
     else:
-        say(f"{path} is unchanged; --yes saves the new selectors.")
+        offer = "; --yes saves the new selectors" if repair.has_changes else ""
+        say(f"{path} is unchanged{offer}.")
+    if not repair.is_sure:
+        say(f"{repair.shortfall} Pick each again in the window, or remove it.")
     return Exit.COMPLETE if repair.is_sure else Exit.ALARM
+
+
+def _is_confirmed_at_the_terminal() -> bool:
+    return sys.stdin.isatty() and click.confirm("Save the new selectors?", err=True)
 
 
 def _samples(values: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from rowpick.audit.approvals import add_approval
+from rowpick.audit.changed_values import changed_values
 from rowpick.audit.completeness.endings import check_endings
 from rowpick.audit.lost_pairs import lost_pairs
 from rowpick.audit.run_alarms import findings_of
@@ -95,6 +96,7 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
     profile = profile_of(db, run)
     changes = changes_in_shape(db, run, profile, healthy)
     changes += lost_pairs(db, run, healthy)
+    changes += changed_values(db, run, healthy, list(changes))
     own = [*findings_of(db, run, profile, unread, healthy), *_too_wide(join.left_out)]
     add_findings(db, run, [*changes, *endings, *keys.findings(), *own])
     problems = (each for each in problems_of(db, run) if each.is_alarm)

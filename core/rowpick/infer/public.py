@@ -25,8 +25,18 @@ from rowpick.infer.pagination.next_page import (
 )
 from rowpick.infer.pagination.totals import find_total
 from rowpick.infer.proposals import propose_lists
+from rowpick.infer.redesigns.item_pairing import Item, paired_rows
+from rowpick.infer.redesigns.old_values import (
+    blocks_labelled,
+    fields_finding,
+    fields_like,
+    is_crossed_out,
+    places_of,
+    stands_as_before,
+)
+from rowpick.infer.redesigns.rebuilt_rows import rebuilt_rows
 from rowpick.infer.redesigns.relearning import relearn_field, relearn_rows
-from rowpick.infer.redesigns.same_items import same_items
+from rowpick.infer.redesigns.same_items import Examples, same_items
 from rowpick.infer.redesigns.similar_items import similar_items
 from rowpick.infer.selectors.notation import as_css, as_xpath
 from rowpick.infer.selectors.single_values import only_selector, rank_on_page

@@ -8,8 +8,8 @@ import sys
 from rowpick.document.selecting.selectors import select
 from rowpick.infer import infer_page, propose_lists
 from rowpick.recipe.model import PageType
-from rowpick.repair.mending import mend_page
 from tests.support.pages import TREES, page_of
+from tests.support.repairs import mend_page
 
 TAGS = ["p", "b", "i", "u", "em", "span", "small", "cite", "code", "kbd", "var", "samp"]
 

@@ -6,8 +6,8 @@ from rowpick.document.selecting.selectors import select
 from rowpick.extract.extractor import extract
 from rowpick.infer import Draft, propose_lists, value_options
 from rowpick.recipe.model import PageType
-from rowpick.repair.mending import mend_page
 from tests.support.pages import TREES, clicked, page_of, table_of
+from tests.support.repairs import mend_page
 
 SITE = "http://shop.test"
 STYLE = "<style>.aloud { position: absolute; width: 1px; height: 1px; clip: rect(0 0 0 0) }</style>"

@@ -15,8 +15,8 @@ from rowpick.infer.details.proposal import Relatives, propose_item
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.steps import _class_steps
 from rowpick.recipe.model import PageType
-from rowpick.repair.mending import mend_page
 from tests.support.pages import TREES, clicked, each, page_of, table_of
+from tests.support.repairs import mend_page
 
 OTHERS = ["Maple", "Oak", "Rowan", "Willow"]
 PRICES = [f"£{len(name)}" for name in TREES]

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from rowpick.repair.proposal import Repair
 from rowpick_ui.building.preview import FLAW_SIGN, Line, Preview
 from rowpick_ui.dialogs.form import FormDialog, hint
+from rowpick_ui.widgets.controls import PlainLabel
 from rowpick_ui.widgets.layouts import down
 from rowpick_ui.widgets.table import PreviewTable
 
@@ -12,17 +13,19 @@ _ADVICE = "Check that the new values are of the same kind as the old. Undo takes
 
 
 def confirm_repair(parent: QWidget, repair: Repair) -> bool:
-    unsure = f"{FLAW_SIGN} Unsure, so left as it is: pick it again"
     rows: list[Line] = []
-    for mend in repair.mends:
+    # What the user still has to do comes first, where it cannot be scrolled out of sight.
+    for mend in sorted(repair.mends, key=lambda each: each.new is not None):
         part = f"{mend.part} ({mend.page_type} page)"
-        rows.append([part, "was", mend.old, " | ".join(mend.old_values)])
-        rows.append(["", "now", mend.new or unsure, " | ".join(mend.new_values)])
-    table = PreviewTable("Old and new selectors", widest=300)
+        now = mend.new or f"{FLAW_SIGN} Left as it is: pick it again"
+        rows.append([part, "was", mend.old, " | ".join(mend.old_values), ""])
+        rows.append(["", "now", now, " | ".join(mend.new_values), mend.reason])
+    table = PreviewTable("Old and new selectors", widest=260)
     table.verticalHeader().hide()
-    table.setMinimumHeight(260)
-    table.show_preview(Preview(["Part", "", "Selector", "Finds"], rows))
-    body = down(hint(_ADVICE), table, spacing=8)
-    dialog = FormDialog(parent, "Repair the Recipe", body, "Use the new selectors", 860)
+    table.setMinimumHeight(340)
+    table.show_preview(Preview(["Part", "", "Selector", "Finds", "Check"], rows))
+    warnings = [] if repair.is_sure else [PlainLabel(f"{FLAW_SIGN} {repair.shortfall}", wraps=True)]
+    body = down(*warnings, hint(_ADVICE), table, spacing=8)
+    dialog = FormDialog(parent, "Repair the Recipe", body, "Use the new selectors", 1040)
     dialog.confirm.setEnabled(repair.has_changes)
     return bool(dialog.ask(lambda: True))

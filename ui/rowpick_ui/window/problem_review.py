@@ -63,11 +63,21 @@ class ProblemReview:
                 self._editor.apply("repair", Work(repair.recipe))
                 # What is on screen may still be the page from before the redesign.
                 self._bench.page.reload()
-                self._owner.say("The recipe is repaired. Press Run to check it.")
+                if repair.is_sure:
+                    self._owner.say("The recipe is repaired. Press Run to check it.")
+                else:
+                    self._leave_unmended(repair)
+            elif not repair.has_changes:
+                self._leave_unmended(repair)
 
         if (recipe := self._editor.recipe) is not None:
             self._owner.say("Comparing the saved pages…")
             self._runs.ask(lambda db, _: stored.read_repair(db, recipe), offer)
+
+    def _leave_unmended(self, repair: Repair) -> None:
+        warning = f"{repair.shortfall} Pick each again, or remove it."
+        self._runs.ask(lambda db, _: repair.remember(db), lambda _: None, writes=True)
+        self._owner.warn(warning)
 
     def _look_at(self, problem: Problem) -> None:
         """Show the saved page where it is in doubt, and otherwise the page on the site."""

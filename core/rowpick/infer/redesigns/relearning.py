@@ -5,16 +5,18 @@ from contextlib import suppress
 from functools import partial
 
 from rowpick.document.nodes import Document, Element, Node, TreeNode
-from rowpick.document.tree import tree_nodes
+from rowpick.document.tree import common_ancestor, holder, lineage, tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.cells.values import value_of
 from rowpick.extract.extractor import extract
 from rowpick.infer.fields.from_clicks import Clicks, Layout
-from rowpick.infer.lists.row_groups import group_of
+from rowpick.infer.lists.row_groups import RowGroup, group_of
 from rowpick.infer.lists.row_selectors import rank_rows
 from rowpick.infer.lists.split_lists import with_split_rows
 from rowpick.infer.lists.tables import list_page
+from rowpick.infer.page.boilerplate import prominence
 from rowpick.infer.page.index import index_of
+from rowpick.infer.page.table_kinds import table_of
 from rowpick.infer.redesigns.same_items import Cells, Examples
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
@@ -24,27 +26,54 @@ _CORRECTIONS = 6
 
 def relearn_rows(page: PageType, examples: Examples, new: Document) -> PageType | None:
     """Give the page type with rows that take in the examples, or None if no selector does."""
-
-    def is_right(rows: Sequence[Element]) -> bool:
-        return set(examples.rows) <= set(rows) and examples.strangers.isdisjoint(rows)
-
     if not examples.rows:
         return None
-    if is_right(Layout(new, page).rows):
-        return page
     group = with_split_rows(group_of(index_of(new), examples.rows[0]))
+    judge = _RowJudge(examples, group)
+    if judge.is_right(Layout(new, page).rows):
+        return page
     unwanted: set[Element] = set()
     for _ in range(_CORRECTIONS):
         ranked = rank_rows(group, examples.rows, unwanted)
         if not ranked:
             return None
-        if right := next((each for each in ranked if is_right(each.rows)), None):
-            found = list_page(new, right) if page.table else PageType(rows=right.css)
-            if page.table and not found.table and page.takes_every_column:
-                return None
-            return page.changed(rows=found.rows, table=found.table)
-        unwanted |= examples.strangers.intersection(ranked[0].rows)
+        by_css = [PageType(rows=each.css) for each in ranked if judge.is_right(each.rows)][:1]
+        # Headers outlast places, and tell apart tables that CSS cannot.
+        by_headers = [list_page(new, each, examples.rows) for each in ranked[:3] if judge.tables]
+        for found in (*by_headers, *by_css) if page.has_table_rows else (*by_css, *by_headers):
+            is_whole = found.table or not page.takes_every_column
+            if is_whole and judge.is_right(Layout(new, found).rows):
+                return page.changed(rows=found.rows, table=found.table)
+        unwanted.update(filter(judge.is_stranger, ranked[0].rows))
     return None
+
+
+class _RowJudge:
+    """Tells a new item from what a new design has brought: a wrapper, a sidebar, another table."""
+
+    def __init__(self, examples: Examples, group: RowGroup) -> None:
+        self._group, self._strangers = group, examples.strangers
+        self._known, self._around = set(examples.rows), common_ancestor(examples.rows)
+        self._above = {each for row in self._known for each in row.iterancestors()}
+        # In a thread or a tree, rows do lie within rows.
+        self._may_nest = examples.may_nest or not self._above.isdisjoint(self._known)
+        self.tables = {table for table in map(table_of, self._known) if table is not None}
+
+    def is_right(self, rows: Sequence[Element]) -> bool:
+        return self._known <= set(rows) and not any(map(self.is_stranger, rows))
+
+    def is_stranger(self, row: Element) -> bool:
+        if row in self._known or row in self._strangers:
+            return row not in self._known
+        if not self._may_nest and (row in self._above or holder(row, self._known) is not None):
+            return True
+        index = self._group.index
+        if (table := table_of(row)) is not None and self.tables:
+            return not any(index.are_like_tables(table, each) for each in self.tables)
+        if len(self._known) < 2 or self._around in lineage(row):
+            return False
+        is_aside = prominence(index, row) < min(prominence(index, self._around), 0)
+        return is_aside or self._group.belonging(row) < 0
 
 
 def relearn_field(page: PageType, old: Field, known: Cells, new: Document) -> Field | None:
@@ -80,9 +109,10 @@ def _mistakes(
     page: PageType, known: Cells, new: Document, field: Field
 ) -> list[tuple[TreeNode | None, Node | None]]:
     """List what the field should find, and what it does find, wherever their values differ."""
-    if field.column is not None and page.table is None:
+    if field.column is not None and not page.has_table_rows:
         return [(node, None) for node in tree_nodes(known.values())]
-    rows = extract(page.changed(fields={"": field}, next=None, every_column=False), new).rows
+    alone = page.changed(fields={"": field}, next=None, every_column=False, pairs=None)
+    rows = extract(alone, new).rows
     is_single = not page.is_list or field.from_ == "page"
     cells = {None if is_single else row.node: row.cells[""] for row in rows}
     wrong = []

@@ -24,6 +24,8 @@ class Examples:
     cells: dict[str, Cells] = field(default_factory=dict)
     strangers: set[Element] = field(default_factory=set)
     """What was there before too, and was no row."""
+    may_nest: bool = False
+    """Whether some old rows lay within others."""
 
 
 def same_items(page: PageType, old: Document, new: Document) -> Examples:
@@ -41,7 +43,8 @@ def same_items(page: PageType, old: Document, new: Document) -> Examples:
             own = container
         if isinstance(own, Element):
             examples.rows.append(own)
-        for name, cell in row.cells.items():
+        for name in page.fields:
+            cell = row.cells[name]
             if (node := counterpart(cell.node)) is None and cell.node is not None:
                 continue
             if not page.is_list or name not in in_row:
@@ -49,6 +52,9 @@ def same_items(page: PageType, old: Document, new: Document) -> Examples:
             elif isinstance(own, Element):
                 examples.cells[name][own] = node
     were_rows = {row.node for row in rows}
+    examples.may_nest = any(
+        e in were_rows for row in tree_nodes(were_rows) for e in element_of(row).iterancestors()
+    )
     for tag in {str(row.tag) for row in examples.rows}:
         others = (counterpart(each) for each in old.root.iter(tag) if each not in were_rows)
         examples.strangers.update(each for each in others if isinstance(each, Element))
