@@ -129,5 +129,5 @@ def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableC
                 found += read_table(table).rows.items()
     rows = [row for row, _ in found]
     copies = hidden_copies(rows) if document.format == "html" else ()
-    headings = section_rows(page, rows, document)
+    headings = section_rows(page, document)
     return (each for each in found if each[0] not in copies and each[0] not in headings)

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from rowpick.document.nodes import Document, Element, Node, TreeNode
 from rowpick.document.sections import headings_over
 from rowpick.document.selecting.selectors import select
-from rowpick.document.tree import holder, text_of, tree_nodes
+from rowpick.document.tree import lineage, tree_nodes
 from rowpick.extract.cells.values import Cell, read_cell
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
@@ -20,18 +20,19 @@ def heading_cells(field: Field, rows: Sequence[Node], document: Document) -> lis
     return [Cell() if each is None else cells[each] for each in headings]
 
 
-def section_rows(page: PageType, rows: Sequence[Node], document: Document) -> Container[Node]:
-    """Finds the rows that show nothing but a heading of the rows after them."""
-    fields = [each for each in page.fields.values() if each.from_ == "heading"]
-    members = {row for row in rows if isinstance(row, Element)} if fields else set()
+def section_rows(page: PageType, document: Document) -> Container[Node]:
+    """Finds the lines of a table whose one cell is a heading of the rows after them."""
     found = set()
-    for field in fields:
-        for heading in _matches(field, document):
-            row = holder(heading, members)
-            if row is not None and text_of(row) == text_of(heading):
-                found.add(row)
-    # Where that is most of them, the selector only happens to match the rows' own words.
-    return found if 0 < len(found) <= len(members) / 2 else ()
+    for field in page.fields.values() if page.has_table_rows else ():
+        for heading in _matches(field, document) if field.from_ == "heading" else ():
+            line = next((each for each in lineage(heading) if each.tag == "tr"), None)
+            if (
+                line is not None
+                and len(line.findall("*")) == 1
+                and line.find("*[@colspan]") is not None
+            ):
+                found.add(line)
+    return found or ()
 
 
 def _matches(field: Field, document: Document) -> list[TreeNode]:

@@ -30,7 +30,6 @@ def headings(markup, select="h2", rows="li"):
         ("<h2>A</h2><ul><li>1</ul><aside><h1>Advert</h1></aside><ul><li>2</ul>", "A1 A2"),
         ("<h2>A</h2><ul><li><h2>x</h2>1<li>2</ul>", "Ax 1 A2"),
         ("<h2>A</h2><div><h2>B</h2><ul><li>1</ul></div><ul><li>2</ul>", "B1 A2"),
-        ("<ul><li><h2>A</h2><li>1<li>2<li><h2>B</h2><li>3</ul>", "A1 A2 B3"),
     ],
 )
 def test_a_row_gets_the_heading_that_a_reader_would_give_it(markup, wanted):

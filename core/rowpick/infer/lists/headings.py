@@ -69,9 +69,15 @@ def heading_selector(
     group = RowGroup(index, elements[0], elements, set(elements))
     ranked = rank_rows(group, elements)
     members = set(rows)
-    css = min(
-        ranked, key=lambda e: (any(holder(m, members) is not None for m in e.rows), len(e.rows))
-    ).css
+    # Matches in rows do no harm, but a selector that has none says better what it is for.
+    if in_rows := [each for each in ranked[0].rows if holder(each, members) is not None]:
+        exact = (
+            e
+            for e in rank_rows(group, elements[:1], spread(in_rows, 3))
+            if list(e.rows) == elements
+        )
+        ranked = [*exact, *ranked]
+    css = ranked[0].css
     if isinstance(nodes[0], TextNode):
         return f"({as_xpath(css, in_row=False)})/text()[normalize-space()]"
     return css
