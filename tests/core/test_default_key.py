@@ -41,11 +41,12 @@ def row(name, price, href):
         (each('<li><b>{name}</b><i>£{n}</i><a href="/t/{n}">Read more</a></li>'), "", None),
         (each('<li><a href="/t/{n}"><i>£{n}</i><h3><b>{name}</b></h3></a></li>'), "", "name"),
         (each('<li><b>{name} walk</b> at <a href="/v/{n}">{name} Hall</a></li>'), URL, None),
+        (each('<li><a href="/c/{n}">SC-{n}</a> <b>{name} v. Yew</b></li>'), URL, "url"),
     ],
     ids=[
         *("address", "no column for it", "followed", "followed to a list", "downloaded"),
         *("one lacks it", "many lack it", "repeated", "only a position", "anchors"),
-        *("read more", "no words of its own", "a link around all", "a venue"),
+        *("read more", "no words of its own", "a link around all", "a venue", "a number"),
     ],
 )
 def test_which_column_is_the_key(markup, more, key):

@@ -312,3 +312,58 @@ def test_after_any_redesign_a_column_is_right_or_named(seed):
     got, wanted = table_of(mended, redesigned), table_of(page, old)
     assert {mend.part for mend in mends if mend.new is None} == parts.keys() - set(kept)
     assert [got[name] for name in kept] == [wanted[name] for name in kept]
+
+
+def test_columns_that_a_repair_gave_each_others_selectors_keep_their_history(site, runner, rows):
+    serve(site, '<h1 class="price">{name} tree</h1><b class="title">{price}</b>' + TERMS)
+    runner.run()
+    text = runner.path.read_text("utf-8")
+    swapped = text.replace('".title"', "@").replace('".price"', '".title"').replace("@", '".price"')
+    runner.path.write_text(swapped, "utf-8")
+    assert runner.run().complete.rows == rows
+
+
+def test_a_new_selector_that_misses_values_on_other_pages_raises_an_alarm(site, runner, rows):
+    serve(site, lambda name: new(TERMS).replace("cost", "offer" if name < "C" else "cost"))
+    runner.run()
+    text = runner.path.read_text("utf-8").replace(".title", ".name").replace(".price", ".cost")
+    runner.path.write_text(text, "utf-8")
+    got = runner.run()
+    assert (got.status, '"price" has other values for 2' in got.said) == (1, True)
+
+
+def test_a_label_that_is_an_items_own_category_is_not_relied_on(site, runner):
+    kinds = dict.fromkeys(TREES, "Hardy") | {"Larch": "Tender"}
+    serve(site, OLD)
+    rows = runner.run(POSTS).rows
+    kind = '<div><div class="terms kind"><a rel="tag" href="/k">{}</a></div>'
+    serve(site, lambda name: new(kind.format(kinds[name]) + TERMS + "</div>"))
+    runner.run()
+    assert repaired(runner) == []
+    assert "Hardy" not in runner.path.read_text("utf-8")
+    assert runner.run().complete.rows == rows
+
+
+CARDS = """[pages.l]
+rows = "li"
+fields = { name = "h3", last = "b", tags = { select = "a", many = true } }"""
+TAGGED = (
+    "<li><h3>{name} tree</h3><b>{name}son</b><p><a>{name} bark</a></p><i>Tall</i><u>Old</u></li>"
+)
+
+
+def test_a_new_part_that_every_rows_list_takes_in_raises_an_alarm_and_is_left_out(site, runner):
+    site["/"] = f"<ul>{each(TAGGED)}</ul>"
+    rows = runner.run(CARDS).rows
+    site["/"] = site.routes["/"].replace("</li>", "<footer><a>Share</a></footer></li>")
+    assert '"tags" has other values for 6' in runner.run().said
+    assert repaired(runner) == []
+    assert runner.run().complete.rows == rows
+
+
+def test_a_list_that_shifts_while_a_column_changes_throughout_raises_no_alarm(site, runner):
+    site["/"] = f"<ul>{each(TAGGED)}</ul>"
+    runner.run(CARDS)
+    pinned = '<li class="pinned"><div><h3>Rules</h3><b>Clerk</b></div><a>Read</a></li>'
+    site["/"] = f"<ul>{pinned}{each(TAGGED.replace('son', 'ley'))}</ul>"
+    assert runner.run().complete.said == ""

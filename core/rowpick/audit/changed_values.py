@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 from typing import TypeAlias
 
 from sqlite_utils import Database
@@ -28,14 +29,23 @@ from rowpick.store.table.results import columns_of, read_joined_rows
 from rowpick.web.item_addresses import lasting_address
 
 _Cells: TypeAlias = dict[str, Json]
+_Pair: TypeAlias = tuple[Json, Json]
 
 _ROWS_COMPARED = 1000
 _FEWEST_TO_COMPARE = 3
 _MAKES_COMPARED = 200
-_SAME_DESIGN = 0.8
+_SAME_DESIGN = 0.6
 _MOST_THAT_REALLY_GO = 0.1
 _PAGE = ""
 """Stands for a column with the request of each row's page. No real column has this name."""
+
+
+class _Design(Enum):
+    """How a type's pages are built, beside those of the last healthy run."""
+
+    SAME = auto()
+    ADDED_TO = auto()
+    NEW = auto()
 
 
 def note_unmended(db: Database, run: Run, recipe: Recipe, columns: Iterable[str]) -> None:
@@ -58,34 +68,45 @@ def changed_values(
     if healthy is None:
         return
     left = _left_unmended(db, run, healthy)
-    suspects = set(left)
+    designs: dict[str, _Design] = {}
     for name, page in run.recipe.pages.items():
-        if _is_redesigned(db, name, healthy, run):
-            suspects.update(column for column, field in page.fields.items() if not field.info)
-    items = _same_items(db, healthy, run) if suspects else []
-    for column in (each for each in columns_of(db, run) if each in suspects):
-        pairs = [
-            (old[column], new[column]) for old, new in items if column in old and column in new
-        ]
-        found = likenesses([old for old, _ in pairs], [new for _, new in pairs])
-        counts = Counter(each for each in found if each is not Likeness.EMPTY)
+        if (design := _design_of(db, name, healthy, run)) is not _Design.SAME:
+            designs |= {column: design for column, field in page.fields.items() if not field.info}
+    items = _same_items(db, healthy, run) if left or designs else []
+    for column in (each for each in columns_of(db, run) if each in left or each in designs):
         if any(each.message.startswith(f'The column "{column}" has') for each in said):
             continue
-        if column in left and (not counts or counts[Likeness.SAME] < counts.total()):
-            yield _unmended(column)
-            continue
-        wrong = [pair for pair, each in zip(pairs, found, strict=True) if each is Likeness.OTHER]
-        is_many = _FEWEST_TO_COMPARE <= len(wrong) > MOST_THAT_REALLY_CHANGE * counts.total()
-        # A selector that was made from a few pages may find nothing on some others.
-        lost = [pair for pair in wrong if not words_of(pair[1])]
+        known = [(old, new) for old, new in items if column in old and column in new]
+        pairs = [(old[column], new[column]) for old, new in known]
+        is_proved = any(words_of(old) for old, _ in pairs)
+        is_as_before = is_proved and all(words_of(old) == words_of(new) for old, new in pairs)
         is_mended = _selectors(run.recipe, column) != _selectors(healthy.recipe, column)
-        if is_many or (is_mended and 1 < len(lost) > _MOST_THAT_REALLY_GO * counts.total()):
-            was, now = (shortened(as_text(each), 40) for each in (wrong if is_many else lost)[0])
+        if column in left and not is_as_before:
+            yield _unmended(column)
+        elif wrong := _wrong(pairs, designs.get(column), is_mended=is_mended):
+            was, now = (shortened(as_text(each), 40) for each in wrong[0])
             message = (
                 f'The pages have a new design, and the column "{column}" has other values for '
                 f'{len(wrong):,} of the same items, such as "{now}" for "{was}".'
             )
             yield Problem(True, message, is_change=True)
+
+
+def _wrong(pairs: list[_Pair], design: _Design | None, *, is_mended: bool) -> list[_Pair]:
+    """The old and new values that put a column in doubt, if they are too many to be edits."""
+    found = likenesses([old for old, _ in pairs], [new for _, new in pairs])
+    compared = len(found) - found.count(Likeness.EMPTY)
+    other = [pair for pair, each in zip(pairs, found, strict=True) if each is Likeness.OTHER]
+    if design is _Design.ADDED_TO:
+        grown = [(old, new) for old, new in other if set(words_of(old)) < set(words_of(new))]
+        had_some = any(words_of(old) for old, _ in grown)
+        is_everywhere = _FEWEST_TO_COMPARE <= len(grown) == compared
+        return grown if is_everywhere and had_some and not is_mended else []
+    if _FEWEST_TO_COMPARE <= len(other) > MOST_THAT_REALLY_CHANGE * compared:
+        return other
+    # A selector that was made from a few pages may find nothing on some others.
+    lost = [(old, new) for old, new in other if not words_of(new)]
+    return lost if is_mended and 1 < len(lost) > _MOST_THAT_REALLY_GO * compared else []
 
 
 def _unmended(column: str) -> Problem:
@@ -113,19 +134,24 @@ def _selectors(recipe: Recipe, column: str) -> object:
     return [field.selectors for name, field in recipe.all_fields if name == column]
 
 
-def _is_redesigned(db: Database, page_type: str, old: Run, new: Run) -> bool:
-    """Whether the pages are built of other parts, or the same selectors match in other places."""
+def _design_of(db: Database, page_type: str, old: Run, new: Run) -> _Design:
     before, now = (_makes(db, each, page_type) for each in (old, new))
     if not before or not now:
-        return False
+        return _Design.SAME
+
+    def has_own(makes: Counter[Make], others: Counter[Make], aspect: str) -> bool:
+        return bool(_usual(makes, aspect).difference(*(getattr(each, aspect) for each in others)))
+
+    page = new.recipe.pages[page_type]
+    is_unedited = old.recipe.pages[page_type].fields == page.fields
+    has_moved = has_own(now, before, "settings") and has_own(before, now, "settings")
+    # A list's make is that of a few rows, which change places as items come and go.
+    is_rebuilt = not page.is_list or has_own(before, now, "holder")
     if overlap(_usual(before, "parts"), _usual(now, "parts")) < _SAME_DESIGN:
-        return True
-
-    def is_new_in(makes: Counter[Make], others: Counter[Make]) -> bool:
-        return bool(_usual(makes, "settings").difference(*(each.settings for each in others)))
-
-    is_unedited = old.recipe.pages[page_type].fields == new.recipe.pages[page_type].fields
-    return is_unedited and is_new_in(now, before) and is_new_in(before, now)
+        return _Design.NEW
+    if is_unedited and has_moved and is_rebuilt:
+        return _Design.NEW
+    return _Design.ADDED_TO if has_own(now, before, "parts") else _Design.SAME
 
 
 def _makes(db: Database, run: Run, page_type: str) -> Counter[Make]:

@@ -64,7 +64,7 @@ class Trial:
 
     @property
     def summary(self) -> str:
-        return f"{self.same} of {self.compared} values are as they were for the same items"
+        return f"{self.same} of {self.compared} items have their old value"
 
 
 class ColumnCheck:

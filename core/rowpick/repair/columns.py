@@ -28,7 +28,7 @@ from rowpick.store.history.value_likeness import Likeness
 _PAGES_LEARNT_FROM = 3
 _ITEMS_LEARNT_FROM = 4
 _SHORTEST_TELLING_VALUE = 3
-_GUESS = "No old value could be compared, so it goes by what the values look like"
+_GUESS = "A guess, with no old value to compare"
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,9 @@ class ColumnMender:
         for field in chain(self._learnt(column, self._similar), alike):
             if self._is_right(column, check, guess := check.trial(field)):
                 return Verdict(field, guess.summary)
-        return Verdict(None, f"No selector gives its old values: with this one, {present.summary}")
+        return Verdict(
+            None, f"Only {present.summary}" if present.same else "No item has its old value"
+        )
 
     def _best(self, column: str, check: ColumnCheck, present: Trial) -> Trial:
         """The field that gives most old values. A second layout may need a second selector."""
@@ -139,9 +141,14 @@ class ColumnMender:
 
     def _is_right(self, column: str, check: ColumnCheck, trial: Trial) -> bool:
         """A few values may really have changed, but none is lost that the item still shows."""
-        for item, old, new in zip(check.items, check.old, trial.cells, strict=True):
+        is_new = trial.field != self._page.fields[column]
+        for place, item in enumerate(check.items):
+            old, new = check.old[place], trial.cells[place]
             is_telling = old.is_filled and len(str(old.value)) >= _SHORTEST_TELLING_VALUE
-            if is_telling and not new.is_filled and places_of(item, column, trial.field):
+            # A new selector that passes over the old value in its row has taken a lookalike.
+            is_revised = trial.likenesses[place] is Likeness.REVISED
+            is_missed = not new.is_filled or (is_new and is_revised and item.row is not None)
+            if is_telling and is_missed and places_of(item, column, trial.field):
                 return False
         return trial.is_plausible
 
@@ -178,7 +185,7 @@ class ColumnMender:
             fields = list(self._learnt(column, examples_in))
             if fields and merit(best := max(fields, key=merit)):
                 return Verdict(best, _GUESS)
-        return Verdict(None, "Nothing in the new pages is clearly like its old values")
+        return Verdict(None, "Nothing is clearly like its old values")
 
 
 def _beats(rival: Trial, present: Trial, check: ColumnCheck) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rowpick.document.nodes import Element, element_of
+from rowpick.document.selecting.selectors import select
 from rowpick.document.tree import HEADINGS, lineage, spread, text_of, tree_nodes
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.extractor import Row
@@ -14,6 +15,7 @@ from rowpick.store.history.profiles import kind_of_value
 from rowpick.web.item_addresses import lasting_address
 
 _ROWS_LOOKED_AT = 8
+_SHOWN_TEXTS = ".//text()[not(parent::noscript or parent::script or parent::style)]"
 _NAMES_AN_ADDRESS = re.compile(r"((item|product|html|web|canonical)_)?(url|href|link|permalink)")
 
 
@@ -67,8 +69,9 @@ def _is_own_link(column: str, rows: Sequence[Row], holds_address: bool) -> bool:
 def _lead_to_something_else(links: Sequence[tuple[Element, Element]]) -> bool:
     """Whether the links name another thing than their rows do, as an event's venue does."""
     words = {text_of(link) for _, link in links}
-    # "Read more" and a picture name nothing, and so stand for their row.
-    if len(words) == 1:
+    # "Read more" and a picture name nothing, and a case's number names its own row.
+    numbers = [each for each in words if re.fullmatch(r"\S*\d\S*", each)]
+    if len(words) == 1 or 2 * len(numbers) > len(words):
         return False
     others = set()
     for row, link in links:
@@ -84,7 +87,7 @@ def _name_in(element: Element) -> str:
     headings = map(text_of, element.iter(*HEADINGS))
     if heading := next(filter(None, headings), None):
         return heading
-    pieces = (" ".join(str(piece).split()) for piece in element.itertext())
+    pieces = (text_of(each) for each in tree_nodes(select(_SHOWN_TEXTS, element)))
     wordy = (each for each in pieces if len(each) > 2 and not any(map(str.isdigit, each[:12])))
     return next((each for each in wordy if kind_of_value(each) == "text"), text_of(element))
 

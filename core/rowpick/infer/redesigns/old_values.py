@@ -73,7 +73,8 @@ def stands_as_before(item: Item, column: str, node: Node | None) -> bool:
     old, new = map(fingerprint, nodes, tops)
     # A text that the item had before too is another of its parts, which has moved here.
     has_moved_here = new.text != old.text and words_of(new.text) in _said_in(item)
-    return _standing(old) == _standing(new) and not has_moved_here
+    is_same_kind = kind_of_value(old.text) == kind_of_value(new.text)
+    return _standing(old) == _standing(new) and is_same_kind and not has_moved_here
 
 
 def _said_in(item: Item) -> set[tuple[str, ...]]:

@@ -67,9 +67,11 @@ def current_names(names: Sequence[str], old: Recipe, new: Recipe) -> list[str]:
     before, now = _sources(old), _sources(new)
     free = [name for name in now if before.get(name) != now[name]]
     new_names = {}
+    # A repair may give one column another's old selector, but it leaves each name in its place.
+    in_place = {one for one, other in zip(before, now, strict=False) if one == other}
     for name, source in before.items():
         heir = next((each for each in free if now[each] == source), None)
-        if heir and now.get(name) != source:
+        if heir and now.get(name) != source and not {name, heir} <= in_place:
             free.remove(heir)
             new_names[name] = heir
     taken = set(new_names.values())
