@@ -3,8 +3,9 @@
 from itertools import chain
 
 from rowpick.document.nodes import Document, Element
+from rowpick.infer.details.fact_blocks import is_block_of_facts
 from rowpick.infer.fields.from_clicks import Layout
-from rowpick.infer.fields.list_columns import propose_columns
+from rowpick.infer.fields.list_columns import heading_columns, propose_columns
 from rowpick.infer.lists.beside_rows import runs_of
 from rowpick.infer.lists.main_list import item_rows, ranked_lists
 from rowpick.infer.lists.tables import list_page
@@ -21,12 +22,15 @@ def propose_lists(document: Document, taken: frozenset[str] = frozenset()) -> li
         if not used.isdisjoint(group.sample):
             continue
         selector = item_rows(group)
-        if not used.isdisjoint(selector.rows):
+        if not used.isdisjoint(selector.rows) or is_block_of_facts(selector.rows):
             continue
         for part in chain(*runs_of(selector.rows, selector.rows).values()):
             used.update(part.iter())
         page = list_page(document, selector)
-        fields = propose_columns(Layout(document, page), taken)
+        layout = Layout(document, page)
+        fields = propose_columns(layout, taken)
+        if fields:
+            fields |= heading_columns(layout, (*taken, *fields))
         if fields and len(selector.rows) > 1:
             pages.append(page.changed(fields=fields))
         if len(pages) == _MOST_PROPOSED:

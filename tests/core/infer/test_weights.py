@@ -100,6 +100,25 @@ def a_list_after_many_small_repeats():
     return proposed(f"{pairs}<section>{each(CARD)}</section>")
 
 
+@needs("points.main_list:lines_of_a_form", gives=TITLES[:3])
+def a_search_form_over_a_short_list():
+    options = each("<option>Only the {name} woods", TREES * 2)
+    line = f"<tr><td>By {{name}}<td><select name={{name}}>{options}</select>"
+    return proposed(f"<form><table>{each(line, OTHERS)}</table></form>{each(CARD, TREES[:3])}")
+
+
+@needs("points.main_list:before_main_heading", gives=TITLES)
+def a_like_list_before_the_heading():
+    before = each(CARD.replace("card", "teaser").replace("tree", "seeds"))
+    return proposed(f"<section>{before}</section><h1>Trees</h1><div>{each(CARD)}</div>")
+
+
+@needs("points.item:price_or_date", gives=TITLES)
+def priced_items_after_a_like_list():
+    before = each(CARD.replace("card", "teaser").replace("tree", "seeds").replace("£", "#"))
+    return proposed(f"<section>{before}</section><div>{each(CARD)}</div>")
+
+
 @needs("points.item", gives=TITLES)
 def items_beside_longer_notes():
     notes = each("<li><b>Note {n}</b><i>Water the {name} well</i></li>")
@@ -144,6 +163,13 @@ def a_class_that_other_pages_give_to_something_else():
 def a_title_after_other_words():
     row = '<li><a href="/{n}"><i>Grown in bed {n}</i><br><b class="name">{name} tree</b></a></li>'
     return proposed(f"<ul>{each(row)}</ul>")
+
+
+@needs("points.column", gives=["title", "price", "url", "text", "badge"])
+def a_badge_and_a_code_before_the_price():
+    row = '<li><u>ZX{n}</u><h3><a href="/{n}">{name} tree</a></h3>@<p>£{size}</p></li>'
+    rows = each(row.replace("@", "<q>New</q>"), TREES[:2]) + each(row.replace("@", ""), OTHERS)
+    return list(propose_lists(page_of(f"<ul>{rows}</ul>"))[0].fields)
 
 
 @needs("points.row_link", gives=[f"http://shop.test/{name}" for name in TREES])

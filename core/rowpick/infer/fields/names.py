@@ -14,7 +14,9 @@ from rowpick.infer.page.similarity import is_struck
 from rowpick.infer.words import words_of
 from rowpick.infer.words.fields import (
     FIELD_WORDS,
+    FORMER_PRICE,
     LINK_SECTION,
+    LINK_TO_PERSON,
     SALE_PRICE,
     SYNONYMS,
     VAGUE_WORDS,
@@ -40,7 +42,7 @@ def name_for(
 
 def heading_name(node: TreeNode, taken: Collection[str]) -> str:
     """Name a column of the headings above rows. They are no item's title."""
-    words = (_look(text_of(node)), *map(_field_word, islice(lineage(node), 2)))
+    words = (look_of(text_of(node)), *map(field_word, islice(lineage(node), 2)))
     return free_name(
         next((each for each in words if each not in ("", "title", "name")), "heading"), taken
     )
@@ -60,18 +62,21 @@ def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
     label = nearest_label(node, scope)
     if label and label.is_sure:
         is_short = label.text.count(" ") < 2
-        yield label.text if label.is_marked or (is_short and _recurs(label.text, scope)) else ""
+        is_word = is_short and not _is_link(label.node) and _recurs(label.text, scope)
+        # In a list, a title that ends in a colon is no label.
+        is_marked = label.is_marked and (scope.tag == "html" or not _is_link(label.node))
+        yield label.text if is_marked or is_word else ""
     yield from (_property(each) for each in near[:2])
     text = text_of(node)
-    look = _look(text)
+    look = look_of(text)
     if look == "price":
-        yield "old_price" if any(map(is_struck, near)) else look
+        yield "old_price" if any(map(is_struck, near)) or FORMER_PRICE.match(text) else look
         yield "sale_price" if any(SALE_PRICE.search(each.get("class", "")) for each in near) else ""
     if any(each.tag in HEADINGS for each in near[:2]):
         yield "title" if scope.tag != "html" or "h1" in (each.tag for each in near) else "heading"
     snug = [each for each in near if each is element or text_of(each) == text_of(element)]
     has_digits = re.search(r"\d", text)
-    yield from (word for word in map(_field_word, snug) if word != "price" or has_digits)
+    yield from (word for word in map(field_word, snug) if word != "price" or has_digits)
     yield "date" if element.tag == "time" else look
     yield "" if element.tag == "a" else leading_label(node) or ""
     yield _counted_thing(text)
@@ -79,7 +84,7 @@ def _suggestions(node: TreeNode, scope: Element) -> Iterator[str]:
     yield from _own_words(element)
     if link := next((each.get("href") for each in near if each.tag == "a"), None):
         section = LINK_SECTION.search(link)
-        yield section[1] if section else "title"
+        yield section[1] if section else "user" if LINK_TO_PERSON.search(link) else "title"
         yield "link_text"
     if element.tag in HEADINGS:
         yield "heading"
@@ -99,9 +104,13 @@ def _for_take(element: Element, scope: Element, take: Taken | None) -> Iterator[
     label = nearest_label(element, scope)
     yield label.text if label and label.is_marked and label.is_sure else ""
     near = list(islice(takewhile(lambda each: each is not scope, lineage(element)), 2))
-    yield from map(_field_word, near)
+    yield from map(field_word, near)
     is_flag = "flag" in f"{element.get('class', '')} {element.get('src', '')}".lower()
     yield "flag" if is_flag else "icon" if take == "name" else take or ""
+
+
+def _is_link(node: TreeNode) -> bool:
+    return isinstance(node, Element) and next(node.iter("a"), None) is not None
 
 
 def _recurs(words: str, scope: Element) -> bool:
@@ -140,12 +149,17 @@ def _header_over(node: TreeNode, scope: Element) -> str:
 
 
 def is_price(text: str) -> bool:
-    return _look(text) == "price"
+    return look_of(text) == "price"
+
+
+def is_vague(name: str) -> bool:
+    """Whether it is a name for what nothing names."""
+    return name in ("text", "link_text", "number", "icon")
 
 
 def _counted_thing(text: str) -> str:
     """The "comments" of "12 comments"."""
-    found = re.fullmatch(r"[\d.,]+[kKmM+]? ([^\W\d]{3,}s)(?: \w+)?", text)
+    found = re.fullmatch(r"[\d.,]+[kKmM+]? ([^\W\d]{3,}s)(?: \w+)?\W*", text)
     return found[1] if found else ""
 
 
@@ -156,7 +170,7 @@ def _icon_word(near: list[Element]) -> str:
     return found[1] if found else ""
 
 
-def _look(text: str) -> str:
+def look_of(text: str) -> str:
     looks = VALUE_LOOKS.items() if len(text) < 60 else ()
     return next((name for name, form in looks if re.fullmatch(form, text, re.IGNORECASE)), "")
 
@@ -167,7 +181,7 @@ def _telling_names(element: Element) -> list[str]:
     return [name for name in lasting if role_of(name) is NameRole.MEANINGFUL]
 
 
-def _field_word(element: Element) -> str:
+def field_word(element: Element) -> str:
     for name in _telling_names(element):
         words = [SYNONYMS.get(word, word) for word in words_of(name)]
         known = [word for word in words if word in FIELD_WORDS]

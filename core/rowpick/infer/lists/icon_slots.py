@@ -27,7 +27,7 @@ def icon_slots(runs: Runs) -> list[Slot]:
         if not is_common(icons, runs) or (repeat and len(icons) < len(found[place, 0])):
             continue
         if _is_telling(list(icons.values()), len(runs), is_alone=(place, 1) not in found):
-            slots.append(Slot(icons))
+            slots.append(Slot(icons, is_icon=True))
     return slots
 
 

@@ -1,16 +1,18 @@
 """Which lists a page has, and which of them it is about, before any click."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import islice
 from math import exp, fsum, inf
 from statistics import fmean
 
 from rowpick.document.nodes import Document, Element
-from rowpick.document.tree import HEADINGS, common_ancestor, shown_elements, spread, text_of
+from rowpick.document.tree import HEADINGS, common_ancestor, route, shown_elements, spread, text_of
 from rowpick.extract.non_text.pictures import background_of
 from rowpick.extract.non_text.script_links import leads_somewhere, scripted_address
 from rowpick.infer.lists.beside_rows import runs_of
-from rowpick.infer.lists.from_clicks import find_list
+from rowpick.infer.lists.cell_runs import are_cells
+from rowpick.infer.lists.from_clicks import find_list, is_one_form
 from rowpick.infer.lists.icon_slots import icon_slots
 from rowpick.infer.lists.row_groups import RowGroup, group_of, outermost
 from rowpick.infer.lists.row_selectors import RowSelector, rank_rows
@@ -20,10 +22,12 @@ from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.index import PageIndex, index_of
 from rowpick.infer.pagination.next_links import convincing_links
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features, ln
+from rowpick.infer.words.fields import PRICE_OR_DATE
 
 _SHORTLIST, _MAIN_LIST = WEIGHTS["points.shortlist"], WEIGHTS["points.main_list"]
 _ITEM = WEIGHTS["points.item"]
 _SHORTLISTED = 30
+_ASKS = "boolean(.//select | .//textarea | .//input[not(@type) or @type='text' or @type='search'])"
 _NEVER_ROWS = frozenset({"option", "optgroup", "br", "svg", "path", "g", "col", "input", "source"})
 
 
@@ -46,7 +50,12 @@ def item_rows(group: RowGroup) -> RowSelector:
     """Select the items themselves, where the group's rows are several items or a part of one."""
     clicked = find_list(group.index, [[group.title]])
     is_inner = clicked is not None and group.seed in clicked.seed.iterancestors()
-    if clicked and is_inner and clicked.count > THRESHOLDS.rows_in_a_group * group.count:
+    if (
+        clicked
+        and is_inner
+        and clicked.count > THRESHOLDS.rows_in_a_group * group.count
+        and not are_cells(clicked)
+    ):
         return rank_rows(clicked)[0]
     return rank_rows(with_split_rows(outermost(group)))[0]
 
@@ -59,7 +68,7 @@ def _shortlist(index: PageIndex) -> list[list[Element]]:
     repeated = set()
     for element in shown_elements(index.root):
         parent = element.getparent()
-        way = (routes.get(parent), element.tag, min(stable_classes(element), default=""))
+        way = (routes.get(parent), element.tag, _commonest_class(index, element))
         number = routes[element] = numbers.setdefault(way, len(numbers))
         pool = pools[number]
         if pool and pool[-1].getparent() is parent and element.tag not in _NEVER_ROWS:
@@ -72,6 +81,14 @@ def _shortlist(index: PageIndex) -> list[list[Element]]:
         return {"rows": ln(len(pool)), "text": ln(text), "prominence": prominence(index, pool[0])}
 
     return [pools[number] for number in _SHORTLIST.rank(sorted(repeated), features)][:_SHORTLISTED]
+
+
+def _commonest_class(index: PageIndex, element: Element) -> str:
+    """A row may have a class of its own, such as its item's name, beside that of all rows."""
+    names = stable_classes(element)
+    if len(names) < 2:
+        return next(iter(names), "")
+    return min(names, key=lambda name: (len(index.by_class.get(name, "..")) < 2, name))
 
 
 def _most_typical(index: PageIndex, pool: list[Element]) -> Element:
@@ -102,8 +119,25 @@ def _list_features(group: RowGroup, pagers: list[Element]) -> dict[str, float]:
         "like_items": ln(fmean(exp(_ITEM.score(_item_features(row))) for row in rows)),
         "prominence": prominence(group.index, group.seed),
         "fragment": 0 if pieces > group.pieces else group.fragment,
+        "lines_of_a_form": _are_lines_of_a_form(rows),
+        "before_main_heading": _is_before_main_heading(group),
         "paged": group.count * group.row_size > THRESHOLDS.majority * least_home,
     }
+
+
+def _are_lines_of_a_form(rows: Sequence[Element]) -> bool:
+    asking = [row for row in rows if row.xpath(_ASKS)]
+    return len(asking) > len(rows) / 2 and is_one_form(rows, asking)
+
+
+def _is_before_main_heading(group: RowGroup) -> bool:
+    """A page's heading stands over what it is about. Rows that have their own do not count."""
+    headings = list(islice(group.index.root.iter("h1"), 2))
+    if len(headings) != 1:
+        return False
+    top = common_ancestor((group.sample[-1], headings[0]))
+    ways = route(top, group.sample[-1]), route(top, headings[0])
+    return all(ways) and top.index(ways[0][0]) < top.index(ways[1][0])
 
 
 def _wordless_values(group: RowGroup) -> int:
@@ -121,11 +155,13 @@ def _item_features(row: Element) -> Features:
     has_picture = next(row.iter("img"), None) is not None
     is_group = max(headings.values(), default=0) > 2 or len(addresses) > 15
     is_menu = len(addresses) > 2 and not has_picture and _is_all_links(row, links)
+    is_page_number = bool(links) and not has_picture and text_of(row).isdecimal()
     is_prose = row.tag == "p" and bool((row.text or "").strip())
     return {
         "leads_nowhere": not (links or row.tag == "tr" or scripted_address(row)),
+        "price_or_date": PRICE_OR_DATE.search(text_of(row)[:600]) is not None,
         "heading_or_picture": bool(headings) or has_picture,
-        "group_menu_or_prose": is_group or is_menu or is_prose,
+        "group_menu_or_prose": is_group or is_menu or is_prose or is_page_number,
     }
 
 

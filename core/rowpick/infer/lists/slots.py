@@ -4,16 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
-from itertools import islice
 from typing import TypeAlias, TypeVar
 
-from rowpick.document.nodes import Attribute, Element, TextNode, TreeNode, element_of, text_nodes
+from rowpick.document.nodes import Attribute, Element, TextNode, TreeNode, text_nodes
 from rowpick.document.tree import (
     HEADINGS,
     Content,
     has_own_text,
     is_shown,
-    parent_of,
     route,
     text_of,
 )
@@ -22,13 +20,12 @@ from rowpick.extract.non_text.icons import FOR_SCREEN_READERS
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.split_prices import whole_price
 from rowpick.infer.scoring import THRESHOLDS
-from rowpick.infer.selectors.steps import steps_for
+from rowpick.recipe.fields import Taken
 
 N = TypeVar("N", bound=TreeNode)
 Runs: TypeAlias = Mapping[Element, Sequence[Element]]
 """The elements that make up each of some rows, as `runs_of` gives them."""
 
-_VALUES_IN_A_ROW = 60
 _CONTROLS = frozenset({"button", "select", "input", "svg", "label", "textarea"})
 
 
@@ -36,42 +33,31 @@ _CONTROLS = frozenset({"button", "select", "input", "svg", "label", "textarea"})
 class Slot:
     """One place that holds a value in many rows, and so may become a column."""
 
-    nodes: Mapping[Element, Content]
+    nodes: Mapping[Element, TreeNode]
     """The node of each row that has one."""
+    name: str | None = None
+    """The column's name, where the part that the slot plays is known."""
+    take: Taken | None = None
+    """How its nodes are read, where that is settled."""
     is_series: bool = False
     """Whether a row has several, as with tags."""
+    is_by_count: bool = False
+    """Whether only counting tells it from its like, so that some rows' nodes may be wrong."""
+    is_whole: bool = False
+    """Whether it joins up values that have slots of their own."""
+    is_aside: bool = False
+    """Whether it is less likely to be wanted, as are a button's words and a second picture."""
+    is_stray: bool = False
+    """Whether only one row has it, so that it can fill a column's gap but make no column."""
+    is_icon: bool = False
+    """Whether it has no words, and is worth a column only if it turns out to hold a value."""
 
     def __str__(self) -> str:
         return repr(text_of(self.example[1])[:40])
 
     @property
-    def example(self) -> tuple[Element, Content]:
+    def example(self) -> tuple[Element, TreeNode]:
         return next(iter(self.nodes.items()))
-
-    def is_incidental(self, rows: int) -> bool:
-        """Whether a writer made it, as with a bold word or a link in prose, and no template did."""
-        row, node = self.example
-        if node is row or (isinstance(node, Element) and _is_named(node)):
-            return False
-        parent = parent_of(node)
-        share = len(self.nodes) / rows
-        if isinstance(node, Element) and parent is not None and _is_phrase(parent):
-            return share < THRESHOLDS.nearly_all or len(text_of(parent)) > 300
-        is_badge = len({text_of(each) for each in self.nodes.values()}) <= len(self.nodes) / 2
-        return 2 * share < 1 and not is_badge and not stable_classes(element_of(node))
-
-    @property
-    def is_compound(self) -> bool:
-        """Whether it is no more than several values side by side."""
-        _, node = self.example
-        if isinstance(node, TextNode) or self.is_series or _is_split_price(node):
-            return False
-        while not has_own_text(node):
-            parts = [child for child in node if _is_content(child) and text_of(child)]
-            if len(parts) != 1:
-                return True
-            node = parts[0]
-        return False
 
 
 def align(
@@ -108,46 +94,12 @@ def is_common(nodes: Sized, runs: Runs) -> bool:
     return len(nodes) >= max(THRESHOLDS.rare * len(runs), 2)
 
 
-def text_slots(runs: Runs) -> list[Slot]:
-    """Find the slots of text that enough rows fill, in the order met."""
-    found = align(runs, lambda part: islice(values_in(part), _VALUES_IN_A_ROW), place_of_value)
-    slots = []
-    for (place, repeat), nodes in found.items():
-        if not _is_series(*(found.get((place, each), {}) for each in range(3))):
-            slots.append(Slot(nodes))
-        elif repeat == 0:
-            slots.append(Slot(_wholes(nodes), is_series=True))
-    return [slot for slot in slots if is_common(slot.nodes, runs)]
-
-
-def _is_series(*repeats: Mapping[Element, Content]) -> bool:
-    """Whether these are tags, authors or paragraphs, of which rows have different numbers."""
-    firsts, seconds, thirds = repeats
-    if not seconds:
-        return False
-    row, second = next(iter(seconds.items()))
-    first = firsts[row]
-    if isinstance(first, TextNode) or isinstance(second, TextNode) or first.tag == "td":
-        return False
-    varies = len(seconds) < len(firsts) or 0 < len(thirds) < len(seconds)
-    return varies and first.getparent() is second.getparent() and first.getparent() is not row
-
-
-def _wholes(firsts: Mapping[Element, Content]) -> dict[Element, Content]:
-    """The element around each series, unless it holds other things too."""
-    parents = {row: next(element_of(node).iterancestors()) for row, node in firsts.items()}
-    for parent in parents.values():
-        if len({child.tag for child in parent.iterchildren("*") if text_of(child)}) != 1:
-            return dict(firsts)
-    return dict(parents)
-
-
 def values_in(top: Element) -> Iterator[Content]:
     """The nodes that each hold one value, in document order."""
     pending = [top]
     while pending:
         element = pending.pop()
-        if _is_split_price(element):
+        if is_split_price(element):
             yield element
             continue
         if _is_phrase(element):
@@ -158,7 +110,7 @@ def values_in(top: Element) -> Iterator[Content]:
         pending += reversed([child for child in element if _is_content(child)])
 
 
-def _is_split_price(element: Element) -> bool:
+def is_split_price(element: Element) -> bool:
     parts = (child for child in element if is_shown(child) and len(child) < 3)
     return 0 < len(element) < 6 and any(whole_price(each) is element for each in parts)
 
@@ -171,10 +123,6 @@ def _is_phrase(element: Element) -> bool:
     is_divided = any(each.tag != "br" or (each.tail or "").strip() for each in blocks)
     is_plain_link = element.tag == "a" and 0 < len(element) <= 3 and len(text_of(element)) < 120
     return not is_divided and (has_own_text(element) or is_plain_link)
-
-
-def _is_named(element: Element) -> bool:
-    return element.tag == "time" or steps_for(element)[0].is_specific
 
 
 def _is_content(element: Element) -> bool:

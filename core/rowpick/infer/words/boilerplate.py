@@ -31,4 +31,9 @@ CALL_TO_ACTION = re.compile(
     r"|select options|view (details|product|more)|learn more|notify me|compare\W*$)",
     re.IGNORECASE,
 )
+ACTION_LINK = re.compile(
+    r"share|intent/|pin/create|add.?to|cart|basket|wishlist|compare|log.?in|sign.?in|vote|hide"
+    r"|mailto:\?|whatsapp:",
+    re.IGNORECASE,
+)
 JOINING_WORDS = frozenset({"and", "for", "not", "the", "with"})

@@ -34,6 +34,11 @@ VAGUE_WORDS = frozenset({
     "js", "label", "line", "link", "list", "main", "meta", "module", "normal", "panel", "primary",
     "result", "row", "secondary", "section", "text", "txt", "val", "value", "wrap", "wrapper",
 })
+# Fields that a page may mark up in parts, and a person reads as one.
+FIELDS_WITH_PARTS = frozenset({
+    "address", "author", "date", "description", "duration", "location", "name", "price", "rating",
+    "salary", "summary", "time", "title", "venue",
+})
 # fmt: on
 # Words of a title that are as likely to be the template's as the item's.
 TEMPLATE_WORDS = (
@@ -50,24 +55,31 @@ PLURAL_LABEL = re.compile(
     re.IGNORECASE,
 )
 TITLE_NAME = re.compile("title|name|headline|titel|titre|titulo", re.IGNORECASE)
+BADGE_CLASS = re.compile("badge|ribbon|sticker|flash|sale|sold.?out|(?<![a-z])new", re.IGNORECASE)
 FORMER_PRICE = re.compile(r"(?<![a-z])(old|was|compare|strike|crossed|line-through)", re.I)
 SALE_PRICE = re.compile("sale|special|discount|reduced", re.IGNORECASE)
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
 _MONEY = r"([$€£¥₹₽₩]|USD|EUR|GBP|CHF|kr|zł|Kč)"
 VALUE_LOOKS = {
     "price": rf"\D{{0,8}}{_MONEY}\s?\d[\d.,\s]*\D{{0,8}}|\d[\d.,\s]*{_MONEY}\.?",
-    "date": rf".{{0,12}}(\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{2,4}}|\b{_MONTH} \d\d?\b"
+    "date": rf".{{0,12}}(\d{{4}}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{{2,4}}|\b{_MONTH} \d\d?\b"
     rf"|\d\w{{0,3}} {_MONTH}( |$)|\d \w+ ago).{{0,20}}",
     "email": r"\S+@\S+\.\w+",
     "phone": r"[+(0][\d\s()./-]{8,}",
-    "time": r"\d\d?:\d\d( ?[ap]m)?",
+    "time": r"\d\d?:\d\d( ?[ap]\.?m\.?)?",
     "percent": r"[-+]?[\d.,]+ ?%",
 }
+PRICE_OR_DATE = re.compile(
+    rf"{_MONEY}\s?\d|\d\s?{_MONEY}|\d[-./年]\d\d?[-./月]\d|\d:\d\d|\d \w+ ago"
+    rf"|\b{_MONTH} \d|\d \w+,? (19|20)\d\d",
+    re.IGNORECASE,
+)
 IDENTIFIER = re.compile(
     r"(^|_)(id|sku|code|ref|isbn|ean|gtin|zip|postcode|postal|phone|telephone|fax|docket|no|mobile|tel|version)($|_)",
     re.I,
 )
 LINK_SECTION = re.compile(r"\b(category|tag|author|brand|genre|topic|user|company)s?\b")
+LINK_TO_PERSON = re.compile(r"/(members?|profiles?|u)[/.]|/@")
 
 
 def is_label_word(word: str) -> bool:
