@@ -105,3 +105,16 @@ def test_a_list_in_parts_is_taken_whole():
     lines = [each("<li>{name}", names) for names in (TREES[:4], TREES[4:])]
     document = page_of(f"<h1>Stew</h1>{''.join(map(part.format, 'AB', lines))}<ul><li>Home</ul>")
     assert table_of(clicked(document, single=True, needs="//li"), document) == {"needs": [TREES]}
+
+
+def test_a_category_before_the_tags_is_not_their_label():
+    def post(category, *tags):
+        terms = (
+            " ".join(f'<a rel="tag" href="/{e}">{e}</a>' for e in own) for own in ([category], tags)
+        )
+        return page_of(
+            "<h1>Post</h1><div>" + "".join(map('<div class="term">{}</div>'.format, terms))
+        )
+
+    page = clicked(post("Planning", "Roads", "Homes"), single=True, tags="//a[.='Roads']")
+    assert table_of(page, post("Sport", "Golf")) == {"tags": [["Golf"]]}

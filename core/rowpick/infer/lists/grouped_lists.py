@@ -33,7 +33,7 @@ def columns_in_rows(document: Document, columns: _Columns) -> _Columns:
     if not any(_is_in_one_of_several(last[0], clicks[0]) for clicks in columns):
         return columns
     group = find_list(index_of(document), [last])
-    if group is None or group.fragment or _are_facts(group):
+    if group is None or group.fragment or are_facts(group):
         return columns
     members, kept, has_groups = set(group.rows), [], False
     for clicks in columns:
@@ -44,7 +44,7 @@ def columns_in_rows(document: Document, columns: _Columns) -> _Columns:
     return kept if has_groups else columns
 
 
-def _are_facts(group: RowGroup) -> bool:
+def are_facts(group: RowGroup) -> bool:
     """Lines whose labels come again under each heading are the facts of one item each."""
     labels = Counter[str]()
     for row in group.sample:

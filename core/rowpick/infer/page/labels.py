@@ -142,12 +142,16 @@ def _doubt_by_markup(element: Element) -> float:
         return _DOUBT.label_tag
     if next(element.iter("h1"), None) is not None:
         return _DOUBT.main_heading
+    link = next(element.iter("a"), None)
+    if link is not None and element.tag not in ("td", "b") and text_of(link) == text_of(element):
+        # A link, such as a post's category, is a value that the next page has another of.
+        return _DOUBT.compound
     if LABEL_CLASS.search(element.get("class", "")):
         return _DOUBT.label_class
     is_compound = sum(bool(text.strip()) for text in element.itertext()) > 1
     if _is_one_of_pairs(element) and not is_compound:
         return _DOUBT.paired_cell if element.tag in ("td", "b", "strong") else _DOUBT.paired
-    if is_compound or next(element.iter("a"), None) is not None:
+    if is_compound or link is not None:
         return _DOUBT.compound
     return _DOUBT.bold if element.tag in (*HEADINGS, "b", "strong") else _DOUBT.plain
 
