@@ -263,3 +263,8 @@ def test_an_unnamed_pager_is_told_from_a_carousel_with_the_same_arrow():
 
 def test_a_pager_of_thirty_pages_is_no_calendar():
     assert find_next(Pager(pages=30, size=30).document(1))
+
+
+@pytest.mark.parametrize("wrapper", ['class="has-slider"', 'style="transform: translateX(0)"'])
+def test_a_wrapper_of_the_list_is_no_carousel(wrapper):
+    assert find_next(page_of(f"<div {wrapper}>{ROWS}{NEXT.format('?after=larch')}</div>"))

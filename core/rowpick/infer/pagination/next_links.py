@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, Element
 from rowpick.document.tree import Content, lineage, text_of
 from rowpick.extract.following.addresses import link_target
@@ -26,6 +27,7 @@ from rowpick.web.addresses import host_of, without_fragment
 
 _NEXT_LINK = WEIGHTS["points.next_link"]
 _PAGER_LEVELS = 4
+_LABELS = (words.PAGE_NUMBER, words.PAGE_RANGE, words.ELLIPSIS)
 
 
 class NextLink(NamedTuple):
@@ -39,12 +41,14 @@ class NextLink(NamedTuple):
 
     @classmethod
     def at(cls, document: Document, control: Element) -> "NextLink":
-        return cls(control, target_of(document, control), current_before(control))
+        current = current_before(control) if _is_a_label(text_of(control)) else None
+        return cls(control, target_of(document, control), current)
 
     def __str__(self) -> str:
         return f"{text_of(self.element)[:40]!r} to {self.url}"
 
 
+@per_document
 def next_links(document: Document) -> dict[NextLink, float]:
     """Score every link with some sign of leading to the next page, likeliest first."""
     by_url: dict[str, dict[NextLink, Features]] = defaultdict(dict)
@@ -84,10 +88,14 @@ def _may_page(link: Element) -> bool:
     text = text_of(link)
     return (
         len(text) <= 2
-        or (len(text) < 40 and (label_of(link) is not None or is_ellipsis(link)))
+        or _is_a_label(text)
         or "next" in f"{link.get('rel')} {_names(list(islice(lineage(link), 2)))}".lower()
         or (len(text) < 40 and any(map(_wording, captions(link))))
     )
+
+
+def _is_a_label(text: str) -> bool:
+    return len(text) < 40 and any(each.fullmatch(text) for each in _LABELS)
 
 
 def _features(document: Document, next_link: NextLink) -> Features:
@@ -102,18 +110,16 @@ def _features(document: Document, next_link: NextLink) -> Features:
         **({wording: True} if wording else {}),
         "named_next": is_named,
         "points_right": not said[0] and words.POINTS_RIGHT.search(own_names) is not None,
-        "follows_current": current is not None and bool(label_of(link) or is_ellipsis(link)),
+        "follows_current": current is not None,
     }
     if not any(signs.values()):
         return {}
     names_around = _names(list(islice(lineage(link), _PAGER_LEVELS + 1)))
     step, is_plain = advance(document.url, url), wording == "says_next"
     is_among_numbers = _is_among_numbers(link) or (current is not None and _is_offset(link, url))
-    return {
+    features = {
         **signs,
         "in_pager": is_among_numbers or bool(words.PAGER_NAME.search(names_around)),
-        "skips_pages": skipped_number(link) is not None,
-        "turns_a_widget": turns_a_widget(document, link),
         "counts_one_on": step == 1,
         "counts_further_on": step > 1,
         "counts_back": step < 0,
@@ -124,17 +130,22 @@ def _features(document: Document, next_link: NextLink) -> Features:
         "names_an_article": step <= 0 and not is_plain and max(map(len, said)) > 30,
         "another_site": url is not None and host_of(url) != host_of(document.url),
     }
+    # These two take longer to tell, and can only count against the link.
+    if _NEXT_LINK.score(features) > 0:
+        features["skips_pages"] = features["in_pager"] and skipped_number(link) is not None
+        features["turns_a_widget"] = turns_a_widget(document, link)
+    return features
 
 
 def turns_a_widget(document: Document, control: Element) -> bool:
     """Whether the control is a calendar's or a carousel's, however much it looks like a pager's."""
     said, url = list(captions(control)), target_of(document, control)
     step = advance(document.url, url)
-    if step != 1 and turns_a_calendar(control, said):
+    if step != 1 and (any(map(words.SAYS_SLIDE.search, said)) or turns_a_calendar(control, said)):
         return True
     if step <= 0 and _counts_months(document.url, url):
         return True
-    is_in_carousel = turns_a_carousel(control, said, has_address=url is not None)
+    is_in_carousel = turns_a_carousel(control, has_address=url is not None)
     return is_in_carousel and not (step > 0 and _is_among_numbers(control))
 
 

@@ -8,12 +8,13 @@ from itertools import islice
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.selecting.selectors import select
 from rowpick.document.selecting.xpath import xpath_string
-from rowpick.document.tree import lineage, normalized
+from rowpick.document.tree import lineage, normalized, text_of
 from rowpick.errors import RowpickError
 from rowpick.extract.following.next_page import read_next
 from rowpick.infer.pagination.buttons import buttons, control_at, is_more_button, is_next_link
 from rowpick.infer.pagination.next_links import (
     NextLink,
+    advance,
     convincing_links,
     next_links,
     next_score,
@@ -22,9 +23,11 @@ from rowpick.infer.pagination.next_links import (
     turns_a_widget,
 )
 from rowpick.infer.pagination.next_selectors import next_selectors
+from rowpick.infer.pagination.page_numbers import label_of
 from rowpick.infer.selectors.notation import as_xpath
 from rowpick.infer.selectors.single_values import rank_on_page
 from rowpick.infer.selectors.steps import bare_step, steps_for
+from rowpick.web.addresses import page_key
 
 
 def find_next(document: Document) -> str | None:
@@ -43,6 +46,38 @@ def next_from_click(document: Document, node: TreeNode) -> str:
     same = [each for each in next_links(document) if each.url == clicked.url]
     if (selector := _best_selector(document, [clicked, *same])) is None:
         raise RowpickError('That does not lead to the next page; click "Next" or the next number.')
+    return selector
+
+
+def next_for_both(selector: str, first: Document, second: Document) -> str:
+    """Give a selector that leads from the first page to the second, and from there on."""
+    way, taken = read_next(selector, first), read_next(selector, second)
+    if way is None or way.url is None or not isinstance(way.node, Element):
+        return selector
+    counts_up = advance(first.url, way.url) > 0
+
+    def leads_back(url: str | None) -> bool:
+        is_first = url is not None and page_key(url) == page_key(first.url)
+        return is_first or (counts_up and advance(second.url, url) < 0)
+
+    words = text_of(way.node)
+    twins = [each for each in next_links(second) if words and text_of(each.element) == words]
+    links = [*convincing_links(second), *(each for each in twins if not label_of(each.element))]
+    onward = [each for each in links if not leads_back(each.url)]
+    wanted, url = onward[0].url if onward else None, taken.url if taken else None
+    is_a_match = any(each.url == url for each in onward)
+    if url == wanted or is_a_match or not (wanted or leads_back(url)):
+        return selector
+    of_first = [each for each in next_links(first) if each.url == way.url]
+    of_second = list(islice(selectors_for(second, [e for e in onward if e.url == wanted]), 20))
+    options = [*islice(selectors_for(first, of_first), 40), *of_second]
+    for later in of_second[:1] if url is None else ():
+        # A first page may word its link otherwise, as "See all" is.
+        options.append(" | ".join(as_xpath(e, in_row=False) or e for e in (selector, later)))
+    for option in options:
+        urls = [found and found.url for found in (read_next(option, e) for e in (first, second))]
+        if urls == [way.url, wanted]:
+            return option
     return selector
 
 

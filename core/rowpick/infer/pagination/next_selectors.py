@@ -15,7 +15,7 @@ from rowpick.document.tree import normalized, text_of
 from rowpick.infer.page.class_names import is_plain
 from rowpick.infer.pagination.next_links import NextLink, says_rel_next
 from rowpick.infer.pagination.number_selectors import after_current
-from rowpick.infer.pagination.page_numbers import label_of
+from rowpick.infer.pagination.page_numbers import current_before, label_of
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.candidates import Candidate
 from rowpick.infer.selectors.steps import AttributeTest, SelectorStep, bare_step, steps_for, tag_of
@@ -37,8 +37,9 @@ def next_selectors(link: NextLink) -> Iterator[Candidate]:
     steps = (step for each in islice(element.iterancestors(), 6) for step in steps_for(each)[:2])
     pagers = sorted((step for step in steps if step.risk < THRESHOLDS.pager), key=_pager_risk)[:5]
     ways: list[_PagerWay] = []
-    if link.current is not None:
-        found = after_current(element, link.current)
+    # An arrow that stands where the next number would may lead a whole block on from other pages.
+    if (current := current_before(element)) is not None:
+        found = after_current(element, current)
         ways += (_PagerWay(each.selector, each.risk, needs_pager=True) for each in found)
     elif label_of(element) is None:
         ways += (*_by_markup(element), *_by_wording(element), *_by_any_name(element))

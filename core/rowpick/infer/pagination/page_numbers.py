@@ -12,6 +12,7 @@ from rowpick.infer.words import pagination as words
 CONTROLS = ("a", "button")
 _CONTROLS_OF_A_PAGER = 60
 _LONGEST_ASIDE = 10
+_PARTS_OF_AN_ITEM = 4
 _TEXT_BESIDE_NUMBERS = 80
 
 
@@ -48,7 +49,7 @@ def current_before(link: Element) -> Content | None:
     """
     text, label = text_of(link), label_of(link)
     for item in islice(lineage(link), 3):
-        if item is not link and text_of(item) != text:
+        if item is not link and (len(item) > _PARTS_OF_AN_ITEM or text_of(item) != text):
             break
         before = list(islice(_worded_before(item), 2))
         if not before:

@@ -54,25 +54,27 @@ def _texts(element: Element) -> list[str]:
     return list(islice(filter(None, map(str.strip, element.itertext())), _TEXTS_OF_A_CALENDAR))
 
 
-def turns_a_carousel(control: Element, captions: Iterable[str], *, has_address: bool) -> bool:
+def turns_a_carousel(control: Element, *, has_address: bool) -> bool:
     """Whether the control is named as a carousel's, or lies in one or just beside it."""
-    if any(map(words.SAYS_SLIDE.search, captions)):
-        return True
     for around in islice(lineage(control), _LEVELS):
         if around.tag in ("body", "main") or next(around.iter("h1", "main"), None) is not None:
             break
-        if _is_carousel(around):
+        if _is_named_carousel(around):
             return True
     return not has_address and (_is_beside_a_carousel(control) or _is_in_every_row(control))
 
 
+def _is_named_carousel(element: Element) -> bool:
+    """A class such as `has-slider` is about something inside the element."""
+    names = [element.get(each, "") for each in ("id", "aria-roledescription")]
+    names += (name for name in element.get("class", "").split() if not name.startswith("has-"))
+    names += (name for name in element.attrib if name.startswith("data-"))
+    return words.WIDGET_NAME.search(" ".join((str(element.tag), *names))) is not None
+
+
 def _is_carousel(element: Element) -> bool:
-    names = (element.get(each, "") for each in ("class", "id", "aria-roledescription"))
-    marks = (name for name in element.attrib if name.startswith("data-"))
-    is_named = words.WIDGET_NAME.search(" ".join((str(element.tag), *names, *marks))) is not None
-    return is_named or (
-        len(element) > 1 and bool(words.SLID_ASIDE.search(element.get("style", "")))
-    )
+    is_a_track = len(element) > 1 and words.SLID_ASIDE.search(element.get("style", "")) is not None
+    return is_a_track or _is_named_carousel(element)
 
 
 def _is_beside_a_carousel(control: Element) -> bool:
