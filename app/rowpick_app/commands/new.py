@@ -62,7 +62,8 @@ def new_recipe(
     rows = extract(page, shown).rows
     if rows:
         sample = (row.cells.values() for row in rows[:SAMPLE_ROWS])
-        show_table(recipe.columns, ([as_text(cell.value) for cell in cells] for cells in sample))
+        columns = list(rows[0].cells)
+        show_table(columns, ([as_text(cell.value) for cell in cells] for cells in sample))
     say(found.reason)
     if shown.is_encoding_guessed and page.encoding is None:
         say(f"Note: {GUESSED}")
@@ -95,10 +96,10 @@ def _page_source(
 ) -> Source:
     live, html = (observed.live, observed.served) if observed else (None, served)
     suggested = () if picks else building.suggest_pages(live, html, single=single)
-    page = next((each for each in suggested if each.is_list != single), None)
+    page = next((each for each in suggested if each.is_list != single or each.pairs), None)
     shown = live or served
     page = page or building.page_for_clicks(_clicks_in(shown, picks), live, html, single=single)
-    if not page.fields and page.next is None:
+    if not page.has_columns and page.next is None:
         lacks = "no values that name themselves" if single else "no list and no next link"
         raise RowpickError(f"{shown.url} has {lacks}: say what you want with --pick.")
     if observed is None or not page.uses_browser:

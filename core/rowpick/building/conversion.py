@@ -12,7 +12,7 @@ from rowpick.errors import RowpickError
 from rowpick.extract.cells.values import attribute_value
 from rowpick.extract.extractor import extract
 from rowpick.extract.non_text.pictures import picture_attribute
-from rowpick.infer import Clicks, Layout, infer_page
+from rowpick.infer import Clicks, Layout, infer_page, with_pairs_moved
 from rowpick.recipe.model import PageType
 
 ClickedNodes: TypeAlias = Mapping[str, Sequence[TreeNode]]
@@ -54,13 +54,20 @@ def for_served_html(page: PageType, live: Document, served: Document) -> PageTyp
 
 
 def reinferred(
-    page: PageType, clicks: ClickedNodes, new: Document, across: _Across, *, single: bool
+    page: PageType,
+    clicks: ClickedNodes,
+    new: Document,
+    across: _Across,
+    *,
+    single: bool,
+    old: Document | None = None,
 ) -> PageType:
     """Returns the page type with selectors for `new`, and all its other settings.
 
     For each column, the first of its nodes that `across` finds in `new` is taken as the click.
+    `old` is the document that it has read so far, in which its blocks of facts are looked for.
     """
-    found: dict[str, list[TreeNode]] = {}
+    before, found = page, dict[str, list[TreeNode]]()
     for name, nodes in clicks.items():
         node = next((each for each in nodes if across(each) is not None), None)
         if node is None:
@@ -75,6 +82,8 @@ def reinferred(
     layout = Layout(new, rows)
     for name, click in found.items():
         page = page.with_field(name, layout.field(Clicks(tuple(click)), page.fields[name]))
+    if old is not None:
+        page = page.changed(pairs=with_pairs_moved(before, old, layout, across).pairs)
     every_column = page.every_column and bool(rows.table)
     return page.changed(rows=rows.rows, table=rows.table, every_column=every_column)
 
@@ -86,7 +95,7 @@ def _converted(page: PageType, old: Document, new: Document, across: _Across) ->
     rows = extract(page, old).rows[:_ROWS_TRIED]
     names = (name for name, field in page.fields.items() if not field.info)
     matches = {name: tree_nodes(row.cells[name].node for row in rows) for name in names}
-    return reinferred(page, matches, new, across, single=not page.is_list)
+    return reinferred(page, matches, new, across, single=not page.is_list, old=old)
 
 
 def _rows_of(page: PageType, document: Document) -> set[str]:

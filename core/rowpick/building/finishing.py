@@ -37,4 +37,4 @@ def _has_outdated_total(before: PageType, page: PageType, document: Document) ->
 
 def _reach(page: PageType) -> object:
     selectors = {each.selectors for each in page.fields.values()}
-    return page.rows, page.table, page.uses_browser, selectors
+    return page.rows, page.table, page.pairs, page.uses_browser, selectors

@@ -4,10 +4,11 @@ Each reads the served HTML if that has all that is on screen, and else has `brow
 document may be None, where only the other is at hand or wanted.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from rowpick.building.conversion import ClickedNodes
+from rowpick.building.item_pages import declared_values, suggest_item
 from rowpick.building.node_mapping import node_map
 from rowpick.building.paging import paging_of
 from rowpick.building.served_check import needs_no_browser
@@ -15,7 +16,7 @@ from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document
 from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
-from rowpick.infer import infer_page, propose_details, propose_lists
+from rowpick.infer import Relatives, infer_page, propose_lists
 from rowpick.recipe.model import PageType
 from rowpick.sources.data_files import propose_records
 
@@ -49,6 +50,7 @@ def suggest_pages(
     *,
     single: bool,
     taken: frozenset[str] = frozenset(),
+    relatives: Relatives | None = None,
 ) -> Iterator[PageType]:
     """Yields the page's lists, best first, and then its own values, which `single` puts first.
 
@@ -57,19 +59,29 @@ def suggest_pages(
     if served is not None and served.format != "html":
         yield from (page.changed(next=paging_of(served)) for page in propose_records(served, taken))
         return
-    for propose in (_values, _lists) if single else (_lists, _values):
-        shown, held = (propose(each, taken) if each else [] for each in (live, served))
-        if live and served and shown and held and needs_no_browser(shown[0], live, held[0], served):
-            shown = []
-        yield from [page.changed(browser=True) for page in shown] or held
+    relatives = relatives or Relatives()
+    if single:
+        yield from suggest_item(live, served, taken, relatives)
+    yield from (lists := _cheapest(_lists, live, served, taken))
+    if not single and lists:
+        # Studying a list's page as an item would only delay the first click.
+        yield from _cheapest(declared_values, live, served, taken)
+    elif not single:
+        yield from suggest_item(live, served, taken, relatives)
+
+
+def _cheapest(
+    propose: Callable[[Document, frozenset[str]], list[PageType]],
+    live: Document | None,
+    served: Document | None,
+    taken: frozenset[str],
+) -> list[PageType]:
+    shown, held = (propose(each, taken) if each else [] for each in (live, served))
+    if live and served and shown and held and needs_no_browser(shown[0], live, held[0], served):
+        shown = []
+    return [page.changed(browser=True) for page in shown] or held
 
 
 @per_document
 def _lists(document: Document, taken: frozenset[str]) -> list[PageType]:
     return [page.changed(next=paging_of(document)) for page in propose_lists(document, taken)]
-
-
-@per_document
-def _values(document: Document, taken: frozenset[str]) -> list[PageType]:
-    fields = propose_details(document, taken)
-    return [PageType(fields=fields)] if fields else []

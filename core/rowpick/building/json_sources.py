@@ -93,6 +93,8 @@ class JsonSearch:
             return selector if script is None or selector is None else (script, *steps_of(selector))
 
         page = self._page
+        if page.pairs is not None:  # Only a page has the labels that other items may add.
+            return
         for records in lists_in(data) if page.is_list else [Records((), [data])]:
             if not (matched := match_columns(self._shown, records, self._live.language)):
                 continue

@@ -22,6 +22,7 @@ from rowpick.extract.cells.values import value_of
 from rowpick.extract.extractor import Row, extract
 from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer.details.fact_blocks import are_on_facts
+from rowpick.infer.details.from_clicks import with_pairs_moved
 from rowpick.infer.fields.from_clicks import FIRST_OF_SRCSET, Clicks, Layout
 from rowpick.infer.fields.names import heading_name, name_for
 from rowpick.infer.fields.value_options import is_scripted, link_to_follow, source_of
@@ -359,7 +360,7 @@ class Draft:
         own = [name for name, each in self.page.fields.items() if not each.info]
         if self.page.is_list and not self.page.fields:
             return self
-        if not self.page.is_list and self.single:
+        if not self.page.is_list and (self.single or self.page.pairs):
             return self
         in_rows = [*self._row_columns, *self._heading_columns] if self.page.is_list else own
         columns = list(filter(None, (self._clicks(name).included for name in in_rows)))
@@ -411,6 +412,7 @@ class Draft:
                 fields[name] = old.changed(from_="page" if page.is_list else "row")
             else:
                 fields[name] = layout.field(clicks, old) if clicks.included else old
+        page = with_pairs_moved(self.page, self.document, layout)
         return replace(self, page=page.changed(fields=fields))
 
     def _dropped(self) -> list[TreeNode]:

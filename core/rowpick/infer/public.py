@@ -2,7 +2,18 @@
 
 # ruff: noqa: F401
 # mypy: implicit-reexport
-from rowpick.infer.details.fact_blocks import is_block_of_facts
+from rowpick.infer.details.articles import Article
+from rowpick.infer.details.fact_blocks import FactBlock, is_block_of_facts
+from rowpick.infer.details.from_clicks import (
+    article_at,
+    facts_at,
+    taken_pair_at,
+    value_meant_by,
+    with_article,
+    with_facts,
+    with_pairs_moved,
+)
+from rowpick.infer.details.proposal import Relatives, propose_item
 from rowpick.infer.draft import Draft, infer_page
 from rowpick.infer.fields.from_clicks import Clicks, Layout
 from rowpick.infer.fields.metadata import propose_details

@@ -14,8 +14,10 @@ from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import read_cell
 from rowpick.extract.evidence.stated_totals import stated_total
 from rowpick.extract.extractor import Extraction
+from rowpick.extract.following.addresses import link_target
 from rowpick.extract.following.next_page import NextPage
 from rowpick.infer import (
+    Relatives,
     ValueOption,
     find_more_button,
     find_next_button,
@@ -30,7 +32,7 @@ from rowpick.recipe.model import PageType, Paging
 from rowpick.sources.data_files import offered_fields
 from rowpick.sources.style_rules import lacks_style
 from rowpick_ui.building.edits import EditContext
-from rowpick_ui.building.locating import has_picks, sibling_addresses
+from rowpick_ui.building.locating import has_picks, leading_to, sibling_addresses
 from rowpick_ui.building.preview import Line, Preview, preview_of
 
 _RECORDS_SHOWN = 200
@@ -187,7 +189,24 @@ def _suggestions(context: EditContext) -> tuple[PageType, ...]:
     snapshot, taken = context.place.screen.live, context.names_elsewhere
     live = snapshot.document if snapshot else None
     served = None if context.document is live else context.document
-    return tuple(suggest_pages(live, served, single=context.is_followed, taken=taken))
+    relatives = Relatives(context.siblings, _leading_rows(context))
+    single = context.is_followed
+    return tuple(suggest_pages(live, served, single=single, taken=taken, relatives=relatives))
+
+
+def _leading_rows(context: EditContext) -> tuple[tuple[str, ...], ...]:
+    """The values of the rows that lead to the page at hand and to each of its siblings."""
+    parent, column = leading_to(context.recipe, context.page_name) or ("", "")
+    if (above := context.place.examples.get(parent)) is None:
+        return ()
+    rows: dict[Document | None, tuple[str, ...]] = {}
+    for row in extracted(context.recipe.pages[parent], above).rows:
+        url = link_target(row.cells[column].value, above, with_route=True) or ""
+        is_here = url in context.place.screen.addresses
+        values = (each for cell in row.cells.values() for each in (cell.value, cell.unconverted))
+        page = context.document if is_here else context.other_pages.get(url)
+        rows.setdefault(page, tuple(map(as_text, values)))
+    return tuple(rows.get(each, ()) for each in (context.document, *context.siblings))
 
 
 def _page_values(context: EditContext) -> dict[str, tuple[Field, str]]:

@@ -31,7 +31,8 @@ class FrameScope:
         return rest[0] if len(rest) == 1 else rest
 
     def page_within(self, page: PageType) -> PageType:
-        return page.changed(rows=self.inward(page.rows), table=self.inward(page.table))
+        pairs = page.pairs if page.is_list else self.inward(page.pairs)
+        return page.changed(rows=self.inward(page.rows), table=self.inward(page.table), pairs=pairs)
 
     def page_around(self, page: PageType, earlier: PageType) -> PageType:
         """Undoes `page_within`, and puts the chain before each new selector of the whole page."""
@@ -47,7 +48,11 @@ class FrameScope:
                     select=selectors[0] if is_one else None, first_of=() if is_one else selectors
                 )
         rows, table = (each and self.outward(each) for each in (page.rows, page.table))
-        return page.changed(rows=rows, table=table, fields=fields)
+        pairs = page.pairs
+        if pairs and not page.is_list:
+            is_kept = pairs == self.inward(earlier.pairs)
+            pairs = earlier.pairs if is_kept else self.outward(pairs)
+        return page.changed(rows=rows, table=table, pairs=pairs, fields=fields)
 
 
 def frame_of_rows(page: PageType, document: Document) -> FrameScope:

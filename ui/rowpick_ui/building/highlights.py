@@ -61,6 +61,11 @@ def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
         can_exclude = context.page.is_list and column.from_ == "row" and not context.reads_data
         number = column_number(analysis, name)
         groups.append(HighlightGroup(HighlightKind.COLUMN, spots(nodes), name, number, can_exclude))
+    if context.page.pairs is not None:
+        labels = extraction.columns[len(context.page.fields) :]
+        facts = spots(row.cells[name].node for row in rows for name in labels)
+        number = column_number(analysis, labels[0]) if labels else 0
+        groups.append(HighlightGroup(HighlightKind.COLUMN, facts, "Facts", number))
     if extraction.next is not None and context.page.next:
         next_link = spots([extraction.next.node])
         groups.append(HighlightGroup(HighlightKind.NEXT, next_link, "Next page"))

@@ -193,4 +193,5 @@ def _fit(page: PageType, screen: Screen) -> float:
 
 
 def has_picks(page: PageType) -> bool:
-    return page.table is not None or any(not field.info for field in page.fields.values())
+    takes_a_block = page.table is not None or page.pairs is not None
+    return takes_a_block or any(not field.info for field in page.fields.values())

@@ -23,6 +23,8 @@ def accept(suggestion: PageType, made_for: str, context: EditContext) -> Change:
         table=suggestion.table,
         # A table on another page may have columns that this one lacks.
         every_column=suggestion.table is not None,
+        pairs=suggestion.pairs,
+        skip_labels=suggestion.skip_labels,
         fields=suggestion.fields | context.page.fields,
         next=context.page.next or suggestion.next,
     )

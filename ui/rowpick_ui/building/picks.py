@@ -21,13 +21,14 @@ from rowpick.infer import (
     rank_on_page,
     selector_for_control,
     subject_of,
+    value_meant_by,
     value_options,
 )
 from rowpick.language.wording import counted, shortened
 from rowpick.recipe.edits import follow_column, free_name, remove_column, rename_column
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
-from rowpick_ui.building import column_edits, page_edits, row_changes, step_edits
+from rowpick_ui.building import column_edits, detail_edits, page_edits, row_changes, step_edits
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, Work, no_change
 from rowpick_ui.building.frames import frame_of_rows
 from rowpick_ui.commands import Command
@@ -60,9 +61,12 @@ def pick(purpose: Purpose, node: TreeNode, selected: str | None, context: EditCo
         return page_edits.set_next(outward(next_from_click(document, node)), context)
     if context.page.is_list and context.frame != frame_of_rows(context.page, context.document):
         return _add_from_another_frame(node, context)
+    node = node if context.page.is_list else value_meant_by(node)
     if matches := _matches_at(node, context):
         column = selected if selected in matches else next(iter(matches))
         return _exclude(column, matches[column], context)
+    if on_a_fact := detail_edits.on_taken_fact(node, context):
+        return on_a_fact
     if missing := context.draft.column_missing(node):
         return _widen(missing, node, context)
     return _add_column(node, context, _could_widen(node, selected, context))
@@ -104,6 +108,7 @@ def _add_column(
     draft, name = context.draft.add_column(node, keeps_rows=keeps_rows)
     work = context.with_draft(draft)
     offers = _link_offers(node, context, draft.page.fields[name])
+    offers += detail_edits.offers_of_more(node, name, draft, context)
     field = draft.page.fields[name]
     if instead_of is not None and (field.from_ == "heading") == (
         context.page.fields[instead_of].from_ == "heading"

@@ -15,6 +15,7 @@ from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.source_edits import kind_of_source
 from rowpick_ui.commands import Command
 from rowpick_ui.panels.column_card import ColumnCard
+from rowpick_ui.panels.facts_section import FactsSection
 from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.recipe_menus import EditMenu, fill_keys, fill_more, fill_sources
 from rowpick_ui.panels.rows_and_paging import ListSections
@@ -43,7 +44,7 @@ class RecipePanel(QWidget):
         self._source_section = holding(across(heading("Reads"), self.source, STRETCH))
         self.steps, self.inputs = StepsSection(intents), InputsSection(intents)
         self.suggestion = SuggestionCard(intents)
-        self.list = ListSections(intents)
+        self.list, self.facts = ListSections(intents), FactsSection(intents)
         advice = "Each thing that you click on the page becomes a column."
         self._no_columns = PlainLabel(advice, "muted", wraps=True)
         self.cards: list[ColumnCard] = []
@@ -60,7 +61,8 @@ class RecipePanel(QWidget):
 
         way_there = (across(self.origin, self.which_pages), self._source_section, self.inputs)
         rows = (self.steps, self.suggestion, *self.list.sections)
-        columns = (heading("Columns"), self._no_columns, self._card_list, self._key_section)
+        cards = (self._no_columns, self._card_list, self.facts)
+        columns = (heading("Columns"), *cards, self._key_section)
         self._body = holding(down(*way_there, *rows, *columns, STRETCH, spacing=8, margin=10))
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -87,7 +89,8 @@ class RecipePanel(QWidget):
         self.steps.show_steps(page.steps)
         self.suggestion.show_analysis(analysis)
         self.list.show_analysis(analysis)
-        self._no_columns.setVisible(not page.fields)
+        self.facts.show_analysis(analysis)
+        self._no_columns.setVisible(not page.fields and page.pairs is None)
         self._show_cards(analysis, selected)
         self._key_section.setVisible(has_picks(page) and not context.is_followed)
         self.key.setText(as_caption(f"{shortened(', '.join(context.recipe.key), 30) or 'None'} ▾"))

@@ -48,9 +48,9 @@ class SuggestionCard(QFrame):
             found = f"{tables:,} like tables" if tables > 1 and page.table else f"a {kind}"
             self.heading.setText(f"Found {found} of {rows}{paging}")
         else:
-            values = counted(len(page.fields), "value")
+            values = counted(len(analysis.extraction.columns), "value")
             self.heading.setText(f"The page describes itself in {values}")
-        self.details.setText(f"Columns: {shortened(', '.join(page.fields), 200)}")
+        self.details.setText(f"Columns: {shortened(', '.join(analysis.extraction.columns), 200)}")
         self.use.setText(f"Use this {kind}" if page.is_list else "Use these values")
         if not self.only_first.isHidden():
             self.use.setText("Use these tables")

@@ -167,6 +167,13 @@ def _flaw(analysis: Analysis) -> Notice | None:
         text = "The recipe finds no rows on this page. Mend the rows’ selector on the right."
     elif empty is not None:
         text = f"“{empty}” finds nothing here. Mend its selector, or remove it and pick it again."
+    elif (
+        page.pairs
+        and analysis.extraction
+        and not analysis.extraction.blocks
+        and not context.siblings
+    ):
+        text = "This page has no facts where the recipe looks. Mend their selector, or remove them."
     elif paging and paging.url is None and not page.uses_browser and not context.reads_data:
         text = "The next link leads to no other address here, so the run would stop at this page."
     else:
@@ -188,7 +195,7 @@ def _pick_step(analysis: Analysis) -> Notice:
         more = analysis.rows_beyond_served
         text = f"The page has brought {more:,} more rows, which a run would miss."
         return _warning(text, Offer("Read every row", every_row))
-    if page.is_list and len(page.fields) == 1:
+    if page.is_list and len(page.fields) == 1 and page.pairs is None:
         return Notice("Now click something else in a row, such as a price or a date.")
     if analysis.unused_next is not None:
         every_page = Edit(partial(page_edits.set_next, analysis.unused_next))

@@ -9,7 +9,7 @@ from itertools import dropwhile, islice
 from rowpick.document.nodes import Document, Element, TreeNode
 from rowpick.document.selecting.css import css_string
 from rowpick.document.selecting.selectors import select
-from rowpick.document.tree import HEADINGS, has_own_text, is_shown, lineage, text_of
+from rowpick.document.tree import HEADINGS, has_own_text, holder, is_shown, lineage, text_of
 from rowpick.document.visible_text import BLOCKS, visible_text
 from rowpick.infer.fields.from_clicks import Clicks, Layout
 from rowpick.infer.page.boilerplate import prominence
@@ -61,7 +61,7 @@ def article_around(node: TreeNode, row: Element | None = None) -> Article | None
         paragraphs |= added
         if best is None:
             has_breaks = outer in added and len(outer.findall("br")) > 1
-            is_gain = has_breaks or _are_one_text(list(paragraphs), outer)
+            is_gain = has_breaks or _are_one_text(list(paragraphs), outer, node)
         else:
             is_gain = _continues(best, added, outer)
         best, idle = (Article(outer, dict(paragraphs)), 0) if is_gain else (best, idle + 1)
@@ -107,16 +107,17 @@ def article_field(article: Article, layout: Layout) -> Field:
     return field.changed(without=", ".join(safe) or None)
 
 
-def _are_one_text(paragraphs: Sequence[Element], outer: Element) -> bool:
-    """Whether two of these stand side by side, or each in a wrapper like the other's."""
-    places = Counter[object]()
-    for paragraph in paragraphs:
-        parent = next(paragraph.iterancestors(), None)
-        is_near = outer is paragraph or outer in islice(paragraph.iterancestors(), 3)
-        places[paragraph.tag, _make(paragraph) if paragraph.tag != "p" else _make(parent)] += (
-            is_near
-        )
-    return max(places.values(), default=0) > 1
+def _are_one_text(paragraphs: Sequence[Element], outer: Element, node: TreeNode) -> bool:
+    """Whether two of these are its children, or another is wrapped as the node's paragraph is."""
+    if sum(each.getparent() is outer for each in paragraphs) > 1:
+        return True
+    own = holder(node, paragraphs)
+    near = [each for each in paragraphs if outer in islice(each.iterancestors(), 3)]
+    return own is not None and sum(_wrapping(each) == _wrapping(own) for each in near) > 1
+
+
+def _wrapping(paragraph: Element) -> object:
+    return _make(paragraph.getparent() if paragraph.tag == "p" else paragraph)
 
 
 def _continues(article: Article, added: dict[Element, int], outer: Element) -> bool:

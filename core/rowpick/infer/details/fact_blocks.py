@@ -19,6 +19,7 @@ from rowpick.infer.words.fields import is_label_word
 
 _WEIGHTS = WEIGHTS["points.facts"]
 _MOST_ELEMENTS = 1500
+_MOST_ELEMENTS_AROUND = 120
 _MOST_ELEMENTS_OF_A_LINE = 30
 _MOST_LINES = 150
 _MANY_LINES = 25
@@ -42,10 +43,6 @@ class FactBlock:
     def is_sure(self) -> bool:
         """Otherwise it may be a list, and only the user or other pages can tell."""
         return self.score > THRESHOLDS.block_of_facts
-
-    def pair_at(self, node: TreeNode) -> Pair | None:
-        """The pair whose label or value holds the node."""
-        return _pair_at(self.pairs, node)
 
 
 def is_block_of_facts(rows: Sequence[Element]) -> bool:
@@ -73,17 +70,19 @@ def are_on_facts(rows: Sequence[Element], clicks: Sequence[TreeNode]) -> bool:
     if not is_block_of_facts(rows):
         return False
     pairs = read_pairs(common_ancestor(rows))
-    clicked = [pair for node in clicks if (pair := _pair_at(pairs, node))]
+    clicked = [pair for node in clicks if (pair := pair_at(pairs, node))]
     return len(set(clicked)) == len(clicked)
 
 
 def block_around(node: TreeNode, row: Element | None = None) -> FactBlock | None:
     """Find the block in which the node is a label or a value. It reaches no further than `row`."""
+    is_in_a_pair = False
     for level, element in enumerate(islice(lineage(node), _LEVELS_TO_A_BLOCK)):
-        if _has_more_than(element, _MOST_ELEMENTS):
+        is_near = is_in_a_pair or element.tag in ("tbody", "dl")
+        if _has_more_than(element, _MOST_ELEMENTS if is_near else _MOST_ELEMENTS_AROUND):
             break
         pairs = read_pairs(element)
-        if _pair_at(pairs, node) is None:
+        if not (is_in_a_pair := pair_at(pairs, node) is not None):
             if level >= _LEVELS_TO_A_PAIR:
                 break
         elif block := _as_block(element, pairs):
@@ -228,9 +227,14 @@ def _has_headers(block: Element, pairs: Sequence[Pair]) -> bool:
     return bool(is_head) and len(cells) > 1 and not VAGUE_HEADER.fullmatch(text_of(cells[-1]))
 
 
-def _pair_at(pairs: Sequence[Pair], node: TreeNode) -> Pair | None:
+def pair_at(pairs: Sequence[Pair], node: TreeNode) -> Pair | None:
+    """Find the pair whose label or value holds the node, or else the only one within the node."""
     around = {content_of(node), *lineage(node)}
-    return next((p for p in pairs if not around.isdisjoint((p.label_node, *p.value_nodes))), None)
+    for pair in pairs:
+        if not around.isdisjoint((pair.label_node, *pair.value_nodes)):
+            return pair
+    within = [pair for pair in pairs if node in set(lineage(pair.label_node))]
+    return within[0] if len(within) == 1 else None
 
 
 def _is_small(row: Element) -> bool:

@@ -107,8 +107,7 @@ def propose_item(
         with suppress(RowpickError):
             columns.offer("title", layout.field(Clicks((title,))))
     blocks = list(islice(_own_blocks(document, siblings), _MOST_BLOCKS))
-    page = _with_pairs(blocks, layout, columns)
-    used.update(block.element for block in blocks if page.pairs)
+    used.update(block.element for block in blocks)
     article = main_article(document)
     used.update(article.running_text() if article else ())
     for element in [] if title is None else values_near(title, document, siblings, used):
@@ -118,6 +117,7 @@ def propose_item(
         if len(columns.fields) < _MOST_VALUES and not columns.has(name):
             with suppress(RowpickError):
                 columns.offer(name, layout.field(Clicks((element,))))
+    page = _with_pairs(blocks, layout, columns)
     if article is not None:
         with suppress(RowpickError):
             columns.offer("body", article_field(article, layout))
@@ -188,4 +188,7 @@ def _with_pairs(blocks: Sequence[FactBlock], layout: Layout, columns: _Columns) 
     for values in by_label.values():
         columns.note(values)
     columns.labels = [label for label in by_label if label not in skipped]
+    labels = set(map(str.casefold, columns.labels))
+    fields = columns.fields.items()
+    columns.fields = {_OWN + n if n.casefold() in labels else n: each for n, each in fields}
     return page.changed(skip_labels=tuple(skipped))

@@ -1,0 +1,58 @@
+"""The page type that is suggested for a page about one item."""
+
+from rowpick.document.caching import per_document
+from rowpick.document.nodes import Document
+from rowpick.document.visible_text import visible_text
+from rowpick.extract.cache import extracted
+from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.infer import Relatives, propose_details, propose_item
+from rowpick.recipe.model import PageType
+
+# A script often adds a value or two of little worth, such as a count of viewers.
+_LEAST_SHARE_SERVED = 0.7
+_ESSENTIAL = ("title", "price", "body")
+
+
+def suggest_item(
+    live: Document | None, served: Document | None, taken: frozenset[str], relatives: Relatives
+) -> list[PageType]:
+    """Gives the page type for the item, if the page says anything. Its siblings are served ones."""
+    if live is not None and (served is None or not _has_what_is_shown(served, live)):
+        page = _proposed(live, taken, Relatives((), relatives.rows[:1])).changed(browser=True)
+    else:
+        page = PageType() if served is None else _proposed(served, taken, relatives)
+    return [page] if page.has_columns else []
+
+
+@per_document
+def declared_values(document: Document, taken: frozenset[str]) -> list[PageType]:
+    fields = propose_details(document, taken)
+    return [PageType(fields=fields)] if fields else []
+
+
+_proposed = per_document(propose_item)
+
+
+def _has_what_is_shown(served: Document, live: Document) -> bool:
+    text = _text_of(served)
+    if text == _text_of(live) and propose_details(served) == propose_details(live):
+        return True
+    page = _proposed(live, frozenset(), Relatives())
+    shown, held = (extracted(page, each).rows[:1] for each in (live, served))
+    if not shown:
+        return True
+    missing = []
+    for name, cell in shown[0].cells.items():
+        is_same = name in held[0].cells and held[0].cells[name].value == cell.value
+        lines = ("".join(line.split()) for line in as_text(cell.value).splitlines())
+        # A script may have moved a value, or added a line to a long text.
+        absent = sum(len(line) for line in lines if line not in text)
+        if not is_same and absent > (1 - _LEAST_SHARE_SERVED) * len(as_text(cell.value)):
+            missing.append(name)
+    has_most = len(missing) <= (1 - _LEAST_SHARE_SERVED) * len(shown[0].cells)
+    return has_most and set(_ESSENTIAL).isdisjoint(missing)
+
+
+@per_document
+def _text_of(document: Document) -> str:
+    return "".join(visible_text(document.root).split())
