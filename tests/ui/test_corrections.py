@@ -133,7 +133,8 @@ def test_a_detail_pick_is_checked_against_other_pages(opened, site):
 
 def test_values_that_a_page_states_about_itself_are_offered(opened, site):
     data = '{"@type": "Book", "name": "Any", "isbn": "978-1"}'
-    site["*"] = f'<script type="application/ld+json">{data}</script><h1>Book</h1>'
+    script = f'<script type="application/ld+json">{data}</script>'
+    site["*"] = lambda request: f"{script}<h1>Book at {request.path}</h1>"
     opened.click("Open each link")
     opened.pick("li a")
     opened.wait_for(lambda: opened.panel.suggestion.use.text() == "Use these values")

@@ -39,7 +39,7 @@ def test_a_click_gives_one_fact_and_another_gives_all(user, site):
         "Fruit": ["Nuts"],
     }
     assert user.panel.facts.labels.text() == "3 columns here: Colour, Item code, Fruit"
-    assert user.lit_at("td", 1)
+    user.wait_for(lambda: user.lit_at("td", 1) == ["Facts"])
     user.pick("td", 1)
     user.press("Leave it out")
     user.pick("td", 2)
