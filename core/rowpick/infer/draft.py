@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Self
 
 from rowpick.document.nodes import Attribute, Document, Element, TextNode, TreeNode, element_of
@@ -26,13 +26,15 @@ from rowpick.infer.details.from_clicks import with_pairs_moved
 from rowpick.infer.fields.from_clicks import FIRST_OF_SRCSET, Clicks, Layout
 from rowpick.infer.fields.names import heading_name, name_for
 from rowpick.infer.fields.value_options import is_scripted, link_to_follow, source_of
-from rowpick.infer.lists.from_clicks import is_one_form, list_for, row_like, row_selectors
+from rowpick.infer.lists.from_clicks import find_list, is_one_form, list_for, row_selectors
 from rowpick.infer.lists.grouped_lists import columns_in_rows, rows_for
-from rowpick.infer.lists.row_groups import RowGroup, group_of
+from rowpick.infer.lists.other_layouts import group_among, is_item_like, leads_alike, row_around
+from rowpick.infer.lists.row_groups import RowGroup
 from rowpick.infer.lists.row_selectors import RowSelector
 from rowpick.infer.lists.tables import list_page, only_group_of
 from rowpick.infer.page.click_targets import subject_of
 from rowpick.infer.page.index import index_of
+from rowpick.infer.page.roles import role_fit
 from rowpick.infer.page.similarity import cell_similarity, fingerprint
 from rowpick.infer.scoring import THRESHOLDS
 from rowpick.infer.selectors.single_values import rank_on_page
@@ -108,10 +110,15 @@ class Draft:
 
     def column_missing(self, node: TreeNode) -> str | None:
         """Name the column that should have had this node, if there is one."""
+        if not self.page.is_list:
+            return self._column_of_lone_item(node)
         scores = {name: self._fit(name, node) for name in self._row_columns}
         best = max(scores, key=lambda name: scores[name], default=None)
         if best is None or scores[best] < THRESHOLDS.same_column:
             return None
+        group = self._group(best)
+        if self._layout.row_of(node) is None and is_item_like(group, row_around(group, node)):
+            return best
         # A heading and an item under it may look much alike.
         is_heading = self._layout.is_heading(node) and self._layout.row_of(node) is None
         columns = [self._clicks(best).included]
@@ -129,7 +136,7 @@ class Draft:
         if column not in self._row_columns:
             return self._widened_page_column(column, clicks)
         draft = self._noting(column, clicks)
-        draft = draft._reselected(column) if row is None else draft
+        draft = draft._with_more_rows(column) if row is None else draft
         return draft._with(column, clicks)._if_obedient(column)
 
     def exclude(self, column: str, node: TreeNode) -> Self:
@@ -429,11 +436,13 @@ class Draft:
         return self._layout.row_of(node)
 
     def _group(self, column: str) -> RowGroup:
-        rows = (self._layout.row_of(node) for node in self._clicks(column).included)
-        seed = next((row for row in rows if row is not None), None)
+        clicked = (self._layout.row_of(node) for node in self._clicks(column).included)
+        seed = next((row for row in clicked if row is not None), None)
         if seed is None and not self._layout.rows:
             raise RowpickError("The rows match nothing on this page.")
-        return group_of(index_of(self.document), self._layout.rows[0] if seed is None else seed)
+        left_out = {self._layout.row_of(node) for node in self._clicks(column).excluded}
+        rows = sorted(self._layout.rows, key=left_out.__contains__)
+        return group_among(index_of(self.document), rows, rows[0] if seed is None else seed)
 
     def _row_selectors(self, column: str, *dropped: Element) -> list[RowSelector]:
         group = self._group(column)
@@ -454,6 +463,30 @@ class Draft:
         if self.page.has_table_rows:
             return self._rebuilt(rows)
         return replace(self, page=self.page.changed(rows=ranked[0].css))
+
+    def _with_more_rows(self, column: str) -> Self:
+        """Take the row of the column's newest click too, with its cells of the other columns."""
+        clicked = [self.clicks.get(name, Clicks()).included for name in self._row_columns]
+        page = list_for(self.document, clicked, self._dropped()) if all(clicked) else None
+        if page is not None:
+            rows = set(Layout(self.document, page).rows)
+            holds_all = all(holder(node, rows) is not None for node in chain(*clicked))
+            if holds_all and rows.isdisjoint(self._layout.rows):
+                # What passed for rows were only parts of one item, or sections of the page.
+                return self._rebuilt(page)
+        draft = self._reselected(column)
+        for name in self._row_columns:
+            if name != column and (clicks := self._clicks(name)).included:
+                draft = draft._extended(name, clicks, self._layout.rows)
+        return draft
+
+    def _extended(self, column: str, clicks: Clicks, old_rows: Sequence[Element]) -> Self:
+        """Choose the column's selectors again, if that changes its cells in the new rows alone."""
+        layout, old = self._layout, self.page.fields[column]
+        new = layout.field(clicks, old)
+        is_kept = layout.values(old, old_rows) == layout.values(new, old_rows)
+        is_same = layout.values(old, layout.rows) == layout.values(new, layout.rows)
+        return self._with_field(column, new) if is_kept and not is_same else self
 
     def _without_row(self, column: str, row: Element) -> Self:
         elsewhere = {}
@@ -496,17 +529,40 @@ class Draft:
         if model_row is None:
             return 0
         node = self._at_column_level(column, node)
-        row = self._row_for(column, node)
+        row, by_markup, by_role = self._row_for(column, node), True, True
         if row is None:
             group = self._group(column)
-            row = row_like(group, models[0], node)
-            if group.belonging(row) <= -1:
-                return 0
+            row = row_around(group, node)
+            by_markup, by_role = group.belonging(row) > -1, leads_alike(group, row)
         elif any(each.node is row and each.cells[column].is_filled for each in self._rows):
             return 0
         if row not in lineage(node) or model_row not in lineage(models[0]):
             return 0
+        index = index_of(self.document)
+        if by_role and (fit := role_fit(index, models[0], model_row, node, row)):
+            return THRESHOLDS.same_column + fit
+        if not by_markup:
+            return 0
         return cell_similarity(fingerprint(models[0], model_row), fingerprint(node, row))
+
+    def _column_of_lone_item(self, node: TreeNode) -> str | None:
+        """The clicks so far may be in one item of a list, and the node in another."""
+        clicked = {
+            n: c.included[0] for n, c in self.clicks.items() if n in self.page.fields and c.included
+        }
+        index = index_of(self.document)
+        group = find_list(index, [[node]]) if clicked and not self.single else None
+        if group is None or (row := holder(node, {*group.rows, *group.others})) is None:
+            return None
+        for name, model in clicked.items():
+            item = row_around(group, model)
+            if (
+                item is not row
+                and leads_alike(group, item)
+                and role_fit(index, model, item, node, row)
+            ):
+                return name
+        return None
 
 
 def _reaches(layout: Layout, node: TreeNode) -> bool:

@@ -150,6 +150,13 @@ def a_value_that_some_rows_lack():
     return picked(f"<ul>{''.join(items)}</ul>", "//span")
 
 
+@needs("similarity.roles", gives=PRICES)
+def a_first_item_in_another_layout():
+    large = '<article><h2><a href="/Ash">Ash tree</a></h2><b class="now">£3</b></article>'
+    row = CARD.replace("<p>", '<p class="price">')
+    return picked(large + each(row, TREES[1:]), "//p")
+
+
 @needs("points.single_value", "points.single_value:sibling_pages", gives=["£9"])
 def a_class_that_other_pages_give_to_something_else():
     first = page_of('<h1>Pot</h1><p class="sum lead">£4</p>')

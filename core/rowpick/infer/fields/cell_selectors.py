@@ -1,8 +1,9 @@
 """The best selectors for a column, judged by the cells that they would give."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 from math import sqrt
 from typing import NamedTuple
@@ -51,6 +52,16 @@ def rank_in_rows(
     judge = _CellJudge(included, _varied(index, rows))
     ranked = _RANKING.rank(obedient, judge.features, "Column's selector")
     return list(dict.fromkeys(candidate.selector for candidate in ranked))
+
+
+def worth_of_cells(
+    index: PageIndex,
+    rows: Sequence[Element],
+    picks: Sequence[CellPick],
+    read: Callable[[Element], TreeNode | None],
+) -> float:
+    """Give points for how much the cells that are read from the rows are like the picked ones."""
+    return _RANKING.score(_CellJudge(picks, _varied(index, rows)).cell_features(read))
 
 
 def _candidates(index: PageIndex, rows: Sequence[Element], pick: CellPick) -> list[Candidate]:
@@ -132,15 +143,19 @@ class _CellJudge:
         return any(len(counterparts(each, way)) > 1 for each in (row, *self._rows[:15]))
 
     def features(self, candidate: Candidate) -> Features:
+        cells = self.cell_features(partial(first_match, candidate.selector))
+        return {**cells, "risk": candidate.risk * sqrt(max(len(self._rows), 10))}
+
+    def cell_features(self, read: Callable[[Element], TreeNode | None]) -> Features:
         total: dict[str, float] = defaultdict(float)
         for row in self._rows:
-            if (node := first_match(candidate.selector, row)) is None:
+            if (node := read(row)) is None:
                 continue
             if (node, row) not in self._cells:
                 self._cells[node, row] = self._cell_features(fingerprint(node, row))
             for name, value in self._cells[node, row].items():
                 total[name] += value
-        return {**total, "risk": candidate.risk * sqrt(max(len(self._rows), 10))}
+        return total
 
     def _cell_features(self, cell: Fingerprint) -> Features:
         if not cell.text and all(model.text for model in self._models):

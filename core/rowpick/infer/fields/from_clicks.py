@@ -15,6 +15,7 @@ from rowpick.extract.cells.values import Cell, read_cell
 from rowpick.extract.heading_cells import heading_cells
 from rowpick.extract.non_text.pictures import picture_attribute
 from rowpick.infer.fields.cell_selectors import CellPick, rank_in_rows
+from rowpick.infer.fields.layouts import for_every_layout, for_picks
 from rowpick.infer.fields.readings import with_reading
 from rowpick.infer.fields.series import series_at
 from rowpick.infer.lists.beside_rows import row_of
@@ -220,36 +221,31 @@ class Layout:
 
     def _covering(self, clicks: Clicks, column: str | None) -> list[str]:
         """Give one selector for all the clicks or, where they are too unlike, one for each kind."""
-        if ranked := self.cell_selectors(clicks, column):
-            return ranked[:1]
-        wanted = self._picks(clicks.included, self.starts(column))
-
-        def misses(selectors: list[str]) -> int:
-            field = Field.model_construct(first_of=tuple(selectors))
-            return sum(read_cell(field, row, self.document).node != node for row, node in wanted)
-
-        chosen: list[str] = []
-        for _, node in wanted:
-            ranked = self.cell_selectors(Clicks((node,), clicks.excluded), column)
-            options = [each for s in ranked for each in ([*chosen, s], [s, *chosen])]
-            chosen = min([chosen, *options] if chosen else options, key=misses, default=[])
-        if not chosen or misses(chosen):
+        index, starts = index_of(self.document), self.starts(column)
+        rows = list(starts.values())
+        picks, excluded = (self._picks(each, starts) for each in (clicks.included, clicks.excluded))
+        chosen = for_picks(index, rows, picks, excluded)
+        if not chosen and excluded:
             raise RowpickError("Rowpick cannot tell what you want from what you left out here.")
-        return chosen
+        attr = node.name if isinstance(node := clicks.included[0], Attribute) else None
+        return for_every_layout(index, rows, picks, chosen, excluded, attr) if chosen else []
 
     def _with_picture(self, field: Field, image: Element) -> Field:
         """Pages often load their first pictures at once and the rest lazily."""
         own = picture_attribute(image) or "src"
         if field.attr not in (None, own):
             return field
-        images = self._matches(field.changed(attr=None)) if isinstance(field.select, str) else []
+        plain = [each for each in field.selectors if isinstance(each, str)]
+        images = self._matches(field.changed(attr=None)) if plain else []
         names = {own, *(picture_attribute(element_of(each)) or own for each in images)}
         if any(name.endswith("srcset") for name in names):
             field = field.changed(regex=field.regex or FIRST_OF_SRCSET)
-        if len(names) == 1 or not isinstance(field.select, str):
+        if len(names) == 1 or not plain:
             return field.changed(attr=own)
         lazy_first = sorted(names, key=lambda name: (name == "src", name))
-        choices: tuple[Selector, ...] = tuple((field.select, f"@{name}") for name in lazy_first)
+        choices: tuple[Selector, ...] = tuple(
+            (each, f"@{name}") for each in plain for name in lazy_first
+        )
         return field.changed(select=None, attr=None, first_of=choices)
 
 

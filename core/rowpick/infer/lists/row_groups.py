@@ -11,7 +11,7 @@ from statistics import fmean
 from rowpick.document.nodes import Element, TreeNode
 from rowpick.document.tree import HEADINGS, has_own_text, route, shown_elements, spread, text_of
 from rowpick.document.visible_text import BLOCKS
-from rowpick.infer.page.class_names import stable_classes
+from rowpick.infer.page.class_names import NameRole, role_of, stable_classes
 from rowpick.infer.page.index import PageIndex, Shape
 from rowpick.infer.page.similarity import counterparts, row_similarity, with_like_classes
 from rowpick.infer.page.table_kinds import table_of
@@ -36,6 +36,8 @@ class RowGroup:
     """The elements that stand where other rows would."""
     known: Set[Element] = frozenset()
     """Rows for certain, since each is wrapped around a row of an inner level."""
+    others: Sequence[Element] = ()
+    """Rows of the same list that have another layout, or stand apart from the pool."""
     _belongings: dict[Element, float] = field(default_factory=dict, init=False)
 
     def __str__(self) -> str:
@@ -97,7 +99,9 @@ class RowGroup:
             is_card = self.pieces >= 2 and self.regularity > THRESHOLDS.regular_cells
             return _FRAGMENT.score({"table_cell": not is_card})
         is_item = tag in ("li", "tr", "option", "dt", "dd")
-        is_lone = not is_item and self.pieces < THRESHOLDS.pieces_of_a_row
+        # The links and bold words of a paragraph are no values of its own.
+        is_prose = tag == "p" and has_own_text(self.seed) and text_of(self.seed).count(" ") > 3
+        is_lone = is_prose or (not is_item and self.pieces < THRESHOLDS.pieces_of_a_row)
         return _FRAGMENT.score({"lone_block" if tag in BLOCKS else "lone_phrase": is_lone})
 
     def _fit(self, element: Element) -> float:
@@ -122,6 +126,9 @@ class RowGroup:
         features = {"missing_parts": missing_parts, "marked_as_no_item": is_marked}
         if classes:
             features["missing_classes"] = len(classes - own) / len(classes)
+            if all(role_of(name) is NameRole.GENERATED for name in classes - own):
+                # Each variant of a component gets a generated class of its own.
+                features["missing_classes"] /= 2
         else:
             features["missing_parts_of_classless"] = missing_parts
             features["classes_among_classless"] = bool(strange)

@@ -1,7 +1,7 @@
 """The best selectors for the rows of a list."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice
@@ -10,7 +10,8 @@ from math import fsum
 from rowpick.document.nodes import Element
 from rowpick.document.tree import common_ancestor, holder, lineage, route, spread
 from rowpick.infer.lists.row_groups import RowGroup, first_words, group_of
-from rowpick.infer.page.similarity import row_similarity
+from rowpick.infer.page.index import PageIndex
+from rowpick.infer.page.similarity import counterparts, row_similarity
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.selectors.steps import (
     SelectorStep,
@@ -25,6 +26,7 @@ _CONTEXT, _FILTER = WEIGHTS["risk.row_contexts"], WEIGHTS["risk.filters"]
 # No evidence may outweigh what the user has said.
 _FORBIDDEN, _DEMANDED = -1_000_000, 1000
 _ANCHORS_TRIED = 8
+_MOST_LAYOUTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +54,20 @@ class _RowContext:
         joined = " > ".join(step.css for step in self.steps)
         return joined + (" > " if self.is_direct else " " if self.steps else "")
 
-    def holds(self, parent: Element) -> bool:
-        if self.is_direct:
-            line = list(islice(lineage(parent), len(self.steps)))
-            pairs = zip(reversed(self.steps), line, strict=False)
-            return len(line) == len(self.steps) and all(step.matches(e) for step, e in pairs)
-        return not self.steps or any(map(self.steps[0].matches, lineage(parent)))
+    def holding(
+        self, index: PageIndex, lines: Mapping[Element, Sequence[Element]]
+    ) -> list[Element]:
+        """Give the parents whose children stand here. Each comes with its lineage."""
+        if not self.steps:
+            return list(lines)
+        if not self.is_direct:
+            anchors = set(self.steps[0].all_in(index))
+            return [parent for parent, line in lines.items() if not anchors.isdisjoint(line)]
+        found = [line for line in lines.values() if len(line) >= len(self.steps)]
+        # The anchor is the step that turns most away.
+        for height, step in reversed(list(enumerate(reversed(self.steps)))):
+            found = [line for line in found if step.matches(line[height])]
+        return [line[0] for line in found]
 
 
 def rank_rows(
@@ -66,10 +76,15 @@ def rank_rows(
     """Give selectors that take the included rows and not the excluded ones, best first."""
     ranking = _RowRanking(group, {group.seed, *included}, set(excluded))
     ranked = ranking.around(group.seed)
+    strangers = dict.fromkeys((*included, *ranking.others))
+    if ranking.taught and ranking.takes_strays(ranked[0]):
+        # One selector for all layouts would take other things too.
+        ranked = ranking.around(group.seed, besides=ranking.taught)
     # Rows of quite another make need a selector of their own beside the first.
-    for row in included:
-        if row not in ranked[0].rows:
-            extra = ranking.around(row, besides=set(ranked[0].rows))[0]
+    for row in strangers:
+        is_affordable = row in included or ranked[0].css.count(", ") < _MOST_LAYOUTS - 1
+        if row not in ranked[0].rows and is_affordable:
+            extra = ranking.around(row, besides={*ranked[0].rows})[0]
             css, risk = f"{ranked[0].css}, {extra.css}", ranked[0].risk + extra.risk
             ranked = [RowSelector(css, risk, [*ranked[0].rows, *extra.rows])]
     return [each for each in ranked if set(included) <= set(each.rows)]
@@ -85,8 +100,12 @@ class _RowRanking:
         self._excluded = excluded
         self._pool = set(group.pool)
         missed = (row for row in included if row not in self._pool or group.belonging(row) <= 0)
-        self._taught = {like for row in missed for like in group_of(self._index, row).rows}
+        holders = {each for row in (*group.rows, *included) for each in row.iterancestors()}
+        self.taught = {like for row in missed for like in _titled_rows(group_of(self._index, row))}
+        self.taught -= {*holders, *group.rows}
         self._suspects = {like for row in excluded for like in _closer_to(row, group)}
+        self.others = [row for row in group.others if row not in self._suspects | excluded]
+        self.taught.update(self.others)
         self._home = common_ancestor([*spread(group.rows, 20), *included])
         self._worth = cache(self._weigh)
 
@@ -98,7 +117,7 @@ class _RowRanking:
             return _DEMANDED
         if element in self._suspects:
             return _WORTH.like_an_excluded_row
-        if element in self._taught:
+        if element in self.taught:
             return _WORTH.like_a_missed_row
         if element in self._pool:
             return self._group.belonging(element)
@@ -108,6 +127,10 @@ class _RowRanking:
         belonging = self._group.belonging(element)
         is_within = self._home in lineage(element)
         return belonging if is_within else min(belonging, _WORTH.outside_the_list)
+
+    def takes_strays(self, selector: RowSelector) -> bool:
+        """Whether any of its matches is not a row."""
+        return any(self._worth(row) < 0 for row in selector.rows)
 
     def _is_part_of_row(self, element: Element) -> bool:
         """Whether it wraps rows, or lies in one without being an item of its own."""
@@ -125,13 +148,17 @@ class _RowRanking:
 
         def if_filtered(selector: RowSelector) -> Features:
             least = _WORTH.filtered_out
-            worth = fsum(max(self._worth(row), least) for row in selector.rows)
+            worth = fsum(
+                max(self._worth(row), least) for row in selector.rows if row not in besides
+            )
             return {"rows": worth, "risk": selector.risk}
 
         plain = list(self._plain(seed))
         best = list(_RANKING.rank(plain, features))[:6]
         promising = list(_RANKING.rank(plain, if_filtered))[:3]
-        filtered = [self._filtered(each, seed) for each in dict.fromkeys((*best[:2], *promising))]
+        filtered = [
+            self._filtered(each, seed, besides) for each in dict.fromkeys((*best[:2], *promising))
+        ]
         distinct = {each.css: each for each in (*best, *filtered)}.values()
         obedient = [each for each in distinct if self._excluded.isdisjoint(each.rows)]
         if not obedient:
@@ -142,15 +169,15 @@ class _RowRanking:
     def _plain(self, seed: Element) -> Iterator[RowSelector]:
         """Give the safest few selectors for each set of rows that some step and context match."""
         contexts = sorted(self._contexts(seed), key=lambda context: context.risk)
-        holds = cache(_RowContext.holds)
         for step in dict.fromkeys((*steps_for(seed)[:7], bare_step(seed))):
             by_parent = defaultdict(list)
             for element in step.all_in(self._index):
                 if (parent := element.getparent()) is not None:
                     by_parent[parent].append(element)
+            lines = {parent: list(lineage(parent)) for parent in by_parent}
             seen: dict[tuple[Element, ...], int] = defaultdict(int)
             for context in sorted(contexts, key=lambda each: _risk(step, each)):
-                parents = tuple(parent for parent in by_parent if holds(context, parent))
+                parents = tuple(context.holding(self._index, lines))
                 seen[parents] += 1
                 if seen[parents] <= 2:
                     rows = [row for parent in parents for row in by_parent[parent]]
@@ -178,15 +205,19 @@ class _RowRanking:
         whole_way = tuple(map(placed_step, route(self._index.root, seed)[:-1]))
         yield _RowContext(whole_way, True, _CONTEXT.from_the_top)
 
-    def _filtered(self, selector: RowSelector, seed: Element) -> RowSelector:
+    def _filtered(
+        self, selector: RowSelector, seed: Element, besides: Collection[Element]
+    ) -> RowSelector:
         """The selector with tests added that take out what is no row, while that pays."""
         for _ in range(3 + len(self._excluded)):
             wrong = sorted((r for r in selector.rows if self._worth(r) < 0), key=self._worth)
             if not wrong:
                 break
-            filters = dict.fromkeys(_filters(seed, wrong[:3], self._excluded))
+            tests = dict.fromkeys(_filters(seed, wrong[:3], self._excluded))
+            filters = [each for each in tests if each.keeps(seed)]
             sample = spread([row for row in selector.rows if self._worth(row) > 0], 150)
             tried = {*sample, *wrong[:150], *self._included.intersection(selector.rows)}
+            tried = tried.difference(besides) | {seed}
 
             def gain(test: _RowFilter, tried: set[Element] = tried) -> float:
                 dropped = (row for row in tried if not test.keeps(row))
@@ -200,12 +231,19 @@ class _RowRanking:
         return selector
 
 
+def _titled_rows(group: RowGroup) -> list[Element]:
+    """Give the rows that have a title where the seed has, since one example shows little else."""
+    way = route(group.seed, group.title)
+    return [row for row in group.rows if counterparts(row, way)]
+
+
 def _closer_to(wrong: Element, group: RowGroup) -> list[Element]:
     """Find the few rows that are more like an excluded one than like the clicked one."""
     # A state, such as `featured`, may be just what sets the excluded row apart.
     alike = partial(row_similarity, group.index, classes_of=_all_classes)
-    closer = [row for row in group.rows if alike(row, wrong) > alike(row, group.seed)]
-    return closer if len(closer) < THRESHOLDS.large_part * len(group.rows) else []
+    rows = (*group.rows, *group.others)
+    closer = [row for row in rows if alike(row, wrong) > alike(row, group.seed)]
+    return closer if len(closer) < THRESHOLDS.large_part * len(rows) else []
 
 
 def _all_classes(row: Element) -> frozenset[str]:

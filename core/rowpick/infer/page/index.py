@@ -26,6 +26,7 @@ class PageIndex:
         self.root = root
         self._shapes: dict[Element, Shape] = {}
         self.matches: dict[str, list[Element]] = {}
+        self.notes: dict[Element, object] = {}
         self._sizes: dict[Element, int] = {}
         self._kind_of_table = cache(kind_of)
 

@@ -16,12 +16,15 @@ from rowpick.document.tree import (
     siblings_near,
     text_of,
 )
+from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.words.fields import LABEL_CLASS, is_label_word
 
 _DOUBT = WEIGHTS["risk.labels"]
 _LONGEST = 45
 _LEVELS = 4
+_WIDEST_ICON = 32
+_ICON_ATTRIBUTES = ("src", "href", "xlink:href", "data-icon")
 _COLONS = (":", "：")
 _LEADING = re.compile(r"([^\W\d](?:[^:：\d]|(?<=-)\d+){1,30}[:：])\s*[^\s/]")
 
@@ -149,7 +152,8 @@ def _doubt_by_markup(element: Element) -> float:
     if LABEL_CLASS.search(element.get("class", "")):
         return _DOUBT.label_class
     is_compound = sum(bool(text.strip()) for text in element.itertext()) > 1
-    if _is_one_of_pairs(element) and not is_compound:
+    # A link that opens each line is more often the item's category than a label.
+    if _is_one_of_pairs(element) and not is_compound and element.tag != "a":
         return _DOUBT.paired_cell if element.tag in ("td", "b", "strong") else _DOUBT.paired
     if is_compound or link is not None:
         return _DOUBT.compound
@@ -174,6 +178,26 @@ def icons_at(element: Element) -> Iterator[Element]:
     first = next(element.iterchildren("*"), None)
     before = next(element.itersiblings("*", preceding=True), None)
     for icon, between in ((first, element.text), (before, None if before is None else before.tail)):
-        is_bare = icon is not None and icon.tag in ("i", "svg", "span")
+        is_bare = icon is not None and (icon.tag in ("i", "svg", "span") or is_small_picture(icon))
         if icon is not None and is_bare and not (between or "").strip() and not text_of(icon):
             yield icon
+
+
+def is_small_picture(element: Element) -> bool:
+    width = element.get("width", "")
+    is_narrow = width.isdecimal() and len(width) < 3 and int(width) <= _WIDEST_ICON
+    return element.tag == "img" and (is_narrow or "icon" in element.get("src", "")[:200])
+
+
+def marks_of(icon: Element) -> list[tuple[Element, str]]:
+    """Give the attribute values that say which icon it is, each with its element."""
+    marks: list[tuple[Element, str]] = []
+    for part in islice(icon.iter("*"), 3):
+        marks += ((part, value) for name, value in part.items() if name in _ICON_ATTRIBUTES)
+    return marks
+
+
+def icon_name(icon: Element) -> frozenset[object]:
+    """Say which icon it is, by its classes and by the drawing or the file that it shows."""
+    classes = frozenset().union(*map(stable_classes, islice(icon.iter("*"), 3)))
+    return classes | {value for _, value in marks_of(icon)}

@@ -9,7 +9,7 @@ from rowpick.document.nodes import Element, TextNode, TreeNode, element_of
 from rowpick.document.tree import Content, common_ancestor, count_siblings, route, text_of
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.index import PageIndex
-from rowpick.infer.page.labels import ValueLabel, icons_at, leading_label, nearest_label
+from rowpick.infer.page.labels import ValueLabel, icon_name, icons_at, leading_label, nearest_label
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.infer.words.fields import FORMER_PRICE
 
@@ -34,6 +34,14 @@ def row_similarity(
     parts = overlap(index.shape(first), index.shape(second))
     classes = overlap(classes_of(first), classes_of(second))
     return _ROWS.score({"parts": parts, "classes": classes, "other_tag": first.tag != second.tag})
+
+
+def is_same_layout(index: PageIndex, first: Element, second: Element) -> bool:
+    """Whether two rows differ at most in the optional parts that they have."""
+    fewer, more = sorted((index.shape(first), index.shape(second)), key=len)
+    is_part = bool(fewer) and len(fewer & more) >= THRESHOLDS.nearly_all * len(fewer)
+    is_akin = first.tag == second.tag and bool(with_like_classes(first, [second]))
+    return (is_part and is_akin) or row_similarity(index, first, second) >= THRESHOLDS.same_layout
 
 
 def with_like_classes(model: Element, elements: Iterable[Element]) -> list[Element]:
@@ -94,9 +102,9 @@ def fingerprint(node: TreeNode, row: Element) -> Fingerprint:
         label=label.text if label and (is_sure or not leading) else leading,
         is_label_sure=is_sure or leading is not None,
         label_make=label and _make(label.node),
-        icon=next(map(_names, icons), frozenset()),
+        icon=next(map(icon_name, icons), frozenset()),
         text=text,
-        form=_form_of(text) | {child.tag for child in element.iterchildren("img", "a")},
+        form=form_of(text) | {child.tag for child in element.iterchildren("img", "a")},
         is_struck=any(map(is_struck, way[-3:])),
     )
 
@@ -160,7 +168,7 @@ def _make(label: Content) -> object:
 
 
 @lru_cache(maxsize=4096)
-def _form_of(text: str) -> frozenset[object]:
+def form_of(text: str) -> frozenset[object]:
     """Say what a text looks like: its length, its kinds of character, its unit."""
     if not text:
         return frozenset({"empty"})

@@ -18,13 +18,14 @@ from rowpick.document.tree import (
 )
 from rowpick.infer.page.click_targets import shows_by_markup
 from rowpick.infer.page.index import PageIndex
-from rowpick.infer.page.labels import ValueLabel, icons_at, labels_of, leading_label
-from rowpick.infer.scoring import WEIGHTS
+from rowpick.infer.page.labels import ValueLabel, icons_at, labels_of, leading_label, marks_of
+from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.paths import HERE, PathFinder, SelectorPath, order
-from rowpick.infer.selectors.steps import bare_step
+from rowpick.infer.selectors.steps import SelectorStep, bare_step
 from rowpick.infer.words.fields import PLURAL_LABEL
 
 _RISK = WEIGHTS["risk.landmarks"]
+_LONGEST_MARK = 80
 _CURRENCY = re.compile("[$€£¥₹₽₩]")
 _UNIT = re.compile(r"\d\W{0,2}([^\W\d]{2,}?)s?\b")
 
@@ -87,6 +88,8 @@ class CandidateFinder:
     def _by_label(self, scope: Element, node: Content) -> Iterator[SelectorPath]:
         for label in labels_of(node, scope):
             doubt = label.doubt
+            if self._in_row and doubt > THRESHOLDS.no_label:
+                continue
             if self._in_row:
                 doubt += _RISK.label_in_row if label.is_sure else _RISK.doubtful_label_in_row
             elif self._index.is_about_item(label.text) and not label.is_marked:
@@ -126,9 +129,24 @@ class CandidateFinder:
                     if icon.getparent() is not element:
                         css = f" {step.css} + {own.css}"
                         xpath = f"//{step.xpath}/following-sibling::*[1]/self::{own.xpath}"
-                    # Of `icon icon-phone`, the longer name is the one that tells icons apart.
-                    risk = _RISK.icon + step.risk + _RISK.icon_letter * min(len(step.css), 20)
+                    risk = _icon_risk(step)
                     yield from self._on_to(SelectorPath(css, xpath, risk), element, node)
+                for test, risk in self._tests_inside(icon):
+                    found = f"{bare_step(icon).xpath}[{test}]"
+                    xpath = f"//{own.xpath}[{found}]"
+                    if icon.getparent() is not element:
+                        xpath = f"//{found}/following-sibling::*[1]/self::{own.xpath}"
+                    yield from self._on_to(SelectorPath(None, xpath, risk), element, node)
+
+    def _tests_inside(self, icon: Element) -> Iterator[tuple[str, float]]:
+        """Tell an icon by the drawing or the file that it shows, or by the icon that it wraps."""
+        for part, value in marks_of(icon):
+            if len(value) <= _LONGEST_MARK:
+                test = f"@*={xpath_string(value)}"
+                yield test if part is icon else f".//*[{test}]", _RISK.icon + _RISK.drawing
+        for inner in icon.findall("*")[:1] if icon.tag == "span" else ():
+            for step in (each for each in self._paths.steps(inner) if each.is_named):
+                yield step.xpath, _icon_risk(step)
 
     def _by_unit(self, scope: Element, node: Content) -> Iterator[SelectorPath]:
         """Find a number among its like by what it counts: "3 beds", "£20"."""
@@ -141,6 +159,11 @@ class CandidateFinder:
             last = SelectorPath(None, f"/{_name(node)}[contains(., {xpath_string(unit)})]", risk)
             for top in self._paths.to(scope, parent)[:2]:
                 yield top.then(last, WEIGHTS["risk.paths"].anchor_share)
+
+
+def _icon_risk(step: SelectorStep) -> float:
+    """Of `icon icon-phone`, the longer name is the one that tells icons apart."""
+    return _RISK.icon + step.risk + _RISK.icon_letter * min(len(step.css), 20)
 
 
 def _name(node: Content) -> str:

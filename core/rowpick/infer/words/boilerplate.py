@@ -19,7 +19,7 @@ ANOTHER_LIST = re.compile(
     r"related|recommend|also|similar|recently|popular|most |trending|best.?sell|sponsor", re.I
 )
 NO_ITEM = re.compile(
-    r"(?<![a-z])(ads?|advert\w*|sponsor\w*|promo|banner|newsletter|cta|placeholder|skeleton"
+    r"(?<![a-z])(ads?|advert\w*|sponsor\w*|promo|banner|billboard|newsletter|cta|placeholder|skeleton"
     r"|template|clone[d]?|duplicate|head(er|ing)?|separator|divider)(?![a-z])",
     re.IGNORECASE,
 )
