@@ -22,6 +22,7 @@ _target_option = click.option(
     help="A click on the element with this full XPath. The same name again is a second click.",
 )
 @click.option("--single", is_flag=True, help="One row for each page, not a list.")
+@click.option("--whole", is_flag=True, help="Take all of a pick's block of facts, or its article.")
 @click.option(
     "--source",
     type=click.Choice(["cheapest", "html", "browser"]),
@@ -29,7 +30,9 @@ _target_option = click.option(
     help="What to read the rows from.",
 )
 @_target_option
-def new(url: str, picks: tuple[str, ...], single: bool, source: str, output: Path) -> Exit:
+def new(
+    url: str, picks: tuple[str, ...], single: bool, whole: bool, source: str, output: Path
+) -> Exit:
     """Build a recipe from a page. With no pick, it takes the page's main list.
 
     \b
@@ -39,7 +42,7 @@ def new(url: str, picks: tuple[str, ...], single: bool, source: str, output: Pat
     """
     from rowpick_app.commands.new import new_recipe
 
-    return new_recipe(url, picks, output, single=single, source=source)
+    return new_recipe(url, picks, output, single=single, whole=whole, source=source)
 
 
 @click.command()

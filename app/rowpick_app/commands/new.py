@@ -35,7 +35,13 @@ _Pick: TypeAlias = tuple[str, str]
 
 
 def new_recipe(
-    address: str, picks: Sequence[str], output: Path, *, single: bool, source: str
+    address: str,
+    picks: Sequence[str],
+    output: Path,
+    *,
+    single: bool,
+    whole: bool = False,
+    source: str,
 ) -> Exit:
     url = typed_address(address)
     xpaths = [_name_and_xpath(pick) for pick in picks]
@@ -53,7 +59,8 @@ def new_recipe(
     else:
         found = _data_source(served, xpaths, single=single)
     shown = found.document
-    page = with_suggested_types(found.page, shown)
+    page = building.with_whole_parts(found.page, shown) if whole and picks else found.page
+    page = with_suggested_types(page, shown)
     page = building.finished(page, PageType(), shown, encoding=encoding)
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
     recipe = building.with_default_key(recipe, shown)
@@ -72,6 +79,8 @@ def new_recipe(
             f"Note: the crawler may not read the style sheet {sheet}, so cells may hold text that "
             "it hides. --source browser leaves that out."
         )
+    for column in building.parts_of_more(page, shown)[:1] if picks and not whole else ():
+        say(f'"{column}" is a part of a block of facts or of an article. --whole takes all of it.')
     for column in recipe.key:
         say(f'The key is "{column}", by which a later run knows a row that has changed.')
     paging = " and a next page" if page.next else ""
@@ -96,9 +105,14 @@ def _page_source(
 ) -> Source:
     live, html = (observed.live, observed.served) if observed else (None, served)
     suggested = () if picks else building.suggest_pages(live, html, single=single)
-    page = next((each for each in suggested if each.is_list != single or each.pairs), None)
+    page = next((each for each in suggested if each.is_list != single), None)
     shown = live or served
     page = page or building.page_for_clicks(_clicks_in(shown, picks), live, html, single=single)
+    if not page.has_columns and page.next is None:
+        # A page whose only table is one of facts is about one item.
+        page = next(
+            (each for each in building.suggest_pages(live, html, single=True) if each.pairs), page
+        )
     if not page.has_columns and page.next is None:
         lacks = "no values that name themselves" if single else "no list and no next link"
         raise RowpickError(f"{shown.url} has {lacks}: say what you want with --pick.")

@@ -21,3 +21,4 @@ from rowpick.building.served_check import browser_page_if_needed
 from rowpick.building.source import ObservedPage, Source, SourceKind
 from rowpick.building.source_choice import browser_source, choose_source
 from rowpick.building.value_search import nodes_showing
+from rowpick.building.whole_parts import parts_of_more, with_whole_parts

@@ -1,6 +1,6 @@
 """Inference: a parsed page, and perhaps clicks on it, go in, and parts of a recipe come out.
 
-With no click, `propose_lists` and `propose_details` give page types and fields, and `find_next`
+With no click, `propose_lists` and `propose_item` give page types, and `find_next`
 and `find_total` give selectors. `infer_page` gives the page type for a set of clicks, and a
 `Draft` takes clicks and corrections one at a time. `suggest_type` reads a column's values.
 

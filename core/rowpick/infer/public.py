@@ -7,6 +7,7 @@ from rowpick.infer.details.fact_blocks import FactBlock, is_block_of_facts
 from rowpick.infer.details.from_clicks import (
     article_at,
     facts_at,
+    facts_in_place_of_rows,
     taken_pair_at,
     value_meant_by,
     with_article,

@@ -6,7 +6,7 @@ from functools import partial
 from rowpick.document.nodes import TreeNode
 from rowpick.document.pairs import read_pairs
 from rowpick.document.selecting.selectors import Selector, check_selector
-from rowpick.document.tree import holder, lineage
+from rowpick.document.tree import holder
 from rowpick.extract.cache import extracted
 from rowpick.infer import (
     Article,
@@ -15,6 +15,7 @@ from rowpick.infer import (
     Layout,
     article_at,
     facts_at,
+    facts_in_place_of_rows,
     taken_pair_at,
     with_article,
     with_facts,
@@ -37,8 +38,7 @@ def offers_of_more(node: TreeNode, name: str, after: Draft, before: EditContext)
         return []
     # The first click has made rows, which may be only the lines of a block or a text's paragraphs.
     whole = replace(before.draft, single=True)
-    block = facts_at(node, _layout(whole))
-    if block and all(block.element in lineage(each) for each in layout.rows):
+    if block := facts_in_place_of_rows(node, layout):
         return [_facts_offer(block, whole, before)]
     if row is not None and row.tag == "p" and (article := article_at(node)):
         return [_article_offer(article, name, whole, before)]

@@ -10,7 +10,14 @@ from itertools import islice
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.pairs import Pair, read_pairs
-from rowpick.document.tree import common_ancestor, content_of, holder, lineage, text_of
+from rowpick.document.tree import (
+    common_ancestor,
+    content_of,
+    has_own_text,
+    holder,
+    lineage,
+    text_of,
+)
 from rowpick.document.visible_text import NEVER_SHOWN
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features, is_most
 from rowpick.infer.words import words_of
@@ -20,7 +27,8 @@ from rowpick.infer.words.fields import is_label_word
 _WEIGHTS = WEIGHTS["points.facts"]
 _MOST_ELEMENTS = 1500
 _MOST_ELEMENTS_AROUND = 120
-_MOST_ELEMENTS_OF_A_LINE = 30
+_MOST_ELEMENTS_OF_A_LINE = 20
+_MOST_CELLS = 4
 _MOST_LINES = 150
 _MANY_LINES = 25
 _LEVELS_TO_A_PAIR = 4
@@ -51,7 +59,7 @@ def is_block_of_facts(rows: Sequence[Element]) -> bool:
     A table of countries and their capitals is no such block, and nor are records that each have
     the same labels.
     """
-    if not 1 < len(rows) <= _MOST_LINES or not all(map(_is_small, rows[:3])):
+    if not may_be_lines(rows):
         return False
     block, wanted = common_ancestor(rows), set(rows)
     if _has_more_than(block, _MOST_ELEMENTS):
@@ -63,6 +71,12 @@ def is_block_of_facts(rows: Sequence[Element]) -> bool:
             filled |= own
     is_all_pairs = len(filled) > THRESHOLDS.majority * len(rows)
     return is_all_pairs and _score(block, pairs) > THRESHOLDS.block_of_facts
+
+
+def may_be_lines(rows: Sequence[Element]) -> bool:
+    """Whether the rows are few and small enough for a block's lines, which is cheap to see."""
+    is_table = any(len(row.findall("td")) > _MOST_CELLS for row in rows[:3])
+    return 1 < len(rows) <= _MOST_LINES and not is_table and all(map(_is_small, rows[:3]))
 
 
 def are_on_facts(rows: Sequence[Element], clicks: Sequence[TreeNode]) -> bool:
@@ -79,6 +93,8 @@ def block_around(node: TreeNode, row: Element | None = None) -> FactBlock | None
     is_in_a_pair = False
     for level, element in enumerate(islice(lineage(node), _LEVELS_TO_A_BLOCK)):
         is_near = is_in_a_pair or element.tag in ("tbody", "dl")
+        if len(element) == 1 and not has_own_text(element) and level and element is not row:
+            continue
         if _has_more_than(element, _MOST_ELEMENTS if is_near else _MOST_ELEMENTS_AROUND):
             break
         pairs = read_pairs(element)

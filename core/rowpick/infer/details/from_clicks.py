@@ -11,7 +11,7 @@ from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.infer.details.articles import Article, article_around, article_field, main_article
 from rowpick.infer.details.block_selectors import selector_for_blocks
-from rowpick.infer.details.fact_blocks import FactBlock, block_around, pair_at
+from rowpick.infer.details.fact_blocks import FactBlock, block_around, may_be_lines, pair_at
 from rowpick.infer.fields.from_clicks import Layout
 from rowpick.recipe.model import PageType
 
@@ -21,7 +21,21 @@ def facts_at(node: TreeNode, layout: Layout) -> FactBlock | None:
     row = holder(node, set(layout.rows))
     if layout.page.is_list and (row is None or layout.page.table is not None):
         return None
-    return block_around(node, row)
+    return None if _is_in_a_title(node) else block_around(node, row)
+
+
+def facts_in_place_of_rows(node: TreeNode, layout: Layout) -> FactBlock | None:
+    """Find the block of facts whose lines a first click may wrongly have made the rows."""
+    rows = layout.rows
+    is_linked = any(each.tag == "a" for each in lineage(node))
+    if is_linked or _is_in_a_title(node) or not may_be_lines(rows):
+        return None
+    block = block_around(node)
+    return block if block and all(block.element in lineage(each) for each in rows) else None
+
+
+def _is_in_a_title(node: TreeNode) -> bool:
+    return any(each.tag in ("h1", "h2", "h3") for each in lineage(node))
 
 
 def taken_pair_at(node: TreeNode, page: PageType, document: Document) -> Pair | None:
@@ -34,13 +48,20 @@ def taken_pair_at(node: TreeNode, page: PageType, document: Document) -> Pair | 
 
 def value_meant_by(node: TreeNode) -> TreeNode:
     """A click on a fact's label means its value."""
-    is_short = isinstance(node, Element) and len(node) < 3 and node.tag not in ("p", "h1", "a")
-    block = block_around(node) if is_short else None
+    block = block_around(node) if isinstance(node, Element) and _may_be_a_label(node) else None
     pair = pair_at(block.pairs, node) if block and block.is_sure else None
     if pair is None or len(pair.value_nodes) != 1:
         return node
     is_on_label = pair.label_node in set(lineage(node)) and pair.label_node != pair.value_nodes[0]
     return pair.value_nodes[0] if is_on_label else node
+
+
+def _may_be_a_label(element: Element) -> bool:
+    """This spares most clicks the search for a block."""
+    is_tagged = element.tag in ("th", "dt", "b", "strong", "label")
+    opens_a_pair = element.getprevious() is None and element.getnext() is not None
+    is_plain = element.tag not in ("a", "p", "img") and len(element) < 2
+    return (is_tagged or (opens_a_pair and is_plain)) and not _is_in_a_title(element)
 
 
 def with_facts(block: FactBlock, layout: Layout) -> PageType:
@@ -80,6 +101,8 @@ def with_pairs_moved(
 
 def article_at(node: TreeNode, row: Element | None = None) -> Article | None:
     """Find the article whose text the node is only a part of."""
+    if row is not None and not any(element.tag == "p" for element in lineage(node)):
+        return None
     article = article_around(node, row)
     return None if article is None or article.element is content_of(node) else article
 
