@@ -39,7 +39,7 @@ def test_a_click_gives_one_fact_and_another_gives_all(user, site):
         "Fruit": ["Nuts"],
     }
     assert user.panel.facts.labels.text() == "3 columns here: Colour, Item code, Fruit"
-    user.wait_for(lambda: user.lit_at("td", 1) == ["Facts"])
+    user.wait_for(lambda: user.lit_at("td", 1) == ["Colour"])
     user.pick("td", 1)
     user.press("Leave it out")
     user.pick("td", 2)
@@ -89,6 +89,9 @@ def test_a_click_in_a_text_offers_the_whole_article(user, site):
 def test_an_items_page_suggests_what_its_row_lacks(user, site):
     open_an_item(user, site)
     assert user.panel.suggestion.details.text() == "Columns: Height, Colour, Item code"
+    user.pick("td")
+    assert [each.text() for each in user.offers] == ["Take all 3 facts"]
+    user.keys("Ctrl+Z")
     user.press("Use these values")
     user.run()
     rows = user.results(6)

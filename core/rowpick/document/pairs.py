@@ -181,7 +181,7 @@ def _cells_of(row: Element) -> list[Element]:
 
 
 def _is_head(cells: list[Element], below: list[Element]) -> bool:
-    is_declared = next(cells[0].iterancestors("thead", "table")).tag == "thead"
+    is_declared = bool(cells[0].xpath("boolean(../parent::thead)"))
     are_headings = all(cell.tag == "th" for cell in cells)
     return is_declared or (are_headings and any(cell.tag == "td" for cell in below))
 

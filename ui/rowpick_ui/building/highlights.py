@@ -52,7 +52,10 @@ def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
 
     rows = extraction.rows
     row_kind = HighlightKind.ROW if analysis.suggestion is None else HighlightKind.SUGGESTED_ROW
-    groups = [HighlightGroup(row_kind, spots(row.node for row in rows))]
+    outlined = [row.node for row in rows]
+    if analysis.suggestion is not None and not shown.is_list and not context.reads_data:
+        outlined = [cell.node for row in rows for cell in row.cells.values()]
+    groups = [HighlightGroup(row_kind, spots(outlined))]
     for name, column in () if analysis.suggestion else context.page.fields.items():
         cells = [row.cells[name] for row in rows]
         nodes: Iterable[Node | None] = (n for cell in cells for n in (cell.node, *cell.further))
@@ -61,11 +64,10 @@ def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
         can_exclude = context.page.is_list and column.from_ == "row" and not context.reads_data
         number = column_number(analysis, name)
         groups.append(HighlightGroup(HighlightKind.COLUMN, spots(nodes), name, number, can_exclude))
-    if context.page.pairs is not None:
-        labels = extraction.columns[len(context.page.fields) :]
-        facts = spots(row.cells[name].node for row in rows for name in labels)
-        number = column_number(analysis, labels[0]) if labels else 0
-        groups.append(HighlightGroup(HighlightKind.COLUMN, facts, "Facts", number))
+    for label in extraction.columns[len(context.page.fields) :] if context.page.pairs else ():
+        values = spots(row.cells[label].node for row in rows)
+        number = column_number(analysis, label)
+        groups.append(HighlightGroup(HighlightKind.COLUMN, values, label, number))
     if extraction.next is not None and context.page.next:
         next_link = spots([extraction.next.node])
         groups.append(HighlightGroup(HighlightKind.NEXT, next_link, "Next page"))

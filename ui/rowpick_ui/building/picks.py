@@ -15,6 +15,8 @@ from rowpick.extract.following.addresses import link_target
 from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer import (
     Draft,
+    Layout,
+    is_block_of_facts,
     is_more_button,
     is_next_link,
     next_from_click,
@@ -117,8 +119,8 @@ def _add_column(
         offers.append(Offer(f"Put it in “{shortened(instead_of, 20)}” instead", widen))
     if context.is_followed and len(draft.page.fields) == 1:
         with suppress(RowpickError):
-            rows = len(extracted(draft.set_every_row(name, True).page, draft.document).rows)
-            if rows >= _FEWEST_ROWS_WORTH_OFFERING:
+            like = Layout(draft.document, draft.set_every_row(name, True).page).rows
+            if (rows := len(like)) >= _FEWEST_ROWS_WORTH_OFFERING and not is_block_of_facts(like):
                 every = Edit(partial(column_edits.set_every_row, name, True), infers=True)
                 offers.append(Offer(f"Take all {rows:,} like it", every))
     text = f"Added “{name}”."
