@@ -62,6 +62,13 @@ def test_a_value_that_only_shares_its_name_with_the_lists_is_kept():
     assert found["item_title"] == "Hazel tree"
 
 
+def test_the_title_is_found_in_a_siblings_other_layout():
+    document = page_of("<h1 class=title>Ash</h1>")
+    sibling = page_of("<title>Birch</title><h2 class=name>Birch</h2>")
+    page = propose_item(document, relatives=Relatives((sibling,)))
+    assert table_of(page, sibling) == {"title": ["Birch"]}
+
+
 def test_one_page_alone_proposes_what_it_can_show():
     document = item("Ash")
     found = table_of(next(suggest_pages(None, document, single=True)), document)

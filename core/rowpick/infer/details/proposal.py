@@ -105,7 +105,7 @@ def propose_item(
     if (title := title_of(document, siblings)) is not None:
         used.add(title)
         with suppress(RowpickError):
-            columns.offer("title", layout.field(Clicks((title,))))
+            columns.offer("title", _title_field(title, layout))
     blocks = list(islice(_own_blocks(document, siblings), _MOST_BLOCKS))
     used.update(block.element for block in blocks)
     article = main_article(document)
@@ -126,6 +126,17 @@ def propose_item(
         if not is_title and not columns.has(name):
             columns.offer(name, column, may_be_rare=True)
     return page.changed(fields=columns.fields)
+
+
+def _title_field(title: Element, layout: Layout) -> Field:
+    """Every item has a title, so a sibling where none is found has another layout to learn."""
+    column = layout.field(Clicks((title,)))
+    for sibling in layout.siblings:
+        is_found = read_cell(column, sibling, sibling).is_filled
+        if not is_found and (own := title_of(sibling, [layout.document])) is not None:
+            other = Layout(sibling, PageType()).field(Clicks((own,)))
+            column = column.changed(select=None, first_of=(*column.selectors, *other.selectors))
+    return column
 
 
 def _own_blocks(document: Document, siblings: Sequence[Document]) -> Iterator[FactBlock]:
