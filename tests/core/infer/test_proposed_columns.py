@@ -58,6 +58,11 @@ def test_the_current_price_is_one_column_and_the_former_another():
     }
 
 
+def test_a_date_in_pieces_needs_no_class():
+    found = extras("<div><p>1{n}</p><p>2024-0{size}</p></div>")
+    assert filled("1{n} 2024-0{size}") in found.values()
+
+
 def test_a_date_in_pieces_is_one_value():
     found = extras('<div class="date"><span>1{n}</span><br>февраля<br>2016</div>')
     assert found == {"date": filled("1{n} февраля 2016")}
@@ -154,6 +159,7 @@ def test_paragraphs_are_one_text():
     paragraph = "<p>The {name} grows in every wood of the county, and is felled in the winter.</p>"
     found = extras([f"<div>{paragraph * count}</div>" for count in (2, 3, 2, 4, 2, 3)])
     assert [each.count("felled") for each in found.pop("description")] == [2, 3, 2, 4, 2, 3]
+    assert [each.count("felled") for each in found.pop("first_paragraph")] == [1] * 6
     assert not found
 
 
@@ -242,3 +248,62 @@ def test_a_block_of_facts_is_no_list():
     facts = {"Height": "20 m", "Colour": "Green", "Origin": "Europe", "Weight": "2 t", "Age": "80"}
     lines = "".join(f"<tr><th>{label}:<td><a href=/{v}>{v}</a>" for label, v in facts.items())
     assert propose_lists(page_of(f"<main><h1>Ash</h1><table>{lines}</table></main>")) == []
+
+
+def test_titles_with_colons_are_no_facts():
+    row = "<article><h2><a href=/{n}>{name} wood: what {n} found</a></h2><p>1{n} May</p></article>"
+    assert table(f"<main>{each(row)}</main>")["title"] == filled("{name} wood: what {n} found")
+
+
+def test_a_byline_gives_its_author_and_its_section():
+    found = extras(
+        '<p>By <a href="/en/{n}">Grower {n}</a> on 1{n} May in <a href="/en/{name}">Bed {n}</a></p>'
+    )
+    assert filled("Grower {n}") in found.values()
+    assert filled("Bed {n}") in found.values()
+
+
+def test_a_value_after_a_button_in_the_same_element():
+    found = extras('<ul><li><a href="#">Add to basket</a><li>Seller: <b>Grower {n}</b></ul>')
+    assert found == {"seller": filled("Grower {n}")}
+
+
+def test_a_threads_own_page_numbers_make_no_columns():
+    links = [f'<a href="/{{name}}/{page}">{page}</a> ' for page in (1, 2, 3)]
+    pagers = (f"<span>{''.join(links[:count])}</span>" for count in (2, 3))
+    assert extras([*pagers, "", "", "", ""]) == {}
+
+
+def test_a_post_with_quotations_in_some_rows_is_one_text():
+    plain = "I planted the {name} in May.<br>It has grown {size} inches."
+    quoting = '<blockquote class="quote">Water it!</blockquote>I did, {n} times.<br>No use.<br>Why?'
+    found = extras([f'<div class="message">{each}</div>' for each in (plain, plain, quoting) * 2])
+    assert found["message"][:3] == [
+        "I planted the Ash in May. It has grown 3 inches.",
+        "I planted the Birch in May. It has grown 5 inches.",
+        "Water it! I did, 2 times. No use. Why?",
+    ]
+
+
+def test_a_title_in_two_lines_is_whole():
+    row = '<li><a href="/{n}">The {name} tree,<br>and {size} ways to fell it</a> <i>£{size}</i>'
+    found = table(f"<ul>{each(row)}</ul>")
+    assert found["title"] == filled("The {name} tree, and {size} ways to fell it")
+
+
+def test_bare_text_after_each_row():
+    row = '<a href="/{n}"><b>The {name} tree</b> <img src="/{n}.jpg"></a> 1{n} May 2024<br>'
+    assert table(f"<main>{each(row)}</main>")["date"] == filled("1{n} May 2024")
+
+
+def test_two_values_that_mostly_agree_are_both_kept():
+    names = [f"Ash{n}" for n in range(20)]
+    line = '<b class="author">Grower {n}</b><i class="last">@</i>'
+    insides = [line.replace("@", "Visitor" if n == 7 else "Grower {n}") for n in range(20)]
+    assert [each[7] for each in extras(insides, names).values()] == ["Grower 7", "Visitor"]
+
+
+def test_a_name_that_some_rows_mark_up_is_one_column():
+    plain, staff = "Grower {n}", '<span class="staff">Grower {n}</span>'
+    found = extras([f'<b class="author">{each}</b>' for each in (plain, staff, plain) * 2])
+    assert found == {"author": filled("Grower {n}")}

@@ -11,6 +11,7 @@ from rowpick.extract.non_text.icons import label_of_icon
 from rowpick.extract.non_text.pictures import own_picture, picture_attribute, picture_by_sheet
 from rowpick.extract.non_text.script_links import leads_somewhere
 from rowpick.infer.fields.readings import differ_by_sheet, is_called_an_icon, is_small
+from rowpick.infer.fields.template_words import is_pager
 from rowpick.infer.fields.value_options import (
     is_scripted,
     link_in_row,
@@ -51,24 +52,26 @@ def other_links(places: Sequence[Place], rows: Sequence[Element]) -> list[Slot]:
     # A link with words is named after them, so it comes before a picture that leads the same way.
     for place in sorted(places, key=lambda each: not each.texts):
         slot = _attribute(place, "href") if place.tag == "a" else None
-        if slot is None or slot.is_series or not all(map(_is_a_way_on, _elements(place).values())):
+        if slot is None or sum(map(_is_a_way_on, place.elements.values())) < len(slot.nodes) / 2:
+            continue
+        if any(map(is_pager, place.line)):
             continue
         pages = {(row, _page_of(text_of(node))) for row, node in slot.nodes.items()}
-        varies = len({page for _, page in pages}) > 1
-        if varies and len(pages - seen) > len(pages) / 2:
-            seen |= pages
-            # Where the words are the same in all rows, the address is all that the link says.
-            if len(set(place.texts.values())) <= max(len(place.texts) / 4, 1) < len(
-                set(pages)
-            ) and _all_differ(pages):
-                bare.append(slot)
-            elif is_most(len(slot.nodes), len(rows)):
-                worded.append(replace(slot, is_aside=True))
+        variety = len({page for _, page in pages})
+        if variety == 1 or sum(_is_new(*each, seen) for each in pages) <= len(pages) / 2:
+            continue
+        seen |= pages
+        # Where the words are the same in all rows, the address is all that the link says.
+        if place.variety <= max(len(pages) / 4, 1) and variety > len(pages) / 2:
+            bare.append(slot)
+        elif is_most(len(pages), len(rows)) and not slot.is_series:
+            worded.append(replace(slot, is_aside=True))
     return bare[:_MOST_LINKS] + worded[:_MOST_LINKS]
 
 
-def _all_differ(pages: set[tuple[Element, str]]) -> bool:
-    return len({page for _, page in pages}) > len(pages) / 2
+def _is_new(row: Element, page: str, seen: set[tuple[Element, str]]) -> bool:
+    """A query on a page that needs none only asks for another view of it."""
+    return seen.isdisjoint({(row, page), (row, page.partition("?")[0])})
 
 
 def _page_of(address: str) -> str:
@@ -101,7 +104,7 @@ def pictures(places: Sequence[Place], rows: Sequence[Element]) -> list[Slot]:
     """Give the images and backgrounds that are no icons, those that differ most first."""
     found: dict[Slot, tuple[bool, bool, int]] = {}
     for place in places:
-        shown = {row: each for row, each in _elements(place).items() if _is_photo(each)}
+        shown = {row: each for row, each in place.elements.items() if _is_photo(each)}
         if not shown:
             continue
         first = next(iter(shown.values()))
@@ -181,10 +184,6 @@ def _count_digits(text: str) -> int:
     return sum(map(str.isdigit, text))
 
 
-def _elements(place: Place) -> dict[Element, Element]:
-    return {row: node for row, node in place.nodes.items() if isinstance(node, Element)}
-
-
 def _attribute(place: Place, name: str) -> Slot | None:
-    found = {row: Attribute(each, name) for row, each in _elements(place).items() if each.get(name)}
+    found = {row: Attribute(each, name) for row, each in place.elements.items() if each.get(name)}
     return place.slot(found) if len(found) > 1 else None

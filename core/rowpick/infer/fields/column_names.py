@@ -17,11 +17,15 @@ _ROWS_READ = 10
 def named(columns: Sequence[Column], layout: Layout, taken: Sequence[str]) -> dict[str, Field]:
     """Name the columns, of which the first get the plainest names."""
     names: dict[Column, str] = {}
-    # A link or a tooltip is named after the text that it belongs to.
-    for column in sorted(columns, key=lambda each: isinstance(each.node, Attribute)):
+    for column in sorted(columns, key=_naming_order):
         used = (*taken, *names.values())
         names[column] = free_name(_wanted(column, names, layout, used), used)
     return {names[column]: column.field for column in columns}
+
+
+def _naming_order(column: Column) -> tuple[bool, bool]:
+    """A link or a tooltip is named after the text that it belongs to, and so later."""
+    return column.slot.name is None, isinstance(column.node, Attribute)
 
 
 def _wanted(column: Column, names: dict[Column, str], layout: Layout, used: Sequence[str]) -> str:
@@ -61,7 +65,7 @@ def _owner(column: Column, names: dict[Column, str]) -> str:
     """Name the column that holds the words of the attribute's element."""
     text = text_of(content_of(column.node))
     owners = (name for each, name in names.items() if each.values.get(column.row) == text)
-    return next(owners, "").removesuffix("_text")
+    return next(owners, "").removesuffix("_text").removesuffix("_name")
 
 
 def _caption(column: Column) -> str:

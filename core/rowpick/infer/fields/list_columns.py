@@ -51,7 +51,7 @@ def propose_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
     def features(column: Column) -> Features:
         return {
             "title": column.slot.name == "title",
-            "sparse": len(column.values) < THRESHOLDS.large_part * len(rows),
+            "sparse": len(column.values) < len(rows) / 2,
             "address": column.field.is_address or column.name == "image",
             "unnamed": is_vague(column.name),
             "aside": column.slot.is_aside or column.slot.is_whole,
@@ -67,8 +67,11 @@ def _is_scrap(column: Column, rows: int) -> bool:
     """Whether few rows have it, and neither a name nor an element of its own says what it is."""
     if len(column.values) >= THRESHOLDS.large_part * rows or column.slot.is_icon:
         return False
-    is_loose = column.slot.is_by_count or isinstance(column.node, TextNode)
-    return (is_loose and is_vague(column.name)) or (len(column.values) == 1 and is_loose)
+    is_bare = isinstance(column.node, TextNode)
+    if len(column.values) == 1:
+        return is_bare or column.slot.is_by_count
+    is_count = column.slot.is_by_count and all(map(str.isdecimal, column.values.values()))
+    return (is_bare and is_vague(column.name)) or is_count
 
 
 def _sample(layout: Layout) -> list[Element]:
@@ -113,7 +116,7 @@ def _in_table(layout: Layout, runs: Runs, given: dict[str, Field]) -> Iterator[S
     template = template_of(runs)
     places = [place for top in template for place in top.walk()]
     plain = {field.column for field in given.values() if field.take in (None, "whole")}
-    parts = [slot for slot in text_slots(template) if not slot.is_whole and not slot.is_aside]
+    parts = [slot for slot in text_slots(template) if not slot.is_aside]
     slots = (*icon_slots(runs)[:_MOST_ICONS], *_fullest(parts), *exact_values(places))
     for slot in (*slots, *other_links(places, list(runs))):
         _, node = slot.example
@@ -134,6 +137,9 @@ def heading_columns(layout: Layout, taken: Sequence[str]) -> dict[str, Field]:
     fields: dict[str, Field] = {}
     for heading in group_headings(layout.rows):
         with suppress(RowpickError):
-            if (field := layout.field(Clicks((heading,)))).from_ == "heading":
+            field = layout.field(Clicks((heading,)))
+            # Where most rows have a heading to themselves, it is a part of them and of no group.
+            groups = set(layout.values(field, layout.rows))
+            if field.from_ == "heading" and len(groups) <= len(layout.rows) / 2:
                 fields[heading_name(heading, (*taken, *fields))] = field
     return fields

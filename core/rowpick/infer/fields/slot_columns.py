@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import median
 from unicodedata import category
 
-from rowpick.document.nodes import Attribute, Element, Node, TreeNode
+from rowpick.document.nodes import Attribute, Element, Node, TextNode, TreeNode, element_of
 from rowpick.document.selecting.selectors import select
 from rowpick.document.tree import content_of, lineage, text_of
 from rowpick.errors import RowpickError
@@ -75,7 +75,7 @@ class ColumnSet:
         if listed > len(slot.nodes) / 2:
             return
         wanted = {row: self._shown(node) for row, node in slot.nodes.items()}
-        holder = None if slot.is_icon else self._holder(wanted)
+        holder = None if slot.is_icon else self._holder(wanted, slot)
         if holder is not None and wanted.keys() <= holder.keys():
             return
         if slot.is_aside and not slot.is_whole and self._is_spelt_out(slot, wanted):
@@ -120,29 +120,28 @@ class ColumnSet:
         return False
 
     def _is_worth_having(self, column: Column) -> bool:
-        values, field = column.values, column.field
+        values, slot = column.values, column.slot
         is_constant = len(set(values.values())) == 1 and len(values) == len(self._rows) > 2
-        if not values or is_constant or column.slot.is_stray or (field.many and field.is_link):
+        if not values or is_constant or slot.is_stray:
             return False
-        return self._holder(values) is None
+        is_links_of_tags = column.field.many and column.field.is_link and slot.is_aside
+        return not is_links_of_tags and self._holder(values, slot) is None
 
     def _note_listed(self, field: Field) -> None:
         """A column of several values holds the later ones too, which then need no columns."""
+        if not field.many or field.attr:
+            return
         starts = self._layout.starts(field.column)
-        for row in starts.keys() & self._rows if field.many and not field.attr else ():
+        for row in starts.keys() & self._rows:
             for selector in field.selectors:
                 self._listed.update(select(selector, starts[row])[1:])
 
     def _column(self, slot: Slot, row: Element) -> Column | None:
         node = slot.nodes[row]
-        is_image = not slot.is_icon and isinstance(node, Element) and node.tag == "img"
-        known = Field(select=".", take=slot.take) if slot.take or is_image else None
         if plain := self._plain(slot, row):
             self._layout.settled[node] = plain
         try:
-            field = self._layout.field(Clicks((node,)), known)
-            if slot.is_series and not field.many and field.take in (None, "whole") and not is_image:
-                field = self._layout.field(Clicks((node,)), field.changed(many=True))
+            field = self._field(slot, node)
         except RowpickError:
             return None
         if field.from_ != "row" or (slot.is_icon and not _reads_an_icon(field, node)):
@@ -151,6 +150,18 @@ class ColumnSet:
         if field.take == "name" and are_echoes(list(values.values()), list(values)):
             return None
         return Column(field, values, slot, row, node)
+
+    def _field(self, slot: Slot, node: TreeNode) -> Field:
+        clicks = Clicks((node,))
+        if slot.take or (not slot.is_icon and isinstance(node, Element) and node.tag == "img"):
+            return self._layout.field(clicks, Field(select=".", take=slot.take))
+        field = self._layout.field(clicks)
+        if slot.name is not None:
+            return field.changed(many=False)
+        is_text = field.take in (None, "whole") and not isinstance(node, TextNode)
+        if slot.is_series and is_text and not field.many:
+            return self._layout.field(clicks, field.changed(many=True))
+        return field
 
     def _plain(self, slot: Slot, row: Element) -> str | None:
         """Find a safe selector that gives just the slot's nodes, which spares weighing them all."""
@@ -182,11 +193,17 @@ class ColumnSet:
     def _every(self) -> list[Values]:
         return [*self._given, *(column.values for column in self.columns)]
 
-    def _holder(self, values: Values) -> Values | None:
+    def _holder(self, values: Values, slot: Slot) -> Values | None:
         """Find a column that says the same, give or take words that are the same in all rows."""
         least = THRESHOLDS.nearly_all * len(values)
+        # A link in a table's cell is a value of its own, whatever stands beside it.
+        is_link_in_cell = bool(self._given) and element_of(slot.example[1]).tag == "a"
         for other in self._every() if any(values.values()) else ():
-            if len(_agreeing(values, other)) >= least or _count_rewordings(values, other) >= least:
+            if len(_agreeing(values, other)) >= least:
+                # A sale price is the usual one in most rows, and worth a column for the others.
+                if slot.is_aside or slot.is_whole or not _contradict(values, other):
+                    return other
+            elif not is_link_in_cell and _count_rewordings(values, other) >= least:
                 return other
         return None
 
@@ -245,6 +262,11 @@ def _reading(field: Field) -> object:
 
 def _agreeing(values: Values, other: Values) -> set[Element]:
     return {row for row, value in values.items() if other.get(row) == value}
+
+
+def _contradict(values: Values, other: Values) -> bool:
+    pairs = ((values[row], other[row]) for row in values.keys() & other.keys())
+    return any(one not in another and another not in one for one, another in pairs)
 
 
 def _count_rewordings(values: Values, other: Values) -> int:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from statistics import median
 from typing import TypeAlias
 
@@ -14,7 +14,7 @@ from rowpick.document.tree import Content, is_shown, siblings_before, text_of
 from rowpick.infer.lists.slots import Runs, Slot
 from rowpick.infer.page.class_names import NameRole, role_of, stable_classes
 from rowpick.infer.page.labels import icons_at
-from rowpick.infer.scoring import THRESHOLDS
+from rowpick.infer.scoring import THRESHOLDS, is_most
 
 _Found: TypeAlias = dict[Element, list[Content]]
 """Some nodes of each row."""
@@ -61,13 +61,37 @@ class Place:
         return {row: text for row, text in texts.items() if re.search(r"\w", text)}
 
     @cached_property
+    def elements(self) -> dict[Element, Element]:
+        return {row: node for row, node in self.nodes.items() if isinstance(node, Element)}
+
+    @cached_property
+    def variety(self) -> int:
+        return len(set(self.texts.values()))
+
+    @cached_property
+    def usual_length(self) -> float:
+        return median(list(map(len, self.texts.values())) or [0])
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether it has words in most of the rows in which its parent has."""
+        return self.parent is None or is_most(len(self.texts), len(self.parent.texts))
+
+    @cached_property
+    def wrappers(self) -> list[Element]:
+        """Its element in one row, and the nearest around that which hold no other words."""
+        if (row := next(iter(self.texts), None)) is None:
+            return []
+        snug = (each for each in self.line[:3] if each.texts.get(row) == self.texts[row])
+        return [each.elements[row] for each in snug if row in each.elements]
+
+    @cached_property
     def parts(self) -> list["Place"]:
         """The places directly inside it, in the order of the page."""
-        elements = {row: node for row, node in self.nodes.items() if isinstance(node, Element)}
-        is_leaf = not any(map(len, elements.values())) or self.tag in _NO_PARTS
+        is_leaf = not any(map(len, self.elements.values())) or self.tag in _NO_PARTS
         if is_leaf or len(self.line) > _DEEPEST:
             return []
-        return _places({row: _children(each) for row, each in elements.items()}, self)
+        return _places({row: _children(each) for row, each in self.elements.items()}, self)
 
     @cached_property
     def line(self) -> tuple["Place", ...]:
@@ -89,8 +113,13 @@ class Place:
 
 
 def template_of(runs: Runs) -> list[Place]:
-    """Give the place of the rows' own elements, and those of the siblings that belong to them."""
-    beside: _Found = {row: [each for each in run if each is not row] for row, run in runs.items()}
+    """Give the place of the rows' own elements, and those of what belongs to them beside them."""
+    beside: _Found = defaultdict(list)
+    for row, run in runs.items():
+        for element in run:
+            beside[row] += [] if element is row else [element]
+            if element.tail and not element.tail.isspace():
+                beside[row].append(TextNode(element, is_tail=True))
     return [Place({row: row for row in runs}), *_places(beside, None)]
 
 
@@ -157,9 +186,10 @@ def _told_apart(found: _Found, parent: Place | None) -> Iterator[Place]:
     for cue, alike in by_cue.items():
         is_series = _is_series(alike, has_cue=isinstance(cue, tuple) and cue[0] == "to")
         most = 1 if is_series else max(map(len, alike.values()))
+        is_uneven = most > 1 and len(set(map(len, alike.values()))) > 1
+        is_by_count = is_uneven or (cue is None and len(by_cue) > 1)
         for count in range(most):
             nodes_there = {row: nodes[count] for row, nodes in alike.items() if count < len(nodes)}
-            is_by_count = most > 1 or (cue is None and len(by_cue) > 1)
             yield Place(nodes_there, parent, is_series, is_by_count, cue is not None)
 
 
@@ -198,16 +228,32 @@ def _is_series(found: _Found, *, has_cue: bool) -> bool:
     texts = [[text_of(nodes[count]) for nodes in several] for count in (0, 1)]
     if any(texts[0]) != any(texts[1]) or _lead_one_way(several[0]):
         return False
+    if is_most(sum(map(_have_words_between, several)), len(several)):
+        return False
     if has_cue and first.tag == "a" and not len(first):
         return True
     digits = [sum(map(_has_digits, each)) for each in texts]
     if len(counts) == 1 or abs(digits[0] - digits[1]) > THRESHOLDS.majority * len(several):
         return False
     is_prose = first.tag == "p" and all(median(map(len, each)) > _SENTENCE for each in texts)
+    if first.tag == "p" and all(_opens_with_a_link(nodes[0]) for nodes in several):
+        return False
     is_named = NameRole.MEANINGFUL in map(role_of, stable_classes(first))
     is_item = (first.tag in ("a", "li") or is_named) and min(counts) == 1
     change_places = len(set(texts[0]) & set(texts[1])) > 1
     return is_prose or is_item or change_places or max(counts) - min(counts) > 3
+
+
+def _opens_with_a_link(node: Content) -> bool:
+    opener = next(iter(_children(node)), None) if isinstance(node, Element) else None
+    return isinstance(opener, Element) and opener.tag == "a"
+
+
+def _have_words_between(nodes: list[Content]) -> bool:
+    """Whether more than an "and" parts the first two, as it does an author from a section."""
+    between = takewhile(lambda each: each != nodes[0], siblings_before(nodes[1]))
+    words = " ".join(text_of(each) for each in between if _has_text(each))
+    return len(re.findall(r"\w", words)) > 3
 
 
 def _lead_one_way(links: list[Content]) -> bool:
