@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
@@ -20,7 +21,7 @@ from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.encoding_check import GUESSED
 from rowpick.extract.evidence.stated_totals import stated_total
 from rowpick.extract.extractor import extract
-from rowpick.infer import with_suggested_types
+from rowpick.infer import choices_of, with_suggested_types
 from rowpick.language.wording import counted
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.system.files import check_writable
@@ -53,15 +54,18 @@ def new_recipe(
         served = fetcher.read(Target(url), encoding=encoding)
     fetcher.add_sheets(served)
     if served.format == "html":
-        needs_look = source == "browser" or (source == "cheapest" and _has_scripts(served))
-        observed = _observed(fetcher, served, xpaths, source == "browser") if needs_look else None
-        found = _page_source(served, observed, xpaths, single=single)
+        found = _html_source(fetcher, served, xpaths, source, single=single)
     else:
         found = _data_source(served, xpaths, single=single)
     shown = found.document
+    if found.kind is SourceKind.HTML and shown is not served:
+        # The list lies in a frame, whose page has an encoding and style sheets of its own.
+        served, encoding, fetcher = shown, None, Fetcher(blank_recipe(shown.url))
+        fetcher.add_sheets(served)
     page = building.with_whole_parts(found.page, shown) if whole and picks else found.page
     page = with_suggested_types(page, shown)
     page = building.finished(page, PageType(), shown, encoding=encoding)
+    page, news = _checked_on_second_page(page, shown, fetcher)
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
     recipe = building.with_default_key(recipe, shown)
     save_new_recipe(in_language(recipe, system_language()), output)
@@ -71,7 +75,7 @@ def new_recipe(
         sample = (row.cells.values() for row in rows[:SAMPLE_ROWS])
         columns = list(rows[0].cells)
         show_table(columns, ([as_text(cell.value) for cell in cells] for cells in sample))
-    say(found.reason)
+    say(f"{found.reason} {news}" if news else found.reason)
     if shown.is_encoding_guessed and page.encoding is None:
         say(f"Note: {GUESSED}")
     for sheet in fetcher.sheets.withheld(served)[:1] if found.kind is SourceKind.HTML else ():
@@ -90,6 +94,15 @@ def new_recipe(
     return Exit.COMPLETE
 
 
+def _checked_on_second_page(
+    page: PageType, first: Document, fetcher: Fetcher
+) -> tuple[PageType, str | None]:
+    url = building.second_page_address(page, first)
+    if url is None or (second := fetcher.try_link(url, first, page.encoding)) is None:
+        return page, None
+    return building.checked_on_second_page(page, first, second, choices_of(page))
+
+
 def _data_source(served: Document, picks: Sequence[_Pick], *, single: bool) -> Source:
     if picks:
         raise WrongInput(f"{served.url} is data, not a page: leave out --pick to take all of it.")
@@ -98,6 +111,23 @@ def _data_source(served: Document, picks: Sequence[_Pick], *, single: bool) -> S
             reason = f"Reads the address as {served.format.upper()}."
             return Source(SourceKind.REQUEST, page, served, reason)
     raise RowpickError(f"{served.url} holds no values.")
+
+
+def _html_source(
+    fetcher: Fetcher, served: Document, picks: Sequence[_Pick], source: str, *, single: bool
+) -> Source:
+    needs_look = source == "browser" or (source == "cheapest" and _has_scripts(served))
+    observed = _observed(fetcher, served, picks, source == "browser") if needs_look else None
+    if observed is None and not picks and not single and building.may_be_framed(served):
+        if framed := building.framed_page(served):
+            url, inner = framed
+            found = _html_source(Fetcher(blank_recipe(url)), inner, (), source, single=False)
+            reason = f"{building.starts_in_frame(url)} {found.reason}"
+            return replace(found, start=found.start or url, reason=reason)
+        if source == "cheapest" and not needs_look:
+            # A frame may show its list only inside this page, or only after its own scripts.
+            observed = _observed(fetcher, served, (), is_forced=False)
+    return _page_source(served, observed, picks, single=single)
 
 
 def _page_source(
@@ -122,7 +152,8 @@ def _page_source(
     if html is None:
         return building.browser_source(page, shown, "you asked for it")
     recipe = blank_recipe(served.url).with_page("list", page)
-    return building.choose_source(recipe, "list", observed)
+    in_frame = None if picks else building.at_frames_address(recipe, page, shown)
+    return in_frame or building.choose_source(recipe, "list", observed)
 
 
 def _clicks_in(document: Document, picks: Sequence[_Pick]) -> dict[str, list[TreeNode]]:

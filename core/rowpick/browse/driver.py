@@ -43,6 +43,8 @@ class Driver:
         self._snapshot: Snapshot | None = None
         self._frames: list[dict[str, Any]] = []
         self._left = ""
+        self._acted_in: list[int] = []
+        """The path to the frame of the last action, which is empty for the main page."""
         self.has_acted = False
         self.is_leaving: Callable[[Snapshot], bool] = lambda _: False
         """Whether a page only forwards to another, and so is not to be read."""
@@ -55,8 +57,22 @@ class Driver:
 
     @property
     def faults(self) -> list[str]:
-        """The page's requests for data that failed."""
-        return [url for frame in self._frames for url in frame["faults"]]
+        """The page's requests that failed: for data, or for the page of the frame acted in."""
+        failed = [url for frame in self._frames for url in frame["faults"]]
+        own = self._frame_acted_in
+        return [*failed, own["url"]] if own and (own.get("status") or 0) >= 400 else failed
+
+    @property
+    def _frame_acted_in(self) -> dict[str, Any] | None:
+        inner = (each for each in self._frames if each["path"] and each["path"] == self._acted_in)
+        return next(inner, None)
+
+    def _is_frame_loading(self) -> bool:
+        """Whether the last action has sent its frame to a page that has not come yet."""
+        if own := self._frame_acted_in:
+            return bool(own.get("isLeaving") or own["isParsing"])
+        held = ([*each["path"], index] for each in self._frames for _, index in each["frames"])
+        return self._acted_in in held
 
     def load(self, target: Target) -> None:
         # Until the new page is there, the one before it answers.
@@ -75,6 +91,8 @@ class Driver:
         seen, since, pause = None, time.monotonic(), _FIRST_PAUSE
         while True:
             activity = self._activity(is_searching=found is None)
+            if is_change and self._is_frame_loading():
+                activity = "loading"
             if activity != "loading" and self._snapshot is not seen:
                 seen, earlier = self._snapshot, found
                 found = look(self.snapshot)
@@ -105,6 +123,7 @@ class Driver:
         """The script's answer, or None where the node has left the page."""
         spot = self.snapshot.spot_of(node) or (self.snapshot.main_frame, 0)
         self._deadline = time.monotonic() + self._timeout
+        self._acted_in = next((each["path"] for each in self._frames if each["id"] == spot[0]), [])
         self.faults_before_acting = len(self.faults)
         self.has_acted = True
         self._tab.before_acting()

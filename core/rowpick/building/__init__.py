@@ -3,7 +3,9 @@
 1. `page_for_clicks` or `suggest_pages` gives a page type. It reads the served HTML, unless that
    lacks something on screen. `browser_page_if_needed` checks the same after each further click.
 2. `choose_source` finds a cheaper source for a page type that would need the browser.
+   For a suggested list in a frame, `at_frames_address` is tried first.
 3. `finished` adds the encoding, the stated total and the style rules.
+4. `checked_on_second_page` chooses again what a list's second page shows wrong.
 4. `with_default_key` makes the rows' own address the recipe's key.
 
 The "live" page is the one that a browser shows, after its scripts have run.
@@ -15,8 +17,16 @@ from rowpick.building.conversion import for_live_page, for_served_html
 from rowpick.building.default_key import with_default_key
 from rowpick.building.finishing import finished
 from rowpick.building.first_page_type import page_for_clicks, suggest_pages
+from rowpick.building.framed_lists import (
+    at_frames_address,
+    framed_page,
+    may_be_framed,
+    starts_in_frame,
+)
+from rowpick.building.frames import FrameScope, frame_at, frame_of_rows
 from rowpick.building.node_mapping import node_map
 from rowpick.building.paging import paging_of, with_paging
+from rowpick.building.second_page import checked_on_second_page, second_page_address
 from rowpick.building.served_check import browser_page_if_needed
 from rowpick.building.source import ObservedPage, Source, SourceKind
 from rowpick.building.source_choice import browser_source, choose_source

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from rowpick.building.conversion import ClickedNodes
+from rowpick.building.framed_lists import with_framed_lists
 from rowpick.building.item_pages import declared_values, suggest_item
 from rowpick.building.node_mapping import node_map
 from rowpick.building.paging import paging_of
@@ -84,4 +85,5 @@ def _cheapest(
 
 @per_document
 def _lists(document: Document, taken: frozenset[str]) -> list[PageType]:
-    return [page.changed(next=paging_of(document)) for page in propose_lists(document, taken)]
+    own = [page.changed(next=paging_of(document)) for page in propose_lists(document, taken)]
+    return with_framed_lists(own, document, taken)

@@ -1,5 +1,6 @@
 """Giving a page type the paging that its page shows: a next link, a button or scrolling."""
 
+from rowpick.building.frames import frame_of_rows
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document
 from rowpick.document.selecting.selectors import Selector
@@ -20,7 +21,12 @@ def paging_of(document: Document) -> Selector | Paging | None:
 
 
 def with_next_link(page: PageType, document: Document) -> PageType:
-    return page.changed(next=paging_of(document)) if _lacks_paging(page) else page
+    """Rows that lie in a frame go on by that frame's link."""
+    if not _lacks_paging(page):
+        return page
+    frame = frame_of_rows(page, document)
+    link = paging_of(frame.document)
+    return page.changed(next=frame.outward(link) if isinstance(link, str) else link)
 
 
 def in_browser(page: PageType, live: Document) -> PageType:
@@ -28,10 +34,11 @@ def in_browser(page: PageType, live: Document) -> PageType:
     page = with_next_link(page, live).changed(browser=True)
     if not _lacks_paging(page):
         return page
-    if more := find_more_button(live):
-        return page.changed(steps=(*page.steps, Step(click=more, repeat=True)))
-    if turn := find_next_button(live):
-        return page.changed(next=turn)
+    frame = frame_of_rows(page, live)
+    if more := find_more_button(frame.document):
+        return page.changed(steps=(*page.steps, Step(click=frame.outward(more), repeat=True)))
+    if turn := find_next_button(frame.document):
+        return page.changed(next=frame.outward(turn))
     return page.changed(steps=(*page.steps, Step(scroll=True)))
 
 

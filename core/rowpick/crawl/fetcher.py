@@ -85,7 +85,7 @@ class Fetcher:
         """Asks once for a page that `linking` leads to. Gives None unless that comes in time."""
         page = PageType(encoding=encoding)
         job = document_job(self._recipe, Target(url), page, OptionalPageJob)
-        job.referrer, job.is_guarded = Referrer(linking.url), is_public_host(host_of(linking.url))
+        job.is_guarded = is_public_host(host_of(linking.url))
         answer = self.dispatcher.submit(job)
         deadline = time.monotonic() + _SECONDS_FOR_AN_OPTIONAL_PAGE
         while not answer.done() and time.monotonic() < deadline:

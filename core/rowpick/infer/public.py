@@ -23,6 +23,7 @@ from rowpick.infer.fields.readings import shows_the_same
 from rowpick.infer.fields.series import leaves_some_out
 from rowpick.infer.fields.types import suggest_key, suggest_type, typed, with_suggested_types
 from rowpick.infer.fields.value_options import TAKE_LABELS, ValueOption, value_options
+from rowpick.infer.lists.frames import content_frames, list_points
 from rowpick.infer.lists.headings import group_headings
 from rowpick.infer.lists.tables import count_tables
 from rowpick.infer.page.class_names import stable_classes
@@ -50,5 +51,6 @@ from rowpick.infer.redesigns.rebuilt_rows import rebuilt_rows
 from rowpick.infer.redesigns.relearning import relearn_field, relearn_rows
 from rowpick.infer.redesigns.same_items import Examples, same_items
 from rowpick.infer.redesigns.similar_items import similar_items
+from rowpick.infer.second_page.check import Choice, choices_of, for_both_pages
 from rowpick.infer.selectors.notation import as_css, as_xpath
 from rowpick.infer.selectors.single_values import only_selector, rank_on_page

@@ -8,9 +8,18 @@ from pathlib import Path
 import pytest
 
 import rowpick.infer
+from rowpick.building import suggest_pages
 from rowpick.document.selecting.selectors import select
 from rowpick.extract.following.next_page import read_next
-from rowpick.infer import Draft, find_next, find_total, propose_lists, suggest_key
+from rowpick.infer import (
+    Choice,
+    Draft,
+    find_next,
+    find_total,
+    for_both_pages,
+    propose_lists,
+    suggest_key,
+)
 from rowpick.infer.details.proposal import Relatives, propose_item
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
 from rowpick.infer.selectors.steps import _class_steps
@@ -194,6 +203,22 @@ def next_url(markup, then=None):
     selector = find_next(page_of(markup))
     found = selector and read_next(selector, page_of(then or markup))
     return found and found.url.removeprefix("http://shop.test/list")
+
+
+@needs("points.second_page", gives=["£5"])
+def a_former_price_on_the_second_page():
+    first = page_of(each(CARD))
+    second = page_of(each(CARD.replace("<p>", '<p class="was">£99</p><p>'), OTHERS[:1]))
+    page = PageType(rows=".card", fields={"price": "p"})
+    mended = for_both_pages(page, first, second, [Choice("selector", "price")])
+    return table_of(mended, second)["price"] if ".was" in mended.fields["price"].select else None
+
+
+@needs("points.framed_list", gives=("iframe", "div.card"))
+def a_full_list_in_a_frame_beside_a_short_one():
+    own = each(CARD.replace("card", "teaser").replace("tree", "seeds for spring"), OTHERS)
+    document = page_of(f"{own}<iframe srcdoc='{each(CARD)}'></iframe>")
+    return next(suggest_pages(None, document, single=False)).rows
 
 
 @needs("points.next_link", gives="?p=2")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from rowpick.building import node_map
+from rowpick.building import frame_at, node_map
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.nodes import Data, Element, TreeNode
 from rowpick.document.selecting.selectors import select
@@ -20,7 +20,6 @@ from rowpick.sources.json_records import Records
 from rowpick.sources.totals import total_for
 from rowpick_ui.building import column_edits, page_edits, source_edits
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, no_change
-from rowpick_ui.building.frames import frame_at
 from rowpick_ui.building.locating import has_picks
 from rowpick_ui.building.picks import Purpose, pick, through_link
 from rowpick_ui.commands import Command

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
+from rowpick.building import FrameScope, frame_of_rows
 from rowpick.document.nodes import Document
 from rowpick.document.selecting.selectors import Notation, notation_of, steps_of
 from rowpick.errors import RowpickError
 from rowpick.infer import Clicks, Draft
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
-from rowpick_ui.building.frames import FrameScope, frame_of_rows
+from rowpick_ui.building.guesses import Guesses
 from rowpick_ui.building.locating import Place, leading_to
 from rowpick_ui.commands import Command
 
@@ -25,6 +26,7 @@ class Work:
 
     recipe: Recipe | None = None
     clicks: ClicksByColumn = field(default_factory=dict)
+    guesses: Guesses = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

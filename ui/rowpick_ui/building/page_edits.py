@@ -27,9 +27,13 @@ def accept(suggestion: PageType, made_for: str, context: EditContext) -> Change:
         skip_labels=suggestion.skip_labels,
         fields=suggestion.fields | context.page.fields,
         next=context.page.next or suggestion.next,
+        steps=(*context.page.steps, *suggestion.steps),
     )
     change = Change("use the suggestion", context.with_page(page))
-    return source_edits.with_cheapest_source(change, context) if page.uses_browser else change
+    if not page.uses_browser:
+        return change
+    moved = source_edits.at_frames_address(change, context)
+    return moved or source_edits.with_cheapest_source(change, context)
 
 
 def accept_first_table(suggestion: PageType, made_for: str, context: EditContext) -> Change:

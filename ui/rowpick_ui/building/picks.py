@@ -6,6 +6,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
+from rowpick.building import frame_of_rows
 from rowpick.document.nodes import Element, Node, TreeNode, element_of, text_nodes
 from rowpick.document.tree import content_of, lineage, tree_nodes
 from rowpick.errors import RowpickError
@@ -32,7 +33,6 @@ from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick_ui.building import column_edits, detail_edits, page_edits, row_changes, step_edits
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, Work, no_change
-from rowpick_ui.building.frames import frame_of_rows
 from rowpick_ui.commands import Command
 
 _UNDO = Offer("Undo", Command.UNDO)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rowpick.browse.steps import is_dismissal
+from rowpick.building import frame_at
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.nodes import element_of
 from rowpick.document.selecting.css import css_string
@@ -18,7 +19,6 @@ from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.steps import Login, Step
 from rowpick_ui.building.edits import Change, EditContext, Notice
-from rowpick_ui.building.frames import frame_at
 from rowpick_ui.building.locating import Screen, follows_the_user
 
 

@@ -50,6 +50,20 @@ def with_cheapest_source(change: Change, context: EditContext) -> Change:
     return replace(change, work=work, notice=notice, data=data)
 
 
+def at_frames_address(change: Change, context: EditContext) -> Change | None:
+    """`change` takes a suggested list. Where that lies in a frame, the recipe may start there."""
+    after, snapshot = context.after(change.work), context.place.screen.live
+    if snapshot is None or context.is_followed or context.page != PageType():
+        return None
+    source = building.at_frames_address(after.recipe, after.page, snapshot.document)
+    if source is None or not isinstance(url := source.start, str):
+        return None
+    page = building.finished(source.page, PageType(), source.document, encoding=None)
+    work = Work(after.recipe.with_page(after.page_name, page).changed(start=(url,)))
+    notice = Notice(source.reason)
+    return replace(change, work=work, notice=notice, go_to=url, data={url: source.document})
+
+
 def checked_against_screen(change: Change, context: EditContext) -> Change:
     """Leaves the served HTML, in which `change` picked, if that lacks what is on screen."""
     after, screen = context.after(change.work), context.place.screen

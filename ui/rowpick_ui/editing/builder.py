@@ -14,6 +14,7 @@ from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Change, Edit, EditContext, Work
 from rowpick_ui.building.highlights import Highlights, highlights_of
 from rowpick_ui.editing.editor import Editor
+from rowpick_ui.editing.second_page import SecondPageCheck
 from rowpick_ui.state.job_queue import JobKind, JobQueue
 from rowpick_ui.state.jobs import analyse_screen, edit_context, make_change
 from rowpick_ui.state.owner import StateOwner
@@ -37,6 +38,7 @@ class Builder(QObject):
         super().__init__(parent)
         self._owner, self._editor = owner, editor
         self._worker, self.queue = Worker(self), JobQueue()
+        self.second_page = SecondPageCheck(owner, editor, self.queue, self)
         editor.replaced.connect(lambda: self.queue.edits.clear())
         owner.listen(self._follow)
 
@@ -55,6 +57,7 @@ class Builder(QObject):
 
     def close(self) -> None:
         self._worker.close()
+        self.second_page.close()
 
     def _follow(self, before: WindowState) -> None:
         if self.queue.follow(before, self._owner.state):
@@ -72,6 +75,8 @@ class Builder(QObject):
             case JobKind.HIGHLIGHT if state.analysis and state.snapshot:
                 find = partial(highlights_of, state.analysis, state.snapshot)
                 self._start(find, lambda found: self.highlighted.emit(found.result()))
+            case None if self.queue.running is None:
+                self.second_page.start()
 
     def _start(self, job: Callable[[], _T], on_done: Callable[[Future[_T]], None]) -> None:
         def done(future: Future[_T]) -> None:

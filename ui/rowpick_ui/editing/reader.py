@@ -1,6 +1,6 @@
 """Pages as the crawler would get them, read with the crawler's manners."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from concurrent.futures import Future
 from functools import partial
 
@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from rowpick.crawl.fetcher import Fetcher, blank_recipe, document_job
 from rowpick.crawl.http.messages import Answer
-from rowpick.crawl.jobs import PageJob
+from rowpick.crawl.jobs import OptionalPageJob, PageJob
 from rowpick.document.nodes import Document
 from rowpick.document.parsing.encodings import codec_of
 from rowpick.errors import RowpickError
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start
-from rowpick.web.addresses import origin_of
+from rowpick.web.addresses import host_of, origin_of
 from rowpick.web.cookies import Cookie
 from rowpick.web.failures import Failure, failure_of
 from rowpick.web.target import Target
@@ -44,6 +44,8 @@ class Reader(QObject):
         self._read_in: dict[str, str | None] = {}
         """And the one that it was last asked for in."""
         self._wanted: list[str] = []
+        self._optional: Container[str] = ()
+        self._public_hosts: set[str] = set()
         self._under_way: set[str] = set()
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_CHECKS)
         self._timer.timeout.connect(self._work)
@@ -76,9 +78,12 @@ class Reader(QObject):
             except RowpickError as error:
                 self._refusal = failure_of(error)
 
-    def want(self, urls: Sequence[str]) -> None:
-        """The pages to have at hand, most urgent first. Those wanted before no longer are."""
-        self._wanted = list(urls)
+    def want(self, urls: Sequence[str], optional: Container[str] = ()) -> None:
+        """The pages to have at hand, most urgent first. Those wanted before no longer are.
+
+        The `optional` ones are asked for only once.
+        """
+        self._wanted, self._optional = list(urls), optional
         for url in urls:
             if url in self._outcomes:
                 self._outcomes[url] = self._outcomes.pop(url)
@@ -134,12 +139,16 @@ class Reader(QObject):
         page = self._recipe.pages[start.page_type] if is_start else PageType()
         self._read_in[url] = self._encodings.get(url, page.encoding)
         page = page.changed(encoding=self._read_in[url])
-        job = document_job(self._recipe, start.target if is_start else Target(url), page)
+        kind = OptionalPageJob[Document] if url in self._optional else PageJob[Document]
+        job = document_job(self._recipe, start.target if is_start else Target(url), page, kind)
+        job.is_guarded = url in self._optional and host_of(url) in self._public_hosts
         job.inputs = start.inputs
         return job
 
     def _receive(self, url: str, arrived: Future[Answer[Document]]) -> None:
         answer = arrived.result()
+        if answer.head and answer.head.is_public:
+            self._public_hosts.add(host_of(url))
         if isinstance(answer.outcome, Failure):
             self._keep(url, answer.outcome)
         else:

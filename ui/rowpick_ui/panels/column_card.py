@@ -173,7 +173,7 @@ class ColumnCard(QFrame):
         self._intents.edit(column_edits.rename, self.column, name, on_mistake=self.mistake.say)
 
     def _convert(self) -> None:
-        self._edit(column_edits.set_field, self._suggested)
+        self._edit(column_edits.set_field, self._suggested, infers=True)
 
     def _open_options(self) -> None:
         self._intents.column_options_wanted.emit(self.column)

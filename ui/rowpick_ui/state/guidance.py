@@ -198,7 +198,7 @@ def _pick_step(analysis: Analysis) -> Notice:
     if page.is_list and len(page.fields) == 1 and page.pairs is None:
         return Notice("Now click something else in a row, such as a price or a date.")
     if analysis.unused_next is not None:
-        every_page = Edit(partial(page_edits.set_next, analysis.unused_next))
+        every_page = Edit(partial(page_edits.set_next, analysis.unused_next), infers=True)
         text = "The list goes on: click its “Next” link to read every page, or pick more."
         return Notice(text, (Offer("Read every page", every_page),))
     if analysis.unused_button is not None:

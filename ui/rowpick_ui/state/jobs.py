@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from rowpick.document.nodes import Document
 from rowpick_ui.building.analysis import Analysis, analyse
 from rowpick_ui.building.edits import Change, Edit, EditContext
 from rowpick_ui.building.finishing import finish
+from rowpick_ui.building.guesses import guesses_after
 from rowpick_ui.building.locating import Place, locate
 from rowpick_ui.state.window_state import WindowState
 
@@ -24,7 +26,20 @@ def analyse_screen(state: WindowState) -> Analysis:
 def make_change(edit: Edit, state: WindowState) -> Change:
     """Make the edit, and bring the style, the total and the encoding in step with it."""
     context = edit_context(state)
-    return finish(edit.make(context), context)
+    change = finish(edit.make(context), context)
+    recipe = change.work.recipe or context.recipe
+    inferred_on = _pages_at_hand(change, context) if edit.infers else {}
+    guesses = guesses_after(state.work.guesses, context.recipe, recipe, inferred_on)
+    return replace(change, work=replace(change.work, guesses=guesses))
+
+
+def _pages_at_hand(change: Change, context: EditContext) -> dict[str, Document]:
+    """A pick may begin a page type, whose only example is the screen."""
+    if change.data and change.go_to in change.data:
+        return {context.page_name: change.data[change.go_to or ""]}
+    place, recipe = context.place, change.work.recipe or context.recipe
+    new = dict.fromkeys(recipe.pages.keys() - context.recipe.pages.keys(), place.screen.served)
+    return {name: each for name, each in {**place.examples, **new}.items() if each is not None}
 
 
 def edit_context(state: WindowState) -> EditContext:

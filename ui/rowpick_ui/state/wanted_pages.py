@@ -2,6 +2,7 @@
 
 from rowpick.recipe.model import PageType
 from rowpick.web.addresses import host_of
+from rowpick_ui.building.guesses import due_checks
 from rowpick_ui.building.locating import data_address, first_address, has_picks, is_blank
 from rowpick_ui.state.window_state import WindowState
 
@@ -14,7 +15,14 @@ def wanted_pages(state: WindowState, url: str) -> list[str]:
     if state.purpose is None and not (is_on_its_site and state.activity is None):
         return []
     siblings = state.analysis.wanted_pages if state.analysis else ()
-    return [each for each in (url, data_address(recipe), *siblings) if each]
+    return [each for each in (url, data_address(recipe), *siblings, *second_pages(state)) if each]
+
+
+def second_pages(state: WindowState) -> dict[str, str | None]:
+    """The pages that lists have yet to be checked on, each with its encoding."""
+    recipe = state.work.recipe
+    due = due_checks(recipe, state.work.guesses)
+    return {each.second_url: recipe.pages[each.page_name].encoding for each in due if recipe}
 
 
 def wanted_encodings(state: WindowState) -> dict[str, str | None]:
@@ -28,4 +36,4 @@ def wanted_encodings(state: WindowState) -> dict[str, str | None]:
     page = context.page if context.place.is_on_screen else PageType()
     encoding = page.encoding or (None if has_picks(page) else screen.encoding)
     own = data_address(context.recipe) if page.seen_at else screen.url
-    return {url: encoding for url in (own, *analysis.wanted_pages) if url}
+    return second_pages(state) | {url: encoding for url in (own, *analysis.wanted_pages) if url}

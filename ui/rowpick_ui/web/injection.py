@@ -46,7 +46,7 @@ def call_script(
     in_frames: bool = True,
 ) -> None:
     """The main frame's answer comes first. A frame that keeps the others waiting gives ""."""
-    source = f"globalThis.rowpick?.{function}(...{json.dumps(arguments)})"
+    source = f"globalThis.rowpick ? rowpick.{function}(...{json.dumps(arguments)}) : false"
     inner = list(islice(_frames_in(page.mainFrame()), _MOST_FRAMES)) if in_frames else []
     answers: dict[int, str] = {}
     is_delivered = False
@@ -58,6 +58,8 @@ def call_script(
             on_answers([answers.get(number, "") for number in range(len(inner) + 1)])
 
     def keep(number: int, answer: object) -> None:
+        if answer is False and number and isValid(page) and inner[number - 1].isValid():
+            _inject_late(page, inner[number - 1])
         answers[number] = answer if isinstance(answer, str) else ""
         if len(answers) > len(inner):
             deliver()
@@ -67,6 +69,14 @@ def call_script(
     page.runJavaScript(source, OWN_WORLD, lambda answer: keep(0, answer))
     for number, frame in enumerate(inner, 1):
         frame.runJavaScript(source, OWN_WORLD.value, lambda answer, n=number: keep(n, answer))
+
+
+def _inject_late(page: QWebEnginePage, frame: QWebEngineFrame) -> None:
+    """A frame with no address, which its parent writes into, may have been given no scripts."""
+    for script in page.scripts().toList():
+        if script.worldId() == OWN_WORLD.value and script.runsOnSubFrames():
+            source = f"if (!globalThis.rowpick) {{\n{script.sourceCode()}\n}}"
+            frame.runJavaScript(source, OWN_WORLD.value, lambda _: None)
 
 
 def _frames_in(frame: QWebEngineFrame) -> Iterator[QWebEngineFrame]:

@@ -16,7 +16,7 @@ from rowpick_ui.editing.reader import Reader
 from rowpick_ui.panels.data_view import DataView
 from rowpick_ui.panels.intents import Intents
 from rowpick_ui.state.owner import StateOwner
-from rowpick_ui.state.wanted_pages import wanted_encodings, wanted_pages
+from rowpick_ui.state.wanted_pages import second_pages, wanted_encodings, wanted_pages
 from rowpick_ui.state.window_state import Location, WindowState
 from rowpick_ui.web.browser import Browser
 from rowpick_ui.widgets.controls import PlainLabel
@@ -97,7 +97,7 @@ class PageArea(QStackedWidget):
             cookies = self.browser.cookies.all
             self._reader.read_as(state.recipe_at(url), cookies, is_new_login=is_new_login)
             self._reader.ask_robots(url)
-            self._reader.want(wanted_pages(state, url))
+            self._reader.want(wanted_pages(state, url), second_pages(state).keys() - {url})
 
     def _note_documents(self, state: WindowState) -> None:
         outcome = self._reader.outcome(state.url) if state.url else None

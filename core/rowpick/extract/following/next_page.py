@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from rowpick.document.nodes import Data, Document, Node
+from rowpick.document.nodes import Data, Document, Element, Node
+from rowpick.document.parsing.html import frames_in
 from rowpick.document.selecting.selectors import Selector, select
 from rowpick.errors import RowpickError
 from rowpick.extract.cells.values import value_of
@@ -58,12 +59,20 @@ def read_next(
 def _by_link(selector: Selector, document: Document) -> NextPage | None:
     """Goes by the first match that is a link to another page."""
     matches = select(selector, document)
+    if matches and not isinstance(selector, str) and _is_in_a_frame(matches[0], document.root):
+        # Its page belongs in the frame, so the browser has to click it there.
+        return NextPage(matches[0], None)
     for node in matches:
         for reference, _ in references_in(node)[:1]:
             url = link_target(reference, document, node)
             if url is not None and url != without_fragment(document.url):
                 return NextPage(node, Target(url))
     return NextPage(matches[0], None) if matches else None
+
+
+def _is_in_a_frame(node: Node, root: Element) -> bool:
+    own = node.getroottree().getroot() if isinstance(node, Element) else None
+    return any(each is own or _is_in_a_frame(node, each) for each in frames_in(root).values())
 
 
 def _by_header(document: Document, asked: Target) -> NextPage | None:

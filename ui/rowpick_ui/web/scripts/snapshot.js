@@ -157,6 +157,12 @@ globalThis.rowpick = (() => {
     return isADot || style.opacity === "0" || Math.min(left, top) <= FAR_AWAY;
   }
 
+  // The browser does not say when a frame has begun to load another page.
+  let isLeaving = false;
+  const noteLeaving = () => {
+    isLeaving = true;
+  };
+
   const taken = { version: -1, nodes: [], positions: new Map(), frames: [], text: "" };
 
   function takeSnapshot() {
@@ -200,6 +206,7 @@ globalThis.rowpick = (() => {
     // that no observer reports, such as a new shadow root or a class.
     look(known, isThorough, extra = () => ({})) {
       if (!document.documentElement) return "";
+      if (window !== top) addEventListener("beforeunload", noteLeaving);
       const isStale = known[id] !== version || taken.version !== version;
       const hasChanged = (isStale || isThorough) && takeSnapshot();
       if (hasChanged && !isStale) taken.version = ++version;
@@ -211,6 +218,7 @@ globalThis.rowpick = (() => {
         path: pathOf(window),
         frames: taken.frames,
         isParsing: document.readyState === "loading" || awaitsASheet(),
+        isLeaving,
         status: performance.getEntriesByType("navigation")[0]?.responseStatus,
         ...activity,
         ...extra(),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, Element
-from rowpick.document.parsing.html import frames_in
+from rowpick.document.parsing.html import frames_in, parse_html
 from rowpick.document.selecting.selectors import Selector, select, steps_of
 from rowpick.errors import RowpickError
 from rowpick.infer import only_selector
@@ -75,6 +75,14 @@ def frame_at(snapshot: Snapshot, spot: Spot) -> FrameScope:
         document = _document_at(snapshot.document, frames_in(frame)[frame])
         scope = FrameScope((*scope.chain, step), document)
     return scope
+
+
+def document_in(outer: Document, frame: Element) -> Document | None:
+    """Returns the frame's page if `outer` holds it: as a browser shows it, or as `srcdoc`."""
+    root, markup = frames_in(frame).get(frame), frame.get("srcdoc")
+    if root is None and markup:
+        root = parse_html(markup)
+    return None if root is None else _document_at(outer, root)
 
 
 @per_document
