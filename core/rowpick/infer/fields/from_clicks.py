@@ -39,6 +39,8 @@ class Clicks:
     excluded: tuple[TreeNode, ...] = ()
     stepped_from: tuple[tuple[TreeNode, ...], ...] = ()
     """What was included before each step out to a parent, so that stepping in can retrace it."""
+    selector: str | None = None
+    """A selector that is known to fit, which spares weighing the others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,7 +226,7 @@ class Layout:
         index, starts = index_of(self.document), self.starts(column)
         rows = list(starts.values())
         picks, excluded = (self._picks(each, starts) for each in (clicks.included, clicks.excluded))
-        chosen = for_picks(index, rows, picks, excluded)
+        chosen = [clicks.selector] if clicks.selector else for_picks(index, rows, picks, excluded)
         if not chosen and excluded:
             raise RowpickError("Rowpick cannot tell what you want from what you left out here.")
         attr = node.name if isinstance(node := clicks.included[0], Attribute) else None

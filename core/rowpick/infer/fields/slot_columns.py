@@ -47,25 +47,13 @@ class Column:
         return self.slot.name or name_for(self.node, self.row, (), self.field.take)
 
 
-class _QuickLayout(Layout):
-    """A layout that takes a selector which is known to be right, and does not weigh others."""
-
-    @cached_property
-    def settled(self) -> dict[TreeNode, str]:
-        return {}
-
-    def cell_selectors(self, clicks: Clicks, column: str | None) -> list[str]:
-        known = self.settled.get(clicks.included[0])
-        return [known] if known else super().cell_selectors(clicks, column)
-
-
 class ColumnSet:
     """Collects a list's columns. A slot adds one only for values that no earlier column holds."""
 
     def __init__(self, layout: Layout, rows: Sequence[Element], given: Sequence[Field]) -> None:
         """`rows` are a sample, and `given` are fields that the table has in any case."""
         self.columns: list[Column] = []
-        self._layout, self._rows = _QuickLayout(layout.document, layout.page), rows
+        self._layout, self._rows = layout, rows
         self._listed: set[Node] = set()
         self._given = [self._read(field) for field in given]
 
@@ -138,10 +126,8 @@ class ColumnSet:
 
     def _column(self, slot: Slot, row: Element) -> Column | None:
         node = slot.nodes[row]
-        if plain := self._plain(slot, row):
-            self._layout.settled[node] = plain
         try:
-            field = self._field(slot, node)
+            field = self._field(slot, Clicks((node,), selector=self._plain(slot, row)))
         except RowpickError:
             return None
         if field.from_ != "row" or (slot.is_icon and not _reads_an_icon(field, node)):
@@ -151,8 +137,8 @@ class ColumnSet:
             return None
         return Column(field, values, slot, row, node)
 
-    def _field(self, slot: Slot, node: TreeNode) -> Field:
-        clicks = Clicks((node,))
+    def _field(self, slot: Slot, clicks: Clicks) -> Field:
+        (node,) = clicks.included
         if slot.take or (not slot.is_icon and isinstance(node, Element) and node.tag == "img"):
             return self._layout.field(clicks, Field(select=".", take=slot.take))
         field = self._layout.field(clicks)
