@@ -185,6 +185,22 @@ def test_a_missing_value_is_not_filled_with_another(instead):
     assert table_of(from_clicks(document, "Ash"), document)["price"] == prices
 
 
+def test_another_badge_is_another_field():
+    badge = '<div class="label-{0}-box"><div class="{0}">{1}</div></div>'
+    badges = [badge.format("new", "Fresh"), badge.format("gone", "Sold"), ""] * 2
+    rows = (each(CARD.replace("<h3>", f"{e}<h3>"), [n]) for n, e in zip(TREES, badges, strict=True))
+    document = page_of(f"<ul>{''.join(rows)}</ul>")
+    picks = {"title": select("h3 a", document)[:1], "new": select(".new", document)[:1]}
+    page = infer_page(document, picks, single=False)
+    assert table_of(page, document)["new"] == ["Fresh", None, None] * 2
+
+
+def test_a_large_item_is_named_so_that_a_page_without_it_gains_no_row():
+    page = from_clicks(page_of(FRAME.format(APART)), "Ash")
+    later = page_of(FRAME.format(f'<div class="top">Page 2</div><ul>{each(CARD)}</ul>'))
+    assert table_of(page, later) == TABLE
+
+
 def test_two_clicks_whose_places_are_swapped_between_layouts():
     one, other = (
         "<li class=a><p>{name}</p><p>x{n}</p></li>",

@@ -20,7 +20,7 @@ from rowpick.document.tree import (
 from rowpick.infer.fields.cell_selectors import CellPick, rank_in_rows, worth_of_cells
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.index import PageIndex
-from rowpick.infer.page.roles import Value, least_role_score, role_similarity, values_of
+from rowpick.infer.page.roles import Value, least_score, role_similarity, values_of
 from rowpick.infer.page.similarity import (
     counterparts,
     is_same_layout,
@@ -151,12 +151,10 @@ class _LayoutJudge:
         models, own = values_of(self._index, pick.row), values_of(self._index, row)
         if (model := models.at(pick.node)) is None:
             return None
-        if model.is_picture and row not in self._foreign:
-            # Where a picture is missing, any other is a badge or a stand-in.
-            return []
         found, score = own.counterpart(model, models)
-        least = least_role_score(self._index, pick.row, row)
-        nodes = _at_level(found, model, pick.node) if found and score >= least else []
+        nodes: list[Content] = []
+        if found and score >= least_score(model, found, in_one_layout=row not in self._foreign):
+            nodes = _at_level(found, model, pick.node)
         # A click on a reduced price may be for just those, so the usual ones take a second click.
         is_usual_price = _is_reduced(pick.node, pick.row) and any(
             self._lacks_only_it(e) for e in self._cells

@@ -13,6 +13,7 @@ from rowpick.document.tree import (
     is_shown,
     lineage,
     route,
+    siblings_near,
     spread,
     text_of,
 )
@@ -24,6 +25,7 @@ from rowpick.infer.page.index import PageIndex
 from rowpick.infer.page.roles import is_like_address, values_of
 from rowpick.infer.page.similarity import counterparts, row_similarity, with_like_classes
 from rowpick.infer.scoring import THRESHOLDS, is_most
+from rowpick.infer.selectors.steps import steps_for
 from rowpick.infer.words.boilerplate import ANOTHER_LIST, NO_ITEM
 
 _STRANGERS_TRIED = 40
@@ -165,7 +167,11 @@ def row_around(group: RowGroup, node: TreeNode) -> Element:
     if (row := next(filter(set(group.pool).__contains__, line), None)) is not None:
         return row
     most = THRESHOLDS.size_of_large_item * max(group.row_size, group.index.size(line[0]))
-    return [each for each in line if group.index.size(each) <= most][-1]
+    *inner, outer = (each for each in line if group.index.size(each) <= most)
+    # Of wrappers that hold nothing else, the best named makes the safest selector.
+    same = [outer, *takewhile(lambda each: next(siblings_near(each), None) is None, inner[:0:-1])]
+    bare = takewhile(lambda each: group.index.size(each) == group.index.size(outer), same)
+    return min(bare, key=lambda each: steps_for(each)[0].risk)
 
 
 def _has_twin(group: RowGroup, element: Element, node: TreeNode) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, takewhile
+from math import inf
 from urllib.parse import parse_qsl
 
 from rowpick.document.nodes import Element, TextNode, TreeNode, element_of, text_nodes
@@ -115,18 +116,25 @@ def role_fit(
     if (wanted := models.at(content_of(model))) is None:
         return 0
     found, score = own.counterpart(wanted, models)
-    is_it = found is not None and (
-        found is own.at(content_of(node)) or found.link is element_of(node)
-    )
-    return score if is_it and score >= least_role_score(index, model_row, row) else 0
+    if found is None or not (found is own.at(content_of(node)) or found.link is element_of(node)):
+        return 0
+    least = least_score(wanted, found, in_one_layout=is_same_layout(index, model_row, row))
+    return score if score >= least else 0
 
 
-def least_role_score(index: PageIndex, first: Element, second: Element) -> float:
-    return (
-        THRESHOLDS.surely_same_role
-        if is_same_layout(index, first, second)
-        else THRESHOLDS.same_role
-    )
+def least_score(model: Value, found: Value, *, in_one_layout: bool) -> float:
+    """Say how alike two values must be to pass for one field."""
+    if not in_one_layout:
+        return THRESHOLDS.same_role
+    # Where a picture is missing, any other is a badge or a stand-in.
+    if model.is_picture:
+        return inf
+    # Shops name the price of a reduced item otherwise, whereas two badges are two fields.
+    first, second = (_words_of(element_of(each.nodes[-1])) - VAGUE_WORDS for each in (model, found))
+    is_named_otherwise = bool(first and second) and first.isdisjoint(second)
+    if is_named_otherwise and not model.is_title and _kind_of(model.text) != "price":
+        return inf
+    return THRESHOLDS.surely_same_role
 
 
 def role_similarity(model: Value, other: Value) -> float:
@@ -135,7 +143,6 @@ def role_similarity(model: Value, other: Value) -> float:
         return -1
     fields, other_fields = model.words & FIELD_WORDS, other.words & FIELD_WORDS
     kind, other_kind = _kind_of(model.text), _kind_of(other.text)
-    # Shops name the price of a reduced item otherwise, whereas two badges are two fields.
     has_other_words = bool(model.words and other.words) and not model.words & other.words
     features = {
         "form": overlap(form_of(model.text), form_of(other.text)),
