@@ -33,6 +33,9 @@ LISTS = {
     ),
     "a first item in a wrapper": f"<ul><div>{each(CARD, FIRST)}</div>{each(CARD, REST)}</ul>",
     "a first item before the list": f"{each(CARD, FIRST)}<div><ul>{each(CARD, REST)}</ul></div>",
+    "a pinned item in a like list": (
+        f'<ul class="pinned">{each(CARD, FIRST)}</ul><ul class="rest">{each(CARD, REST)}</ul>'
+    ),
     "pinned items in a list of their own": (
         f'<ol class="pinned">{each(CARD.replace("card", "card hot"), TREES[:2])}</ol>'
         f"<div><ul>{each(CARD, TREES[2:])}</ul></div>"
@@ -183,6 +186,14 @@ def test_a_missing_value_is_not_filled_with_another(instead):
     document = with_changed_rows(PRICE, instead)
     prices = [None if n % 3 == 2 else price for n, price in enumerate(TABLE["price"])]
     assert table_of(from_clicks(document, "Ash"), document)["price"] == prices
+
+
+def test_a_value_that_few_rows_have_is_not_looked_for_in_another_layout():
+    markup = LISTS["a large first item"].replace("<h3>", "<small>Our pick</small><h3>", 1)
+    document = page_of(markup.replace('<p class="kicker">Our choice</p>', "<u>Our gift</u>"))
+    picks = {"title": select("h3 a", document)[:1], "note": select("small", document)}
+    notes = table_of(infer_page(document, picks, single=False), document)["note"]
+    assert notes == [None, "Our pick", None, None, None, None]
 
 
 def test_another_badge_is_another_field():

@@ -126,6 +126,8 @@ class _LayoutJudge:
         }
         usual = (row for row in cells if cells[row] is not None and row not in self._foreign)
         self._filled = {pick.row: pick.node for pick in picks} | {row: cells[row] for row in usual}
+        # A badge that few rows have is not to be expected in the others.
+        self._is_usual = 2 * len(self._filled) > len(picks) + len(cells) - len(self._foreign)
 
     def wanted(self) -> dict[Element, Sequence[Content]]:
         wanted: dict[Element, Sequence[Content]] = {}
@@ -154,7 +156,8 @@ class _LayoutJudge:
         found, score = own.counterpart(model, models)
         nodes: list[Content] = []
         if found and score >= least_score(model, found, in_one_layout=row not in self._foreign):
-            nodes = _at_level(found, model, pick.node)
+            is_expected = self._is_usual or model.is_essential or found.is_made_like(model)
+            nodes = _at_level(found, model, pick.node) if is_expected else []
         # A click on a reduced price may be for just those, so the usual ones take a second click.
         is_usual_price = _is_reduced(pick.node, pick.row) and any(
             self._lacks_only_it(e) for e in self._cells
@@ -238,6 +241,9 @@ def _improved(
         if row not in missed or len(selectors) >= most:
             continue
         alike = [e for e in rows[:_ROWS_READ] if is_same_layout(index, row, e)]
+        if cell_in(row, selectors) is None:
+            # A selector that comes last is read only where the others find nothing.
+            alike = [each for each in alike if cell_in(each, selectors) is None]
         ranked = rank_in_rows(index, alike or [row], [CellPick(row, wanted[row][0])], excluded)
         options = _options(selectors, ranked[:_SELECTORS_TRIED], row, is_picked=not settled)
         # A guess must be borne out by most rows of its layout, and a click needs no such support.

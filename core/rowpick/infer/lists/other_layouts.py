@@ -205,7 +205,7 @@ def likely_peers(index: PageIndex, node: TreeNode, own: RowGroup | None) -> list
     # Of families in the same list, one like the clicked node finds the same level of rows.
     found: dict[Element, tuple[tuple[int, int], bool, int]] = {}
     for family in families.values():
-        if len(family) > least and clicked.isdisjoint(family):
+        if len(family) > least and (is_weak or clicked.isdisjoint(family)):
             peer = family[len(family) // 2]
             is_akin = any(e.tag == peer.tag and with_like_classes(e, [peer]) for e in clicked)
             found[peer] = _nearness(node, family[0]), is_akin, len(family)

@@ -192,8 +192,9 @@ def is_small_picture(element: Element) -> bool:
 def marks_of(icon: Element) -> list[tuple[Element, str]]:
     """Give the attribute values that say which icon it is, each with its element."""
     marks: list[tuple[Element, str]] = []
-    for part in islice(icon.iter("*"), 3):
-        marks += ((part, value) for name, value in part.items() if name in _ICON_ATTRIBUTES)
+    for part in islice(icon.iter("img", "svg", "use", "i"), 3):
+        if part.tag != "img" or is_small_picture(part):
+            marks += ((part, value) for name, value in part.items() if name in _ICON_ATTRIBUTES)
     return marks
 
 

@@ -22,6 +22,7 @@ from rowpick.document.tree import (
     shown_elements,
     text_of,
 )
+from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.index import PageIndex
 from rowpick.infer.page.labels import is_small_picture, leading_label, nearest_label
 from rowpick.infer.page.similarity import form_of, is_same_layout, is_struck, overlap
@@ -55,6 +56,16 @@ class Value:
     @property
     def is_picture(self) -> bool:
         return not self.text
+
+    @property
+    def is_essential(self) -> bool:
+        """Whether every item has one, however it is marked up: a title, or a price to pay."""
+        return self.is_title or (_kind_of(self.text) == "price" and not self.is_struck)
+
+    def is_made_like(self, other: "Value") -> bool:
+        first, second = (element_of(each.nodes[-1]) for each in (self, other))
+        classes = stable_classes(first)
+        return first.tag == second.tag and bool(classes) and classes == stable_classes(second)
 
     @property
     def is_icon(self) -> bool:
@@ -132,7 +143,7 @@ def least_score(model: Value, found: Value, *, in_one_layout: bool) -> float:
     # Shops name the price of a reduced item otherwise, whereas two badges are two fields.
     first, second = (_words_of(element_of(each.nodes[-1])) - VAGUE_WORDS for each in (model, found))
     is_named_otherwise = bool(first and second) and first.isdisjoint(second)
-    if is_named_otherwise and not model.is_title and _kind_of(model.text) != "price":
+    if is_named_otherwise and not model.is_essential:
         return inf
     return THRESHOLDS.surely_same_role
 
