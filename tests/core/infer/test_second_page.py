@@ -113,6 +113,15 @@ def test_a_former_price_in_a_tables_cell():
     assert untyped(mended, second)["price"] == prices(LATER)
 
 
+def test_a_cell_that_holds_more_than_a_price_keeps_the_rest():
+    first, second = pages(
+        cards("<p>Pot of {size} l: £{size}</p>", TREES[1:]) + cards("<p>£3</p>", TREES[:1]),
+        cards("<p>Pot of {size} l: <del>£99</del> <ins>£{size}</ins></p>", LATER),
+    )
+    mended = checked(PageType(rows=".card", fields={"offer": "p"}), first, second)
+    assert all(each.startswith("Pot of") for each in table_of(mended, second)["offer"])
+
+
 def test_a_picture_link_before_the_title():
     row = '<li>{}<a href="/{{name}}">{{name}} tree</a><p>Sold by the pot</p></li>'
     picture = '<a href="/zoom"><img src="/{name}.png"></a>'

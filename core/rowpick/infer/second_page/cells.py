@@ -88,7 +88,8 @@ class ColumnModel:
         """Find the amount beside a crossed-out one, if the column takes that or finds nothing."""
         if not self._holds_plain_amounts or (found is None and not self._is_full):
             return None
-        forms = {model.form for model in self._models}
+        counts = Counter(model.form for model in self._models)
+        forms = {form for form, n in counts.items() if n >= THRESHOLDS.large_part * counts.total()}
         for former in filter(_is_former_price, islice(shown_elements(row), 1, _PARTS_OF_A_ROW)):
             if found is not None and not _are_nested(former, found):
                 continue

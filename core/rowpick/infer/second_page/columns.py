@@ -1,5 +1,6 @@
 """Choosing a column's selector again, where the second page's rows show it wrong."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -156,7 +157,7 @@ class _ColumnCheck:
             way = [] if taken is None else reversed([row, *route(row, taken)])
             steps = sorted((s for each in way for s in steps_for(each)), key=lambda s: s.risk)
             # A name that belongs to one item would mend only that item.
-            lasting = (step for step in steps if step.risk < WEIGHTS["risk.classes"].numbered)
+            lasting = (step for step in steps if not re.search(r"\d{3}", step.css))
             if marks := [step for step in lasting if not any(map(step.matches, rightful))]:
                 by_fault.append(marks[:_GUARDS])
         singles = dict.fromkeys(step for marks in by_fault for step in marks)
