@@ -34,7 +34,7 @@ from rowpick.recipe.fields import Field
 
 _USUAL_ROWS, _UNUSUAL_ROWS, _ROWS_SEARCHED = 30, 15, 300
 _MOST_TEXTS = 24
-_MOST_ICONS = 6
+_MOST_ICONS, _ROWS_FOR_ICONS = 6, 20
 
 
 def propose_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
@@ -104,7 +104,7 @@ def _in_list(runs: Runs) -> Iterator[Slot]:
     yield from _fullest(texts)
     photos = pictures(places, rows)
     yield from photos[:1]
-    yield from icon_slots(runs)[:_MOST_ICONS]
+    yield from _icons(runs)
     yield from exact_values(places)
     yield from other_links(places, rows)
     yield from (replace(slot, is_aside=True) for slot in photos[1:])
@@ -117,12 +117,17 @@ def _in_table(layout: Layout, runs: Runs, given: dict[str, Field]) -> Iterator[S
     places = [place for top in template for place in top.walk()]
     plain = {field.column for field in given.values() if field.take in (None, "whole")}
     parts = [slot for slot in text_slots(template) if not slot.is_aside]
-    slots = (*icon_slots(runs)[:_MOST_ICONS], *_fullest(parts), *exact_values(places))
+    slots = (*_icons(runs), *_fullest(parts), *exact_values(places))
     for slot in (*slots, *other_links(places, list(runs))):
         _, node = slot.example
         is_cell = isinstance(node, Element) and node.tag in ("td", "th") and not slot.is_icon
         if not is_cell and layout.header_over(node) in plain:
             yield slot
+
+
+def _icons(runs: Runs) -> list[Slot]:
+    rows = spread(list(runs), _ROWS_FOR_ICONS)
+    return icon_slots({row: runs[row] for row in rows})[:_MOST_ICONS]
 
 
 def _fullest(slots: Sequence[Slot]) -> list[Slot]:

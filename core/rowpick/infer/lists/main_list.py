@@ -35,7 +35,8 @@ def ranked_lists(document: Document, *, is_lenient: bool = False) -> list[RowGro
     """Give the likely lists, best first, or with `is_lenient` all that could be lists."""
     index = index_of(document)
     pagers = [link.element for link in convincing_links(document)[:4]]
-    groups = (group_of(index, _most_typical(index, each)) for each in _shortlist(index))
+    seeds = dict.fromkeys(_most_typical(index, each) for each in _shortlist(index))
+    groups = (group_of(index, seed) for seed in seeds)
     features = {group: _list_features(group, pagers) for group in groups if group.count >= 2}
     if all(_MAIN_LIST.score(each) < THRESHOLDS.least_list for each in features.values()):
         for group, each in features.items():
@@ -101,6 +102,7 @@ def _most_typical(index: PageIndex, pool: list[Element]) -> Element:
 
 def _list_features(group: RowGroup, pagers: list[Element]) -> dict[str, float]:
     rows = spread(group.sample, 12)
+    texts = {row: text_of(row) for row in rows}
     size, pieces = group.row_size, group.pieces
     if group.seed.tag in (*HEADINGS, "dt"):
         # Such a row goes on in the siblings after it.
@@ -115,8 +117,8 @@ def _list_features(group: RowGroup, pagers: list[Element]) -> dict[str, float]:
         "text": ln(min(size, 250)),
         "regularity": ln(group.regularity),
         "pieces": ln(min(pieces / 4, 1)),
-        "variety": ln(len({text_of(row) for row in rows}) / len(rows)),
-        "like_items": ln(fmean(exp(_ITEM.score(_item_features(row))) for row in rows)),
+        "variety": ln(len(set(texts.values())) / len(rows)),
+        "like_items": ln(fmean(exp(_ITEM.score(_item_features(*each))) for each in texts.items())),
         "prominence": prominence(group.index, group.seed),
         "fragment": 0 if pieces > group.pieces else group.fragment,
         "lines_of_a_form": _are_lines_of_a_form(rows),
@@ -147,23 +149,23 @@ def _wordless_values(group: RowGroup) -> int:
     return len(icon_slots({row: [row] for row in rows})) + (len(backgrounds) > len(rows) / 2 + 1)
 
 
-def _item_features(row: Element) -> Features:
+def _item_features(row: Element, text: str) -> Features:
     """An item has one heading and one link of its own, and a group of items has many."""
     links = [link for link in islice(row.iter("a"), 60) if leads_somewhere(link)]
     addresses = {link.get("href") for link in links}
     headings = Counter(each.tag for each in islice(row.iter(*HEADINGS), 30))
     has_picture = next(row.iter("img"), None) is not None
     is_group = max(headings.values(), default=0) > 2 or len(addresses) > 15
-    is_menu = len(addresses) > 2 and not has_picture and _is_all_links(row, links)
-    is_page_number = bool(links) and not has_picture and text_of(row).isdecimal()
+    is_menu = len(addresses) > 2 and not has_picture and _is_all_links(text, links)
+    is_page_number = bool(links) and not has_picture and text.isdecimal()
     is_prose = row.tag == "p" and bool((row.text or "").strip())
     return {
         "leads_nowhere": not (links or row.tag == "tr" or scripted_address(row)),
-        "price_or_date": PRICE_OR_DATE.search(text_of(row)[:600]) is not None,
+        "price_or_date": PRICE_OR_DATE.search(text[:600]) is not None,
         "heading_or_picture": bool(headings) or has_picture,
         "group_menu_or_prose": is_group or is_menu or is_prose or is_page_number,
     }
 
 
-def _is_all_links(row: Element, links: list[Element]) -> bool:
-    return sum(len(text_of(link)) + 1 for link in links) > THRESHOLDS.all_links * len(text_of(row))
+def _is_all_links(text: str, links: list[Element]) -> bool:
+    return sum(len(text_of(link)) + 1 for link in links) > THRESHOLDS.all_links * len(text)
