@@ -128,3 +128,13 @@ def test_a_full_column_does_not_hide_that_it_takes_only_the_first(user, site):
     user.press("Some have more than one")
     assert "Away 3" in user.preview[card.column][3]
     assert card.filled.text() == "4 of 4"
+
+
+def test_unlike_tables_are_suggested_apart(user, site):
+    serve(user, site, ELECTION)
+    assert user.preview["name"] == ["Ann", "Bo", "Cy", "Di", "Ed"]
+    user.press("Show another")
+    assert user.preview["party"] == ["Red", "Blue", "Green"]
+    user.press("Show another")
+    user.press("Only the first table")
+    assert user.preview["name"] == ["Ann", "Bo", "Cy"]

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from rowpick.document.selecting.selectors import select
-from rowpick.infer import Draft
+from rowpick.infer import Draft, propose_lists
 from rowpick.infer.lists.headings import group_headings, headed_groups
 from rowpick.recipe.model import PageType
 from tests.support.pages import clicked, page_of, table_of
@@ -220,3 +220,16 @@ def test_under_headers_every_line_is_a_row_however_it_is_marked_up():
     document = page_of(f"<table><tr><th>Name<th>Votes{''.join(lines)}</table>")
     found = table_of(clicked(document, name="//b", votes="//i"), document)
     assert found == {"name": ["Ann", "Bo", "Cy"] * 2, "votes": ["1", "2", "3"] * 2}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_with_no_click_the_rows_are_the_items_each_with_its_heading(layout):
+    document = grouped(layout)
+    columns = table_of(propose_lists(document)[0], document).values()
+    assert all(wanted in columns for wanted in WANTED.values())
+
+
+def test_with_no_click_each_kind_of_table_is_a_list_of_its_own():
+    document = election()
+    firsts = [next(iter(table_of(page, document).values())) for page in propose_lists(document)]
+    assert firsts == [["Ann", "Bo", "Di", "Ed"], ["Red", "Blue", "Green"], ["2020", "2024"]]

@@ -15,6 +15,7 @@ from rowpick.document.tree import (
     is_shown,
     lineage,
     route,
+    siblings_before,
     siblings_near,
     spread,
     text_of,
@@ -27,6 +28,7 @@ from rowpick.infer.scoring import is_most
 from rowpick.infer.selectors.notation import as_xpath
 
 _LEVELS_COMPARED = 3
+_LONGEST_PLAIN_HEADING = 60
 _NAME_A_GROUP = ("caption", "legend", "summary", "th")
 
 
@@ -88,7 +90,8 @@ def group_headings(rows: Sequence[Element]) -> list[Content]:
     if len(rows) < 3:
         return []
     members, models = set(rows), dict[object, Element]()
-    for element in common_ancestor(spread(rows, 50)).iter(*HEADINGS, *_NAME_A_GROUP, "td"):
+    home = common_ancestor(spread(rows, 50))
+    for element in home.iter(*HEADINGS, *_NAME_A_GROUP, "td"):
         is_cell = element.tag in ("th", "td")
         if is_cell and (
             element.get("colspan") is None or next(siblings_near(element), None) is not None
@@ -97,11 +100,22 @@ def group_headings(rows: Sequence[Element]) -> list[Content]:
         if element.tag not in models and holder(element, members) is None and text_of(element):
             models[element.tag] = element
     found: dict[tuple[int, ...], Content] = {}
-    for model in models.values():
+    for model in (*models.values(), *_words_before(rows[0], home)):
         groups = +headed_groups(rows, model)
-        if len(set(map(text_of, groups))) > 1 and is_most(groups.total(), len(rows)):
+        has_groups = _is_marked(model) or len(groups) < groups.total()
+        if has_groups and len(set(map(text_of, groups))) > 1 and is_most(groups.total(), len(rows)):
             found.setdefault(tuple(groups.values()), _own_words(next(iter(groups))))
     return [found[sizes] for sizes in sorted(found, key=len)]
+
+
+def _words_before(row: Element, home: Element) -> list[Content]:
+    """The short text right before the first row, which may be a heading with no markup of one."""
+    for element in reversed(route(home, row)):
+        for each in siblings_before(element):
+            is_there = isinstance(each, TextNode) or is_shown(each)
+            if is_there and (text := text_of(each)):
+                return [each] if len(text) <= _LONGEST_PLAIN_HEADING and element.tag != "tr" else []
+    return []
 
 
 def _own_words(heading: Content) -> Content:

@@ -28,11 +28,15 @@ def items_in_groups(index: PageIndex, rows: Sequence[Element]) -> RowGroup | Non
     longest = max(runs, key=lambda run: sum(map(index.size, run)))
     shown = list(islice(chain(*map(shown_elements, longest)), _ELEMENTS_READ))
     whole = sum(map(index.size, longest))
-    for table in filter(is_list_of_lines, shown):
-        if 2 * index.size(table) > whole:
-            return _lines_of(index, table)
+    if any(2 * index.size(table) > whole for table in filter(is_list_of_lines, shown)):
+        tables = (table for part in chain(*runs) for table in part.iter("table"))
+        groups = (
+            _lines_of(index, each)
+            for each in filter(is_list_of_lines, islice(tables, _GROUPS_READ))
+        )
+        return max(groups, key=lambda group: group.count, default=None)
     texts = list(filter(has_own_text, shown))
-    group = find_list(index, [[texts[-1]]]) if len(texts) > 2 else None
+    group = find_list(index, [[texts[len(texts) * 2 // 3]]]) if len(texts) > 2 else None
     if group is None or group.count <= THRESHOLDS.rows_in_a_group * len(rows):
         return None
     items = set(group.rows)
