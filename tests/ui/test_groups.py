@@ -135,6 +135,7 @@ def test_unlike_tables_are_suggested_apart(user, site):
     assert user.preview["name"] == ["Ann", "Bo", "Cy", "Di", "Ed"]
     user.press("Show another")
     assert user.preview["party"] == ["Red", "Blue", "Green"]
-    user.press("Show another")
+    while "name" not in user.preview:
+        user.press("Show another")
     user.press("Only the first table")
     assert user.preview["name"] == ["Ann", "Bo", "Cy"]

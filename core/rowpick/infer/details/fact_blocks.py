@@ -70,7 +70,15 @@ def is_block_of_facts(rows: Sequence[Element]) -> bool:
             pairs.append(pair)
             filled |= own
     is_all_pairs = len(filled) > THRESHOLDS.majority * len(rows)
-    return is_all_pairs and _score(block, pairs) > THRESHOLDS.block_of_facts
+    if not is_all_pairs or is_most(sum(map(_opens_with_a_link, rows)), len(rows)):
+        return False
+    return _score(block, pairs) > THRESHOLDS.block_of_facts
+
+
+def _opens_with_a_link(row: Element) -> bool:
+    """A linked title with a colon in it is no label, though it looks like one."""
+    words = next(filter(None, map(text_of, row.iter("a"))), None)
+    return words is not None and text_of(row).startswith(words)
 
 
 def may_be_lines(rows: Sequence[Element]) -> bool:

@@ -1,7 +1,7 @@
 """The columns worth having in a list that nobody has clicked, the most useful first."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -137,14 +137,20 @@ def _fullest(slots: Sequence[Slot]) -> list[Slot]:
     return sorted(in_order, key=lambda slot: (slot.is_stray, slot.is_aside, slot.is_whole))
 
 
-def heading_columns(layout: Layout, taken: Sequence[str]) -> dict[str, Field]:
+def heading_columns(
+    layout: Layout, others: Mapping[str, Field], taken: frozenset[str]
+) -> dict[str, Field]:
     """Give a field for each level of headings that parts the rows into groups."""
     fields: dict[str, Field] = {}
     for heading in group_headings(layout.rows):
         with suppress(RowpickError):
             field = layout.field(Clicks((heading,)))
             # Where most rows have a heading to themselves, it is a part of them and of no group.
-            groups = set(layout.values(field, layout.rows))
-            if field.from_ == "heading" and len(groups) <= len(layout.rows) / 2:
-                fields[heading_name(heading, (*taken, *fields))] = field
+            values = layout.values(field, layout.rows)
+            if field.from_ != "heading" or len(set(values)) > len(layout.rows) / 2:
+                continue
+            rows = spread(layout.rows, _ROWS_READ)
+            said = (layout.values(each, rows) for each in others.values())
+            if layout.values(field, rows) not in said:
+                fields[heading_name(heading, (*taken, *others, *fields))] = field
     return fields

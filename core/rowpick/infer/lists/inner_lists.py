@@ -44,8 +44,10 @@ def items_in_groups(index: PageIndex, rows: Sequence[Element]) -> RowGroup | Non
     rest = [each for each in shown if holder(each, items) is None]
     if group.fragment or len(own) < 2 or not is_most(sum(map(index.size, own)), whole):
         return None
-    # An item with a list of features has a picture or a link, and its features have none.
-    is_item = any(map(_marks_an_item, rest)) and not any(map(_marks_an_item, own[0].iter("*")))
+    # An item with a list of features or variants has a picture, or a link where they have none.
+    has_picture = any(each.tag == "img" for each in rest)
+    has_own_link = any(map(_is_link, rest)) and not any(map(_is_link, own[0].iter("a")))
+    is_item = has_picture or has_own_link
     if is_item or are_facts(group) or are_cells(group):
         return None
     return group if headed_groups(group.rows, texts[0]) else None
@@ -65,5 +67,5 @@ def _lines_of(index: PageIndex, table: Element) -> RowGroup:
     )
 
 
-def _marks_an_item(element: Element) -> bool:
-    return element.tag == "img" or (element.tag == "a" and leads_somewhere(element))
+def _is_link(element: Element) -> bool:
+    return element.tag == "a" and leads_somewhere(element)
