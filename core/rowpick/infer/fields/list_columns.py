@@ -33,6 +33,7 @@ from rowpick.infer.scoring import THRESHOLDS, WEIGHTS, Features
 from rowpick.recipe.fields import Field
 
 _USUAL_ROWS, _UNUSUAL_ROWS, _ROWS_SEARCHED = 30, 15, 300
+_ROWS_COMPARED = 40
 _MOST_TEXTS = 24
 _MOST_ICONS, _ROWS_FOR_ICONS = 6, 20
 
@@ -149,7 +150,7 @@ def heading_columns(
             values = layout.values(field, layout.rows)
             if field.from_ != "heading" or len(set(values)) > len(layout.rows) / 2:
                 continue
-            rows = spread(layout.rows, _ROWS_READ)
+            rows = spread(layout.rows, _ROWS_COMPARED)
             said = (layout.values(each, rows) for each in others.values())
             if layout.values(field, rows) not in said:
                 fields[heading_name(heading, (*taken, *others, *fields))] = field
