@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rowpick.document.hidden_rows import hidden_copies
-from rowpick.document.nodes import Document, Element, Json, Node
-from rowpick.document.selecting.selectors import select
+from rowpick.document.nodes import Data, Document, Element, Json, Node, element_of
+from rowpick.document.selecting.selectors import Selector, select
 from rowpick.document.tables import TableCells, cell_under, cells_of_lines, plain_header, read_table
 from rowpick.errors import RowpickError
 from rowpick.extract.cells.values import Cell, read_column
@@ -103,6 +103,9 @@ def _rows(
     for name, field in page.fields.items():
         if field.info:
             columns[name] = [info_cell(field, context, document)] * len(rows)
+        elif field.click:
+            # The value comes with the click. Until then the cell only knows what is to be clicked.
+            columns[name] = [Cell(None, to_click(field.click, row, document)) for row, _ in rows]
         elif field.from_ == "page" or not page.is_list:
             columns[name] = read_column(field, [document], document) * len(rows)
         elif field.from_ == "heading":
@@ -114,6 +117,12 @@ def _rows(
             columns[name] = read_column(field, starts, document)
     for place, (row, _) in enumerate(rows):
         yield Row(row, {name: cells[place] for name, cells in columns.items()})
+
+
+def to_click(click: Selector, row: Node | None, document: Document) -> Element | None:
+    """What a field's `click` names in a row, or in the page where that is the row."""
+    matches = select(click, document if row is None else row)
+    return next((element_of(each) for each in matches if not isinstance(each, Data)), None)
 
 
 def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableCells]]:

@@ -111,6 +111,8 @@ def _check_field(field: Field, page: PageType, recipe: Recipe) -> None:
         _check_known("page type", field.follow, recipe.pages)
     if field.input:
         _check_known("input", field.input, recipe.inputs)
+    if field.click and page.reads_data_file:
+        raise WrongInput('"click" needs a page that a browser shows, and not JSON or CSV.')
     if field.column is not None and not page.has_table_rows:
         raise WrongInput('"column" needs a page type with "table", or "rows" that are "tr".')
     if field.from_ == "heading" and not page.is_list:
@@ -130,7 +132,7 @@ def _check_functions(field: Field) -> None:
 
 
 def _check_xpath_is_relative(field: Field, *, in_row: bool) -> None:
-    for first, *_ in map(steps_of, field.selectors):
+    for first, *_ in map(steps_of, filter(None, (field.click, *field.selectors))):
         if in_row and field.from_ == "row" and _ABSOLUTE_XPATH.match(first):
             raise WrongInput(
                 f'"{first}" starts at the top of the page, so every row would get the same '

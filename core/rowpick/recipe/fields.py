@@ -48,6 +48,10 @@ def _check_info(info: str) -> None:
 class Field(Part):
     """A field says where a column's value is and what is done to it. Its keys apply in order."""
 
+    click: CheckedSelector | None = None
+    """What a run clicks in each row first. Without a selector, `follow` reads what that opens."""
+    confirmed: bool = False
+    """The user was asked, and wants the click though it looks as if it changes something."""
     select: CheckedSelector | None = None
     first_of: tuple[CheckedSelector, ...] = ()
     info: Annotated[str, checked_by(_check_info)] | None = None
@@ -82,7 +86,7 @@ class Field(Part):
         reads_page = self.column or self.attr or self.take or self.without or self.many
         if self.info is not None and reads_page:
             raise ValueError('"info" takes nothing from the page, so it goes without a selector.')
-        if not sources and self.column is None:
+        if not sources and self.column is None and not self.opens_by_click:
             raise ValueError('A column needs a selector under "select".')
         if self.column is not None and self.from_ != "row":
             raise ValueError(f'Give "column" or from = "{self.from_}", not both.')
@@ -109,9 +113,33 @@ class Field(Part):
             raise ValueError('"follow" opens one address a row: make each link a row of its own.')
         return self
 
+    @pydantic.model_validator(mode="after")
+    def _click_fits(self) -> Self:
+        if self.confirmed and self.click is None:
+            raise ValueError('"confirmed" needs "click".')
+        if any(each.click for each in self.fields.values()):
+            raise ValueError('Nested fields cannot have "click".')
+        if self.click is not None and (self.info or self.from_ != "row"):
+            raise ValueError('"click" reads from the row. To read what it opens, use "follow".')
+        if self.click is not None and (self.download or (self.follow and not self.opens_by_click)):
+            raise ValueError('With "click", give a selector or "follow", and no "download".')
+        unused = [key for key in (*_WAYS_TO_READ, "regex", "clean") if getattr(self, key)]
+        if self.opens_by_click and (unused or self.type != "text"):
+            key = [*unused, "type"][0]
+            raise ValueError(f'The cell is the address that the click opens, so it has no "{key}".')
+        return self
+
+    @property
+    def opens_by_click(self) -> bool:
+        """Whether what its click opens is read as another page type."""
+        has_source = self.select or self.first_of or self.rows or self.column
+        return bool(self.click and self.follow and not has_source)
+
     @property
     def selectors(self) -> tuple[Selector, ...]:
         """Its selectors in order of preference. A table's cell needs none, and `info` has none."""
+        if self.click and self.opens_by_click:
+            return (self.click,)
         return () if self.info else self.first_of or (self.select or self.rows or ".",)
 
     @property

@@ -121,7 +121,12 @@ class PageType(Part):
 
     @property
     def uses_browser(self) -> bool:
-        return self.browser or bool(self.steps)
+        return self.browser or bool(self.steps or self.clicked_fields)
+
+    @property
+    def clicked_fields(self) -> dict[str, Field]:
+        """The fields whose value comes only after a click in the row."""
+        return {name: field for name, field in self.fields.items() if field.click}
 
     @property
     def reads_data_file(self) -> bool:

@@ -63,18 +63,18 @@ _OBJECT = re.compile(
 _CROSSES = frozenset("×✕✖✗✘❌🗑")
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     """Splits a text into words in lower case and without accents. `deleteItem` gives two."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold().replace("ı", "i")
     bare = filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", spaced))
     return [word for word in re.split(r"[\s!-/:-@\[-`{-~]+", "".join(bare)) if word]
 
 
-_VERBS = frozenset(_words(_CHANGING))
+_VERBS = frozenset(words_of(_CHANGING))
 # These are everyday words too, as in /rio-del-mar, /drop-earrings and /vote-2024.
-_ONLY_ALONE = frozenset(_words("del drop vote slet sil trash toggle reset hide snooze"))
+_ONLY_ALONE = frozenset(words_of("del drop vote slet sil trash toggle reset hide snooze"))
 # What style sheets call a control that takes something away, or its icon.
-_REMOVING = frozenset(_words("delete remove destroy trash dismiss close"))
+_REMOVING = frozenset(words_of("delete remove destroy trash dismiss close"))
 
 
 def is_unsafe_link(url: str, node: Node, page_url: str) -> bool:
@@ -86,9 +86,9 @@ def is_unsafe_link(url: str, node: Node, page_url: str) -> bool:
         return False
     text = link_text(node) or ""
     labels = {text, node.get("aria-label", ""), node.get("title", "")}
-    names = [_words(name) for name in _harmless_names(parts)]
+    names = [words_of(name) for name in _harmless_names(parts)]
     return (
-        any(_is_command(label) and _words(label) not in names for label in labels)
+        any(is_command(label) and words_of(label) not in names for label in labels)
         or _is_marked(node)
         or _is_control(node, text, parts, urlsplit(page_url))
     )
@@ -97,14 +97,14 @@ def is_unsafe_link(url: str, node: Node, page_url: str) -> bool:
 def is_unsafe_address(url: str) -> bool:
     parts = urlsplit(url)
     names = _harmless_names(parts)
-    if any(_is_command(step) for step in _steps(parts) if step not in names):
+    if any(is_command(step) for step in _steps(parts) if step not in names):
         return True
     for name, value in parse_qsl(parts.query, keep_blank_values=True):
-        if _is_command(name) or (value and _NONCE.search(name.lower())):
+        if is_command(name) or (value and _NONCE.search(name.lower())):
             return True
         is_a_filter = _FILTER_PARAMETER.fullmatch(name) and value in names
         is_named = is_a_filter or _SEARCH_PARAMETER.fullmatch(name)
-        if not is_named and _is_command(value.rpartition("/")[2]):
+        if not is_named and is_command(value.rpartition("/")[2]):
             return True
     return False
 
@@ -124,8 +124,8 @@ def _harmless_names(parts: SplitResult) -> list[str]:
     if parts.fragment:
         return []
     if article := _ARTICLE.fullmatch(parts.path):
-        is_command = any(map(_OBJECT.fullmatch, article["rest"].split("-")))
-        return [] if is_command else [f"{article['verb']}-{article['rest']}"]
+        has_object = any(map(_OBJECT.fullmatch, article["rest"].split("-")))
+        return [] if has_object else [f"{article['verb']}-{article['rest']}"]
     # Where "remover" is a verb, it comes before its object.
     product = re.fullmatch(r"(?:/20\d\d(?:/\d\d){1,2})?\D*/([a-z]+-remover)/?", parts.path)
     return [product[1]] if product else []
@@ -149,9 +149,9 @@ def _leads_to_login(parts: SplitResult) -> bool:
     return any(map(_LOGS_IN.fullmatch, (*_steps(parts)[-2:], *values)))
 
 
-def _is_command(text: str) -> bool:
+def is_command(text: str) -> bool:
     """Whether it is a verb, alone or with its object. A headline that holds one is not."""
-    words = _words(text[:100])
+    words = words_of(text[:100])
     named = [word for word in words if not word.isdecimal()]
     if not 0 < len(named) <= 3:
         return False
@@ -168,12 +168,12 @@ def _is_control(link: Element, text: str, target: SplitResult, page: SplitResult
         return False
     # Beside a caption, an icon may only be an ornament, as in a menu's entry for the trash.
     dressed = [link] if visible_text(link) else link.iter("*")
-    classes = (_words(name) for each in dressed for name in each.get("class", "").split())
+    classes = (words_of(name) for each in dressed for name in each.get("class", "").split())
     if text in _CROSSES or any(_REMOVING.intersection(words[-1:]) for words in classes):
         return True
     # A screen reader's label spells out what a short caption does.
-    label = _words(link.get("aria-label", ""))
-    if label and label[0] in _VERBS and (label != _words(text) or not visible_text(link)):
+    label = words_of(link.get("aria-label", ""))
+    if label and label[0] in _VERBS and (label != words_of(text) or not visible_text(link)):
         return True
     added = set(query) - set(parse_qsl(page.query))
     is_switch = target.path == page.path and any(_SWITCH.fullmatch(value) for _, value in added)
@@ -186,4 +186,4 @@ def _is_marked(link: Element) -> bool:
             return True
         if _METHOD_ATTRIBUTE.fullmatch(name) and value.lower() != "get":
             return True
-    return "confirm" in _words(link.get("class", ""))
+    return "confirm" in words_of(link.get("class", ""))
