@@ -50,6 +50,11 @@ def stockists_page() -> Markup:
     return plain_page("stockists", "Stockists", rows=join(rows))
 
 
+def gifts_page() -> Markup:
+    gifts = (render("gift", **_shown_everywhere(each), sku=each.sku) for each in PRODUCTS[::4])
+    return plain_page("gifts", "Gifts", tiles=join(gifts))
+
+
 def cards_from(offset: int) -> Markup:
     return join(map(_card, PRODUCTS[offset : offset + PRODUCTS_PER_PAGE]))
 

@@ -49,6 +49,11 @@ def _product(product: Product, request: DemoRequest) -> DemoReply:
     return DemoReply(pages.product_page(product, request.base_url))
 
 
+def _quick_view(request: DemoRequest) -> DemoReply:
+    product = next((each for each in PRODUCTS if each.sku == request.query.get("sku")), None)
+    return _not_found(request) if product is None else DemoReply(sources.quick_view(product), _JSON)
+
+
 def _offset(request: DemoRequest) -> int:
     offset = request.query.get("offset", "")
     return int(offset[:9]) if offset.isdecimal() else 0
@@ -86,6 +91,7 @@ _ROUTES: dict[str, Callable[[DemoRequest], DemoReply]] = {
     "/price-list": lambda _request: DemoReply(pages.plain_page("price_list", "Price list")),
     "/gallery": lambda _request: DemoReply(pages.plain_page("gallery", "Gallery")),
     "/gallery/more": lambda request: DemoReply(pages.cards_from(_offset(request))),
+    "/gifts": lambda _request: DemoReply(pages.gifts_page()),
     "/members": _members,
     "/login": _log_in,
     "/logout": lambda _request: _go_to("/", "member=; Max-Age=0; Path=/"),
@@ -94,6 +100,7 @@ _ROUTES: dict[str, Callable[[DemoRequest], DemoReply]] = {
     "/feed.xml": lambda request: DemoReply(sources.feed(request.base_url), "application/rss+xml"),
     "/api/products": lambda request: DemoReply(sources.products_from(_offset(request)), _JSON),
     "/api/prices.json": lambda _request: DemoReply(sources.price_list(), _JSON),
+    "/api/quick-view": _quick_view,
     "/shop.css": lambda _request: DemoReply(read_text("static", "shop.css"), "text/css"),
     "/shop.js": lambda _request: DemoReply(read_text("static", "shop.js"), "text/javascript"),
     **{product.path: partial(_product, product) for product in PRODUCTS},

@@ -35,6 +35,11 @@ def price_list() -> str:
     return json.dumps({"products": list(map(_record, PRODUCTS))})
 
 
+def quick_view(product: Product) -> str:
+    shown = {"name": product.name, "description": product.description, "stock": product.stock_text}
+    return json.dumps(shown)
+
+
 def _record(product: Product) -> dict[str, object]:
     return {
         "sku": product.sku,

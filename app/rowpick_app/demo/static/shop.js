@@ -63,6 +63,20 @@
     watcher.observe(end);
   }
 
+  function openQuickViews(dialog) {
+    for (const button of document.querySelectorAll(".opens-quick-view")) {
+      button.addEventListener("click", async () => {
+        const { sku } = button.closest(".product").dataset;
+        const facts = await (await fetch(`/api/quick-view?sku=${sku}`)).json();
+        for (const [name, text] of Object.entries(facts)) {
+          dialog.querySelector(`.${name}`).textContent = text;
+        }
+        dialog.showModal();
+      });
+    }
+  }
+
+  document.querySelectorAll(".quick-view").forEach(openQuickViews);
   document.querySelectorAll(".price-list tbody").forEach(fillPriceList);
   document.querySelectorAll(".endless").forEach(fillAsItScrolls);
   countBasketClicks();
