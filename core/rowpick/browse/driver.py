@@ -130,6 +130,16 @@ class Driver:
         answers = self._call("act", *spot, action, *arguments)
         return next((json.loads(each) for each in answers if each), None)
 
+    def ask(self, function: str, *arguments: object) -> Any:
+        """What one of the scripts' functions gives, in the first frame that answers."""
+        self._deadline = time.monotonic() + self._timeout
+        return next((json.loads(each) for each in self._call(function, *arguments) if each), None)
+
+    def look_again(self) -> None:
+        """Brings the snapshot up to date, and waits for nothing."""
+        self._deadline = time.monotonic() + self._timeout
+        self._activity(is_searching=True)
+
     def captures(self) -> list[Capture]:
         self._deadline = time.monotonic() + self._timeout
         return read_captures(self._call("captures"))

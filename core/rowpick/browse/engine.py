@@ -23,6 +23,8 @@ class Rules:
     """The referrer for the page that is asked for, and for each address that it redirects to."""
     holds_refreshes: bool
     """Whether an instant refresh is left to the caller, until the page is acted on."""
+    may_send: Callable[[str, str], bool] | None = None
+    """A tab that only tries a page asks this, by method and address, and confirms nothing."""
 
 
 @dataclass

@@ -102,7 +102,8 @@ class UnwatchedPage(BasePage):
         if address.startswith(("data:", "blob:", "about:")):
             return
         address = re.sub("^ws", "http", address)
-        if rules is None or kind in _NEVER_LOADED or not is_web(address):
+        is_unwanted = kind in _NEVER_LOADED or not is_web(address)
+        if rules is None or is_unwanted or _is_withheld(info, address, rules):
             info.block(True)
         elif kind not in _NAVIGATIONS and (refusal := rules.refusal(address, kind in _DATA)):
             self._note_refused(address, refusal)
@@ -132,7 +133,7 @@ class UnwatchedPage(BasePage):
         """Qt's own would wait for a click."""
 
     def javaScriptConfirm(self, *_: Any) -> bool:
-        return True
+        return self.rules is not None and self.rules.may_send is None
 
     def javaScriptPrompt(self, *_: Any) -> tuple[bool, str]:
         return False, ""
@@ -171,6 +172,12 @@ class UnwatchedPage(BasePage):
         else:
             self.traffic.failure = Failure("", 401)
             self.triggerAction(QWebEnginePage.WebAction.Stop)
+
+
+def _is_withheld(info: QWebEngineUrlRequestInfo, address: str, rules: Rules) -> bool:
+    if rules.may_send is None or info.resourceType() not in _DATA | _NAVIGATIONS:
+        return False
+    return not rules.may_send(_latin1(info.requestMethod()), address)
 
 
 def _failure_of(

@@ -20,7 +20,10 @@ _MILLISECONDS_FOR_FRAMES = 1000
 
 def inject(page: QWebEnginePage, *names: str) -> None:
     """`names` are the scripts to add to those that every page gets."""
-    worlds = {OWN_WORLD: ("snapshot", "actions", *names), PAGE_WORLD: ("activity",)}
+    worlds = {
+        OWN_WORLD: ("snapshot", "actions", "in_view", *names),
+        PAGE_WORLD: ("activity", "watching"),
+    }
     for world, scripts in worlds.items():
         sources = (files(__package__) / "scripts" / f"{name}.js" for name in scripts)
         source = "\n".join(each.read_text("utf-8") for each in sources)

@@ -1,7 +1,7 @@
 """The tasks that read pages in the browser, under the same manners as any other request."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
@@ -78,6 +78,9 @@ class BrowserTasks:
 
         return opened.finished(opened.answer(work))
 
+    def open_for_trying(self, request: Request, may_send: Callable[[str, str], bool]) -> OpenTab:
+        return self._open(request, {}, in_frames=True, may_send=may_send)
+
     def close(self) -> None:
         self._closed.set()
 
@@ -88,6 +91,7 @@ class BrowserTasks:
         *,
         in_frames: bool,
         is_login: bool = False,
+        may_send: Callable[[str, str], bool] | None = None,
     ) -> OpenTab:
         is_public = self._is_public(host_of(request.target.url))
         rules = Rules(
@@ -97,6 +101,7 @@ class BrowserTasks:
             self._access.accept_language,
             ReferrerOnItsWay(request.referrer),
             holds_refreshes=not is_login,
+            may_send=may_send,
         )
         # A tab that shows another route of the same page would keep that route's content.
         has_route = "#" in request.target.url
