@@ -73,6 +73,8 @@ class Snapshot:
         """The encoding that the browser read the page in."""
         self.main_frame: str = self._about[0]["id"]
         self.versions: dict[str, int] = {each["id"]: each["version"] for each in self._about}
+        self.omitted_rows: int = sum(each.get("omitted", 0) for each in self._about)
+        """How many rows from the start of the list were collected earlier, and are left out."""
 
     @classmethod
     def from_body(cls, body: bytes, fetched: datetime) -> "Snapshot":
@@ -117,7 +119,7 @@ class Snapshot:
         documents, nodes, holders = {}, {}, {}
         for about, part in zip(self._about, self.parts, strict=True):
             frame, url = about["id"], without_anchor(about["url"])
-            nodes[frame] = _built(json.loads(part[part.index("\n") :]))
+            nodes[frame] = _built(json.loads(part[part.index("\n") :]), about)
             documents[frame] = Document(url, nodes[frame][0], fetched=self._fetched)
         by_path = {tuple(about["path"]): about["id"] for about in self._about}
         for about in self._about:
@@ -129,15 +131,16 @@ class Snapshot:
         return _Trees(documents, nodes, holders)
 
 
-def _built(described: list[list[Any]]) -> list[Any]:
+def _built(described: list[list[Any]], about: dict[str, Any]) -> list[Any]:
     root = html.new_root()
     html.set_attributes(root, described[0][2])
     nodes: list[Any] = [root]
     last_child: dict[Element, Element] = {}
     hidden: dict[Element, Hiding] = {}
     backgrounds: dict[Element, str] = {}
+    styles = ComputedStyles(hidden, backgrounds)
     if described[0][3:]:
-        html.set_styles(root, ComputedStyles(hidden, backgrounds))
+        html.set_styles(root, styles)
     for parent_position, *content in islice(described, 1, None):
         parent = nodes[parent_position]
         if len(content) == 1:
@@ -155,4 +158,6 @@ def _built(described: list[list[Any]]) -> list[Any]:
             parent.append(comment := etree.Comment())
             last_child[parent] = comment
             nodes.append(comment)
+    for kind, positions in about.get("notes", {}).items():
+        styles.notes[kind] = {nodes[position] for position in positions}
     return nodes

@@ -1,4 +1,4 @@
-"""An HTML table as a grid with one name for each column."""
+"""An HTML table, or a grid of other elements, with one name for each column."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from typing import TypeAlias
 
+from rowpick.document.grids import Grid, is_grid, read_grid
 from rowpick.document.nodes import Element, Node
 from rowpick.document.parsing.html import styles_of
 from rowpick.document.styles.hiding import Hiding
@@ -44,6 +45,12 @@ class Table:
 
 
 def read_table(table: Element) -> Table:
+    if is_grid(table):
+        grid = read_grid(table)
+        names = _grid_headers(grid)
+        rows = grid.body.items()
+        named = {row: {names[at]: line[at] for at in sorted(line)} for row, line in rows}
+        return Table(tuple(names.values()), named)
     lines, hidden = _grid(table)
     width = _width(lines)
     lines = _without_titles(lines, width)
@@ -69,6 +76,9 @@ def read_table(table: Element) -> Table:
 
 def read_headers(table: Element) -> tuple[str, ...]:
     """Give the names in the table's head, or none if it has no head, without reading its rows."""
+    if is_grid(table):
+        grid = read_grid(table)
+        return tuple(_grid_headers(grid).values()) if grid.head else ()
     lines = _lay_out(table, (), _LINES_OF_A_HEAD)
     width = _width(lines)
     head = [line for line in _head_of(_without_titles(lines, width)) if not _is_one_cell(line)]
@@ -94,6 +104,12 @@ def cell_under(header: str, cells: TableCells) -> Element | None:
 def plain_header(text: str) -> str:
     """The header without the arrows that show how the table is sorted."""
     return _AT_THE_ENDS.sub("", text) or text
+
+
+def _grid_headers(grid: Grid) -> dict[int, str]:
+    columns = grid.columns
+    names = distinct_names([_header_text(grid.head, column) for column in columns])
+    return dict(zip(columns, names, strict=True))
 
 
 def _grid(table: Element) -> tuple[dict[Element, _Line], dict[Element, Hiding]]:

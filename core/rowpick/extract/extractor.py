@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from rowpick.document.cloned_slides import cloned_slides
 from rowpick.document.hidden_rows import hidden_copies
 from rowpick.document.nodes import Data, Document, Element, Json, Node, element_of
 from rowpick.document.selecting.selectors import Selector, select
@@ -137,6 +138,6 @@ def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableC
             if isinstance(table, Element):
                 found += read_table(table).rows.items()
     rows = [row for row, _ in found]
-    copies = hidden_copies(rows) if document.format == "html" else ()
+    copies = hidden_copies(rows) | cloned_slides(rows) if document.format == "html" else ()
     headings = section_rows(page, document)
     return (each for each in found if each[0] not in copies and each[0] not in headings)

@@ -8,8 +8,8 @@ markup is faster, but lxml then re-nests some of it.
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Literal
 
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -160,6 +160,18 @@ def frames_in(element: Element) -> dict[Element, Element]:
 
 def styles_of(element: Element) -> Styles:
     return getattr(element.getroottree().parser, "styles", _NO_HIDING)
+
+
+def noted_as(
+    kind: Literal["track", "closed", "partial", "across"], element: Element
+) -> Collection[Element]:
+    """The elements of this one's tree of which a browser has seen what no markup says.
+
+    They are a line of slides, the host of a closed shadow root, a grid's row that lacks columns,
+    or a grid that has been seen from one side to the other.
+    """
+    styles = styles_of(element)
+    return styles.notes.get(kind, ()) if isinstance(styles, ComputedStyles) else ()
 
 
 def set_styles(root: Element, styles: Styles) -> None:

@@ -41,6 +41,7 @@ class ComputedStyles:
     def __init__(
         self, hidden: Mapping[Element, Hiding], backgrounds: Mapping[Element, str]
     ) -> None:
+        self.notes: dict[str, set[Element]] = {}
         self._hidden, self._backgrounds = hidden, backgrounds
 
     def background(self, element: Element) -> str | None:

@@ -87,6 +87,7 @@
   rowpick.act = (frame, position, action, ...parameters) => {
     const node = frame === rowpick.id ? rowpick.taken.nodes[position] : null;
     if (!node?.isConnected) return "";
+    rowpick.forgetGrids();
     const element = node.nodeType === Node.ELEMENT_NODE ? node : node.parentElement;
     return JSON.stringify(actions[action](element, ...parameters));
   };

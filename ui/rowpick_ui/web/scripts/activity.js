@@ -107,6 +107,13 @@
     return Reflect.apply(send, request, parameters);
   });
 
+  wrap(Element.prototype, "attachShadow", (attach, host, parameters) => {
+    const root = Reflect.apply(attach, host, parameters);
+    if (root.mode === "closed") listen.call(host, "rowpick-closed", (e) => e.preventDefault());
+    document.dispatchEvent(new CustomEvent("rowpick-root", { detail: root.mode }));
+    return root;
+  });
+
   // A timer that keeps setting itself is a clock, and says nothing about rows still to come.
   const timers = new Set();
   const repeats = new Map();

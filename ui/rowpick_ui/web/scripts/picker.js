@@ -36,7 +36,7 @@
 
   function textAt(element, x, y) {
     const holds = (box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
-    for (const node of element.childNodes) {
+    for (const node of [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]) {
       if (isText(node) && node.data.trim() && [...rangeOf(node).getClientRects()].some(holds)) {
         return node;
       }
@@ -76,7 +76,8 @@
   // An icon, a coloured dot or a background picture, in an element that has no words.
   function isDrawn(element) {
     if (element === document.body || element === document.documentElement) return false;
-    if (element.textContent.trim()) return false;
+    if (element.textContent.trim() || element.shadowRoot || element.querySelector("slot"))
+      return false;
     // An empty link that is stretched over a card has a label too, but shows nothing.
     if (element.matches(":is([title], [aria-label]):not(a, button)") || isOpaque(element))
       return true;
@@ -158,9 +159,14 @@
   // A parameter that differs from frame to frame comes as an object, by the frame's id.
   const own = (byFrame) => byFrame[window === top ? "main" : rowpick.id];
 
+  function isUnknownAt(point) {
+    const node = point && nodeAt(...point);
+    return Boolean(node) && !taken.positions.has(node);
+  }
+
   Object.assign(rowpick, {
     pick: (known, points) =>
-      rowpick.look(known, false, () => {
+      rowpick.look(known, isUnknownAt(own(points)), () => {
         const node = own(points) && nodeAt(...own(points));
         return { position: taken.positions.get(node) ?? null, into: indexOf(node) };
       }),

@@ -28,6 +28,13 @@ globalThis.rowpick = (() => {
     });
   observe(document);
 
+  // No observer sees an element get a shadow root, so the script among the page's own tells.
+  let hasClosedRoots = false;
+  document.addEventListener("rowpick-root", ({ detail }) => {
+    hasClosedRoots ||= detail === "closed";
+    version += 1;
+  });
+
   // A sheet changes what is hidden without changing any node.
   const settledLinks = new WeakSet();
   for (const outcome of ["load", "error"]) {
@@ -163,23 +170,92 @@ globalThis.rowpick = (() => {
     isLeaving = true;
   };
 
-  const taken = { version: -1, nodes: [], positions: new Map(), frames: [], text: "" };
+  // A carousel's slides stand side by side, in a line that is longer than the box around it.
+  function isTrack(element) {
+    if (element.childElementCount < 3 || !element.parentElement) return false;
+    const [first, last] = [element.firstElementChild, element.lastElementChild].map((child) =>
+      child.getBoundingClientRect(),
+    );
+    const length = Math.max(first.right, last.right) - Math.min(first.left, last.left);
+    if (first.bottom <= last.top || !first.width || !last.width) return false;
+    return length > (element.parentElement.clientWidth || element.clientWidth || length) + 1;
+  }
+
+  const hasClosedRoot = (element) =>
+    hasClosedRoots && !element.dispatchEvent(new Event("rowpick-closed", { cancelable: true }));
+
+  // A host's children stay with it, where selectors have always found them. Only bare text, and
+  // what fills a table's cell, means nothing away from the slot that shows it.
+  const goesToSlot = (node) =>
+    !node.parentNode.firstElementChild ||
+    Boolean(node.assignedSlot?.closest("td, th, [role$=cell], [role=columnheader]"));
+
+  function childrenOf(node) {
+    if (node.nodeType !== Node.ELEMENT_NODE || UNREAD.has(node.localName)) return [];
+    const assigned = node.assignedNodes?.() ?? [];
+    if (assigned.length) return assigned.filter(goesToSlot);
+    const own = [];
+    for (let child = node.firstChild; child; child = child.nextSibling) own.push(child);
+    if (!node.shadowRoot) return own;
+    observe(node.shadowRoot);
+    const stays = (child) =>
+      child.assignedSlot ? !goesToSlot(child) : child.nodeType !== Node.TEXT_NODE;
+    return [...node.shadowRoot.childNodes, ...own.filter(stays)];
+  }
+
+  // A node as it is now, for snapshots that are taken once it has gone.
+  const copyOf = (node) => ({
+    content: describe(node, 0).slice(1),
+    copies: childrenOf(node).map(copyOf),
+  });
+  const GONE = document.createElement("div");
+
+  function describedChildren(node, plan) {
+    const kept = [];
+    let isInGap = false;
+    for (const child of plan.children.get(node) ?? childrenOf(node)) {
+      const isFiller =
+        isInGap && (child.nodeType === Node.COMMENT_NODE || child.data?.trim() === "");
+      isInGap = isFiller || plan.dropped.has(child) || rowpick.isOmitted(child);
+      if (!isInGap) kept.push(child);
+    }
+    return kept;
+  }
+
+  const taken = { version: -1, nodes: [], positions: new Map(), frames: [], notes: {}, text: "" };
 
   function takeSnapshot() {
-    Object.assign(taken, { version, nodes: [], positions: new Map(), frames: [] });
+    Object.assign(taken, { version, nodes: [], positions: new Map(), frames: [], notes: {} });
+    const plan = {
+      children: new Map(),
+      attributes: new Map(),
+      dropped: new Set(),
+      notes: new Map(),
+    };
+    const note = (kind, position) => {
+      taken.notes[kind] ??= [];
+      taken.notes[kind].push(position);
+    };
     const described = [];
     const pending = [[document.documentElement, -1]];
     while (pending.length) {
       const [node, parent] = pending.pop();
-      const position = taken.nodes.push(node) - 1;
+      const isCopy = !node.nodeType;
+      const position = taken.nodes.push(isCopy ? GONE : node) - 1;
       taken.positions.set(node, position);
-      described.push(describe(node, parent));
-      if (node.contentWindow) taken.frames.push([position, indexIn(window, node.contentWindow)]);
-      if (node.shadowRoot) observe(node.shadowRoot);
-      for (const holder of UNREAD.has(node.localName) ? [] : [node, node.shadowRoot]) {
-        for (let child = holder?.lastChild; child; child = child.previousSibling) {
-          pending.push([child, position]);
-        }
+      const description = isCopy ? [parent, ...node.content] : describe(node, parent);
+      described.push(description);
+      if (node.nodeType === Node.ELEMENT_NODE) {
+        if (node.contentWindow) taken.frames.push([position, indexIn(window, node.contentWindow)]);
+        rowpick.planGrid(node, plan);
+        if (isTrack(node)) note("track", position);
+        if (hasClosedRoot(node)) note("closed", position);
+        if (plan.notes.has(node)) note(plan.notes.get(node), position);
+      }
+      if (plan.attributes.has(node)) Object.assign(description[2], plan.attributes.get(node));
+      const children = isCopy ? node.copies : describedChildren(node, plan);
+      for (let place = children.length - 1; place >= 0; place -= 1) {
+        pending.push([children[place], position]);
       }
     }
     const text = JSON.stringify(described);
@@ -191,6 +267,10 @@ globalThis.rowpick = (() => {
   return {
     id,
     taken,
+    copyOf,
+    touch() {
+      version += 1;
+    },
     summary: () => ({ id, version, path: pathOf(window), replies: replyCount }),
     identify: () => JSON.stringify(id),
     captures: () => JSON.stringify(replies),
@@ -203,7 +283,7 @@ globalThis.rowpick = (() => {
       ),
 
     // A line about the frame, then its nodes unless Python has them. `isThorough` is for changes
-    // that no observer reports, such as a new shadow root or a class.
+    // that no observer reports, such as a class.
     look(known, isThorough, extra = () => ({})) {
       if (!document.documentElement) return "";
       if (window !== top) addEventListener("beforeunload", noteLeaving);
@@ -217,10 +297,13 @@ globalThis.rowpick = (() => {
         encoding: document.characterSet,
         path: pathOf(window),
         frames: taken.frames,
-        isParsing: document.readyState === "loading" || awaitsASheet(),
+        notes: taken.notes,
+        omitted: rowpick.omittedRows(),
+        isParsing: document.readyState === "loading" || awaitsASheet() || rowpick.isSweeping(),
         isLeaving,
         status: performance.getEntriesByType("navigation")[0]?.responseStatus,
         ...activity,
+        requests: activity.requests + Number(rowpick.isSweeping()),
         ...extra(),
       };
       return `${JSON.stringify(about)}\n${isStale || hasChanged ? taken.text : ""}`;

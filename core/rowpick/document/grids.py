@@ -1,0 +1,85 @@
+"""Tables that are made of other elements, and say what they are by ARIA's roles and numbers."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from rowpick.document.nodes import Element
+from rowpick.document.visible_text import is_hidden
+
+_GRIDS = ("grid", "treegrid", "table")
+_CELLS = ("gridcell", "cell", "columnheader", "rowheader")
+_MOST_COLUMNS = 20_000
+
+Line: TypeAlias = dict[int, Element]
+"""The cell that covers each column of one row, counted from 0."""
+
+
+class Grid(NamedTuple):
+    """The rows of a grid, in the order that it shows them."""
+
+    head: list[Line]
+    """The column headers of each row that has some."""
+    body: dict[Element, Line]
+    rows_in_head: int
+
+    @property
+    def columns(self) -> list[int]:
+        """A hidden column leaves a gap among the numbers."""
+        return sorted({column for line in (*self.head, *self.body.values()) for column in line})
+
+
+def is_grid(element: Element) -> bool:
+    """A `table` counts only if it may draw a part of its columns, and else is read as HTML."""
+    if element.tag == "table":
+        return element.get("aria-colcount") is not None and element.find("thead") is not None
+    return element.get("role") in _GRIDS
+
+
+def number_at(element: Element, attribute: str) -> int | None:
+    """A count or an index. ARIA writes -1 for one that is not known."""
+    text = element.get(attribute, "").strip()
+    return int(text) or None if re.fullmatch("[0-9]{1,9}", text) else None
+
+
+def read_grid(grid: Element) -> Grid:
+    lines: dict[Element, Line] = {}
+    for row, cell in _cells_in(grid):
+        line = lines.setdefault(row, {})
+        index = number_at(cell, "aria-colindex")
+        left = index - 1 if index else next(reversed(line), -1) + 1
+        width = number_at(cell, "aria-colspan") or number_at(cell, "colspan") or 1
+        for column in range(left, min(left + width, _MOST_COLUMNS)):
+            line.setdefault(column, cell)
+    heads = [row for row, line in lines.items() if any(map(_is_header, line.values()))]
+    # A row of filters stands with the headers, where those have a part of the grid to themselves.
+    parts = {row.getparent() for row in heads}
+    body = [row for row in lines if row.getparent() not in parts]
+    body = body or [row for row in lines if row not in heads]
+    if all(number_at(row, "aria-rowindex") for row in body):
+        body.sort(key=lambda row: number_at(row, "aria-rowindex") or 0)
+    head = [{at: e for at, e in lines[row].items() if _is_header(e)} for row in heads]
+    return Grid(head, {row: lines[row] for row in body}, len(lines) - len(body))
+
+
+def _is_header(cell: Element) -> bool:
+    if role := cell.get("role"):
+        return role == "columnheader"
+    return next(cell.iterancestors("thead"), None) is not None
+
+
+def _cells_in(grid: Element) -> Iterator[tuple[Element, Element]]:
+    """Gives each shown cell with its row. Headers that are in no row have their parent for one."""
+    pending: list[tuple[Element, Element | None]] = [(e, None) for e in reversed(grid)]
+    while pending:
+        element, row = pending.pop()
+        if not isinstance(element.tag, str) or is_hidden(element) or is_grid(element):
+            continue
+        role = element.get("role")
+        is_cell = role in _CELLS or (grid.tag == "table" and element.tag in ("td", "th"))
+        is_group = role == "columnheader" and element.find(".//*[@role='columnheader']") is not None
+        if not is_cell or is_group:
+            row = element if role == "row" or element.tag == "tr" else row
+            pending += ((child, row) for child in reversed(element))
+        elif row is not None or role == "columnheader":
+            yield next(element.iterancestors()) if row is None else row, element
