@@ -36,6 +36,10 @@ def is_grid(element: Element) -> bool:
     return element.get("role") in _GRIDS
 
 
+def is_cell_of_a_row(element: Element) -> bool:
+    return element.tag in ("td", "th") or element.get("role") in _CELLS
+
+
 def number_at(element: Element, attribute: str) -> int | None:
     """A count or an index. ARIA writes -1 for one that is not known."""
     text = element.get(attribute, "").strip()

@@ -8,6 +8,7 @@ from rowpick.infer.details.fact_blocks import is_block_of_facts
 from rowpick.infer.fields.from_clicks import Layout
 from rowpick.infer.fields.list_columns import heading_columns, propose_columns
 from rowpick.infer.lists.beside_rows import runs_of
+from rowpick.infer.lists.grids import grid_page
 from rowpick.infer.lists.inner_lists import items_in_groups, tables_in
 from rowpick.infer.lists.main_list import item_rows, ranked_lists
 from rowpick.infer.lists.row_selectors import rank_rows
@@ -29,7 +30,7 @@ def propose_lists(document: Document, taken: frozenset[str] = frozenset()) -> li
         selector = item_rows(group)
         if inner := items_in_groups(index, selector.rows):
             group, selector = inner, rank_rows(inner)[0]
-        page = list_page(document, selector, [group.seed])
+        page = grid_page(document, [group.seed]) or list_page(document, selector, [group.seed])
         layout = Layout(document, page)
         parts = list(chain(*runs_of(layout.rows, layout.rows).values())) if layout.rows else []
         # Headings over what has been proposed already are no list of their own.

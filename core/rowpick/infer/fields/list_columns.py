@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from rowpick.document.grids import is_cell_of_a_row
 from rowpick.document.nodes import Element, TextNode
 from rowpick.document.tree import spread
 from rowpick.errors import RowpickError
@@ -121,7 +122,7 @@ def _in_table(layout: Layout, runs: Runs, given: dict[str, Field]) -> Iterator[S
     slots = (*_icons(runs), *_fullest(parts), *exact_values(places))
     for slot in (*slots, *other_links(places, list(runs))):
         _, node = slot.example
-        is_cell = isinstance(node, Element) and node.tag in ("td", "th") and not slot.is_icon
+        is_cell = isinstance(node, Element) and is_cell_of_a_row(node) and not slot.is_icon
         if not is_cell and layout.header_over(node) in plain:
             yield slot
 

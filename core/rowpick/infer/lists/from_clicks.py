@@ -10,6 +10,7 @@ from statistics import fmean
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.tree import common_ancestor, holder, lineage, route, spread
 from rowpick.extract.non_text.controls import controls_in, label_of_control
+from rowpick.infer.lists.grids import grid_page
 from rowpick.infer.lists.other_layouts import (
     leads_into,
     likely_peers,
@@ -35,6 +36,8 @@ def list_for(
     document: Document, columns: Sequence[Sequence[TreeNode]], dropped: Collection[TreeNode] = ()
 ) -> PageType | None:
     """Give a page type, without fields, for the list that the clicks are in, less the `dropped`."""
+    if not dropped and (grid := grid_page(document, [*chain(*columns)])):
+        return grid
     for first in range(len(columns)):
         ordered = [*columns[first:], *columns[:first]]
         if group := find_list(index_of(document), ordered):

@@ -8,6 +8,7 @@ from rowpick.document.selecting.selectors import select
 from rowpick.document.selecting.xpath import xpath_string
 from rowpick.document.tables import read_headers, read_table
 from rowpick.document.tree import holder, is_shown, lineage, normalized, text_of
+from rowpick.infer.lists.grids import grid_page
 from rowpick.infer.lists.row_groups import RowGroup, group_of
 from rowpick.infer.lists.row_selectors import RowSelector, rank_rows
 from rowpick.infer.lists.split_lists import with_split_rows
@@ -31,6 +32,8 @@ def list_page(
 
     Of several tables it takes those like the clicked ones, or else like the longest.
     """
+    if not dropped and (grid := grid_page(document, selector.rows)):
+        return grid
     taken = _by_table(selector.rows)
     if sum(map(len, taken.values())) < len(selector.rows) or not taken:
         return PageType(rows=selector.css)

@@ -104,6 +104,7 @@
     const head = lines.findLast((line) => line.cells.some(isNamed)) ?? lines[0];
     const headers = head.cells;
     if (!memory.sweeps) memory.headers = [];
+    followCells(lines, head);
     const names = [];
     for (const header of memory.sweeps ? headers.toSorted(across) : inOrder(head, across)) {
       const text = header.node.textContent.trim();
@@ -125,16 +126,33 @@
     }
   }
 
+  // Some grids number their headers from the first that is drawn, and only their cells truly.
+  function followCells(lines, head) {
+    const { cells, isHead } = lines.at(-1);
+    const numbers = new Set(cells.map((cell) => cell.column));
+    if (isHead || numbers.has(null) || head.cells.every((e) => numbers.has(e.column))) return;
+    const under = head.cells.map((header) => {
+      const aligned = cells.filter((cell) => misfit(header, cell) <= NEAR);
+      const nearest = aligned.sort((one, other) => misfit(header, one) - misfit(header, other))[0];
+      return aligned.find((cell) => cell.column === header.column) ?? nearest;
+    });
+    if (!under.every(Boolean)) return;
+    head.cells.forEach((header, place) => {
+      header.column = under[place].column;
+    });
+  }
+
+  const misfit = ({ box: one }, { box: other }) =>
+    Math.abs(one.left - other.left) + Math.abs(one.width - other.width);
+
   const isNamed = ({ node }) => node.matches(HEADER) && node.textContent.trim();
 
   // A cell that sticks to an edge has left its place on screen, but not the one in its row.
   const inOrder = (line, across) => (line.rows[1] ? line.cells.toSorted(across) : line.cells);
 
   function headerOver(cell, headers) {
-    const offset = ({ box }) => Math.abs(box.left - cell.box.left);
-    const misfit = (header) => offset(header) + Math.abs(header.box.width - cell.box.width);
-    const near = headers.filter((header) => offset(header) < cell.box.width / 4);
-    return near.sort((one, other) => misfit(one) - misfit(other))[0];
+    const near = headers.filter(({ box }) => Math.abs(box.left - cell.box.left) < box.width / 4);
+    return near.sort((one, other) => misfit(one, cell) - misfit(other, cell))[0];
   }
 
   function scrollerOf(grid, row) {
