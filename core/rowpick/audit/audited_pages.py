@@ -36,6 +36,7 @@ class AuditedPage(NamedTuple):
     stated_total: int | None
     rows_before: int | None
     row_marks: bytes | None
+    content_type: str | None
 
     @property
     def first_of_chain(self) -> int:

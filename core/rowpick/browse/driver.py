@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
-from rowpick.browse.engine import Tab
+from rowpick.browse.engine import Tab, Traffic
 from rowpick.browse.pending_data import DataRequest, unanswered
 from rowpick.document.browser_snapshot import Snapshot, about_frame, updated
 from rowpick.document.nodes import Node
@@ -41,6 +41,10 @@ class Driver:
     def __init__(self, tab: Tab, timeout: float, *, in_frames: bool) -> None:
         self._tab, self._timeout, self._in_frames = tab, timeout, in_frames
         self._snapshot: Snapshot | None = None
+        self._whole: Snapshot | None = None
+        self.narrow: Callable[[Snapshot], Snapshot] | None = None
+        """Takes out of each snapshot what is not to be read, such as the panes of closed tabs."""
+        self._loaded: Target | None = None
         self._frames: list[dict[str, Any]] = []
         self._left = ""
         self._acted_in: list[int] = []
@@ -54,6 +58,18 @@ class Driver:
     @property
     def status(self) -> int:
         return int(self._frames[0]["status"] or 200) if self._frames else 200
+
+    @property
+    def timeout(self) -> float:
+        return self._timeout
+
+    @property
+    def traffic(self) -> Traffic:
+        return self._tab.traffic
+
+    @property
+    def timers(self) -> int:
+        return sum(frame["timers"] for frame in self._frames)
 
     @property
     def faults(self) -> list[str]:
@@ -77,7 +93,19 @@ class Driver:
     def load(self, target: Target) -> None:
         # Until the new page is there, the one before it answers.
         self._left = json.loads(self._call("identify")[0] or '""')
+        self._loaded = self._loaded or target
         self._tab.load(target)
+
+    def load_again(self, target: Target | None = None) -> None:
+        """Loads the tab's first page afresh, or another one, as a step of the same visit."""
+        target, requests = target or self._loaded, self._tab.traffic.requests
+        assert target is not None
+        self._deadline, self.has_acted = time.monotonic() + self._timeout, True
+        if "#" in target.url:
+            self._call("leaveRoute")
+        self.load(target)
+        self._tab.traffic.requests += requests
+        self._tab.before_acting()
 
     def steady(
         self, look: Callable[[Snapshot], _T | None], *, is_change: bool = False
@@ -135,18 +163,21 @@ class Driver:
         self._deadline = time.monotonic() + self._timeout
         return next((json.loads(each) for each in self._call(function, *arguments) if each), None)
 
-    def look_again(self) -> None:
-        """Brings the snapshot up to date, and waits for nothing."""
+    def look_again(self) -> str:
+        """Brings the snapshot up to date, waits for nothing, and says how busy the page is."""
         self._deadline = time.monotonic() + self._timeout
-        self._activity(is_searching=True)
+        return self._activity(is_searching=True)
 
     def captures(self) -> list[Capture]:
         self._deadline = time.monotonic() + self._timeout
         return read_captures(self._call("captures"))
 
+    def requests(self) -> list[DataRequest]:
+        return [DataRequest(*each) for each in self._listed("awaited")]
+
     def unanswered(self) -> list[DataRequest]:
         """The requests that the page waits for, or has waited for in vain."""
-        return unanswered([DataRequest(*each) for each in self._listed("awaited")])
+        return unanswered(self.requests())
 
     def replies(self) -> list[str]:
         return self._listed("texts")
@@ -177,16 +208,26 @@ class Driver:
         frames = [about_frame(each) for each in answers if each]
         if not answers[0] or frames[0]["id"] == self._left or frames[0]["isParsing"]:
             return "loading"
-        self._snapshot, self._frames = updated(self._snapshot, answers), frames
+        self._take(updated(self._whole, answers), is_searching=is_searching)
+        self._frames = frames
         # Noted first, so that a page never counts as loaded before its headers have been weighed.
         is_loading = traffic.is_loading
-        if self.is_leaving(self._snapshot):
+        if self.is_leaving(self.snapshot):
             return "loading"
         if is_loading or any(frame["requests"] for frame in frames):
             return "asking"
         if any(frame["timers"] for frame in frames):
             return "timers"
         return "ticking" if any(frame["isTicking"] for frame in frames) else "idle"
+
+    def _take(self, whole: Snapshot, *, is_searching: bool) -> None:
+        has_changed, self._whole = whole is not self._whole, whole
+        if self.narrow is None:
+            self._snapshot = whole
+        elif has_changed or is_searching:
+            narrowed = self.narrow(whole)
+            if self._snapshot is None or narrowed.parts != self._snapshot.parts:
+                self._snapshot = narrowed
 
     def _call(self, function: str, *arguments: object) -> list[str]:
         seconds = max(self._deadline - time.monotonic(), 1)

@@ -39,12 +39,12 @@ class ViewReader:
     """Extracts from each snapshot of a page, and turns what is new in it into a harvest."""
 
     def __init__(self, page: PageType, context: Context) -> None:
-        self._page, self._context = page, context
+        self._page, self.context = page, context
         self._collected = SeenRows()
         self.look = lru_cache(maxsize=1)(self._look)
 
     def _look(self, snapshot: Snapshot) -> PageView:
-        extraction = extract(self._page, snapshot.document, self._context)
+        extraction = extract(self._page, snapshot.document, self.context)
         # Where there are other columns, those about the page say nothing of whether rows came.
         has_others = any(field.info is None for field in self._page.fields.values())
         left_out = self._page.columns_about_the_page if has_others or self._page.pairs else ()
@@ -74,7 +74,7 @@ class ViewReader:
             self._collected = SeenRows()
         self._collected.add(view.marks)
         extraction = replace(view.extraction, rows=rows)
-        found = harvest_of(extraction, self._page, view.snapshot.document, self._context)
+        found = harvest_of(extraction, self._page, view.snapshot.document, self.context)
         if not is_more:
             return found
         end = None if found.next else PagingEnd.NO_MORE_CAME

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick.recipe.placeholders import PLACEHOLDER
 from rowpick.web.addresses import page_key
+from rowpick.web.failures import Failure
 from rowpick.web.target import Target, map_texts
 
 encode_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -68,6 +69,12 @@ class Harvest:
     total: Total | None = None
     label: int | None = None
     row_marks: bytes | None = None
+    choice: Mapping[str, str] | None = None
+    """On a page that makes choices, the inputs with the labels of those that it shows."""
+    failure: Failure | None = None
+    """Why this one choice could not be read. The page goes on to the others."""
+    is_on_the_way: bool = False
+    """Whether it is no page of its own, but only a stop on the way to one."""
 
     def hiding(self, hide: Callable[[str], str], hide_in_json: Callable[[str], str]) -> "Harvest":
         """A copy in which these functions have taken the secrets out of every text of the page."""

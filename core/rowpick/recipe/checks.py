@@ -41,6 +41,8 @@ def check_recipe(recipe: Recipe) -> None:
         with _mistakes_at(f"pages.{page_name}.links"):
             for rule in page.links:
                 _check_known("page type", rule.page, recipe.pages)
+        with _mistakes_at(f"pages.{page_name}.steps"):
+            _check_choices(page, recipe)
         if page.pairs and page.is_list and _ABSOLUTE_XPATH.match(steps_of(page.pairs)[0]):
             problem = 'It starts at the top of the page: begin it with ".//" to search the row.'
             raise RecipeError(f"pages.{page_name}.pairs", problem)
@@ -110,7 +112,7 @@ def _check_field(field: Field, page: PageType, recipe: Recipe) -> None:
     if field.follow:
         _check_known("page type", field.follow, recipe.pages)
     if field.input:
-        _check_known("input", field.input, recipe.inputs)
+        _check_known("input", field.input, [*recipe.inputs, *_labels_known_to(page, recipe)])
     if field.click and page.reads_data_file:
         raise WrongInput('"click" needs a page that a browser shows, and not JSON or CSV.')
     if field.column is not None and not page.has_table_rows:
@@ -121,6 +123,26 @@ def _check_field(field: Field, page: PageType, recipe: Recipe) -> None:
         _check_known("column", name, page.fields)
     _check_functions(field)
     _check_xpath_is_relative(field, in_row=page.is_list)
+
+
+def _check_choices(page: PageType, recipe: Recipe) -> None:
+    names = [*recipe.inputs, *filter(None, page.choice_names)]
+    for name in filter(None, page.choice_names):
+        if names.count(name) > 1:
+            raise WrongInput(f'"{name}" already names an input or another choice.')
+    if page.choice_names and page.reads_data_file:
+        raise WrongInput('"each" needs a page that a browser shows, and not JSON or CSV.')
+
+
+def _labels_known_to(page: PageType, recipe: Recipe) -> list[str]:
+    """A page knows its own choices, and those under which a row has led to it."""
+    known, pages = [page], list(recipe.pages.values())
+    for inner in known:
+        for outer in pages:
+            leads_there = any(recipe.pages.get(name) is inner for name in outer.follows.values())
+            if leads_there and outer not in known:
+                known.append(outer)
+    return [name for each in known for name in each.choice_names if name]
 
 
 def _check_functions(field: Field) -> None:
@@ -172,7 +194,7 @@ def _check_joined_columns(recipe: Recipe, first: str) -> None:
 def _check_rows_do_not_multiply(recipe: Recipe, page_name: str) -> None:
     def gives_several_rows(followed: str) -> bool:
         pages = (recipe.pages[name] for name in recipe.joined_pages(followed))
-        return any(page.is_list or page.next for page in pages)
+        return any(page.is_list or page.next or page.choice_names for page in pages)
 
     follows = recipe.pages[page_name].follows
     several = [name for name, followed in follows.items() if gives_several_rows(followed)]

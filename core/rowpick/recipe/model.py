@@ -129,6 +129,11 @@ class PageType(Part):
         return {name: field for name, field in self.fields.items() if field.click}
 
     @property
+    def choice_names(self) -> list[str]:
+        """The input that each step `each` fills with its label. It is "" where none is named."""
+        return [step.as_ or "" for step in self.steps if step.each is not None]
+
+    @property
     def reads_data_file(self) -> bool:
         """Whether its selectors are for JSON or CSV, and not for a tree."""
         of_fields = (selector for field in self.fields.values() for selector in field.selectors)

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 import pydantic
 
 from rowpick.document.selecting.selectors import Selector
-from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, TextOrNumber, checked_by
+from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, Text, TextOrNumber, checked_by
 from rowpick.web.addresses import web_address
 
 _SHAPES = {
@@ -15,11 +15,15 @@ _SHAPES = {
     "choose": {"in_"},
     "scroll": set(),
     "wait": set(),
+    "each": {"as_", "open"},
 }
 
 
 class Step(Part):
-    """A step does one thing in the browser: it clicks, types, chooses, scrolls or waits."""
+    """A step does one thing in the browser: it clicks, types, chooses, scrolls or waits.
+
+    With `each`, it makes every choice of tabs or a drop-down in turn.
+    """
 
     click: CheckedSelector | None = None
     repeat: bool = False
@@ -31,13 +35,19 @@ class Step(Part):
     in_: CheckedSelector | None = pydantic.Field(None, alias="in")
     scroll: bool = False
     wait: CheckedSelector | None = None
+    each: CheckedSelector | None = None
+    open: CheckedSelector | None = None
+    """What is clicked before each choice, for a drop-down that a script draws."""
+    as_: Text | None = pydantic.Field(None, alias="as")
+    """The input that holds the label of the choice."""
 
     @pydantic.model_validator(mode="after")
     def _does_one_thing(self) -> Self:
         given = {name for name, value in self if value is not None and value is not False}
         kinds = given & _SHAPES.keys()
         if len(kinds) != 1 or not given <= kinds | _SHAPES[self.kind]:
-            raise ValueError('A step is one of "click", "type", "choose", "scroll" or "wait".')
+            kinds_known = '"click", "type", "choose", "each", "scroll" or "wait"'
+            raise ValueError(f"A step is one of {kinds_known}.")
         if self.selector is None and not self.scroll:
             raise ValueError(f'"{self.kind}" needs "{"in" if self.choose else "into"}".')
         return self
@@ -48,7 +58,7 @@ class Step(Part):
 
     @property
     def selector(self) -> Selector | None:
-        return self.click or self.into or self.in_ or self.wait
+        return self.click or self.into or self.in_ or self.wait or self.each
 
     @property
     def text(self) -> str | None:
@@ -73,3 +83,9 @@ class Login(Part):
     url: Annotated[str, checked_by(web_address)]
     steps: Steps = ()
     done: CheckedSelector | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _makes_no_choices(self) -> Self:
+        if any(step.each for step in self.steps):
+            raise ValueError('A login is done once, so none of its steps can be "each".')
+        return self

@@ -43,7 +43,8 @@ def preview_of(context: EditContext) -> Preview:
     def record_of(page_name: str, row: Row, document: Document) -> PageRecord:
         page = recipe.pages[page_name]
         texts: dict[str, Json] = {name: cell_text(cell) for name, cell in row.cells.items()}
-        texts |= {name: recipe.inputs[f.input][0] for name, f in page.fields.items() if f.input}
+        inputs = {name: values[0] for name, values in recipe.inputs.items()}
+        texts |= {name: inputs.get(f.input) for name, f in page.fields.items() if f.input}
         record = PageRecord(page_name, [*texts.values()], [*texts][len(page.fields) :])
         record.unknown = [name for name, f in page.fields.items() if f.info in SETTLED_AT_THE_END]
         headers.append((page_name, record.headers))

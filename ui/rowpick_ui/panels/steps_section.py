@@ -89,5 +89,8 @@ def _verb(step: Step) -> str:
         "choose": "Choose",
         "scroll": "Scroll while rows come",
         "wait": "Wait for",
+        "each": f"Read each choice, as “{shortened(step.as_, 20)}”"
+        if step.as_
+        else "Read each choice",
     }
     return verbs[step.kind]

@@ -21,7 +21,7 @@ _MILLISECONDS_FOR_FRAMES = 1000
 def inject(page: QWebEnginePage, *names: str) -> None:
     """`names` are the scripts to add to those that every page gets."""
     worlds = {
-        OWN_WORLD: ("snapshot", "actions", "in_view", "grids", "omitting", *names),
+        OWN_WORLD: ("snapshot", "actions", "choices", "in_view", "grids", "omitting", *names),
         PAGE_WORLD: ("activity", "watching"),
     }
     for world, scripts in worlds.items():

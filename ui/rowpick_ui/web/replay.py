@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from rowpick.browse.choices.controls import make_first_choice
 from rowpick.browse.driver import Driver
 from rowpick.browse.engine import Traffic
 from rowpick.browse.steps import StepRunner
@@ -38,7 +39,9 @@ class Replayer(QObject):
             runner = StepRunner(Driver(self, timeout, in_frames=True), inputs)
             runner.driver.load(target)
             for step in steps:
-                if not step.brings_more:
+                if step.each is not None:
+                    make_first_choice(runner.driver, step)
+                elif not step.brings_more:
                     runner.do(step)
 
         if not self._is_on:

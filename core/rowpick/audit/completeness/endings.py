@@ -7,6 +7,7 @@ from sqlite_utils import Database
 
 from rowpick.audit.approvals import approved_keys
 from rowpick.audit.audited_pages import IN_CHAINS, AuditedPage, page_numbered, pages_where
+from rowpick.audit.completeness.choices import check_choices, lists_in, merge_shared_totals
 from rowpick.audit.completeness.last_page import LastPage, way_on
 from rowpick.audit.completeness.repeats import Repeats
 from rowpick.audit.completeness.skipped_pages import Jump, jumps_in, skipped_address
@@ -39,6 +40,8 @@ def check_endings(db: Database, run: Run) -> list[Problem]:
             check = _EndingsCheck(db, run, name)
             problems += check.problems()
             tally = check.tally or tally
+        if page.choice_names:
+            problems += check_choices(db, run, name)
     db.table("runs").update(run.id, {"tally": tally and encode_json(tally)})
     return problems
 
@@ -61,8 +64,8 @@ class _EndingsCheck:
         tallies: dict[int, Tally] = {}
         leads_into: dict[int, int] = {}
         lasts: list[LastPage] = []
-        for number, pages in groupby(self._pages(), key=lambda page: page.first_of_chain):
-            tally, last = self._settle(list(pages))
+        for number, pages in self._lists():
+            tally, last = self._settle(pages)
             lasts += [last] if last else []
             if self._page.total is not None:
                 tallies[number] = tally
@@ -74,6 +77,8 @@ class _EndingsCheck:
             if self._page.is_paged
             else merge_by_total(tallies.values())
         )
+        if self._page.choice_names:
+            lists = merge_shared_totals(lists)
         yield from self._check_totals(lists)
         yield from self._check_last_pages(lasts)
         self._check_jumps()
@@ -81,6 +86,13 @@ class _EndingsCheck:
         for page, message in self._doubts.values():
             if page.key not in self._approved_endings:
                 yield self._problem(page, message, is_alarm=True)
+
+    def _lists(self) -> Iterator[tuple[int, list[AuditedPage]]]:
+        for number, chain in groupby(self._pages(), key=lambda page: page.first_of_chain):
+            if self._page.choice_names:
+                yield from ((pages[0].id, pages) for pages in lists_in(chain))
+            else:
+                yield number, list(chain)
 
     def _pages(self) -> Iterator[AuditedPage]:
         order = "order by coalesce(chain, id), hop, id"

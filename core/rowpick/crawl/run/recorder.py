@@ -49,7 +49,7 @@ class Recorder(Policy):
         step = self.ledger.complete(
             page, read.harvest, read.copy, is_public=is_public, has_step=more is not None
         )
-        if read.harvest.is_sitemap:
+        if read.harvest.is_sitemap or read.harvest.is_on_the_way:
             self.limits.uncount()
         if step is not None:
             self.frontier.claim(step)

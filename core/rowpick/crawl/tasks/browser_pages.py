@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Protocol
 
+from rowpick.browse.choices.walk import ChoiceWalk
 from rowpick.browse.driver import Capture, Driver
 from rowpick.browse.engine import Engine, Rules
 from rowpick.browse.page_views import PageView
@@ -59,7 +60,8 @@ class BrowserTasks:
         page, inputs = reader.page, reader.context.inputs
         opened = self._open(request, inputs, in_frames=_has_chains(page))
         steps = StepRunner(opened.driver, inputs, self._dismissals)
-        walk = PageWalk(steps, page, reader.context, self._endless)
+        kind = ChoiceWalk if page.choice_names else PageWalk
+        walk = kind(steps, page, reader.context, self._endless)
         return _Stops(opened, walk, reader, self._incurable)(request)
 
     def log_in(self, login: Login, request: Request, start: Target) -> Answer[None]:
@@ -136,7 +138,7 @@ class _Stops:
     """A page's `Continuation`: each call reads on to where the next request would be made."""
 
     def __init__(
-        self, opened: OpenTab, walk: PageWalk, reader: PageReader, incurable: set[str]
+        self, opened: OpenTab, walk: PageWalk | ChoiceWalk, reader: PageReader, incurable: set[str]
     ) -> None:
         """`incurable` are the kinds of request that trying a page again has not helped with."""
         self._opened, self._walk, self._reader = opened, walk, reader
@@ -168,6 +170,7 @@ class _Stops:
                 self._check_not_blocked(view, is_stuck=True)
             raise
         snapshot, secrets = view.snapshot, request.secrets
+        chosen = self._walk.chosen if isinstance(self._walk, ChoiceWalk) else None
         if view.is_empty:
             self._opened.refreshes.leave_empty_page()
         self._check_not_blocked(view)
@@ -177,11 +180,18 @@ class _Stops:
             found = replace(found, make=self._with_placeholders(found.make, view))
         barred = self._opened.tab.traffic.barred[self._barred :]
         self._barred += len(barred)
-        if role != "interim" and (view.is_empty or not (found.records or found.links)):
+        # A choice has been checked by its own requests, and may well have no rows.
+        is_checked = role == "interim" or bool(chosen and chosen.labels)
+        if not is_checked and (view.is_empty or not (found.records or found.links)):
             self._check_nothing_is_missing(barred, is_whole_page=view.is_empty)
         digest, packed = pack(snapshot.body_with(secrets.hide) if secrets.values else snapshot.body)
         found = secrets.hide_in_harvest(found, reader.page.fields)
-        kind = with_policy(f"{SNAPSHOT_TYPE}; role={role}", self._opened.refreshes.policy(snapshot))
+        kind: str | None = f"{SNAPSHOT_TYPE}; role={role}"
+        if chosen is not None:
+            chosen = chosen.hiding(secrets.hide)
+            found = chosen.harvest(found, reader.page, reader.context)
+            kind = f"{kind}{chosen.parameter}"
+        kind = with_policy(kind, self._opened.refreshes.policy(snapshot))
         return PageResult(found, Copy(found.url, snapshot.document.fetched, kind, digest, packed))
 
     def _check_not_blocked(self, view: PageView, *, is_stuck: bool = False) -> None:

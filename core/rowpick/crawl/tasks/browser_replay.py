@@ -3,13 +3,17 @@
 from dataclasses import replace
 from typing import cast
 
+from rowpick.browse.choices.labels import Chosen
 from rowpick.browse.page_views import Role, ViewReader
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.tasks.pages import PageReader, PageResult
 from rowpick.crawl.tasks.perform import attempt
 from rowpick.document.browser_snapshot import Snapshot
+from rowpick.errors import RowpickError
 from rowpick.store.saved_pages import Copy
+
+_OTHER_CHOICES = 'The last run had other steps "each", so this page needs a run that is online.'
 
 
 class Replay:
@@ -17,7 +21,8 @@ class Replay:
 
     def __init__(self, reader: PageReader, copies: list[Copy]) -> None:
         self._views = ViewReader(reader.page, reader.context)
-        self._fields, self._copies = reader.page.fields, copies[::-1]
+        self._reader, self._copies = reader, copies[::-1]
+        self._choice = 0
 
     def __call__(self, request: Request) -> Answer[PageResult]:
         answer = attempt(self._next, request)
@@ -30,6 +35,13 @@ class Replay:
     def _next(self) -> PageResult:
         copy = self._copies.pop()
         role = cast(Role, (copy.content_type or "").partition("role=")[2].partition(";")[0])
+        page, context = self._reader.page, self._reader.context
+        chosen = Chosen.of_copy(copy.content_type)
+        if (chosen.steps if chosen else 0) != len(page.choice_names):
+            raise RowpickError(_OTHER_CHOICES)
+        if chosen and chosen.number not in (0, self._choice):
+            self._choice = chosen.number
+            self._views = ViewReader(page, chosen.context(page, context))
         view = self._views.look(Snapshot.from_body(copy.body, copy.fetched))
-        found = self._views.take(view, role)
-        return PageResult(Secrets().hide_in_harvest(found, self._fields), copy)
+        found = Secrets().hide_in_harvest(self._views.take(view, role), page.fields)
+        return PageResult(chosen.harvest(found, page, context) if chosen else found, copy)

@@ -5,12 +5,14 @@ killed at any moment resumes with nothing lost and nothing doubled.
 """
 
 import itertools
+import json
 import logging
 from dataclasses import replace
 
 from sqlite_utils import Database
 
 from rowpick.extract.following.link_rules import Link
+from rowpick.extract.following.next_page import PagingEnd
 from rowpick.extract.harvest import Harvest, Lead, StoredRecord, encode_json
 from rowpick.language.wording import counted
 from rowpick.recipe.fields import Field
@@ -91,12 +93,24 @@ class Ledger:
             self._frontier.update(page, **columns, **onward)
             return None
         self._claim_final_address(page, harvest.url)
+        if harvest.choice is not None:
+            page.inputs = harvest.choice
+            columns["inputs"] = json.dumps(page.inputs) if page.inputs else None
         self._add_records(page, harvest)
-        step = self._chains.add_step(page) if has_step and not is_repeat else None
-        if step is not None:
+        # A page that repeats ends its choice, and the next step is another choice's.
+        goes_on = has_step and (harvest.choice is not None or not is_repeat)
+        step = self._chains.add_step(page) if goes_on else None
+        if step is None:
+            columns |= self._chains.add_next(page, harvest, is_repeat=is_repeat)
+        elif harvest.choice is None:
             columns["next_page"] = step.id
         else:
-            columns |= self._chains.add_next(page, harvest, is_repeat=is_repeat)
+            end = PagingEnd.REPEATS if is_repeat else harvest.paging_end
+            columns |= {"next_page": step.id, "paging_end": end}
+        if failure := harvest.failure:
+            self._frontier.update(page, **columns)
+            self.fail(page, failure.message, failure.status, failure.cause)
+            return step
         columns |= {"problem": harvest.note, "row_count": len(harvest.records)}
         columns |= self._add_links(page, harvest)
         if harvest.extra_columns:
@@ -117,7 +131,7 @@ class Ledger:
             "last_modified": copy.last_modified,
             "next_link": copy.next_link,
             "fingerprint": harvest.fingerprint,
-            "is_counted": not harvest.is_sitemap,
+            "is_counted": not (harvest.is_sitemap or harvest.is_on_the_way),
             "make": harvest.make and self._makes.save(harvest.make),
             "label": harvest.label,
             "row_marks": harvest.row_marks,

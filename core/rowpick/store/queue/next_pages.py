@@ -47,6 +47,8 @@ class Chains:
     def add_step(self, page: Page) -> Page:
         key = f"{page.key.partition(' step ')[0]} step {page.hop + 1}"
         step = self._onward(page, key, page.target, "step")
+        labels = self._recipe.pages[page.page_type].choice_names
+        step.inputs = {name: value for name, value in page.inputs.items() if name not in labels}
         self._frontier.add(step, page)
         return step
 

@@ -84,6 +84,7 @@
     },
   };
 
+  rowpick.actions = actions;
   rowpick.act = (frame, position, action, ...parameters) => {
     const node = frame === rowpick.id ? rowpick.taken.nodes[position] : null;
     if (!node?.isConnected) return "";
