@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from rowpick.document.nodes import Element
+from rowpick.document.nodes import Element, TreeNode
+from rowpick.document.tree import lineage
 from rowpick.document.visible_text import is_hidden
 
 _GRIDS = ("grid", "treegrid", "table")
@@ -64,6 +65,16 @@ def read_grid(grid: Element) -> Grid:
         body.sort(key=lambda row: number_at(row, "aria-rowindex") or 0)
     head = [{at: e for at, e in lines[row].items() if _is_header(e)} for row in heads]
     return Grid(head, {row: lines[row] for row in body}, len(lines) - len(body))
+
+
+def cell_under_header(node: TreeNode) -> Element | None:
+    """The first cell of the grid's column in whose header the node lies."""
+    around = list(lineage(node))
+    if (element := next(filter(is_grid, around), None)) is None:
+        return None
+    head, body, _ = read_grid(element)
+    column = next((at for line in head for at, cell in line.items() if cell in around), None)
+    return next((line[column] for line in body.values() if column in line), None)
 
 
 def _is_header(cell: Element) -> bool:

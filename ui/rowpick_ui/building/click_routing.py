@@ -6,6 +6,8 @@ from itertools import islice
 
 from rowpick.building import frame_at, node_map
 from rowpick.document.browser_snapshot import Snapshot, Spot
+from rowpick.document.components import CLOSED, is_closed_component
+from rowpick.document.grids import cell_under_header
 from rowpick.document.nodes import Data, Element, TreeNode
 from rowpick.document.selecting.selectors import select
 from rowpick.document.tables import read_table
@@ -34,6 +36,8 @@ _NEEDS_LOGIN = Notice(
 def click(
     purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, context: EditContext
 ) -> Change:
+    if purpose is Purpose.COLUMN and is_closed_component(snapshot.node_at(spot)):
+        return no_change(Notice(f"Nothing was picked. {CLOSED}", is_warning=True), context)
     screen = replace(context.place.screen, live=snapshot)
     if purpose is Purpose.COLUMN:
         spot = snapshot.spot_of(_cell_under(snapshot.node_at(spot))) or spot
@@ -101,6 +105,8 @@ def _in_data(purpose: Purpose, snapshot: Snapshot, spot: Spot, context: EditCont
 
 def _cell_under(node: TreeNode) -> Element | None:
     """A click on a table's header means the column under it."""
+    if (cell := cell_under_header(node)) is not None:
+        return cell
     header = next((each for each in islice(lineage(node), 3) if each.tag == "th"), None)
     row = None if header is None else header.getparent()
     table = None if row is None else next(row.iterancestors("table"), None)
