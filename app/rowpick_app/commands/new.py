@@ -1,6 +1,5 @@
 """`recipe new`."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -65,7 +64,8 @@ def new_recipe(
     page = building.with_whole_parts(found.page, shown) if whole and picks else found.page
     page = with_suggested_types(page, shown)
     page = building.finished(page, PageType(), shown, encoding=encoding)
-    page, news = _checked_on_second_page(page, shown, fetcher)
+    found, doubt = _checked(replace(found, page=page), fetcher)
+    page, shown = found.page, found.document
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
     recipe = building.with_default_key(recipe, shown)
     save_new_recipe(in_language(recipe, system_language()), output)
@@ -75,7 +75,7 @@ def new_recipe(
         sample = (row.cells.values() for row in rows[:SAMPLE_ROWS])
         columns = list(rows[0].cells)
         show_table(columns, ([as_text(cell.value) for cell in cells] for cells in sample))
-    say(f"{found.reason} {news}" if news else found.reason)
+    say(f"{found.reason}\nNote: {doubt}" if doubt else found.reason)
     if shown.is_encoding_guessed and page.encoding is None:
         say(f"Note: {GUESSED}")
     for sheet in fetcher.sheets.withheld(served)[:1] if found.kind is SourceKind.HTML else ():
@@ -94,13 +94,23 @@ def new_recipe(
     return Exit.COMPLETE
 
 
-def _checked_on_second_page(
-    page: PageType, first: Document, fetcher: Fetcher
-) -> tuple[PageType, str | None]:
+def _checked(found: Source, fetcher: Fetcher) -> tuple[Source, str | None]:
+    """Checks a list on its second page, and tries it. Returns any doubt that is left too."""
+    page, first = found.page, found.document
     url = building.second_page_address(page, first)
-    if url is None or (second := fetcher.try_link(url, first, page.encoding)) is None:
-        return page, None
-    return building.checked_on_second_page(page, first, second, choices_of(page))
+    second = None if url is None else fetcher.try_link(url, first, page.encoding)
+    if second is not None:
+        page, news = building.checked_on_second_page(page, first, second, choices_of(page))
+        found = replace(found, page=page, reason=f"{found.reason} {news or ''}".strip())
+    if found.live is None or (tried := building.list_to_try(page, first, found.live)) is None:
+        return found, None
+    recipe = blank_recipe(tried.live.url)
+    trial = with_engine(partial(building.try_list, recipe, tried.on_screen, tried.live, fetcher))
+    better, doubt = building.verdict_on(tried, trial, second)
+    if better is None:
+        return found, doubt
+    page = building.finished(better.page, page, better.document, encoding=None)
+    return replace(better, page=page, start=better.start or found.start), doubt
 
 
 def _data_source(served: Document, picks: Sequence[_Pick], *, single: bool) -> Source:
@@ -116,7 +126,7 @@ def _data_source(served: Document, picks: Sequence[_Pick], *, single: bool) -> S
 def _html_source(
     fetcher: Fetcher, served: Document, picks: Sequence[_Pick], source: str, *, single: bool
 ) -> Source:
-    needs_look = source == "browser" or (source == "cheapest" and _has_scripts(served))
+    needs_look = source == "browser" or (source == "cheapest" and building.has_scripts(served))
     observed = _observed(fetcher, served, picks, source == "browser") if needs_look else None
     if observed is None and not picks and not single and building.may_be_framed(served):
         if framed := building.framed_page(served):
@@ -127,7 +137,9 @@ def _html_source(
         if source == "cheapest" and not needs_look:
             # A frame may show its list only inside this page, or only after its own scripts.
             observed = _observed(fetcher, served, (), is_forced=False)
-    return _page_source(served, observed, picks, single=single)
+    found = _page_source(served, observed, picks, single=single)
+    is_elsewhere = found.start is not None and found.kind is not SourceKind.REQUEST
+    return found if observed is None or is_elsewhere else replace(found, live=observed.live)
 
 
 def _page_source(
@@ -205,8 +217,3 @@ def _observed(
             say(f"{error} So the page was read without its scripts.")
         return None
     return observed
-
-
-def _has_scripts(document: Document) -> bool:
-    filled = (e for e in document.root.iter("script") if e.get("src") or (e.text or "").strip())
-    return any(re.search("^$|script|module", script.get("type", "")) for script in filled)

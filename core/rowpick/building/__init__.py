@@ -6,7 +6,8 @@
    For a suggested list in a frame, `at_frames_address` is tried first.
 3. `finished` adds the encoding, the stated total and the style rules.
 4. `checked_on_second_page` chooses again what a list's second page shows wrong.
-4. `with_default_key` makes the rows' own address the recipe's key.
+5. `try_list` scrolls and pages a list that has scripts, and `verdict_on` says what that changes.
+6. `with_default_key` makes the rows' own address the recipe's key.
 
 The "live" page is the one that a browser shows, after its scripts have run.
 """
@@ -30,5 +31,14 @@ from rowpick.building.second_page import checked_on_second_page, second_page_add
 from rowpick.building.served_check import browser_page_if_needed
 from rowpick.building.source import ObservedPage, Source, SourceKind
 from rowpick.building.source_choice import browser_source, choose_source
+from rowpick.building.trial import Trial, try_list
+from rowpick.building.trial_verdict import (
+    ListToTry,
+    Verdict,
+    has_scripts,
+    is_worth_trying,
+    list_to_try,
+    verdict_on,
+)
 from rowpick.building.value_search import nodes_showing
 from rowpick.building.whole_parts import parts_of_more, with_whole_parts

@@ -56,6 +56,15 @@ def plain_columns(page: PageType, document: Document) -> dict[str, list[Cell]]:
 
 
 def _has_all(page: PageType, live: Document, as_served: PageType, served: Document) -> bool:
+    if not has_rows_of(page, live, as_served, served):
+        return False
+    onward = next_url(with_next_link(page, live), live)
+    return onward is None or onward == next_url(with_next_link(as_served, served), served)
+
+
+def has_rows_of(page: PageType, live: Document, as_served: PageType, served: Document) -> bool:
+    """Whether `as_served` gives every row that `page` gives on the live page."""
+
     def in_full(cell: Cell) -> Json:
         """Where a script has only cut a text short, the served one is the better value."""
         if isinstance(cell.node, Element) and str(cell.value).endswith(("…", "...")):
@@ -72,7 +81,4 @@ def _has_all(page: PageType, live: Document, as_served: PageType, served: Docume
         return False
     shown_rows = zip(*(map(in_full, shown[name]) for name in names), strict=True)
     held_rows = zip(*([cell.value for cell in held[name]] for name in names), strict=True)
-    if not Counter(map(repr, shown_rows)) <= Counter(map(repr, held_rows)):
-        return False
-    onward = next_url(with_next_link(page, live), live)
-    return onward is None or onward == next_url(with_next_link(as_served, served), served)
+    return Counter(map(repr, shown_rows)) <= Counter(map(repr, held_rows))

@@ -26,6 +26,8 @@ class Source:
     reason: str
     start: str | Start | None = None
     """The recipe's new start, if it is not the page's own address."""
+    live: Document | None = None
+    """The page on screen that it was compared with, where the caller keeps that."""
 
 
 @dataclass(frozen=True)
