@@ -6,6 +6,7 @@ from typing import Protocol
 
 from rowpick.web.cookies import Cookie
 from rowpick.web.failures import Failure
+from rowpick.web.storage import Storage, StorageChanges
 from rowpick.web.target import Target
 
 
@@ -23,6 +24,8 @@ class Rules:
     """The referrer for the page that is asked for, and for each address that it redirects to."""
     holds_refreshes: bool
     """Whether an instant refresh is left to the caller, until the page is acted on."""
+    storage: StorageChanges | None = None
+    """What each origin's first page finds in its storage. It is None without a login."""
     may_send: Callable[[str, str], bool] | None = None
     """A tab that only tries a page asks this, by method and address, and confirms nothing."""
 
@@ -38,6 +41,8 @@ class Traffic:
     """Why there is no page."""
     headers: Mapping[str, str] = field(default_factory=dict)
     barred: list[str] = field(default_factory=list)
+    storage_left: Storage = field(default_factory=dict, repr=False)
+    """What the pages that it has left had in their storage."""
 
 
 class Tab(Protocol):

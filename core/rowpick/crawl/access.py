@@ -12,9 +12,11 @@ from rowpick import __version__
 from rowpick.crawl.http.language import accept_language
 from rowpick.crawl.http.messages import CRAWLER_NAME
 from rowpick.crawl.http.redaction import Secrets
+from rowpick.credentials.login_storage import LoginStorage
+from rowpick.credentials.saved_logins import saved_storage
 from rowpick.credentials.secrets import secret_for
 from rowpick.recipe.model import Recipe
-from rowpick.recipe.placeholders import SECRET, filled
+from rowpick.recipe.placeholders import SECRET, SECRET_MARK, filled
 from rowpick.recipe.plain_data import recipe_to_data
 from rowpick.recipe.starts import address_in, start_origins
 from rowpick.recipe.steps import texts_of
@@ -63,6 +65,7 @@ class Access:
     """
 
     def __init__(self, recipe: Recipe, *, for_steps: bool = True) -> None:
+        self.storage = LoginStorage(recipe, saved_storage(recipe))
         if not for_steps:
             pages = {name: page.changed(steps=()) for name, page in recipe.pages.items()}
             recipe = recipe.changed(login=None, pages=pages)
@@ -84,6 +87,15 @@ class Access:
             return self.secrets
         known = (name for name, hosts in self._secret_hosts.items() if host_of(origin) in hosts)
         return replace(self.secrets, may_be_sent=frozenset(known) - self._proxy_secrets)
+
+    def secrets_to_ask(self, target: Target) -> Secrets:
+        """A link that held a token of the login is stored with a mark, and needs it back."""
+        origin = origin_of(target.url)
+        secrets = self.secrets_for(origin)
+        if not SECRET_MARK.search(target.url) or not self.storage.is_own(origin):
+            return secrets
+        tokens = self.storage.tokens_seen_in(target.url)
+        return replace(secrets.and_also(tokens), may_be_sent=secrets.may_be_sent.union(tokens))
 
     def own_headers(self, target: Target, inputs: Mapping[str, str]) -> dict[str, str]:
         """The recipe's headers and its login, which only its own origins get."""

@@ -33,7 +33,7 @@ from rowpick.crawl.policies.robots import ObeyingRobots
 from rowpick.crawl.policies.throttle import Throttle, Throttling, throttle_at, throttle_of
 from rowpick.errors import OwnFault, RowpickError
 from rowpick.recipe.settings import CrawlSettings
-from rowpick.web.addresses import host_of, origin_of
+from rowpick.web.addresses import host_of
 from rowpick.web.failures import Failure, failure_of
 
 _log = logging.getLogger(__name__)
@@ -185,8 +185,9 @@ class Dispatcher:
     def _is_full(self, host: _Host) -> bool:
         # A task on another machine starts at a moment that is known only once it has answered.
         is_in_doubt = self._cluster and host.throttle.asked_for(self._settings.delay)
+        is_alone = is_in_doubt or self._access.storage.needs_one_tab
         # No host may take every thread.
-        most = 1 if is_in_doubt else min(self._settings.concurrency, most_requests() // 2)
+        most = 1 if is_alone else min(self._settings.concurrency, most_requests() // 2)
         return max(host.in_flight, len(host.throttle.in_flight)) >= most
 
     def _serve(self, host: _Host, supply: Supply | None) -> None:
@@ -257,7 +258,7 @@ class Dispatcher:
         request.proxy, request.is_guarded = access.proxy, job.is_guarded
         request.referrer, request.follows_refresh = job.referrer, job.follows_refresh
         try:
-            request.secrets = access.secrets_for(origin_of(job.target.url))
+            request.secrets = access.secrets_to_ask(job.target)
             for policy in self._policies if job.asks_site else ():
                 policy.prepare(job, request)
         except RowpickError as error:

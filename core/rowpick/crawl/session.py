@@ -1,13 +1,15 @@
-"""A run's cookies, kept in a private file so that it resumes logged in as it was."""
+"""A run's cookies and storage, kept in private files so that it resumes logged in as it was."""
 
 from pathlib import Path
 
 from rowpick.crawl.http.cookie_jar import CookieJar
-from rowpick.credentials.saved_logins import renew_login, saved_login
+from rowpick.credentials.login_storage import LoginStorage
+from rowpick.credentials.saved_logins import renew_login, renew_storage, saved_login
 from rowpick.store.pages import Page, digest
 from rowpick.store.runs import Run
 from rowpick.system.files import discard, private_path, remove
 from rowpick.web.cookies import read_cookies, write_cookies
+from rowpick.web.storage import changes_between, read_storage, storage_beside, write_storage
 
 _MOST_LOGIN_PAGES_IN_A_ROW = 10
 
@@ -15,19 +17,23 @@ _MOST_LOGIN_PAGES_IN_A_ROW = 10
 class Session:
     """A run's cookies, and what its pages have shown of whether it is logged in."""
 
-    def __init__(self, db_path: Path, run: Run, *, is_resumed: bool) -> None:
+    def __init__(self, db_path: Path, run: Run, storage: LoginStorage, *, is_resumed: bool) -> None:
         self._recipe = run.recipe
         self._path = private_path("sessions", f"{digest(str(db_path.resolve()))}.json")
         self._is_offline = run.is_offline
         kept = read_cookies(self._path) if is_resumed else None
         if kept is None and not run.is_offline:
             remove(self._path)
+            remove(storage_beside(self._path))
         by_hand = saved_login(run.recipe)
         login = run.recipe.login
         # A login made by hand since the run stopped is the newer one.
         self.jar = CookieJar([*(kept or ()), *(by_hand or ())])
         self._can_log_in = bool(login and login.steps) and not run.is_offline
         self.needs_login = self._can_log_in and kept is None
+        if self._can_log_in and kept is not None:
+            storage.start_over(read_storage(storage_beside(self._path)))
+        self._storage, self._saved_items = storage, storage.items
         self.logins = 0
         self.has_fresh_login: set[int] = set()
         """The pages that are being asked for again, just after logging in."""
@@ -57,6 +63,7 @@ class Session:
         self.save()
 
     def save(self) -> None:
+        self._save_storage()
         if self.jar.has_changed and not self._is_offline:
             self.jar.has_changed = False
             write_cookies(self._path, self.jar.cookies)
@@ -67,3 +74,16 @@ class Session:
     def end(self) -> None:
         if not self._is_offline:
             discard(self._path)
+            discard(storage_beside(self._path))
+
+    def _save_storage(self) -> None:
+        items = self._storage.items
+        if items is self._saved_items or self._login_pages_in_a_row:
+            return
+        if self._can_log_in:
+            write_storage(storage_beside(self._path), items)
+            # A run that finds the cookies' file counts as logged in.
+            self.jar.has_changed = True
+        else:
+            renew_storage(self._recipe, changes_between(self._saved_items, items))
+        self._saved_items = items

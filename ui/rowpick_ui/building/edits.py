@@ -76,6 +76,11 @@ class EditContext:
         """Whether the user may have logged in here, though the recipe has no login for runs."""
         return self.place.screen.password_page is not None and self.recipe.login is None
 
+    @property
+    def has_login_in_storage(self) -> bool:
+        """Whether the login may be one that only the page's scripts can send."""
+        return self.recipe.login is not None and self.place.screen.has_token
+
     @cached_property
     def frame(self) -> FrameScope:
         return self.clicked_frame or frame_of_rows(self.page, self.document)

@@ -31,6 +31,9 @@ class Screen:
     """What the start address gives, where this page only shows that data."""
     captures: Sequence[Capture] = ()
     cookies: Sequence[str] = ()
+    """The values of the browser's cookies and of the tokens in its storage."""
+    has_token: bool = False
+    """Whether the site has an access token in the browser's storage."""
     typed: Mapping[str, str] = field(default_factory=dict)
     """What was last typed for each input."""
     password_page: str | None = None

@@ -40,7 +40,12 @@ def with_cheapest_source(change: Change, context: EditContext) -> Change:
         return change
     pages = screen.live.document, screen.served
     observed = ObservedPage(*pages, screen.captures, screen.cookies, screen.addresses, screen.typed)
-    source = building.choose_source(after.recipe, after.page_name, observed)
+    if after.has_login_in_storage:
+        # A request without the token may get a guest's rows, which can look the same at first.
+        why = "the site keeps its login there"
+        source = building.browser_source(after.page, screen.live.document, why)
+    else:
+        source = building.choose_source(after.recipe, after.page_name, observed)
     recipe = after.recipe.with_page(after.page_name, source.page)
     recipe = recipe if source.start is None else recipe.changed(start=(source.start,))
     work = Work(recipe, after.clicks if source.kind is SourceKind.BROWSER else {})

@@ -19,11 +19,13 @@ from rowpick.crawl.http.open_files import browser_may_keep_connections
 from rowpick.crawl.http.response_headers import combined
 from rowpick.web.addresses import is_web
 from rowpick.web.failures import Failure
+from rowpick.web.storage import Storage
 from rowpick.web.target import Target
 from rowpick_ui.offscreen.refreshes import RefreshHold
 from rowpick_ui.web.certificates import CertificateCheck
 from rowpick_ui.web.injection import inject
 from rowpick_ui.web.page import BasePage, address_of, load_afresh, web_request
+from rowpick_ui.web.storage import StorageRestorer
 
 _Kind = QWebEngineUrlRequestInfo.ResourceType
 _NEVER_LOADED = {
@@ -57,6 +59,8 @@ class UnwatchedPage(BasePage):
         pings = QWebEngineSettings.WebAttribute.HyperlinkAuditingEnabled
         self.settings().setAttribute(pings, False)
         inject(self)
+        self._storage = StorageRestorer(self, self._note_storage)
+        self._restored_for: Rules | None = None
         self.loadingChanged.connect(self._follow_loading)
         self.renderProcessTerminated.connect(self._note_crash)
         self.authenticationRequired.connect(self._authenticate)
@@ -68,6 +72,9 @@ class UnwatchedPage(BasePage):
         if self.rules is not None:
             self._hold.switch(is_on=self.rules.holds_refreshes)
             self.own_headers.referrer_for = self.rules.referrer
+        if self.rules is not None and self.rules is not self._restored_for:
+            self._restored_for = self.rules
+            self._storage.restore(self.rules.storage)
         self.load(web_request(target))
 
     def before_acting(self) -> None:
@@ -138,8 +145,9 @@ class UnwatchedPage(BasePage):
     def javaScriptPrompt(self, *_: Any) -> tuple[bool, str]:
         return False, ""
 
-    def javaScriptConsoleMessage(self, *_: Any) -> None:
+    def javaScriptConsoleMessage(self, _level: object, message: str, *_: Any) -> None:
         """A site's own warnings are nothing that the user can act on."""
+        self._storage.hear(message)
 
     def chooseFiles(self, *_: Any) -> list[str]:
         return []
@@ -158,6 +166,11 @@ class UnwatchedPage(BasePage):
         traffic.is_loading = False
         if traffic.failure is None and info.status() != _Status.LoadSucceededStatus:
             traffic.failure = _failure_of(info, self.certificates, is_first=is_first)
+
+    def _note_storage(self, items: Storage) -> None:
+        # The page that a tab showed before it was lent again is left too, with an older login.
+        if not any(key in self._storage.waiting for key in items):
+            self.traffic.storage_left = {**self.traffic.storage_left, **items}
 
     def _note_crash(self) -> None:
         self.traffic.failure = Failure("The page crashed the browser.")

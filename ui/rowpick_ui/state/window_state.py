@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from rowpick.browse.driver import Capture
+from rowpick.credentials.tokens import has_access_token, tokens_in
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document
 from rowpick.recipe.model import Recipe
-from rowpick.web.addresses import host_of, is_web
+from rowpick.web.addresses import host_of, is_web, origin_of
 from rowpick.web.failures import Failure
+from rowpick.web.storage import Storage
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Change, Notice, Work
 from rowpick_ui.building.locating import Screen, data_address, follows_the_user
@@ -55,6 +57,7 @@ class WindowState:
     """The latest, which may still be of the page before."""
     captures: Sequence[Capture] = ()
     cookies: Sequence[str] = ()
+    storage: Storage = field(default_factory=dict, repr=False)
     typed: Mapping[str, str] = field(default_factory=dict)
     password_pages: Mapping[str, str] = field(default_factory=dict)
     """By host, the page that last showed a box for a password."""
@@ -97,6 +100,7 @@ class WindowState:
             return None
         url, recipe = self.location.url, self.work.recipe
         data_url = data_address(recipe) if recipe else None
+        stored = {key: value for key, value in self.storage.items() if key.origin == origin_of(url)}
         return Screen(
             url,
             self.location.redirected_from,
@@ -105,7 +109,8 @@ class WindowState:
             live=self.snapshot if self.snapshot and self.snapshot.url == url else None,
             data={**self.chosen_data, **self.documents}.get(data_url or ""),
             captures=self.captures,
-            cookies=self.cookies,
+            cookies=[*self.cookies, *tokens_in(stored).values()],
+            has_token=has_access_token(stored),
             typed=self.typed,
             password_page=self.password_pages.get(host_of(url)),
             encoding=self.browser_encodings.get(url),

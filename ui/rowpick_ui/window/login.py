@@ -2,19 +2,27 @@
 
 from dataclasses import dataclass, replace
 
-from rowpick.credentials.saved_logins import forget_login, save_login
+from rowpick.credentials.saved_logins import forget_login, save_login, saved_login, saved_storage
 from rowpick.errors import RowpickError
-from rowpick_ui.building.edits import Notice
+from rowpick_ui.building.edits import Notice, Offer
 from rowpick_ui.building.recording import with_login_by_hand
+from rowpick_ui.commands import Command
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import Activity
 from rowpick_ui.window.page_area import PageArea
 
+_NOTHING_TO_KEEP = Notice(
+    "The site has put no login in its cookies or its storage. Log in first. If you have, it keeps "
+    "its login where runs cannot have it.",
+    (Offer(Command.KEEP_LOGIN.caption, Command.KEEP_LOGIN), Offer("Cancel", Command.PICK)),
+    is_warning=True,
+)
+
 
 @dataclass
 class ManualLogin:
-    """Lets the user log in on the page, and saves the cookies that this leaves for runs."""
+    """Lets the user log in on the page, and saves what this leaves in the browser for runs."""
 
     owner: StateOwner
     editor: Editor
@@ -24,14 +32,22 @@ class ManualLogin:
         self.owner.set(self.owner.state.with_activity(Activity.LOGGING_IN))
 
     def keep(self) -> None:
+        self.page.storage.read(self._save)
+
+    def _save(self) -> None:
         if (screen := self.owner.state.screen) is None:
             return
         recipe = with_login_by_hand(self.owner.state.recipe_at(screen.url), screen)
         try:
-            save_login(recipe, self.page.browser.cookies.all)
+            save_login(recipe, self.page.browser.cookies.all, self.owner.state.storage)
         except RowpickError as error:
             self.owner.warn(str(error))
             return
+        if not saved_login(recipe) and not saved_storage(recipe):
+            forget_login(recipe)
+            self.owner.notify(_NOTHING_TO_KEEP)
+            return
+        self.page.storage.note_saved(recipe)
         self.owner.set(self.owner.state.with_activity(None))
         self.editor.apply("log in", replace(self.owner.state.work, recipe=recipe))
         self.page.follow_login()
@@ -40,6 +56,7 @@ class ManualLogin:
     def forget(self) -> None:
         had_one = self.editor.recipe is not None and forget_login(self.editor.recipe)
         self.page.browser.cookies.clear()
+        self.page.storage.clear()
         self.page.follow_login()
         had_none = "No login was kept; this window has logged out."
         self.owner.say("The login is forgotten." if had_one else had_none)

@@ -20,6 +20,7 @@ from rowpick_ui.state.wanted_pages import second_pages, wanted_encodings, wanted
 from rowpick_ui.state.window_state import Location, WindowState
 from rowpick_ui.web.browser import Browser
 from rowpick_ui.widgets.controls import PlainLabel
+from rowpick_ui.window.window_storage import WindowStorage
 
 
 class PageArea(QStackedWidget):
@@ -29,6 +30,7 @@ class PageArea(QStackedWidget):
         super().__init__()
         self._owner, self._reader = owner, Reader(self)
         self.browser, self.data = Browser(), DataView(intents)
+        self.storage = WindowStorage(owner, self.browser)
         self.no_page = PlainLabel(role="muted", wraps=True)
         self.no_page.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for each in (self.browser, self.data, self.no_page):
@@ -49,6 +51,7 @@ class PageArea(QStackedWidget):
         start = first_start(recipe)
         self._reader.read_as(recipe, self.browser.cookies.all)
         self.browser.cookies.add(saved_login(recipe) or ())
+        self.storage.follow_saved(recipe)
         if recipe.http.texts:
             self.browser.page.send_headers(
                 lambda url: self._reader.fetcher.access.browser_headers(start.inputs, url)

@@ -35,6 +35,9 @@ class Secrets:
     public: frozenset[str] = frozenset()
     """The secrets that the recipe spells out, as "admin" in an address, so hiding is futile."""
 
+    def and_also(self, values: Mapping[str, str]) -> "Secrets":
+        return replace(self, values={**self.values, **values}) if values else self
+
     def revealed_in(self, target: Target) -> Target:
         def value(mark: re.Match[str]) -> str:
             if mark[1] not in self.may_be_sent:

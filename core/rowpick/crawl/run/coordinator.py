@@ -59,7 +59,8 @@ class Coordinator:
             check_login(recipe)
         self._db = db
         self.run, self.is_resumed = open_run(db, recipe, mode)
-        self._session = session = Session(db_path, self.run, is_resumed=self.is_resumed)
+        session = Session(db_path, self.run, access.storage, is_resumed=self.is_resumed)
+        self._session = session
         settings = recipe.crawl.changed(concurrency=8) if is_offline else recipe.crawl
         # A program may run a recipe every hour, and the site may have changed its rules since.
         self._dispatcher = Dispatcher(settings, access, session.jar, lent.cluster, time.monotonic())

@@ -15,14 +15,17 @@ from rowpick.browse.page_views import PageView
 from rowpick.browse.pending_data import with_placeholders
 from rowpick.browse.scrolling_and_paging import PageWalk
 from rowpick.browse.steps import StepRunner
+from rowpick.browse.tab_storage import TabStorage
 from rowpick.crawl.access import Access
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.http.private_addresses import REFUSAL, is_public_host
+from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.http.referrers import ReferrerOnItsWay, with_policy
 from rowpick.crawl.tasks.browser_login import log_in, pages_that_show
 from rowpick.crawl.tasks.browser_refreshes import RefreshWatch
 from rowpick.crawl.tasks.browser_tabs import OpenTab
 from rowpick.crawl.tasks.pages import PageReader, PageResult
+from rowpick.crawl.tasks.refused_data import RefusedData
 from rowpick.document.browser_snapshot import SNAPSHOT_TYPE, Snapshot
 from rowpick.errors import RowpickError
 from rowpick.extract.block_detection import check_not_at_login
@@ -96,6 +99,7 @@ class BrowserTasks:
         may_send: Callable[[str, str], bool] | None = None,
     ) -> OpenTab:
         is_public = self._is_public(host_of(request.target.url))
+        storage = TabStorage(self._access.storage, is_login=is_login)
         rules = Rules(
             partial(self._refusal, is_guarded=request.is_guarded or is_public),
             partial(self._access.browser_headers, inputs),
@@ -103,6 +107,7 @@ class BrowserTasks:
             self._access.accept_language,
             ReferrerOnItsWay(request.referrer),
             holds_refreshes=not is_login,
+            storage=storage.at_first if storage.login.is_wanted else None,
             may_send=may_send,
         )
         # A tab that shows another route of the same page would keep that route's content.
@@ -110,14 +115,16 @@ class BrowserTasks:
         tab = self._engine.open_tab(rules, request.cookies, request.proxy, is_unused=has_route)
         driver = Driver(tab, request.timeout, in_frames=in_frames)
         watch = RefreshWatch(tab, driver, request, hands_back=rules.holds_refreshes)
-        return OpenTab(self._engine, tab, driver, watch, request, is_public)
+        return OpenTab(self._engine, tab, driver, watch, request, is_public, storage)
 
     def _refusal(self, url: str, obeys_robots: bool, *, is_guarded: bool) -> Failure | None:
         if is_guarded and not self._is_public(host_of(url)):
             return REFUSAL
         if not obeys_robots:
             return None
-        verdict = self._manners.ask_robots(url)
+        # The log names an address that is barred.
+        tokens = Secrets(self._access.storage.tokens_seen_in(url))
+        verdict = self._manners.ask_robots(tokens.hide(url))
         for _ in range(10 * _SECONDS_FOR_ROBOTS):
             with suppress(TimeoutError):
                 return verdict.result(0.1).failure
@@ -147,6 +154,7 @@ class _Stops:
         self._stops = iter(walk)
         self._goes_on = False
         self._barred = 0
+        self._refused = RefusedData(opened.driver, is_linked=reader.context.is_linked)
 
     def __call__(self, request: Request) -> Answer[PageResult]:
         self._is_last_try = request.is_last_try
@@ -159,7 +167,7 @@ class _Stops:
         self._opened.tab.close()
 
     def _next(self) -> PageResult:
-        reader, request = self._reader, self._opened.request
+        reader = self._reader
         try:
             view, role, self._goes_on = next(self._stops)
         except RowpickError as error:
@@ -168,14 +176,20 @@ class _Stops:
                 self._opened.refreshes.leave_empty_page()
                 view = self._walk.views.look(self._opened.driver.snapshot)
                 self._check_not_blocked(view, is_stuck=True)
+                if reader.checks.login is not None:
+                    self._refused.check(has_rows=False)
             raise
-        snapshot, secrets = view.snapshot, request.secrets
         chosen = self._walk.chosen if isinstance(self._walk, ChoiceWalk) else None
+        snapshot = view.snapshot
+        self._opened.storage.take(self._opened.tab)
+        secrets = self._opened.secrets_in("".join(snapshot.parts))
         if view.is_empty:
             self._opened.refreshes.leave_empty_page()
         self._check_not_blocked(view)
         found = self._walk.views.take(view, role)
         reader.checks.check_signed_in(found)
+        if reader.checks.login is not None and role != "interim":
+            self._refused.check(has_rows=not view.is_empty and bool(found.records or found.links))
         if found.make is not None and not view.is_empty:
             found = replace(found, make=self._with_placeholders(found.make, view))
         barred = self._opened.tab.traffic.barred[self._barred :]

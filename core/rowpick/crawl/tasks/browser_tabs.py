@@ -7,7 +7,9 @@ from typing import TypeVar
 from rowpick.browse.driver import Driver
 from rowpick.browse.engine import Engine, Tab
 from rowpick.browse.scrolling_and_paging import StatusError
+from rowpick.browse.tab_storage import TabStorage
 from rowpick.crawl.http.messages import Answer, Head, Request
+from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.http.statuses import status_failure
 from rowpick.crawl.tasks.browser_refreshes import RefreshWatch
 from rowpick.errors import RowpickError
@@ -26,6 +28,7 @@ class OpenTab:
     refreshes: RefreshWatch
     request: Request
     is_public: bool
+    storage: TabStorage
     _has_loaded: bool = False
 
     def answer(self, work: Callable[[], _T | Failure]) -> Answer[_T]:
@@ -35,7 +38,12 @@ class OpenTab:
             if not self._has_loaded:
                 self._has_loaded = True
                 self.driver.load(self.request.secrets.revealed_in(self.request.target))
-            outcome = work()
+            else:
+                self.storage.give(self.tab)
+            try:
+                outcome = work()
+            finally:
+                self.storage.take(self.tab)
         except StatusError:
             outcome = status_failure(self._head(), self.driver.snapshot.body[:100_000])
         except RowpickError as error:
@@ -45,6 +53,10 @@ class OpenTab:
             raise
         cookies, has_asked = self.engine.changed_cookies(), self.tab.traffic.requests != asked
         return Answer(outcome, self._head(), cookies=cookies, has_asked=has_asked)
+
+    def secrets_in(self, text: str) -> Secrets:
+        """The secrets to hide in a text from the page, which may repeat a token of the login."""
+        return self.request.secrets.and_also(self.storage.login.tokens_seen_in(text))
 
     def finished(self, answer: Answer[_T]) -> Answer[_T]:
         self.tab.close(is_broken=isinstance(answer.outcome, Failure))
@@ -59,4 +71,4 @@ class OpenTab:
             return status_failure(replace(self._head(), status=failure.status))
         if self.driver.status >= 400:
             return status_failure(self._head())
-        return replace(failure, message=self.request.secrets.hide(failure.message))
+        return replace(failure, message=self.secrets_in(failure.message).hide(failure.message))
