@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import against_scrapy, browser, crawling, inference, window
+from tests.benchmarks import against_scrapy, browser, crawling, inference, scrolling, window
 from tests.support.engine import keep_engine_on_loopback
 
 BENCHMARKS = {
@@ -18,6 +18,7 @@ BENCHMARKS = {
     "cluster": crawling.cluster,
     "browser": browser.small_pages,
     "json": browser.json_or_browser,
+    "scrolling": scrolling.long_lists,
     "inference": inference.growth,
     "clicks": window.clicks,
     "window": window.during_a_run,

@@ -17,18 +17,37 @@ def signature(row: Row) -> str:
     return " ".join((text, *(link.get("href", "") for link in node.iter("a"))))
 
 
+def is_reordered(before: Sequence[str], after: Sequence[str]) -> bool:
+    """Whether the same rows have only changed places, as a carousel's do when it turns."""
+    is_same = len(before) == len(after) == len(set(after)) and set(before) == set(after)
+    return is_same and list(before) != list(after)
+
+
 class SeenRows:
     """Remembers the rows that a page has shown, so that each is taken once as it grows."""
 
     def __init__(self) -> None:
         self._last: list[str] = []
+        self._omitted: list[str] = []
         self._most_seen: Counter[str] = Counter()
+
+    def omit(self, count: int) -> None:
+        """Says how many rows from the start of the list are left out of what is now shown."""
+        more = count - len(self._omitted)
+        if more > 0:
+            self._omitted += self._last[:more]
+            del self._last[:more]
+        elif more < 0:
+            self._last[:0] = self._omitted[count:]
+            del self._omitted[count:]
 
     def new_among(self, shown: Sequence[str]) -> Sequence[int]:
         """The places of the signatures that have not been collected."""
         last, shown = self._last, list(shown)
         if self.has_grown(shown):
             return range(len(last), len(shown))
+        if is_reordered(last, shown):
+            return ()
         for start, each in enumerate(last):
             overlap = len(last) - start
             if shown and each == shown[0] and last[start:] == shown[:overlap]:
@@ -50,4 +69,5 @@ class SeenRows:
 
     def add(self, shown: Sequence[str]) -> None:
         self._last = list(shown)
-        self._most_seen |= Counter(shown)
+        for each, count in Counter(shown).items():
+            self._most_seen[each] = max(self._most_seen[each], count)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from rowpick.browse.new_rows import SeenRows, signature
+from rowpick.browse.new_rows import SeenRows, is_reordered, signature
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Json
 from rowpick.extract.context import Context
@@ -32,7 +32,8 @@ class PageView:
         return not self.values
 
     def is_followed_by(self, later: "PageView") -> bool:
-        return not later.is_empty and later.values != self.values
+        is_other = later.values != self.values and not is_reordered(self.marks, later.marks)
+        return is_other and not later.is_empty
 
 
 class ViewReader:
@@ -59,6 +60,7 @@ class ViewReader:
 
     def has_news(self, view: PageView, earlier: PageView) -> bool:
         if self._page.is_list and view.marks:
+            self._collected.omit(view.snapshot.omitted_rows)
             return bool(self._collected.new_among(view.marks))
         return earlier.is_followed_by(view)
 
@@ -66,6 +68,7 @@ class ViewReader:
         if role == "interim":
             return Harvest(view.snapshot.url)
         rows = view.extraction.rows
+        self._collected.omit(view.snapshot.omitted_rows)
         # A "next" that adds its rows below the others is a "load more".
         is_more = role == "more" or (self._page.is_list and self._collected.has_grown(view.marks))
         if is_more:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
+from rowpick.browse.omitted_rows import RowOmitter
 from rowpick.browse.page_views import PageView, Role, ViewReader
 from rowpick.browse.steps import StepRunner
 from rowpick.document.browser_snapshot import Snapshot
@@ -27,6 +28,7 @@ class PageWalk:
         self._runner, self._driver = runner, runner.driver
         self._page, self._context = page, context
         self.views = ViewReader(page, context)
+        self._omitter = RowOmitter(self._driver, self.views, page)
 
     def __iter__(self) -> Iterator[tuple[PageView, Role, bool]]:
         """Yields each stop, and whether another follows. The way to that waits for its turn."""
@@ -36,11 +38,14 @@ class PageWalk:
             button = self._next_button(view)
             yield view, role, button is not None
             if button is None:
-                return
+                break
+            # Steps are done again on each page, and may need any part of it.
+            view = view if self._page.steps else self._omitter.shorten(view)
             if not self._click(self._page.next_selector, view.is_followed_by):
                 yield view, "more", False
-                return
+                break
             is_continued = True
+        self._omitter.restore()
 
     def _through_steps(
         self, *, is_continued: bool
@@ -55,8 +60,9 @@ class PageWalk:
             while view is not None and not view.is_empty:
                 yield view, role if self._page.is_list else "interim", True
                 role = "more" if self._page.is_list else role
-                is_news = partial(self.views.has_news, earlier=view)
+                is_news = partial(self.views.has_news, earlier=self._omitter.shorten(view))
                 view = self._scroll(is_news) if step.scroll else self._click(step.click, is_news)
+            self._omitter.restore()
         return self._arrived(), role
 
     def _arrived(self) -> PageView:

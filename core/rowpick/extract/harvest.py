@@ -11,6 +11,7 @@ from rowpick.document.sitemaps import is_sitemap
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.flaws import Flaw
 from rowpick.extract.context import Context
+from rowpick.extract.evidence.grid_counts import grid_total, missing_columns
 from rowpick.extract.evidence.page_make import Make, make_of
 from rowpick.extract.evidence.row_identity import identity_of, label_of, packed_marks
 from rowpick.extract.evidence.stated_totals import Total, stated_total
@@ -118,9 +119,11 @@ def harvest_of(
         for name, cell in row.cells.items():
             for flaw in cell.flaws:
                 flaws.append((position, name, flaw))
+    flaws += missing_columns(page, extraction.rows)
     links = read_links(page, document, is_logged_in=context.is_logged_in)
     paging_end = _paging_end(page, extraction, links, document)
     searched = (*context.inputs.values(), context.link_text or "")
+    total = stated_total(page.total, document, searched) if page.total else None
     next_target = extraction.next.target if extraction.next and not paging_end else None
     return Harvest(
         document.url,
@@ -135,7 +138,7 @@ def harvest_of(
         is_sitemap(document),
         is_empty=not links and (not records if page.is_list else extraction.is_empty),
         make=None if is_sitemap(document) else make_of(page, document, extraction, context),
-        total=stated_total(page.total, document, searched) if page.total else None,
+        total=total if page.total else grid_total(page, extraction.rows, document),
         label=label_of(page, document, extraction) if page.next else None,
         row_marks=packed_marks(page, extraction.rows) if page.next and page.is_list else None,
     )

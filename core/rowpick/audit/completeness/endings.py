@@ -54,6 +54,10 @@ class _EndingsCheck:
         self._approved_pages = approved_keys(db, of_endings=False)
         self._approved_endings = approved_keys(db, of_endings=True)
         self._page: PageType = run.recipe.pages[name]
+        # A grid states its total without being asked.
+        stating = "run = ? and page_type = ? and stated_total is not null"
+        has_grid = db.table("pages").count_where(stating, [run.id, name]) > 0
+        self._has_totals = self._page.total is not None or has_grid
         self._doubts: dict[int, tuple[AuditedPage, str]] = {}
         self._page_sizes: set[int] = set()
         self._notes: list[Problem] = []
@@ -67,7 +71,7 @@ class _EndingsCheck:
         for number, pages in self._lists():
             tally, last = self._settle(pages)
             lasts += [last] if last else []
-            if self._page.total is not None:
+            if self._has_totals:
                 tallies[number] = tally
                 onward = page_numbered(self._db, tally.end.next_page or tally.end.same_as)
                 if onward is not None and onward.first_of_chain != number:
@@ -96,7 +100,7 @@ class _EndingsCheck:
 
     def _pages(self) -> Iterator[AuditedPage]:
         order = "order by coalesce(chain, id), hop, id"
-        if not self._page.is_paged and self._page.total is None:
+        if not self._page.is_paged and not self._has_totals:
             # A page that gave the same rows as another is no further evidence.
             order = (
                 "group by coalesce(fingerprint, id) "
@@ -149,7 +153,8 @@ class _EndingsCheck:
         silent = [each for each in lists if each.rows and not each.totals]
         stating = [each for each in lists if each.totals]
         is_one_unread = any(each.end.state == "failed" and not each.totals for each in lists)
-        if stating and not silent and not is_one_unread:
+        is_asked = self._page.total is not None
+        if is_asked and stating and not silent and not is_one_unread:
             rows, stated = sum(each.rows for each in stating), sum(each.stated for each in stating)
             self.tally = self._name, rows, stated
         elif silent and not stating:
@@ -162,7 +167,7 @@ class _EndingsCheck:
                 read = counted(each.rows, "row")
                 message = f"The list ends after {read}, but the site says it has {each.stated:,}."
                 self._doubts[each.end.id] = each.end, message
-            elif each.has_fallen:
+            elif each.has_fallen and is_asked:
                 message = (
                     f"The site's total fell from {max(each.totals):,} to {min(each.totals):,} "
                     "while the list was read. A row that moved up a page may be missing."

@@ -35,7 +35,7 @@
       if (frame !== rowpick.id) return "";
       const { taken } = rowpick;
       if (!rows.length) restore();
-      if (!rows.length || version !== rowpick.summary().version) return "";
+      if (!rows.length || version !== taken.version) return "";
       for (const row of rows.map((at) => taken.nodes[at])) omitted.set(row, row.textContent);
       for (const position of wrappers) omitted.set(taken.nodes[position], null);
       for (const root of new Set([document, taken.nodes[rows[0]].getRootNode()])) {
@@ -43,7 +43,7 @@
       }
       rowCount += rows.length;
       rowpick.touch();
-      return "done";
+      return "true";
     },
   });
 })();
