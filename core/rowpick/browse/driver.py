@@ -10,7 +10,7 @@ from urllib.parse import parse_qs
 
 from rowpick.browse.engine import Tab, Traffic
 from rowpick.browse.pending_data import DataRequest, unanswered
-from rowpick.document.browser_snapshot import Snapshot, about_frame, updated
+from rowpick.document.browser_snapshot import Snapshot, Spot, about_frame, updated
 from rowpick.document.nodes import Node
 from rowpick.document.parsing.json_text import json_in
 from rowpick.web.addresses import is_web, without_fragment
@@ -62,6 +62,16 @@ class Driver:
     @property
     def timeout(self) -> float:
         return self._timeout
+
+    @property
+    def tab(self) -> Tab:
+        return self._tab
+
+    def beside(self, tab: Tab) -> "Driver":
+        """A driver for a tab that this one's page has opened."""
+        driver = Driver(tab, self._timeout, in_frames=self._in_frames)
+        driver.has_acted = True
+        return driver
 
     @property
     def traffic(self) -> Traffic:
@@ -149,14 +159,18 @@ class Driver:
 
     def act(self, action: str, node: Node | None, *arguments: object) -> Any:
         """The script's answer, or None where the node has left the page."""
+        answers = self._call("act", *self.begin_acting(node), action, *arguments)
+        return next((json.loads(each) for each in answers if each), None)
+
+    def begin_acting(self, node: Node | None) -> Spot:
+        """Notes that the node is about to be acted on, and returns the script's name for it."""
         spot = self.snapshot.spot_of(node) or (self.snapshot.main_frame, 0)
         self._deadline = time.monotonic() + self._timeout
         self._acted_in = next((each["path"] for each in self._frames if each["id"] == spot[0]), [])
         self.faults_before_acting = len(self.faults)
         self.has_acted = True
         self._tab.before_acting()
-        answers = self._call("act", *spot, action, *arguments)
-        return next((json.loads(each) for each in answers if each), None)
+        return spot
 
     def ask(self, function: str, *arguments: object) -> Any:
         """What one of the scripts' functions gives, in the first frame that answers."""

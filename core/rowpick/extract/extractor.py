@@ -28,6 +28,12 @@ class Row:
     """It is None where the whole page is the row."""
     cells: dict[str, Cell]
 
+    def has_a_value(self, columns: Iterable[str]) -> bool:
+        return any(self.cells[name].is_filled for name in columns)
+
+    def awaits_a_click(self, page: PageType) -> bool:
+        return any(self.cells[name].node is not None for name in page.clicked_fields)
+
     def values_without(self, columns: Container[str]) -> list[Json]:
         return [cell.value for name, cell in self.cells.items() if name not in columns]
 
@@ -64,7 +70,7 @@ def extract(page: PageType, document: Document, context: Context | None = None) 
     is_passed_through = document.format != "html" and (context.is_linked or bool(page.links))
     selected = [name for name, field in page.fields.items() if field.info is None] + labels
     if (page.skip_empty and (selected or page.pairs)) or (is_passed_through and not page.is_list):
-        rows = [row for row in rows if any(row.cells[name].is_filled for name in selected)]
+        rows = [row for row in rows if row.has_a_value(selected) or row.awaits_a_click(page)]
     next_page = read_next(page.next, document, context.target) if page.next else None
     return Extraction(rows, next_page, [*page.fields, *labels], blocks)
 
@@ -123,7 +129,14 @@ def _rows(
 def to_click(click: Selector, row: Node | None, document: Document) -> Element | None:
     """What a field's `click` names in a row, or in the page where that is the row."""
     matches = select(click, document if row is None else row)
-    return next((element_of(each) for each in matches if not isinstance(each, Data)), None)
+    elements = (element_of(each) for each in matches if not isinstance(each, Data))
+    return next(filter(_can_be_clicked, elements), None)
+
+
+def _can_be_clicked(element: Element) -> bool:
+    """An accordion's open part may have its button disabled, and still has its values."""
+    is_disabled = element.get("disabled") is not None or element.get("aria-disabled") == "true"
+    return not is_disabled or element.get("aria-expanded") == "true"
 
 
 def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableCells]]:

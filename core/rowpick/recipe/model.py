@@ -133,6 +133,11 @@ class PageType(Part):
         """The input that each step `each` fills with its label. It is "" where none is named."""
         return [step.as_ or "" for step in self.steps if step.each is not None]
 
+    def revealed_by(self, click: Selector) -> dict[str, Field]:
+        """The fields that share this click, and are then read from the row."""
+        sharing = {name: each for name, each in self.fields.items() if each.click == click}
+        return {name: each for name, each in sharing.items() if not each.opens_by_click}
+
     @property
     def reads_data_file(self) -> bool:
         """Whether its selectors are for JSON or CSV, and not for a tree."""

@@ -17,7 +17,7 @@ from rowpick.crawl.http.messages import CRAWLER_NAME
 from rowpick.crawl.http.open_files import browser_may_keep_connections
 from rowpick.web.cookies import Cookie
 from rowpick.web.target import Target
-from rowpick_ui.offscreen.page import UnwatchedPage
+from rowpick_ui.offscreen.guarded_page import GuardedPage
 from rowpick_ui.web.cookies import ProfileCookies
 from rowpick_ui.web.injection import call_script
 from rowpick_ui.web.language import speak
@@ -66,8 +66,8 @@ class OffscreenEngine:
         agent = f"{self._profile.httpUserAgent()} {CRAWLER_NAME}/{__version__}"
         self._profile.setHttpUserAgent(agent)
         self._cookies = ProfileCookies(self._profile)
-        self._views: dict[UnwatchedPage, QWebEngineView] = {}
-        self._spare: list[UnwatchedPage] = []
+        self._views: dict[GuardedPage, QWebEngineView] = {}
+        self._spare: list[GuardedPage] = []
 
     def open_tab(
         self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None, *, is_unused: bool
@@ -84,12 +84,19 @@ class OffscreenEngine:
             time.sleep(_SECONDS_FOR_A_REPLACEMENT)
         return self.main_thread.run(self._cookies.take_changes)
 
-    def release(self, page: UnwatchedPage, *, is_broken: bool) -> None:
+    def release(self, page: GuardedPage, *, is_broken: bool) -> None:
+        self.guard(page, is_on=False)
         page.rules = None
         if is_broken or page.loads >= _LOADS_PER_PAGE:
             dispose(self._views.pop(page), page)
         else:
             self._spare.append(page)
+
+    def guard(self, page: GuardedPage, *, is_on: bool) -> None:
+        pop_up, page.pop_up = page.pop_up, None
+        page.is_guarded, page.question = is_on, None
+        if pop_up is not None:
+            self.release(pop_up, is_broken=True)
 
     def dispose(self) -> None:
         self.main_thread.blockSignals(True)
@@ -100,7 +107,7 @@ class OffscreenEngine:
 
     def _page_for(
         self, rules: Rules, cookies: Sequence[Cookie], proxy: str | None, is_unused: bool
-    ) -> UnwatchedPage:
+    ) -> GuardedPage:
         if not self._views:
             use_proxy(proxy)
         speak(self._profile, rules.accept_language)
@@ -111,8 +118,8 @@ class OffscreenEngine:
         self._cookies.add(cookies)
         return page
 
-    def _new_page(self) -> UnwatchedPage:
-        page = UnwatchedPage(self._profile)
+    def _new_page(self) -> GuardedPage:
+        page = GuardedPage(self._profile, self._new_page)
         # Scrolling, and the observers that endless lists use, work only in a view that is shown.
         view = self._views[page] = QWebEngineView()
         view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -123,7 +130,7 @@ class OffscreenEngine:
 
 
 class _OffscreenTab:
-    def __init__(self, engine: OffscreenEngine, page: UnwatchedPage) -> None:
+    def __init__(self, engine: OffscreenEngine, page: GuardedPage) -> None:
         self._engine, self._page, self._main = engine, page, engine.main_thread
 
     @property
@@ -144,6 +151,16 @@ class _OffscreenTab:
                 deliver([""])
 
         return self._main.wait(start, seconds)
+
+    def guard(self, *, is_on: bool) -> None:
+        self._main.run(lambda: self._engine.guard(self._page, is_on=is_on))
+
+    def pop_up(self) -> Tab | None:
+        page = self._page.pop_up
+        return None if page is None else _OffscreenTab(self._engine, page)
+
+    def question(self) -> str | None:
+        return self._page.question
 
     def close(self, *, is_broken: bool = False) -> None:
         self._main.post(lambda: self._engine.release(self._page, is_broken=is_broken))

@@ -20,10 +20,11 @@ _MILLISECONDS_FOR_FRAMES = 1000
 
 def inject(page: QWebEnginePage, *names: str) -> None:
     """`names` are the scripts to add to those that every page gets."""
-    worlds = {
-        OWN_WORLD: ("snapshot", "actions", "choices", "in_view", "grids", "omitting", *names),
+    worlds: dict[int, tuple[str, ...]] = {
+        OWN_WORLD: ("snapshot", "actions", "choices", "in_view", "grids", "omitting", "row_clicks"),
         PAGE_WORLD: ("activity", "watching"),
     }
+    worlds[OWN_WORLD] += names
     for world, scripts in worlds.items():
         sources = (files(__package__) / "scripts" / f"{name}.js" for name in scripts)
         source = "\n".join(each.read_text("utf-8") for each in sources)

@@ -118,7 +118,7 @@
   const timers = new Set();
   const repeats = new Map();
   let running = "";
-  const done = (timer) => timers.delete(timer) && tell("timers", -1);
+  const done = (timer) => timers.delete(timer) && tell("timers", -1, timer);
   wrap(window, "setTimeout", (set, self, [callback, delay, ...rest]) => {
     if (typeof callback !== "function") return set.call(self, callback, delay, ...rest);
     const name = `${delay} ${callback}`.slice(0, 200);
@@ -134,7 +134,7 @@
     };
     const timer = set.call(self, run, delay, ...rest);
     if (repeats.get(name) >= REPEATS_OF_A_CLOCK || delay > LONGEST_TIMER_MS) tell("ticking");
-    else if (timers.add(timer)) tell("timers", 1);
+    else if (timers.add(timer)) tell("timers", 1, timer);
     return timer;
   });
   for (const name of ["clearTimeout", "clearInterval"]) {
