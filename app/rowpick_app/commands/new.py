@@ -64,6 +64,7 @@ def new_recipe(
     page = building.with_whole_parts(found.page, shown) if whole and picks else found.page
     page = with_suggested_types(page, shown)
     page = building.finished(page, PageType(), shown, encoding=encoding)
+    hidden = building.note_on_choices(page, shown, found.live or shown)
     found, doubt = _checked(replace(found, page=page), fetcher)
     page, shown = found.page, found.document
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
@@ -76,8 +77,9 @@ def new_recipe(
         columns = list(rows[0].cells)
         show_table(columns, ([as_text(cell.value) for cell in cells] for cells in sample))
     say(f"{found.reason}\nNote: {doubt}" if doubt else found.reason)
-    if shown.is_encoding_guessed and page.encoding is None:
-        say(f"Note: {GUESSED}")
+    is_guessed = shown.is_encoding_guessed and page.encoding is None
+    for note in filter(None, (hidden, GUESSED if is_guessed else None)):
+        say(f"Note: {note}")
     for sheet in fetcher.sheets.withheld(served)[:1] if found.kind is SourceKind.HTML else ():
         say(
             f"Note: the crawler may not read the style sheet {sheet}, so cells may hold text that "

@@ -14,6 +14,7 @@ The "live" page is the one that a browser shows, after its scripts have run.
 
 # ruff: noqa: F401
 # mypy: implicit-reexport
+from rowpick.building.choices import is_used_by, note_on_choices, said_of, unread_choices, with_each
 from rowpick.building.conversion import for_live_page, for_served_html
 from rowpick.building.default_key import with_default_key
 from rowpick.building.finishing import finished

@@ -18,4 +18,9 @@ def with_default_key(recipe: Recipe, document: Document) -> Recipe:
     column = None
     if page.is_list and is_one_each and recipe.root_pages == [recipe.first_page]:
         column = own_address_column(page, extracted(page, document).rows)
-    return recipe.changed(key=(column,) if column else (), key_may_repeat=column is not None)
+    # One address has a row for each of its variants, and may stand under several tabs.
+    labels: list[str] = []
+    for each in (page, *(recipe.pages[name] for name in followed)):
+        labels += (name for name, field in each.fields.items() if field.input in each.choice_names)
+    key = (column, *labels) if column else ()
+    return recipe.changed(key=key, key_may_repeat=column is not None)

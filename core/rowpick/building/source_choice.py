@@ -25,6 +25,8 @@ def choose_source(recipe: Recipe, page_name: str, observed: ObservedPage) -> Sou
     """
     live, served, start = observed.live, observed.served, first_start(recipe)
     page = with_next_link(recipe.pages[page_name], live)
+    if page.choice_names:
+        return browser_source(page, live, "each choice has to be made there")
     inputs = {name: observed.typed.get(name, value) for name, value in start.inputs.items()}
     # Only a recipe's one start address can give way to another.
     one_search = recipe.changed(inputs={name: each[:1] for name, each in recipe.inputs.items()})

@@ -2,6 +2,9 @@
 
 # ruff: noqa: F401
 # mypy: implicit-reexport
+from rowpick.infer.choices.groups import ChoiceGroup, choice_groups, group_at
+from rowpick.infer.choices.hidden_rows import groups_with_more, variant_groups
+from rowpick.infer.choices.steps import applying_step, each_step, for_every_pane, name_of, opened_by
 from rowpick.infer.details.articles import Article
 from rowpick.infer.details.fact_blocks import FactBlock, is_block_of_facts
 from rowpick.infer.details.from_clicks import (
