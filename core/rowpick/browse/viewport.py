@@ -29,19 +29,23 @@ class Viewport:
     def show_end(self, last_row: Element, patience: float) -> None:
         self._move("showEnd", [last_row], patience)
 
-    def note_place(self, row: Element) -> None:
-        self._ask("notePlace", [row])
+    def note_place(self, rows: Sequence[Element]) -> None:
+        self._ask("notePlace", rows[:1])
 
-    def go_back(self, row: Element) -> None:
-        self._move("goBack", [row], 0)
+    def go_back(self, rows: Sequence[Element]) -> None:
+        self._move("goBack", rows[:1], 0)
 
     def watchers(self, rows: Sequence[Element]) -> tuple[int, bool]:
         """How many of the rows the page's scripts watch, and whether they follow scrolling."""
         found = self._ask("watchers", rows) or {}
         return found.get("rows", 0), found.get("scrolling", False)
 
-    def mark(self, rows: Sequence[Element], attribute: str, *, is_on: bool) -> None:
-        self._ask("mark", rows, attribute, is_on)
+    def mark(self, rows: Sequence[Element], attribute: str) -> None:
+        self._ask("mark", rows, attribute)
+        self._driver.look_again()
+
+    def unmark(self, attribute: str) -> None:
+        self._driver.ask("unmark", attribute)
         self._driver.look_again()
 
     def pointed_at(self, row: Element) -> list[Element]:

@@ -33,6 +33,7 @@ class Builder(QObject):
 
     highlighted = Signal(Highlights)
     applied = Signal(Change)
+    idle = Signal()
 
     def __init__(self, owner: StateOwner, editor: Editor, parent: QObject) -> None:
         super().__init__(parent)
@@ -77,6 +78,7 @@ class Builder(QObject):
                 self._start(find, lambda found: self.highlighted.emit(found.result()))
             case None if self.queue.running is None:
                 self.second_page.start()
+                self.idle.emit()
 
     def _start(self, job: Callable[[], _T], on_done: Callable[[Future[_T]], None]) -> None:
         def done(future: Future[_T]) -> None:

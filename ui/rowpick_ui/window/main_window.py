@@ -31,6 +31,7 @@ from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.web.browser import Browser
 from rowpick_ui.widgets.message_boxes import choose, tell
 from rowpick_ui.window.exporting import Exporter
+from rowpick_ui.window.list_trials import ListTrials
 from rowpick_ui.window.login import ManualLogin
 from rowpick_ui.window.menus import make_actions, update_actions
 from rowpick_ui.window.page_area import PageArea
@@ -75,6 +76,7 @@ class Window(QMainWindow):
         self.page: PageArea = self.bench.page
         self.browser: Browser = self.page.browser
         self.recording: RecordAndReplay = RecordAndReplay(owner, self.browser, intents)
+        self.trials = ListTrials(owner, self.editor, self.bench.builder, self.browser.cookies)
         self.login: ManualLogin = ManualLogin(owner, self.editor, self.page)
         self.running: RunControls = RunControls(owner, self.runs, self.editor, self.files, tables)
         self.history: RunHistory = RunHistory(owner, self.runs, tables)
@@ -186,6 +188,7 @@ class Window(QMainWindow):
         self._recovery.close()
         self.runs.close()
         self.bench.builder.close()
+        self.trials.close()
         self.page.dispose()
 
     def _may_leave(self) -> bool:

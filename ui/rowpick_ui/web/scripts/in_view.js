@@ -104,6 +104,7 @@
     });
 
   let places = [];
+  const marked = [];
   Object.assign(rowpick, {
     showScreen: begun(showScreen),
     showEnd: begun(showEnd),
@@ -122,9 +123,14 @@
       await dwellAfter(restore, [document.documentElement], patience);
       return 1;
     }),
-    mark: inFrame((rows, name, isOn) => {
-      for (const row of rows) row.toggleAttribute(name, isOn);
+    mark: inFrame((rows, name) => {
+      for (const row of rows) row.setAttribute(name, "");
+      marked.push(...rows);
     }),
+    unmark(name) {
+      for (const row of marked.splice(0)) row.removeAttribute(name);
+      return "";
+    },
     // A script may make a button of any element, and then only the pointer shows it.
     pointedAt: inFrame(() => {
       const points = (each) =>
