@@ -2,12 +2,13 @@
 
 from collections import Counter
 from contextlib import suppress
+from itertools import islice
 
 from rowpick.building.conversion import ClickedNodes, for_live_page, reinferred
 from rowpick.building.node_mapping import node_map
 from rowpick.building.paging import is_paged_by_button, next_url, with_next_link
 from rowpick.document.nodes import Document, Element, Json
-from rowpick.document.tree import text_of
+from rowpick.document.tree import common_ancestor, lineage, spread, text_of
 from rowpick.errors import RowpickError
 from rowpick.extract.cache import extracted
 from rowpick.extract.cells.values import Cell
@@ -15,6 +16,8 @@ from rowpick.recipe.model import PageType
 
 # Suggestions for the two pages may differ by a column that a script adds, such as "in your basket".
 _LEAST_SHARE_OF_COLUMNS = 0.7
+_ROWS_SAMPLED, _LEVELS_AROUND = 50, 4
+_SIZE = "count(.//*)"
 
 
 def needs_no_browser(page: PageType, live: Document, as_served: PageType, served: Document) -> bool:
@@ -32,7 +35,7 @@ def browser_page_if_needed(
     `first_clicks` are the served nodes that began the page type, if this edit did.
     """
     with suppress(RowpickError):
-        if first_clicks:
+        if first_clicks and _has_grown_around(page, live, served):
             # Rows that a script adds may look other than the served ones, so infer them afresh.
             shown = reinferred(page, first_clicks, live, node_map(live, served).live, single=False)
         elif _has_all(page, live, page, served) or not _has_all(before, live, before, served):
@@ -44,6 +47,16 @@ def browser_page_if_needed(
     return None
 
 
+def _has_grown_around(page: PageType, live: Document, served: Document) -> bool:
+    """Whether scripts have added anything in or near the served list."""
+    rows = [row.node for row in extracted(page, served).rows if isinstance(row.node, Element)]
+    if not rows:
+        return True
+    *_, around = islice(lineage(common_ancestor(spread(rows, _ROWS_SAMPLED))), _LEVELS_AROUND)
+    shown = node_map(live, served).live(around)
+    return not isinstance(shown, Element) or shown.xpath(_SIZE) != around.xpath(_SIZE)
+
+
 def plain_columns(page: PageType, document: Document) -> dict[str, list[Cell]]:
     """Returns the cells that come from the page, by column, before any cleaning or converting."""
     fields = {
@@ -51,7 +64,7 @@ def plain_columns(page: PageType, document: Document) -> dict[str, list[Cell]]:
         for name, field in page.fields.items()
         if not field.info
     }
-    found = extracted(page.changed(fields=fields, next=None), document)
+    found = extracted(page.changed(fields=fields), document)
     return {name: [row.cells[name] for row in found.rows] for name in found.columns}
 
 

@@ -18,8 +18,9 @@ from rowpick.document.tree import (
     tree_nodes,
 )
 from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted
 from rowpick.extract.cells.values import value_of
-from rowpick.extract.extractor import Row, extract
+from rowpick.extract.extractor import Row
 from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer.details.fact_blocks import are_on_facts
 from rowpick.infer.details.from_clicks import with_pairs_moved
@@ -286,7 +287,7 @@ class Draft:
 
     @cached_property
     def _rows(self) -> list[Row]:
-        return extract(self.page.changed(next=None), self.document).rows
+        return extracted(self.page, self.document).rows
 
     @property
     def _row_columns(self) -> list[str]:

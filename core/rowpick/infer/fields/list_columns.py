@@ -151,7 +151,7 @@ def heading_columns(
             if field.from_ != "heading" or len(set(values)) > len(layout.rows) / 2:
                 continue
             rows = spread(layout.rows, _ROWS_COMPARED)
-            said = (layout.values(each, rows) for each in others.values())
+            said = (layout.values(each, rows) for each in (*others.values(), *fields.values()))
             if layout.values(field, rows) not in said:
                 fields[heading_name(heading, (*taken, *others, *fields))] = field
     return fields

@@ -10,8 +10,8 @@ from rowpick.document.tree import common_ancestor, content_of, holder, route, si
 from rowpick.infer.lists.from_clicks import find_list, list_for
 from rowpick.infer.lists.headings import headed_groups
 from rowpick.infer.lists.row_groups import RowGroup
-from rowpick.infer.page.index import index_of
-from rowpick.infer.page.similarity import with_like_classes
+from rowpick.infer.page.index import PageIndex, index_of
+from rowpick.infer.page.similarity import row_similarity
 from rowpick.infer.scoring import THRESHOLDS
 from rowpick.recipe.model import PageType
 
@@ -29,10 +29,11 @@ def columns_in_rows(document: Document, columns: _Columns) -> _Columns:
     """Leave out the columns that head the rows of the one that is last in the page."""
     if len(columns) < 2:
         return columns
+    index = index_of(document)
     last = max(columns, key=lambda clicks: _place_in_page(element_of(clicks[0])))
-    if not any(_is_in_one_of_several(last[0], clicks[0]) for clicks in columns):
+    if not any(_is_in_one_of_several(index, last[0], clicks[0]) for clicks in columns):
         return columns
-    group = find_list(index_of(document), [last])
+    group = find_list(index, [last])
     if group is None or group.fragment or are_facts(group):
         return columns
     members, kept, has_groups = set(group.rows), [], False
@@ -62,10 +63,14 @@ def _place_in_page(element: Element) -> list[int]:
     return [outer.index(inner) for outer, inner in pairwise(line)]
 
 
-def _is_in_one_of_several(node: TreeNode, other: TreeNode) -> bool:
+def _is_in_one_of_several(index: PageIndex, node: TreeNode, other: TreeNode) -> bool:
     """Whether an element around the node, but not around the other, could be a row at all."""
     for element in route(common_ancestor((node, other)), node):
-        alike = with_like_classes(element, siblings_near(element, str(element.tag)))
-        if element.tag in ("li", "tr") or (alike and element.tag != "td"):
+        if element.tag in ("li", "tr"):
+            return True
+        if element.tag == "td" or not len(element):
+            continue
+        beside = siblings_near(element, str(element.tag))
+        if any(row_similarity(index, element, each) >= THRESHOLDS.alike_rows for each in beside):
             return True
     return False

@@ -14,6 +14,7 @@ from rowpick.infer.lists.beside_rows import runs_of
 from rowpick.infer.lists.cell_runs import are_cells
 from rowpick.infer.lists.from_clicks import find_list, is_one_form
 from rowpick.infer.lists.icon_slots import icon_slots
+from rowpick.infer.lists.other_layouts import with_other_layouts
 from rowpick.infer.lists.row_groups import RowGroup, group_of, outermost
 from rowpick.infer.lists.row_selectors import RowSelector, rank_rows
 from rowpick.infer.lists.split_lists import with_split_rows
@@ -58,7 +59,7 @@ def item_rows(group: RowGroup) -> RowSelector:
         and not are_cells(clicked)
     ):
         return rank_rows(clicked)[0]
-    return rank_rows(with_split_rows(outermost(group)))[0]
+    return rank_rows(with_other_layouts(with_split_rows(outermost(group))))[0]
 
 
 def _shortlist(index: PageIndex) -> list[list[Element]]:
