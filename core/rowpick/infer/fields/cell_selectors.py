@@ -43,14 +43,23 @@ def rank_in_rows(
     rows: Sequence[Element],
     included: Sequence[CellPick],
     excluded: Sequence[CellPick] = (),
+    *,
+    only_best: bool = False,
 ) -> list[str]:
-    """Give selectors that find every included cell and no excluded one, best first."""
+    """Give selectors that find every included cell and no excluded one, best first.
+
+    With `only_best`, none is tried that is riskier than one which is plainly right in every row.
+    """
     candidates = [each for pick in included[:4] for each in _candidates(index, rows, pick)]
     if excluded:
         candidates += [each for plain in candidates[:4] for each in _guarded(plain, excluded)]
-    obedient = [each for each in dict.fromkeys(candidates) if _obeys(each, included, excluded)]
-    judge = _CellJudge(included, _varied(index, rows))
-    ranked = _RANKING.rank(obedient, judge.features, "Column's selector")
+    judge, tried = _CellJudge(included, _varied(index, rows)), {}
+    for candidate in sorted(dict.fromkeys(candidates), key=lambda each: each.risk):
+        if _obeys(candidate, included, excluded):
+            tried[candidate] = judge.features(candidate)
+            if only_best and judge.is_plainly_right(tried[candidate]):
+                break
+    ranked = _RANKING.rank(tried, tried.__getitem__, "Column's selector")
     return list(dict.fromkeys(candidate.selector for candidate in ranked))
 
 
@@ -146,6 +155,9 @@ class _CellJudge:
         cells = self.cell_features(partial(first_match, candidate.selector))
         return {**cells, "risk": candidate.risk * sqrt(max(len(self._rows), 10))}
 
+    def is_plainly_right(self, features: Features) -> bool:
+        return features.get("plain_cells", 0) == len(self._rows)
+
     def cell_features(self, read: Callable[[Element], TreeNode | None]) -> Features:
         total: dict[str, float] = defaultdict(float)
         for row in self._rows:
@@ -167,7 +179,7 @@ class _CellJudge:
             rival = max((cell_similarity(each, cell) for each in self._rivals), default=0)
             if rival > own + THRESHOLDS.lead_of_other_part:
                 return {"slipped_cells": 1, "lead_of_other_parts": rival - own}
-        return {"cells": cell_worth(own)}
+        return {"cells": cell_worth(own), "plain_cells": own >= THRESHOLDS.plain_cell}
 
 
 def _rivals(pick: CellPick) -> list[TreeNode]:

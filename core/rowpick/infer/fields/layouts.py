@@ -77,7 +77,7 @@ def for_picks(
     excluded: Sequence[CellPick],
 ) -> list[str]:
     """Give one selector for all the picks or, where that gives better cells, one for each kind."""
-    one = rank_in_rows(index, rows, picks, excluded)[:1]
+    one = rank_in_rows(index, rows, picks, excluded, only_best=True)[:1]
     ways = {_way_to(row, node) for row, node in picks}
     if one and len(ways) == 1:
         return one
