@@ -187,7 +187,7 @@ def test_a_row_that_is_left_out_of_stacked_tables_brings_in_no_other_table():
     document = election("th", "Total 1000 50")
     draft = click_by_click(document, name=showing("Ann"), votes=showing("512"))
     for total in select("//td[.='Total']", document):
-        if total in draft._matches("name"):
+        if total in draft.matches("name"):
             draft = draft.exclude("name", total)
     assert table_of(draft.page, document) == {
         "name": ["Ann", "Bo", "Di", "Ed"],

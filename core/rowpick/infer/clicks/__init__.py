@@ -1,0 +1,1 @@
+"""What the clicks so far say of a page, and how a further click changes that."""
