@@ -54,7 +54,7 @@ class Case:
     @property
     def part(self):
         """It depends on the id alone, so a site stays in its part when others are added."""
-        is_unseen = hashlib.sha256(self.id.encode()).digest()[0] % 6 in (3, 5)
+        is_unseen = hashlib.sha256(self.id.encode()).digest()[0] % 6 == 5
         return "unseen" if is_unseen else "tuning"
 
     def markup(self, name):

@@ -70,7 +70,10 @@ def test_changes_are_shown_and_exported_and_any_run_can_be_chosen(opened, site, 
 
 def test_a_forgotten_column_is_filled_from_the_saved_pages(opened, site):
     opened.run()
+    site.requests.clear()
     opened.pick("h1")
+    # The pick is checked on the second page, which is no part of applying it.
+    opened.wait_for(lambda: "/2" in site.paths)
     site.requests.clear()
     opened.click("Apply to saved pages")
     opened.wait_for(lambda: len(opened.results(7)) == 3)

@@ -11,6 +11,7 @@ from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.pairs import Pair, read_pairs
 from rowpick.document.tree import (
+    HEADINGS,
     common_ancestor,
     content_of,
     has_own_text,
@@ -70,13 +71,19 @@ def is_block_of_facts(rows: Sequence[Element]) -> bool:
             pairs.append(pair)
             filled |= own
     is_all_pairs = len(filled) > THRESHOLDS.majority * len(rows)
-    if not is_all_pairs or is_most(sum(map(_opens_with_a_link, rows)), len(rows)):
+    if not is_all_pairs or is_most(sum(map(_has_a_linked_title, rows)), len(rows)):
+        return False
+    # What an item says beside its title is in no pair.
+    said = sum(len(pair.label) + len(pair.value) + 2 for pair in pairs)
+    if 2 * said < sum(len(text_of(row)) for row in filled if row is not None):
         return False
     return _score(block, pairs) > THRESHOLDS.block_of_facts
 
 
-def _opens_with_a_link(row: Element) -> bool:
+def _has_a_linked_title(row: Element) -> bool:
     """A linked title with a colon in it is no label, though it looks like one."""
+    if any(e.xpath("boolean(ancestor::a | .//a)") for e in row.iter(*HEADINGS)):
+        return True
     words = next(filter(None, map(text_of, row.iter("a"))), None)
     return words is not None and text_of(row).startswith(words)
 

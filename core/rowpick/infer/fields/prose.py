@@ -14,6 +14,7 @@ from rowpick.infer.scoring import THRESHOLDS, is_most
 
 LONGEST_LINE = 120
 _SENTENCE = 40
+_LONGEST_OPENING = 20
 _ARTICLE = 1000
 _SEARCH_HIT = re.compile("highlight|match|keyword|(?<![a-z])hit", re.IGNORECASE)
 
@@ -80,7 +81,9 @@ def is_of_the_template(part: Place, prose: Place) -> bool:
         return True
     at_edge = 0
     for row, text in part.texts.items():
-        at_edge += prose.texts[row].startswith(text) or prose.texts[row].endswith(text)
+        # A number or a date may stand before a title.
+        opens = 0 <= prose.texts[row].find(text) <= _LONGEST_OPENING
+        at_edge += opens or prose.texts[row].endswith(text)
     lines = set(_line_counts(prose))
     is_in_even_lines = len(lines) <= 2 and min(lines) > 1 and not part.is_series
     return is_in_even_lines or at_edge >= THRESHOLDS.nearly_all * len(part.texts)

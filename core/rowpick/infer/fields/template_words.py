@@ -69,7 +69,8 @@ def is_pager(place: Place) -> bool:
 
 def _is_a_button(place: Place) -> bool:
     """An element that only begins with a button may hold values after it."""
-    is_one_thing = place.tag in ("a", "button") or not place.parts
+    is_control = place.tag in ("a", "button") and not any(e.tag in BLOCKS for e in place.parts)
+    is_one_thing = is_control or not place.parts
     return is_one_thing and all(map(CALL_TO_ACTION.match, place.texts.values()))
 
 
