@@ -17,6 +17,7 @@ from rowpick.infer.selectors.single_values import only_selector
 from rowpick.infer.words.boilerplate import NO_ITEM
 from rowpick.recipe.model import PageType
 
+_MOST_LEFT_OUT = 8
 _Lines = dict[Element, list[Element]]
 """The lines that are wanted of each table."""
 
@@ -44,7 +45,7 @@ def list_page(
     if is_whole and not dropped and (tables := _selector_of(document, list(wanted))):
         return PageType(table=tables)
     if wanted != taken and (tables := _by_headers(document, list(wanted))):
-        return PageType(rows=_lines_in(document, tables, wanted))
+        return PageType(rows=_lines_in(document, tables, wanted) or selector.css)
     return PageType(rows=selector.css)
 
 
@@ -142,7 +143,7 @@ def _header_cells(table: Element) -> list[tuple[str, str]]:
     return [(str(cell.tag), normalized(cell)) for cell in first if normalized(cell)]
 
 
-def _lines_in(document: Document, tables: str, wanted: _Lines) -> str:
+def _lines_in(document: Document, tables: str, wanted: _Lines) -> str | None:
     """Give XPath for these lines. It leaves the others out by their first cell, if that will do."""
     lines = {row for rows in wanted.values() for row in rows}
     xpath = f"{tables}/*/tr[td][*[2]]"
@@ -153,7 +154,8 @@ def _lines_in(document: Document, tables: str, wanted: _Lines) -> str:
             first = normalized(row.findall("*")[0])
             part, text = ("", normalized(row)) if first in firsts else ("*", first)
             tests.append(f"[normalize-space({part})!={xpath_string(text)}]")
-    return xpath + "".join(dict.fromkeys(tests))
+    tests = list(dict.fromkeys(tests))
+    return xpath + "".join(tests) if len(tests) <= _MOST_LEFT_OUT else None
 
 
 def _is_whole_table(table: Element, rows: Sequence[Element]) -> bool:
