@@ -11,6 +11,9 @@ from rowpick_app.demo.markup import NOTHING, Markup, element, join, json_ld, ren
 PRODUCTS_PER_PAGE = 12
 LAST_PAGE = ceil(len(PRODUCTS) / PRODUCTS_PER_PAGE)
 _CARDS_BEFORE_PROMOTION = 8
+TEAS = {f"/teas/{each.slug}": each for each in PRODUCTS if each.category == "Tea"}
+# What each size of bag costs, in prices of the smallest.
+_BAGS = {"Small": 1, "Medium": 2, "Large": 3}
 
 
 def list_page(number: int) -> Markup:
@@ -53,6 +56,20 @@ def stockists_page() -> Markup:
 def gifts_page() -> Markup:
     gifts = (render("gift", **_shown_everywhere(each), sku=each.sku) for each in PRODUCTS[::4])
     return plain_page("gifts", "Gifts", tiles=join(gifts))
+
+
+def teas_page() -> Markup:
+    cards = (render("card", **_shown_everywhere(tea), path=path) for path, tea in TEAS.items())
+    return plain_page("teas", "Loose tea", tiles=join(cards))
+
+
+def tea_page(tea: Product) -> Markup:
+    sizes = []
+    for size, times in _BAGS.items():
+        checked = "" if sizes else " checked"
+        sizes.append(render("size", size=size, price=pounds(times * tea.price), checked=checked))
+    values = _shown_everywhere(tea)
+    return plain_page("tea", tea.name, **values, description=tea.description, sizes=join(sizes))
 
 
 def cards_from(offset: int) -> Markup:

@@ -49,6 +49,10 @@ def _product(product: Product, request: DemoRequest) -> DemoReply:
     return DemoReply(pages.product_page(product, request.base_url))
 
 
+def _tea(request: DemoRequest) -> DemoReply:
+    return DemoReply(pages.tea_page(pages.TEAS[request.path]))
+
+
 def _quick_view(request: DemoRequest) -> DemoReply:
     product = next((each for each in PRODUCTS if each.sku == request.query.get("sku")), None)
     return _not_found(request) if product is None else DemoReply(sources.quick_view(product), _JSON)
@@ -92,6 +96,8 @@ _ROUTES: dict[str, Callable[[DemoRequest], DemoReply]] = {
     "/gallery": lambda _request: DemoReply(pages.plain_page("gallery", "Gallery")),
     "/gallery/more": lambda request: DemoReply(pages.cards_from(_offset(request))),
     "/gifts": lambda _request: DemoReply(pages.gifts_page()),
+    "/teas": lambda _request: DemoReply(pages.teas_page()),
+    **dict.fromkeys(pages.TEAS, _tea),
     "/members": _members,
     "/login": _log_in,
     "/logout": lambda _request: _go_to("/", "member=; Max-Age=0; Path=/"),

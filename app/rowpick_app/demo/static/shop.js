@@ -76,6 +76,13 @@
     }
   }
 
+  function showPriceOfSize(sizes) {
+    sizes.addEventListener("change", ({ target }) => {
+      document.querySelector(".offer .price").textContent = target.dataset.price;
+    });
+  }
+
+  document.querySelectorAll(".sizes").forEach(showPriceOfSize);
   document.querySelectorAll(".quick-view").forEach(openQuickViews);
   document.querySelectorAll(".price-list tbody").forEach(fillPriceList);
   document.querySelectorAll(".endless").forEach(fillAsItScrolls);
