@@ -64,7 +64,7 @@ def teas_page() -> Markup:
 
 
 def tea_page(tea: Product) -> Markup:
-    sizes = []
+    sizes: list[Markup] = []
     for size, times in _BAGS.items():
         checked = "" if sizes else " checked"
         sizes.append(render("size", size=size, price=pounds(times * tea.price), checked=checked))
