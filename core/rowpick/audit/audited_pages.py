@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 IN_CHAINS = (
-    "run = ? and page_type = ? and reached_by != 'download' and (state in ('done', 'failed', "
-    "'waiting') or (state = 'same' and chain is not null))"
+    "run = ? and page_type = ? and reached_by not in ('download', 'reveal') "
+    "and (state in ('done', 'failed', 'waiting') or (state = 'same' and chain is not null))"
 )
 
 

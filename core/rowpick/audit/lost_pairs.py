@@ -51,6 +51,7 @@ def _count(
     query = (
         "select count(extra_columns), count(*) from pages "
         "where run = ?1 and page_type = ?2 and state = 'done' and row_count "
+        "and reached_by != 'reveal' "
         "and (?3 is null or place in (select value from json_each(?3)))"
     )
     within = None if places is None else json.dumps(list(places))

@@ -50,12 +50,14 @@ def _verdict(db: Database, run: Run) -> str:
 
 def _pages(db: Database, run: Run) -> str:
     query = (
-        "select iif(reached_by = 'download', null, page_type), count(*) from pages "
+        "select case reached_by when 'download' then null when 'reveal' then 0 else page_type end, "
+        "count(*) from pages "
         "where run = ? and state = 'done' and coalesce(final_url, file) is not null "
         "group by 1"
     )
     counts = dict(db.execute(query, [run.id]))
     parts = [counted(counts[name], f"{name} page") for name in run.recipe.pages if name in counts]
+    parts += [counted(counts[0], "click")] if 0 in counts else []
     parts += [counted(counts[None], "file")] if None in counts else []
     source = " from saved copies" if run.is_offline else ""
     return f"Read{source}: {', '.join(parts) or 'no page'}."

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from rowpick.browse.new_rows import SeenRows, is_reordered, signature
+from rowpick.browse.row_clicks.planning import ClickPlan
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Json
 from rowpick.extract.context import Context
@@ -42,6 +43,7 @@ class ViewReader:
     def __init__(self, page: PageType, context: Context) -> None:
         self._page, self.context = page, context
         self._collected = SeenRows()
+        self.plan = ClickPlan(page)
         self.look = lru_cache(maxsize=1)(self._look)
 
     def _look(self, snapshot: Snapshot) -> PageView:
@@ -54,6 +56,8 @@ class ViewReader:
             values += (each for each in row.values_without(left_out) if each not in (None, "", []))
         links = [link.key for link in read_links(self._page, snapshot.document)]
         marks = tuple(map(signature, extraction.rows))
+        if not values and any(row.awaits_a_click(self._page) for row in extraction.rows):
+            values += marks
         return PageView(
             marks, repr([values, links]) if values or links else "", snapshot, extraction
         )
@@ -65,19 +69,22 @@ class ViewReader:
         return earlier.is_followed_by(view)
 
     def take(self, view: PageView, role: Role) -> Harvest:
+        self.plan.clicks = {}
         if role == "interim":
             return Harvest(view.snapshot.url)
         rows = view.extraction.rows
         self._collected.omit(view.snapshot.omitted_rows)
         # A "next" that adds its rows below the others is a "load more".
         is_more = role == "more" or (self._page.is_list and self._collected.has_grown(view.marks))
-        if is_more:
-            rows = [rows[place] for place in self._collected.new_among(view.marks)]
-        else:
+        if not is_more:
             self._collected = SeenRows()
+        places = self._collected.new_among(view.marks) if is_more else range(len(rows))
+        rows = [rows[place] for place in places]
         self._collected.add(view.marks)
         extraction = replace(view.extraction, rows=rows)
         found = harvest_of(extraction, self._page, view.snapshot.document, self.context)
+        if self._page.clicked_fields:
+            found = self.plan.add_to(found, view.extraction.rows, places, self.context)
         if not is_more:
             return found
         end = None if found.next else PagingEnd.NO_MORE_CAME

@@ -39,6 +39,9 @@ class PageWalk:
             yield view, role, button is not None
             if button is None:
                 break
+            if self._page.clicked_fields:
+                # The clicks in its rows have changed the page, which is not to pass for the next.
+                view = self.views.look(self._driver.snapshot)
             # Steps are done again on each page, and may need any part of it.
             view = view if self._page.steps else self._omitter.shorten(view)
             if not self._click(self._page.next_selector, view.is_followed_by):
@@ -98,6 +101,9 @@ class PageWalk:
         return self._after(is_news)
 
     def _scroll(self, is_news: Callable[[PageView], bool]) -> PageView | None:
+        # The clicks in its rows may have brought others into view, which a scroll could pass.
+        if self._page.clicked_fields and is_news(self.views.look(self._driver.snapshot)):
+            return self._after(is_news)
         for attempt in range(_MOST_SCROLLS_WITHOUT_NEWS):
             rows = self.views.look(self._driver.snapshot).extraction.rows
             # To a row before the last, so that a list which drops its rows skips none.

@@ -1,6 +1,6 @@
 """The kinds of work that the dispatcher does. A kind says which of the manners apply to it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -50,6 +50,8 @@ class Job(Generic[_T]):
     not_before: float = 0
     result: Future[Answer[_T]] | None = None
     """Where its answer goes, if someone is waiting for it."""
+    then: Callable[[], Iterable["Job[Any]"]] = tuple
+    """Gives what its tab is to do next, once this page has been read to its end or has failed."""
 
     def __post_init__(self) -> None:
         self.first_url = self.target.url
@@ -86,6 +88,12 @@ class StepJob(Job[_T]):
     """A click or a scroll in a tab that is still open, which cannot be done twice."""
 
     is_retried = False
+
+
+class ClickJob(StepJob[_T]):
+    """A click in one row of a list that is still open. The list can be put back for another try."""
+
+    is_retried = True
 
 
 class StyleSheetJob(Job[_T]):

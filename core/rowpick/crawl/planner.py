@@ -12,6 +12,7 @@ from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.jobs import BrowserJob, DownloadJob, Job, LocalJob, LoginJob, PageJob
 from rowpick.crawl.referring_pages import ReferringPages
 from rowpick.crawl.session import Session
+from rowpick.crawl.tasks.browser_clicks import revealed_in
 from rowpick.crawl.tasks.browser_pages import BrowserTasks
 from rowpick.crawl.tasks.browser_replay import Replay
 from rowpick.crawl.tasks.downloads import KeptFile, download
@@ -74,7 +75,11 @@ class Planner:
         earlier, reader = self._earlier_result(page, is_file=is_file), self.reader_of(page)
         copy = earlier.copy if earlier else None
         is_unchanged = page.lead and earlier and earlier.lead == page.lead and not earlier.problem
-        if self._run.is_offline or (is_unchanged and (copy or is_file)):
+        # A saved page has no rows to click in, should one of its clicks have failed.
+        is_reusable = is_file or (copy and not reader.page.clicked_fields)
+        if page.reached_by == "reveal" and copy and self._run.is_offline:
+            return LocalJob(target, partial(attempt, partial(revealed_in, copy, reader)))
+        if self._run.is_offline or (is_unchanged and is_reusable):
             return LocalJob(target, self._from_earlier(reader, earlier))
         if is_file:
             return DownloadJob(target, partial(perform, partial(download, self._files)))
@@ -82,7 +87,10 @@ class Planner:
             return LocalJob(target, lambda asked: attempt(partial(reader.from_file, asked), asked))
         if reader.page.uses_browser:
             assert self._browser is not None
-            return BrowserJob(target, partial(self._browser.read, reader))
+            pages, clicked = self._recipe.pages, reader.page.clicked_fields.values()
+            opened = [each.follow for each in clicked if each.follow]
+            in_tab = [pages[name] for name in self._recipe.reached_from(*opened)]
+            return BrowserJob(target, partial(self._browser.read, reader, others=in_tab))
         task = partial(perform, partial(reader.from_response, compute=self._compute))
         copy = None if copy and is_snapshot(copy.content_type) else copy
         return PageJob(target, task, copy, accept=accept_for(reader.page))
@@ -97,7 +105,7 @@ class Planner:
     def reader_of(self, page: Page) -> PageReader:
         recipe = self._recipe
         context = Context(
-            page.target,
+            None if page.reached_by == "click" else page.target,
             page.inputs,
             is_continued=page.reached_by in ("next", "guess"),
             is_linked=page.reached_by == "link",

@@ -5,7 +5,7 @@ from pathlib import Path
 from rowpick.crawl.http.cookie_jar import CookieJar
 from rowpick.credentials.login_storage import LoginStorage
 from rowpick.credentials.saved_logins import renew_login, renew_storage, saved_login
-from rowpick.store.pages import Page, digest
+from rowpick.store.pages import ROW_CLICKS, Page, digest
 from rowpick.store.runs import Run
 from rowpick.system.files import discard, private_path, remove
 from rowpick.web.cookies import read_cookies, write_cookies
@@ -43,7 +43,7 @@ class Session:
 
     def can_log_in_for(self, page: Page) -> bool:
         """A page gets one new login, and a step none, since its tab is gone by then."""
-        is_tried = page.id in self.has_fresh_login or page.reached_by == "step"
+        is_tried = page.id in self.has_fresh_login or page.reached_by in ("step", *ROW_CLICKS)
         return self._can_log_in and not is_tried
 
     def is_guest_view(self, page: Page, is_signed_in: bool | None) -> bool:

@@ -36,6 +36,8 @@ class Lead(NamedTuple):
     url: str
     words: str | None
     """The text of the link to follow, or the name for the file."""
+    click: str | None = None
+    """Tells a click in a row from the others of the page at `url`."""
 
 
 class StoredRecord(NamedTuple):
@@ -81,7 +83,7 @@ class Harvest:
         """A copy in which these functions have taken the secrets out of every text of the page."""
 
         def in_lead(lead: Lead | None) -> Lead | None:
-            return lead and Lead(hide(lead.url), lead.words and hide(lead.words))
+            return lead and Lead(hide(lead.url), lead.words and hide(lead.words), lead.click)
 
         def in_record(record: StoredRecord) -> StoredRecord:
             leads = tuple(tuple(map(in_lead, of_field)) for of_field in record.leads)
@@ -121,6 +123,7 @@ def harvest_of(
                 flaws.append((position, name, flaw))
     flaws += missing_columns(page, extraction.rows)
     links = read_links(page, document, is_logged_in=context.is_logged_in)
+    has_more = bool(links) or any(row.awaits_a_click(page) for row in extraction.rows)
     paging_end = _paging_end(page, extraction, links, document)
     searched = (*context.inputs.values(), context.link_text or "")
     total = stated_total(page.total, document, searched) if page.total else None
@@ -136,7 +139,7 @@ def harvest_of(
         flaws,
         _note(page, extraction, records),
         is_sitemap(document),
-        is_empty=not links and (not records if page.is_list else extraction.is_empty),
+        is_empty=not has_more and (not records if page.is_list else extraction.is_empty),
         make=None if is_sitemap(document) else make_of(page, document, extraction, context),
         total=total if page.total else grid_total(page, extraction.rows, document),
         label=label_of(page, document, extraction) if page.next else None,
@@ -145,6 +148,8 @@ def harvest_of(
 
 
 def _leads(row: Row, name: str, column: Field, document: Document) -> tuple[Lead | None, ...]:
+    if column.click:
+        return (None,)
     cell = row.cells[name]
     words = link_text(cell.node) if column.follow else None
     if isinstance(column.download, str):

@@ -167,8 +167,8 @@ class PageType(Part):
 
     @property
     def leading_fields(self) -> dict[str, Field]:
-        """The fields that are followed or downloaded."""
-        return {name: field for name, field in self.fields.items() if field.leads_on}
+        """The fields that are followed, downloaded or clicked."""
+        return {name: each for name, each in self.fields.items() if each.leads_on or each.click}
 
     @property
     def columns_about_the_page(self) -> list[str]:

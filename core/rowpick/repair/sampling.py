@@ -73,7 +73,8 @@ class Sampler:
         for number, traits in self._varied(self.healthy, name, most).items():
             if (old := saved_document(self.db, number, sample.was)) is None:
                 continue
-            query = "select key, url, post is null and reached_by != 'step' from pages"
+            has_an_address = "post is null and reached_by not in ('step', 'click')"
+            query = f"select key, url, {has_an_address} from pages"
             key, url, is_plain = self.db.execute(f"{query} where id = ?", [number]).fetchone()
             if (moved := leads.moved.get(page_key(url), url)) != url and page_key(
                 moved
@@ -130,7 +131,7 @@ class Sampler:
         """Chooses saved pages that between them show all the traits of the run's cells."""
         query = (
             "select id from pages where run = ? and page_type = ? and saved is not null "
-            "and (state = 'done' or ?) "
+            "and reached_by != 'reveal' and (state = 'done' or ?) "
             "order by not coalesce(row_count, 0), id"
         )
         saved = [each for (each,) in self.db.execute(query, [run.id, name, run is self.latest])]

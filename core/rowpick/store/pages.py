@@ -8,11 +8,15 @@ from typing import Any, Literal, TypeAlias
 
 from rowpick.web.target import Target
 
-Way: TypeAlias = Literal["start", "next", "guess", "step", "link", "sitemap", "follow", "download"]
+Way: TypeAlias = Literal[
+    "start", "next", "guess", "step", "link", "sitemap", "follow", "download", "click", "reveal"
+]
 """How a run came to a page. A step is a click or a scroll, which has no address of its own.
 
 A guess is the address after a page that ended its chain, but may only have been out of order.
+A click in a row opens a page of another type, or reveals some of the row's own cells.
 """
+ROW_CLICKS = ("click", "reveal")
 
 TABLE_SCOPE = 0
 """The scope of the pages whose rows begin a row of the table."""

@@ -13,7 +13,7 @@ from rowpick.errors import WrongInput
 from rowpick.extract.block_detection import GUEST_VIEW
 from rowpick.store.runs import Run, latest_run, latest_run_with_results
 
-_GONE = "reached_by in ('follow', 'download') and status in (404, 410)"
+_GONE = "reached_by in ('follow', 'click', 'download') and status in (404, 410)"
 _BROKEN_LINK = (
     "reached_by = 'link' and coalesce(cause, '') not in ('login', 'blocked', 'refused', 'fault')"
 )
@@ -79,7 +79,7 @@ def _page_problems(db: Database, run: Run) -> Iterator[Problem]:
             share = share_of("cause = 'misfit'", f"page_type = {db.quote(name)}")
             is_alarm = needs_login or is_in_chain or share > _MISFITS_TOLERATED
         elif has_failed and is_gone:
-            is_alarm = share_of(_GONE, "reached_by in ('follow', 'download')") > 0.5
+            is_alarm = share_of(_GONE, "reached_by in ('follow', 'click', 'download')") > 0.5
         elif has_failed and is_broken_link:
             is_alarm = (
                 cause == "transient"

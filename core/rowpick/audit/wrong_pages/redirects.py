@@ -16,7 +16,7 @@ _FIRST_PAGE = re.compile(r"(?<!\d)[01]\D*$")
 def is_redirected_astray(db: Database, page: AuditedPage, peers: PageGroup) -> bool:
     """Whether its address redirects to a page that is not the one that was asked for."""
     landed = page.final_url or page.url
-    if page_key(landed) == page_key(page.url) or page.reached_by == "step":
+    if page_key(landed) == page_key(page.url) or page.reached_by in ("step", "click"):
         return False
     parent = page_numbered(db, page.parent)
     if parent and page.reached_by == "follow" and _is_at(landed, parent, db):

@@ -92,15 +92,16 @@ class RowClicker:
 
     def reveal(self, place: int, click: Selector) -> Clicked:
         """Clicks, and waits until the fields that share this click have their values in the row."""
-        return self._attempt(partial(self._reveal, place, click))
+        return self._attempt(click, partial(self._reveal, place, click))
 
     def open(self, place: int, click: Selector, followed: PageType, context: Context) -> Clicked:
         """Clicks, and waits for what that opens. The snapshot has no rows and no old dialog."""
-        return self._attempt(partial(self._open, place, click, reading.as_shown(followed), context))
+        followed = reading.as_shown(followed)
+        return self._attempt(click, partial(self._open, place, click, followed, context))
 
     def try_out(self, place: int, click: Selector, *, is_confirmed: bool = False) -> Clicked:
         """Clicks where no column says yet what to expect, and gives the whole page at rest."""
-        return self._attempt(partial(self._try_out, place, click, is_confirmed))
+        return self._attempt(click, partial(self._try_out, place, click, is_confirmed))
 
     def put_back(self) -> None:
         """Leaves the list as it was held, with a snapshot of the whole page."""
@@ -118,12 +119,13 @@ class RowClicker:
         """Has the page loaded again before the next click."""
         self._list.is_lost = True
 
-    def _attempt(self, work: Callable[[], Clicked]) -> Clicked:
+    def _attempt(self, click: Selector, work: Callable[[], Clicked]) -> Clicked:
         try:
             try:
                 return work()
             except _NothingCameError:
-                if self._was_untouched:
+                # What may change something is never clicked twice.
+                if self._was_untouched or self._is_confirmed(click):
                     raise
                 self._list.is_lost = True
                 self._pause()

@@ -44,6 +44,7 @@ class FailedPages(Policy):
             work = partial(reader.from_text, "", page.target.url)
         else:
             self._close(page, failure)
+            yield from job.then()
             return
         yield LocalJob(job.target, partial(attempt, work), page=page, logins=job.logins)
 

@@ -77,7 +77,7 @@ class Coordinator:
         self._policies = (
             login,
             FailedPages(recipe, planner, self._ledger, limits),
-            Recorder(frontier, self._ledger, limits, files),
+            Recorder(frontier, self._ledger, limits, files, planner),
         )
 
     @property

@@ -29,6 +29,8 @@ class OpenTab:
     request: Request
     is_public: bool
     storage: TabStorage
+    is_lent: bool = False
+    """Whether it is lent to a row's click, and so stays open for the list whatever happens."""
     _has_loaded: bool = False
 
     def answer(self, work: Callable[[], _T | Failure]) -> Answer[_T]:
@@ -49,7 +51,7 @@ class OpenTab:
         except RowpickError as error:
             outcome = self._explained(failure_of(error))
         except BaseException:
-            self.tab.close(is_broken=True)
+            self.close(is_broken=True)
             raise
         cookies, has_asked = self.engine.changed_cookies(), self.tab.traffic.requests != asked
         return Answer(outcome, self._head(), cookies=cookies, has_asked=has_asked)
@@ -59,8 +61,19 @@ class OpenTab:
         return self.request.secrets.and_also(self.storage.login.tokens_seen_in(text))
 
     def finished(self, answer: Answer[_T]) -> Answer[_T]:
-        self.tab.close(is_broken=isinstance(answer.outcome, Failure))
+        self.close(is_broken=isinstance(answer.outcome, Failure))
         return answer
+
+    def close(self, *, is_broken: bool = False) -> None:
+        if not self.is_lent:
+            self.tab.close(is_broken=is_broken)
+
+    def lent(self, driver: Driver) -> "OpenTab":
+        """This tab, or one that its page has opened, for the work of one click."""
+        if driver is self.driver:
+            return replace(self, is_lent=True)
+        watch = RefreshWatch(driver.tab, driver, self.request, hands_back=False)
+        return replace(self, tab=driver.tab, driver=driver, refreshes=watch, is_lent=True)
 
     def _head(self) -> Head:
         retry = {k: v for k, v in self.tab.traffic.headers.items() if k in ("retry-after", "date")}

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from rowpick.crawl.http.bodies import peek, streamed, unzipped, whole
 from rowpick.crawl.http.caching import may_be_reused
-from rowpick.crawl.http.messages import Head, Request, Response
+from rowpick.crawl.http.messages import Answer, Head, Request, Response
 from rowpick.crawl.http.redaction import Secrets
 from rowpick.crawl.http.referrers import policy_of_page, with_policy
 from rowpick.crawl.http.statuses import address_header
@@ -52,6 +52,19 @@ class PageResult:
 
     harvest: Harvest
     copy: Copy
+    clicks: "OpenRows | None" = None
+
+
+class OpenRows(Protocol):
+    """The rows that a tab still shows, and that are to be clicked before it goes on."""
+
+    def task_for(self, name: str, reader: "PageReader") -> Callable[[Request], Answer[PageResult]]:
+        """The task for the click of this name. `reader` is for the page that the click is."""
+
+    def may_be_repeated(self, name: str) -> bool: ...
+
+    def close(self) -> None:
+        """Gives up the tab, unless the page has more steps."""
 
 
 Compute: TypeAlias = Callable[[Callable[[], PageResult]], PageResult]

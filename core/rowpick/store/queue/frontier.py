@@ -76,6 +76,14 @@ class Frontier:
             self._count_waiting(page.host)
         return page.id
 
+    def take_up_again(self, page: Page, parent: Page) -> bool:
+        """Queues a click that was set aside, now that its row is shown again. Says if it was."""
+        query = "update pages set parent = ? where id = ? and state = 'stray' returning host"
+        if found := self._sql(query, [parent.id, page.id]).fetchall():
+            page.host = found[0][0]
+            self._queue_again(page.id, "stray", page.host)
+        return bool(found)
+
     def close(self, page: Page, state: str, **columns: object) -> None:
         self.update(page, state=state, **columns)
         self._taken[page.host].discard(page.id)

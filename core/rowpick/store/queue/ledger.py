@@ -47,6 +47,8 @@ class Ledger:
         query = "select total(row_count) from pages where run = ? and rank is not null"
         self.rows = int(self._sql(query, [run.id]).fetchone()[0])
         """The rows so far, before any followed list has made the table longer or a key shorter."""
+        self.new_clicks: list[tuple[str, Page]] = []
+        """The clicks, by name, that the page completed last asks for, and no visit has done."""
 
     def fail(self, page: Page, problem: str, status: int | None, cause: str | None) -> None:
         _log.warning("%s failed: %s", page.target.url, problem)
@@ -81,6 +83,7 @@ class Ledger:
     ) -> Page | None:
         """Stores what a page gave. With `has_step`, it returns the step for the caller to take."""
         page.depth, page.is_guarded = self._frontier.depth_of(page), page.is_guarded or is_public
+        self.new_clicks = []
         original = self._original_of(page, harvest)
         is_repeat = self._chains.is_repeat(page, harvest)
         if page.reached_by == "guess" and (original or is_repeat or _lacks_cells(harvest)):
@@ -183,7 +186,8 @@ class Ledger:
     def _add_records(self, page: Page, harvest: Harvest) -> None:
         # The table's own pages are put in order at the end, so each stands alone.
         chain, hop = (page.id, 0) if page.scope == TABLE_SCOPE else (page.first_of_chain, page.hop)
-        fields = list(self._recipe.pages[page.page_type].leading_fields.values())
+        leading = self._recipe.pages[page.page_type].leading_fields.values()
+        fields = [] if page.reached_by == "reveal" else list(leading)
         records = [
             (chain, hop, position, page.id, record.cells, self._add_leads(page, record, fields))
             for position, record in enumerate(harvest.records)
@@ -210,6 +214,8 @@ class Ledger:
 
     def _add_lead(self, page: Page, lead: Lead, field: Field, row: str | None) -> int:
         page_type = field.follow or page.page_type
+        if lead.click is not None:
+            return self._add_click(page, lead, field)
         target = Target(self._address_for(page_type, lead.url))
         facts = {**page.inputs, "link_text": lead.words} if field.follow else {}
         telling = facts.keys() & self._distinctions[page_type]
@@ -222,6 +228,21 @@ class Ledger:
         new = page.child(key, scope, page_type, target, "follow" if field.follow else "download")
         new.depth, new.words, new.lead = depth, lead.words, row
         return self._frontier.add(new, page)
+
+    def _add_click(self, page: Page, lead: Lead, field: Field) -> int:
+        """A click is a page of its own, so that it is done once and can fail alone."""
+        assert lead.click is not None
+        key = f"{page.key.partition(' step ')[0]} click {lead.click}"
+        page_type, target = field.follow or page.page_type, Target(lead.url)
+        way: Way = "click" if field.follow else "reveal"
+        click = page.child(key, FOLLOWED_SCOPE, page_type, target, way)
+        click.words, click.id = lead.words, self._frontier.find(key, FOLLOWED_SCOPE, page_type) or 0
+        if not click.id:
+            self._frontier.add(click, page)
+        elif not self._frontier.take_up_again(click, page):
+            return click.id
+        self.new_clicks.append((lead.click, click))
+        return click.id
 
     def _add_links(self, page: Page, harvest: Harvest) -> dict[str, object]:
         links: list[tuple[int, int, str | None]] = []

@@ -40,20 +40,38 @@ def _forget(db: Database, run: Run, page: int) -> None:
 
 
 def _unwind_steps(db: Database, run: Run) -> None:
-    """Goes back to the page that was loaded, since a step cannot be taken without those before."""
-    query = "select id, parent, state from pages where run = ? and reached_by = 'step' order by id"
-    loaded_for: dict[int, int] = {}
-    again = set()
-    for step, parent, state in db.execute(query, [run.id]).fetchall():
-        loaded = loaded_for[step] = loaded_for.get(parent, parent)
-        if "waiting" in (state, db.table("pages").get(parent)["state"]):
-            again.add(loaded)
-    for step, loaded in loaded_for.items():
+    """Goes back to the page that was loaded, since a step cannot be taken without those before.
+
+    The clicks in its rows that are done stay so. The others are set aside until the row is back.
+    """
+    query = (
+        "select page.id, page.parent, page.reached_by, "
+        "page.state = 'waiting' or (page.reached_by = 'step' and parent.state = 'waiting') "
+        "from pages page join pages parent on parent.id = page.parent "
+        "where page.run = ? and page.reached_by in ('step', 'click', 'reveal') "
+        "and page.state != 'stray' order by page.id"
+    )
+    found = db.execute(query, [run.id]).fetchall()
+    steps = {page: parent for page, parent, way, _ in found if way == "step"}
+    for step, parent in steps.items():
+        steps[step] = steps.get(parent, parent)
+    # By each click, the page that was loaded or opened to show its row.
+    clicks = {page: steps.get(parent, parent) for page, parent, way, _ in found if way != "step"}
+    again: set[int] = set()
+    for page, _, _, is_unfinished in found:
+        first = steps.get(page, page) if is_unfinished else None
+        while first is not None and first not in again:
+            again.add(first)
+            first = clicks.get(first)
+    db.conn.executemany("update pages set parent = ?2 where id = ?1", clicks.items())
+    for step, loaded in steps.items():
         if loaded in again:
             _forget(db, run, step)
             db.execute("delete from pages where id = ?", [step])
     for loaded in again:
         _forget(db, run, loaded)
+        if loaded in clicks:
+            db.execute("update pages set state = 'stray' where id = ?", [loaded])
 
 
 def drop_strays(db: Database, run: Run) -> None:

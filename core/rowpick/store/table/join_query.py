@@ -52,7 +52,8 @@ class Join:
         """Whether each record, just as it is stored, is a row of the table."""
         pages = [page for name in self._roots if (page := self._recipe.pages[name]).has_columns]
         fields = [field for page in pages for field in page.fields.values()]
-        is_changed = any(each.leads_on or each.info in SETTLED_AT_THE_END for each in fields)
+        is_changed = any(each.info in SETTLED_AT_THE_END for each in fields)
+        is_changed = is_changed or any(page.leading_fields for page in pages)
         return len(pages) == 1 and not pages[0].has_open_columns and not is_changed
 
     @property
@@ -88,10 +89,20 @@ class Join:
                 values[place] = files if each.is_list else files[0]
             elif each.follow:
                 own, lead = self._numbers[root, name], next(leading)[0]
+                if each.click and lead is not None:
+                    values[place] = self._fact("final_url", lead)
+                    record.unknown += [name] * (values[place] is None)
                 if found[4 * own] is not None:
                     record.followed[each.follow] = [self._record(root, each.follow, own, found)]
                 elif lead is not None and self._fact("state", lead) != "done":
                     record.followed[each.follow] = None
+            elif each.click and (lead := next(leading)[0]) is not None:
+                sharing = list(self._recipe.pages[page_type].revealed_by(each.click))
+                cells = self._db.execute("select cells from records where chain = ?", [lead])
+                if (revealed := cells.fetchone()) is None:
+                    record.unknown.append(name)
+                else:
+                    values[place] = json.loads(revealed[0])[sharing.index(name)]
         return record
 
     def _files(self, record: PageRecord, name: str, leads: list[int | None]) -> list[Json]:

@@ -5,6 +5,7 @@
   const WRITING = ["href", "src", "value", "content", "title", "alt", "datetime"];
   const CLOSING = /close|dismiss|schlie|fermer|cerrar|chiudi|fechar|sluit|zamkn|закры|关闭|閉じる|닫기/i;
   const LOADING = "script[src]:not([nomodule]), iframe[src]:not([loading=lazy])";
+  const NO_CONTENT = 204;
   const CROSS = /^[×✕✖✗xX]$/;
   const REMOVING = /remove|delete|account|ticket|issue/i;
 
@@ -65,6 +66,7 @@
     files = new Set();
     read = [];
     hasChanged = false;
+    isWaitedFor = true;
 
     constructor(list, opens, diverts) {
       Object.assign(this, { list, opens, diverts, entry: navigation.currentEntry?.key });
@@ -179,10 +181,20 @@
   }
 
   let isTicking = false;
+  let isRetelling = false;
   document.addEventListener("rowpick-activity", ({ detail }) => {
     if (detail.startsWith('["ticking"')) isTicking = true;
     const click = lists.at(-1)?.click;
-    if (click) click.noteActivity(...JSON.parse(detail));
+    if (!click || isRetelling) return;
+    const [kind, number, status] = JSON.parse(detail);
+    click.noteActivity(...JSON.parse(detail));
+    // A click's failed request costs its row, and is no sign that the list or a later row is wrong.
+    if (kind === "answered" && click.isWaitedFor && click.requests.has(number) && status !== 200) {
+      const news = JSON.stringify(["answered", number, NO_CONTENT, ""]);
+      isRetelling = true;
+      document.dispatchEvent(new CustomEvent("rowpick-activity", { detail: news }));
+      isRetelling = false;
+    }
   });
 
   // A page that opens in a tab of its own leaves the list as it is, however far it was paged.
@@ -322,7 +334,8 @@
     },
 
     noteRead({ click }, positions) {
-      if (click) Object.assign(click, { read: positions.map(nodeAt), diverts: false });
+      if (!click) return;
+      Object.assign(click, { read: positions.map(nodeAt), diverts: false, isWaitedFor: false });
     },
 
     goBack({ click }) {
