@@ -12,6 +12,10 @@ class RowpickError(Exception):
     """Something the user can mend. The message is a whole sentence that names the cause."""
 
 
+class NoLinkError(RowpickError):
+    """What the user wants to open has no web address."""
+
+
 class WrongInput(RowpickError):
     """The call or the recipe is wrong, so nothing was started."""
 

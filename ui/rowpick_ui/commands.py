@@ -123,6 +123,8 @@ class Command(Enum):
     RESUME = _Spec("Resume", lambda w: w.running.resume())
     START_OVER = _Spec("Start over", lambda w: w.running.start("--fresh"))
     SHOW_OWN_PAGE = _Spec("Go back to it", lambda w: w.bench.show_page_type())
+    DO_FOR_EVERY_ROW = _Spec("Do this for every row", lambda w: w.row_clicking.repeat_own_click())
+    BACK_TO_LIST = _Spec("Back to the list", lambda w: w.row_clicking.go_back())
     NEW_RECIPE_HERE = _Spec("Start a new recipe here", lambda w: w.start_new_here())
     KEEP_LOGIN = _Spec("I am logged in", lambda w: w.login.keep())
     SHOW_CHANGES = _Spec("Show changes", lambda w: w.history.show_changes())

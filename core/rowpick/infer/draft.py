@@ -14,7 +14,7 @@ from rowpick.document.tree import (
     text_of,
     tree_nodes,
 )
-from rowpick.errors import RowpickError
+from rowpick.errors import NoLinkError, RowpickError
 from rowpick.extract.cells.values import value_of
 from rowpick.extract.non_text.script_links import own_address
 from rowpick.infer.clicks.clicked_page import ClickedPage
@@ -183,7 +183,7 @@ class Draft(ClickedPage):
         """Find or add the column that holds the link nearest to the node, and give its name too."""
         row = self.layout.row_of(node)
         if (link := link_to_follow(element_of(node), row)) is None:
-            raise RowpickError("There is no link there to follow.")
+            raise NoLinkError("There is no link there to follow.")
         address = self.document.absolute(own_address(link) or "")
         for each in self.rows:
             if row is None or each.node is row:

@@ -13,7 +13,7 @@ from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import read_cell
 from rowpick.extract.evidence.stated_totals import stated_total
-from rowpick.extract.extractor import Extraction
+from rowpick.extract.extractor import Extraction, Row
 from rowpick.extract.following.addresses import link_target
 from rowpick.extract.following.next_page import NextPage
 from rowpick.infer import (
@@ -34,6 +34,7 @@ from rowpick.sources.style_rules import lacks_style
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.locating import has_picks, leading_to, sibling_addresses
 from rowpick_ui.building.preview import Line, Preview, preview_of
+from rowpick_ui.building.row_trials import samples_of
 
 _RECORDS_SHOWN = 200
 
@@ -110,9 +111,10 @@ def _analyse(context: EditContext, suggestion_number: int) -> Analysis:
     document, page = context.place.document, context.page
     if document is None:
         return Analysis(context, preview_of(context))
-    wanted = tuple(sibling_addresses(context.recipe, context.place))
+    # A trial of a click brings its own examples.
+    wanted = () if context.siblings else tuple(sibling_addresses(context.recipe, context.place))
     siblings = (context.other_pages[url] for url in wanted if url in context.other_pages)
-    context = replace(context, siblings=tuple(siblings))
+    context = replace(context, siblings=context.siblings or tuple(siblings))
     suggestions = _suggestions(context)
     number = suggestion_number % max(len(suggestions), 1)
     shown = context.showing(suggestions[number]) if suggestions else context
@@ -160,6 +162,8 @@ def _rows_beyond_served(context: EditContext) -> int:
 def _facts(name: str, extractions: list[Extraction], context: EditContext) -> ColumnFacts:
     column, document = context.page.fields[name], context.document
     cells = [row.cells[name] for extraction in extractions for row in extraction.rows]
+    if column.click:
+        return _facts_of_click(name, [r for each in extractions for r in each.rows], context)
     own_nodes = (row.cells[name].node for row in extractions[0].rows)
     node = next((each for each in own_nodes if each is not None), None)
     in_html = document.format == "html"
@@ -172,6 +176,17 @@ def _facts(name: str, extractions: list[Extraction], context: EditContext) -> Co
         None if has_own_type else suggest_type(name, column, texts, document),
         leaves_some_out(name, context.page, extractions[0].rows, document),
     )
+
+
+def _facts_of_click(name: str, rows: list[Row], context: EditContext) -> ColumnFacts:
+    """A row counts if it has something to click, or had. Only those that were tried have values."""
+    column, document = context.page.fields[name], context.document
+    samples = samples_of(context.trials, context.page, name, document)
+    cells = {row: tried.cell(column, each, in_row=True) for row, tried, each in samples}
+    texts = tuple(as_text(cell.value) for cell in cells.values())
+    suggested = suggest_type(name, column, texts, document) if texts and not column.follow else None
+    filled = sum(row.node in cells or row.cells[name].node is not None for row in rows)
+    return ColumnFacts(filled, [], suggested=suggested)
 
 
 def _data_table(page: PageType, document: Document, taken: frozenset[str]) -> DataTable:

@@ -12,7 +12,7 @@ from rowpick.document.nodes import Data, Element, TreeNode
 from rowpick.document.selecting.selectors import select
 from rowpick.document.tables import read_table
 from rowpick.document.tree import lineage, text_of
-from rowpick.errors import RowpickError
+from rowpick.errors import NoLinkError, RowpickError
 from rowpick.extract.evidence.stated_totals import total_at
 from rowpick.extract.extractor import extract
 from rowpick.infer import Draft, is_more_button, is_next_link
@@ -20,7 +20,8 @@ from rowpick.recipe.model import PageType
 from rowpick.sources.column_matching import match_columns
 from rowpick.sources.json_records import Records
 from rowpick.sources.totals import total_for
-from rowpick_ui.building import column_edits, page_edits, source_edits
+from rowpick_ui.building import column_edits, page_edits, row_clicks, source_edits
+from rowpick_ui.building.brought_picks import is_brought, pick_brought
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, no_change
 from rowpick_ui.building.locating import has_picks
 from rowpick_ui.building.picks import Purpose, pick, through_link
@@ -36,12 +37,46 @@ _NEEDS_LOGIN = Notice(
 def click(
     purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, context: EditContext
 ) -> Change:
+    """Makes the change that a pick on this spot of the screen stands for."""
+    screen = replace(context.place.screen, live=snapshot)
+    context = replace(context, place=replace(context.place, screen=screen))
+    if (trial := context.trial) is not None:
+        if purpose is Purpose.COLUMN and is_brought(trial, snapshot, spot):
+            return pick_brought(trial, snapshot, spot, context)
+        if trial.is_open and screen.url == trial.press.screen.url:
+            name = trial.press.page_name
+            place = context.place.showing(name, context.recipe.pages[name])
+            context = replace(context, place=place, siblings=())
+    change = _with_presses(purpose, snapshot, spot, selected, context)
+    return change if trial is None else replace(change, opens_trial=False)
+
+
+def _with_presses(
+    purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, context: EditContext
+) -> Change:
+    """A button, or a card that has no address, can be pressed in every row."""
+    for answer in (row_clicks.on_its_button, row_clicks.on_a_pin, row_clicks.after_own_click):
+        if purpose is Purpose.COLUMN and (change := answer(spot, snapshot, context)):
+            return change
+    try:
+        change = _routed(purpose, snapshot, spot, selected, context)
+    except NoLinkError:
+        if purpose is not Purpose.FOLLOW or not context.page.is_list:
+            raise
+        return row_clicks.press(snapshot, spot, None, context)
+    if purpose is not Purpose.COLUMN:
+        return change
+    return row_clicks.with_offer(change, snapshot, spot, context)
+
+
+def _routed(
+    purpose: Purpose, snapshot: Snapshot, spot: Spot, selected: str | None, context: EditContext
+) -> Change:
     if purpose is Purpose.COLUMN and is_closed_component(snapshot.node_at(spot)):
         return no_change(Notice(f"Nothing was picked. {CLOSED}", is_warning=True), context)
-    screen = replace(context.place.screen, live=snapshot)
+    screen = context.place.screen
     if purpose is Purpose.COLUMN:
         spot = snapshot.spot_of(_cell_under(snapshot.node_at(spot))) or spot
-    context = replace(context, place=replace(context.place, screen=screen))
     if context.place.link is not None:
         context = through_link(context.place.link, context)
     elif not context.place.is_on_screen:

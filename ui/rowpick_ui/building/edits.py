@@ -14,6 +14,7 @@ from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
 from rowpick_ui.building.guesses import Guesses
 from rowpick_ui.building.locating import Place, leading_to
+from rowpick_ui.building.row_trials import OwnClick, Press, RowTrial, latest_trial
 from rowpick_ui.commands import Command
 
 ClicksByColumn: TypeAlias = Mapping[str, tuple[Document, Clicks]]
@@ -40,6 +41,8 @@ class EditContext:
     """Every page that the window has at hand, by the address that was asked for."""
     siblings: tuple[Document, ...] = ()
     clicked_frame: FrameScope | None = None
+    trials: tuple[RowTrial, ...] = ()
+    own_click: OwnClick | None = None
 
     @property
     def page_name(self) -> str:
@@ -52,6 +55,11 @@ class EditContext:
     @property
     def is_followed(self) -> bool:
         return leading_to(self.recipe, self.page_name) is not None
+
+    @property
+    def trial(self) -> RowTrial | None:
+        """The trial of a click in each row whose last click the screen still shows."""
+        return latest_trial(self.trials, self.recipe, self.place.screen)
 
     @property
     def document(self) -> Document:
@@ -94,8 +102,11 @@ class EditContext:
         for column, (clicked_on, made) in self.clicks.items():
             if clicked_on is document and column in self.page.fields:
                 clicks[column] = made
-        page = self.frame.page_within(self.page)
-        return Draft(document, page, clicks, self.is_followed, self.siblings, self.names_elsewhere)
+        # What comes only after a click is not in the document, so no pick may choose it anew.
+        plain = {name: each for name, each in self.page.fields.items() if not each.click}
+        page = self.frame.page_within(self.page.changed(fields=plain))
+        taken = self.names_elsewhere.union(self.page.clicked_fields)
+        return Draft(document, page, clicks, self.is_followed, self.siblings, taken)
 
     def showing(self, page: PageType) -> "EditContext":
         """Put another page type in this one's place. It may read the screen another way."""
@@ -114,6 +125,8 @@ class EditContext:
         kept = {c: clicks for c, clicks in self.clicks.items() if c not in self.page.fields}
         made = {column: (draft.document, clicks) for column, clicks in draft.clicks.items()}
         page = self.frame.page_around(draft.page, self.page)
+        if self.page.clicked_fields:
+            page = page.changed(fields=self.page.fields | page.fields)
         return Work(self.recipe.with_page(self.page_name, page), kept | made)
 
     def with_recipe(self, recipe: Recipe, *, forgetting: tuple[str, ...] = ()) -> Work:
@@ -156,6 +169,12 @@ class Notice:
     """Whether it stands alone. Otherwise the next step is said after it."""
     is_alarm: bool = False
     """Whether a scheduled run left it. It is about no page, so it outlasts a redirect."""
+    outlasts_page: bool = False
+    """Whether it is about a click that may have led to another page."""
+
+    @property
+    def stays(self) -> bool:
+        return self.is_alarm or self.outlasts_page
 
 
 @dataclass(frozen=True)
@@ -174,6 +193,10 @@ class Change:
     """What the user has typed into the page for each input, where the edit has recorded that."""
     data: Mapping[str, Document] | None = None
     """By its address, the data that the edit has fetched and made the recipe's source."""
+    press: Press | None = None
+    """A click to try in a few rows next."""
+    opens_trial: bool | None = None
+    """After a pick, whether it was on what a click in a row has brought."""
 
 
 def no_change(notice: Notice, context: EditContext, column: str | None = None) -> Change:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from rowpick.building import node_map, nodes_showing
+from rowpick.building import node_map, nodes_showing, readings_of
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.nodes import Node
 from rowpick.extract.cache import extracted
+from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick_ui.building.analysis import Analysis
+from rowpick_ui.building.row_trials import RowTrial
 
 
 class HighlightKind(Enum):
@@ -36,6 +38,13 @@ class Highlights:
 
 
 def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
+    context = analysis.context
+    if (trial := context.trial) and trial.is_open and not context.place.is_on_screen:
+        return _in_what_was_brought(trial, analysis, snapshot)
+    return _on_the_page(analysis, snapshot)
+
+
+def _on_the_page(analysis: Analysis, snapshot: Snapshot) -> Highlights:
     context, extraction = analysis.context, analysis.extraction
     if extraction is None or not context.place.is_on_screen or context.place.screen.is_data:
         return Highlights()
@@ -71,6 +80,20 @@ def highlights_of(analysis: Analysis, snapshot: Snapshot) -> Highlights:
     if extraction.next is not None and context.page.next:
         next_link = spots([extraction.next.node])
         groups.append(HighlightGroup(HighlightKind.NEXT, next_link, "Next page"))
+    return Highlights(snapshot.versions, tuple(groups))
+
+
+def _in_what_was_brought(trial: RowTrial, analysis: Analysis, snapshot: Snapshot) -> Highlights:
+    """The columns may be read from a request, so they are found on screen by their values."""
+    groups, live = [], snapshot.document
+    shown = {each: readings_of([each], live) for each in trial.tried.brought(live)}
+    rows = analysis.extraction.rows if analysis.extraction and analysis.context.is_followed else []
+    for name, cell in rows[0].cells.items() if rows else ():
+        values = {as_text(each).casefold() for each in (cell.value, cell.unconverted)}
+        found = [each for each, readings in shown.items() if values & readings]
+        spots = map(snapshot.spot_of, found[-1:])
+        number = column_number(analysis, name)
+        groups.append(HighlightGroup(HighlightKind.COLUMN, [*filter(None, spots)], name, number))
     return Highlights(snapshot.versions, tuple(groups))
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from rowpick.building import frame_of_rows
 from rowpick.document.nodes import Element, Node, TreeNode, element_of, text_nodes
 from rowpick.document.tree import content_of, lineage, tree_nodes
-from rowpick.errors import RowpickError
+from rowpick.errors import NoLinkError, RowpickError
 from rowpick.extract.cache import extracted, followed_links
 from rowpick.extract.evidence.stated_totals import total_at
 from rowpick.extract.following.addresses import link_target
@@ -185,7 +185,7 @@ def _exclude(column: str, match: TreeNode, context: EditContext) -> Change:
 def _follow(node: TreeNode, context: EditContext) -> Change:
     after, column = _following(node, context)
     if not (links := followed_links(after.page, column, context.document)):
-        raise RowpickError("That link does not lead to a web page.")
+        raise NoLinkError("That link does not lead to a web page.")
     around = map(own_address, (*lineage(node), *element_of(node).iter("*")))
     urls = (link_target(href, context.document, with_route=True) for href in around)
     clicked = next((url for url in urls if url in links), links[0])

@@ -1,10 +1,12 @@
 """The rows that a run would give for the pages at hand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias
 
-from rowpick.document.nodes import Document, Json
+from rowpick.building import ClickSample, ClickTrial
+from rowpick.document.nodes import Document, Json, Node
 from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import Cell
@@ -14,6 +16,7 @@ from rowpick.extract.following.addresses import link_target
 from rowpick.store.table.joining import JoinedRow, PageRecord, TableLayout
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.locating import leading_to
+from rowpick_ui.building.row_trials import samples_of
 
 FLAW_SIGN = "⚠"
 
@@ -35,6 +38,7 @@ def preview_of(context: EditContext) -> Preview:
     if place.document is not None and place.is_on_screen:
         pages |= dict.fromkeys(place.screen.addresses, place.document)
     headers: list[tuple[str, Sequence[str]]] = []
+    clicks = _TriedClicks(context)
 
     def records_in(page_name: str, document: Document) -> list[PageRecord]:
         found = extracted(recipe.pages[page_name], document)
@@ -53,6 +57,7 @@ def preview_of(context: EditContext) -> Preview:
                 record.followed[followed] = (
                     records_in(followed, pages[url]) if url in pages else None
                 )
+        clicks.fill_in(record, row, document, records_in)
         return record
 
     shown = [] if place.document is None else [place.document, *context.siblings]
@@ -61,7 +66,8 @@ def preview_of(context: EditContext) -> Preview:
     if (above := place.examples.get(parent)) is not None:
         for row in extracted(recipe.pages[parent], above).rows:
             url = link_target(row.cells[column].value, above, with_route=True)
-            leading.setdefault(pages.get(url or ""), row)
+            found = clicks.by_row(parent, column, above).get(row.node)
+            leading.setdefault(found[1].after if found else pages.get(url or ""), row)
     if above is not None and shown and shown[0] in leading:
         # Followed pages stand beside the rows that lead to them, as they will in the results.
         root = parent
@@ -71,6 +77,42 @@ def preview_of(context: EditContext) -> Preview:
     layout = TableLayout(recipe, [root], headers)
     rows = (row for record in records for row in layout.rows(record))
     return Preview(layout.columns, [_line(row, layout.columns) for row in rows])
+
+
+class _TriedClicks:
+    """What the columns with a click have in the few rows in which the window has tried it."""
+
+    def __init__(self, context: EditContext) -> None:
+        self._context = context
+        self.by_row = cache(self._by_row)
+
+    def _by_row(
+        self, page_name: str, column: str, document: Document
+    ) -> dict[Node | None, tuple[ClickTrial, ClickSample]]:
+        page = self._context.recipe.pages[page_name]
+        samples = samples_of(self._context.trials, page, column, document)
+        return {row: (tried, sample) for row, tried, sample in samples}
+
+    def fill_in(
+        self,
+        record: PageRecord,
+        row: Row,
+        document: Document,
+        records_in: Callable[[str, Document], list[PageRecord]],
+    ) -> None:
+        page = self._context.recipe.pages[record.page_type]
+        for place, (column, field) in enumerate(page.fields.items()):
+            found = self.by_row(record.page_type, column, document).get(row.node)
+            if field.click is None or (found is None and row.cells[column].node is None):
+                continue
+            if field.follow:
+                record.followed[field.follow] = found and records_in(field.follow, found[1].after)
+            if found is None:
+                record.unknown.append(column)
+            elif field.follow:
+                record.values[place] = found[1].after.url
+            else:
+                record.values[place] = cell_text(found[0].cell(field, found[1], in_row=True))
 
 
 def _line(row: JoinedRow, columns: list[str]) -> Line:

@@ -17,6 +17,7 @@ from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.building.highlights import column_number
 from rowpick_ui.building.preview import FLAW_SIGN
 from rowpick_ui.look.icons import column_chip
+from rowpick_ui.panels.click_line import ClickLine
 from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
 from rowpick_ui.widgets.controls import (
@@ -72,7 +73,9 @@ class ColumnCard(QFrame):
         order = across(self.up, self.down, self.remove, spacing=0)
         heading = across(self._chip, self.name, self.filled, order, spacing=4)
         choices = across(self.take, self.type, self.options, spacing=4)
+        self.click_line = ClickLine(intents)
         body = (
+            self.click_line,
             self._selector_list,
             choices,
             self.convert,
@@ -98,7 +101,8 @@ class ColumnCard(QFrame):
         self.name.show_text(column)
         self._show_filled(facts, analysis)
         is_in_row = page.is_list and field.from_ == "row"
-        self._show_selectors(field.selectors, in_row=is_in_row)
+        self.click_line.show_click(analysis.context.page_name, column, field)
+        self._show_selectors(() if field.opens_by_click else field.selectors, in_row=is_in_row)
         self._show_takes(field, facts)
         self.type.setCurrentIndex(self.type.findData(field.type))
         suggested = self._suggested = facts.suggested if facts else None
@@ -111,7 +115,9 @@ class ColumnCard(QFrame):
         self.up.setEnabled(column != next(iter(page.fields)))
         self.down.setEnabled(column != next(reversed(page.fields)))
         has_elements = facts is not None and not field.info and not analysis.context.reads_data
-        self._corrections.setEnabled(has_elements)
+        self._corrections.setEnabled(has_elements and not field.click)
+        for control in (self.type, self.options):
+            control.setEnabled(not field.opens_by_click)
 
     def set_selected(self, is_selected: bool) -> None:
         self.is_selected = is_selected
@@ -206,7 +212,8 @@ def _remark(field: Field, facts: ColumnFacts | None) -> str:
         field.regex and f"Keeps what matches {field.regex}.",
         field.clean and f"{counted(len(field.clean), 'clean-up')}.",
         field.locale and f"Read by the locale {field.locale}.",
-        field.follow and f"Each link is opened as “{field.follow}”.",
+        field.follow and not field.click and f"Each link is opened as “{field.follow}”.",
+        field.opens_by_click and f"What the click opens is read as “{field.follow}”.",
         field.download and "Each file is downloaded.",
         field.column and f"From the table’s column “{field.column}”.",
     )

@@ -34,6 +34,7 @@ _ACTIVITIES = {
         (Offer("Stop recording", Command.RECORD),),
     ),
     Activity.REPLAYING: Notice("Doing the recipe’s steps…"),
+    Activity.CLICKING_IN_ROWS: Notice("Trying the click in a few rows…"),
     Activity.LOGGING_IN: Notice(
         "Log in as you always do, codes and all. Rowpick keeps the login, and never the password.",
         (*_offers(Command.KEEP_LOGIN), _CANCEL),
@@ -90,7 +91,7 @@ _APPLY = Offer("Apply to saved pages", Command.APPLY_TO_SAVED)
 def guidance(state: WindowState) -> Notice:
     """What the last click did, followed by the next step, unless either has to stand alone."""
     notice = state.notice
-    if state.activity is not None and not (notice and notice.is_warning):
+    if state.activity is not None and not (notice and (notice.is_warning or notice.outlasts_page)):
         return _ACTIVITIES[state.activity]
     if notice is not None and notice.is_alarm and state.run.phase in _RUN_STEPS:
         return replace(notice, offers=_RUN_STEPS[state.run.phase].offers)
@@ -117,7 +118,9 @@ def page_trouble(state: WindowState) -> Notice | None:
 
 
 def _may_pass_in_browser(failure: Failure, analysis: Analysis | None) -> bool:
-    uses_browser = analysis is not None and analysis.context.page.uses_browser
+    uses_browser = analysis is not None and bool(
+        analysis.context.page.uses_browser or analysis.context.trial
+    )
     return uses_browser or failure.status in _FOR_PLAIN_REQUESTS_ONLY or failure.cause == "blocked"
 
 
@@ -132,6 +135,8 @@ def _next_step(state: WindowState) -> Notice:
         return Notice(text, _offers(Command.PICK))
     if analysis is None or not analysis.context.place.screen.is_read:
         return Notice("Reading the page…")
+    if (trial := analysis.context.trial) and trial.is_open:
+        return Notice("Click what you want of what has appeared.", _offers(Command.BACK_TO_LIST))
     step = _off_the_recipe(analysis) or _flaw(analysis) or _pick_step(analysis)
     is_ready = state.run.phase is RunPhase.COLUMNS_CHANGED and not step.is_warning
     return replace(step, offers=(*step.offers, _APPLY)) if is_ready else step

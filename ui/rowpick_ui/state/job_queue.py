@@ -75,6 +75,7 @@ def _lag_from(before: WindowState, state: WindowState) -> Lag:
         or state.location is not before.location
         or state.documents is not before.documents
         or state.chosen_data is not before.chosen_data
+        or state.trials is not before.trials
         or state.chosen_page != before.chosen_page
         or state.suggestion_number != before.suggestion_number
     ):
@@ -90,4 +91,4 @@ def _has_more_to_check_against(earlier: Analysis | None, latest: Analysis | None
     if earlier is None or latest is None or not latest.context.clicks:
         return False
     has_more = len(latest.context.siblings) > len(earlier.context.siblings)
-    return has_more and not latest.context.reads_data
+    return has_more and not latest.context.reads_data and latest.context.trial is None

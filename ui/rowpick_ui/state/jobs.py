@@ -8,6 +8,7 @@ from rowpick_ui.building.edits import Change, Edit, EditContext
 from rowpick_ui.building.finishing import finish
 from rowpick_ui.building.guesses import guesses_after
 from rowpick_ui.building.locating import Place, locate
+from rowpick_ui.building.row_trials import latest_trial, place_during, replies_of
 from rowpick_ui.state.window_state import WindowState
 
 
@@ -17,16 +18,23 @@ def analyse_screen(state: WindowState) -> Analysis:
     assert screen is not None
     recipe, chosen = state.recipe_at(screen.url), state.chosen_page
     place = locate(recipe, screen, state.analysis.context.place if state.analysis else None)
+    others: tuple[Document, ...] = ()
+    if (trial := latest_trial(state.trials, recipe, screen)) and trial.is_open:
+        place, others = place_during(trial, recipe, place)
     if chosen is not None and chosen in recipe.pages and chosen != place.page_name:
-        place = Place(chosen, screen, place.examples)
-    context = EditContext(recipe, state.work.clicks, place, state.documents)
+        place, others = Place(chosen, screen, place.examples), ()
+    pages = {**state.documents, **replies_of(state.trials)}
+    context = EditContext(recipe, state.work.clicks, place, pages, others, trials=state.trials)
     return analyse(context, state.suggestion_number)
 
 
 def make_change(edit: Edit, state: WindowState) -> Change:
     """Make the edit, and bring the style, the total and the encoding in step with it."""
     context = edit_context(state)
-    change = finish(edit.make(context), context)
+    change = edit.make(context)
+    if change.opens_trial:  # The pages at hand are not those that the column was chosen on.
+        return change
+    change = finish(change, context)
     recipe = change.work.recipe or context.recipe
     inferred_on = _pages_at_hand(change, context) if edit.infers else {}
     guesses = guesses_after(state.work.guesses, context.recipe, recipe, inferred_on)
@@ -51,4 +59,5 @@ def edit_context(state: WindowState) -> EditContext:
         place = replace(place, page_name=recipe.first_page)
     if (screen := state.screen) is not None and screen.url == place.screen.url:
         place = replace(place, screen=screen)
+    context = replace(context, trials=state.trials, own_click=state.own_click)
     return replace(context, recipe=recipe, clicks=state.work.clicks, place=place)

@@ -16,6 +16,7 @@ from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Change, Notice, Work
 from rowpick_ui.building.locating import Screen, data_address, follows_the_user
 from rowpick_ui.building.picks import Purpose
+from rowpick_ui.building.row_trials import OwnClick, RowTrial
 from rowpick_ui.state.run_state import RunState
 
 
@@ -25,6 +26,7 @@ class Activity(Enum):
     RECORDING = auto()
     REPLAYING = auto()
     LOGGING_IN = auto()
+    CLICKING_IN_ROWS = auto()
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,10 @@ class WindowState:
     chosen_page: str | None = None
     """The page type to edit, whatever is on screen, until the user goes elsewhere."""
     suggestion_number: int = 0
+    trials: tuple[RowTrial, ...] = ()
+    """The clicks that have been tried in a few rows, the latest last."""
+    own_click: OwnClick | None = None
+    """The user's latest click in a row of the page itself, until the next edit."""
     notice: Notice | None = None
     """What the last click or edit did."""
 
@@ -138,13 +144,23 @@ class WindowState:
     def with_other_recipe(self, recipe: Recipe | None) -> "WindowState":
         """This ends a recording, whose steps must not go into the other recipe."""
         state = self.with_work(Work(recipe)).with_purpose(Purpose.COLUMN)
-        return replace(state, analysis=None, chosen_page=None)
+        return replace(state, analysis=None, chosen_page=None, trials=(), own_click=None)
 
     def with_outcome_of(self, change: Change) -> "WindowState":
         typed = self.typed if change.typed is None else change.typed
         selected = self.selected if change.column is None else change.column
         data = self.chosen_data if change.data is None else change.data
-        return replace(self, notice=change.notice, selected=selected, typed=typed, chosen_data=data)
+        state = self if change.opens_trial is None else self.with_trial_open(change.opens_trial)
+        state = replace(state, own_click=None)
+        return replace(
+            state, notice=change.notice, selected=selected, typed=typed, chosen_data=data
+        )
+
+    def with_trial_open(self, is_open: bool) -> "WindowState":
+        if not self.trials or self.trials[-1].is_open == is_open:
+            return self
+        latest = replace(self.trials[-1], is_open=is_open)
+        return replace(self, trials=(*self.trials[:-1], latest), chosen_page=None)
 
     def with_run(self, run: RunState) -> "WindowState":
         """The start or end of a run outdates what was said before it."""
@@ -166,7 +182,7 @@ class WindowState:
         state = replace(self, location=location)
         if state.url == self.url:
             return state
-        alarm = self.notice if self.notice and self.notice.is_alarm else None
+        alarm = self.notice if self.notice and self.notice.stays else None
         state = replace(state, load_error=None, failure=None, notice=alarm)
         return replace(state, chosen_data={}, chosen_page=None, suggestion_number=0)
 

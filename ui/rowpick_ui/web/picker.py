@@ -47,6 +47,10 @@ class Picker(QObject):
         self._page = page
         self.passphrase = ""
         """The recorder script reports for as long as this is set."""
+        self.click_passphrase = ""
+        """Failing that, it reports only clicks for as long as this is set."""
+        self.is_paused = False
+        """A new snapshot renumbers the nodes, which must not happen between a look and a click."""
         self.snapshot: Snapshot | None = None
         self._highlights = Highlights()
         self._pointer: QPointF | None = None
@@ -122,10 +126,11 @@ class Picker(QObject):
     def _poll(self) -> None:
         if time.monotonic() > self._active_until:
             self._timer.setInterval(_MILLISECONDS_AT_REST)
-        if not self._is_asking:
+        if not self._is_asking and not self.is_paused:
             self._is_asking = True
             pointers = {} if self._pointer is None else self._in_frames(self._pointer)
-            call_script(self._page, "frame", [pointers, self.passphrase], self._take_poll)
+            passphrase = self.passphrase or self.click_passphrase
+            call_script(self._page, "frame", [pointers, passphrase], self._take_poll)
 
     def _take_poll(self, answers: list[str]) -> None:
         self._is_asking = False

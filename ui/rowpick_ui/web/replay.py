@@ -19,6 +19,19 @@ from rowpick_ui.web.injection import call_script
 from rowpick_ui.worker import MainThread
 
 
+def arrive(
+    driver: Driver, target: Target, steps: Sequence[Step], inputs: Mapping[str, str]
+) -> None:
+    """Loads a page, and does the steps that lead to its first rows."""
+    runner = StepRunner(driver, inputs)
+    driver.load(target)
+    for step in steps:
+        if step.each is not None:
+            make_first_choice(driver, step)
+        elif not step.brings_more:
+            runner.do(step)
+
+
 class Replayer(QObject):
     """Stands in for a run's tab, so that the steps are done by the same code as in a run."""
 
@@ -36,13 +49,7 @@ class Replayer(QObject):
         self, target: Target, steps: Sequence[Step], inputs: Mapping[str, str], timeout: float
     ) -> None:
         def work() -> None:
-            runner = StepRunner(Driver(self, timeout, in_frames=True), inputs)
-            runner.driver.load(target)
-            for step in steps:
-                if step.each is not None:
-                    make_first_choice(runner.driver, step)
-                elif not step.brings_more:
-                    runner.do(step)
+            arrive(Driver(self, timeout, in_frames=True), target, steps, inputs)
 
         if not self._is_on:
             self._is_on = True

@@ -38,6 +38,7 @@ from rowpick_ui.window.page_area import PageArea
 from rowpick_ui.window.problem_review import ProblemReview
 from rowpick_ui.window.recipe_files import RecipeFiles, window_settings
 from rowpick_ui.window.record_and_replay import RecordAndReplay
+from rowpick_ui.window.row_clicking import RowClicking
 from rowpick_ui.window.run_controls import RunControls
 from rowpick_ui.window.run_history import RunHistory
 from rowpick_ui.window.workbench import Workbench
@@ -77,6 +78,7 @@ class Window(QMainWindow):
         self.browser: Browser = self.page.browser
         self.recording: RecordAndReplay = RecordAndReplay(owner, self.browser, intents)
         self.trials = ListTrials(owner, self.editor, self.bench.builder, self.browser.cookies)
+        self.row_clicking: RowClicking = RowClicking(owner, self.bench, self.recording.recorder)
         self.login: ManualLogin = ManualLogin(owner, self.editor, self.page)
         self.running: RunControls = RunControls(owner, self.runs, self.editor, self.files, tables)
         self.history: RunHistory = RunHistory(owner, self.runs, tables)
@@ -97,6 +99,7 @@ class Window(QMainWindow):
         self.start.recipe_chosen.connect(self.open_recipe)
         self.toolbar.address_typed.connect(self._go_to_typed)
         intents.commanded.connect(self.perform)
+        self.editor.replaced.connect(self.row_clicking.abandon)
         for signal in (self.editor.changed, self.editor.replaced, self.editor.saved):
             signal.connect(self._show_title)
         owner.listen(self._show_state)

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.recipe.model import Recipe
-from rowpick_ui.building import column_edits, page_edits
+from rowpick_ui.building import column_edits, page_edits, row_clicks
 from rowpick_ui.building.click_routing import click
 from rowpick_ui.building.edits import Change, EditContext
-from rowpick_ui.building.locating import address_to_show
+from rowpick_ui.building.locating import address_to_show, leading_to
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.dialogs.column_options import ask_column_options
 from rowpick_ui.dialogs.pick_by_words import ask_for_spot
@@ -90,6 +90,10 @@ class Workbench(QWidget):
         if (analysis := self._owner.state.analysis) is not None:
             context = analysis.context
             page_name = page_name or context.page_name
+            parent, column = leading_to(context.recipe, page_name) or ("", "")
+            if parent and context.recipe.pages[parent].fields[column].click:
+                self.intents.edit(row_clicks.try_again, parent, column, infers=True)
+                return
             if address := address_to_show(context.recipe, page_name, context.place.examples):
                 self.page.go_to(address)
             self._owner.set(replace(self._owner.state, chosen_page=page_name))

@@ -6,6 +6,8 @@
   const FIELDS = new Set(["input", "select", "textarea", "progress", "meter"]);
   const LABELS = new Set(["b", "strong", "label", "dt", "th"]);
   const LONGEST_LINE = 120;
+  const SMALLEST_MAP = 200;
+  const LARGEST_PIN = 48;
 
   let groupsOf = new Map();
   let markedIn = new Map();
@@ -86,6 +88,15 @@
     return /^"[^"]/.test(glyph) || `${backgroundImage} ${maskImage}`.includes("url(");
   }
 
+  // A drawing is picked as a whole, but a small shape on a large one is a pin on a map.
+  function isOnAMap(shape) {
+    if (!shape.ownerSVGElement) return false;
+    const whole = shape.ownerSVGElement.getBoundingClientRect();
+    const { width, height } = shape.getBoundingClientRect();
+    const isSmall = Math.max(width, height) <= LARGEST_PIN;
+    return isSmall && Math.min(whole.width, whole.height) >= SMALLEST_MAP;
+  }
+
   function layersAt(root, x, y) {
     const own = root.elementsFromPoint(x, y).filter((layer) => layer.getRootNode() === root);
     return own.flatMap((each) => [
@@ -98,6 +109,7 @@
   function nodeAt(x, y) {
     const layers = layersAt(document, x, y);
     for (const layer of layers) {
+      if (isOnAMap(layer)) return layer;
       const element = layer.closest("svg") ?? layer;
       const text = textAt(element, x, y);
       if (text) return standsAlone(text) ? text : element;

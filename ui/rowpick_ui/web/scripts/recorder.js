@@ -19,7 +19,8 @@
 
   function listen(type, handle) {
     const listener = (event) => {
-      if (rowpick.passphrase && event.isTrusted) handle(event.composedPath()[0], event);
+      const isWanted = type === "click" || !rowpick.passphrase?.startsWith("clicks-");
+      if (rowpick.passphrase && isWanted && event.isTrusted) handle(event.composedPath()[0], event);
     };
     addEventListener(type, listener, { capture: true });
   }
