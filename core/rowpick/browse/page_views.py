@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import filterfalse
 from typing import Literal, TypeAlias
 
 from rowpick.browse.new_rows import SeenRows, is_reordered, signature
 from rowpick.browse.row_clicks.planning import ClickPlan
 from rowpick.document.browser_snapshot import Snapshot
-from rowpick.document.nodes import Json
+from rowpick.document.nodes import Element, Json
 from rowpick.extract.context import Context
-from rowpick.extract.extractor import Extraction, extract
+from rowpick.extract.extractor import Extraction, Row, extract
 from rowpick.extract.following.link_rules import read_links
 from rowpick.extract.following.next_page import PagingEnd
 from rowpick.extract.harvest import Harvest, harvest_of
@@ -17,6 +18,8 @@ from rowpick.recipe.model import PageType
 
 Role: TypeAlias = Literal["page", "more", "interim"]
 """All its rows count; or only those that are new; or none, since the page is not yet whole."""
+HELD_BACK = "data-rowpick-held-back"
+"""This attribute marks a row that has come before its turn, and is not read yet."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ class ViewReader:
 
     def _look(self, snapshot: Snapshot) -> PageView:
         extraction = extract(self._page, snapshot.document, self.context)
+        if any(HELD_BACK in part for part in snapshot.parts):
+            extraction = replace(extraction, rows=list(filterfalse(_is_held, extraction.rows)))
         # Where there are other columns, those about the page say nothing of whether rows came.
         has_others = any(field.info is None for field in self._page.fields.values())
         left_out = self._page.columns_about_the_page if has_others or self._page.pairs else ()
@@ -91,3 +96,7 @@ class ViewReader:
         # The page was checked when it came, and its rows have been told apart here.
         found = replace(found, fingerprint=None, make=None, row_marks=None, is_empty=False)
         return replace(found, paging_end=end, note=found.note if rows else None)
+
+
+def _is_held(row: Row) -> bool:
+    return isinstance(row.node, Element) and row.node.get(HELD_BACK) is not None

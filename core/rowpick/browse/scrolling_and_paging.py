@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
+from rowpick.browse.late_values import LateValues
 from rowpick.browse.omitted_rows import RowOmitter
 from rowpick.browse.page_views import PageView, Role, ViewReader
 from rowpick.browse.steps import StepRunner
@@ -29,6 +30,7 @@ class PageWalk:
         self._page, self._context = page, context
         self.views = ViewReader(page, context)
         self._omitter = RowOmitter(self._driver, self.views, page)
+        self._late = LateValues(self._driver, self.views, page)
 
     def __iter__(self) -> Iterator[tuple[PageView, Role, bool]]:
         """Yields each stop, and whether another follows. The way to that waits for its turn."""
@@ -64,15 +66,21 @@ class PageWalk:
                 yield view, role if self._page.is_list else "interim", True
                 role = "more" if self._page.is_list else role
                 is_news = partial(self.views.has_news, earlier=self._omitter.shorten(view))
-                view = self._scroll(is_news) if step.scroll else self._click(step.click, is_news)
+                view = self._more(step, is_news)
             self._omitter.restore()
         return self._arrived(), role
+
+    def _more(self, step: Step, is_news: Callable[[PageView], bool]) -> PageView | None:
+        view = self._late.released()
+        if view is None:
+            view = self._scroll(is_news) if step.scroll else self._click(step.click, is_news)
+        return view and self._late.completed(view)
 
     def _arrived(self) -> PageView:
         self._wait_for(lambda view: not view.is_empty)
         if self._driver.wait_for_data(self._endless):
             self._wait_for(lambda view: not view.is_empty)
-        return self.views.look(self._driver.snapshot)
+        return self._late.completed(self._late.released() or self.views.look(self._driver.snapshot))
 
     def _wait_for(self, is_wanted: Callable[[PageView], bool], is_change: bool = False) -> bool:
         def wanted(snapshot: Snapshot) -> PageView | None:

@@ -22,7 +22,7 @@ from rowpick.recipe.steps import Step
 from rowpick.web.addresses import host_of
 
 _log = logging.getLogger(__name__)
-_MOST_CONTROLS = 4
+_MOST_CONTROLS = _MOST_SCROLLS = 4
 _SCREENS_SHOWN = 3
 # A script may look only a few times a second whether something has come into view.
 _PATIENCE_AT_ROWS, _PATIENCE_AT_THE_END = 0.25, 0.6
@@ -95,7 +95,10 @@ class _Trying:
         self._load(self._first.url)
         if not self._marks.of(self._now):
             raise RowpickError("it showed no rows this time")
-        self._try_scrolling()
+        # Some lists grow a few times by themselves, and then show a button.
+        for _ in range(1 if has_link else _MOST_SCROLLS):
+            if self._try_scrolling() is not Effect.GROWS:
+                break
         self._trial.shown = self._now
         if not has_link:
             self._try_controls()
@@ -135,7 +138,7 @@ class _Trying:
         rows = self._marks.elements(self._now)
         self._pointed_at = Viewport(driver).pointed_at(rows[0]) if rows else []
 
-    def _try_scrolling(self) -> None:
+    def _try_scrolling(self) -> Effect | None:
         before = self._marks.of(self._now)
         self._visit.act(self._scroll)
         after = self._marks.of(self._now)
@@ -145,6 +148,7 @@ class _Trying:
             self._trial.brought.append(self._now)
         elif self._visit.failed:
             self._doubt(f"scrolling asks for {self._visit.failed[0]}, which a run cannot get")
+        return effect_of(before, after)
 
     def _scroll(self, driver: Driver) -> None:
         """Shows the first few screens, and then the end of the list."""
