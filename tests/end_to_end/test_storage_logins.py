@@ -10,7 +10,6 @@ from rowpick.credentials.saved_logins import save_login, saved_storage
 from rowpick.recipe.file import load_recipe
 from rowpick.system.files import private_path
 from rowpick.web.storage import StorageKey
-from tests.support.site import reply
 from tests.support.token_site import TREES, TokenSite
 
 LIST = """[pages.list]
@@ -109,7 +108,7 @@ def test_a_link_with_the_token_is_followed_and_another_origin_gets_nothing(
 ):
     members = TokenSite(site, "session")
     site["/pdf"] = lambda request: f"<h1>{request.path[7:] in members.valid}</h1>"
-    site["/tree/Ash"] = reply(status=302, Location=f"{other_site.url}/")
+    site["/tree/Ash"] = f'<script>location = "{other_site.url}/"</script>'
     other_site["/"] = "<script>document.write(`<h2>${sessionStorage.length} items`)</script>"
     body = (
         LIST.replace('"li"', '"li:first-child"') % ""

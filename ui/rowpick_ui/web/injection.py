@@ -8,27 +8,37 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from itertools import islice
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWebEngineCore import QWebEngineFrame, QWebEnginePage, QWebEngineScript
 from shiboken6 import isValid
 
 OWN_WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld
 PAGE_WORLD = QWebEngineScript.ScriptWorldId.MainWorld
+_NAME = "rowpick"
 _MOST_FRAMES = 30
 _MILLISECONDS_FOR_FRAMES = 1000
 
 
 def inject(page: QWebEnginePage, *names: str) -> None:
-    """`names` are the scripts to add to those that every page gets."""
+    """`names` are the scripts to add to those that every page gets.
+
+    They go to the page's profile, because Qt loses a page's own scripts when a link or a script
+    leads to another site.
+    """
+    collection = page.profile().scripts()
+    if collection.find(_NAME):
+        return
     worlds: dict[int, tuple[str, ...]] = {
         OWN_WORLD: ("snapshot", "actions", "choices", "in_view", "grids", "omitting", "row_clicks"),
         PAGE_WORLD: ("activity", "watching"),
     }
-    worlds[OWN_WORLD] += names
+    worlds[OWN_WORLD] += ("storage", *names)
     for world, scripts in worlds.items():
         sources = (files(__package__) / "scripts" / f"{name}.js" for name in scripts)
         source = "\n".join(each.read_text("utf-8") for each in sources)
-        page.scripts().insert(early_script(source, world))
+        script = early_script(source, world)
+        script.setName(_NAME)
+        collection.insert(script)
 
 
 def early_script(source: str, world: int, *, in_frames: bool = True) -> QWebEngineScript:
@@ -59,6 +69,8 @@ def call_script(
         nonlocal is_delivered
         if not is_delivered:
             is_delivered = True
+            for watch in watches:
+                QObject.disconnect(watch)
             on_answers([answers.get(number, "") for number in range(len(inner) + 1)])
 
     def keep(number: int, answer: object) -> None:
@@ -70,6 +82,12 @@ def call_script(
         elif number == 0 and isValid(page):
             QTimer.singleShot(_MILLISECONDS_FOR_FRAMES, page, deliver)
 
+    def check_not_lost(_: object) -> None:
+        # A page that gives way to another site's never answers. Answers come in order, so this
+        # call is known to be lost once a later one has been answered.
+        page.runJavaScript("0", OWN_WORLD, lambda _: None if 0 in answers else deliver())
+
+    watches = [signal.connect(check_not_lost) for signal in (page.urlChanged, page.loadFinished)]
     page.runJavaScript(source, OWN_WORLD, lambda answer: keep(0, answer))
     for number, frame in enumerate(inner, 1):
         frame.runJavaScript(source, OWN_WORLD.value, lambda answer, n=number: keep(n, answer))
@@ -77,8 +95,8 @@ def call_script(
 
 def _inject_late(page: QWebEnginePage, frame: QWebEngineFrame) -> None:
     """A frame with no address, which its parent writes into, may have been given no scripts."""
-    for script in page.scripts().toList():
-        if script.worldId() == OWN_WORLD.value and script.runsOnSubFrames():
+    for script in page.profile().scripts().find(_NAME):
+        if script.worldId() == OWN_WORLD.value:
             source = f"if (!globalThis.rowpick) {{\n{script.sourceCode()}\n}}"
             frame.runJavaScript(source, OWN_WORLD.value, lambda _: None)
 

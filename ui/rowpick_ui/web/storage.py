@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Callable
-from importlib.resources import files
 
 from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineScript
 
@@ -26,8 +25,6 @@ class StorageRestorer:
         self._passphrase = secrets.token_hex(16)
         self._script: QWebEngineScript | None = None
         self.waiting: StorageChanges = {}
-        source = (files(__package__) / "scripts" / "storage.js").read_text("utf-8")
-        page.scripts().insert(early_script(source, OWN_WORLD, in_frames=False))
 
     def restore(self, items: StorageChanges | None) -> None:
         """These take the place of any that still wait. With None, no script is left in the page."""
