@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.grids import ROWS, late_components, virtual_grid
+from tests.support.grids import HEADERS, ROWS, late_components, virtual_grid
 from tests.support.pages import TREES
 
 TABLE = '[pages.list]\ntable = "[role=grid]"\n'
@@ -78,3 +78,26 @@ def test_a_list_in_late_shadow_roots_needs_no_click(site, runner):
     site["/"] = late_components(TREES)
     _, rows = without_a_click(runner)
     assert [next(iter(row.values())) for row in rows] == TREES
+
+
+def test_a_closed_shadow_root_is_named(site, runner):
+    site["/"] = late_components(TREES, "closed")
+    outcome = runner.command("new", site.url, "-o", "r.toml")
+    assert outcome.status != 0
+    assert "closed shadow root" in " ".join(outcome.said.split())
+
+
+@pytest.mark.parametrize("gap", [0, 40])
+def test_tables_without_roles_are_one_grid_only_where_they_touch(site, runner, gap):
+    def pane(*columns):
+        def table(rows, tag):
+            lines = ("".join(f"<{tag} width=90>{row[n]}" for n in columns) for row in rows)
+            return f"<table><tr>{'<tr>'.join(lines)}</table>"
+
+        return f"<div>{table([HEADERS], 'th')}{table(ROWS[:5], 'td')}</div>"
+
+    panes = f'<div style="display: flex; gap: {gap}px">{pane(0)}{pane(1, 2)}</div>'
+    site["/"] = f"<!doctype html>{panes}"
+    outcome = runner.run_command(f"{TABLE}browser = true")
+    wanted = [dict(zip(HEADERS, row[:3], strict=False)) for row in ROWS[:5]]
+    assert (outcome.rows or []) == ([] if gap else wanted)

@@ -12,6 +12,7 @@ from rowpick.browse.engine import Engine
 from rowpick.building import ObservedPage, Source, SourceKind
 from rowpick.crawl.fetcher import Fetcher, blank_recipe
 from rowpick.crawl.http.language import in_language, system_language
+from rowpick.document.components import CLOSED, has_closed_components
 from rowpick.document.nodes import Data, Document, TreeNode
 from rowpick.document.parsing.encodings import codec_of
 from rowpick.document.selecting.selectors import check_selector, select
@@ -78,7 +79,8 @@ def new_recipe(
         show_table(columns, ([as_text(cell.value) for cell in cells] for cells in sample))
     say(f"{found.reason}\nNote: {doubt}" if doubt else found.reason)
     is_guessed = shown.is_encoding_guessed and page.encoding is None
-    for note in filter(None, (hidden, GUESSED if is_guessed else None)):
+    closed = CLOSED if has_closed_components(found.live or shown) else None
+    for note in filter(None, (hidden, closed, GUESSED if is_guessed else None)):
         say(f"Note: {note}")
     for sheet in fetcher.sheets.withheld(served)[:1] if found.kind is SourceKind.HTML else ():
         say(
@@ -159,6 +161,8 @@ def _page_source(
         )
     if not page.has_columns and page.next is None:
         lacks = "no values that name themselves" if single else "no list and no next link"
+        if has_closed_components(shown):
+            raise RowpickError(f"{shown.url} has {lacks}. {CLOSED}")
         raise RowpickError(f"{shown.url} has {lacks}: say what you want with --pick.")
     if observed is None or not page.uses_browser:
         also = ", which has all these rows" if observed else ""

@@ -1,4 +1,4 @@
-"""Web components that close their content to every script but their own."""
+"""Web components that show nothing: they close their content to others, or have none yet."""
 
 from rowpick.document.nodes import Document, Element, TreeNode
 from rowpick.document.parsing.html import noted_as
@@ -14,3 +14,10 @@ def is_closed_component(node: TreeNode) -> bool:
 
 def has_closed_components(document: Document) -> bool:
     return any(map(is_closed_component, noted_as("closed", document.root)))
+
+
+def has_empty_components(document: Document) -> bool:
+    """Whether a custom element has nothing in it yet. One in a link or a button is an icon."""
+    custom = (each for each in document.root.iter("*") if "-" in str(each.tag))
+    empty = (each for each in custom if each.find("*") is None and not text_of(each))
+    return any(next(each.iterancestors("a", "button", "svg"), None) is None for each in empty)

@@ -29,7 +29,16 @@ def inject(page: QWebEnginePage, *names: str) -> None:
     if collection.find(_NAME):
         return
     worlds: dict[int, tuple[str, ...]] = {
-        OWN_WORLD: ("snapshot", "actions", "choices", "in_view", "grids", "omitting", "row_clicks"),
+        OWN_WORLD: (
+            "snapshot",
+            "actions",
+            "choices",
+            "in_view",
+            "split_tables",
+            "grids",
+            "omitting",
+            "row_clicks",
+        ),
         PAGE_WORLD: ("activity", "watching"),
     }
     worlds[OWN_WORLD] += ("storage", *names)

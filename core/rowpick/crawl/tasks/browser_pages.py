@@ -9,6 +9,7 @@ from typing import Protocol
 
 from rowpick.browse.driver import Capture, Driver
 from rowpick.browse.engine import Engine, Rules
+from rowpick.browse.late_components import wait_for_components
 from rowpick.browse.tab_storage import TabStorage
 from rowpick.crawl.access import Access
 from rowpick.crawl.http.messages import Answer, Request
@@ -69,6 +70,7 @@ class BrowserTasks:
 
         def work() -> tuple[Snapshot, list[Capture]]:
             opened.driver.steady(lambda snapshot: len(snapshot.body) // 200)
+            wait_for_components(opened.driver)
             return opened.driver.snapshot, opened.driver.captures()
 
         return opened.finished(opened.answer(work))

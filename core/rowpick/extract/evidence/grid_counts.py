@@ -18,7 +18,10 @@ def grid_total(page: PageType, rows: Sequence[Row], document: Document) -> Total
     if element is None or page.skip_empty or not (count := number_at(element, "aria-rowcount")):
         return None
     _, body, rows_in_head = read_grid(element)
-    if not body or not body.keys() <= {row for row, _ in row_nodes(page, document)}:
+    if not body:
+        # Its cells stand in no rows, so what passes for rows may be its columns.
+        return Total(count - 1) if element.find(".//*[@role='gridcell']") is not None else None
+    if not body.keys() <= {row for row, _ in row_nodes(page, document)}:
         return None
     # The count includes the head, and whatever else has a row's number.
     numbered = element.iterfind(".//*[@aria-rowindex]")
@@ -50,6 +53,4 @@ def missing_columns(page: PageType, rows: Sequence[Row]) -> Iterator[tuple[int, 
 
 def _grid_around(rows: Sequence[Row]) -> Element | None:
     row = rows[0].node if rows else None
-    if not isinstance(row, Element) or (row.tag != "tr" and row.get("role") != "row"):
-        return None
-    return next(filter(is_grid, row.iterancestors()), None)
+    return next(filter(is_grid, row.iterancestors()), None) if isinstance(row, Element) else None

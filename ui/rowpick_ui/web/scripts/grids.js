@@ -30,6 +30,12 @@
   const numberAt = (element, name) => Number.parseInt(element.getAttribute(name), 10) || null;
   const byColumn = (one, other) => one.column - other.column;
 
+  const withoutRoles = new WeakSet();
+  const isOfTables = (grid) => grid.localName === "table" || withoutRoles.has(grid);
+  const isIn = (grid, node) => node.closest(GRID) === (withoutRoles.has(grid) ? null : grid);
+  const isHeader = (node) =>
+    node.matches(HEADER) || (node.localName === "th" && !node.closest("table").querySelector("td"));
+
   function memoryOf(grid) {
     const blank = {
       lines: new Map(),
@@ -44,15 +50,13 @@
 
   // The part of a row that one element holds.
   function partOf(row, grid) {
-    const isTable = grid.localName === "table";
     const cells = [];
-    for (const node of row.querySelectorAll(isTable ? ":scope > :is(td, th)" : CELL)) {
-      if (node.closest(GRID) !== grid || (node.matches(HEADER) && node.querySelector(HEADER)))
-        continue;
+    for (const node of row.querySelectorAll(isOfTables(grid) ? ":scope > :is(td, th)" : CELL)) {
+      if (!isIn(grid, node) || (node.matches(HEADER) && node.querySelector(HEADER))) continue;
       const box = node.getBoundingClientRect();
       if (box.width) cells.push({ node, box, column: numberAt(node, "aria-colindex") });
     }
-    const isHead = cells.some(({ node }) => node.matches(HEADER));
+    const isHead = cells.some(({ node }) => isHeader(node));
     const index = numberAt(row, "aria-rowindex");
     return { rows: [row], cells, isHead, index, top: row.getBoundingClientRect().top };
   }
@@ -66,12 +70,12 @@
 
   // The rows as they are drawn now, with the head first. The fullest part of each comes first.
   function linesOf(grid, memory) {
-    const rows = new Set(grid.querySelectorAll(grid.localName === "table" ? "tr" : "[role=row]"));
+    const rows = new Set(grid.querySelectorAll(isOfTables(grid) ? "tr" : "[role=row]"));
     for (const header of grid.querySelectorAll("[role=columnheader]:not([role=row] *)")) {
       rows.add(header.parentElement);
     }
     const parts = [...rows]
-      .filter((row) => !rowpick.isOmitted(row) && row.closest(GRID) === grid)
+      .filter((row) => !rowpick.isOmitted(row) && isIn(grid, row))
       .map((row) => partOf(row, grid))
       .filter((part) => part.cells.length);
     const isNumbered = parts.every((part) => part.isHead || part.index !== null);
@@ -145,7 +149,7 @@
   const misfit = ({ box: one }, { box: other }) =>
     Math.abs(one.left - other.left) + Math.abs(one.width - other.width);
 
-  const isNamed = ({ node }) => node.matches(HEADER) && node.textContent.trim();
+  const isNamed = ({ node }) => isHeader(node) && node.textContent.trim();
 
   // A cell that sticks to an edge has left its place on screen, but not the one in its row.
   const inOrder = (line, across) => (line.rows[1] ? line.cells.toSorted(across) : line.cells);
@@ -238,6 +242,14 @@
     }
   }
 
+  // The rows that a grid keeps ready above and below its box may go while it scrolls across. They
+  // are read once they have come into view.
+  function isInView(line, lines, grid) {
+    const box = grid.getBoundingClientRect();
+    const top = Math.max(box.top, lines.findLast((each) => each.isHead).cells[0]?.box.bottom ?? 0);
+    return line.isHead || line.cells.some((e) => e.box.bottom > top && e.box.top < box.bottom);
+  }
+
   // Returns the lines that lack columns, and sets out to fetch those.
   function fetchColumns(grid, lines, memory) {
     const row = lines.at(-1).rows[0];
@@ -250,7 +262,7 @@
     const partial = lines.filter((line) => !memory.lines.has(line.key) && !isWhole(line));
     if (!partial.length && !memory.sweeps) memory.hasSeenEnd = true;
     const mayMove = memory.sweeps < (isUsersTurn ? 1 : MOST_SWEEPS);
-    if (partial.length && mayMove && !lines.at(-1).isHead) {
+    if (partial.some((line) => isInView(line, lines, grid)) && mayMove && !lines.at(-1).isHead) {
       Object.assign(memory, { isSweeping: true, sweeps: memory.sweeps + 1 });
       sweeping += 1;
       sweep(grid, memory, scroller, lines).finally(() => {
@@ -262,14 +274,15 @@
     return partial;
   }
 
-  function planRow(line, memory, plan) {
+  function planRow(line, memory, plan, needsRoles) {
     const [row, ...others] = line.rows;
     const drawn = new Set(line.cells.map((cell) => cell.column));
     const known = [...(memory.lines.get(line.key)?.values() ?? [])];
     const cells = [...line.cells, ...known.filter((e) => !drawn.has(e.column))].sort(byColumn);
     const nodes = cells.map((cell) => cell.node ?? cell.copy);
+    const role = needsRoles ? { role: line.isHead ? "columnheader" : "gridcell" } : {};
     cells.forEach((cell, place) => {
-      plan.attributes.set(nodes[place], { "aria-colindex": String(cell.column) });
+      plan.attributes.set(nodes[place], { "aria-colindex": String(cell.column), ...role });
     });
     if (!others.length && cells.length === line.cells.length) return;
     const holdsNoCell = (child) => !line.cells.some((cell) => child.contains(cell.node));
@@ -301,12 +314,23 @@
 
     // Adds to the snapshot's plan how the element is to be described, if it is a grid.
     planGrid(grid, plan) {
-      if (!(grid.role || grid.ariaColCount) || !grid.matches(GRID)) return;
+      if (grid === document.documentElement) {
+        for (const each of rowpick.splitTables(GRID).filter((e) => !withoutRoles.has(e))) {
+          // A pane that was drawn first has passed for the whole.
+          for (const inner of each.querySelectorAll("*")) withoutRoles.delete(inner);
+          withoutRoles.add(each);
+        }
+      }
+      if (withoutRoles.has(grid)) plan.attributes.set(grid, { role: "grid" });
+      else if (!(grid.role || grid.ariaColCount) || !grid.matches(GRID)) return;
       const memory = memoryOf(grid);
       const lines = linesOf(grid, memory);
       if (!lines.length) return;
-      for (const line of fetchColumns(grid, lines, memory)) plan.notes.set(line.rows[0], "partial");
-      for (const line of lines) planRow(line, memory, plan);
+      for (const line of fetchColumns(grid, lines, memory)) {
+        if (isInView(line, lines, grid)) plan.notes.set(line.rows[0], "partial");
+        else for (const row of line.rows) plan.dropped.add(row);
+      }
+      for (const line of lines) planRow(line, memory, plan, withoutRoles.has(grid));
       planOrder(lines, plan);
       // The stated count may include columns that the grid hides.
       if (memory.hasSeenEnd) plan.notes.set(grid, "across");
