@@ -64,7 +64,7 @@ class Control:
         same = [each for each in shown if each == wanted]
         same = same or [each for each in shown if each.label == wanted.label and each not in among]
         if same:
-            return same[0]
+            return same[-1 if self.step.open else 0]
         # A label may gain a count or a tick, but a choice that has taken its place is another.
         is_renamed = is_in_place and shown[place] not in among and not wanted.is_option
         return shown[place] if is_renamed and _stem(wanted) == _stem(shown[place]) else None
@@ -88,7 +88,8 @@ class Control:
         if self.step.open is None:
             yield self.shown()
             return
-        if not (shown := self.shown() or self._opened()):
+        # A closed drop-down may show its value in the markup of an option.
+        if not (shown := self.shown() if len(self.shown()) > 1 else self._opened()):
             return
         if wanted in shown:
             yield shown
@@ -103,18 +104,22 @@ class Control:
                 return
 
     def _opened(self) -> list[Choice]:
-        # A first press may only have closed it, where it was open without a choice in sight.
+        before = self.shown()
+        # A first press may only have closed it.
         for action in ("press", "pressDown", "press"):
             if (opener := self.opener()) is None:
                 break
             self._driver.act(action, opener)
-            if shown := self._steady():
+            if len(shown := self._steady(len(before))) > len(before):
                 return shown
-        return []
+        return self.shown()
 
-    def _steady(self) -> list[Choice]:
+    def _steady(self, more_than: int = 0) -> list[Choice]:
+        def enough(snapshot: Snapshot) -> list[Choice] | None:
+            return shown if len(shown := self.shown(snapshot)) > more_than else None
+
         time.sleep(_PAUSE_FOR_DRAWING)
-        self._driver.steady(lambda snapshot: self.shown(snapshot) or None, is_change=True)
+        self._driver.steady(enough, is_change=True)
         return self.shown()
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from itertools import islice
 from urllib.parse import urlsplit
 
@@ -25,6 +26,7 @@ _OPENERS = (
     "//*[not(self::select)][@role='combobox' or @aria-haspopup='listbox' or @aria-haspopup='menu'"
     " or @aria-haspopup='true' or @data-toggle='dropdown' or @data-bs-toggle='dropdown']"
 )
+_DRAWN = re.compile(r"select|drop|chosen|combo", re.I)
 _OPTIONS = ".//*[@role='option' or starts-with(@role, 'menuitem')]"
 
 
@@ -46,10 +48,21 @@ class ChoiceGroup:
     box: Element
     """The part of the page in which a click means this group."""
     opener: Element | None = None
+    select: Element | None = None
+    """The hidden `select` that a drawn drop-down stands for, which knows its choices."""
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        if self.select is not None:
+            return choices_among([self.select])
+        return choices_among(self.elements, is_menu=self.opener is not None)
 
     @property
-    def choices(self) -> list[Choice]:
-        return choices_among(self.elements, is_menu=self.opener is not None)
+    def is_menu(self) -> bool:
+        """Whether it is declared as a menu of commands, and not as a list to choose from."""
+        if self.opener is None or self.opener.get("role") == "combobox":
+            return False
+        return self.opener.get("aria-haspopup") in ("true", "menu")
 
     def holds(self, node: TreeNode) -> bool:
         around = set(lineage(element_of(node)))
@@ -70,6 +83,7 @@ def choice_groups(document: Document) -> list[ChoiceGroup]:
         if is_new and has_several and is_shown(group.box):
             groups.append(group)
             taken.update((group.box, *group.elements))
+            taken.update(() if group.select is None else [group.select])
     return groups
 
 
@@ -105,15 +119,14 @@ def names_around(element: Element, levels: int = 2) -> str:
 
 def _lists(root: Element) -> Iterator[ChoiceGroup]:
     for each in root.iter("select"):
-        # A script that draws a list of its own hides this one, and keeps it in step.
-        drawn = [e for e in (each.getnext(), each.getparent()) if isinstance(e, Element)]
-        is_replaced = not is_shown(each) or each.get("aria-hidden") == "true"
-        box = next(filter(_has_opener, drawn), each) if is_replaced else each
-        yield ChoiceGroup(Kind.OPTIONS, [each], box)
-
-
-def _has_opener(element: Element) -> bool:
-    return bool(element.xpath(f"({_OPENERS.replace('//', 'descendant-or-self::', 1)})[1]"))
+        # A script that draws a list of its own hides this one, and puts its own behind it.
+        after = each.getnext()
+        is_replaced = (
+            after is not None and not is_shown(each) and _DRAWN.search(names_around(after, 0))
+        )
+        yield ChoiceGroup(
+            Kind.OPTIONS, [each], after if is_replaced and after is not None else each
+        )
 
 
 def _drawn_lists(root: Element) -> Iterator[ChoiceGroup]:
@@ -126,8 +139,11 @@ def _drawn_lists(root: Element) -> Iterator[ChoiceGroup]:
         is_search_box = opener is control and control.get("readonly") is None
         if control.tag == "input" and is_search_box and not options:
             continue
-        if options or not _stands_for_a_select(control):
-            yield ChoiceGroup(Kind.OPTIONS, options, _box_of(opener), opener)
+        # The page may listen only to the drawn list, so that is used in the hidden one's place.
+        box = _box_of(opener)
+        selects = (each for each in (box.getprevious(), *box.iter("select")) if each is not None)
+        select = next((each for each in selects if each.tag == "select" and len(each) > 1), None)
+        yield ChoiceGroup(Kind.OPTIONS, options, box, opener, select)
 
 
 def _says_it(element: Element) -> bool:
@@ -138,14 +154,10 @@ def _says_it(element: Element) -> bool:
 def _box_of(opener: Element) -> Element:
     for outer in islice(lineage(opener), _LEVELS_AROUND):
         before = outer.getprevious()
-        if before is not None and before.tag == "select":
+        is_behind = before is not None and before.tag == "select"
+        if is_behind and before is not None and (not is_shown(before) or before.get("aria-hidden")):
             return outer
     return opener
-
-
-def _stands_for_a_select(control: Element) -> bool:
-    before = _box_of(control).getprevious()
-    return before is not None and before.tag == "select" and len(before) > 1
 
 
 def _options_of(control: Element) -> list[Element]:
@@ -153,7 +165,7 @@ def _options_of(control: Element) -> list[Element]:
     menus = [menu for name in named for menu in control.xpath("//*[@id = $name]", name=name)]
     after = control.getnext()
     menus += [after] if after is not None and not is_shown(after) else []
-    for menu in (*menus, *([] if named else [control])):
+    for menu in (*menus, *([] if named else control.xpath(".//*[@role='listbox']"))):
         if options := menu.xpath(_OPTIONS) or menu.xpath(".//a | .//button"):
             return list(options)
     return []

@@ -34,8 +34,8 @@ def groups_with_more(document: Document, rows: Sequence[Element]) -> list[Choice
     around, taken = list(lineage(rows[0])), set(rows)
     found = []
     for group in choice_groups(document):
-        own = list(lineage(group.box))
-        if not taken.isdisjoint(own) or group.box in around:
+        own = list(lineage(group.box if group.kind is Kind.OPTIONS else group.elements[0]))
+        if not taken.isdisjoint(own) or own[0] in around:
             continue
         shared = next((each for each in own if each in around), None)
         if shared is None or _is_in_the_frame(own[: own.index(shared)], group, shared):
@@ -81,7 +81,7 @@ def _links_in(group: ChoiceGroup) -> list[str]:
 def _selects_content(group: ChoiceGroup) -> bool:
     if _is_a_setting(group) or _has_other_boxes(group, is_item=False):
         return False
-    if group.opener is not None and group.opener.get("aria-haspopup") in ("true", "menu"):
+    if group.opener is not None and group.is_menu:
         # A menu of commands, such as "Share", looks the same, but does not show one of its entries.
         shown = " ".join(group.opener.itertext())
         if not any(each.is_on or each.label in shown for each in group.choices):
@@ -109,6 +109,7 @@ def _is_a_setting(group: ChoiceGroup) -> bool:
     names = [names_around(control, 0), names_around(group.box, 0), caption_of(group)]
     if parent is not None and len(parent) <= 3 and parent.tag not in ("body", "main"):
         names.append(names_around(parent, 0))
+    names += [] if group.select is None else [names_around(group.select, 0)]
     choices = group.choices
     if SETTING.search(re.sub(r"\border-(\w\w-)?\d+", "", " ".join(names))):
         return True
@@ -148,7 +149,11 @@ def _hides_rows(group: ChoiceGroup, rows: Sequence[Element]) -> bool:
         return False
     if not choices:
         return group.opener is not None and not EVERYTHING.match("".join(group.opener.itertext()))
-    if not on and group.opener is None and group.kind is not Kind.TABS:
+    if (
+        not on
+        and (group.opener is None or group.select is not None)
+        and group.kind is not Kind.TABS
+    ):
         return False
     if group.opener is not None and EVERYTHING.match("".join(group.opener.itertext())):
         return False
@@ -158,8 +163,8 @@ def _hides_rows(group: ChoiceGroup, rows: Sequence[Element]) -> bool:
         # Rows that are read although they are not shown are those of the other choices.
         return all(map(is_shown, rows))
     others = [pane for pane in panes if pane not in around]
-    if not others or len(others) == len(panes):
-        return False
+    if len(others) == len(panes):
+        return not any("".join(pane.itertext()).strip() for pane in panes)
     # A pane that has other content, such as a description, holds no further rows.
     like = f".//{rows[0].tag!s}[string(@class) = $names]"
     return any(

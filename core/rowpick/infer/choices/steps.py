@@ -29,7 +29,7 @@ def each_step(group: ChoiceGroup, document: Document, name: str) -> Step:
     if group.elements:
         each = _selector_of(group.elements, document, among_shown=opener is not None)
     else:
-        is_menu = group.opener is not None and group.opener.get("aria-haspopup") in ("true", "menu")
+        is_menu = group.is_menu
         each = '[role^="menuitem"]' if is_menu else '[role="option"]'
     return Step.model_validate({"each": each, "open": opener, "as": name})
 
@@ -66,7 +66,9 @@ def opened_by(
 
 
 def name_of(group: ChoiceGroup) -> str:
-    control = group.elements[0] if group.opener is None else group.opener
+    control = next(
+        each for each in (group.select, group.opener, *group.elements) if each is not None
+    )
     names = [caption_of(group), control.get("name", "")]
     names += [control.get("id", "")] if control.tag == "select" else []
     fitting = (each for each in map(tidied, names) if 1 < len(each) <= _LONGEST_NAME)
@@ -77,6 +79,7 @@ def caption_of(group: ChoiceGroup) -> str:
     """What the page calls the control as a whole, such as "Size"."""
     controls = [group.box, *group.box.iter("input", "select")] if group.kind is Kind.OPTIONS else []
     controls = controls[:3] or [group.box]
+    controls += [] if group.select is None else [group.select]
     labels: list[Element] = []
     for each in controls:
         named = each.get("aria-labelledby", "").split()[:1]
