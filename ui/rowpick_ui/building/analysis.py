@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from rowpick.building import paging_of, suggest_pages
+from rowpick.building import paging_of, suggest_pages, unread_choices
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.selecting.selectors import Selector, select
@@ -17,6 +17,7 @@ from rowpick.extract.extractor import Extraction, Row
 from rowpick.extract.following.addresses import link_target
 from rowpick.extract.following.next_page import NextPage
 from rowpick.infer import (
+    ChoiceGroup,
     Relatives,
     ValueOption,
     find_more_button,
@@ -90,6 +91,8 @@ class Analysis:
     """How many rows the page says that its list has."""
     lacks_style: bool = False
     """Whether a run would store text that the page's style sheets hide."""
+    unread_choices: ChoiceGroup | None = None
+    """Tabs or a drop-down that seem to hide more of what the recipe reads."""
 
     @property
     def suggestion(self) -> PageType | None:
@@ -141,8 +144,16 @@ def _analyse(context: EditContext, suggestion_number: int) -> Analysis:
         asks_for_login=not has_picks(page) and _asks_for_login(context),
         rows_beyond_served=_rows_beyond_served(context) if is_markup and is_unpaged else 0,
         total=stated.rows if stated else None,
+        unread_choices=_unread_choices(context),
         lacks_style=lacks_style(page, document, *context.siblings),
     )
+
+
+def _unread_choices(context: EditContext) -> ChoiceGroup | None:
+    live = context.place.screen.live
+    if live is None or not has_picks(context.page) or not context.place.is_on_screen:
+        return None
+    return next(iter(unread_choices(context.page, context.document, live.document)), None)
 
 
 def _asks_for_login(context: EditContext) -> bool:

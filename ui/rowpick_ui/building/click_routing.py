@@ -22,6 +22,7 @@ from rowpick.sources.json_records import Records
 from rowpick.sources.totals import total_for
 from rowpick_ui.building import column_edits, page_edits, row_clicks, source_edits
 from rowpick_ui.building.brought_picks import is_brought, pick_brought
+from rowpick_ui.building.choice_edits import on_a_choice
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, no_change
 from rowpick_ui.building.locating import has_picks
 from rowpick_ui.building.picks import Purpose, pick, through_link
@@ -47,7 +48,11 @@ def click(
             name = trial.press.page_name
             place = context.place.showing(name, context.recipe.pages[name])
             context = replace(context, place=place, siblings=())
-    change = _with_presses(purpose, snapshot, spot, selected, context)
+    as_usual = partial(_with_presses, purpose, snapshot, spot, selected)
+    is_known = context.place.is_on_screen or context.place.link is not None
+    may_be_a_choice = purpose is Purpose.COLUMN and is_known
+    change = on_a_choice((snapshot, spot), as_usual, context) if may_be_a_choice else None
+    change = change or as_usual(context)
     return change if trial is None else replace(change, opens_trial=False)
 
 

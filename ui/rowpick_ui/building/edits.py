@@ -193,6 +193,8 @@ class Change:
     """What the user has typed into the page for each input, where the edit has recorded that."""
     data: Mapping[str, Document] | None = None
     """By its address, the data that the edit has fetched and made the recipe's source."""
+    tries: str | None = None
+    """The page type whose first few choices are to be made in the page, for the preview."""
     press: Press | None = None
     """A click to try in a few rows next."""
     opens_trial: bool | None = None

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rowpick.building import finished, with_default_key
+from rowpick.infer import for_every_pane
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.sources.style_rules import with_style
 from rowpick_ui.building.edits import Change, EditContext, Notice
@@ -29,6 +30,8 @@ def finish(change: Change, context: EditContext) -> Change:
             is_first_pick = is_on_screen and has_picks(page) and not has_picks(before)
             encoding = place.screen.encoding if is_first_pick else None
             siblings = context.siblings if is_edited else ()
+            if page.choice_names and not before.is_list:
+                page = for_every_pane(page, document)
             page = finished(page, before, document, *siblings, encoding=encoding)
             recipe = recipe.with_page(name, page)
     return replace(change, work=replace(change.work, recipe=_keyed(recipe, change, context)))

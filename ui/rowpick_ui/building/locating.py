@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from rowpick.browse.choices.samples import Samples
 from rowpick.browse.driver import Capture
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document, Element
@@ -40,6 +41,8 @@ class Screen:
     """Where this site last showed a box for a password."""
     encoding: str | None = None
     """What the browser chose, where the page names none."""
+    samples: Samples = field(default_factory=Samples)
+    """What the last few choices that were tried in the window have shown."""
 
     @property
     def addresses(self) -> frozenset[str]:

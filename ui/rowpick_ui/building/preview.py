@@ -1,24 +1,29 @@
 """The rows that a run would give for the pages at hand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeAlias
 
+from rowpick.browse.choices.samples import Samples
 from rowpick.building import ClickSample, ClickTrial
-from rowpick.document.nodes import Document, Json, Node
+from rowpick.document.choices import is_shown
+from rowpick.document.nodes import Document, Element, Json, Node
 from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import Cell
 from rowpick.extract.context import SETTLED_AT_THE_END
 from rowpick.extract.extractor import Row
 from rowpick.extract.following.addresses import link_target
+from rowpick.recipe.model import PageType
 from rowpick.store.table.joining import JoinedRow, PageRecord, TableLayout
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.locating import leading_to
 from rowpick_ui.building.row_trials import samples_of
 
 FLAW_SIGN = "⚠"
+# With no more than these, several choices are in view at once.
+_ROWS_OF_A_CHOICE = 2
 
 Line: TypeAlias = list[str | None]
 """None stands for a cell on a page that only the run will open."""
@@ -41,16 +46,20 @@ def preview_of(context: EditContext) -> Preview:
     clicks = _TriedClicks(context)
 
     def records_in(page_name: str, document: Document) -> list[PageRecord]:
-        found = extracted(recipe.pages[page_name], document)
-        return [record_of(page_name, row, document) for row in found.rows]
+        found = _rows_of(recipe.pages[page_name], document, place.screen.samples)
+        return [record_of(page_name, *each) for each in found]
 
-    def record_of(page_name: str, row: Row, document: Document) -> PageRecord:
+    def record_of(
+        page_name: str, row: Row, document: Document, labels: Sequence[str] = ()
+    ) -> PageRecord:
         page = recipe.pages[page_name]
         texts: dict[str, Json] = {name: cell_text(cell) for name, cell in row.cells.items()}
         inputs = {name: values[0] for name, values in recipe.inputs.items()}
+        inputs |= dict(zip(page.choice_names, labels, strict=False))
         texts |= {name: inputs.get(f.input) for name, f in page.fields.items() if f.input}
         record = PageRecord(page_name, [*texts.values()], [*texts][len(page.fields) :])
         record.unknown = [name for name, f in page.fields.items() if f.info in SETTLED_AT_THE_END]
+        record.unknown += [n for n, f in page.fields.items() if f.input and f.input not in inputs]
         headers.append((page_name, record.headers))
         for column, followed in page.follows.items():
             if url := link_target(row.cells[column].value, document, with_route=True):
@@ -113,6 +122,26 @@ class _TriedClicks:
                 record.values[place] = found[1].after.url
             else:
                 record.values[place] = cell_text(found[0].cell(field, found[1], in_row=True))
+
+
+def _rows_of(
+    page: PageType, document: Document, samples: Samples
+) -> Iterator[tuple[Row, Document, Sequence[str]]]:
+    """Each row with its page and its labels. Choices that have been tried give a few rows each."""
+    taken = samples.of(page, document)
+    for sample in taken:
+        rows = [] if sample.problem else _rows_in(page, sample.document)[:_ROWS_OF_A_CHOICE]
+        yield from ((row, sample.document, sample.labels) for row in rows)
+    if not taken:
+        yield from ((row, document, ()) for row in _rows_in(page, document))
+
+
+def _rows_in(page: PageType, document: Document) -> list[Row]:
+    """The rows of a closed tab are no rows of the choice that is on screen."""
+    rows = extracted(page, document).rows
+    if not page.choice_names:
+        return rows
+    return [row for row in rows if not isinstance(row.node, Element) or is_shown(row.node)]
 
 
 def _line(row: JoinedRow, columns: list[str]) -> Line:

@@ -18,7 +18,8 @@ from rowpick.recipe.edits import free_name, tidied
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.placeholders import password_name
 from rowpick.recipe.steps import Login, Step
-from rowpick_ui.building.edits import Change, EditContext, Notice
+from rowpick_ui.building.choice_edits import offer_after_use
+from rowpick_ui.building.edits import Change, EditContext, Notice, Offer
 from rowpick_ui.building.locating import Screen, follows_the_user
 
 
@@ -74,7 +75,19 @@ def recorded(actions: Sequence[RecordedAction], context: EditContext) -> Change:
     if last is not None:
         said.append("Runs will log in the same way.")
     typed = {name: values[0] for name, values in inputs.items()}
-    return Change("record steps", context.with_recipe(recipe), Notice(" ".join(said)), typed=typed)
+    notice = Notice(" ".join(said), _offers_of_each(actions, made, context))
+    return Change("record steps", context.with_recipe(recipe), notice, typed=typed)
+
+
+def _offers_of_each(
+    actions: Sequence[RecordedAction], steps: Sequence[Step], context: EditContext
+) -> tuple[Offer, ...]:
+    """Offers to make every choice where the recording has first made one."""
+    for end in range(1, len(actions) + 1):
+        clicks = [(each.snapshot, each.spot) for each in actions[:end]]
+        if offer := offer_after_use(clicks, context, steps[:end]):
+            return (offer,)
+    return ()
 
 
 def with_login_by_hand(recipe: Recipe, screen: Screen) -> Recipe:

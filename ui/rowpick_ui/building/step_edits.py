@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rowpick.document.selecting.selectors import Selector, check_selector
+from rowpick.recipe.edits import remove_column
 from rowpick.recipe.steps import Step
 from rowpick_ui.building.edits import Change, EditContext, Notice
 
@@ -23,8 +24,15 @@ def add_waiting(context: EditContext) -> Change:
 
 
 def remove(position: int, context: EditContext) -> Change:
+    """A step `each` takes the columns of its labels with it."""
     steps = [step for place, step in enumerate(context.page.steps) if place != position]
-    return _with_steps("remove a step", steps, context)
+    recipe, label = context.recipe, context.page.steps[position].as_
+    for page_name in context.recipe.joined_pages(context.page_name) if label else ():
+        for column, field in context.recipe.pages[page_name].fields.items():
+            if field.input == label:
+                recipe = recipe.changed(key=tuple(each for each in recipe.key if each != column))
+                recipe = remove_column(recipe, page_name, column)
+    return _with_steps("remove a step", steps, replace(context, recipe=recipe))
 
 
 def move_up(position: int, context: EditContext) -> Change:
@@ -37,6 +45,11 @@ def set_selector(position: int, selector: Selector, context: EditContext) -> Cha
     check_selector(selector)
     key = {"type": "into", "choose": "in_"}.get(kind := context.page.steps[position].kind, kind)
     return _changed(position, context, **{key: selector})
+
+
+def set_opener(position: int, selector: Selector, context: EditContext) -> Change:
+    check_selector(selector)
+    return _changed(position, context, open=selector)
 
 
 def set_text(position: int, text: str, context: EditContext) -> Change:

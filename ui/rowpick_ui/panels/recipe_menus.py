@@ -69,7 +69,8 @@ def fill_more(menu: EditMenu, analysis: Analysis) -> None:
         edit = partial(column_edits.add, name, field)
         menu.offer(f"{name}: {shortened(value, 50)}", edit, values)
     facts = menu.addMenu("Add a fact about the page")
-    inputs = {f"input.{name}": (name, f"The value of “{name}”") for name in context.recipe.inputs}
+    names = (*context.recipe.inputs, *filter(None, page.choice_names))
+    inputs = {f"input.{name}": (name, f"The value of “{name}”") for name in names}
     for info, (name, caption) in (_INFO | inputs).items():
         menu.offer(caption, partial(column_edits.add, name, Field(info=info)), facts)
     menu.offer("Add a column and type its selector", column_edits.add_typed)

@@ -28,7 +28,9 @@ class StepRow(QFrame):
         remove = partial(intents.edit, step_edits.remove, position)
         self.remove = icon_button("remove", "Remove the step", remove)
         top = across(self.verb, self.text, STRETCH, up, self.remove, spacing=4)
-        self.setLayout(down(top, self.selector, spacing=2, margin=6))
+        set_opener = partial(step_edits.set_opener, position)
+        self.opener = SelectorEdit("Selector of what opens the drop-down", intents, set_opener)
+        self.setLayout(down(top, self.opener, self.selector, spacing=2, margin=6))
         self.text.entered.connect(lambda text: intents.edit(step_edits.set_text, position, text))
 
     def show_step(self, step: Step | None) -> None:
@@ -38,6 +40,7 @@ class StepRow(QFrame):
             self.text.setVisible(step.text is not None)
             self.text.show_text(step.text or "")
             self.selector.show_selector(step.selector)
+            self.opener.show_selector(step.open)
 
 
 class StepsSection(QWidget):
@@ -89,8 +92,6 @@ def _verb(step: Step) -> str:
         "choose": "Choose",
         "scroll": "Scroll while rows come",
         "wait": "Wait for",
-        "each": f"Read each choice, as “{shortened(step.as_, 20)}”"
-        if step.as_
-        else "Read each choice",
+        "each": "Open, and read each option" if step.open else "Read each choice",
     }
     return verbs[step.kind]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from rowpick.web.failures import Failure
-from rowpick_ui.building import page_edits, source_edits
+from rowpick_ui.building import choice_edits, page_edits, source_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Edit, Notice, Offer
 from rowpick_ui.building.finishing import mend_style
@@ -89,6 +89,15 @@ _APPLY = Offer("Apply to saved pages", Command.APPLY_TO_SAVED)
 
 
 def guidance(state: WindowState) -> Notice:
+    """The line and its offers. Choices that hide rows are offered for as long as the user picks."""
+    said, analysis = _said(state), state.analysis
+    is_picking = state.purpose is Purpose.COLUMN and not state.run.is_running
+    if analysis and analysis.unread_choices and is_picking and not said.is_warning:
+        return choice_edits.with_unread(said, analysis.unread_choices, analysis.context)
+    return said
+
+
+def _said(state: WindowState) -> Notice:
     """What the last click did, followed by the next step, unless either has to stand alone."""
     notice = state.notice
     if state.activity is not None and not (notice and (notice.is_warning or notice.outlasts_page)):

@@ -76,6 +76,7 @@ def _lag_from(before: WindowState, state: WindowState) -> Lag:
         or state.documents is not before.documents
         or state.chosen_data is not before.chosen_data
         or state.trials is not before.trials
+        or state.samples is not before.samples
         or state.chosen_page != before.chosen_page
         or state.suggestion_number != before.suggestion_number
     ):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from rowpick.browse.choices.samples import Samples
 from rowpick.browse.driver import Capture
 from rowpick.credentials.tokens import has_access_token, tokens_in
 from rowpick.document.browser_snapshot import Snapshot
@@ -61,6 +62,9 @@ class WindowState:
     cookies: Sequence[str] = ()
     storage: Storage = field(default_factory=dict, repr=False)
     typed: Mapping[str, str] = field(default_factory=dict)
+    samples: Samples = field(default_factory=Samples)
+    due_samples: str | None = None
+    """The page type whose choices are about to be tried."""
     password_pages: Mapping[str, str] = field(default_factory=dict)
     """By host, the page that last showed a box for a password."""
     browser_encodings: Mapping[str, str | None] = field(default_factory=dict)
@@ -120,6 +124,7 @@ class WindowState:
             typed=self.typed,
             password_page=self.password_pages.get(host_of(url)),
             encoding=self.browser_encodings.get(url),
+            samples=self.samples,
         )
 
     @property
@@ -151,7 +156,7 @@ class WindowState:
         selected = self.selected if change.column is None else change.column
         data = self.chosen_data if change.data is None else change.data
         state = self if change.opens_trial is None else self.with_trial_open(change.opens_trial)
-        state = replace(state, own_click=None)
+        state = replace(state, own_click=None, due_samples=change.tries)
         return replace(
             state, notice=change.notice, selected=selected, typed=typed, chosen_data=data
         )

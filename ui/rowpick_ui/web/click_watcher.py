@@ -15,6 +15,8 @@ class ClickWatcher(QObject):
 
     clicked = Signal(Snapshot, object)
     """This gives the main frame as it was just before the click, and the `Spot` in it."""
+    pressed = Signal(Snapshot, object)
+    """Likewise when the button goes down, or an option of a `select` has been chosen."""
 
     def __init__(self, page: WebPage, picker: Picker) -> None:
         super().__init__(page)
@@ -31,7 +33,8 @@ class ClickWatcher(QObject):
         if not self._picker.click_passphrase or not message.startswith(passphrase):
             return
         line, _, part = message.removeprefix(passphrase).partition("\n")
-        if part and json.loads(line)["kind"] == "click":
+        if part and (kind := json.loads(line)["kind"]) in ("click", "press"):
             about = about_frame(part)
             if about.get("position") is not None and not about["path"]:
-                self.clicked.emit(Snapshot([part]), (about["id"], about["position"]))
+                signal = self.clicked if kind == "click" else self.pressed
+                signal.emit(Snapshot([part]), (about["id"], about["position"]))

@@ -7,11 +7,14 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rowpick.browse.choices.controls import make_first_choice
+from rowpick.browse.choices.samples import Samples, take_samples
 from rowpick.browse.driver import Driver
 from rowpick.browse.engine import Traffic
+from rowpick.browse.scrolling_and_paging import StatusError
 from rowpick.browse.steps import StepRunner
 from rowpick.crawl.executors.threads import Threads
 from rowpick.errors import RowpickError
+from rowpick.recipe.model import PageType
 from rowpick.recipe.steps import Step
 from rowpick.web.target import Target
 from rowpick_ui.web.browser import Browser
@@ -35,8 +38,8 @@ def arrive(
 class Replayer(QObject):
     """Stands in for a run's tab, so that the steps are done by the same code as in a run."""
 
-    ended = Signal(str)
-    """This says what went wrong, if anything did."""
+    ended = Signal(str, object)
+    """This says what went wrong, if anything did, and gives the `Samples` of any choices."""
 
     def __init__(self, browser: Browser) -> None:
         super().__init__(browser)
@@ -46,10 +49,15 @@ class Replayer(QObject):
         browser.page.loadingChanged.connect(self._follow_loading)
 
     def start(
-        self, target: Target, steps: Sequence[Step], inputs: Mapping[str, str], timeout: float
+        self, target: Target, page: PageType, inputs: Mapping[str, str], timeout: float
     ) -> None:
-        def work() -> None:
-            arrive(Driver(self, timeout, in_frames=True), target, steps, inputs)
+        def work() -> Samples | None:
+            driver = Driver(self, timeout, in_frames=True)
+            if page.choice_names:
+                driver.load(target)
+                return take_samples(StepRunner(driver, inputs), page, target.url)
+            arrive(driver, target, page.steps, inputs)
+            return None
 
         if not self._is_on:
             self._is_on = True
@@ -71,11 +79,11 @@ class Replayer(QObject):
     def _follow_loading(self) -> None:
         self.traffic.is_loading = self._browser.page.isLoading()
 
-    def _end(self, outcome: Future[None]) -> None:
-        self._is_on, problem = False, ""
+    def _end(self, outcome: Future[Samples | None]) -> None:
+        self._is_on, problem, samples = False, "", None
         try:
-            outcome.result()
-        except (RowpickError, TimeoutError) as error:
+            samples = outcome.result()
+        except (RowpickError, StatusError, TimeoutError) as error:
             problem = str(error) or "The page does not answer."
         finally:
-            self.ended.emit(problem)
+            self.ended.emit(problem, samples)

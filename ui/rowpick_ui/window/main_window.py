@@ -30,6 +30,7 @@ from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.web.browser import Browser
 from rowpick_ui.widgets.message_boxes import choose, tell
+from rowpick_ui.window.choice_offers import ChoiceOffers
 from rowpick_ui.window.exporting import Exporter
 from rowpick_ui.window.list_trials import ListTrials
 from rowpick_ui.window.login import ManualLogin
@@ -79,6 +80,7 @@ class Window(QMainWindow):
         self.recording: RecordAndReplay = RecordAndReplay(owner, self.browser, intents)
         self.trials = ListTrials(owner, self.editor, self.bench.builder, self.browser.cookies)
         self.row_clicking: RowClicking = RowClicking(owner, self.bench, self.recording.recorder)
+        self.choices = ChoiceOffers(owner, self.bench, self.row_clicking.watcher)
         self.login: ManualLogin = ManualLogin(owner, self.editor, self.page)
         self.running: RunControls = RunControls(owner, self.runs, self.editor, self.files, tables)
         self.history: RunHistory = RunHistory(owner, self.runs, tables)

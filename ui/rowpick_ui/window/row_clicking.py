@@ -43,8 +43,8 @@ class RowClicking:
     def __init__(self, owner: StateOwner, bench: Workbench, recorder: ActionRecorder) -> None:
         self._owner, self._bench, self._recorder = owner, bench, recorder
         self._tab, self._main = Replayer(bench.page.browser), MainThread(bench)
-        self._watcher = ClickWatcher(bench.page.browser.page, bench.page.browser.picker)
-        self._watcher.clicked.connect(self._note_click)
+        self.watcher = ClickWatcher(bench.page.browser.page, bench.page.browser.picker)
+        self.watcher.clicked.connect(self._note_click)
         bench.builder.applied.connect(self._follow_up)
         bench.page.browser.page.newWindowRequested.connect(self._open_here)
         owner.listen(self._watch)
@@ -78,9 +78,7 @@ class RowClicking:
     def _watch(self, _before: WindowState) -> None:
         state = self._owner.state
         is_browsing = state.purpose is None and state.activity in (None, Activity.RECORDING)
-        context = state.analysis.context if state.analysis else None
-        has_rows = context is not None and context.place.is_on_screen and context.page.is_list
-        self._watcher.set_on(is_browsing and has_rows)
+        self.watcher.set_on(is_browsing)
 
     def _note_click(self, snapshot: Snapshot, spot: Spot) -> None:
         def keep(own: OwnClick | None) -> None:
@@ -91,7 +89,8 @@ class RowClicking:
                 notice = replace(notice, outlasts_page=True)
                 self._owner.set(replace(state, own_click=own, notice=notice))
 
-        if self._owner.state.analysis is not None:
+        analysis = self._owner.state.analysis
+        if analysis and analysis.context.place.is_on_screen and analysis.context.page.is_list:
             place = edit_context(self._owner.state).place
             own = OwnClick(
                 replace(place, screen=replace(place.screen, live=snapshot)), snapshot, spot

@@ -25,6 +25,18 @@
     addEventListener(type, listener, { capture: true });
   }
 
+  // A drop-down may be open, or gone again, before the click on it has ended.
+  for (const type of ["pointerdown", "input"]) {
+    const listener = (event) => {
+      const [element] = event.composedPath();
+      const isPress = (type === "input") === Boolean(element.closest?.("select"));
+      if (rowpick.passphrase?.startsWith("clicks-") && event.isTrusted && isPress) {
+        report("press", element);
+      }
+    };
+    addEventListener(type, listener, { capture: true });
+  }
+
   listen("click", (element, event) => {
     // Enter in a form clicks its button, and a label clicks its box.
     const isEcho = event.timeStamp - lastEnter < 100 || element.closest("label")?.control;
