@@ -5,6 +5,7 @@ import stat
 import pytest
 
 from rowpick.system.files import private_path
+from rowpick_ui.window.list_trials import ListTrials
 from tests.support.token_site import TREES, TokenSite
 
 
@@ -27,6 +28,8 @@ def test_the_window_and_its_runs_share_a_token_until_it_is_forgotten(user, site,
     user.pick("li a")
     user.wait_to_read("keeps its login there")
     user.use_menu("settings", user.filling({"Pause between requests": 0}))
+    trials = user.window.findChild(ListTrials)
+    user.wait_for(lambda: members.issued[3:] and not trials.is_running)
     user.run()
     assert list(user.results(4).values()) == [TREES]
     modes = {stat.S_IMODE(each.stat().st_mode) for each in private_path("logins").iterdir()}

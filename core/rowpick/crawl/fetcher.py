@@ -20,7 +20,7 @@ from rowpick.crawl.style_sheets import StyleSheets
 from rowpick.crawl.tasks.browser_pages import BrowserTasks
 from rowpick.crawl.tasks.pages import read_document
 from rowpick.crawl.tasks.perform import perform
-from rowpick.credentials.saved_logins import saved_login
+from rowpick.credentials.saved_logins import renew_storage, saved_login
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document
 from rowpick.errors import RowpickError
@@ -28,6 +28,7 @@ from rowpick.recipe.model import PageType, Recipe
 from rowpick.web.addresses import host_of
 from rowpick.web.cookies import Cookie
 from rowpick.web.failures import Failure
+from rowpick.web.storage import Storage
 from rowpick.web.target import Target
 
 _T = TypeVar("_T")
@@ -41,14 +42,22 @@ class Fetcher:
     not wait submits a `document_job` to its dispatcher.
     """
 
-    def __init__(self, recipe: Recipe, cookies: Sequence[Cookie] = ()) -> None:
-        """`cookies` stand in for a login that a run would make by its steps."""
+    def __init__(
+        self, recipe: Recipe, cookies: Sequence[Cookie] = (), storage: Storage | None = None
+    ) -> None:
+        """`cookies` and `storage` stand in for a login that a run would make by its steps."""
         self._recipe, self._cookies = recipe, cookies if recipe.login else ()
+        self._storage = storage
 
     @cached_property
     def access(self) -> Access:
         """Only a request needs the recipe's secrets."""
-        return Access(self._recipe, for_steps=False)
+        access, login = Access(self._recipe, for_steps=False), self._recipe.login
+        if login is not None and login.steps:
+            access.storage.start_over(self._storage or {})
+        # A token that the site renews here may be the only one that it still accepts.
+        access.storage.on_renewal = partial(renew_storage, self._recipe)
+        return access
 
     @cached_property
     def dispatcher(self) -> Dispatcher:

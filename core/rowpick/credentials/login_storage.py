@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from rowpick.credentials.tokens import holds_token, is_part_of_login, tokens_in
@@ -24,6 +25,7 @@ class LoginStorage:
         self._origins = {origin_of(login.url), *start_origins(recipe)} if login else set()
         self.items = items
         """It is replaced at each change, and never changed itself."""
+        self.on_renewal: Callable[[Storage], None] = lambda _changes: None
         self._earlier_tokens: dict[str, str] = {}
         self._lock = threading.Lock()
 
@@ -65,6 +67,7 @@ class LoginStorage:
         with self._lock:
             if taken := {key: value for key, value in changes.items() if self._renews(key, value)}:
                 self._replace({**self.items, **taken})
+                self.on_renewal(taken)
 
     def _renews(self, key: StorageKey, value: str) -> bool:
         earlier = self.items.get(key)

@@ -99,7 +99,8 @@ class ListTrials(QObject):
             if key not in self._trials:
                 self._engine = OffscreenEngine()
             self.is_running = True
-            job = partial(self._weigh, key, seen, recipe, Fetcher(recipe, self._cookies.all))
+            fetcher = Fetcher(recipe, self._cookies.all, state.storage)
+            job = partial(self._weigh, key, seen, recipe, fetcher)
             future = Threads().submit(contained, job, Exception)
             self._main.when_done(future, partial(self._finish, key, seen, state.work))
 

@@ -1,7 +1,10 @@
 """Keeping the storage of the window's page and the saved login in step."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+
+from PySide6.QtCore import QTimer
 
 from rowpick.credentials.login_storage import LoginStorage
 from rowpick.credentials.saved_logins import renew_storage, saved_storage
@@ -10,10 +13,11 @@ from rowpick.errors import RowpickError
 from rowpick.recipe.model import Recipe
 from rowpick.web.storage import Storage, StorageChanges, changes_between, reported_storage
 from rowpick_ui.state.owner import StateOwner
-from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.web.browser import Browser
 from rowpick_ui.web.injection import call_script
 from rowpick_ui.web.storage import StorageRestorer
+
+_MILLISECONDS_BETWEEN_LOOKS = 1000
 
 
 class WindowStorage:
@@ -32,7 +36,9 @@ class WindowStorage:
         # A token comes with a new page or with a reply.
         for signal in (browser.picker.snapped, browser.picker.captured):
             signal.connect(lambda *_: self.read())
-        owner.listen(self._follow)
+        timer = QTimer(browser.page, interval=_MILLISECONDS_BETWEEN_LOOKS)
+        timer.timeout.connect(self._follow_others)
+        timer.start()
 
     def read(self, then: Callable[[], object] = lambda: None) -> None:
         def answered(answers: list[str]) -> None:
@@ -62,10 +68,12 @@ class WindowStorage:
             self._restorer.restore({**self._restorer.waiting, **changes})
             self._restorer.restore_here()
 
-    def _follow(self, before: WindowState) -> None:
-        state = self._owner.state
-        if before.run.is_running and not state.run.is_running and state.work.recipe is not None:
-            self.follow_saved(state.work.recipe)
+    def _follow_others(self) -> None:
+        """Takes what a run, or a tab that tries the page, has renewed."""
+        if self._saved and (recipe := self._owner.state.work.recipe) is not None:
+            # A damaged file is reported when it is next needed.
+            with suppress(RowpickError):
+                self.follow_saved(recipe)
 
     def _note(self, here: Storage) -> None:
         state, origins = self._owner.state, {key.origin for key in here}
