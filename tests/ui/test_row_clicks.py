@@ -105,6 +105,47 @@ def test_an_address_that_the_row_gives_is_asked_for_directly(user, start, site):
     assert user.results(5)["phone"] == PHONES
 
 
+def test_picks_in_the_list_go_on_after_a_direct_reveal(user, start):
+    start(directory(ASKED, SHOW))
+    press_in_every_row(user)
+    user.pick(".nummer")
+    user.pick(".ort", 4)
+    assert not user.recipe.pages["list"].uses_browser
+    assert user.preview["phone"][:3] == PHONES[:3]
+    assert user.preview["ort"][4] == "Eddadorf"
+
+
+def test_open_each_link_presses_a_card_and_keeps_the_way_through_its_list(user, start, site):
+    site["/daten"] = reply([{"name": name} for name in NAMES])
+    start(
+        f"""<!doctype html><ul id="liste"></ul><button id="next">Next</button><h1 id="seite"></h1>
+        <script>fetch("/daten").then((reply) => reply.json()).then((all) => {{
+          let first = -3;
+          next.onclick = () => {{
+            first += 3;
+            next.disabled = first > 0;
+            const shown = all.slice(first, first + 3);
+            liste.innerHTML = shown.map((e) => `<li>${{e.name}}</li>`).join("");
+            [...liste.children].forEach((card, n) => card.onclick = () => {{
+              history.pushState(null, "", `#/${{first + n}}`);
+              seite.textContent = {json.dumps(PHONES)}[first + n];
+            }});
+          }};
+          next.onclick();
+        }})</script>""",
+        fields="",
+    )
+    user.wait_to_see("li")
+    user.pick("li")
+    assert user.recipe.start == (f"{site.url}/daten",)
+    user.click("Open each link")
+    user.click_page("li")
+    wait_for_trial(user)
+    user.pick("h1")
+    user.run()
+    assert list(user.results(5).values())[::2] == [NAMES, PHONES]
+
+
 def test_a_button_that_deletes_is_not_pressed_without_a_question(user, start, site):
     start(directory(ASKED, SHOW, "Löschen"))
     user.pick(".zeigen")

@@ -6,13 +6,17 @@ from rowpick import building
 from rowpick.building import BroughtColumn, ObservedPage, SourceKind
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.tree import lineage
+from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted
+from rowpick.language.wording import counted
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 from rowpick_ui.building import source_edits
-from rowpick_ui.building.edits import Change, EditContext, Notice, Work, no_change
+from rowpick_ui.building.edits import Change, EditContext, Notice, Offer, Work, no_change
 from rowpick_ui.building.locating import data_address
 from rowpick_ui.building.row_trials import RowTrial
+from rowpick_ui.commands import Command
 
 _WHERE = ("click", "selectors", "attr", "take")
 
@@ -20,10 +24,30 @@ _WHERE = ("click", "selectors", "attr", "take")
 def is_brought(trial: RowTrial, snapshot: Snapshot, spot: Spot) -> bool:
     """Once the user has gone back to the list, only what stays open in the rows still counts."""
     node, live, tried = snapshot.node_at(spot), snapshot.document, trial.tried
-    if spot[0] != snapshot.main_frame or not tried.has_brought(node, live):
+    if spot[0] != snapshot.main_frame:
+        if trial.is_open and tried.has_brought(snapshot.frames_around(spot[0])[0], live):
+            raise RowpickError("Rowpick cannot yet pick inside a frame that a click has opened.")
+        return False
+    if not tried.has_brought(node, live):
         return False
     around = set(lineage(node))
     return trial.is_open or any(tried.row_after(each, live) in around for each in tried.samples)
+
+
+def before_the_clicks(
+    trial: RowTrial, snapshot: Snapshot, spot: Spot, context: EditContext
+) -> tuple[Snapshot, Spot, EditContext]:
+    """Moves a pick in the list to the page as a run first sees it, with every button unpressed."""
+    name, untouched, screen = trial.press.page_name, trial.press.screen.live, context.place.screen
+    if screen.url != trial.press.screen.url or untouched is None:
+        return snapshot, spot, context
+    earlier = building.node_map(snapshot.document, untouched.document)
+    is_in_page = spot[0] == snapshot.main_frame
+    if is_in_page and (found := untouched.spot_of(earlier.served(snapshot.node_at(spot)))):
+        snapshot, spot = untouched, found
+    place = replace(context.place, screen=replace(screen, live=snapshot))
+    place = place.showing(name, context.recipe.pages[name])
+    return snapshot, spot, replace(context, place=place, siblings=())
 
 
 def pick_brought(trial: RowTrial, snapshot: Snapshot, spot: Spot, context: EditContext) -> Change:
@@ -84,7 +108,7 @@ def _by_request(trial: RowTrial, column: BroughtColumn, listed: EditContext) -> 
 
 def _by_click(trial: RowTrial, column: BroughtColumn, listed: EditContext) -> Change:
     if listed.reads_data:
-        listed = _from_data_to_clicks(trial, listed)
+        return _leaving_the_data(trial, column, listed)
     listed = source_edits.in_browser(listed)
     keys = {"click": trial.press.click, "confirmed": trial.tried.is_confirmed}
     how = "Runs click for it in every row, in a browser."
@@ -93,6 +117,25 @@ def _by_click(trial: RowTrial, column: BroughtColumn, listed: EditContext) -> Ch
     opening = Field.model_validate({**keys, "follow": "opened"})
     listed, followed = _following(opening, "opened", PageType(browser=True), listed)
     return _added(column.name, column.field, followed, how, listed)
+
+
+def _leaving_the_data(trial: RowTrial, column: BroughtColumn, listed: EditContext) -> Change:
+    """The browser needs its own way through the list, where the data had more than the screen."""
+    data, held = listed.page, len(extracted(listed.page, listed.document).rows)
+    listed = _from_data_to_clicks(trial, listed)
+    page, live = listed.page.changed(total=None), trial.tried.untouched
+    shown = len(trial.tried.rows_in(live))
+    if has_more := data.is_paged or held > shown:
+        page = building.browser_source(page, live, "").page
+        page = building.finished(page, PageType(), live, encoding=None)
+    change = _by_click(trial, column, listed.showing(page))
+    if not has_more or page.next or any(step.repeat for step in page.steps):
+        return change
+    text = (
+        f"Added “{column.name}”, which needs the browser. That shows {counted(shown, 'row')} here, "
+        "and the data had more, so runs may miss some."
+    )
+    return replace(change, notice=Notice(text, (Offer("Undo", Command.UNDO),), is_warning=True))
 
 
 def _from_data_to_clicks(trial: RowTrial, listed: EditContext) -> EditContext:

@@ -21,7 +21,7 @@ from rowpick.sources.column_matching import match_columns
 from rowpick.sources.json_records import Records
 from rowpick.sources.totals import total_for
 from rowpick_ui.building import column_edits, page_edits, row_clicks, source_edits
-from rowpick_ui.building.brought_picks import is_brought, pick_brought
+from rowpick_ui.building.brought_picks import before_the_clicks, is_brought, pick_brought
 from rowpick_ui.building.choice_edits import on_a_choice
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, no_change
 from rowpick_ui.building.locating import has_picks
@@ -44,10 +44,7 @@ def click(
     if (trial := context.trial) is not None:
         if purpose is Purpose.COLUMN and is_brought(trial, snapshot, spot):
             return pick_brought(trial, snapshot, spot, context)
-        if trial.is_open and screen.url == trial.press.screen.url:
-            name = trial.press.page_name
-            place = context.place.showing(name, context.recipe.pages[name])
-            context = replace(context, place=place, siblings=())
+        snapshot, spot, context = before_the_clicks(trial, snapshot, spot, context)
     as_usual = partial(_with_presses, purpose, snapshot, spot, selected)
     is_known = context.place.is_on_screen or context.place.link is not None
     may_be_a_choice = purpose is Purpose.COLUMN and is_known

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from rowpick.building import click_selector, control_at, is_new, pins_at, unsafe_button
+from rowpick.building import click_selector, control_at, is_new, node_map, pins_at, unsafe_button
 from rowpick.document.browser_snapshot import Snapshot, Spot
-from rowpick.document.nodes import TreeNode
+from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.document.tree import holder, lineage, text_of
 from rowpick.errors import RowpickError
@@ -126,9 +126,21 @@ def after_own_click(spot: Spot, snapshot: Snapshot, context: EditContext) -> Cha
         return None
     if not is_new(node, live, own.snapshot.document):
         return None
+    if snapshot.url == own.snapshot.url and _is_in_a_new_row(node, live, own, context):
+        return None
     every_row = Offer("Do this for every row", Edit(partial(for_every_row, own), infers=True))
     text = "That came with your click in a row, so a run has to make that click too."
     return no_change(Notice(text, (every_row,), is_final=True), context)
+
+
+def _is_in_a_new_row(node: TreeNode, live: Document, own: OwnClick, context: EditContext) -> bool:
+    """Scrolling brings rows too, which owe nothing to the click."""
+    rows = () if context.reads_data else row_nodes(context.page, live)
+    row = holder(node, {each for each, _ in rows})
+    return (
+        row is not None
+        and node_map(live, own.snapshot.document).served(row, same_value=False) is None
+    )
 
 
 def try_again(page_name: str, column: str, context: EditContext) -> Change:

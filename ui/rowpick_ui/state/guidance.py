@@ -145,7 +145,10 @@ def _next_step(state: WindowState) -> Notice:
     if analysis is None or not analysis.context.place.screen.is_read:
         return Notice("Reading the page…")
     if (trial := analysis.context.trial) and trial.is_open:
-        return Notice("Click what you want of what has appeared.", _offers(Command.BACK_TO_LIST))
+        return Notice(
+            "Click what you want of what has appeared, then press Run.",
+            _offers(Command.BACK_TO_LIST),
+        )
     step = _off_the_recipe(analysis) or _flaw(analysis) or _pick_step(analysis)
     is_ready = state.run.phase is RunPhase.COLUMNS_CHANGED and not step.is_warning
     return replace(step, offers=(*step.offers, _APPLY)) if is_ready else step

@@ -54,7 +54,8 @@ def list_on_screen(state: WindowState) -> tuple[ListKey, Sighting] | None:
     live = place.screen.live.document
     if place.document is None or context.may_be_logged_in or place.screen.is_data:
         return None
-    if not building.is_worth_trying(page, live):
+    # The clicks that were tried in its rows have left the page unlike a run's.
+    if context.trial is not None or not building.is_worth_trying(page, live):
         return None
     second = state.documents.get(building.second_page_address(page, place.document) or "")
     offered = analysis.unused_button and analysis.unused_button[1]

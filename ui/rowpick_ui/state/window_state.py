@@ -187,8 +187,12 @@ class WindowState:
         state = replace(self, location=location)
         if state.url == self.url:
             return state
-        alarm = self.notice if self.notice and self.notice.stays else None
-        state = replace(state, load_error=None, failure=None, notice=alarm)
+        # A click in a row may lead to another page, but no further.
+        own = self.own_click if self.own_click and self.own_click.snapshot.url == self.url else None
+        notice = (
+            self.notice if self.notice and self.notice.stays and own is self.own_click else None
+        )
+        state = replace(state, load_error=None, failure=None, notice=notice, own_click=own)
         return replace(state, chosen_data={}, chosen_page=None, suggestion_number=0)
 
     def with_documents(
