@@ -13,7 +13,7 @@ from rowpick.extract.context import Context
 from rowpick.extract.extractor import Extraction, Row, extract
 from rowpick.extract.following.link_rules import read_links
 from rowpick.extract.following.next_page import PagingEnd
-from rowpick.extract.harvest import Harvest, harvest_of
+from rowpick.extract.harvest import Harvest, Update, harvest_of
 from rowpick.recipe.model import PageType
 
 Role: TypeAlias = Literal["page", "more", "interim"]
@@ -45,7 +45,7 @@ class ViewReader:
 
     def __init__(self, page: PageType, context: Context) -> None:
         self._page, self.context = page, context
-        self._collected = SeenRows()
+        self._collected = SeenRows(are_clicked=bool(self._page.clicked_fields))
         self.plan = ClickPlan(page)
         self.look = lru_cache(maxsize=1)(self._look)
 
@@ -82,8 +82,9 @@ class ViewReader:
         # A "next" that adds its rows below the others is a "load more".
         is_more = role == "more" or (self._page.is_list and self._collected.has_grown(view.marks))
         if not is_more:
-            self._collected = SeenRows()
+            self._collected = SeenRows(are_clicked=bool(self._page.clicked_fields))
         places = self._collected.new_among(view.marks) if is_more else range(len(rows))
+        updates = self._updates(view) if is_more else []
         rows = [rows[place] for place in places]
         self._collected.add(view.marks)
         extraction = replace(view.extraction, rows=rows)
@@ -95,7 +96,19 @@ class ViewReader:
         end = None if found.next else PagingEnd.NO_MORE_CAME
         # The page was checked when it came, and its rows have been told apart here.
         found = replace(found, fingerprint=None, make=None, row_marks=None, is_empty=False)
-        return replace(found, paging_end=end, note=found.note if rows else None)
+        return replace(found, paging_end=end, note=found.note if rows else None, updates=updates)
+
+    def _updates(self, view: PageView) -> list[Update]:
+        """It is no news that a row is emptied as it leaves the screen, or changed by its click."""
+        page, updates = self._page, []
+        if page.clicked_fields or not page.is_list:
+            return []
+        kept = {*page.leading_fields, *page.columns_about_the_page}
+        for place, rows_ago in self._collected.changed_among(view.marks).items():
+            cells = view.extraction.rows[place].cells
+            own = (name for name in page.fields if name not in kept and cells[name].is_filled)
+            updates.append(Update(rows_ago, {name: cells[name].value for name in own}))
+        return updates
 
 
 def _is_held(row: Row) -> bool:

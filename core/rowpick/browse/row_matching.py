@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rowpick.document.nodes import Element, Node
@@ -15,24 +15,31 @@ class Traits(NamedTuple):
     """What a row is known by. None of it depends on the recipe's columns, or on the element."""
 
     whole: str
-    pieces: frozenset[str]
-    """Its ids, its links and its texts, less bare numbers, which other rows have by chance."""
+    pieces: tuple[str, ...]
+    """Its texts, its ids and its links, less bare numbers, which other rows have by chance."""
 
 
 def traits_of(row: Node | None) -> Traits:
     if not isinstance(row, Element):
-        return Traits("", frozenset())
+        return Traits("", ())
     texts = [text for each in row.itertext() if (text := " ".join(each.split()))]
     names = [f"{name}={value}" for name, value in row.items() if _IDENTIFYING.fullmatch(name)]
     names += (f"href={link.get('href')}" for link in row.iter("a"))
-    worded = filter(_LETTER.search, texts)
-    return Traits("\n".join((*texts, *names)), frozenset((*worded, *names)))
+    return Traits("\n".join((*texts, *names)), worded((*texts, *names)))
+
+
+def worded(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(_LETTER.search, texts)))
 
 
 def matched_rows(earlier: Sequence[Traits], later: Sequence[Traits]) -> dict[int, int]:
     """By a row's place among the earlier ones, its place among the later, where it has one."""
     matches = _by_own_pieces(earlier, later)
     taken = set(matches.values())
+    for place, other in _by_name(earlier, later).items():
+        if place not in matches and other not in taken:
+            matches[place] = other
+            taken.add(other)
     equal: dict[str, deque[int]] = defaultdict(deque)
     for place, row in enumerate(later):
         if place not in taken:
@@ -49,7 +56,7 @@ def matched_rows(earlier: Sequence[Traits], later: Sequence[Traits]) -> dict[int
 
 
 def _by_own_pieces(earlier: Sequence[Traits], later: Sequence[Traits]) -> dict[int, int]:
-    """Pairs the rows that keep at least half of what only they have, their name as a rule."""
+    """Pairs the rows that keep most of what only they have."""
     owners = _owners(later)
     votes: dict[int, Counter[int | None]] = defaultdict(Counter)
     for piece, place in _owners(earlier).items():
@@ -58,9 +65,19 @@ def _by_own_pieces(earlier: Sequence[Traits], later: Sequence[Traits]) -> dict[i
     for place, counts in votes.items():
         found = [(count, other) for other, count in counts.items() if other is not None]
         count, other = max(found, default=(0, 0))
-        if 2 * count >= counts.total() and count > best.get(other, (0, 0))[0]:
+        if 2 * count > counts.total() and count > best.get(other, (0, 0))[0]:
             best[other] = count, place
     return {place: other for other, (_, place) in best.items()}
+
+
+def _by_name(earlier: Sequence[Traits], later: Sequence[Traits]) -> dict[int, int]:
+    """Pairs the rows by the first of their pieces in which all of them differ, then and now."""
+    for turn in range(min((len(row.pieces) for row in (*earlier, *later)), default=0)):
+        old = {row.pieces[turn]: place for place, row in enumerate(earlier)}
+        new = {row.pieces[turn]: place for place, row in enumerate(later)}
+        if (len(old), len(new)) == (len(earlier), len(later)):
+            return {place: new[name] for name, place in old.items() if name in new}
+    return {}
 
 
 def _owners(rows: Sequence[Traits]) -> dict[str, int]:
@@ -73,3 +90,8 @@ def _owners(rows: Sequence[Traits]) -> dict[str, int]:
 def own_texts(rows: Sequence[Traits], place: int) -> list[str]:
     """What only this row says."""
     return [piece for piece, owner in _owners(rows).items() if owner == place]
+
+
+def nameless(rows: Sequence[Traits]) -> set[int]:
+    """The places of the rows that say nothing of their own."""
+    return set(range(len(rows))) - set(_owners(rows).values())

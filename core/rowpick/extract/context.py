@@ -28,6 +28,8 @@ class Context:
     """Whether the run asks as a user whose data a link could change."""
     login: Login | None = None
     link_text: str | None = None
+    choice: int = 0
+    """Which combination of its steps `each` the page shows."""
 
 
 def info_cell(column: Field, context: Context, document: Document) -> Cell:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from rowpick.document.nodes import Document
+from rowpick.document.nodes import Document, Json
 from rowpick.document.sitemaps import is_sitemap
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.flaws import Flaw
@@ -49,6 +49,14 @@ class StoredRecord(NamedTuple):
     """Each field that is followed or downloaded has a lead for each of its values."""
 
 
+class Update(NamedTuple):
+    """New values for a row that an earlier look at the same page gave."""
+
+    rows_ago: int
+    """It is 1 for the last row before this look."""
+    values: dict[str, Json]
+
+
 @dataclass(frozen=True)
 class Harvest:
     """A harvest holds what one page gave: its records, where it leads, and what it is judged by."""
@@ -72,6 +80,7 @@ class Harvest:
     total: Total | None = None
     label: int | None = None
     row_marks: bytes | None = None
+    updates: Sequence[Update] = ()
     choice: Mapping[str, str] | None = None
     """On a page that makes choices, the inputs with the labels of those that it shows."""
     failure: Failure | None = None
@@ -96,12 +105,16 @@ class Harvest:
         def in_flaw(position: int, column: str, flaw: Flaw) -> tuple[int, str, Flaw]:
             return position, column, replace(flaw, text=hide(flaw.text))
 
+        def in_update(update: Update) -> Update:
+            return update._replace(values=json.loads(hide_in_json(encode_json(update.values))))
+
         after = self.next
         return replace(
             self,
             url=hide(self.url),
             extra_columns=[*map(hide, self.extra_columns)],
             records=[*map(in_record, self.records)],
+            updates=[*map(in_update, self.updates)],
             links=[*map(in_link, self.links)],
             next=after and replace(after, url=hide(after.url), body=map_texts(after.body, hide)),
             flaws=[in_flaw(*each) for each in self.flaws],

@@ -31,7 +31,7 @@ class Chosen:
         names = page.choice_names
         inputs = {name: value for name, value in context.inputs.items() if name not in names}
         inputs |= {name: label for name, label in zip(names, self.labels, strict=False) if name}
-        return replace(context, inputs=inputs)
+        return replace(context, inputs=inputs, choice=self.number)
 
     def harvest(self, found: Harvest, page: PageType, context: Context) -> Harvest:
         """Marks what a look gave as this choice's. Its next pages are read in the same tab."""

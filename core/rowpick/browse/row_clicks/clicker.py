@@ -151,6 +151,7 @@ class RowClicker:
             self._was_redrawn |= not (is_same_document and self._closer.close())
             # A list that starts afresh shows its first choice, whose rows may look the same.
             has_choices = bool(self._page.choice_names)
+            self._list.may_be_another = self._was_redrawn and self._page.is_paged
             self._list.is_lost = not is_same_document or (self._was_redrawn and has_choices)
         self._must_close = False
         if self._guarded:

@@ -33,14 +33,17 @@ class HeldList:
         self._traits = list(map(traits_of, self.rows))
         self._held: dict[int, int] = {}
         """By a row's place in `rows`, that of its element among those which the script holds."""
+        self._url = ""
         self.is_lost = False
         """Whether the page can no longer be trusted to show the list."""
+        self.may_be_another = False
+        """Whether going back may have shown another page of the list, with rows named alike."""
         self.is_untouched = True
         """Whether nothing has been clicked since the page was loaded."""
 
     def hold(self, rows: Sequence[Node | None]) -> None:
         """The rows are of the driver's latest snapshot. None stands for the whole page."""
-        root = self._driver.snapshot.document.root
+        root, self._url = self._driver.snapshot.document.root, self._driver.snapshot.url
         self.rows = [each if isinstance(each, Element) else root for each in rows]
         self._traits = list(map(traits_of, self.rows))
         self._held = {place: place for place in range(len(rows))}
@@ -65,7 +68,7 @@ class HeldList:
         if self.is_lost or not self._finds(place):
             self.is_lost = True
             self._come_back()
-            self.is_lost, self.is_untouched = False, True
+            self.is_lost, self.may_be_another, self.is_untouched = False, False, True
             if not self._finds(place):
                 raise RowpickError(_GONE)
 
@@ -129,4 +132,11 @@ class HeldList:
         return [row for row, _ in row_nodes(self._page, document) if isinstance(row, Element)]
 
     def _matches(self, found: list[Element]) -> dict[int, int]:
-        return matched_rows(self._traits, list(map(traits_of, found)))
+        """A row that says something else counts only where the list as a whole is the same."""
+        if not self._page.is_list:
+            return {0: 0} if self._driver.snapshot.url == self._url else {}
+        traits = list(map(traits_of, found))
+        matches = matched_rows(self._traits, traits)
+        equal = {old: new for old, new in matches.items() if self._traits[old] == traits[new]}
+        is_same_list = 2 * len(matches) > min(len(self._traits), len(traits))
+        return matches if is_same_list and (equal or not self.may_be_another) else equal

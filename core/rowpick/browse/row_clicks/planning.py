@@ -46,7 +46,9 @@ class ClickPlan:
         self.clicks, records = {}, []
         for record, place in zip(harvest.records, places, strict=True):
             row = rows[place]
-            identity = repr((traits_of(row.node).whole, sorted(context.inputs.items())))
+            identity = repr(
+                (traits_of(row.node).whole, context.choice, sorted(context.inputs.items()))
+            )
             self._alike[identity := _digest(identity)] += 1
             leads = list(record.leads)
             for number, (column, field) in enumerate(self._page.leading_fields.items()):

@@ -23,6 +23,7 @@ from rowpick.store.pages import FILE_SCOPE, FOLLOWED_SCOPE, TABLE_SCOPE, Page, W
 from rowpick.store.queue.frontier import Frontier
 from rowpick.store.queue.link_scope import LinkScope
 from rowpick.store.queue.next_pages import Chains
+from rowpick.store.queue.updated_rows import update_rows
 from rowpick.store.runs import Run, now
 from rowpick.store.saved_pages import Copy, save_copy
 from rowpick.web.addresses import host_of, page_key, without_fragment
@@ -100,6 +101,9 @@ class Ledger:
             page.inputs = harvest.choice
             columns["inputs"] = json.dumps(page.inputs) if page.inputs else None
         self._add_records(page, harvest)
+        if harvest.updates:
+            names = list(self._recipe.pages[page.page_type].fields)
+            update_rows(self._db, page, harvest.updates, names)
         # A page that repeats ends its choice, and the next step is another choice's.
         goes_on = has_step and (harvest.choice is not None or not is_repeat)
         step = self._chains.add_step(page) if goes_on else None
