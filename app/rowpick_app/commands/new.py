@@ -113,8 +113,7 @@ def _checked(found: Source, fetcher: Fetcher) -> tuple[Source, str | None]:
     better, doubt = building.verdict_on(tried, trial, second)
     if better is None:
         return found, doubt
-    page = building.finished(better.page, page, better.document, encoding=None)
-    return replace(better, page=page, start=better.start or found.start), doubt
+    return replace(better, start=better.start or found.start), doubt
 
 
 def _data_source(served: Document, picks: Sequence[_Pick], *, single: bool) -> Source:

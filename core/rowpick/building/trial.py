@@ -16,7 +16,16 @@ from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document, Element
 from rowpick.document.selecting.selectors import Selector, select
 from rowpick.errors import RowpickError
-from rowpick.infer import Control, Sign, is_off, lasting_selector, likely_controls
+from rowpick.infer import (
+    Control,
+    Pager,
+    Sign,
+    is_off,
+    lasting_selector,
+    likely_controls,
+    next_block_selector,
+    number_on,
+)
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.steps import Step
 from rowpick.web.addresses import host_of
@@ -184,8 +193,7 @@ class _Trying:
     def _controls(self) -> list[Control]:
         if not (rows := self._marks.elements(self._now)):
             return []
-        document = frame_of_rows(self._page, self._now).document
-        controls = likely_controls(document, rows, self._pointed_at)
+        controls = likely_controls(self._frame_now, rows, self._pointed_at)
         if self._trial.steps:
             # A click scrolls too, and so any button would seem to work.
             controls = [each for each in controls if each.sign > Sign.NONE]
@@ -209,7 +217,7 @@ class _Trying:
         selector = lasting_selector(
             control.element,
             frame.document,
-            frame_of_rows(self._page, brought).document,
+            self._frame_now,
             own if isinstance(own, str) else None,
             turns_page=effect is Effect.TURNS,
         )
@@ -217,13 +225,16 @@ class _Trying:
             self._doubt(f"{name} brings other rows, but cannot be told on later pages")
             return False
         outward = frame.outward(selector)
-        later = next((each for each in select(outward, brought) if isinstance(each, Element)), None)
+        later = _first_element(outward, brought)
         if effect is Effect.TURNS and not self._turns_on(control, later, before, name):
             return False
         trial = self._trial
         trial.doubt, trial.caption, trial.brought = None, name, [*trial.brought, brought]
         if effect is Effect.TURNS:
             trial.next = outward
+            if (number := number_on(control.element)) is not None:
+                trial.caption = "the pager"
+                trial.next = frame.outward(self._past_the_block(control, selector, number))
             return True
         trial.steps = (*trial.steps, Step(click=outward, repeat=True))
         if later is None and _SCROLL not in trial.steps:
@@ -235,6 +246,12 @@ class _Trying:
         self, control: Control, later: Element | None, first: list[str], name: str
     ) -> bool:
         """A tab or a way of sorting also shows other rows, but no new ones the second time."""
+        pager = Pager(control.element)
+        if (number := number_on(control.element)) is not None:
+            return number - 1 in pager.numbers or control.sign is Sign.PLAIN
+        if pager.has_skipped_to(pager.later_in(self._frame_now, later)):
+            self._doubt(f"{name} skips pages")
+            return False
         if control.sign is Sign.PLAIN or (later is not None and is_off(later)):
             return True
         if later is None:
@@ -244,6 +261,35 @@ class _Trying:
         seen = [*first, *self._marks.of(self._now)]
         is_turned = self._click(later, control) is Effect.TURNS
         return is_turned and effect_of(seen, self._marks.of(self._now)) is Effect.TURNS
+
+    def _past_the_block(self, control: Control, selector: str, number: int) -> str:
+        """Goes to the last number in sight, and makes the selector lead on from there too."""
+        pager = Pager(control.element).later_in(self._frame_now, self._find(selector))
+        last = pager.end_of_run(number)
+        if pager.control_after(last, self._frame_now) is None:
+            return selector
+        if last > number and self._click(pager.numbers[last], control) is not Effect.TURNS:
+            return selector
+        found = self._find(selector)
+        pager = pager.later_in(self._frame_now, found)
+        onward = pager.control_after(last, self._frame_now)
+        if onward is None or (found is not None and number_on(found) == last + 1):
+            return selector
+        longer = selector if found is onward else f"{selector} | {next_block_selector(onward)}"
+        is_found = self._find(longer) is onward
+        if self._click(onward, control) is None:
+            return selector
+        if is_found and last + 1 in pager.later_in(self._frame_now, self._find(longer)).numbers:
+            return longer
+        self._doubt(f"no way was found from page {last} to page {last + 1}")
+        return selector
+
+    @property
+    def _frame_now(self) -> Document:
+        return frame_of_rows(self._page, self._now).document
+
+    def _find(self, selector: str) -> Element | None:
+        return _first_element(selector, self._frame_now)
 
     def _click(self, element: Element, control: Control) -> Effect | None:
         before = self._marks.of(self._now)
@@ -275,6 +321,10 @@ class _Trying:
 
     def _doubt(self, reason: str) -> None:
         self._trial.doubt = self._trial.doubt or reason
+
+
+def _first_element(selector: Selector, document: Document) -> Element | None:
+    return next((each for each in select(selector, document) if isinstance(each, Element)), None)
 
 
 def _posting_for(control: Control) -> Posting:

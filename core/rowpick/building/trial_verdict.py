@@ -1,10 +1,11 @@
 """Whether a list is worth trying, and what its trial means for the page type."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rowpick.building.conversion import for_live_page
+from rowpick.building.finishing import finished
 from rowpick.building.paging import next_url, with_next_link
 from rowpick.building.row_marks import RowMarks
 from rowpick.building.served_check import has_rows_of, plain_columns
@@ -14,6 +15,7 @@ from rowpick.document.nodes import Document
 from rowpick.document.selecting.selectors import Notation, notation_of, steps_of
 from rowpick.errors import RowpickError
 from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.evidence.stated_totals import stated_total
 from rowpick.recipe.model import PageType, Paging
 
 _MOST = 0.8
@@ -73,7 +75,16 @@ def list_to_try(page: PageType, document: Document, live: Document) -> ListToTry
 def verdict_on(tried: ListToTry, trial: Trial, second: Document | None) -> Verdict:
     """`second` is the served page behind the next link, if it is at hand."""
     note = trial.doubt and f"The list may go on, since {trial.doubt}."
-    return Verdict(_with_more_rows(tried, trial) or _with_true_values(tried, trial, second), note)
+    source = _with_more_rows(tried, trial) or _with_true_values(tried, trial, second)
+    if source is None:
+        return Verdict(None, note)
+    page = finished(source.page, tried.page, source.document, encoding=None)
+    if page.total and trial.brought:
+        # A button may count the rows that are left, and that is no total.
+        stated = (stated_total(page.total, each) for each in (source.document, trial.brought[-1]))
+        if len({each.rows for each in stated if each}) > 1:
+            page = page.changed(total=None)
+    return Verdict(replace(source, page=page), note)
 
 
 def _with_more_rows(tried: ListToTry, trial: Trial) -> Source | None:

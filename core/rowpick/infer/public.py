@@ -32,7 +32,13 @@ from rowpick.infer.lists.tables import count_tables
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.click_targets import subject_of
 from rowpick.infer.pagination.buttons import is_more_button, is_next_link
-from rowpick.infer.pagination.likely_controls import Control, Sign, is_off, likely_controls
+from rowpick.infer.pagination.likely_controls import (
+    Control,
+    Sign,
+    is_off,
+    likely_controls,
+    number_on,
+)
 from rowpick.infer.pagination.next_page import (
     find_more_button,
     find_next,
@@ -40,6 +46,7 @@ from rowpick.infer.pagination.next_page import (
     next_from_click,
     selector_for_control,
 )
+from rowpick.infer.pagination.numbered_pagers import Pager, next_block_selector
 from rowpick.infer.pagination.totals import find_total
 from rowpick.infer.pagination.tried_controls import lasting_selector
 from rowpick.infer.proposals import propose_lists

@@ -65,10 +65,7 @@ def list_on_screen(state: WindowState) -> tuple[ListKey, Sighting] | None:
 def judged(tried: ListToTry, trial: Trial, seen: Sighting) -> Verdict:
     source, note = building.verdict_on(tried, trial, seen.second)
     ways = {trial.next, *(step.click or step for step in trial.steps)} - {None}
-    if source is None or ways == {seen.offered}:
-        return Verdict(None, note)
-    page = building.finished(source.page, tried.page, source.document, encoding=None)
-    return Verdict(replace(source, page=page), note)
+    return Verdict(None if ways == {seen.offered} else source, note)
 
 
 def with_source(work: Work, page_name: str, source: Source) -> Work:

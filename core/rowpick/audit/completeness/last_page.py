@@ -2,16 +2,20 @@
 
 from collections.abc import Container, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlite_utils import Database
 
 from rowpick.audit.audited_pages import AuditedPage
 from rowpick.errors import RowpickError
 from rowpick.extract.following.next_page import PagingEnd
+from rowpick.recipe.model import PageType
 from rowpick.store.runs import Run
 from rowpick.store.saved_pages import saved_document
 from rowpick.web.addresses import page_key
+
+if TYPE_CHECKING:
+    from rowpick.infer import UnreadPages
 
 
 class LastPage(NamedTuple):
@@ -81,7 +85,8 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
             return None
         if url := onward.next_link(is_continued=last.shown.hop > 0):
             return f"a next link to {url}"
-        if not has_tried and (caption := onward.button(is_continued=last.shown.hop > 0)):
+        caption = None if has_tried else onward.button(is_continued=last.shown.hop > 0)
+        if caption := caption or _button_after_scrolling(db, last, page, onward):
             return f'a button, "{caption}"'
         if not has_tried and last.before and not onward.has_page_numbers():
             # A page that has lost its pager says nothing, but the one before it may.
@@ -89,3 +94,14 @@ def way_on(db: Database, run: Run, last: LastPage) -> str | None:
             if url := UnreadPages(earlier, page, is_read).higher_number(None, last.shown.url):
                 return f"a later page, {url}"
     return None
+
+
+def _button_after_scrolling(
+    db: Database, last: LastPage, page: PageType, onward: "UnreadPages"
+) -> str | None:
+    """Some lists grow by scrolling for a while, and only then show a button."""
+    ways = {step.kind for step in page.steps if step.brings_more}
+    if ways != {"scroll"} or page.next:
+        return None
+    first = saved_document(db, last.end.first_of_chain, page)
+    return None if first is None else onward.more_button_since(first)

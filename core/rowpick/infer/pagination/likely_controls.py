@@ -21,7 +21,7 @@ from rowpick.infer.pagination.next_links import (
     target_of,
     turns_a_widget,
 )
-from rowpick.infer.pagination.page_numbers import label_of
+from rowpick.infer.pagination.page_numbers import label_of, number_of
 from rowpick.infer.scoring import THRESHOLDS
 from rowpick.infer.words import pagination as words
 from rowpick.infer.words import words_of
@@ -103,7 +103,13 @@ def is_off(control: Element) -> bool:
 
 def caption_of(control: Element) -> str:
     value = control.get("value", "") if control.tag == "input" else ""
-    return value or next(filter(None, captions(control)), "")
+    # An icon font's sign cannot be printed.
+    return value or next((each for each in captions(control) if each and each.isprintable()), "")
+
+
+def number_on(control: Element) -> int | None:
+    value = control.get("value", "") if control.tag == "input" else ""
+    return int(value) if re.fullmatch(r"[0-9]{1,5}", value) else number_of(control)
 
 
 def _is_native(element: Element) -> bool:
@@ -119,7 +125,7 @@ def _sign_of(document: Document, control: Element, score: float) -> Sign:
         return Sign.PLAIN
     names = " ".join(f"{e.get('class')} {e.get('id')}" for e in islice(lineage(control), 2))
     is_named = not MORE_NAMES.isdisjoint(words_of(names))
-    is_worded = label_of(control) is not None or MENTIONS_MORE.search(caption)
+    is_worded = number_on(control) or label_of(control) or MENTIONS_MORE.search(caption)
     return Sign.HINT if score > 0 or is_named or is_worded else Sign.NONE
 
 
@@ -171,7 +177,7 @@ def _without_twins(controls: list[Control]) -> list[Control]:
     kept: dict[object, Control] = {}
     for control in controls:
         element = control.element
-        if (label := label_of(element)) is not None and label.first == 1:
+        if (label := number_on(element)) == 1:
             continue
         looks = [(each.tag, each.get("class"), each.get("d")) for each in element.iter("*")]
         is_told_apart = control.caption and label is None

@@ -8,7 +8,7 @@ from itertools import islice
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.selecting.selectors import select
 from rowpick.document.selecting.xpath import xpath_string
-from rowpick.document.tree import lineage, normalized, text_of
+from rowpick.document.tree import is_shown, lineage, normalized, text_of
 from rowpick.errors import RowpickError
 from rowpick.extract.following.next_page import read_next
 from rowpick.infer.pagination.buttons import buttons, control_at, is_more_button, is_next_link
@@ -127,7 +127,7 @@ def _besides(selector: str, arrows: list[Element], link: Element) -> str | None:
 
 def find_next_button(document: Document) -> str | None:
     """Give a selector for a control that turns the page by a script, which needs a browser."""
-    scripted = (each for each in buttons(document) if target_of(document, each) is None)
+    scripted = (each for each in _in_sight(document) if target_of(document, each) is None)
     best = max(scripted, key=partial(next_score, document), default=None)
     if best is None or not is_next_link(document, best):
         return None
@@ -136,8 +136,12 @@ def find_next_button(document: Document) -> str | None:
 
 def find_more_button(document: Document) -> str | None:
     """Give a selector for the one control that says "load more". Several would be the rows' own."""
-    found = [each for each in buttons(document) if is_more_button(document, each)]
+    found = [each for each in _in_sight(document) if is_more_button(document, each)]
     return selector_for_control(document, found[0]) if len(found) == 1 else None
+
+
+def _in_sight(document: Document) -> Iterator[Element]:
+    return (each for each in buttons(document) if all(map(is_shown, lineage(each))))
 
 
 def selector_for_control(document: Document, node: TreeNode) -> str:

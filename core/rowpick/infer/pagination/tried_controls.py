@@ -7,12 +7,13 @@ from itertools import chain, islice
 
 from rowpick.document.nodes import Document, Element
 from rowpick.document.selecting.xpath import xpath_string
-from rowpick.document.tree import common_ancestor, lineage, normalized, text_of
+from rowpick.document.tree import normalized
 from rowpick.errors import RowpickError
-from rowpick.infer.pagination.likely_controls import caption_of, usable_controls
+from rowpick.infer.pagination.likely_controls import caption_of, number_on, usable_controls
 from rowpick.infer.pagination.next_links import NextLink
 from rowpick.infer.pagination.next_page import selector_for_control, selectors_for
-from rowpick.infer.pagination.page_numbers import label_of, number_of
+from rowpick.infer.pagination.numbered_pagers import Pager
+from rowpick.infer.pagination.page_numbers import label_of
 from rowpick.infer.selectors.single_values import first_match, rank_on_page
 from rowpick.infer.selectors.steps import AttributeTest, bare_step
 
@@ -39,8 +40,8 @@ def lasting_selector(
             vanishing = vanishing or selector
     same_kind = list(after.root.iter(str(control.tag)))
     left = (each for each in usable_controls(after, same_kind) if each.tag == control.tag)
-    is_number = label_of(control) is not None
-    like = (each for each in left if not is_number or label_of(each) is not None)
+    is_number = number_on(control) is not None
+    like = (each for each in left if not is_number or number_on(each) is not None)
     return None if any(_is_successor(each, control) for each in like) else vanishing
 
 
@@ -50,8 +51,9 @@ def _options(
     as_pager = selectors_for(before, [NextLink.at(before, control)])
     if turns_page:
         yield from islice(as_pager, _SELECTORS_OF_A_KIND)
-    if label_of(control) is not None:
-        yield from _after_moving_mark(control, after)
+    if (number := number_on(control)) is not None:
+        yield from Pager(control).later_in(after, None).after_the_mark(control, number)
+    if number or label_of(control):
         return
     with suppress(RowpickError):
         if not _counts(selector := selector_for_control(before, control)):
@@ -72,8 +74,10 @@ def _counts(selector: str) -> bool:
 
 
 def _is_successor(later: Element, control: Element) -> bool:
+    # After a block's last number comes an ellipsis or an arrow.
+    if (number := number_on(control)) is not None:
+        return number_on(later) in (None, number + 1)
     if (label := label_of(control)) is not None:
-        # After a block's last number comes an ellipsis or an arrow.
         return (other := label_of(later)) is None or other.first == label.last + 1
 
     def looks(each: Element) -> object:
@@ -81,47 +85,3 @@ def _is_successor(later: Element, control: Element) -> bool:
         return each.tag, re.sub(r"\d+", "", caption_of(each)), drawn
 
     return looks(later) == looks(control)
-
-
-def _after_moving_mark(control: Element, after: Document) -> Iterator[str]:
-    """Whatever a site calls the mark of its present page, that has moved to the clicked number."""
-    if (number := number_of(control)) is None:
-        return
-    tag = bare_step(control).xpath
-    for present, earlier in _numbers_in_order(after, number):
-        for own, other in zip(
-            *(islice(lineage(each), 2) for each in (present, earlier)), strict=False
-        ):
-            for test in _tests_that_tell(own, other):
-                mark = f"//{bare_step(own).xpath}[{test}][. > 0]"
-                is_gap = "normalize-space()='…' or normalize-space()='...'"
-                yield f"{mark}/following::{tag}[1][. = {mark} + 1 or {is_gap}]"
-
-
-def _numbers_in_order(document: Document, number: int) -> Iterator[tuple[Element, Element]]:
-    """Give each element that says the number, with one near it that says the number before."""
-    earlier = None
-    for element in document.root.iter("*"):
-        text = "" if len(element) else (element.text or "").strip()
-        if text == str(number - 1):
-            earlier = element
-        if text != str(number) or earlier is None:
-            continue
-        if common_ancestor((earlier, element)) in islice(lineage(element), 4):
-            yield _outermost(element), _outermost(earlier)
-
-
-def _outermost(label: Element) -> Element:
-    """The control around a number that stands in a wrapper of its own."""
-    same = (each for each in islice(lineage(label), 3) if text_of(each) == text_of(label))
-    return next((each for each in same if each.tag in ("a", "button")), label)
-
-
-def _tests_that_tell(own: Element, other: Element) -> Iterator[str]:
-    for name in own.get("class", "").split():
-        if name not in other.get("class", ""):
-            yield AttributeTest("class", "*=", name).xpath
-    for name, value in own.items():
-        is_plain = re.fullmatch(r"[a-z-]+", name) and name != "class"
-        if is_plain and value != other.get(name) and (name == "style" or not _counts(value)):
-            yield AttributeTest(name, "=", value).xpath

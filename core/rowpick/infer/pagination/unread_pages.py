@@ -17,6 +17,7 @@ from rowpick.infer.pagination.next_links import (
 )
 from rowpick.infer.pagination.page_numbers import is_ellipsis, label_of
 from rowpick.infer.pagination.widgets import turns_a_calendar
+from rowpick.infer.words.more import MENTIONS_MORE
 from rowpick.recipe.model import PageType
 from rowpick.web.addresses import host_of, page_key
 
@@ -80,6 +81,17 @@ class UnreadPages:
             if is_next or is_more_button(self._document, control):
                 return next(filter(None, captions(control)), "Next")
         return None
+
+    def more_button_since(self, earlier: Document) -> str | None:
+        """Give the caption of a button below the rows that speaks of more, and was not there."""
+        before = UnreadPages(earlier, self._page, self._is_read)._more_buttons()
+        return None if before else min(self._more_buttons(), default=None)
+
+    def _more_buttons(self) -> set[str]:
+        below = set(self._just_below_rows())
+        controls = (each for each in buttons(self._document) if each in below and _is_usable(each))
+        scripted = (each for each in controls if target_of(self._document, each) is None)
+        return {said for each in scripted for said in captions(each) if MENTIONS_MORE.search(said)}
 
     def _numbered(self) -> Iterator[tuple[Element, str]]:
         for link in self._document.root.iter("a"):
