@@ -27,7 +27,10 @@ def cloned_slides(rows: Sequence[Node]) -> set[Node]:
         groups.setdefault(track, []).append(row)
     clones: set[Node] = set()
     for track, slides in groups.items():
-        clones.update(_named_clones(slides) or _looped(slides, is_in_track=track is not None))
+        # A plain list may stand in one column of a page that is wider than the screen.
+        places = {each for row in slides for each in _around(row) if each.getparent() is track}
+        is_in_track = track is not None and len(places) > 2
+        clones.update(_named_clones(slides) or _looped(slides, is_in_track=is_in_track))
     return clones
 
 

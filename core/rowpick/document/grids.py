@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from rowpick.document.nodes import Element, TreeNode
-from rowpick.document.tree import lineage
+from rowpick.document.tree import lineage, text_of
 from rowpick.document.visible_text import is_hidden
 
 _GRIDS = ("grid", "treegrid", "table")
@@ -32,9 +33,11 @@ class Grid(NamedTuple):
 
 def is_grid(element: Element) -> bool:
     """A `table` counts only if it may draw a part of its columns, and else is read as HTML."""
-    if element.tag == "table":
-        return element.get("aria-colcount") is not None and element.find("thead") is not None
-    return element.get("role") in _GRIDS
+    if element.tag != "table":
+        return element.get("role") in _GRIDS
+    if element.get("aria-colcount") is None or element.find("thead") is None:
+        return False
+    return not element.xpath("*/tr/*[@rowspan > 1]")
 
 
 def is_cell_of_a_row(element: Element) -> bool:
@@ -55,12 +58,15 @@ def read_grid(grid: Element) -> Grid:
         left = index - 1 if index else next(reversed(line), -1) + 1
         width = number_at(cell, "aria-colspan") or number_at(cell, "colspan") or 1
         for column in range(left, min(left + width, _MOST_COLUMNS)):
-            line.setdefault(column, cell)
-    heads = [row for row, line in lines.items() if any(map(_is_header, line.values()))]
-    # A row of filters stands with the headers, where those have a part of the grid to themselves.
+            if column not in line or (index and not number_at(line[column], "aria-colindex")):
+                line[column] = cell
+    headed = {row for row, line in lines.items() if _are_mostly_headers(line)}
+    # Headers that come again further down name nothing new.
+    heads = list(takewhile(headed.__contains__, lines)) or [row for row in lines if row in headed]
     parts = {row.getparent() for row in heads}
-    body = [row for row in lines if row.getparent() not in parts]
-    body = body or [row for row in lines if row not in heads]
+    body = [row for row in lines if row not in headed]
+    if any(row.getparent() not in parts for row in body):
+        body = [row for row in body if row.getparent() not in parts or not _has_filters(row)]
     if all(number_at(row, "aria-rowindex") for row in body):
         body.sort(key=lambda row: number_at(row, "aria-rowindex") or 0)
     head = [{at: e for at, e in lines[row].items() if _is_header(e)} for row in heads]
@@ -75,6 +81,14 @@ def cell_under_header(node: TreeNode) -> Element | None:
     head, body, _ = read_grid(element)
     column = next((at for line in head for at, cell in line.items() if cell in around), None)
     return next((line[column] for line in body.values() if column in line), None)
+
+
+def _are_mostly_headers(line: Line) -> bool:
+    return 2 * sum(map(_is_header, line.values())) > len(line)
+
+
+def _has_filters(row: Element) -> bool:
+    return not text_of(row) or next(row.iter("input", "select"), None) is not None
 
 
 def _is_header(cell: Element) -> bool:

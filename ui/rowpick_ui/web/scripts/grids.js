@@ -34,7 +34,8 @@
   const isOfTables = (grid) => grid.localName === "table" || withoutRoles.has(grid);
   const isIn = (grid, node) => node.closest(GRID) === (withoutRoles.has(grid) ? null : grid);
   const isHeader = (node) =>
-    node.matches(HEADER) || (node.localName === "th" && !node.closest("table").querySelector("td"));
+    node.matches(HEADER) ||
+    (node.localName === "th" && !node.closest("table")?.querySelector("td"));
 
   function memoryOf(grid) {
     const blank = {
@@ -54,9 +55,10 @@
     for (const node of row.querySelectorAll(isOfTables(grid) ? ":scope > :is(td, th)" : CELL)) {
       if (!isIn(grid, node) || (node.matches(HEADER) && node.querySelector(HEADER))) continue;
       const box = node.getBoundingClientRect();
-      if (box.width) cells.push({ node, box, column: numberAt(node, "aria-colindex") });
+      const isOwn = isOfTables(grid) || (node.closest("[role=row]") ?? row) === row;
+      if (box.width && isOwn) cells.push({ node, box, column: numberAt(node, "aria-colindex") });
     }
-    const isHead = cells.some(({ node }) => isHeader(node));
+    const isHead = 2 * cells.filter(({ node }) => isHeader(node)).length > cells.length;
     const index = numberAt(row, "aria-rowindex");
     return { rows: [row], cells, isHead, index, top: row.getBoundingClientRect().top };
   }
@@ -246,7 +248,7 @@
   // are read once they have come into view.
   function isInView(line, lines, grid) {
     const box = grid.getBoundingClientRect();
-    const top = Math.max(box.top, lines.findLast((each) => each.isHead).cells[0]?.box.bottom ?? 0);
+    const top = Math.max(box.top, lines[0].cells[0]?.box.bottom ?? 0);
     return line.isHead || line.cells.some((e) => e.box.bottom > top && e.box.top < box.bottom);
   }
 
@@ -292,11 +294,13 @@
 
   function planOrder(lines, plan) {
     const rows = lines.map((line) => line.rows[0]);
-    for (const [parent, own] of Map.groupBy(rows, (row) => row.parentNode)) {
+    const body = lines.filter((line) => !line.isHead).map((line) => line.rows[0]);
+    for (const [parent, own] of Map.groupBy(body, (row) => row.parentNode)) {
       const [members, waiting] = [new Set(own), own.toReversed()];
-      const inPlace = (child) => (members.has(child) ? waiting.pop() : child);
-      if (!plan.children.has(parent))
-        plan.children.set(parent, [...parent.childNodes].map(inPlace));
+      const children = [...parent.childNodes];
+      const ordered = children.map((child) => (members.has(child) ? waiting.pop() : child));
+      const differs = ordered.some((child, place) => child !== children[place]);
+      if (differs && !plan.children.has(parent)) plan.children.set(parent, ordered);
     }
     if (lines.some((line) => !line.isHead && line.index === null)) {
       rows.forEach((row, place) => {
