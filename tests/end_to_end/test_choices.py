@@ -149,3 +149,34 @@ def test_tabs_that_are_gone_raise_the_alarm(site, runner):
     outcome = runner.run_command(recipe('each = "nav button"'))
     assert outcome.status == 1
     assert "found nothing to choose" in outcome.said
+
+
+LONG = {"North": list("abc"), "Empty": [], "Twin": list("abc"), "South": list("xyz")}
+
+
+def linked(request):
+    area, number = asked(request, "a", "North"), int(asked(request, "p", 1))
+    tabs = "".join(f'<a class="tab {"on" * (a == area)}" href="/?a={a}">{a}</a>' for a in LONG)
+    rows = "".join(f"<li>{name}" for name in LONG[area][2 * number - 2 :][:2])
+    onward = f'<a class="next" href="/?a={area}&p=2">Next</a>' * (number == 1 and bool(rows))
+    return f"<nav>{tabs}</nav><p>{len(LONG[area])} results</p><ul id=list>{rows}</ul>{onward}"
+
+
+def test_tabs_that_are_links_survive_a_kill_and_are_held_to_their_totals(site, runner):
+    site["/"] = lambda request: linked(request).replace(">z", " hidden>z")
+    runner.write(recipe('each = ".tab"', 'next = "a.next"\ntotal = "p"'), delay=0.1)
+    process = runner.start()
+    while process.poll() is None and "/?a=Twin" not in site.paths:
+        time.sleep(0.02)
+    process.kill()
+    process.wait()
+    outcome = runner.run_command(None)
+    assert pairs(outcome) == wanted(towns=LONG)[:-1]
+    assert outcome.said.count("Alarm") == 1
+    assert 'area "South"' in outcome.said
+
+
+def test_paging_counts_on_from_the_address_that_a_choice_leads_to(site, runner):
+    site["/"] = linked
+    body = recipe('each = ".tab:not(:nth-child(2))"', 'next = { param = "p", step = 1 }')
+    assert pairs(runner.run_command(body, start="/?p=1").complete) == wanted(towns=LONG)

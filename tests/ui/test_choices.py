@@ -2,6 +2,10 @@
 
 import json
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from rowpick_app.demo.server import serve
 from tests.support.site import reply
 from tests.support.user import pause
 
@@ -84,3 +88,39 @@ def test_a_select_above_rows_from_data_is_offered_with_one_press(user, site):
     user.click("Read all 4 options")
     user.wait_to_read("A run reads every choice")
     user.wait_for(lambda: user.preview["gebiet"] == ["Nord"] * 2 + ["Süd"] * 2 + ["Ost"] * 2)
+
+
+def test_a_recorded_choice_gives_way_to_all_and_keeps_its_button(user, site):
+    options = "".join(f"<option>{area}" for area in AREAS)
+    site["/"] = f"""<select name="area">{options}</select><button id="go">Los</button><ul></ul>
+      <script>{DRAW} const $ = css => document.querySelector(css);
+      $("#go").onclick = () => $("ul").innerHTML = rows($("select").value)</script>"""
+    user.open(site.url)
+    user.record()
+    user.script("document.querySelector('select').focus()")
+    user.window.browser.view.setFocus()
+    QTest.keyClick(user.window.browser.view.focusProxy(), Qt.Key.Key_Down)
+    user.wait_for(lambda: user.window.recording.recorder.actions)
+    user.click_page("#go")
+    user.point_of(".firm")
+    user.press("Stop recording")
+    user.click("Do this for all 4 options")
+    user.wait_to_read("A run reads every choice")
+    user.pick(".firm b")
+    user.wait_for(lambda: user.preview["area"] == ["Nord"] * 2 + ["Süd"] * 2 + ["Ost"] * 2)
+    assert [step.kind for step in user.state.analysis.context.page.steps][:2] == ["each", "click"]
+
+
+def test_the_demo_shops_teas_give_a_row_for_each_size(user):
+    with serve(0) as shop:
+        user.open(f"{shop}teas")
+        user.pick("article h3 a")
+        user.press("Open each link")
+        user.click_page("article h3 a")
+        user.wait_to_see(".sizes")
+        user.pick(".price")
+        user.pick(".sizes label", 1)
+        user.click("Do this for all 3 choices")
+        user.wait_to_read("A run reads every choice")
+        user.wait_for(lambda: user.preview["size"] == ["Small", "Medium", "Large"])
+        assert len(set(user.preview["price"])) == 3

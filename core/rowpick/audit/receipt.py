@@ -53,7 +53,8 @@ def _pages(db: Database, run: Run) -> str:
         "select case reached_by when 'download' then null when 'reveal' then 0 else page_type end, "
         "count(*) from pages "
         "where run = ? and state = 'done' and coalesce(final_url, file) is not null "
-        "group by 1"
+        # The way from one of a page's choices to the next is no page.
+        "and coalesce(content_type, '') not like '%; choice=0,%' group by 1"
     )
     counts = dict(db.execute(query, [run.id]))
     parts = [counted(counts[name], f"{name} page") for name in run.recipe.pages if name in counts]

@@ -82,6 +82,10 @@ class Driver:
         return sum(frame["timers"] for frame in self._frames)
 
     @property
+    def has_frame_under_way(self) -> bool:
+        return self._is_frame_loading() or any(frame.get("isLeaving") for frame in self._frames)
+
+    @property
     def faults(self) -> list[str]:
         """The page's requests that failed: for data, or for the page of the frame acted in."""
         failed = [url for frame in self._frames for url in frame["faults"]]

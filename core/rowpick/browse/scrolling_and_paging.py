@@ -22,13 +22,21 @@ class PageWalk:
     """Takes one browser page through its steps and its next button, and stops at each new batch."""
 
     def __init__(
-        self, runner: StepRunner, page: PageType, context: Context, endless: set[str]
+        self,
+        runner: StepRunner,
+        page: PageType,
+        context: Context,
+        endless: set[str],
+        views: ViewReader | None = None,
     ) -> None:
-        """`endless` are the kinds of request that the run has found never to be answered."""
+        """`endless` are the kinds of request that the run has found never to be answered.
+
+        `views` is given where it has read the list's earlier pages in the same tab.
+        """
         self._endless = endless
         self._runner, self._driver = runner, runner.driver
         self._page, self._context = page, context
-        self.views = ViewReader(page, context)
+        self.views = views or ViewReader(page, context)
         self._omitter = RowOmitter(self._driver, self.views, page)
         self._late = LateValues(self._driver, self.views, page)
 

@@ -6,7 +6,7 @@ from rowpick.building import note_on_choices
 from rowpick.document.choices import choices_among
 from rowpick.document.parsing.formats import parse_document
 from rowpick.document.selecting.selectors import select
-from rowpick.infer import choice_groups, each_step, for_every_pane, name_of
+from rowpick.infer import choice_groups, each_step, for_every_pane, group_at, name_of
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
@@ -111,3 +111,10 @@ def test_a_closed_pane_is_noted_only_where_it_has_yet_to_load_its_rows(other, is
 def test_rows_that_were_named_by_their_pane_are_found_in_every_pane():
     shown = document(panes(ROWS), rows="")
     assert for_every_pane(PAGE.changed(rows="#one > li"), shown).rows == "li.firm"
+
+
+def test_a_pick_on_buttons_that_buy_is_no_choice():
+    shown = document(
+        "<p><button>Add to cart</button><button>Buy now</button><button>Share</button>"
+    )
+    assert group_at(shown, select("button", shown)[0]) is None

@@ -1,6 +1,6 @@
 """Making one choice so that it alone is on, whether its control is a tab, a toggle or a menu."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 
 from rowpick.browse.choices.coming_to_rest import Wait
 from rowpick.browse.choices.controls import Control
@@ -14,35 +14,37 @@ def presses(
     control: Control, wanted: Choice, among: list[Choice], new_wait: Callable[[], Wait]
 ) -> Iterator[Wait | None]:
     """Makes the choice. It yields None before each press, and the wait for it afterwards."""
-    has_states = control.step.open is None and not wanted.is_option
-    before = control.shown()
-    own = control.find(wanted, among) if has_states else None
-    if own is None or not (own.is_stated_on or own.is_disabled):
+
+    def press(choice: Choice) -> Generator[Wait | None, None, Wait]:
         yield None
         wait = new_wait()
-        control.make(wanted, among)
+        control.make(choice, among)
         yield wait
-        now = control.find(wanted, among) if has_states else None
+        return wait
+
+    if control.step.open is not None or wanted.is_option:
+        was_displayed = control.displays(wanted)
+        yield from press(wanted)
+        # Some drop-downs are cleared by the option that they already show.
+        if was_displayed and control.opener() is not None and not control.displays(wanted):
+            yield from press(wanted)
+        return
+    before, own = control.shown(), control.find(wanted, among)
+    if own is None or not (own.is_stated_on or own.is_disabled):
+        wait = yield from press(wanted)
+        now = control.find(wanted, among)
         if own and now and _needs_another(own, now, before, control.shown(), wait):
-            yield None
-            wait = new_wait()
-            control.make(wanted, among)
-            yield wait
+            wait = yield from press(wanted)
             now = control.find(wanted, among)
             if now and _has_no_effect(now, control.shown(), wait):
                 raise RowpickError(_NO_EFFECT)
-    for other in among if has_states else ():
+    on = [each for each in control.shown() if each.is_on]
+    for other in (each for each in among if each in on):
         if other is not wanted and _stays_on(control, other, wanted, among):
-            yield None
-            wait = new_wait()
-            control.make(other, among)
-            yield wait
+            yield from press(other)
             # They were no toggles after all, and the mark is one that a visit leaves.
             if (still := control.find(other, among)) and still.is_on:
-                yield None
-                wait = new_wait()
-                control.make(wanted, among)
-                yield wait
+                yield from press(wanted)
                 return
 
 

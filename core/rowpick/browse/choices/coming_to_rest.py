@@ -32,7 +32,7 @@ class Wait:
         driver.look_again()
         self.before = look(driver.snapshot)
         self._timers, self._requests = driver.timers, driver.traffic.requests
-        self._asked = driver.requests()
+        self._asked, self._elsewhere = driver.requests(), driver.ask("faultsElsewhere") or []
 
     @property
     def has_asked(self) -> bool:
@@ -75,6 +75,8 @@ class Wait:
         """Raises where a request has failed that the choice's values may have depended on."""
         failed = [each for each in self._new_requests() if each.has_failed]
         failed = [each for each in failed if each.status is not None]
+        elsewhere = self._driver.ask("faultsElsewhere") or []
+        failed += (DataRequest(url, 0) for url in elsewhere if url not in self._elsewhere)
         if self.before.is_followed_by(view):
             # On an item's page, one value may change at once and another wait for the server.
             failed = [each for each in failed if each.is_servers_fault and not is_list]
@@ -89,6 +91,8 @@ class Wait:
         activity = self._driver.look_again()
         if activity == "asking" and (self._driver.traffic.is_loading or self._awaited()):
             return "loading"
+        if activity != "loading" and self._driver.has_frame_under_way:
+            return "asking"
         if activity == "asking" and not self.has_asked:
             activity = "timers" if self._driver.timers else "ticking"
         has_more_timers = self._driver.timers > self._timers

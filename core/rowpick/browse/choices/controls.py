@@ -8,6 +8,7 @@ from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.choices import Choice, choices_among, elements_among, is_shown
 from rowpick.document.nodes import Element
 from rowpick.document.selecting.selectors import select
+from rowpick.document.visible_text import visible_text
 from rowpick.errors import RowpickError
 from rowpick.recipe.steps import Step
 
@@ -35,6 +36,13 @@ class Control:
         document = (snapshot or self._driver.snapshot).document
         matches = select(self.step.open, document) if self.step.open else []
         return next(filter(is_shown, elements_among(matches)), None)
+
+    def displays(self, choice: Choice) -> bool:
+        """Whether a closed drop-down shows this as its value."""
+        if (opener := self.opener()) is None:
+            return False
+        values = (each.get("value", "") for each in opener.iter("input"))
+        return any(choice.label in text for text in (visible_text(opener), *values))
 
     def is_there(self, snapshot: Snapshot | None = None) -> bool:
         return self.opener(snapshot) is not None or bool(self.shown(snapshot))

@@ -1,6 +1,6 @@
 """The way through a page whose steps make choices: every combination, each with all its rows."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
@@ -19,14 +19,18 @@ from rowpick.document.nodes import Element
 from rowpick.errors import RowpickError
 from rowpick.extract.context import Context
 from rowpick.extract.following.next_page import NextPage
-from rowpick.recipe.model import PageType
+from rowpick.recipe.model import PageType, Paging
 from rowpick.recipe.steps import Step
 from rowpick.web.failures import Failure, PageFailedError, failure_of
+from rowpick.web.target import Target
 
 Stop = tuple[PageView, Role, bool]
 Stops = Generator[Stop, None, None]
 
 _TRIES = 2
+_IN_A_MULTIPLE_CHOICE = (
+    "self::*[@role='menuitemcheckbox'] | ancestor::*[@aria-multiselectable='true']"
+)
 # These say that the whole site is closed to the run, and not that one choice is.
 _ENDS_THE_PAGE = ("login", "blocked", "refused", "private")
 
@@ -197,34 +201,44 @@ class ChoiceWalk:
             self.chosen = self._chosen()
             yield self._stop(self._view, "interim", _has_more(path))
             return
-        last = len(self._controls) - 1
-        page = self._page.changed(steps=self._steps[-1][len(self._steps_after(last)) :])
-        views, seen = ViewReader(page, context), set[str]()
-        while True:
-            walk = PageWalk(self._runner, page, context, self._endless)
-            walk.views, link = views, None
-            has_none = bool(path) and self._view.is_empty and not self._is_first_look
-            for view, role, goes_on in self._none(views) if has_none else walk:
-                is_repeat = role == "page" and view.values in seen
-                seen.update([view.values] if role == "page" else [])
-                link = None if goes_on or is_repeat or view.is_empty else view.extraction.next
-                link = link if link and link.url else None
-                is_paged = (goes_on and not is_repeat) or link is not None
-                self._made = None if is_paged else self._made
-                self.chosen, self.views, self._is_reading = chosen, views, True
-                yield self._stop(view, role, is_paged or _has_more(path))
-                if is_repeat:
-                    return
-            if link is None:
-                return
-            context = replace(context, target=link.target, is_continued=True)
-            views.context = context
+        later = self._steps[-1][len(self._steps_after(len(self._controls) - 1)) :]
+        page = self._page.changed(steps=tuple(later))
+        views, seen = ViewReader(page, replace(context, target=self._asked())), set[str]()
+        while link := (yield from self._read_page(path, chosen, page, views, seen)):
+            views.context = replace(views.context, target=link.target, is_continued=True)
             if not (yield from self._follow(link, path)):
                 return
 
-    def _none(self, views: ViewReader) -> list[Stop]:
-        """A choice that has come to rest without rows is not waited for a second time."""
-        return [(views.look(self._driver.snapshot), "page", False)]
+    def _read_page(
+        self, path: list[_Pick], chosen: Chosen, page: PageType, views: ViewReader, seen: set[str]
+    ) -> Generator[Stop, None, NextPage | None]:
+        """Reads one page of a choice, with all that it grows by, and returns its link onward."""
+        stops: Iterable[Stop] = PageWalk(self._runner, page, views.context, self._endless, views)
+        if self._view.is_empty and not self._is_first_look:
+            # A choice that has come to rest without rows is not waited for a second time.
+            stops = [(views.look(self._driver.snapshot), "page", False)]
+        link = None
+        for view, role, goes_on in stops:
+            is_repeat = role == "page" and view.values in seen
+            seen.update([view.values] if role == "page" else [])
+            link = None if goes_on or is_repeat or view.is_empty else view.extraction.next
+            link = link if link and link.url else None
+            is_paged = (goes_on and not is_repeat) or link is not None
+            self._made = None if is_paged or _adds_up(path) else self._made
+            self.chosen, self.views, self._is_reading = chosen, views, True
+            yield self._stop(view, role, is_paged or _has_more(path))
+            if is_repeat:
+                break
+        return link
+
+    def _asked(self) -> Target | None:
+        """The request that paging counts on from, which a choice may have replaced."""
+        first, paging, url = self._context.target, self._page.next, self._driver.snapshot.url
+        if first is None or not isinstance(paging, Paging) or url == first.url:
+            return first
+        own, number = Target(url), first.parameter(paging.param)
+        is_numbered = number is None or own.parameter(paging.param) is not None
+        return own if is_numbered else own.with_parameter(paging.param, number)
 
     def _follow(self, link: NextPage, path: list[_Pick]) -> Generator[Stop, None, bool]:
         """Goes to a choice's next page in the same tab, and chooses again if that has forgotten."""
@@ -289,6 +303,12 @@ def _has_more(path: list[_Pick]) -> bool:
     return any(pick.choice is not pick.among[-1] for pick in path)
 
 
+def _adds_up(path: list[_Pick]) -> bool:
+    """In a drop-down that takes several options at once, each would stay chosen."""
+    options = (pick.choice.element for pick in path if not pick.choice.is_option)
+    return any(each.xpath(_IN_A_MULTIPLE_CHOICE) for each in options)
+
+
 def _add_uncovered(control: Control, pick: _Pick) -> None:
     """The open tab is often no link, so that the selector finds it only once another is open."""
     if control.step.open or pick.choice is not pick.among[0] or pick.choice.is_option:
@@ -307,8 +327,7 @@ def _is_forgotten(control: Control, pick: _Pick, url: str) -> bool:
     is_in_address = f"={choice.value or choice.label}&".lower() in f"{unquote_plus(url)}&".lower()
     if is_in_address and (choice.is_option or control.step.open):
         return False
-    if (opener := control.opener()) is not None:
-        shown = [*opener.itertext(), *(each.get("value", "") for each in opener.iter("input"))]
-        return not any(choice.label in text for text in shown)
+    if control.step.open:
+        return not control.displays(choice)
     now = control.find(choice, pick.among)
     return now is not None and not now.is_on

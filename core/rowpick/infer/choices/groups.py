@@ -13,6 +13,7 @@ from rowpick.document.choices import Choice, choices_among, is_shown
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
 from rowpick.document.tree import lineage
 from rowpick.document.visible_text import visible_text
+from rowpick.extract.following.unsafe_clicks import unsafe_click
 from rowpick.infer.words.choices import OF_A_PAGER_OR_SLIDES, TABS
 
 _LONGEST_LABEL = 60
@@ -218,7 +219,9 @@ def _are_choices(elements: Sequence[Element]) -> bool:
     labels = [each.label for each in choices_among(elements)]
     # A pager counts from 1, and so do the dots of a slide show.
     counts = "1" in labels[:2] and "2" in labels[:3]
-    return not counts and all(len(label) <= _LONGEST_LABEL for label in labels)
+    if counts or any(len(label) > _LONGEST_LABEL for label in labels):
+        return False
+    return not any(each.get("role") != "tab" and unsafe_click(each) for each in elements)
 
 
 def _around(elements: Sequence[Element]) -> Element:

@@ -10,6 +10,7 @@ from rowpick.document.selecting.selectors import Notation, notation_of, select
 from rowpick.document.tree import lineage
 from rowpick.document.visible_text import collapse, visible_text
 from rowpick.errors import RowpickError
+from rowpick.extract.following.unsafe_clicks import unsafe_click
 from rowpick.infer.choices.groups import ChoiceGroup, Kind, alike_beside, choice_groups
 from rowpick.infer.pagination.next_page import selector_for_control
 from rowpick.infer.selectors.single_values import only_selector
@@ -37,7 +38,9 @@ def each_step(group: ChoiceGroup, document: Document, name: str) -> Step:
 def applying_step(group: ChoiceGroup, document: Document) -> Step | None:
     """The click that a form for filtering needs after a choice. A form that posts may buy."""
     form = next(group.box.iterancestors("form"), None)
-    buttons = [each for each in group.box.xpath(_BUTTONS) if is_shown(each)]
+    buttons = [
+        each for each in group.box.xpath(_BUTTONS) if is_shown(each) and not unsafe_click(each)
+    ]
     if form is None or form.get("method", "get").lower() != "get" or len(buttons) != 1:
         return None
     return Step(click=selector_for_control(document, buttons[0]))

@@ -108,6 +108,20 @@
     return JSON.stringify(all.map((each) => places.get(closedAt(each) ?? asideAt(each)) ?? null));
   };
 
+  // Another site's requests fail all the time, and matter only where that site has sent data.
+  const endpointOf = (url) => String(url).split("?")[0].replace(/\d+|[^/]*$/g, "");
+  const sentData = new Set();
+  const faults = [];
+  document.addEventListener("rowpick-activity", (event) => {
+    if (!/^\["(reply|fault)"/.test(event.detail)) return;
+    const [kind, ...news] = JSON.parse(event.detail);
+    if (kind === "reply") sentData.add(endpointOf(news[1]));
+    else if (sentData.has(endpointOf(news[0])) && !news[0].startsWith(location.origin)) {
+      faults.push(news[0]);
+    }
+  });
+  rowpick.faultsElsewhere = () => JSON.stringify(faults);
+
   const endsSoon = (animation) =>
     animation.playState === "running" && animation.effect.getComputedTiming().endTime < 3000;
 
