@@ -1,11 +1,14 @@
 """A list that grows is sent and saved a part at a time, and still gives each row once."""
 
+import re
 from contextlib import closing
 
 import pytest
 from sqlite_utils import Database
 
+from rowpick.store.runs import latest_run
 from rowpick.store.saved_pages import copy_of
+from rowpick_ui.results.saved_pages import saved_pages_of_row
 from tests.support.growing_lists import growing_list
 
 ROWS = '[pages.list]\nbrowser = true\nrows = "article"\nfields = { name = "h3" }\n'
@@ -24,6 +27,9 @@ def test_only_the_end_of_the_list_is_saved_and_it_is_read_again_offline(site, ru
     site["/"] = growing_list(300, 30, by_button="next" in paging)
     assert runner.run_command(ROWS + paging).complete["name"] == NAMES
     assert max(rows_in_saved_pages(runner)[:-1]) <= 90
+    with closing(Database(runner.db)) as db:
+        (saved,) = saved_pages_of_row(db, latest_run(db), 200, ["#123456"])
+    assert re.search(r"#123456[^>]*>Item 200<", saved.markup)
     again = runner.run_command(ROWS.replace("name", "item") + paging, "--offline")
     assert again.complete["item"] == NAMES
 

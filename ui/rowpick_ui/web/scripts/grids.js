@@ -316,17 +316,18 @@
       if (!sweeping) memories = new WeakMap();
     },
 
-    // Adds to the snapshot's plan how the element is to be described, if it is a grid.
-    planGrid(grid, plan) {
-      if (grid === document.documentElement) {
-        for (const each of rowpick.splitTables(GRID).filter((e) => !withoutRoles.has(e))) {
-          // A pane that was drawn first has passed for the whole.
-          for (const inner of each.querySelectorAll("*")) withoutRoles.delete(inner);
-          withoutRoles.add(each);
-        }
+    findGridsWithoutRoles() {
+      for (const each of rowpick.splitTables(GRID).filter((e) => !withoutRoles.has(e))) {
+        // A pane that was drawn first has passed for the whole.
+        for (const inner of each.querySelectorAll("*")) withoutRoles.delete(inner);
+        withoutRoles.add(each);
       }
+    },
+
+    // Adds to the snapshot's plan how the element is to be described, if it is a grid.
+    planGrid(grid, attributes, plan) {
       if (withoutRoles.has(grid)) plan.attributes.set(grid, { role: "grid" });
-      else if (!(grid.role || grid.ariaColCount) || !grid.matches(GRID)) return;
+      else if (!(attributes.role || attributes["aria-colcount"]) || !grid.matches(GRID)) return;
       const memory = memoryOf(grid);
       const lines = linesOf(grid, memory);
       if (!lines.length) return;

@@ -4,6 +4,7 @@
 globalThis.rowpick = (() => {
   const UNREAD = new Set(["style", "template"]);
   const ADDRESSES = new Set(["href", "src"]);
+  const FRAMES = new Set(["iframe", "frame", "object"]);
   const FIELDS = new Set(["input", "textarea", "option"]);
   const PRIVATE_FIELDS = new Set(["password", "file"]);
   // A browser hides these by itself, and a page that is read without one does not.
@@ -11,6 +12,7 @@ globalThis.rowpick = (() => {
   const NO_AREA = /^rect\(([ ,]*[01]px){4}\)|^inset\((50|100)%/;
   const FAR_AWAY = -999;
   const LONGEST_WAIT_FOR_A_SHEET = 8000;
+  const FEWEST_SLIDES = 4;
   const MOST_REPLIES = 40;
   const MOST_REQUESTS = 200;
 
@@ -172,7 +174,8 @@ globalThis.rowpick = (() => {
 
   // A carousel's slides stand side by side, in a line that is longer than the box around it.
   function isTrack(element) {
-    if (element.childElementCount < 3 || !element.parentElement) return false;
+    if (element.childElementCount < FEWEST_SLIDES || !element.parentElement) return false;
+    if (element.firstElementChild.localName !== element.lastElementChild.localName) return false;
     const [first, last] = [element.firstElementChild, element.lastElementChild].map((child) =>
       child.getBoundingClientRect(),
     );
@@ -190,10 +193,10 @@ globalThis.rowpick = (() => {
     !node.parentNode.firstElementChild ||
     Boolean(node.assignedSlot?.closest("td, th, [role$=cell], [role=columnheader]"));
 
-  function childrenOf(node) {
-    if (node.nodeType !== Node.ELEMENT_NODE || UNREAD.has(node.localName)) return [];
-    const assigned = node.assignedNodes?.() ?? [];
-    if (assigned.length) return assigned.filter(goesToSlot);
+  function childrenOf(node, tag) {
+    if (!tag || UNREAD.has(tag)) return [];
+    const assigned = tag === "slot" && node.assignedNodes?.();
+    if (assigned?.length) return assigned.filter(goesToSlot);
     const own = [];
     for (let child = node.firstChild; child; child = child.nextSibling) own.push(child);
     if (!node.shadowRoot) return own;
@@ -204,16 +207,18 @@ globalThis.rowpick = (() => {
   }
 
   // A node as it is now, for snapshots that are taken once it has gone.
-  const copyOf = (node) => ({
-    content: describe(node, 0).slice(1),
-    copies: childrenOf(node).map(copyOf),
-  });
+  class Copy {
+    constructor(node) {
+      this.content = describe(node, 0).slice(1);
+      this.copies = childrenOf(node, node.localName).map((child) => new Copy(child));
+    }
+  }
   const GONE = document.createElement("div");
 
-  function describedChildren(node, plan) {
+  function describedChildren(node, tag, plan) {
     const kept = [];
     let isInGap = false;
-    for (const child of plan.children.get(node) ?? childrenOf(node)) {
+    for (const child of plan.children.get(node) ?? childrenOf(node, tag)) {
       const isFiller =
         isInGap && (child.nodeType === Node.COMMENT_NODE || child.data?.trim() === "");
       isInGap = isFiller || plan.dropped.has(child) || rowpick.isOmitted(child);
@@ -236,24 +241,28 @@ globalThis.rowpick = (() => {
       taken.notes[kind] ??= [];
       taken.notes[kind].push(position);
     };
+    rowpick.findGridsWithoutRoles();
     const described = [];
     const pending = [[document.documentElement, -1]];
     while (pending.length) {
       const [node, parent] = pending.pop();
-      const isCopy = !node.nodeType;
+      const isCopy = node instanceof Copy;
       const position = taken.nodes.push(isCopy ? GONE : node) - 1;
       taken.positions.set(node, position);
       const description = isCopy ? [parent, ...node.content] : describe(node, parent);
       described.push(description);
-      if (node.nodeType === Node.ELEMENT_NODE) {
-        if (node.contentWindow) taken.frames.push([position, indexIn(window, node.contentWindow)]);
-        rowpick.planGrid(node, plan);
-        if (isTrack(node)) note("track", position);
-        if (hasClosedRoot(node)) note("closed", position);
-        if (plan.notes.has(node)) note(plan.notes.get(node), position);
+      // Asking a node takes far longer than asking its description, and most nodes are text.
+      const [, tag, attributes] = description;
+      if (!attributes) continue;
+      if (!isCopy) rowpick.planGrid(node, attributes, plan);
+      const children = isCopy ? node.copies : describedChildren(node, tag, plan);
+      if (FRAMES.has(tag) && node.contentWindow) {
+        taken.frames.push([position, indexIn(window, node.contentWindow)]);
       }
-      if (plan.attributes.has(node)) Object.assign(description[2], plan.attributes.get(node));
-      const children = isCopy ? node.copies : describedChildren(node, plan);
+      if (!isCopy && children.length >= FEWEST_SLIDES && isTrack(node)) note("track", position);
+      if (!isCopy && hasClosedRoot(node)) note("closed", position);
+      if (plan.notes.has(node)) note(plan.notes.get(node), position);
+      if (plan.attributes.has(node)) Object.assign(attributes, plan.attributes.get(node));
       for (let place = children.length - 1; place >= 0; place -= 1) {
         pending.push([children[place], position]);
       }
@@ -267,7 +276,7 @@ globalThis.rowpick = (() => {
   return {
     id,
     taken,
-    copyOf,
+    copyOf: (node) => new Copy(node),
     touch() {
       version += 1;
     },
