@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from rowpick_ui.web.injection import OWN_WORLD
 from tests.support.site import reply
-from tests.support.user import pause
 
 NAMES = ["Anke", "Bodo", "Carla", "Detlef", "Edda"]
 PHONES = [f"030 55{n}-{n * 37}" for n in range(1, 6)]
@@ -44,6 +44,18 @@ def start(user, site, tmp_path):
     return open_page
 
 
+def browse(user):
+    """The page's script learns of it with the next look."""
+    user.click("Browse")
+    page, answers = user.window.browser.page, []
+
+    def is_listening():
+        page.runJavaScript("rowpick.passphrase", OWN_WORLD, answers.append)
+        return any(answers)
+
+    user.wait_for(is_listening)
+
+
 def wait_for_trial(user):
     user.wait_to_read("what has appeared")
     user.settle()
@@ -75,9 +87,7 @@ def test_a_reveal_is_previewed_on_a_few_rows_and_run_on_all(user, start):
 
 def test_a_dialog_that_was_opened_in_browse_becomes_a_page_type(user, start):
     start(directory(KNOWN, OPEN))
-    user.click("Browse")
-    user.wait_for(lambda: user.window.browser.picker.click_passphrase)
-    pause(250)
+    browse(user)
     user.click_page(".zeigen", 3)
     user.click("Do this for every row")
     wait_for_trial(user)
@@ -93,6 +103,26 @@ def test_a_dialog_that_was_opened_in_browse_becomes_a_page_type(user, start):
     user.run()
     table = user.results(5)
     assert (table["phone"], table["ort"][4]) == (PHONES, "Eddadorf")
+
+
+def test_what_stays_open_is_not_previewed_as_the_next_rows(user, start):
+    stays = "card.insertAdjacentHTML('afterend', `<p class='nummer'>${phone}</p>`)"
+    start(directory(KNOWN, stays))
+    press_in_every_row(user)
+    user.pick(".nummer")
+    shown = zip(user.preview["name"], user.preview["phone"], strict=True)
+    assert dict(shown) == dict(zip(NAMES[:3], PHONES[:3], strict=True))
+
+
+def test_a_pick_on_what_ones_own_click_brought_offers_that_click(user, start):
+    start(directory(KNOWN, SHOW))
+    browse(user)
+    user.click_page(".zeigen")
+    user.wait_to_read("You clicked in a row")
+    user.use_menu("pick")
+    user.pick(".nummer")
+    assert [each.text() for each in user.offers] == ["Do this for every row"]
+    assert list(user.preview) == ["name"]
 
 
 def test_an_address_that_the_row_gives_is_asked_for_directly(user, start, site):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
+from rowpick.browse.row_matching import matched_rows, traits_of
 from rowpick.building.node_mapping import node_map
 from rowpick.document.nodes import Document, Element, Node, TreeNode, element_of
 from rowpick.document.selecting.selectors import Selector, select
@@ -75,14 +76,13 @@ class ClickTrial:
 
     def row_after(self, sample: ClickSample, document: Document) -> Element | None:
         """The sample's row in a later document, unless the list has gone."""
-        rows = self.rows_in(document)
-        is_same_list = len(rows) == len(self.rows_in(self.untouched))
-        row = (
-            rows[sample.place]
-            if is_same_list
-            else node_map(document, self.untouched).live(sample.row)
-        )
-        return row if isinstance(row, Element) else None
+        earlier, rows = self.rows_in(self.untouched), self.rows_in(document)
+        place: int | None = sample.place
+        if len(rows) != len(earlier):
+            place = matched_rows([*map(traits_of, earlier)], [*map(traits_of, rows)]).get(
+                sample.place
+            )
+        return row if place is not None and isinstance(row := rows[place], Element) else None
 
     def cell(self, column: Field, sample: ClickSample, *, in_row: bool) -> Cell:
         """What a column reads after the click, from the row or else from the whole page."""

@@ -12,7 +12,7 @@ from functools import partial
 from html import escape
 from itertools import islice, product
 
-from rowpick.building.click_trials import BroughtColumn, ClickSample, ClickTrial
+from rowpick.building.click_trials import BroughtColumn, ClickSample, ClickTrial, control_at
 from rowpick.building.json_sources import JsonSearch
 from rowpick.building.source import ObservedPage, Source
 from rowpick.building.value_search import nodes_showing
@@ -170,7 +170,7 @@ def _parts(
     if not isinstance(row, Element):
         return
     button = to_click(trial.click, row, document)
-    around = [] if button is None else list(lineage(button))
+    around = [] if button is None or control_at(button, row) is None else list(lineage(button))
     places = [
         (element, attr)
         for element in islice(row.iter("*"), _MOST_ELEMENTS)

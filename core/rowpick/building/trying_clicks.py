@@ -9,6 +9,7 @@ from rowpick.building.click_trials import ClickSample, ClickTrial
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document, Element
 from rowpick.document.selecting.selectors import Selector
+from rowpick.document.tree import holder
 from rowpick.errors import RowpickError
 from rowpick.extract.extractor import row_nodes, to_click
 from rowpick.extract.following.unsafe_clicks import unsafe_click
@@ -47,7 +48,9 @@ def try_click(
         raise RowpickError("None of the rows has that to click.")
     own_place = own_place if own_place in places else places[0]
     others = [place for place in places if place != own_place][:_OTHER_ROWS]
-    clicker, samples = RowClicker(driver, page, come_back), []
+    samples: list[ClickSample] = []
+    trial = ClickTrial(page, click, untouched.document, samples, is_confirmed)
+    clicker = RowClicker(driver, page, come_back)
     clicker.hold(rows)
     for place in (*others, own_place):
         try:
@@ -59,6 +62,15 @@ def try_click(
         after = clicked.driver.snapshot.document
         asked = [each.url for each in clicked.requests]
         samples.append(ClickSample(place, rows[place], after, asked))
-        if place != own_place and (asked or after.url != untouched.url):
-            time.sleep(delay)
-    return ClickTrial(page, click, untouched.document, samples, is_confirmed), untouched
+        if place != own_place:
+            time.sleep(delay if asked or after.url != untouched.url else 0)
+            clicker.put_back()
+            if _has_leftovers(trial, driver.snapshot.document):
+                clicker.forget_the_page()
+    return trial, untouched
+
+
+def _has_leftovers(trial: ClickTrial, document: Document) -> bool:
+    """What a click has opened beside the rows, and stays open, could pass for the next row's."""
+    rows = {trial.row_after(each, document) for each in trial.samples}
+    return any(holder(each, rows) is None for each in trial.brought(document))

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from rowpick.building import click_selector, control_at, is_new, node_map, pins_at, unsafe_button
+from rowpick.browse.row_matching import matched_rows, traits_of
+from rowpick.building import click_selector, control_at, is_new, pins_at, unsafe_button
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.selecting.selectors import Selector, check_selector
@@ -135,12 +136,13 @@ def after_own_click(spot: Spot, snapshot: Snapshot, context: EditContext) -> Cha
 
 def _is_in_a_new_row(node: TreeNode, live: Document, own: OwnClick, context: EditContext) -> bool:
     """Scrolling brings rows too, which owe nothing to the click."""
-    rows = () if context.reads_data else row_nodes(context.page, live)
-    row = holder(node, {each for each, _ in rows})
-    return (
-        row is not None
-        and node_map(live, own.snapshot.document).served(row, same_value=False) is None
+    if context.reads_data:
+        return False
+    earlier, rows = (
+        [row for row, _ in row_nodes(context.page, each)] for each in (own.snapshot.document, live)
     )
+    known = matched_rows([*map(traits_of, earlier)], [*map(traits_of, rows)]).values()
+    return holder(node, {row for place, row in enumerate(rows) if place not in known}) is not None
 
 
 def try_again(page_name: str, column: str, context: EditContext) -> Change:
