@@ -82,7 +82,14 @@ LISTS = {
     "numbers in blocks": postback,
     "numbers beside an arrow that skips": page(NUMBERS, '<ol id="pager"></ol>'),
     "prices that scripts correct on later pages": STALE,
-    "prices that load in view": linked(IN_VIEW, lambda number: "£0.00"),
+    "prices that load in view, below a tall picture": linked(
+        f"$('h1').style.height = '1200px'; {IN_VIEW}", lambda number: "£0.00"
+    ),
+    "a button that is built as a row": page(
+        """const add = () => { $("ul").insertAdjacentHTML("beforeend",
+          '<li class="tea" id="tile"><button id="go">Fler teer</button>');
+          go.onclick = async () => { tile.remove(); await grow(); if (at < 4) add() } }; add()"""
+    ),
     "prices that load in view, in a list that grows": page(
         f"{IN_VIEW}; whenSeen(end, async () => {{ await grow(); {IN_VIEW} }})".replace(
             "grow()", "$('ul').insertAdjacentHTML('beforeend', blank(await part(++at)))"

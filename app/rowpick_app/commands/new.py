@@ -66,7 +66,7 @@ def new_recipe(
     page = with_suggested_types(page, shown)
     page = building.finished(page, PageType(), shown, encoding=encoding)
     hidden = building.note_on_choices(page, shown, found.live or shown)
-    found, doubt = _checked(replace(found, page=page), fetcher)
+    found, doubt = _checked(replace(found, page=page), fetcher, is_suggested=not picks)
     page, shown = found.page, found.document
     recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
     recipe = building.with_default_key(recipe, shown)
@@ -98,7 +98,7 @@ def new_recipe(
     return Exit.COMPLETE
 
 
-def _checked(found: Source, fetcher: Fetcher) -> tuple[Source, str | None]:
+def _checked(found: Source, fetcher: Fetcher, *, is_suggested: bool) -> tuple[Source, str | None]:
     """Checks a list on its second page, and tries it. Returns any doubt that is left too."""
     page, first = found.page, found.document
     url = building.second_page_address(page, first)
@@ -111,9 +111,8 @@ def _checked(found: Source, fetcher: Fetcher) -> tuple[Source, str | None]:
     recipe = blank_recipe(tried.live.url)
     trial = with_engine(partial(building.try_list, recipe, tried.on_screen, tried.live, fetcher))
     better, doubt = building.verdict_on(tried, trial, second)
-    if better is None:
-        return found, doubt
-    return replace(better, start=better.start or found.start), doubt
+    found = found if better is None else replace(better, start=better.start or found.start)
+    return building.with_late_columns(found, trial) if is_suggested else found, doubt
 
 
 def _data_source(served: Document, picks: Sequence[_Pick], *, single: bool) -> Source:

@@ -129,7 +129,8 @@ def _placeholders(view: PageView) -> set[tuple[str, str]]:
             continue
         is_unfilled = rows[-1].cells[name].node is not None and not re.search(r"\w{4}", last)
         is_constant = split == 0 and (is_unfilled or last.endswith(("…", "...")))
-        if is_constant or (len(set(values[:split])) > 1 and len(values) - split >= _FEWEST_ROWS):
+        has_real_ones = len(set(values[:split])) > 1 or re.search("[1-9]", values[0])
+        if is_constant or (has_real_ones and len(values) - split >= _FEWEST_ROWS):
             found.add((name, last))
     return found
 

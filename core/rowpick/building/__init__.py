@@ -56,6 +56,7 @@ from rowpick.building.trial_verdict import (
     is_worth_trying,
     list_to_try,
     verdict_on,
+    with_late_columns,
 )
 from rowpick.building.trying_clicks import try_click, unsafe_button
 from rowpick.building.value_search import nodes_showing

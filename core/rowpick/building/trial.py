@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from operator import ne
 
 from rowpick.browse.driver import Driver
 from rowpick.browse.engine import Engine
@@ -15,6 +16,7 @@ from rowpick.crawl.fetcher import Fetcher
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document, Element
 from rowpick.document.selecting.selectors import Selector, select
+from rowpick.document.tree import holder, text_of
 from rowpick.errors import RowpickError
 from rowpick.infer import (
     Control,
@@ -53,6 +55,9 @@ class Trial:
     """The first page, once its rows have been in view."""
     second: Document | None = None
     """Likewise the page behind the next link."""
+    fills_rows_in_view: bool = False
+    tile: str | None = None
+    """The tag of a button that lies in what looks like the last row."""
     is_link_idle: bool = False
     """Whether the next link's address gave no other rows."""
     replies: list[str] = field(default_factory=list)
@@ -149,8 +154,12 @@ class _Trying:
 
     def _try_scrolling(self) -> Effect | None:
         before = self._marks.of(self._now)
+        texts = list(map(text_of, self._marks.elements(self._now)))
         self._visit.act(self._scroll)
         after = self._marks.of(self._now)
+        later = list(map(text_of, self._marks.elements(self._now)))
+        if before[0] in after and sum(map(ne, texts, later)) > 1:
+            self._trial.fills_rows_in_view = self._asks_in_view = True
         has_moved_on = before[0] not in after and len(set(after) - set(before)) > 2
         if effect_of(before, after) is Effect.GROWS or has_moved_on:
             self._trial.steps = (*(each for each in self._trial.steps if not each.scroll), _SCROLL)
@@ -169,7 +178,7 @@ class _Trying:
             viewport.show_end(rows[-1], _PATIENCE_AT_THE_END)
         driver.settle()
         self._trial.replies += (later := driver.replies())
-        self._asks_in_view = later != replies
+        self._asks_in_view |= later != replies
         self._note(driver)
 
     def _try_controls(self) -> None:
@@ -208,8 +217,11 @@ class _Trying:
     def _try_control(self, control: Control, name: str) -> bool:
         """Returns whether the search is over."""
         frame, before = frame_of_rows(self._page, self._now), self._marks.of(self._now)
+        is_in_a_row = holder(control.element, self._marks.elements(self._now)) is not None
         effect = self._click(control.element, control)
         _log.info("A click on %s: %s", name, effect)
+        if effect is Effect.TURNS and not control.may_turn:
+            return False
         if effect is None:
             self._explain_no_effect(control, name)
             return False
@@ -230,6 +242,7 @@ class _Trying:
             return False
         trial = self._trial
         trial.doubt, trial.caption, trial.brought = None, name, [*trial.brought, brought]
+        trial.tile = str(control.element.tag) if is_in_a_row else None
         if effect is Effect.TURNS:
             trial.next = outward
             if (number := number_on(control.element)) is not None:

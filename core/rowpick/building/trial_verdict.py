@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rowpick.building.conversion import for_live_page
 from rowpick.building.finishing import finished
+from rowpick.building.first_page_type import suggest_pages
 from rowpick.building.paging import next_url, with_next_link
 from rowpick.building.row_marks import RowMarks
 from rowpick.building.served_check import has_rows_of, plain_columns
@@ -14,11 +15,14 @@ from rowpick.building.trial import Trial
 from rowpick.document.nodes import Document
 from rowpick.document.selecting.selectors import Notation, notation_of, steps_of
 from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.evidence.stated_totals import stated_total
+from rowpick.infer import with_suggested_types
 from rowpick.recipe.model import PageType, Paging
 
 _MOST = 0.8
+_FILLED_IN_VIEW = "scripts change values when their row comes into view"
 _AMOUNT = re.compile(r"\d[\d,.\s]*[.,]\d\d(?!\d)")
 
 
@@ -78,13 +82,46 @@ def verdict_on(tried: ListToTry, trial: Trial, second: Document | None) -> Verdi
     source = _with_more_rows(tried, trial) or _with_true_values(tried, trial, second)
     if source is None:
         return Verdict(None, note)
-    page = finished(source.page, tried.page, source.document, encoding=None)
+    page = _without_tile(source.page, trial.tile, tried.live) if trial.tile else source.page
+    if page is None:
+        page, note = (
+            source.page,
+            f"{trial.caption} counts as a row, and may hide one in each batch.",
+        )
+    page = finished(page, tried.page, source.document, encoding=None)
     if page.total and trial.brought:
         # A button may count the rows that are left, and that is no total.
         stated = (stated_total(page.total, each) for each in (source.document, trial.brought[-1]))
         if len({each.rows for each in stated if each}) > 1:
             page = page.changed(total=None)
     return Verdict(replace(source, page=page), note)
+
+
+def with_late_columns(source: Source, trial: Trial) -> Source:
+    """For a suggested list, adds the columns that showed only once its rows were in view."""
+    page, shown = source.page, trial.shown
+    if not trial.fills_rows_in_view or shown is None or _reads_data(page):
+        return source
+    richer = next(suggest_pages(shown, None, single=False), None)
+    if richer is None or len(richer.fields) <= len(page.fields):
+        return source
+    own, others = ([row.node for row in extracted(e, shown).rows] for e in (page, richer))
+    if own != others:
+        return source
+    page = page.changed(browser=True, encoding=None, fields=richer.fields)
+    page = with_suggested_types(page.changed(rows=richer.rows, table=richer.table), shown)
+    reason = f"Reads the page in a browser, since {_FILLED_IN_VIEW}."
+    return Source(SourceKind.BROWSER, page, shown, reason, source.start)
+
+
+def _without_tile(page: PageType, tag: str, live: Document) -> PageType | None:
+    """Leaves out the row that holds the button. Returns None where no selector does that."""
+    if not isinstance(page.rows, str):
+        return None
+    is_css = notation_of(page.rows) is Notation.CSS
+    rows = f"{page.rows}:not(:has({tag}))" if is_css else f"{page.rows}[not(.//{tag})]"
+    before, after = (len(extracted(each, live).rows) for each in (page, page.changed(rows=rows)))
+    return page.changed(rows=rows) if after == before - 1 else None
 
 
 def _with_more_rows(tried: ListToTry, trial: Trial) -> Source | None:
@@ -132,7 +169,7 @@ def _with_true_values(tried: ListToTry, trial: Trial, second: Document | None) -
         return None
     paged = with_next_link(on_screen, tried.live).changed(browser=True)
     if trial.shown and _is_rewritten(tried, trial.shown, tried.document):
-        return _in_browser(tried, paged, "scripts change values when their row comes into view")
+        return _in_browser(tried, paged, _FILLED_IN_VIEW)
     if trial.second and second and _is_rewritten(tried, trial.second, second):
         return _in_browser(tried, paged, "scripts change values on page 2")
     if trial.second and (column := _asked_for_apart(tried, trial.second, trial.replies)):

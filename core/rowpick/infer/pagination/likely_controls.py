@@ -33,6 +33,7 @@ _LONGEST_CAPTION = 70
 _TEXTS_BELOW_A_LIST = 16
 _ELEMENTS_BELOW_A_LIST = 200
 _ASKS = re.compile(r"confirm", re.IGNORECASE)
+_SCRIPT_ATTRIBUTE = re.compile(r"on|hx-|up-|x-|@|data-")
 _TYPED_INTO = ".//textarea | .//input[not(@type) or contains('text email password tel', @type)]"
 
 
@@ -49,6 +50,8 @@ class Control(NamedTuple):
 
     element: Element
     sign: Sign
+    may_turn: bool
+    """Whether rows that it shows in the place of the present ones may be the list's own."""
     is_below: bool
     """Whether it stands just below the rows."""
 
@@ -77,7 +80,9 @@ def likely_controls(
         is_pagers = sign is Sign.PLAIN or (score > 0 and not text_of(element))
         is_likely = is_below or (is_pagers and not is_more_button(document, element))
         if is_likely and score >= 0 and _may_be_pressed(document, element, rows[-1], sign):
-            scores[Control(element, sign, is_below)] = score
+            scores[Control(element, sign, not _leads_elsewhere(document, element), is_below)] = (
+                score
+            )
     ranked = sorted(scores, key=lambda each: (-each.sign, not each.is_below, -scores[each]))
     return _without_twins(ranked)
 
@@ -138,14 +143,25 @@ def _may_be_pressed(document: Document, control: Element, last_row: Element, sig
     if control.get("href", "").lower().startswith(("mailto:", "tel:", "sms:")):
         return False
     if (url := target_of(document, control)) is not None:
-        is_here = sign > Sign.NONE and urlsplit(url).path == urlsplit(document.url).path
-        goes_on = host_of(url) == host_of(document.url) and (
-            is_here or advance(document.url, url) > 0
-        )
-        return goes_on and not is_unsafe_link(url, control, document.url)
+        # A script may fetch what the link leads to, and add it to the page.
+        is_scripted = any(map(_SCRIPT_ATTRIBUTE.match, control.attrib))
+        may_add = sign > Sign.NONE and (is_scripted or _is_here(url, document.url))
+        goes_on = may_add or advance(document.url, url) > 0
+        is_own = host_of(url) == host_of(document.url)
+        return is_own and goes_on and not is_unsafe_link(url, control, document.url)
     # A form of its own, with a box to type into, is there to send something.
     form = next(control.iterancestors("form"), None)
     return form is None or form in lineage(last_row) or not form.xpath(_TYPED_INTO)
+
+
+def _leads_elsewhere(document: Document, control: Element) -> bool:
+    """Whether it links to a page that may be another list's, however like this one it looks."""
+    url = target_of(document, control)
+    return url is not None and not _is_here(url, document.url) and advance(document.url, url) <= 0
+
+
+def _is_here(url: str, here: str) -> bool:
+    return urlsplit(url).path == urlsplit(here).path
 
 
 def _below(last_row: Element) -> Iterator[Element]:
