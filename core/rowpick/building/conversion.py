@@ -41,7 +41,7 @@ def for_live_page(
         # A template and a locale only made the data's value look like the screen's.
         clean = tuple(step for step in field.clean if step.template is None)
         page = page.with_field(name, field.changed(clean=clean, locale=None))
-    page = page.changed(next=None, seen_at=None)
+    page = page.changed(next=False if page.next is False else None, seen_at=None)
     return reinferred(page, clicks, live, lambda node: node, single=not page.is_list)
 
 

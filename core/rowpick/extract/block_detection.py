@@ -9,7 +9,8 @@ from lxml import etree
 
 from rowpick.document.nodes import Document
 from rowpick.document.selecting.selectors import select
-from rowpick.document.visible_text import visible_text
+from rowpick.document.tree import lineage, tree_nodes
+from rowpick.document.visible_text import is_hidden, visible_text
 from rowpick.extract.extractor import Extraction
 from rowpick.extract.following.unsafe_links import LOGS_OUT
 from rowpick.recipe.steps import Login
@@ -93,7 +94,10 @@ def _expired_at(login: Login) -> Failure:
 
 
 def is_mainly_a_login_form(document: Document) -> bool:
-    return _has_password_box(document) and len(visible_text(document.root)) < _LARGEST_BLOCK_PAGE
+    """Many a public page has such a form too, in a dialog that is closed."""
+    boxes = tree_nodes(select("input[type='password' i]", document))
+    is_shown = any(not any(map(is_hidden, lineage(box))) for box in boxes)
+    return is_shown and len(visible_text(document.root)) < _LARGEST_BLOCK_PAGE
 
 
 def _is_a_challenge(document: Document, *, is_empty: bool) -> bool:

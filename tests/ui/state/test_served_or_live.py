@@ -2,7 +2,6 @@
 
 import gc
 import weakref
-from dataclasses import replace
 from functools import partial, reduce
 
 import pytest
@@ -85,7 +84,7 @@ def test_a_changed_value_calls_for_the_browser_unless_a_login_may_explain_it():
     state = clicking(showing(repriced(LIST_PAGE)), "a")
     assert not page_in(state).uses_browser
     assert page_in(clicking(state, ".price")).uses_browser
-    logged_in = replace(state, password_pages={"shop.test": "http://shop.test/login"})
+    logged_in = state.with_password_typed()
     assert not page_in(clicking(logged_in, ".price")).uses_browser
 
 

@@ -24,6 +24,7 @@ from rowpick_ui.building import column_edits, page_edits, row_clicks, source_edi
 from rowpick_ui.building.brought_picks import before_the_clicks, is_brought, pick_brought
 from rowpick_ui.building.choice_edits import on_a_choice
 from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Offer, no_change
+from rowpick_ui.building.empty_picks import unless_empty
 from rowpick_ui.building.locating import has_picks
 from rowpick_ui.building.picks import Purpose, pick, through_link
 from rowpick_ui.commands import Command
@@ -68,7 +69,8 @@ def _with_presses(
         return row_clicks.press(snapshot, spot, None, context)
     if purpose is not Purpose.COLUMN:
         return change
-    return row_clicks.with_offer(change, snapshot, spot, context)
+    change = row_clicks.with_offer(change, snapshot, spot, context)
+    return unless_empty(change, snapshot, spot, context)
 
 
 def _routed(
@@ -94,7 +96,9 @@ def _routed(
                 pick(purpose, served, selected, context), context
             )
     if reads_served and context.may_be_logged_in:
-        return no_change(_NEEDS_LOGIN, context)
+        as_guest = Edit(partial(_in_browser, purpose, snapshot, spot, selected), infers=True)
+        offers = (*_NEEDS_LOGIN.offers, Offer("I am not logged in", as_guest))
+        return no_change(replace(_NEEDS_LOGIN, offers=offers), context)
     return _in_browser(purpose, snapshot, spot, selected, context)
 
 

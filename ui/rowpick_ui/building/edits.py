@@ -82,7 +82,7 @@ class EditContext:
     @property
     def may_be_logged_in(self) -> bool:
         """Whether the user may have logged in here, though the recipe has no login for runs."""
-        return self.place.screen.password_page is not None and self.recipe.login is None
+        return self.place.screen.has_had_password and self.recipe.login is None
 
     @property
     def has_login_in_storage(self) -> bool:

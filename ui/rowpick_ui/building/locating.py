@@ -39,6 +39,8 @@ class Screen:
     """What was last typed for each input."""
     password_page: str | None = None
     """Where this site last showed a box for a password."""
+    has_had_password: bool = False
+    """Whether the user has typed one since, here or where the site sent them."""
     encoding: str | None = None
     """What the browser chose, where the page names none."""
     samples: Samples = field(default_factory=Samples)
@@ -74,6 +76,8 @@ class Place:
     link: Element | None = None
     """The link in a row of `page_name` that leads to the screen, if no column follows it yet."""
     is_on_screen: bool = False
+    visited: Mapping[str, str] = field(default_factory=dict)
+    """The page type that each address was last shown as."""
 
     @property
     def document(self) -> Document | None:
@@ -84,13 +88,16 @@ class Place:
         if (document := self.screen.document_for(page)) is None:
             return replace(self, page_name=page_name, link=None, is_on_screen=False)
         others = {n: d for n, d in self.examples.items() if d is not document}
-        return Place(page_name, self.screen, others | {page_name: document}, is_on_screen=True)
+        visited = {**self.visited, self.screen.url: page_name} if has_picks(page) else self.visited
+        examples = others | {page_name: document}
+        return Place(page_name, self.screen, examples, is_on_screen=True, visited=visited)
 
 
 def locate(recipe: Recipe, screen: Screen, earlier: Place | None) -> Place:
     examples = {n: d for n, d in earlier.examples.items() if n in recipe.pages} if earlier else {}
     was_at = earlier.page_name if earlier and earlier.page_name in recipe.pages else None
-    place = Place(was_at or recipe.first_page, screen, examples)
+    visited = earlier.visited if earlier else {}
+    place = Place(was_at or recipe.first_page, screen, examples, visited=visited)
     if not screen.is_read:
         return place
     if page_name := recipe.first_page if is_blank(recipe) else _reached_as(recipe, place):
@@ -173,7 +180,9 @@ def _reached_as(recipe: Recipe, place: Place) -> str | None:
             next_page = extracted(page, example).next
             if example.url in here or (next_page and next_page.url in here):
                 return name
-    return None
+    # After Back, a script may still show the page that was left, so its content tells nothing.
+    earlier = place.visited.get(place.screen.url)
+    return earlier if earlier in recipe.pages else None
 
 
 def _row_link_to(screen: Screen, page: PageType, document: Document) -> Element | None:

@@ -1,6 +1,6 @@
 """The rows that a run would give for the pages at hand."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeAlias
@@ -63,9 +63,8 @@ def preview_of(context: EditContext) -> Preview:
         headers.append((page_name, record.headers))
         for column, followed in page.follows.items():
             if url := link_target(row.cells[column].value, document, with_route=True):
-                record.followed[followed] = (
-                    records_in(followed, pages[url]) if url in pages else None
-                )
+                found = _page_at(url, followed, pages, context)
+                record.followed[followed] = None if found is None else records_in(followed, found)
         clicks.fill_in(record, row, document, records_in)
         return record
 
@@ -142,6 +141,17 @@ def _rows_in(page: PageType, document: Document) -> list[Row]:
     if not page.choice_names:
         return rows
     return [row for row in rows if not isinstance(row.node, Element) or is_shown(row.node)]
+
+
+def _page_at(
+    url: str, page_name: str, pages: Mapping[str, Document], context: EditContext
+) -> Document | None:
+    """The served HTML of a page that is read in the browser lacks its values."""
+    is_shown = page_name == context.page_name and url in context.place.screen.addresses
+    if is_shown or not context.recipe.pages[page_name].uses_browser:
+        return pages.get(url)
+    seen = context.place.examples.get(page_name)
+    return seen if seen is not None and seen.url == url else None
 
 
 def _line(row: JoinedRow, columns: list[str]) -> Line:

@@ -4,12 +4,17 @@ from dataclasses import replace
 
 from rowpick import building
 from rowpick.building import ObservedPage, SourceKind
+from rowpick.document.nodes import Document
 from rowpick.errors import RowpickError
 from rowpick.extract.cache import extracted
+from rowpick.language.wording import counted
 from rowpick.recipe.model import PageType
 from rowpick.recipe.steps import Step
-from rowpick_ui.building.edits import Change, EditContext, Notice, Work
+from rowpick_ui.building.edits import Change, EditContext, Notice, Offer, Work
 from rowpick_ui.building.locating import data_address, has_picks
+from rowpick_ui.commands import Command
+
+_SCROLLS = "The page shows no button or link to further rows now, so a run will scroll for them."
 
 
 def kind_of_source(context: EditContext) -> SourceKind:
@@ -109,10 +114,24 @@ def choose_source(kind: SourceKind | None, context: EditContext) -> Change:
         return with_cheapest_source(change, context)
     if kind is SourceKind.BROWSER:
         source = building.browser_source(shown.page, shown.document, "you chose it")
-        return Change(change.label, shown.with_page(source.page), Notice(source.reason))
+        is_guess = context.page.next and any(step.scroll for step in source.page.steps)
+        notice = Notice(f"{source.reason} {_SCROLLS}" if is_guess else source.reason)
+        return Change(change.label, shown.with_page(source.page), notice)
     page = building.for_served_html(shown.page, shown.document, served) if served else None
-    if page is None:
+    if page is None or served is None:
         raise RowpickError(
             "The HTML as the site sends it lacks these columns: a script writes them."
         )
+    if context.page.is_paged and not _has_next_link(page, served):
+        page = page.changed(next=building.paging_of(served))
+        if page.next is None:
+            rows = counted(len(extracted(page, served).rows), "row")
+            text = f"The HTML has no link to a next page, so a run will read only the first {rows}."
+            warning = Notice(text, (Offer("Undo", Command.UNDO),), is_warning=True)
+            return Change(change.label, shown.with_page(page), warning)
     return Change(change.label, shown.with_page(page))
+
+
+def _has_next_link(page: PageType, served: Document) -> bool:
+    found = extracted(page, served).next
+    return found is not None and found.target is not None

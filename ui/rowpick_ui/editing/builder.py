@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from rowpick.errors import RowpickError
 from rowpick.recipe.checks import problem_of
 from rowpick_ui.building.analysis import Analysis
-from rowpick_ui.building.edits import Change, Edit, EditContext, Work
+from rowpick_ui.building.edits import Change, Edit, EditContext, Notice, Work
 from rowpick_ui.building.highlights import Highlights, highlights_of
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.second_page import SecondPageCheck
@@ -22,6 +22,7 @@ from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.worker import Worker
 
 _T = TypeVar("_T")
+_DROPPED = Notice("The page changed before your last click could take effect.")
 
 
 class Builder(QObject):
@@ -61,7 +62,10 @@ class Builder(QObject):
         self.second_page.close()
 
     def _follow(self, before: WindowState) -> None:
-        if self.queue.follow(before, self._owner.state):
+        is_lagging = self.queue.follow(before, self._owner.state)
+        if self.queue.has_dropped and self._owner.state.url is not None:
+            self._owner.notify(_DROPPED)
+        if is_lagging:
             self._advance()
 
     def _advance(self) -> None:
@@ -85,8 +89,11 @@ class Builder(QObject):
             try:
                 on_done(future)
             finally:
+                # A failed analysis would only fail again, but the next edit may well work.
+                goes_on = self.queue.running is not JobKind.ANALYSE or not future.exception()
                 self.queue.finish()
-            self._advance()
+                if goes_on:
+                    self._advance()
 
         self._worker.submit(job, done)
 

@@ -39,10 +39,15 @@ class JobQueue:
         self.running: JobKind | None = None
         self.lag = Lag.NONE
         self.edits: deque[Edit] = deque()
+        self.has_dropped = False
+        """Whether the latest change of state has cost the user an edit that was waiting."""
 
     def follow(self, before: WindowState, state: WindowState) -> bool:
         """Take note of a change of state. Returns whether it has made anything lag."""
+        self.has_dropped = False
         if state.url != before.url:
+            lost = (each for each in self.edits if not each.outlasts_page)
+            self.has_dropped = any(each.make is not page_edits.recheck for each in lost)
             self.edits = deque(each for each in self.edits if each.outlasts_page)
         if _has_more_to_check_against(before.analysis, state.analysis):
             self.edits.append(Edit(page_edits.recheck, infers=True))
@@ -84,6 +89,9 @@ def _lag_from(before: WindowState, state: WindowState) -> Lag:
     if state.snapshot is before.snapshot:
         return Lag.NONE
     page = state.analysis.context.page if state.analysis else PageType()
+    if state.analysis and not state.analysis.context.place.is_on_screen:
+        # What the page is may show only once its scripts have drawn it.
+        return Lag.LIVE_PAGE
     may_grow = page.is_list and page.next is None
     return Lag.LIVE_PAGE if page.uses_browser or may_grow or not has_picks(page) else Lag.HIGHLIGHTS
 

@@ -22,7 +22,7 @@ def analyse_screen(state: WindowState) -> Analysis:
     if (trial := latest_trial(state.trials, recipe, screen)) and trial.is_open:
         place, others = place_during(trial, recipe, place)
     if chosen is not None and chosen in recipe.pages and chosen != place.page_name:
-        place, others = Place(chosen, screen, place.examples), ()
+        place, others = Place(chosen, screen, place.examples, visited=place.visited), ()
     pages = {**state.documents, **replies_of(state.trials)}
     context = EditContext(recipe, state.work.clicks, place, pages, others, trials=state.trials)
     return analyse(context, state.suggestion_number)

@@ -67,6 +67,8 @@ class WindowState:
     """The page type whose choices are about to be tried."""
     password_pages: Mapping[str, str] = field(default_factory=dict)
     """By host, the page that last showed a box for a password."""
+    hosts_with_password: frozenset[str] = frozenset()
+    """Those where the user may have logged in."""
     browser_encodings: Mapping[str, str | None] = field(default_factory=dict)
     """By address, what the browser chose for a page that names none."""
 
@@ -123,6 +125,7 @@ class WindowState:
             has_token=has_access_token(stored),
             typed=self.typed,
             password_page=self.password_pages.get(host_of(url)),
+            has_had_password=host_of(url) in self.hosts_with_password,
             encoding=self.browser_encodings.get(url),
             samples=self.samples,
         )
@@ -205,6 +208,12 @@ class WindowState:
         if is_web(snapshot.url) and any('"type":"password"' in part for part in snapshot.parts):
             pages[host_of(snapshot.url)] = snapshot.url
         return replace(self, snapshot=snapshot, password_pages=pages)._noting_encoding()
+
+    def with_password_typed(self) -> "WindowState":
+        """A site's login page may have sent the user to another site for it."""
+        here = [host_of(self.url)] if self.url else []
+        hosts = self.hosts_with_password.union(self.password_pages, here)
+        return replace(self, hosts_with_password=hosts)
 
     def _noting_encoding(self) -> "WindowState":
         """Once the page has been read again in this encoding, it no longer shows the need."""

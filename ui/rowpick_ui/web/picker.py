@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
 from PySide6.QtCore import QObject, QPointF, QRectF, QTimer, Signal
@@ -21,6 +22,16 @@ _SECONDS_UNTIL_REST = 0.6
 # A page that never stops changing must not keep the processor busy with matching it.
 _SECONDS_BETWEEN_SNAPSHOTS = 0.2
 _SECONDS_PER_SNAPSHOT_CHARACTER = 2e-6
+_MILLISECONDS_UNTIL_BUSY = 1500
+
+
+class Miss(Enum):
+    """Why a click has found no node."""
+
+    BLANK = auto()
+    LOADING = auto()
+    FRAME = auto()
+    BUSY = auto()
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,7 @@ class Picker(QObject):
     captured = Signal(list)
     picked = Signal(Snapshot, object)
     """This gives the page, and the `Spot` in it that was clicked."""
+    missed = Signal(Miss)
 
     def __init__(self, page: QWebEnginePage) -> None:
         super().__init__(page)
@@ -79,9 +91,22 @@ class Picker(QObject):
         self.wake()
 
     def pick_at(self, point: QPointF) -> None:
+        """Ends in `picked` or in `missed`."""
+        wait = QTimer(self, singleShot=True, interval=_MILLISECONDS_UNTIL_BUSY)
+        wait.timeout.connect(lambda: self.missed.emit(Miss.BUSY))
+        wait.start()
+
         def answered(answers: list[str]) -> None:
+            wait.stop()
+            wait.deleteLater()
             hit = _innermost(self._take_snapshot(answers), lambda each: each.get("into"))
-            if hit is not None and hit["position"] is not None:
+            if hit is None:
+                self.missed.emit(Miss.LOADING)
+            elif not hit["hasPoint"]:
+                self.missed.emit(Miss.FRAME)
+            elif hit["position"] is None:
+                self.missed.emit(Miss.LOADING if self._page.isLoading() else Miss.BLANK)
+            else:
                 self.picked.emit(self.snapshot, (hit["id"], hit["position"]))
 
         self._ask_for_captures()

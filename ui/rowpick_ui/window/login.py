@@ -57,6 +57,7 @@ class ManualLogin:
         had_one = self.editor.recipe is not None and forget_login(self.editor.recipe)
         self.page.browser.cookies.clear()
         self.page.storage.clear()
+        self.owner.set(replace(self.owner.state, hosts_with_password=frozenset()))
         self.page.follow_login()
         had_none = "No login was kept; this window has logged out."
         self.owner.say("The login is forgotten." if had_one else had_none)

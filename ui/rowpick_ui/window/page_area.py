@@ -22,6 +22,8 @@ from rowpick_ui.web.browser import Browser
 from rowpick_ui.widgets.controls import PlainLabel
 from rowpick_ui.window.window_storage import WindowStorage
 
+_PASSWORD_TYPED = "rowpick: a password is being typed"
+
 
 class PageArea(QStackedWidget):
     """Puts what the browser and the reader report into the state, and steers both from it."""
@@ -40,6 +42,7 @@ class PageArea(QStackedWidget):
         browser, picker = self.browser, self.browser.picker
         browser.moved.connect(self._move)
         browser.failed.connect(lambda why: owner.set(replace(owner.state, load_error=why)))
+        browser.page.said.connect(self._note_password)
         browser.cookies.changed.connect(self._note_cookies)
         picker.snapped.connect(lambda snapshot: owner.set(owner.state.with_snapshot(snapshot)))
         picker.captured.connect(lambda found: owner.set(replace(owner.state, captures=found)))
@@ -68,9 +71,13 @@ class PageArea(QStackedWidget):
             self.go_to(url)
 
     def leave(self) -> None:
-        self._owner.set(self._owner.state.at(None).with_purpose(Purpose.COLUMN))
+        """Nothing that was seen stays, or the same address would at first count as read."""
+        state = self._owner.state.at(None).with_purpose(Purpose.COLUMN)
+        self._owner.set(replace(state, snapshot=None, captures=(), documents={}))
         self.browser.leave()
         self._reader.want([])
+        for url in self._reader.documents:
+            self._reader.forget(url)
 
     def follow_language(self) -> None:
         """The page on screen has to be the one that a run would get."""
@@ -106,6 +113,10 @@ class PageArea(QStackedWidget):
         outcome = self._reader.outcome(state.url) if state.url else None
         failure = outcome if isinstance(outcome, Failure) else None
         self._owner.set(state.with_documents(self._reader.documents, failure))
+
+    def _note_password(self, message: str) -> None:
+        if message == _PASSWORD_TYPED:
+            self._owner.set(self._owner.state.with_password_typed())
 
     def _note_cookies(self) -> None:
         values = [each.value for each in self.browser.cookies.all]

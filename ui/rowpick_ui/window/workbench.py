@@ -13,6 +13,7 @@ from rowpick_ui.building.click_routing import click
 from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.building.locating import address_to_show, leading_to
 from rowpick_ui.building.picks import Purpose
+from rowpick_ui.building.preview import Preview
 from rowpick_ui.dialogs.column_options import ask_column_options
 from rowpick_ui.dialogs.pick_by_words import ask_for_spot
 from rowpick_ui.dialogs.settings import ask_settings
@@ -25,10 +26,11 @@ from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.recipe_panel import RecipePanel
 from rowpick_ui.panels.selector_edit import SelectorEdit
 from rowpick_ui.panels.tables import PREVIEW, Tables
-from rowpick_ui.state.guidance import guidance, page_trouble
+from rowpick_ui.state.guidance import guidance
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.widgets.layouts import down
+from rowpick_ui.window.click_answers import MISSES, WAITING, refusal
 from rowpick_ui.window.page_area import PageArea
 
 
@@ -47,6 +49,7 @@ class Workbench(QWidget):
         self.setLayout(down(self.guidance, self.splitters[1], spacing=0))
 
         self._picker.picked.connect(self._pick)
+        self._picker.missed.connect(lambda miss: owner.notify(MISSES[miss]))
         builder.highlighted.connect(self._picker.highlight)
         builder.applied.connect(self._follow_up)
         intents.edited.connect(builder.request)
@@ -105,15 +108,21 @@ class Workbench(QWidget):
         if state.analysis is not None and state.analysis is not before.analysis:
             self.panel.show_analysis(state.analysis, state.selected)
             self.tables.show_analysis(state.analysis, state.selected)
+        elif state.analysis is None and before.analysis is not None:
+            self.tables.preview.show_preview(Preview([], []))
         self.panel.show_purpose(state.purpose)
         self._overlay.show_choice(state.purpose, state.selected)
         self.guidance.show_notice(guidance(state))
 
     def _pick(self, snapshot: Snapshot, spot: Spot) -> None:
         state = self._owner.state
-        if state.purpose is not None and page_trouble(state) is None:
+        if (refused := refusal(state, snapshot)) is not None:
+            self._owner.notify(refused)
+        elif state.purpose is not None:
             self.set_purpose(Purpose.COLUMN)
             self.intents.edit(click, state.purpose, snapshot, spot, state.selected, infers=True)
+            if state.screen is not None and not state.screen.is_read:
+                self._owner.notify(WAITING)
 
     def _follow_up(self, change: Change) -> None:
         self.tables.tabs.setCurrentIndex(PREVIEW)

@@ -176,11 +176,23 @@
     return Boolean(node) && !taken.positions.has(node);
   }
 
+  // A site that has only shown a box for a password has logged nobody in.
+  addEventListener(
+    "input",
+    (event) => {
+      const box = event.composedPath()[0];
+      const isSecret = box.type === "password" || /password|one-time-code/.test(box.autocomplete);
+      if (isSecret) console.debug("rowpick: a password is being typed");
+    },
+    true,
+  );
+
   Object.assign(rowpick, {
     pick: (known, points) =>
       rowpick.look(known, isUnknownAt(own(points)), () => {
         const node = own(points) && nodeAt(...own(points));
-        return { position: taken.positions.get(node) ?? null, into: indexOf(node) };
+        const position = taken.positions.get(node) ?? null;
+        return { position, into: indexOf(node), hasPoint: Boolean(own(points)) };
       }),
 
     mark(versions, groupsByFrame) {
