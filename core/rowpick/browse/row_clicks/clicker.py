@@ -1,5 +1,6 @@
 """Doing a field's click in one row, and finding what came of it."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -25,6 +26,8 @@ from rowpick.extract.extractor import to_click
 from rowpick.extract.following.unsafe_clicks import unsafe_click
 from rowpick.recipe.model import PageType
 from rowpick.web.failures import Failure, PageFailedError
+
+_log = logging.getLogger(__name__)
 
 _MASK = re.compile(r"[*•●xX_.]{3}|…")
 
@@ -54,6 +57,8 @@ class Clicked:
     row: Element | None = None
     """The row in that snapshot, where it is still there."""
     requests: Sequence[DataRequest] = field(default_factory=list)
+    is_dialog: bool = False
+    """Whether it has opened within the list's page, at the same address."""
 
 
 class _NothingCameError(RowpickError):
@@ -83,6 +88,7 @@ class RowClicker:
         )
         self._guarded = driver.tab if isinstance(driver.tab, GuardedTab) else None
         self._waits: dict[object, ClickWait] = defaultdict(partial(ClickWait, driver.timeout))
+        self._usual_dialogs: set[frozenset[str]] = set()
         self._was_untouched = True
         self._is_narrowed = self._must_close = self._was_redrawn = self._asks_on_return = False
 
@@ -123,10 +129,11 @@ class RowClicker:
         try:
             try:
                 return work()
-            except _NothingCameError:
+            except _NothingCameError as error:
                 # What may change something is never clicked twice.
                 if self._was_untouched or self._is_confirmed(click):
                     raise
+                _log.debug("The page is loaded again for another try: %s", error)
                 self._list.is_lost = True
                 self._pause()
                 return work()
@@ -292,19 +299,22 @@ class RowClicker:
             return Clicked(self._beside() or self._driver, None)
         if sight.values is None:
             self._check_is_its_own(place, sight.news, has_values=bool(nodes))
-        return Clicked(self._driver, self._driver.snapshot, None, sight.news.requests)
+        else:
+            self._usual_dialogs.add(frozenset(sight.news.opened))
+        is_dialog = not sight.news.has_new_address
+        return Clicked(self._driver, self._driver.snapshot, None, sight.news.requests, is_dialog)
 
     def _check_is_its_own(self, place: int, news: News, *, has_values: bool) -> None:
         """Raises unless the page, in which the click has written no value, is about this row."""
-        if not has_values:
-            if not (news.has_opened or news.has_new_address):
-                raise self._nothing_came("It opened nothing.")
-            return
-        # A panel beside the list may show the first row from the start.
         text = visible_text(self._driver.snapshot.document.root)
-        is_named = any(each in text for each in self._list.own_texts(place))
-        if not (self._was_untouched and (is_named or news.has_new_address)):
+        is_named = news.has_new_address or any(each in text for each in self._list.own_texts(place))
+        # A panel beside the list may show the first row from the start.
+        if has_values and not (self._was_untouched and is_named):
             raise self._nothing_came("The page still shows what it showed before.")
+        if not (has_values or news.opened or news.has_new_address):
+            raise self._nothing_came("It opened nothing.")
+        if not (has_values or is_named or frozenset(news.opened) in self._usual_dialogs):
+            raise self._nothing_came("What it opened has none of the columns, and may be a notice.")
 
     def _try_out(self, place: int, click: Selector, is_confirmed: bool) -> Clicked:
         _, button = self._find(place, click, opens=False)

@@ -1,6 +1,6 @@
 """The calls to the page's script for the clicks in one list."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,9 +17,11 @@ class News:
     is_moving: bool = False
     """Whether a timer or an animation that began since then is still running."""
     is_ticking: bool = False
-    has_opened: bool = False
-    """Whether anything can be seen that could not before."""
+    opened: Sequence[str] = ()
+    """The kind of each element that can be seen now, and could not before."""
     has_changed: bool = False
+    has_written: bool = True
+    """Whether a text or a node has changed, and not only a class or a style."""
     has_row: bool = False
     has_new_address: bool = False
 

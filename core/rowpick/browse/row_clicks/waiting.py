@@ -115,7 +115,7 @@ class ClickWait:
     def _check(self, sight: Sight, before: Values) -> None:
         requests, values = sight.news.requests, sight.values
         failed = [each for each in unanswered(requests) if each.status is not None]
-        if failed and (values is None or not self._is_whole(values, before, requests, failed)):
+        if failed and (values is None or not self._is_whole(values, before, sight.news, failed)):
             worst = max(failed, key=lambda each: each.is_servers_fault)
             answer = f"with status {worst.status}" if worst.status else "with no answer"
             problem = f"The request for {worst.url} failed, {answer}."
@@ -133,16 +133,17 @@ class ClickWait:
         return any(text in known or len(text.split()) <= 2 for text in texts)
 
     def _is_whole(
-        self, values: Values, before: Values, requests: list[DataRequest], failed: list[DataRequest]
+        self, values: Values, before: Values, news: News, failed: list[DataRequest]
     ) -> bool:
         """Whether the values are the row's own, though a request, perhaps a counter, failed."""
         if self._is_unfinished(values):
             return False
         is_servers_fault = any(each.is_servers_fault for each in failed)
-        if any(not each.has_failed for each in requests):
+        if any(not each.has_failed for each in news.requests):
             return not (is_servers_fault and self._is_doubtful(values, before))
         # What is shown may be the page's words for the failure, which are few and have no number.
         own = [text for name, text in values.items() if not self._is_old(name, text, before)]
+        own = own if news.has_written else list(values.values())
         has_number = any(len(re.findall(r"\d", text)) > 3 or "@" in text for text in own)
         return not is_servers_fault and len(own) == len(values) and (has_number or len(own) > 2)
 

@@ -20,6 +20,7 @@ from rowpick.recipe.model import PageType
 from rowpick.store.saved_pages import Copy, pack
 from rowpick.web.failures import Failure
 
+DIALOG_TYPE = f"{SNAPSHOT_TYPE}; in=dialog"
 _ROW = re.compile(r"; row=(\w+):(\d+)")
 
 ReadOpened = Callable[[Clicked, PageReader, Callable[[], object]], Continuation[PageResult]]
@@ -87,6 +88,8 @@ class RowsInTab:
         if isinstance(pressed.outcome, Failure):
             return Answer(pressed.outcome, pressed.head, None, pressed.cookies, pressed.has_asked)
         answer = self._read_opened(pressed.outcome, reader, click_again)(request)
+        if pressed.outcome.is_dialog and isinstance(answer.outcome, PageResult):
+            answer = replace(answer, outcome=_as_a_dialog(answer.outcome))
         is_beside = pressed.outcome.driver is not tab.driver
         has_asked = pressed.has_asked or answer.has_asked or is_beside
         cookies = [*(pressed.cookies or ()), *(answer.cookies or ())]
@@ -105,6 +108,18 @@ class RowsInTab:
         found = _harvest(reader.page, planned.column, snapshot, clicked.row, secrets)
         kind = f"{SNAPSHOT_TYPE}; role=reveal; row={frame}:{position}"
         return PageResult(found, Copy(found.url, snapshot.document.fetched, kind, digest, packed))
+
+
+def _as_a_dialog(read: PageResult) -> PageResult:
+    kind = (read.copy.content_type or "").replace(SNAPSHOT_TYPE, DIALOG_TYPE, 1)
+    copy = replace(read.copy, content_type=kind)
+    return replace(read, harvest=of_a_dialog(read.harvest), copy=copy)
+
+
+def of_a_dialog(harvest: Harvest) -> Harvest:
+    """A dialog was checked as it opened. What stands around it is no sign of a wrong page."""
+    note = harvest.note or ("A click opened a dialog with no values." if harvest.is_empty else None)
+    return replace(harvest, make=None, note=note)
 
 
 def revealed_in(copy: Copy, reader: PageReader) -> PageResult:

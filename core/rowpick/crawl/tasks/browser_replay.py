@@ -7,6 +7,7 @@ from rowpick.browse.choices.labels import Chosen
 from rowpick.browse.page_views import Role, ViewReader
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.http.redaction import Secrets
+from rowpick.crawl.tasks.browser_clicks import DIALOG_TYPE, of_a_dialog
 from rowpick.crawl.tasks.pages import PageReader, PageResult
 from rowpick.crawl.tasks.perform import attempt
 from rowpick.document.browser_snapshot import Snapshot
@@ -44,4 +45,6 @@ class Replay:
             self._views = ViewReader(page, chosen.context(page, context))
         view = self._views.look(Snapshot.from_body(copy.body, copy.fetched))
         found = Secrets().hide_in_harvest(self._views.take(view, role), page.fields)
+        if (copy.content_type or "").startswith(DIALOG_TYPE):
+            found = of_a_dialog(found)
         return PageResult(chosen.harvest(found, page, context) if chosen else found, copy)

@@ -64,6 +64,7 @@
     requests = new Map();
     timers = new Set();
     files = new Set();
+    roots = new Set();
     read = [];
     hasChanged = false;
     isWaitedFor = true;
@@ -71,15 +72,20 @@
     constructor(list, opens, diverts) {
       Object.assign(this, { list, opens, diverts, entry: navigation.currentEntry?.key });
       this.address = location.href;
-      this.animations = new Set(document.getAnimations());
       this.observer = new MutationObserver((changes) => this.noteChanges(changes));
       this.observe(document);
       this.survey(document.body ?? document.documentElement, true);
+      this.earlierAnimations = new Set(this.animations);
     }
 
     observe(root) {
       const all = { childList: true, characterData: true, attributes: true, subtree: true };
-      this.observer.observe(root, all);
+      if (!this.roots.has(root)) this.observer.observe(root, all);
+      this.roots.add(root);
+    }
+
+    get animations() {
+      return [...this.roots].flatMap((root) => root.getAnimations());
     }
 
     survey(element, isAroundShown) {
@@ -128,6 +134,7 @@
     update() {
       this.noteChanges(this.observer.takeRecords());
       this.opened = this.findOpened();
+      for (const each of this.opened) if (each.shadowRoot) this.observe(each.shadowRoot);
       this.aroundOpened = new Set(this.opened.flatMap((each) => [...outwards(each)]));
     }
 
@@ -168,8 +175,8 @@
 
     get isMoving() {
       const ends = (each) => Number.isFinite(each.effect?.getComputedTiming().endTime);
-      const isNew = (each) => !this.animations.has(each) && each.playState === "running";
-      return this.timers.size > 0 || document.getAnimations().filter(isNew).some(ends);
+      const isNew = (each) => !this.earlierAnimations.has(each) && each.playState === "running";
+      return this.timers.size > 0 || this.animations.filter(isNew).some(ends);
     }
 
     end() {
@@ -317,8 +324,9 @@
         requests: [...awaited.map(({ url, status }) => [url, status]), ...files],
         is_moving: click.isMoving,
         is_ticking: isTicking,
-        has_opened: click.opened.length > 0,
+        opened: click.opened.map((each) => `${each.localName} ${each.classList[0]}`),
         has_changed: click.hasChanged,
+        has_written: click.written.size > 0,
         has_row: row.isConnected,
         has_new_address: location.href !== click.address,
       };
