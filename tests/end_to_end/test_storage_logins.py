@@ -1,6 +1,7 @@
 """Runs whose login is a token in the browser's local or session storage."""
 
 import sqlite3
+import threading
 from contextlib import closing, suppress
 
 import pytest
@@ -125,3 +126,21 @@ fields = { found = "h2" }
     outcome = runner.run_command().complete
     assert (outcome["is_valid"], outcome["found"]) == (["True"], ["0 items"])
     assert members.issued[0] not in all_that_is_stored(runner)
+
+
+def test_a_page_that_is_not_read_in_the_browser_is_told_that_it_may_have_to_be(site, runner):
+    by_hand(runner, TokenSite(site, "local"), "local", LIST.replace("browser = true", "") % "")
+    site["/"] = '<input type="password">'
+    assert 'needs "browser = true"' in runner.run().said
+
+
+def test_a_run_that_was_killed_goes_on_with_its_token(site, runner, monkeypatch):
+    monkeypatch.setenv("ROWPICK_SECRET_PW", "marzipan")
+    members, has_come = TokenSite(site, "session"), threading.Event()
+    runner.write(f'[login]\nurl = "{site.url}/"\n{STEPS}{WITH_ITEMS}')
+    site["/tree/Oak"] = lambda _: has_come.set() or site.routes["/"]
+    with runner.start() as process:
+        assert has_come.wait(60)
+        process.kill()
+    assert runner.run_command().complete["name"] == TREES
+    assert members.logins == 1

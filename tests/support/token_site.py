@@ -18,7 +18,7 @@ async function load(part) {
   if (renewed) keep(renewed);
   store.seite = part;
   main.firstChild.innerHTML += rows.map((row) =>
-    `<li><a href="/tree/${row}">${row}</a>
+    `<li><a href="/tree/${row}">${row}</a> <p>Der Baum kostet <b>${row.charCodeAt(0)},50 €</b></p>
       <a class="pdf" href="/pdf?t=${token()}">PDF</a>`).join("");
 }
 function show() {

@@ -58,14 +58,22 @@ def test_a_box_for_a_password_that_nobody_has_used_blocks_no_pick(user, trees, b
     assert user.recipe.has_columns
 
 
-def test_after_a_password_the_user_can_say_that_they_are_not_logged_in(user, trees):
-    trees["/"] = TREES % BOX
+@pytest.mark.parametrize("is_data_public", [False, True])
+def test_after_a_password_a_pick_goes_on_if_guests_get_the_same_or_the_user_says_so(
+    user, trees, is_data_public
+):
+    trees["/"], data = TREES % BOX, trees.routes["/api"]
+    if not is_data_public:
+        trees["/api"] = lambda asked: (
+            {} if "rowpick" in asked.headers["User-Agent"] else data(asked)
+        )
     user.open(trees.url)
     user.click("Browse")
     user.type_on_page("[name=pw]", "wrong")
     user.press("Pick")
     user.pick("li b")
-    user.press("I am not logged in")
+    if not is_data_public:
+        user.press("I am not logged in")
     assert user.recipe.has_columns
 
 
@@ -266,3 +274,15 @@ def test_a_click_on_a_page_whose_script_does_not_let_go_is_answered(user, site):
     user.wait_to_read("busy")
     may_answer.set()
     user.wait_to_read("Added")
+
+
+def test_a_fault_in_one_edit_does_not_keep_the_next_click_waiting(user, site, qtbot):
+    may_fail = threading.Event()
+    user.open(site.url)
+    with qtbot.captureExceptions() as faults:
+        user.bench.intents.edit(lambda _: may_fail.wait(30) / 0, infers=True)
+        user.click_page("h3 a")
+        user.wait_for(lambda: user.bench.builder.queue.edits)
+        may_fail.set()
+        user.wait_to_read("Added")
+    assert len(faults) == 1

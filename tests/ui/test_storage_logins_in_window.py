@@ -53,3 +53,26 @@ def test_a_login_that_has_left_nothing_to_keep_is_not_confirmed(user, site):
     user.press("I am logged in")
     user.wait_to_read("no login in its cookies or its storage")
     assert user.recipe is None
+
+
+def test_taking_a_suggested_list_behind_a_login_offers_to_keep_it(user, site):
+    TokenSite(site, "local")
+    user.open(site.url)
+    user.click("Browse")
+    user.type_on_page("[name=pw]", "marzipan", enter=True)
+    user.point_of("li")
+    user.press("Pick")
+    user.press("Use this list")
+    user.press("Keep my login")
+    user.wait_to_read("now use your login")
+    assert user.recipe.uses_browser
+
+
+def test_a_login_in_storage_offers_the_browser_for_a_page_that_was_picked_without(user, site):
+    user.open(site.url)
+    user.pick("h3 a")
+    user.use_menu("log_in")
+    user.script("localStorage.token = 'marzipan'")
+    user.press("I am logged in")
+    user.press("Use the browser")
+    assert user.recipe.uses_browser

@@ -5,6 +5,7 @@ from pathlib import Path
 from rowpick.crawl.http.cookie_jar import CookieJar
 from rowpick.credentials.login_storage import LoginStorage
 from rowpick.credentials.saved_logins import renew_login, renew_storage, saved_login
+from rowpick.credentials.tokens import has_access_token
 from rowpick.store.pages import ROW_CLICKS, Page, digest
 from rowpick.store.runs import Run
 from rowpick.system.files import discard, private_path, remove
@@ -51,6 +52,10 @@ class Session:
         if is_signed_in and not self._is_offline:
             self.signed_in.add((page.page_type, page.host))
         return is_signed_in is False and (page.page_type, page.host) in self.signed_in
+
+    @property
+    def has_stored_token(self) -> bool:
+        return has_access_token(self._storage.items)
 
     @property
     def is_locked_out(self) -> bool:

@@ -95,11 +95,13 @@ def _routed(
             return source_edits.checked_against_screen(
                 pick(purpose, served, selected, context), context
             )
-    if reads_served and context.may_be_logged_in:
-        as_guest = Edit(partial(_in_browser, purpose, snapshot, spot, selected), infers=True)
+    change = _in_browser(purpose, snapshot, spot, selected, context)
+    # Any other source has been read as a guest, and has shown the same.
+    if reads_served and context.may_be_logged_in and context.after(change.work).page.uses_browser:
+        as_guest = Edit(lambda _: replace(change, notice=None))
         offers = (*_NEEDS_LOGIN.offers, Offer("I am not logged in", as_guest))
         return no_change(replace(_NEEDS_LOGIN, offers=offers), context)
-    return _in_browser(purpose, snapshot, spot, selected, context)
+    return change
 
 
 def _in_browser(

@@ -14,6 +14,11 @@ from rowpick_ui.building.edits import Change, EditContext, Notice, Offer, Work
 from rowpick_ui.building.locating import data_address, has_picks
 from rowpick_ui.commands import Command
 
+_AS_A_GUEST = Notice(
+    "A run reads this page in a browser of its own, which is not logged in as you may be here.",
+    (Offer("Keep my login for runs", Command.KEEP_LOGIN),),
+    is_warning=True,
+)
 _SCROLLS = "The page shows no button or link to further rows now, so a run will scroll for them."
 
 
@@ -55,6 +60,8 @@ def with_cheapest_source(change: Change, context: EditContext) -> Change:
     recipe = recipe if source.start is None else recipe.changed(start=(source.start,))
     work = Work(recipe, after.clicks if source.kind is SourceKind.BROWSER else {})
     notice = Notice(source.reason, is_final=source.kind is not SourceKind.HTML)
+    if source.kind is SourceKind.BROWSER and context.may_be_logged_in:
+        notice = _AS_A_GUEST
     address = data_address(recipe) if source.kind is SourceKind.REQUEST else None
     data = {address: source.document} if address else None
     return replace(change, work=work, notice=notice, data=data)

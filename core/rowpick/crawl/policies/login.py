@@ -1,10 +1,11 @@
 """Logging in before a run's first page, and again when a page shows that the login has expired."""
 
 import logging
+from dataclasses import replace
 from typing import Any
 
 from rowpick.crawl.http.messages import Answer
-from rowpick.crawl.jobs import Done, Job, LoginJob
+from rowpick.crawl.jobs import Done, Job, LoginJob, PageJob
 from rowpick.crawl.planner import Planner
 from rowpick.crawl.policies.policy import Policy, Reactions
 from rowpick.crawl.policies.redirects import Redirected
@@ -17,6 +18,9 @@ from rowpick.store.pages import Page
 from rowpick.web.failures import Failure
 
 _log = logging.getLogger(__name__)
+_NEEDS_BROWSER = (
+    'Or the page needs "browser = true", since the site keeps a token in the browser\'s storage.'
+)
 
 
 class LoggingIn(Policy):
@@ -51,6 +55,8 @@ class LoggingIn(Policy):
             self._session.note_page(is_login_page=True)
             if failure.cause != "login":
                 failure = Failure(f"{failure.message} {LOGIN_EXPIRED}", failure.status, "login")
+            if isinstance(job, PageJob) and self._session.has_stored_token:
+                failure = replace(failure, message=f"{failure.message} {_NEEDS_BROWSER}")
             yield Done(job, answer.failing(failure))
 
     def _after_login(self, failure: Failure | None) -> Reactions:
