@@ -240,3 +240,14 @@ def test_nothing_is_bought_confirmed_or_asked_for_against_robots(site, runner):
     assert all(words in got.said for words in ("confirmed = true", '"Pay?"', "robots.txt bars"))
     confirmed = PHONE.replace("}", ", confirmed = true }")
     assert runner.run_command(LIST.format("") + confirmed)["phone"] == codes(5, 2, 3)
+
+
+def test_a_title_that_reads_like_a_command_is_clicked(site, runner):
+    site["/"] = page(
+        """["Emma", "Send Help", "Kim"].forEach((title, n) => {
+          const name = list.children[n].firstChild; name.textContent = title;
+          name.onclick = () => name.parentNode.lastChild.textContent = "c" + n })""",
+        rows=3,
+    )
+    fields = PHONE.replace("button", "b")
+    assert runner.run_command(LIST.format("") + fields).complete["phone"] == codes(3)

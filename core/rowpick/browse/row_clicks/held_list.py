@@ -38,6 +38,8 @@ class HeldList:
         """Whether the page can no longer be trusted to show the list."""
         self.may_be_another = False
         """Whether going back may have shown another page of the list, with rows named alike."""
+        self.forgets_its_place = False
+        """Whether going back has been seen not to lead to these rows."""
         self.is_untouched = True
         """Whether nothing has been clicked since the page was loaded."""
 
@@ -66,6 +68,7 @@ class HeldList:
     def bring_back(self, place: int) -> None:
         """Sees to it that the page shows this row, and that the driver's snapshot is whole."""
         if self.is_lost or not self._finds(place):
+            self.forgets_its_place |= self.may_be_another and not self.is_lost
             self.is_lost = True
             self._come_back()
             self.is_lost, self.may_be_another, self.is_untouched = False, False, True

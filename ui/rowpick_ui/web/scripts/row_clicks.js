@@ -3,7 +3,8 @@
 (() => {
   const CONTROLS = "a, button, input, summary, [role=button]";
   const WRITING = ["href", "src", "value", "content", "title", "alt", "datetime"];
-  const CLOSING = /close|dismiss|schlie|fermer|cerrar|chiudi|fechar|sluit|zamkn|закры|关闭|閉じる|닫기/i;
+  const CLOSING =
+    /close|dismiss|schlie|fermer|cerrar|chiudi|fechar|sluit|zamkn|закры|关闭|閉じる|닫기/i;
   const LOADING = "script[src]:not([nomodule]), iframe[src]:not([loading=lazy])";
   const NO_CONTENT = 204;
   const CROSS = /^[×✕✖✗xX]$/;
@@ -113,7 +114,8 @@
       // A script that came as markup is never run.
       if (!/^http/.test(file.src) || (file.localName === "script" && !file.async)) return;
       this.files.add(file);
-      for (const end of ["load", "error"]) file.addEventListener(end, () => this.files.delete(file));
+      for (const end of ["load", "error"])
+        file.addEventListener(end, () => this.files.delete(file));
     }
 
     noteActivity(kind, number, ...news) {
@@ -319,7 +321,9 @@
       if (!click) return null;
       click.update();
       const awaited = [...click.requests.values()].filter((each) => each.isAwaited);
-      const files = [...click.files].filter((each) => each.isConnected).map((each) => [each.src, null]);
+      const files = [...click.files]
+        .filter((each) => each.isConnected)
+        .map((each) => [each.src, null]);
       return {
         requests: [...awaited.map(({ url, status }) => [url, status]), ...files],
         is_moving: click.isMoving,
