@@ -251,3 +251,11 @@ def test_a_title_that_reads_like_a_command_is_clicked(site, runner):
     )
     fields = PHONE.replace("button", "b")
     assert runner.run_command(LIST.format("") + fields).complete["phone"] == codes(3)
+
+
+def test_a_placeholder_that_only_a_later_row_shows_is_waited_out(site, runner):
+    site["/"] = page(
+        """on = async (n, li) => { li.lastChild.textContent = "Wait";
+          if (n == 3) await later(900); li.lastChild.textContent = "c" + n }"""
+    )
+    assert runner.run_command(LIST.format("") + PHONE).complete["phone"] == codes(5)

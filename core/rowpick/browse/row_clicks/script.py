@@ -17,6 +17,8 @@ class News:
     is_moving: bool = False
     """Whether a timer or an animation that began since then is still running."""
     is_ticking: bool = False
+    timers: Sequence[float] = ()
+    """The length of each such timer, by which it is known in another row. A clock has -1."""
     opened: Sequence[str] = ()
     """The kind of each element that can be seen now, and could not before."""
     has_changed: bool = False

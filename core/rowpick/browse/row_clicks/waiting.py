@@ -46,6 +46,7 @@ class ClickWait:
         self._timeout = timeout
         self._earlier: deque[Values] = deque(maxlen=_ROWS_TO_BE_CONSTANT)
         self._placeholders: set[tuple[str, str]] = set()
+        self._usual_timers: set[float] = set()
         self._slowest = 0.0
         """The longest that values have stood, with no request under way, and then changed."""
 
@@ -58,8 +59,10 @@ class ClickWait:
         started = changed = quiet = time.monotonic()
         pause, seen = _FIRST_PAUSE, list[Values]()
         values: Values | None = None
+        timers: set[float] = set()
         while not (sight := look()).is_elsewhere:
             now = time.monotonic()
+            timers.update(sight.news.timers)
             if sight.values != values:
                 if values is not None and seen:
                     self._slowest = max(self._slowest, now - quiet)
@@ -75,6 +78,7 @@ class ClickWait:
             elif waiting or is_late or now - quiet >= self._patience(sight, before):
                 self._check(sight, before)
                 self._learn(seen, before)
+                self._usual_timers |= timers
                 break
             time.sleep(pause)
             pause = min(pause * 1.25, _LONGEST_PAUSE)
@@ -90,7 +94,7 @@ class ClickWait:
     def _patience(self, sight: Sight, before: Values) -> float:
         if sight.values is None or self._is_unfinished(sight.values):
             seconds = _NOTHING_YET
-        elif len(self._earlier) < _ROWS_TO_LEARN_FROM:
+        elif len(self._earlier) < _ROWS_TO_LEARN_FROM or {*sight.news.timers} - self._usual_timers:
             seconds = _FIRST_ROWS
         else:
             seconds = _DOUBTFUL if self._is_doubtful(sight.values, before) else _FRESH

@@ -134,7 +134,7 @@
     };
     const timer = set.call(self, run, delay, ...rest);
     if (repeats.get(name) >= REPEATS_OF_A_CLOCK || delay > LONGEST_TIMER_MS) tell("ticking");
-    else if (timers.add(timer)) tell("timers", 1, timer);
+    else if (timers.add(timer)) tell("timers", 1, timer, Number(delay) || 0);
     return timer;
   });
   for (const name of ["clearTimeout", "clearInterval"]) {

@@ -6,6 +6,7 @@
   const CLOSING =
     /close|dismiss|schlie|fermer|cerrar|chiudi|fechar|sluit|zamkn|закры|关闭|閉じる|닫기/i;
   const LOADING = "script[src]:not([nomodule]), iframe[src]:not([loading=lazy])";
+  const CLOCK = -1;
   const NO_CONTENT = 204;
   const CROSS = /^[×✕✖✗xX]$/;
   const REMOVING = /remove|delete|account|ticket|issue/i;
@@ -63,11 +64,12 @@
     opened = [];
     aroundOpened = new Set();
     requests = new Map();
-    timers = new Set();
+    timers = new Map();
     files = new Set();
     roots = new Set();
     read = [];
     hasChanged = false;
+    hasClock = false;
     isWaitedFor = true;
 
     constructor(list, opens, diverts) {
@@ -123,7 +125,8 @@
       if (kind === "asked") this.requests.set(number, { url: String(news[0]), status: null });
       if (kind === "awaited" && request) request.isAwaited = true;
       if (kind === "answered" && request) request.status = Number(news[0]);
-      if (kind === "timers") number > 0 ? this.timers.add(news[0]) : this.timers.delete(news[0]);
+      if (kind === "ticking") this.hasClock = true;
+      if (kind === "timers") number > 0 ? this.timers.set(...news) : this.timers.delete(news[0]);
     }
 
     // The outermost elements that can be seen now, and could not before the click.
@@ -327,6 +330,7 @@
       return {
         requests: [...awaited.map(({ url, status }) => [url, status]), ...files],
         is_moving: click.isMoving,
+        timers: [...click.timers.values(), ...(click.hasClock ? [CLOCK] : [])],
         is_ticking: isTicking,
         opened: click.opened.map((each) => `${each.localName} ${each.classList[0]}`),
         has_changed: click.hasChanged,
