@@ -34,7 +34,11 @@ _TEXTS_BELOW_A_LIST = 16
 _ELEMENTS_BELOW_A_LIST = 200
 _ASKS = re.compile(r"confirm", re.IGNORECASE)
 _SCRIPT_ATTRIBUTE = re.compile(r"on|hx-|up-|x-|@|data-")
-_TYPED_INTO = ".//textarea | .//input[not(@type) or contains('text email password tel', @type)]"
+_POINTS_BACK = re.compile(r"[<‹«←◀❮|]+")
+_NO_ADDRESS = re.compile(r"#?!?$|javascript:", re.IGNORECASE)
+_TYPED_INTO = (
+    ".//textarea | .//input[not(@type) or contains('text search email password tel', @type)]"
+)
 
 
 class Sign(IntEnum):
@@ -140,7 +144,7 @@ def _may_be_pressed(document: Document, control: Element, last_row: Element, sig
     goes_back = sign < Sign.PLAIN and words.SAYS_ELSEWHERE.search(caption_of(control))
     if goes_back or control.get("role") == "tab" or turns_a_widget(document, control):
         return False
-    if control.get("href", "").lower().startswith(("mailto:", "tel:", "sms:")):
+    if sign is Sign.NONE and _POINTS_BACK.fullmatch(text_of(control)):
         return False
     if (url := target_of(document, control)) is not None:
         # A script may fetch what the link leads to, and add it to the page.
@@ -149,6 +153,9 @@ def _may_be_pressed(document: Document, control: Element, last_row: Element, sig
         goes_on = may_add or advance(document.url, url) > 0
         is_own = host_of(url) == host_of(document.url)
         return is_own and goes_on and not is_unsafe_link(url, control, document.url)
+    # What is left of real addresses leads to a place in this page, or to another program.
+    if sign is Sign.NONE and not _NO_ADDRESS.match(control.get("href", "").strip()):
+        return False
     # A form of its own, with a box to type into, is there to send something.
     form = next(control.iterancestors("form"), None)
     return form is None or form in lineage(last_row) or not form.xpath(_TYPED_INTO)
