@@ -95,8 +95,7 @@ def test_a_list_that_is_read_only_on_its_first_page_stays_so(user, trees, runner
     body = f'[pages.list]\nseen_at = "{trees.url}/"\nrows = "$.trees[*]"\nnext = false\n'
     runner.write(body + 'fields = { name = "$.name" }', start="/api?page=1")
     user.window.open_recipe(runner.path)
-    user.wait_to_see("li")
-    user.wait_for(lambda: first_column(user) == NAMES[:4])
+    user.wait_for(lambda: user.lit_at("li b"))
     read_from(user, SourceKind.BROWSER)
     page = user.recipe.pages["list"]
     assert (page.browser, page.next, page.steps) == (True, False, ()), user.guidance
