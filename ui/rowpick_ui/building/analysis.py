@@ -20,6 +20,7 @@ from rowpick.infer import (
     ChoiceGroup,
     Relatives,
     ValueOption,
+    choice_groups,
     find_more_button,
     find_next_button,
     leaves_some_out,
@@ -151,7 +152,10 @@ def _analyse(context: EditContext, suggestion_number: int) -> Analysis:
 
 def _unread_choices(context: EditContext) -> ChoiceGroup | None:
     live = context.place.screen.live
-    if live is None or not has_picks(context.page) or not context.place.is_on_screen:
+    # The groups are found before the first pick too, which then need not wait for them.
+    if live is None or not choice_groups(live.document):
+        return None
+    if not has_picks(context.page) or not context.place.is_on_screen:
         return None
     return next(iter(unread_choices(context.page, context.document, live.document)), None)
 

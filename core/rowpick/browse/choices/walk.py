@@ -217,14 +217,17 @@ class ChoiceWalk:
         if self._view.is_empty and not self._is_first_look:
             # A choice that has come to rest without rows is not waited for a second time.
             stops = [(views.look(self._driver.snapshot), "page", False)]
-        link = None
+        link, first = None, self._view.values
+        only_scrolls = not page.next and not any(step.repeat for step in page.steps)
         for view, role, goes_on in stops:
             is_repeat = role == "page" and view.values in seen
             seen.update([view.values] if role == "page" else [])
             link = None if goes_on or is_repeat or view.is_empty else view.extraction.next
             link = link if link and link.url else None
             is_paged = (goes_on and not is_repeat) or link is not None
-            self._made = None if is_paged or _adds_up(path) else self._made
+            # A scroll that brings no rows leaves nothing behind.
+            has_moved = view.values != first if only_scrolls else is_paged
+            self._made = None if has_moved or _adds_up(path) else self._made
             self.chosen, self.views, self._is_reading = chosen, views, True
             yield self._stop(view, role, is_paged or _has_more(path))
             if is_repeat:

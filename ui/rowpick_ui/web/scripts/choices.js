@@ -46,6 +46,7 @@
     // An option that is selected already is announced too, since the rows may not be its own.
     selectOption(option) {
       const list = option.closest("select");
+      list.scrollIntoView({ block: "nearest", behavior: "instant" });
       for (const each of list.options) each.selected = each === option;
       for (const type of ["input", "change"]) send(list, Event, type);
       return true;
@@ -109,7 +110,10 @@
   };
 
   // Another site's requests fail all the time, and matter only where that site has sent data.
-  const endpointOf = (url) => String(url).split("?")[0].replace(/\d+|[^/]*$/g, "");
+  const endpointOf = (url) =>
+    String(url)
+      .split("?")[0]
+      .replace(/\d+|[^/]*$/g, "");
   const sentData = new Set();
   const faults = [];
   document.addEventListener("rowpick-activity", (event) => {
