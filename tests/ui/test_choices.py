@@ -33,7 +33,7 @@ def test_a_pick_on_a_tab_offers_all_tabs_and_previews_a_few(user, site):
         pane.hidden = !each.classList.toggle("active", each == tab);
         if (each == tab) pane.innerHTML = rows(tab.textContent) }});
       tabs.forEach(tab => tab.onclick = () => show(tab)); show(tabs[0])</script>"""
-    user.open(site.url)
+    user.open(f"{site.url}/#/firms")
     user.pick(".firm b")
     user.wait_for(lambda: "Read all 4 tabs" in [each.text() for each in user.offers])
     user.pick(".tab", 1)
