@@ -15,7 +15,7 @@ from rowpick.web.failures import Failure, PageFailedError
 
 _PAUSE = 0.03
 # For how long nothing may happen, by how busy the page still is.
-_WITH_NEW_ROWS = {"idle": 0.08, "ticking": 0.08, "timers": 2.0, "new timers": 3.0, "asking": 5.0}
+_WITH_NEW_ROWS = {"idle": 0.08, "ticking": 0.08, "timers": 2.0, "new timers": 6.0, "asking": 5.0}
 _WITH_THE_SAME = {"idle": 0.5, "ticking": 2.0, "timers": 4.0, "new timers": 11.0, "asking": 11.0}
 _WITH_NO_ROWS = _WITH_THE_SAME | {"idle": 1.0, "ticking": 4.0}
 # An animation may come before the rows, but a page with a clock on it never stands still.
