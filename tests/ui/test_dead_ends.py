@@ -184,6 +184,7 @@ def test_going_back_to_a_list_shows_its_preview(user, site, runner, is_item_serv
     user.click_page("li a")
     user.wait_for(lambda: user.state.analysis.context.page_name == "tree")
     user.wait_to_see("h1")
+    assert "one choice" not in user.guidance
     # The address changes at once, and the page only when its data has come.
     may_answer.clear()
     user.script("history.go(-2)")

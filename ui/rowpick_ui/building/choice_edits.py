@@ -8,7 +8,7 @@ from rowpick import building
 from rowpick.browse.choices.samples import Samples
 from rowpick.building import frame_at
 from rowpick.document.browser_snapshot import Snapshot, Spot
-from rowpick.document.nodes import Document
+from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.tree import lineage
 from rowpick.extract.cache import extracted
 from rowpick.infer import ChoiceGroup, applying_step, each_step, group_at, name_of, opened_by
@@ -65,11 +65,20 @@ def offer_after_use(
             group, make, used = found[0], partial(_in_frame, [found[1]], clicks[-1]), 2
     if group is None or building.is_used_by(context.page, group, snapshot.document):
         return None
+    if _is_in_a_row(node, live, context):
+        return None
     if make is None and group.opener is not None and group.box in lineage(node):
         # The drop-down has only been opened so far.
         return None
     make = make or partial(_steps_for, group, clicks[-1], applies=not recorded)
     return _offer(_FOR_ALL, group, make, recorded[-used:])
+
+
+def _is_in_a_row(node: TreeNode, live: Document, context: EditContext) -> bool:
+    """The links of a list's own rows look like a set of choices, and are none."""
+    lists = (page for page in context.recipe.pages.values() if page.is_list)
+    rows = {row.node for page in lists for row in extracted(page, live).rows}
+    return not rows.isdisjoint(lineage(node))
 
 
 def with_unread(notice: Notice, group: ChoiceGroup, context: EditContext) -> Notice:
