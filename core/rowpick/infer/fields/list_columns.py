@@ -149,7 +149,7 @@ def heading_columns(
             field = layout.field(Clicks((heading,)))
             # Where most rows have a heading to themselves, it is a part of them and of no group.
             values = layout.values(field, layout.rows)
-            if field.from_ != "heading" or len(set(values)) > len(layout.rows) / 2:
+            if field.from_ != "heading" or not 1 < len(set(values)) <= len(layout.rows) / 2:
                 continue
             rows = spread(layout.rows, _ROWS_COMPARED)
             said = (layout.values(each, rows) for each in (*others.values(), *fields.values()))
