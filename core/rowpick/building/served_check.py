@@ -35,7 +35,9 @@ def browser_page_if_needed(
     `first_clicks` are the served nodes that began the page type, if this edit did.
     """
     with suppress(RowpickError):
-        if first_clicks and _has_grown_around(page, live, served):
+        if first_clicks:
+            if not _has_grown_around(page, live, served) and _has_all(page, live, page, served):
+                return None
             # Rows that a script adds may look other than the served ones, so infer them afresh.
             shown = reinferred(page, first_clicks, live, node_map(live, served).live, single=False)
         elif _has_all(page, live, page, served) or not _has_all(before, live, before, served):
