@@ -1,6 +1,7 @@
 """Columns with `from = "heading"`, in which each row has the heading that it stands under."""
 
 from collections.abc import Container, Sequence
+from itertools import chain
 
 from rowpick.document.nodes import Document, Element, Node, TreeNode
 from rowpick.document.sections import headings_over
@@ -22,17 +23,16 @@ def heading_cells(field: Field, rows: Sequence[Node], document: Document) -> lis
 
 def section_rows(page: PageType, document: Document) -> Container[Node]:
     """Finds the lines of a table whose one cell is a heading of the rows after them."""
+    fields = [each for each in page.fields.values() if each.from_ == "heading"]
+    if not fields or not page.has_table_rows:
+        return ()
     found = set()
-    for field in page.fields.values() if page.has_table_rows else ():
-        for heading in _matches(field, document) if field.from_ == "heading" else ():
-            line = next((each for each in lineage(heading) if each.tag == "tr"), None)
-            if (
-                line is not None
-                and len(line.findall("*")) == 1
-                and line.find("*[@colspan]") is not None
-            ):
-                found.add(line)
-    return found or ()
+    for heading in chain(*(_matches(field, document) for field in fields)):
+        line = next((each for each in lineage(heading) if each.tag == "tr"), None)
+        cells = [] if line is None else line.findall("*")
+        if line is not None and len(cells) == 1 and cells[0].get("colspan") is not None:
+            found.add(line)
+    return found
 
 
 def _matches(field: Field, document: Document) -> list[TreeNode]:

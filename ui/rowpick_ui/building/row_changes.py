@@ -58,14 +58,9 @@ def group_offers(node: TreeNode, context: EditContext) -> list[Offer]:
     headings = [] if has_headings else group_headings(elements)
     offers = []
     is_in_lists = (has_headings or headings) and len({e.getparent() for e in elements}) > 1
-    kind = (
-        "table"
-        if count_tables(rows) > 1
-        else "list"
-        if is_in_lists and not count_tables(rows)
-        else None
-    )
-    if kind is not None:
+    tables = count_tables(rows)
+    if tables > 1 or (is_in_lists and not tables):
+        kind = "table" if tables else "list"
         only = Edit(lambda _: only_group_of(node, context), infers=True)
         offers.append(Offer(f"Only this {kind}", only))
     if headings:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from rowpick.document.caching import per_document
 from rowpick.document.choices import Choice, choices_among, is_shown
 from rowpick.document.nodes import Document, Element, TreeNode, element_of
-from rowpick.document.tree import lineage
+from rowpick.document.tree import common_ancestor, lineage
 from rowpick.document.visible_text import visible_text
 from rowpick.extract.following.unsafe_clicks import unsafe_click
 from rowpick.infer.words.choices import OF_A_PAGER_OR_SLIDES, TABS
@@ -225,5 +225,4 @@ def _are_choices(elements: Sequence[Element]) -> bool:
 
 
 def _around(elements: Sequence[Element]) -> Element:
-    last = set(lineage(elements[-1]))
-    return next(each for each in lineage(elements[0]) if each in last)
+    return common_ancestor((elements[0], elements[-1]))

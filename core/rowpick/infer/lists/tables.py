@@ -103,9 +103,10 @@ def count_tables(rows: Iterable[Node | None]) -> int:
 def only_group_of(document: Document, row: Element, rows: Sequence[Element]) -> PageType | None:
     """Make a page type for just those of the rows that are in this row's table or list."""
     table = table_of(row)
-    own = [
-        e for e in rows if e.getparent() is row.getparent() or (table is table_of(e) is not None)
-    ]
+    if table is None:
+        own = [each for each in rows if each.getparent() is row.getparent()]
+    else:
+        own = [each for each in rows if table_of(each) is table]
     if table is not None and _is_whole_table(table, own):
         return PageType(table=named) if (named := _selector_of(document, [table])) else None
     group = RowGroup(index_of(document), row, own, set(own))
@@ -120,9 +121,10 @@ def _selector_of(document: Document, tables: list[Element]) -> str | None:
         named = only_selector(document, tables[0])
         is_by_place = named is None or "-of-type" in named
         return (is_by_place and _by_headers(document, tables)) or named
+    if by_headers := _by_headers(document, tables):
+        return by_headers
     group = RowGroup(index_of(document), tables[0], tables, set(tables))
-    named_all = (e.css for e in rank_rows(group, tables) if list(e.rows) == tables)
-    return _by_headers(document, tables) or next(named_all, None)
+    return next((e.css for e in rank_rows(group, tables) if list(e.rows) == tables), None)
 
 
 def _by_headers(document: Document, tables: list[Element]) -> str | None:

@@ -25,8 +25,9 @@ from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.index import index_of
 from rowpick.infer.page.similarity import overlap, row_similarity, with_like_classes
 from rowpick.infer.scoring import THRESHOLDS, WEIGHTS
-from rowpick.infer.selectors.candidates import Candidate, CandidateFinder
+from rowpick.infer.selectors.candidates import Candidate
 from rowpick.infer.selectors.notation import as_xpath
+from rowpick.infer.selectors.single_values import candidates_on_page
 from rowpick.infer.selectors.steps import bare_step, steps_for
 from rowpick.infer.words.boilerplate import NO_ITEM
 
@@ -169,7 +170,7 @@ def table_for_both(selector: str, first: Document, second: Document) -> str:
 
     if not wanted or is_right(selector):
         return selector
-    found = [*_on_page(first, seen[0]), *_on_page(second, wanted[0])]
+    found = [*candidates_on_page(first, seen[0]), *candidates_on_page(second, wanted[0])]
     ranked = [each.selector for each in sorted(found, key=lambda each: each.risk)]
     for header in filter(None, map(normalized, seen[0].iter("th"))):
         ranked.append(f"//table[not(.//table)][.//th[normalize-space()={xpath_string(header)}]]")
@@ -180,10 +181,6 @@ def _matches(selector: str, document: Document) -> list[Element]:
     return [each for each in select(selector, document) if isinstance(each, Element)]
 
 
-def _on_page(document: Document, element: Element) -> list[Candidate]:
-    return CandidateFinder(index_of(document), in_row=False).candidates(document.root, element)
-
-
 def _selectors(document: Document, rows: Sequence[Element]) -> Iterator[Candidate]:
     """Give the page's own choices, and then each name of a row after each of their home."""
     for each in rank_rows(group_of(index_of(document), rows[0]), rows[:1]):
@@ -191,7 +188,7 @@ def _selectors(document: Document, rows: Sequence[Element]) -> Iterator[Candidat
     home = common_ancestor(parent for row in rows if (parent := row.getparent()) is not None)
     between = [bare_step(each) for each in route(home, rows[0])[:-1]]
     for step in steps_for(rows[0])[:4]:
-        for selector, risk, _ in _on_page(document, home)[:_HOMES_TRIED]:
+        for selector, risk, _ in candidates_on_page(document, home)[:_HOMES_TRIED]:
             if notation_of(selector) is Notation.CSS:
                 way = "".join(f" > {each.css}" for each in (*between, step))
             else:

@@ -22,7 +22,7 @@ def choose_on_page(document: Document, node: Content, siblings: Sequence[Documen
     field's value, because it names this field and nothing else on the page has that name.
     """
     best = rank_on_page(document, node, siblings)
-    for each in _candidates(document, node) if best and _is_by_label(best[0]) else ():
+    for each in candidates_on_page(document, node) if best and _is_by_label(best[0]) else ():
         is_safe = each.is_specific and each.risk < THRESHOLDS.lasting_name
         is_other_kind = not _is_by_label(each.selector)
         if is_safe and is_other_kind and select(each.selector, document) == [node]:
@@ -36,7 +36,7 @@ def rank_on_page(
     """Give selectors whose first match is the node, best first. `siblings` share its template."""
     wanted = _TRIED_ON_SIBLINGS if siblings else most
     working: dict[Candidate, dict[str, float]] = {}
-    for candidate in _candidates(document, node):
+    for candidate in candidates_on_page(document, node):
         scores = sorted(map(_WEIGHTS.score, working.values()), reverse=True)
         if len(scores) >= wanted and _WEIGHTS.risk * candidate.risk <= scores[wanted - 1]:
             break
@@ -58,7 +58,7 @@ def rank_on_page(
 
 def only_selector(document: Document, node: Content) -> str | None:
     """Give the safest selector that matches nothing but the node."""
-    selectors = (each.selector for each in _candidates(document, node))
+    selectors = (each.selector for each in candidates_on_page(document, node))
     return next((each for each in selectors if select(each, document) == [node]), None)
 
 
@@ -66,7 +66,7 @@ def first_match(selector: str, start: Document | Element) -> TreeNode | None:
     return next(iter(tree_nodes(select(selector, start)[:1])), None)
 
 
-def _candidates(document: Document, node: Content) -> list[Candidate]:
+def candidates_on_page(document: Document, node: Content) -> list[Candidate]:
     return CandidateFinder(index_of(document), in_row=False).candidates(document.root, node)
 
 
