@@ -68,7 +68,10 @@ def call_script(
     *,
     in_frames: bool = True,
 ) -> None:
-    """The main frame's answer comes first. A frame that keeps the others waiting gives ""."""
+    """The main frame's answer comes first. A frame that keeps the others waiting gives "".
+
+    A page that is destroyed first gives no answers, since whoever asked is going with it.
+    """
     source = f"globalThis.rowpick ? rowpick.{function}(...{json.dumps(arguments)}) : false"
     inner = list(islice(_frames_in(page.mainFrame()), _MOST_FRAMES)) if in_frames else []
     answers: dict[int, str] = {}
@@ -76,7 +79,7 @@ def call_script(
 
     def deliver() -> None:
         nonlocal is_delivered
-        if not is_delivered:
+        if not is_delivered and isValid(page):
             is_delivered = True
             for watch in watches:
                 QObject.disconnect(watch)
