@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from rowpick_ui.look.colours import ACCENT
+from rowpick_ui.look.wheel_guard import WheelGuard
 
 # Each in the light and in the dark.
 _SHADES = {
@@ -42,7 +43,7 @@ def shade(name: str) -> QColor:
 
 
 def follow_system_theme(application: QApplication) -> None:
-    application.setStyle("Fusion")
+    application.setStyle(WheelGuard("Fusion"))
     _apply(application)
     application.styleHints().colorSchemeChanged.connect(lambda: _apply(application))
 
