@@ -8,6 +8,7 @@ import pytest
 
 from rowpick.errors import RowpickError
 from rowpick.export import xlsx
+from rowpick.export.long_cells import pieces_of
 from rowpick.export.output import Output
 from rowpick.export.sheets import Sheet
 
@@ -70,10 +71,40 @@ def test_rows_past_a_worksheets_limit_go_on_in_the_next(tmp_path, monkeypatch):
     assert [[row[0] for row in sheet.values] for sheet in book] == [["n", 0, 1], ["n", 2]]
 
 
-def test_a_cell_too_long_for_a_workbook_is_refused_and_the_earlier_file_stays(tmp_path):
+def test_a_long_text_goes_on_beside_its_column_under_a_free_name(tmp_path):
+    body, tags, header = "<r> word" * 9000, ["😀" * 9000] * 2, "h" * 40_000
+    columns = ["body", "_BODY_part_2", "tags", "day", header]
+    rows = [["short", 1, None, "2024-03-07", 2], [body, 3, tags, None, 4]]
+    Output(tmp_path / "t.xlsx").write(Sheet(columns, rows, frozenset(["day"])))
+    names, short, long = openpyxl.load_workbook(tmp_path / "t.xlsx").active.values
+    further = ("body", "__body_part_2", "_body_part_3", "_BODY_part_2", "tags", "_tags_part_2")
+    assert (names[:7], "".join(names[7:])) == ((*further, "day"), header)
+    assert short == ("short", None, None, 1, None, None, datetime(2024, 3, 7), 2, None)
+    assert ("".join(long[:3]), json.loads("".join(long[4:6]))) == (body, tags)
+
+
+@pytest.mark.parametrize("letter", ["a", "😀", "e\u0301", "👩‍👩‍👧", "🇩🇪", "\x01", "_x0041_ ", "한"])
+@pytest.mark.parametrize("lead", range(4))
+def test_pieces_fit_a_cell_and_part_no_letter(letter, lead):
+    text = "-" * lead + letter * 33_000
+    first, *others = pieces = pieces_of(text)
+    assert "".join(pieces) == text
+    assert not any(piece.replace(letter, "") for piece in (first[lead:], *others))
+    written = [piece.replace("_x", "_x005F_x").replace("\x01", "_x0001_") for piece in pieces]
+    sizes = [len(piece.encode("utf-16-le")) // 2 for piece in written]
+    assert 32_700 < min(sizes[:-1]) <= max(sizes) <= 32_767
+
+
+def test_a_text_that_just_fits_stays_whole_and_an_endless_letter_is_parted():
+    assert [len(pieces_of("a" * 32_765 + end)) for end in ("😀", "a😀")] == [1, 2]
+    assert [*map(len, pieces_of("e" + "\u0301" * 40_000))] == [32_767, 7234]
+
+
+def test_a_table_too_wide_for_a_workbook_is_refused_and_the_earlier_file_stays(tmp_path):
     (tmp_path / "t.xlsx").write_text("yesterday")
-    with pytest.raises(RowpickError, match='Row 2 has 40,000 characters in "text"'):
-        Output(tmp_path / "t.xlsx").write(Sheet(["text"], [["a"], ["a" * 40_000]]))
+    sheet = Sheet([f"c{n}" for n in range(16_384)], [["a" * 40_000] + [None] * 16_383])
+    with pytest.raises(RowpickError, match="needs 16,385 columns"):
+        Output(tmp_path / "t.xlsx").write(sheet)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["yesterday"]
 
 

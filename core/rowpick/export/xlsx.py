@@ -16,12 +16,13 @@ from xlsxwriter.exceptions import XlsxWriterException
 
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
+from rowpick.export.long_cells import LongCells
 from rowpick.export.sheets import Sheet
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.system.files import patiently, scratch_folder
 
 ROWS_PER_SHEET = 1_048_575
-_LONGEST_TEXT = 32_767
+_MOST_COLUMNS = 16_384
 _EXACT_NUMBERS = 10**15
 _ROWS_MEASURED = 1000
 _ROWS_PER_BATCH = 100
@@ -29,14 +30,17 @@ _WIDEST = 60
 
 
 def write_xlsx(file: BinaryIO, sheet: Sheet) -> int:
-    """Rows past a worksheet's limit go on in the next."""
-    # XlsxWriter gives up if a scanner holds one of its working files, so the rows are kept for
-    # another try.
+    """Rows past a worksheet's limit go on in the next, and long texts in further columns."""
+    # The columns are known only after the last row. And XlsxWriter gives up if a scanner holds one
+    # of its working files, so the rows are needed for another try.
+    long_cells = LongCells(sheet.columns)
     with TemporaryFile() as spool:
-        rows = iter(sheet.rows)
+        rows = map(long_cells.measure, sheet.rows)
         while batch := list(islice(rows, _ROWS_PER_BATCH)):
             pickle.dump(batch, spool)
-        return patiently(lambda: _write_book(file, replace(sheet, rows=_spooled_rows(spool))))
+        return patiently(
+            lambda: _write_book(file, long_cells.spread(replace(sheet, rows=_spooled_rows(spool))))
+        )
 
 
 def _spooled_rows(spool: IO[bytes]) -> Iterator[Sequence[Json]]:
@@ -47,6 +51,11 @@ def _spooled_rows(spool: IO[bytes]) -> Iterator[Sequence[Json]]:
 
 
 def _write_book(file: BinaryIO, sheet: Sheet) -> int:
+    if len(sheet.columns) > _MOST_COLUMNS:
+        raise RowpickError(
+            f"The table needs {len(sheet.columns):,} columns, and a spreadsheet holds "
+            f"{_MOST_COLUMNS:,}: export to CSV or JSON instead."
+        )
     with scratch_folder() as folder:
         path = folder / "book.xlsx"
         book = Workbook(path, {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True})
@@ -83,7 +92,7 @@ class _WorkbookWriter:
         self._line += 1
         for place, value in enumerate(row):
             if value is not None and value != "":
-                self._write(place, value, number)
+                self._write(place, value)
                 if number <= _ROWS_MEASURED:
                     self._widths[place] = max(self._widths[place], len(as_text(value)))
 
@@ -102,7 +111,7 @@ class _WorkbookWriter:
         for place, name in enumerate(self._columns):
             self._write_text(place, name, self._bold)
 
-    def _write(self, place: int, value: Json, number: int) -> None:
+    def _write(self, place: int, value: Json) -> None:
         if isinstance(value, bool):
             self._worksheet.write_boolean(self._line, place, value)
         elif isinstance(value, float) or (isinstance(value, int) and abs(value) < _EXACT_NUMBERS):
@@ -110,13 +119,8 @@ class _WorkbookWriter:
         elif place in self._dates and (moment := _as_moment(value)):
             look = self._day if len(as_text(value)) == 10 else self._look_of(moment)
             self._worksheet.write_datetime(self._line, place, moment.replace(tzinfo=None), look)
-        elif len(text := as_text(value)) > _LONGEST_TEXT:
-            raise RowpickError(
-                f'Row {number:,} has {len(text):,} characters in "{self._columns[place]}", and a '
-                f"spreadsheet's cell holds {_LONGEST_TEXT:,}: export to CSV or JSON instead."
-            )
         else:
-            self._write_text(place, text)
+            self._write_text(place, as_text(value))
 
     def _look_of(self, moment: datetime) -> object:
         """A spreadsheet knows no zones: a cell holds the moment's own clock, and shows its zone."""
