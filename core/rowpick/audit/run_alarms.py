@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sqlite_utils import Database
 
 from rowpick.extract.block_detection import GUEST_VIEW, LOGIN_EXPIRED
+from rowpick.extract.cells.flaws import KEPT_AS_TEXT
 from rowpick.language.wording import counted, shortened
 from rowpick.recipe.placeholders import SECRET_MARK
 from rowpick.store.history.profiles import Profile
@@ -102,9 +103,11 @@ def _unconverted(db: Database, run: Run) -> Iterator[Problem]:
     for name, is_alarm, count, text, problem, url, _ in db.execute(
         "select name, is_alarm, count(*), text, unconverted.problem, final_url, "
         "min(unconverted.rowid) from pages cross join unconverted on page = pages.id "
-        "where run = ? group by name, is_alarm, text like '‹secret:%' order by is_alarm desc",
-        [run.id],
+        "where run = ? group by name, is_alarm, text like '‹secret:%', unconverted.problem = ? "
+        "order by is_alarm desc",
+        [run.id, KEPT_AS_TEXT],
     ):
         what = "changed" if SECRET_MARK.fullmatch(text) else "left empty"
+        what = "left as text" if problem == KEPT_AS_TEXT else what
         lead = f'The column "{name}" is {what} in {counted(count, "row")}'
         yield Problem(bool(is_alarm), f'{lead}: "{shortened(text)}" {problem}.', url)

@@ -40,7 +40,7 @@ def for_live_page(
             clicks[name] = [next((Attribute(element, link) for link in links), element)]
         # A template and a locale only made the data's value look like the screen's.
         clean = tuple(step for step in field.clean if step.template is None)
-        page = page.with_field(name, field.changed(clean=clean, locale=None))
+        page = page.with_field(name, field.with_type(field.type).changed(clean=clean))
     page = page.changed(next=False if page.next is False else None, seen_at=None)
     return reinferred(page, clicks, live, lambda node: node, single=not page.is_list)
 

@@ -11,6 +11,7 @@ from rowpick.recipe.part import CheckedSelector, OneOrMore, Part, Pattern, Text,
 
 Taken: TypeAlias = Literal["whole", "link", "picture", "name", "rating", "value", "ticked"]
 """What a field can take from an element besides its text or an attribute."""
+ValueType: TypeAlias = Literal["text", "number", "date", "currency"]
 
 _WAYS_TO_READ = ("keep", "attr", "take")
 _ONLY_FOR_ONE_VALUE = (*_WAYS_TO_READ, "regex", "clean", "locale", "follow", "download", "many")
@@ -67,8 +68,12 @@ class Field(Part):
     take: Taken | None = None
     regex: Pattern | None = None
     clean: Annotated[tuple[Cleanup, ...], OneOrMore] = ()
-    type: Literal["text", "number", "date", "currency"] = "text"
+    type: ValueType = "text"
     locale: Annotated[str, checked_by(check_locale)] | None = None
+    or_text: bool = False
+    """A text that the type would lose something of stays as it is."""
+    unit: Text | None = None
+    """With `or_text`, the currency and words that a number may leave out."""
     follow: Text | None = None
     download: Annotated[bool, pydantic.Field(strict=True)] | Text = False
     """True, or the file's name with other columns in braces."""
@@ -107,6 +112,8 @@ class Field(Part):
             raise ValueError('from = "heading" gives each row one value, and not a list.')
         if len(ways := [key for key in _WAYS_TO_READ if getattr(self, key)]) > 1:
             raise ValueError(f'Give "{ways[0]}" or "{ways[1]}", not both.')
+        if self.unit is not None and not self.or_text:
+            raise ValueError('"unit" needs "or_text".')
         if self.follow and self.download:
             raise ValueError('Give "follow" or "download", not both.')
         if self.follow and self.is_list:
@@ -128,6 +135,10 @@ class Field(Part):
             key = [*unused, "type"][0]
             raise ValueError(f'The cell is the address that the click opens, so it has no "{key}".')
         return self
+
+    def with_type(self, kind: ValueType, locale: str | None = None) -> Self:
+        """Gives the field with this type, and nothing that served the old one."""
+        return self.changed(type=kind, locale=locale, or_text=False, unit=None)
 
     @property
     def opens_by_click(self) -> bool:

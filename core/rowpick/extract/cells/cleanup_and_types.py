@@ -5,7 +5,7 @@ from datetime import datetime
 
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
-from rowpick.extract.cells.flaws import Flaw, UnconvertedError, lacking
+from rowpick.extract.cells.flaws import Flaw, UnconvertedError, kept_as_text, lacking, says_nothing
 from rowpick.extract.numbers.currencies import read_currency
 from rowpick.recipe.fields import Cleanup, Field
 from rowpick.recipe.regexes import find_pattern
@@ -30,7 +30,7 @@ def cleaned(value: Json, field: Field) -> Json:
 def converted(
     value: Json, field: Field, language: str | None, fetched: datetime, flaws: list[Flaw]
 ) -> Json:
-    """Converts to the field's type. What cannot be converted is null, and is added to `flaws`."""
+    """Converts to the field's type. What cannot be is null or stays text, and joins `flaws`."""
     if field.type == "text" or value is None:
         return value
     if isinstance(value, list):
@@ -43,19 +43,35 @@ def converted(
             return None
         if isinstance(value, dict):
             raise lacking(field.type)
-        # The readers compile many patterns, which a recipe without their type need not wait for.
-        if field.type == "number":
-            from rowpick.extract.numbers.amounts import read_number
-
-            return read_number(text, locale, is_stated=field.locale is not None)
-        if field.type == "date":
-            from rowpick.extract.dates.moments import read_date
-
-            return read_date(text, locale, fetched)
-        return read_currency(text, locale)
+        return _read(text, field, locale, fetched)
     except UnconvertedError as error:
+        if field.or_text and not says_nothing(text):
+            flaws.append(kept_as_text(text))
+            return text
         flaws.append(Flaw(text, error.problem, error.is_alarm))
         return None
+
+
+def _read(text: str, field: Field, locale: str | None, fetched: datetime) -> Json:
+    """The readers compile many patterns, which a recipe without their type need not wait for."""
+    is_stated = field.locale is not None
+    if field.type == "number" and field.or_text:
+        from rowpick.extract.numbers.quantities import read_quantity
+
+        return read_quantity(text, locale, field.unit or "", is_stated=is_stated)
+    if field.type == "number":
+        from rowpick.extract.numbers.amounts import read_number
+
+        return read_number(text, locale, is_stated=is_stated)
+    if field.type == "date" and field.or_text:
+        from rowpick.extract.dates.whole_dates import read_whole_date
+
+        return read_whole_date(text, locale, fetched)[0]
+    if field.type == "date":
+        from rowpick.extract.dates.moments import read_date
+
+        return read_date(text, locale, fetched)
+    return read_currency(text, locale)
 
 
 def _cleaned(value: Json, step: Cleanup) -> Json:

@@ -1,11 +1,15 @@
 """A text that could not become the value that its column asks for."""
 
+import re
 from dataclasses import dataclass
+
+KEPT_AS_TEXT = "would lose by being converted"
+_NO_VALUE = re.compile(r"[-–—?.…\s]*|n\W?a\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Flaw:
-    """Records why a cell was left empty though the page had a text for it."""
+    """Records why a cell was left empty, or as text, though its column has a type."""
 
     text: str
     problem: str
@@ -20,6 +24,15 @@ class UnconvertedError(Exception):
     def __init__(self, problem: str, *, is_alarm: bool) -> None:
         super().__init__(problem)
         self.problem, self.is_alarm = problem, is_alarm
+
+
+def says_nothing(text: str) -> bool:
+    """Whether it stands for no value, as a dash does. "Free" and "Sold out" say something."""
+    return _NO_VALUE.fullmatch(text) is not None
+
+
+def kept_as_text(text: str) -> Flaw:
+    return Flaw(text, KEPT_AS_TEXT, is_alarm=False)
 
 
 def lacking(thing: str) -> UnconvertedError:

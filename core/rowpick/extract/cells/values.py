@@ -17,7 +17,7 @@ from rowpick.document.visible_text import (
     visible_text,
 )
 from rowpick.extract.cells.cleanup_and_types import cleaned, converted
-from rowpick.extract.cells.flaws import Flaw, UnconvertedError, several
+from rowpick.extract.cells.flaws import Flaw, UnconvertedError, kept_as_text, several
 from rowpick.extract.cells.hidden_matches import (
     is_only_a_closed_panel,
     matches_that_count,
@@ -111,6 +111,8 @@ def _cell_of(node: Node, field: Field, document: Document) -> Cell:
     if has_base and cell.is_filled and isinstance(cell.value, str):
         cell.value = document.absolute(cell.value, node) or cell.value
     if field.type == "number" and cell.value is not None and _joins_numbers(cell, field):
+        if field.or_text:
+            return Cell(cell.unconverted, node, [kept_as_text(str(content))], content)
         flaw = Flaw(str(content), several("numbers").problem, is_alarm=True)
         return Cell(None, node, [flaw], content)
     return cell

@@ -3,26 +3,15 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
-from decimal import Decimal
 
-from rowpick.extract.dates.day_ranges import without_weekdays
-from rowpick.extract.dates.moments import read_moment
+from rowpick.extract.dates.whole_dates import read_whole_date
 from rowpick.extract.numbers.amounts import Amount, read_amount
 from rowpick.extract.numbers.currency_signs import is_local, is_official
 from rowpick.extract.numbers.magnitude_words import units_of
-from rowpick.language.locales import dots_its_dates
+from rowpick.extract.numbers.quantities import frame_of, is_a_quantity
 
-_EXACT_DIGITS = 15
 _SHORTEST_PHONE_NUMBER = 9
-_LONGEST_COUNT = 11
 _MOST_WORDS = 3
-_NO_VALUE = re.compile(r"[-–—?.…\s]*|n\W?a\.?", re.IGNORECASE)
-_NO_QUANTITY = re.compile(r"\+|\d{1,3}(?:\.\d{1,3}){3}$|\d+[eE]\d+$")
-
-
-def says_nothing(text: str) -> bool:
-    """Whether it stands for no value, as a dash does. "Free" and "Sold out" say something."""
-    return _NO_VALUE.fullmatch(text) is not None
 
 
 def numbers_keep_all(texts: Sequence[str], locale: str | None) -> bool:
@@ -30,27 +19,16 @@ def numbers_keep_all(texts: Sequence[str], locale: str | None) -> bool:
     amounts = []
     for text in texts:
         amounts.append(amount := read_amount(text, locale))
-        if not _is_a_quantity(text, amount) or _frame(amount) != _frame(amounts[0]):
+        # What is the same in every row tells no row from another, and so is no loss.
+        if not is_a_quantity(text, amount) or frame_of(amount) != frame_of(amounts[0]):
             return False
-    currency, words = _frame(amounts[0])
+    currency, words = frame_of(amounts[0])
     if all(each.affixes.is_bracketed for each in amounts):
         return False
     if currency:
         return len(words.split()) <= _MOST_WORDS and _is_money(currency, amounts, locale)
     is_shortened = any(abs(each.affixes.factor) != 1 for each in amounts)
     return words in ("", "%") and not is_shortened and not _are_labels(amounts)
-
-
-def _frame(amount: Amount) -> tuple[str, str]:
-    """What is the same in every row tells no row from another, and so is no loss."""
-    return amount.affixes.currency.rstrip("."), amount.affixes.words.strip("*. ").casefold()
-
-
-def _is_a_quantity(text: str, amount: Amount) -> bool:
-    survives = Decimal(f"{amount.value:.{_EXACT_DIGITS}g}") == amount.value
-    has_a_leading_zero = re.match(r"0[\d '’]", amount.digits) is not None
-    is_a_code = _NO_QUANTITY.match(text) or (text.isdecimal() and len(text) > _LONGEST_COUNT)
-    return amount.is_alone and survives and not has_a_leading_zero and not is_a_code
 
 
 def _is_money(currency: str, amounts: Sequence[Amount], locale: str | None) -> bool:
@@ -78,12 +56,10 @@ def dates_keep_all(texts: Sequence[str], locale: str | None, fetched: datetime) 
     """Whether dates would say all that the texts do. A text that is no date raises."""
     wordings = set()
     for text in texts:
-        reading = read_moment(text, locale, fetched)
-        words = re.findall(r"[^\W_]+", without_weekdays(reading.rest, locale))
+        value, words = read_whole_date(text, locale, fetched)
         # A word such as "at" comes with a time, which not every row has.
-        wordings.add((len(reading.value) > 10, *words))
-        is_in_doubt = any(map(str.isdecimal, "".join(words))) or _is_no_date(text, locale)
-        if is_in_doubt or not reading.is_whole or not _are_alike(wordings):
+        wordings.add((len(value) > 10, *words))
+        if not _are_alike(wordings):
             return False
     return True
 
@@ -94,11 +70,3 @@ def _are_alike(wordings: set[tuple[object, ...]]) -> bool:
     day, moment = sorted(wordings, key=lambda each: bool(each[0]))
     extra = [str(word) for word in moment[1:] if word not in day]
     return day[0] != moment[0] and set(day[1:]) <= set(moment) and len("".join(extra)) <= 4
-
-
-def _is_no_date(text: str, locale: str | None) -> bool:
-    """Whether it only looks like one, as the version "1.2.10" and the season "2011-12" do."""
-    if found := re.fullmatch(r"\d\d(\d\d)-(\d\d)", text):
-        return int(found[2]) == int(found[1]) + 1
-    is_dotted = re.fullmatch(r"\d\.\d\d?\.\d\d", text) is not None
-    return is_dotted and not dots_its_dates(locale)

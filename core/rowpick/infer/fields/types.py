@@ -7,9 +7,11 @@ from typing import Literal
 
 from rowpick.document.nodes import Document, Json
 from rowpick.extract.cells.cleanup_and_types import converted
-from rowpick.extract.cells.flaws import Flaw, UnconvertedError
+from rowpick.extract.cells.flaws import KEPT_AS_TEXT, Flaw, UnconvertedError, says_nothing
 from rowpick.extract.extractor import Row, extract
-from rowpick.infer.fields.type_losses import dates_keep_all, numbers_keep_all, says_nothing
+from rowpick.extract.numbers.amounts import read_amount
+from rowpick.extract.numbers.quantities import unit_of
+from rowpick.infer.fields.type_losses import dates_keep_all, numbers_keep_all
 from rowpick.infer.scoring import WEIGHTS, Features
 from rowpick.infer.words.fields import IDENTIFIER
 from rowpick.language.locales import locale_of, separators
@@ -32,7 +34,10 @@ _TYPICAL = {"number": ("en", "de"), "date": ("en-GB", "en-US")}
 def suggest_type(
     name: str, field: Field, texts: Sequence[Json], document: Document
 ) -> Field | None:
-    """Give the field as a number or a date, if its `texts` show how to read all without loss."""
+    """Give the field as a number or a date, if its `texts` show how to read all without loss.
+
+    Later pages may hold other texts, so such a field keeps those as they are.
+    """
     is_plain = field.type == "text" and not (field.leads_on or field.info or field.is_address)
     said = [text for text in texts if isinstance(text, str) and not says_nothing(text)]
     said = list(dict.fromkeys(said))
@@ -54,9 +59,11 @@ def _lossless(field: Field, kind: Kind, texts: list[str], document: Document) ->
     if (column := typed(field, kind, texts, document, strict=True)) is None:
         return None
     with suppress(UnconvertedError):
-        if kind == "date":
-            return column if dates_keep_all(texts, column.locale, document.fetched) else None
-        return column if numbers_keep_all(texts, column.locale) else None
+        if kind == "date" and dates_keep_all(texts, column.locale, document.fetched):
+            return column.changed(or_text=True)
+        if kind == "number" and numbers_keep_all(texts, column.locale):
+            unit = unit_of(read_amount(texts[0], column.locale))
+            return column.changed(or_text=True, unit=unit or None)
     return None
 
 
@@ -105,10 +112,12 @@ def with_suggested_types(page: PageType, document: Document, *others: Document) 
     for name, field in page.fields.items():
         values = [row.cells[name].value for row in rows]
         fields[name] = suggest_type(name, field, values, document) or field
+    if fields == page.fields:
+        return page
     # A text alone does not show that it is two numbers in elements of their own.
     for row in rows_of(page.changed(fields=fields)):
         for name, field in page.fields.items():
-            if any(flaw.is_alarm for flaw in row.cells[name].flaws):
+            if any(flaw.problem == KEPT_AS_TEXT for flaw in row.cells[name].flaws):
                 fields[name] = field
     return page.changed(fields=fields)
 

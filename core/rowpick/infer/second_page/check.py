@@ -65,11 +65,14 @@ def _retyped(
     untyped = {}
     for name, field in page.fields.items():
         if Choice("type", name) in free:
-            untyped[name] = field.changed(type="text", locale=None)
+            untyped[name] = field.with_type("text")
     if not untyped:
         return page
     typed = with_suggested_types(page.changed(fields=untyped), first, second)
-    return page.changed(fields=page.fields | typed.fields)
+    for name, field in typed.fields.items():
+        if (field.type, field.locale) != (page.fields[name].type, page.fields[name].locale):
+            page = page.with_field(name, field)
+    return page
 
 
 def _is_same_list(first: Layout, second: Layout) -> bool:
