@@ -349,7 +349,7 @@ class User:
 
     def run(self):
         self.click(self.window.toolbar.run)
-        self.wait_for(lambda: not self.state.run.is_running)
+        self.wait_for(lambda: not (self.state.run.is_due or self.state.run.is_running))
 
     def export(self, path):
         with self.answering(path):

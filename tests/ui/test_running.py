@@ -91,13 +91,13 @@ def test_a_run_that_is_refused_says_why(opened, recipe_file):
 def test_a_first_run_saves_the_recipe_without_replacing_another(user, site, tmp_path):
     folder = tmp_path / "Documents" / "Rowpick"
     folder.mkdir(parents=True)
-    (folder / "recipe.toml").write_text("# mine")
-    user.open(site.url)
+    (folder / "books.toml").write_text("# mine")
     assert not user.window.toolbar.run.isEnabled()
+    user.open(site.url)
     user.pick("li a")
     user.run()
-    assert user.window.editor.path == folder / "recipe-2.toml"
-    assert (folder / "recipe.toml").read_text() == "# mine"
+    assert user.window.editor.path == folder / "books-2.toml"
+    assert (folder / "books.toml").read_text() == "# mine"
     assert user.tables.tabs.tabText(1) == "Results (5)"
 
 

@@ -60,7 +60,7 @@ class Command(Enum):
     SAVE_AS = _Spec("Save &As…", lambda w: w.files.save_as(), _SAVING, "Ctrl+Shift+S",
         when=_has_recipe)
     EXPORT = _Spec("&Export Results…", lambda w: w.export.start(), _EXPORTING, "Ctrl+E",
-        when=_has_rows)
+        when=lambda s: s.can_export, help="Save the rows as a spreadsheet, after a run if need be")
     EXPORT_WITH_OPTIONS = _Spec("Export with O&ptions…", lambda w: w.export.ask(), _EXPORTING,
         "Ctrl+Shift+E", when=_has_rows)
     QUIT = _Spec("&Quit", lambda w: w.close(), _QUITTING, "Ctrl+Q")
@@ -96,7 +96,7 @@ class Command(Enum):
         when=_on_page)
 
     RUN = _Spec("&Run", lambda w: w.running.run(), _RUNNING, "Ctrl+R",
-        when=lambda s: s.run.can_start, help="Save the recipe and collect all its rows")
+        when=lambda s: s.can_run, help="Save the recipe and collect all its rows")
     PAUSE = _Spec("&Pause", lambda w: w.runs.pause(), _RUNNING, "Ctrl+.",
         when=lambda s: s.run.is_running)
     RETRY = _Spec("&Try Failed Pages Again", lambda w: w.running.start("--retry-failed"), _RUNNING,
@@ -120,6 +120,7 @@ class Command(Enum):
     # These are in no menu.
     CANCEL = _Spec("Cancel", lambda w: w.bench.cancel(), keys="Esc")
     STOP = _Spec("Stop", lambda w: w.runs.pause(for_good=True))
+    DO_NOT_RUN = _Spec("Cancel", lambda w: w.preparation.cancel())
     RESUME = _Spec("Resume", lambda w: w.running.resume())
     START_OVER = _Spec("Start over", lambda w: w.running.start("--fresh"))
     SHOW_OWN_PAGE = _Spec("Go back to it", lambda w: w.bench.show_page_type())

@@ -36,7 +36,7 @@ def failed(failure, body=TREE_LIST):
 def test_it_leads_from_an_opened_page_to_a_run():
     assert guidance(opened().at(Location(LIST_URL))).text == "Reading the page…"
     state = visiting(opened(), f'{LIST_PAGE}<a rel="next" href="/2">Next</a>')
-    assert "use the list that Rowpick found" in guidance(state).text
+    assert "export the list that Rowpick found" in guidance(state).text
     state = clicking(state, "li a")
     assert "Now click something else in a row" in guidance(state).text
     state = clicking(state, ".price")

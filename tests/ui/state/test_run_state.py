@@ -38,9 +38,9 @@ def after_a_run(runner, chosen=None):
 def test_a_recipe_can_run_once_it_has_columns_and_until_it_does():
     assert enabled(opened()) == set()
     state = opened(BOOKS)
-    assert enabled(state) == {"RUN"}
+    assert enabled(state) == {"RUN", "EXPORT"}
     running = state.with_run(replace(state.run, progress=Progress()))
-    assert (enabled(running), running.run.phase) == ({"PAUSE"}, RunPhase.RUNNING)
+    assert (enabled(running), running.run.phase) == ({"PAUSE", "EXPORT"}, RunPhase.RUNNING)
 
 
 def test_a_complete_run_is_news_only_in_the_window_that_ran_it(runner):

@@ -54,6 +54,10 @@ class Reader(QObject):
     def documents(self) -> dict[str, Document]:
         return {url: read for url, read in self._outcomes.items() if isinstance(read, Document)}
 
+    @property
+    def is_reading(self) -> bool:
+        return any(url not in self._outcomes for url in self._wanted)
+
     def outcome(self, url: str) -> Document | Failure | None:
         """robots.txt is asked even about a page that the user only passes through."""
         return self._outcomes.get(url) or self._verdicts.get(url)

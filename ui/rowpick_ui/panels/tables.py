@@ -99,7 +99,6 @@ class Tables(QWidget):
             control.setEnabled(not run.is_stopping)
         self.resume.setVisible(run.can_resume)
         self.start_over.setVisible(run.can_resume and not run.was_given_up)
-        self.export.setEnabled(stored.rows > 0)
 
     def show_changes(self, changes: Changes) -> None:
         self._changes.show_changes(changes)

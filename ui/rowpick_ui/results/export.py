@@ -8,11 +8,13 @@ from sqlite_utils import Database
 from rowpick.export.output import Output
 from rowpick.export.sheets import sheet_of_all_runs, sheet_of_changes, sheet_of_run
 from rowpick.language.wording import counted
+from rowpick.recipe.model import Recipe
 from rowpick.store.history.changes import runs_to_compare
 from rowpick.store.problems import export_warning, is_complete
 from rowpick.store.runs import Run
 from rowpick_ui.building.edits import Notice
 
+_OUTDATED = "The recipe has changed since that run: run it again to have the change in the file."
 _AFTERWARDS = "Run the recipe again whenever you want fresh rows."
 
 
@@ -22,8 +24,10 @@ class ExportOptions:
     with_source: bool = False
 
 
-def export(db: Database, run: Run, output: Output, options: ExportOptions) -> Notice:
-    """Says how many rows went where, and warns where they may not be all."""
+def export(
+    db: Database, run: Run, output: Output, options: ExportOptions, recipe: Recipe | None
+) -> Notice:
+    """Says how many rows went where, and warns where they may not be all, or not `recipe`'s."""
     target, warning = output, None
     if options.what == "all runs":
         sheet = sheet_of_all_runs(db, with_source=options.with_source)
@@ -36,5 +40,7 @@ def export(db: Database, run: Run, output: Output, options: ExportOptions) -> No
         warning = export_warning(db, run)
     if target != output:
         warning = f"{warning} So {output.path.name} is left as it was."
+    if options.what == "run" and recipe is not None and not run.reads_like(recipe):
+        warning = f"{warning or ''} {_OUTDATED}".lstrip()
     text = f"Exported {counted(target.write(sheet), 'row')} to {target}. {warning or _AFTERWARDS}"
     return Notice(text, is_warning=bool(warning), is_final=True)

@@ -54,7 +54,7 @@ class Runs(QObject):
 
     def start(self, recipe: Path, *options: str) -> None:
         self._database, self._chosen = database_beside(recipe), None
-        self._set(replace(self._run, stored=Stored(), progress=Progress(), was_given_up=False))
+        self._set(RunState(self._run.recipe, progress=Progress()))
         self._process.start(recipe.absolute(), *options)
 
     def pause(self, *, for_good: bool = False) -> None:

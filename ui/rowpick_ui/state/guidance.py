@@ -47,6 +47,10 @@ _PURPOSES = {
 }
 _EXPORT = Offer("Export…", Command.EXPORT)
 _RUN_STEPS = {
+    RunPhase.DUE: Notice(
+        "Checking that the recipe reads the whole list. The run starts in a moment.",
+        _offers(Command.DO_NOT_RUN),
+    ),
     RunPhase.RUNNING: Notice("The recipe is running. Its rows appear below as they arrive."),
     RunPhase.PAUSED: Notice(
         "The run is not finished. It can go on from where it stopped, with nothing lost.",
@@ -230,11 +234,13 @@ def _pick_step(analysis: Analysis) -> Notice:
 def _first_pick(analysis: Analysis) -> str:
     if analysis.context.place.screen.is_data:
         return "This address gives data. Click the columns you want, or take them all on the right."
+    if analysis.context.is_followed and analysis.suggestion is not None:
+        return "Click what you want from every page like this, or export what the preview suggests."
     if analysis.context.is_followed:
         return "Click what you want from this page. The run takes it from every page like it."
     if any(suggestion.is_list for suggestion in analysis.suggestions):
         return (
-            "Click something you want, such as a title, or use the list that Rowpick found. "
+            "Click something you want, such as a title, or export the list that Rowpick found. "
             "To go elsewhere on the site, switch to Browse."
         )
     return (

@@ -15,6 +15,7 @@ class RunPhase(Enum):
     """The one thing about the runs that the guidance should speak of."""
 
     NONE = auto()
+    DUE = auto()
     RUNNING = auto()
     PAUSED = auto()
     COMPLETE = auto()
@@ -37,6 +38,8 @@ class RunState:
     stored: Stored = field(default_factory=Stored)
     progress: Progress | None = None
     """It is None unless a run is going."""
+    is_due: bool = False
+    """Whether a run has been asked for, and waits for the window's checks of the recipe."""
     is_stopping: bool = False
     was_given_up: bool = False
     """The user chose Stop rather than Pause, so Run starts from the beginning."""
@@ -50,6 +53,11 @@ class RunState:
     @property
     def can_start(self) -> bool:
         return not self.is_running and self.recipe is not None and self.recipe.has_columns
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether the run on show has just been made in this window, of this very recipe."""
+        return self._is_news and self._is_same_recipe and self.stored.shown == self.stored.latest
 
     @cached_property
     def can_resume(self) -> bool:
@@ -80,6 +88,8 @@ class RunState:
     def phase(self) -> RunPhase:
         if self.is_running:
             return RunPhase.RUNNING
+        if self.is_due:
+            return RunPhase.DUE
         if self.can_resume and not self.was_given_up:
             return RunPhase.PAUSED
         if not self._is_same_recipe:

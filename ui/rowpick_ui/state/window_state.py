@@ -18,6 +18,7 @@ from rowpick_ui.building.edits import Change, Notice, Work
 from rowpick_ui.building.locating import Screen, data_address, follows_the_user
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.row_trials import OwnClick, RowTrial
+from rowpick_ui.state.readiness import suggestion_to_take
 from rowpick_ui.state.run_state import RunState
 
 
@@ -104,6 +105,19 @@ class WindowState:
     @property
     def is_recording(self) -> bool:
         return self.activity is Activity.RECORDING
+
+    @property
+    def can_run(self) -> bool:
+        """A suggestion is enough, since the run takes it first."""
+        if self.run.is_running or self.run.is_due:
+            return False
+        return self.run.can_start or suggestion_to_take(self.analysis) is not None
+
+    @property
+    def can_export(self) -> bool:
+        """Where there are no rows yet, the export waits for a run."""
+        has_rows = self.run.stored.rows > 0 or self.run.is_running
+        return self.can_run or (has_rows and not self.run.is_due)
 
     @property
     def screen(self) -> Screen | None:

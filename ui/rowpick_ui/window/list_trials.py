@@ -74,6 +74,11 @@ class ListTrials(QObject):
         self._is_open = False
         self._end_browser()
 
+    @property
+    def is_due(self) -> bool:
+        """Whether a list is being tried, or is about to be."""
+        return bool(self._due)
+
     def _forget(self) -> None:
         self._due, self._weighed, self._trials, self._told = {}, {}, {}, set()
 
@@ -91,7 +96,7 @@ class ListTrials(QObject):
             if self._weighed.get(key) != (seen.page, seen.second is None):
                 self._due[key] = seen
         self._due = {k: e for k, e in self._due.items() if key_of(state.work, k.page_name) == k}
-        if self._due and self._is_busy:
+        if self._due and self.is_held_up:
             self._later.start()
         elif self._due and not self.is_running:
             key, seen = next(iter(self._due.items()))
@@ -134,7 +139,7 @@ class ListTrials(QObject):
         return bool(self._queue.edits) or self._queue.running is JobKind.EDIT
 
     @property
-    def _is_busy(self) -> bool:
+    def is_held_up(self) -> bool:
         """A dialog gives back the recipe that it was opened with."""
         is_asking = QApplication.activeModalWidget() is not None
         return self._is_editing or is_asking or self._owner.state.activity is not None
@@ -142,7 +147,7 @@ class ListTrials(QObject):
     def _finish(self, key: ListKey, seen: Sighting, work: Work, future: Future[Verdict]) -> None:
         self.is_running = False
         self._end_browser()
-        if self._is_open and work is self._owner.state.work and not self._is_busy:
+        if self._is_open and work is self._owner.state.work and not self.is_held_up:
             self._due.pop(key, None)
             self._weighed[key] = seen.page, seen.second is None
             with suppress(RowpickError, _UnwantedError):

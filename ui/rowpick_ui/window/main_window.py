@@ -42,6 +42,7 @@ from rowpick_ui.window.record_and_replay import RecordAndReplay
 from rowpick_ui.window.row_clicking import RowClicking
 from rowpick_ui.window.run_controls import RunControls
 from rowpick_ui.window.run_history import RunHistory
+from rowpick_ui.window.run_preparation import RunPreparation
 from rowpick_ui.window.workbench import Workbench
 
 # The demo shop is on this computer, and a first run should be over in a few seconds.
@@ -71,7 +72,7 @@ class Window(QMainWindow):
         intents = Intents(self)
         # The types are written out for the table of commands, which mypy checks before this.
         self.editor: Editor = Editor(owner, self)
-        self.files: RecipeFiles = RecipeFiles(self.editor, self)
+        self.files: RecipeFiles = RecipeFiles(owner, self.editor, self)
         self.runs: Runs = Runs(owner, services.recipe_command, self)
         self.tables = tables = Tables(intents, self.runs.worker)
         self.bench: Workbench = Workbench(owner, intents, self.editor, tables)
@@ -82,9 +83,12 @@ class Window(QMainWindow):
         self.row_clicking: RowClicking = RowClicking(owner, self.bench, self.recording.recorder)
         self.choices = ChoiceOffers(owner, self.bench, self.row_clicking.watcher)
         self.login: ManualLogin = ManualLogin(owner, self.editor, self.page)
-        self.running: RunControls = RunControls(owner, self.runs, self.editor, self.files, tables)
+        self.preparation: RunPreparation = RunPreparation(owner, self.bench, self.trials)
+        self.running: RunControls = RunControls(
+            owner, self.runs, self.editor, self.files, tables, self.preparation
+        )
         self.history: RunHistory = RunHistory(owner, self.runs, tables)
-        self.export: Exporter = Exporter(owner, self.runs, self.files, tables)
+        self.export: Exporter = Exporter(owner, self.runs, self.files, tables, self.running)
         self.problems: ProblemReview = ProblemReview(owner, self.runs, self.editor, self.bench)
         self.commands = make_actions(self, self.perform)
         self.toolbar: Toolbar = Toolbar(self.commands)

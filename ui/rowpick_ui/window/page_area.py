@@ -49,6 +49,11 @@ class PageArea(QStackedWidget):
         self._reader.arrived.connect(lambda: self._note_documents(owner.state))
         owner.listen(self._show_state)
 
+    @property
+    def is_reading(self) -> bool:
+        """Whether a page that the window wants at hand has yet to come."""
+        return self._reader.is_reading
+
     def go_to(self, address: str) -> None:
         recipe = self._owner.state.recipe_at(address)
         start = first_start(recipe)

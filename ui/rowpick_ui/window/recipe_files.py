@@ -1,6 +1,5 @@
 """New, Open and Save, with the questions that keep work from being lost."""
 
-import re
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
@@ -13,10 +12,11 @@ from rowpick.errors import RowpickError
 from rowpick.importing.files import Imported, NeedsAddressError, import_file
 from rowpick.recipe.file import database_beside
 from rowpick.system.files import recipes_folder
-from rowpick.web.addresses import host_of, typed_address
-from rowpick_ui.building.locating import first_address
+from rowpick.web.addresses import typed_address
 from rowpick_ui.dialogs.form import FormDialog, form
 from rowpick_ui.editing.editor import Editor
+from rowpick_ui.state.file_names import file_stem
+from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.widgets.inputs import line
 from rowpick_ui.widgets.message_boxes import choose, tell
 
@@ -35,8 +35,8 @@ def window_settings() -> QSettings:
 class RecipeFiles:
     """Opens and saves recipes. A method returns whether it did, and otherwise has said why."""
 
-    def __init__(self, editor: Editor, window: QWidget) -> None:
-        self._editor, self._window = editor, window
+    def __init__(self, owner: StateOwner, editor: Editor, window: QWidget) -> None:
+        self._owner, self._editor, self._window = owner, editor, window
         self._settings = window_settings()
 
     @property
@@ -151,9 +151,7 @@ class RecipeFiles:
         return recent.parent if recent else documents if documents.is_dir() else Path.home()
 
     def _free_path(self, folder: Path) -> Path:
-        recipe = self._editor.recipe
-        host = host_of(first_address(recipe)).removeprefix("www.") if recipe else ""
-        stem = re.sub(r"\W+", "-", host)[:60] if re.search("[g-z]", host) else "recipe"
+        stem = file_stem(self._owner.state)
         paths = (folder / (f"{stem}.toml" if n == 1 else f"{stem}-{n}.toml") for n in count(1))
         return next(p for p in paths if not p.exists() and not database_beside(p).exists())
 

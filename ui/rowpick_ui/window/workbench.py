@@ -111,6 +111,7 @@ class Workbench(QWidget):
         elif state.analysis is None and before.analysis is not None:
             self.tables.preview.show_preview(Preview([], []))
         self.panel.show_purpose(state.purpose)
+        self.tables.export.setEnabled(state.can_export)
         self._overlay.show_choice(state.purpose, state.selected)
         self.guidance.show_notice(guidance(state))
 

@@ -1,0 +1,140 @@
+"""Whole jobs, from an opened page to a saved spreadsheet, with every click counted."""
+
+import re
+from dataclasses import replace
+
+import openpyxl
+import pytest
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu
+
+from rowpick.recipe.settings import CrawlSettings
+from rowpick_ui.panels.tables import PREVIEW, RESULTS
+from tests.support.blog import POSTS, serve_blog
+from tests.support.site import reply
+
+TAG = re.compile("[a-z]+")
+TOWNS = [("Ashby", "Kent"), ("Brill", "Bucks"), ("Clun", "Salop"), ("Dent", "Cumbria")]
+TABLE = "".join(f"<tr><td>{town}<td>{county}" for town, county in TOWNS)
+TABLE = f"<!doctype html><title>Towns | Atlas</title><table><tr><th>Town<th>County{TABLE}</table>"
+
+
+class Clicks(QObject):
+    """Counts presses of the mouse, and a click for each dialog or menu that must be answered."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        self.count, self.files = 0, []
+        QApplication.instance().focusWindowChanged.connect(self._note_dialog)
+        self._seen = []
+        window.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, _watched, event):
+        self.count += event.type() == QEvent.Type.MouseButtonPress
+        return False
+
+    def _note_dialog(self):
+        shown = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        if isinstance(shown, QDialog | QMenu) and shown not in self._seen:
+            self._seen.append(shown)
+            self.count += 1
+        if isinstance(shown, QFileDialog):
+            name = shown.findChild(QLineEdit, "fileNameEdit").text()
+            self.files.append((name, shown.selectedNameFilter()))
+
+
+@pytest.fixture
+def visit(user, site):
+    """Opens the site with no pause between requests, and counts the clicks from then on."""
+    state = user.state
+
+    def without_delay(url):
+        return state.new_recipe(url).changed(crawl=CrawlSettings(delay=0))
+
+    def open_site():
+        user.window.owner.set(replace(state, new_recipe=without_delay))
+        user.open(site.url)
+        return Clicks(user.window)
+
+    return open_site
+
+
+def columns_in(path):
+    columns = openpyxl.load_workbook(path).active.iter_cols(values_only=True)
+    return {name: values for name, *values in columns}
+
+
+def test_a_table_is_two_clicks_from_a_spreadsheet(user, site, visit, tmp_path):
+    site["/"] = TABLE
+    clicks = visit()
+    user.export(tmp_path / "towns")
+    assert (clicks.count, clicks.files[0]) == (2, ("towns", "Excel workbook (*.xlsx)"))
+    assert list(zip(*columns_in(tmp_path / "towns.xlsx").values(), strict=True)) == TOWNS
+
+    site.requests.clear()
+    user.export(tmp_path / "towns.csv")
+    user.export(tmp_path / "again")
+    user.wait_for((tmp_path / "again.csv").exists)
+    assert site.paths == []
+
+
+def test_a_blog_with_its_tags_and_whole_posts_is_at_most_six_clicks(user, site, visit, tmp_path):
+    serve_blog(site)
+    clicks = visit()
+    user.click("Use this list")
+    user.click("Open each link")
+    user.click_page("h2 a", 1)
+    user.wait_to_see("h1.entry-title")
+    user.export(tmp_path / "posts.xlsx")
+    assert clicks.count == 5
+    table = columns_in(tmp_path / "posts.xlsx")
+    assert table["title"] == [post.title for post in POSTS]
+    assert table["body"] == ["\n\n".join(post.paragraphs) for post in POSTS]
+    assert [TAG.findall(each or "") for each in table["tag"]] == [[*post.tags] for post in POSTS]
+
+
+def test_run_takes_the_suggested_list_with_its_next_pages(user, site, visit):
+    serve_blog(site)
+    visit()
+    user.run()
+    assert user.results(len(POSTS))["title"] == [post.title for post in POSTS]
+    user.keys("Ctrl+Z")
+    assert user.recipe is None
+
+
+def test_an_export_waits_for_the_rows_that_scrolling_brings(user, site, visit, tmp_path):
+    row = '<li style="height: 300px"><h3><a href="/{0}">Song {0}</a></h3><b>£{0}.50</b></li>'
+    first, later = ("".join(map(row.format, range(n, n + 6))) for n in (0, 6))
+    site["/"] = f"""<!doctype html><ul>{first}</ul><script>onscroll = () => {{
+      if (innerHeight + scrollY < document.body.offsetHeight - 50) return;
+      onscroll = null;
+      document.querySelector("ul").insertAdjacentHTML("beforeend", `{later}`);
+    }}</script>"""
+    visit()
+    user.export(tmp_path / "songs.xlsx")
+    assert columns_in(tmp_path / "songs.xlsx")["title"] == [f"Song {n}" for n in range(12)]
+
+
+def test_a_run_with_an_alarm_writes_no_file_unasked(opened, site, tmp_path):
+    site["/2"], path = reply(status=403), tmp_path / "books.xlsx"
+    with opened.answering(path):
+        opened.click(opened.tables.export)
+    opened.wait_to_read("books.xlsx was not written. Some pages failed")
+    assert not path.exists()
+    with opened.answering(path):
+        opened.click("Export anyway")
+    opened.wait_to_read("Exported 5 rows")
+    assert "raised an alarm" in opened.guidance
+
+
+def test_a_run_of_an_earlier_recipe_is_never_exported_silently(opened, tmp_path):
+    opened.run()
+    opened.pick("h1")
+    opened.click_tab(opened.tables.tabs, RESULTS)
+    opened.export(tmp_path / "old.xlsx")
+    assert "The recipe has changed since that run" in opened.guidance
+    assert len(columns_in(tmp_path / "old.xlsx")) == 2
+    opened.click_tab(opened.tables.tabs, PREVIEW)
+    opened.export(tmp_path / "new.xlsx")
+    assert "has changed" not in opened.guidance
+    assert len(columns_in(tmp_path / "new.xlsx")) == 3
