@@ -1,14 +1,16 @@
 """What is lit up on the page."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from rowpick.building import node_map, nodes_showing, readings_of
 from rowpick.document.browser_snapshot import Snapshot, Spot
-from rowpick.document.nodes import Node
+from rowpick.document.nodes import Document, Node
+from rowpick.document.selecting.selectors import select
 from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.following.next_page import read_next
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.row_trials import RowTrial
 
@@ -18,6 +20,8 @@ class HighlightKind(Enum):
     SUGGESTED_ROW = auto()
     COLUMN = auto()
     NEXT = auto()
+    SUGGESTED_NEXT = auto()
+    """A next link or a button for more, which the recipe does not use."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,15 @@ def _on_the_page(analysis: Analysis, snapshot: Snapshot) -> Highlights:
     if extraction.next is not None and context.page.next:
         next_link = spots([extraction.next.node])
         groups.append(HighlightGroup(HighlightKind.NEXT, next_link, "Next page"))
+    unused = _unused_way_on(analysis, snapshot.document if is_live else context.document)
+    groups += (HighlightGroup(HighlightKind.SUGGESTED_NEXT, spots([each])) for each in unused)
     return Highlights(snapshot.versions, tuple(groups))
+
+
+def _unused_way_on(analysis: Analysis, document: Document) -> Sequence[Node]:
+    if analysis.unused_next and (found := read_next(analysis.unused_next, document)):
+        return [found.node]
+    return select(analysis.unused_button[1], document)[:1] if analysis.unused_button else []
 
 
 def _in_what_was_brought(trial: RowTrial, analysis: Analysis, snapshot: Snapshot) -> Highlights:

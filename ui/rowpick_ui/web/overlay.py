@@ -1,7 +1,5 @@
 """Drawing over the page."""
 
-from collections import Counter
-
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
@@ -20,7 +18,6 @@ _HINTS = {
 _ARROW, _HAND = Qt.CursorShape.ArrowCursor, Qt.CursorShape.PointingHandCursor
 _RADIUS = 3
 _TAG_HEIGHT = 18
-_BADGE = 14
 
 
 class Overlay(QWidget):
@@ -94,35 +91,30 @@ class Overlay(QWidget):
             font.setPixelSize(11)
             font.setBold(True)
             painter.setFont(font)
-            badges: Counter[tuple[float, float]] = Counter()
             for group, box in sorted(self.outlines.boxes, key=lambda mark: mark[0].kind.value):
-                self._draw_mark(painter, group, box, badges[corner := (box.x(), box.y())])
-                badges[corner] += group.kind is HighlightKind.COLUMN
+                self._draw_mark(painter, group, box)
+            for group, box in self.outlines.badges:
+                # The number repeats the colour, for those who cannot tell the colours apart.
+                if group.kind is HighlightKind.COLUMN:
+                    _label(painter, box, str(group.number + 1), column_colour(group.number))
+                else:
+                    _label(painter, box, group.name, NEUTRAL)
             if self._purpose is not None and self.outlines.hovered is not None:
                 box = self.outlines.hovered.adjusted(-2, -2, 2, 2)
                 _outline(painter, box, QPen(ACCENT, 2), with_alpha(ACCENT, 20))
-                self._draw_tag(painter, box, self._hint(self._purpose), ACCENT)
+                self._draw_hint(painter, box, self._hint(self._purpose))
 
-    def _draw_mark(
-        self, painter: QPainter, group: HighlightGroup, box: QRectF, earlier: int
-    ) -> None:
-        """`earlier` counts the columns whose badges are at this corner already."""
+    def _draw_mark(self, painter: QPainter, group: HighlightGroup, box: QRectF) -> None:
         if group.kind is HighlightKind.ROW:
             _outline(painter, box, QPen(with_alpha(NEUTRAL, 150), 1))
-        elif group.kind is HighlightKind.SUGGESTED_ROW:
+        elif group.kind in (HighlightKind.SUGGESTED_ROW, HighlightKind.SUGGESTED_NEXT):
             _outline(painter, box, QPen(ACCENT, 1.5, Qt.PenStyle.DashLine))
         elif group.kind is HighlightKind.NEXT:
             _outline(painter, box, QPen(NEUTRAL, 2), with_alpha(NEUTRAL, 30))
-            self._draw_tag(painter, box, group.name, NEUTRAL)
         else:
             colour, box = column_colour(group.number), box.adjusted(-2, -1, 2, 1)
             width = 2.5 if group.name == self._selected else 1.25
             _outline(painter, box, QPen(colour, width), with_alpha(colour, 36))
-            # The number repeats the colour, for those who cannot tell the colours apart.
-            badge = QRectF(max(box.left() - _BADGE + 2, 0), box.top() - 3, _BADGE, _BADGE)
-            if earlier:
-                badge.moveLeft(box.right() - 2 + (earlier - 1) * _BADGE)
-            _label(painter, badge, str(group.number + 1), colour)
 
     def _hint(self, purpose: Purpose) -> str:
         lit = [each for each in self.outlines.hovered_groups if each.kind is HighlightKind.COLUMN]
@@ -132,14 +124,13 @@ class Overlay(QWidget):
         advice = ". Click if it does not belong" if group.can_exclude else ""
         return f"In “{group.name}”{advice}"
 
-    def _draw_tag(self, painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
+    def _draw_hint(self, painter: QPainter, hovered: QRectF, text: str) -> None:
+        """It keeps to a corner, as a browser's does, and so off the values near the pointer."""
         width = painter.fontMetrics().horizontalAdvance(text) + 12
-        top = box.top() - _TAG_HEIGHT - 2
-        if top < 0:
-            top = min(box.bottom() + 2, self.height() - _TAG_HEIGHT)
-        left = max(min(box.left(), self.width() - width), 0)
-        if box.intersects(QRectF(self.rect())):
-            _label(painter, QRectF(left, top, width, _TAG_HEIGHT), text, colour)
+        box = QRectF(0, self.height() - _TAG_HEIGHT, width, _TAG_HEIGHT)
+        if box.adjusted(0, -_TAG_HEIGHT, 0, 0).intersects(hovered):
+            box.moveRight(self.width())
+        _label(painter, box, text, ACCENT)
 
 
 def _outline(painter: QPainter, box: QRectF, pen: QPen, fill: QColor | None = None) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWebEngineCore import QWebEnginePage
 
 from rowpick.browse.driver import read_captures
 from rowpick.document.browser_snapshot import Snapshot, about_frame, updated
-from rowpick_ui.building.highlights import HighlightGroup, Highlights
+from rowpick_ui.building.highlights import HighlightGroup, HighlightKind, Highlights
 from rowpick_ui.web.injection import call_script, inject
 from rowpick_ui.web.page import address_of
 
@@ -23,6 +23,7 @@ _SECONDS_UNTIL_REST = 0.6
 _SECONDS_BETWEEN_SNAPSHOTS = 0.2
 _SECONDS_PER_SNAPSHOT_CHARACTER = 2e-6
 _MILLISECONDS_UNTIL_BUSY = 1500
+_BADGE_SIZES = {HighlightKind.COLUMN: (14, 14), HighlightKind.NEXT: (72, 16)}
 
 
 class Miss(Enum):
@@ -39,6 +40,8 @@ class Outlines:
     """What to draw over the page, in the view's own pixels."""
 
     boxes: list[tuple[HighlightGroup, QRectF]] = field(default_factory=list)
+    badges: list[tuple[HighlightGroup, QRectF]] = field(default_factory=list)
+    """Each lies where the page shows nothing."""
     hovered: QRectF | None = None
     hovered_groups: list[HighlightGroup] = field(default_factory=list)
     scrollbar: QRectF | None = None
@@ -76,7 +79,7 @@ class Picker(QObject):
         self._timer = QTimer(self, interval=_MILLISECONDS_AT_REST)
         self._timer.timeout.connect(self._poll)
         page.loadStarted.connect(self._timer.start)
-        inject(page, "picker", "recorder")
+        inject(page, "picker", "badges", "recorder")
         page.scrollPositionChanged.connect(self.wake)
         page.loadFinished.connect(self._start_over)
 
@@ -134,6 +137,15 @@ class Picker(QObject):
         }
         call_script(self._page, "mark", [highlights.versions, positions], answered)
 
+    def can_reveal(self, kind: HighlightKind) -> bool:
+        return any(group.kind is kind and group.spots for group in self._highlights.groups)
+
+    def reveal(self, kind: HighlightKind) -> None:
+        """Scroll the page to the first highlight of this kind."""
+        groups = (group for group in self._highlights.groups if group.kind is kind)
+        first = dict(spot for group in groups for spot in group.spots[:1])
+        call_script(self._page, "reveal", [self._highlights.versions, first], lambda _: self.wake())
+
     def stop(self) -> None:
         self._timer.stop()
 
@@ -155,7 +167,10 @@ class Picker(QObject):
             self._is_asking = True
             pointers = {} if self._pointer is None else self._in_frames(self._pointer)
             passphrase = self.passphrase or self.click_passphrase
-            call_script(self._page, "frame", [pointers, passphrase], self._take_poll)
+            zoom = self._page.zoomFactor()
+            sizes = (_BADGE_SIZES.get(group.kind) for group in self._highlights.groups)
+            in_page = [size and [length / zoom for length in size] for size in sizes]
+            call_script(self._page, "frame", [pointers, passphrase, in_page], self._take_poll)
 
     def _take_poll(self, answers: list[str]) -> None:
         self._is_asking = False
@@ -192,18 +207,24 @@ class Picker(QObject):
 
     def _outlines(self, frames: list[dict[str, Any]]) -> Outlines:
         groups = self._highlights.groups
-        boxes = []
-        for each in frames:
-            for n, *box in each["boxes"]:
-                if n < len(groups) and not (shown := self._in_view(each["id"], box)).isEmpty():
-                    boxes.append((groups[n], shown))
+        boxes, badges = self._placed(frames, "boxes"), self._placed(frames, "badges")
         pointed = _innermost(frames, lambda each: (each.get("hover") or {}).get("into"))
         if pointed is None or not (hover := pointed.get("hover")):
-            return Outlines(boxes)
+            return Outlines(boxes, badges)
         box = hover["box"] and self._in_view(pointed["id"], hover["box"])
         scrollbar = hover["scrollbar"] and self._in_view(pointed["id"], hover["scrollbar"])
         hovered_groups = [groups[n] for n in hover["groups"] if n < len(groups)]
-        return Outlines(boxes, box, hovered_groups, scrollbar)
+        return Outlines(boxes, badges, box, hovered_groups, scrollbar)
+
+    def _placed(
+        self, frames: list[dict[str, Any]], key: str
+    ) -> list[tuple[HighlightGroup, QRectF]]:
+        groups, boxes = self._highlights.groups, []
+        for each in frames:
+            for n, *box in each[key]:
+                if n < len(groups) and not (shown := self._in_view(each["id"], box)).isEmpty():
+                    boxes.append((groups[n], shown))
+        return boxes
 
     def _in_frames(self, point: QPointF) -> dict[str, tuple[float, float]]:
         point = point / self._page.zoomFactor()

@@ -1,5 +1,5 @@
 // Tells the window what is under the pointer and where things are on screen. It changes nothing
-// in the page.
+// in the page, but for scrolling when it is asked to.
 (() => {
   const { taken } = rowpick;
   const PICTURES = new Set(["img", "svg", "video", "canvas", "iframe"]);
@@ -188,6 +188,9 @@
   );
 
   Object.assign(rowpick, {
+    boxOf,
+    isDrawn,
+
     pick: (known, points) =>
       rowpick.look(known, isUnknownAt(own(points)), () => {
         const node = own(points) && nodeAt(...own(points));
@@ -216,13 +219,27 @@
       return "done";
     },
 
-    frame(pointers, passphrase) {
+    reveal(versions, positions) {
+      const node = versions[rowpick.id] === taken.version && taken.nodes[positions[rowpick.id]];
+      const element = node && (isText(node) ? node.parentElement : node);
+      if (element) {
+        const block = boxOf(element)[3] > innerHeight ? "start" : "center";
+        element.scrollIntoView({ block, behavior: "instant" });
+      }
+      return "done";
+    },
+
+    frame(pointers, passphrase, badgeSizes) {
       rowpick.passphrase = passphrase;
       const pointer = own(pointers);
       const nodes = [...inView].flatMap((element) => [...(markedIn.get(element) ?? [])]);
-      const boxes = nodes.flatMap((node) => groupsOf.get(node).map((n) => [n, ...boxOf(node)]));
+      const marks = nodes.flatMap((node) =>
+        groupsOf.get(node).map((group) => ({ group, node, box: boxOf(node) })),
+      );
+      const boxes = marks.map(({ group, box }) => [group, ...box]);
+      const badges = rowpick.badges(marks, badgeSizes);
       const hover = pointer && hoverAt(...pointer);
-      return JSON.stringify({ ...rowpick.summary(), boxes, hover, frames: frameBoxes() });
+      return JSON.stringify({ ...rowpick.summary(), boxes, badges, hover, frames: frameBoxes() });
     },
   });
 })();
