@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from rowpick.document.parsing.html import link_sheets
 from rowpick.errors import RowpickError, WrongInput
 from rowpick.extract import extractor
 from rowpick.extract.csv_columns import dialect_of
+from rowpick.extract.sieve import Sieve
 from rowpick.language.wording import shortened
 from rowpick.recipe.file import load_recipe, parse_recipe
 from rowpick.recipe.model import Recipe
@@ -43,20 +43,28 @@ def extract(
 ) -> list[dict[str, Json]]:
     """The rows of a page that is already in hand. Nothing is requested or followed.
 
+    The conditions of `where` hold as far as this page's own cells decide them.
     `url` is what its links are resolved against; by default, the first start address.
     """
     if page_type is not None and page_type not in recipe.pages:
         raise WrongInput(f'There is no page type "{page_type}".')
-    kind = recipe.pages[page_type or recipe.first_page]
+    kind = recipe.pages[page_type := page_type or recipe.first_page]
     body, encoding = (page.encode(), "utf-8") if isinstance(page, str) else (page, kind.encoding)
     url = url or first_start(recipe).target.url
     document = parse_document(body, url, None, kind.format, dialect_of(kind), encoding=encoding)
     link_sheets(document.root, [kind.style])
-    rows = extractor.extract(kind.changed(next=None), document).rows
-    for name, cell in chain.from_iterable(row.cells.items() for row in rows):
-        if flaw := next((each for each in cell.flaws if each.is_alarm), None):
-            raise RowpickError(f'In the column "{name}", "{shortened(flaw.text)}" {flaw.problem}.')
-    return [{name: cell.value for name, cell in row.cells.items()} for row in rows]
+    found, rows = extractor.extract(kind.changed(next=None), document), []
+    sieve = Sieve.of_page(recipe, page_type, found.columns, document.fetched)
+    for row in found.rows:
+        values = {name: cell.value for name, cell in row.cells.items()}
+        ruling = sieve.judge([*values.values()])
+        flaws = [(name, flaw) for name, cell in row.cells.items() for flaw in cell.flaws]
+        for name, flaw in (*flaws, *ruling.unread.items()):
+            if flaw.is_alarm and ruling.hangs_on(dict(flaws)):
+                text = shortened(flaw.text)
+                raise RowpickError(f'In the column "{name}", "{text}" {flaw.problem}.')
+        rows += [] if ruling.failed else [values]
+    return rows
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,8 @@ class Command(Enum):
     SCHEDULE = _Spec("Sc&hedule…", lambda w: w.schedule(), _RUNNING, when=_on_page)
     WHICH_PAGES = _Spec("&Which Pages…", lambda w: w.bench.edit_pages(), _SETTING, "Ctrl+Shift+P",
         when=_on_page)
+    ONLY_ROWS = _Spec("&Only Rows Where…", lambda w: w.bench.edit_conditions(), _SETTING,
+        when=lambda s: s.work.recipe is not None and s.work.recipe.has_columns)
     SETTINGS = _Spec("&Settings…", lambda w: w.bench.edit_settings(), _SETTING, "Ctrl+,",
         when=_on_page, icon="settings")
     REPLAY = _Spec("&Do the Steps Here", lambda w: w.recording.replay(), _ENTERING, when=_on_page)

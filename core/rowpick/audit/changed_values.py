@@ -25,7 +25,7 @@ from rowpick.store.history.value_likeness import (
 from rowpick.store.page_makes import MakeStore
 from rowpick.store.problems import Problem, add_findings
 from rowpick.store.runs import Run, runs_where
-from rowpick.store.table.results import columns_of, read_joined_rows
+from rowpick.store.table.results import columns_of, read_evidence
 from rowpick.web.item_addresses import lasting_address
 
 _Cells: TypeAlias = dict[str, Json]
@@ -198,7 +198,7 @@ def _by_value(rows: list[_Cells], column: str, *, is_key: bool) -> dict[str, _Ce
 
 def _table(db: Database, run: Run, recipe: Recipe) -> list[_Cells]:
     names, rows = current_names(columns_of(db, run), run.recipe, recipe), []
-    for row in read_joined_rows(db, run, 0, _ROWS_COMPARED):
+    for row in read_evidence(db, run, _ROWS_COMPARED):
         cells = dict(zip(names, row.values, strict=True))
         for name in current_names(row.unknown, run.recipe, recipe) if row.unknown else ():
             cells.pop(name, None)

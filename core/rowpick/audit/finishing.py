@@ -1,5 +1,6 @@
 """The end of a run: its table is stored, judged and shown to other programs, all or nothing."""
 
+import itertools
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -11,6 +12,7 @@ from rowpick.audit.changed_values import changed_values
 from rowpick.audit.completeness.endings import check_endings
 from rowpick.audit.lost_pairs import lost_pairs
 from rowpick.audit.run_alarms import findings_of
+from rowpick.audit.sifting import Sifting
 from rowpick.audit.site_changes import changes_in_shape
 from rowpick.audit.wrong_pages.misfits import refuse_misfits
 from rowpick.errors import WrongInput
@@ -74,7 +76,8 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
     refuse_misfits(db, run, healthy)
     endings = check_endings(db, run)
     settle_links(db, run)
-    join = Join(db, run)
+    join = Join(db, run, with_unwanted=True)
+    sifting = Sifting(db, run, join.columns)
     keys = _KeyCheck(db, join.columns, run.recipe.key)
     is_unique = bool(run.recipe.key) and not run.recipe.key_may_repeat
     if join.is_plain and not is_unique:
@@ -86,10 +89,10 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
             [run.id],
         )
     else:
-        rows = enumerate(keys.without_repeats(join.rows()) if is_unique else join.rows())
-        stored = ((run.id, position, *_as_stored(row)) for position, row in rows)
+        rows = sifting.marked(join.rows())
+        stored = _as_stored(run, keys.without_repeats(rows) if is_unique else rows)
         db.conn.executemany("insert into rows values (?, ?, ?, ?, ?, ?, ?)", stored)
-    count = db.execute("select count(*) from rows where run = ?", [run.id]).fetchone()[0]
+    count = db.table("rows").count_where("run = ? and position >= 0", [run.id])
     ending = {"finished": now(), "columns": encode_json(join.columns), "row_count": count}
     db.table("runs").update(run.id, ending)
     run = replace(run, is_finished=True)
@@ -97,7 +100,8 @@ def _finish(db: Database, run: Run, unread: int) -> Run:
     changes = changes_in_shape(db, run, profile, healthy)
     changes += lost_pairs(db, run, healthy)
     changes += changed_values(db, run, healthy, list(changes))
-    own = [*findings_of(db, run, profile, unread, healthy), *_too_wide(join.left_out)]
+    own = [*findings_of(db, run, profile, unread, healthy, sifting.idle_flaws)]
+    own += [*sifting.findings(), *_too_wide(join.left_out)]
     add_findings(db, run, [*changes, *endings, *keys.findings(), *own])
     problems = (each for each in problems_of(db, run) if each.is_alarm)
     is_in_doubt = any(each.is_change or each.doubt for each in problems)
@@ -116,9 +120,13 @@ def _too_wide(left_out: list[str]) -> Iterator[Problem]:
         yield Problem(True, message)
 
 
-def _as_stored(row: JoinedRow) -> tuple[object, ...]:
-    more = (encode_json(each) if each else None for each in (row.followed, row.unknown))
-    return row.page, row.record, encode_json(row.values), *more
+def _as_stored(run: Run, rows: Iterable[JoinedRow]) -> Iterator[tuple[object, ...]]:
+    """Unwanted rows get the positions below 0, which only the audit and repair look at."""
+    wanted, unwanted = itertools.count(), itertools.count(-1, -1)
+    for row in rows:
+        position = next(wanted if row.is_wanted else unwanted)
+        more = (encode_json(each) if each else None for each in (row.followed, row.unknown))
+        yield run.id, position, row.page, row.record, encode_json(row.values), *more
 
 
 class _KeyCheck:
@@ -140,7 +148,8 @@ class _KeyCheck:
 
         for row in rows:
             if is_new(row.values):
-                if not is_new(key := tuple(row.values[place] for place in self._places)):
+                key = tuple(row.values[place] for place in self._places)
+                if row.is_wanted and not is_new(key):
                     self._clashes += 1
                     self._example = self._example or ", ".join(map(as_text, key))
                 yield row

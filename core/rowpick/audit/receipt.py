@@ -13,7 +13,7 @@ from rowpick.extract.following.next_page import PagingEnd
 from rowpick.language.wording import counted
 from rowpick.store.problems import has_alarm, problems_of
 from rowpick.store.runs import Run, all_runs
-from rowpick.store.table.results import count_rows
+from rowpick.store.table.results import count_rows, count_unwanted
 
 _UNREAD = {
     "misfit": "that did not fit",
@@ -102,6 +102,9 @@ def _left_out(db: Database, run: Run) -> str:
     query = "select count(*) from withheld where run = ? and reason = 'double'"
     if doubles := db.execute(query, [run.id]).fetchone()[0]:
         parts.append(f"{counted(doubles, 'row')} that came twice")
+    if unwanted := count_unwanted(db, run):
+        conditions = " and ".join(map(str, run.recipe.conditions))
+        parts.append(f"{counted(unwanted, 'row')} (only those are kept where {conditions})")
     query = "select count(*) from findings where run = ? and kind is not null"
     if unfinished := db.execute(query, [run.id]).fetchone()[0]:
         parts.append(f"the rest of {counted(unfinished, 'list')}")

@@ -9,17 +9,18 @@ from rowpick.extract.block_detection import GUEST_VIEW, LOGIN_EXPIRED
 from rowpick.extract.cells.flaws import KEPT_AS_TEXT
 from rowpick.language.wording import counted, shortened
 from rowpick.recipe.placeholders import SECRET_MARK
-from rowpick.store.history.profiles import Profile
+from rowpick.store.history.profiles import Profile, stored_profile
 from rowpick.store.page_makes import MakeStore
 from rowpick.store.problems import Problem
 from rowpick.store.runs import Run
 
 
 def findings_of(
-    db: Database, run: Run, profile: Profile, unqueued: int, healthy: Run | None
+    db: Database, run: Run, profile: Profile, unqueued: int, healthy: Run | None, idle: set[int]
 ) -> Iterator[Problem]:
+    """`idle` numbers the unconverted cells that are of no concern."""
     yield from _unread(db, run, unqueued)
-    yield from _unconverted(db, run)
+    yield from _unconverted(db, run, idle)
     yield from _empty_columns(db, run, profile, healthy)
     yield from _never_signed_in(db, run, healthy)
     yield from _left_out(db, run)
@@ -41,10 +42,13 @@ def _empty_columns(
         yield Problem(True, message)
         return
     yield from (Problem(False, f'The column "{name}" is empty in every row.') for name in empty)
-    # After a healthy run, the columns that have gone empty are reported as a change.
+    # The columns that a healthy run has read are reported as a change, where they have gone empty.
+    is_sifted = healthy is not None and bool(healthy.recipe.conditions)
+    compared = stored_profile(db, healthy).columns.keys() if healthy and is_sifted else set()
     for name, page in run.recipe.pages.items():
         own = taken.intersection(page.fields)
-        if healthy is None and len(own) > 1 and own <= set(empty):
+        is_first = healthy is None or (is_sifted and own.isdisjoint(compared))
+        if is_first and len(own) > 1 and own <= set(empty):
             message = f'No "{name}" page gave any value: its selectors find nothing there.'
             yield Problem(True, message, is_change=True)
 
@@ -98,16 +102,20 @@ def _unread(db: Database, run: Run, unqueued: int) -> Iterator[Problem]:
         yield Problem(False, f"The limits on depth left {counted(beyond, 'page')} unread.")
 
 
-def _unconverted(db: Database, run: Run) -> Iterator[Problem]:
+def _unconverted(db: Database, run: Run, idle: set[int]) -> Iterator[Problem]:
     # SQLite takes the bare columns from the row that has the minimum.
     for name, is_alarm, count, text, problem, url, _ in db.execute(
         "select name, is_alarm, count(*), text, unconverted.problem, final_url, "
         "min(unconverted.rowid) from pages cross join unconverted on page = pages.id "
-        "where run = ? group by name, is_alarm, text like '‹secret:%', unconverted.problem = ? "
+        "where run = ? and unconverted.rowid not in (select value from json_each(?)) "
+        "group by name, is_alarm, text like '‹secret:%', unconverted.problem = ? "
         "order by is_alarm desc",
-        [run.id, KEPT_AS_TEXT],
+        [run.id, json.dumps(list(idle)), KEPT_AS_TEXT],
     ):
         what = "changed" if SECRET_MARK.fullmatch(text) else "left empty"
         what = "left as text" if problem == KEPT_AS_TEXT else what
         lead = f'The column "{name}" is {what} in {counted(count, "row")}'
-        yield Problem(bool(is_alarm), f'{lead}: "{shortened(text)}" {problem}.', url)
+        message = f'{lead}: "{shortened(text)}" {problem}.'
+        if what == "left empty" and any(each.is_about(name) for each in run.recipe.conditions):
+            message += ' To "where", such a cell is empty.'
+        yield Problem(bool(is_alarm), message, url)

@@ -1,5 +1,6 @@
 """How a run's table differs from those of the healthy runs before it."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -26,6 +27,8 @@ class _RunPair:
     new: Run
     before: Profile
     now: Profile
+    opens_fewer_lists: bool
+    """Whether the conditions now keep the run from lists that it may have read before."""
 
     def alarm(self, change: str) -> Problem:
         return Problem(True, f"{change} since the run of {self.old.started_text}.", is_change=True)
@@ -50,10 +53,25 @@ def changes_in_shape(
 
 
 def _pair(db: Database, old: Run, new: Run, profile: Profile) -> _RunPair:
+    is_narrower = bool(new.recipe.conditions) and _opens_fewer_lists(db, old, new)
     if old.starts == new.starts:
-        return _RunPair(old, new, stored_profile(db, old), profile)
+        return _RunPair(old, new, stored_profile(db, old), profile, is_narrower)
     places = shared_places(db, old, new)
-    return _RunPair(old, new, profile_of(db, old, places), profile_of(db, new, places.values()))
+    before, now = profile_of(db, old, places), profile_of(db, new, places.values())
+    return _RunPair(old, new, before, now, is_narrower)
+
+
+def _opens_fewer_lists(db: Database, old: Run, new: Run) -> bool:
+    followed = {name for page in new.recipe.pages.values() for name in page.follows.values()}
+    lists = [name for name in followed if new.recipe.pages[name].gives_several_rows]
+    query = (
+        "select key from pages where run = ? and reached_by in ('follow', 'click') "
+        "and page_type in (select value from json_each(?))"
+    )
+    both = [old.id, json.dumps(lists), new.id, json.dumps(lists)]
+    has_unopened = "run = ? and position < 0 and unknown is not null"
+    is_one_missing = db.execute(f"{query} except {query}", both).fetchone() is not None
+    return is_one_missing and db.table("rows").count_where(has_unopened, [new.id]) > 0
 
 
 def _since_accepted(db: Database, healthy: Run) -> Iterator[Run]:
@@ -72,7 +90,8 @@ def _has_lost_rows(pair: _RunPair) -> bool:
         return False
     expected = before.rows * now.read / (now.read + now.failed)
     is_far_fewer = expected >= _FEWEST_TO_COMPARE and now.rows < expected / 2
-    return not now.rows or (is_far_fewer and _limits(pair.old.recipe) == _limits(pair.new.recipe))
+    is_on_purpose = pair.opens_fewer_lists or _limits(pair.old.recipe) != _limits(pair.new.recipe)
+    return not now.rows or (is_far_fewer and not is_on_purpose)
 
 
 def _limits(recipe: Recipe) -> object:
@@ -92,6 +111,8 @@ def _column_changes(pair: _RunPair) -> Iterator[str]:
         has_gone = f'The column "{name}" has gone'
         # A header's or a label's column goes without leaving an empty one behind.
         is_sites_own = old_name not in (*old.columns, *new.columns)
+        if _is_of_other_rows(before, now, pair):
+            continue
         if is_sites_own and old.has_pairs and not _is_usual_label(before, pair):
             continue
         if now is None and is_sites_own and pair.now.rows and _takes_the_same(pair):
@@ -105,6 +126,22 @@ def _column_changes(pair: _RunPair) -> Iterator[str]:
             yield f"{has_gone} from {before.filled:.0%} to {now.filled:.0%} filled"
         elif (kinds := _change_of_kind(before, now)) and is_treated_alike:
             yield f"{has_gone} from {kinds}"
+
+
+def _is_of_other_rows(before: ColumnProfile, now: ColumnProfile | None, pair: _RunPair) -> bool:
+    """A followed page is read only for wanted rows, which may be few, or others than last time."""
+    old, new = pair.old.recipe, pair.new.recipe
+    if not old.conditions and not new.conditions:
+        return False
+    # A label that has gone would have been read as often as the rarest column that is left.
+    read = [each.read for each in pair.now.columns.values()] or [0]
+    now_read = min(read) if now is None else now.read
+    was_whole = before.read == max(each.read for each in pair.before.columns.values())
+    if was_whole and now_read == max(read) and now is not None:
+        return False
+    is_few = min(now_read, before.read) < _FEWEST_TO_COMPARE
+    is_lost = before.filled == 1 and now is not None and not now.filled
+    return old.conditions != new.conditions or (is_few and not is_lost)
 
 
 def _is_usual_label(before: ColumnProfile, pair: _RunPair) -> bool:

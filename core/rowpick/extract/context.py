@@ -32,6 +32,11 @@ class Context:
     """Which combination of its steps `each` the page shows."""
 
 
+def comes_later(column: Field) -> bool:
+    """Whether its value is still unknown when its own page has been read."""
+    return bool(column.click or column.download) or column.info in SETTLED_AT_THE_END
+
+
 def info_cell(column: Field, context: Context, document: Document) -> Cell:
     known = {"url": document.url, "fetched": document.fetched.isoformat(timespec="seconds")}
     value = context.inputs.get(column.input) if column.input else known.get(column.info or "")

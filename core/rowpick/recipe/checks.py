@@ -58,6 +58,9 @@ def check_recipe(recipe: Recipe) -> None:
         _check_joined_columns(recipe, page_name)
         _check_rows_do_not_multiply(recipe, page_name)
     _check_table(recipe)
+    for page_name in (name for name, page in recipe.pages.items() if page.where):
+        with _mistakes_at(f"pages.{page_name}.where"):
+            _check_conditions(recipe, page_name)
 
 
 @contextmanager
@@ -97,6 +100,18 @@ def _check_table(recipe: Recipe) -> None:
     with _mistakes_at("key"):
         for name in () if recipe.has_open_columns else recipe.key:
             _check_known("column", name, columns)
+
+
+def _check_conditions(recipe: Recipe, page_name: str) -> None:
+    for root in recipe.roots_of(page_name):
+        fields = recipe.joined_fields(root)
+        is_open = any(recipe.pages[name].has_open_columns for name in recipe.joined_pages(root))
+        for condition in recipe.pages[page_name].where:
+            field = next((each for name, each in fields.items() if condition.is_about(name)), None)
+            if field is None and not is_open:
+                _check_known("column", condition.column, fields)
+            for relation in condition.tests:
+                condition.operand_for(relation, field)
 
 
 def _check_name(name: str) -> None:
@@ -194,7 +209,7 @@ def _check_joined_columns(recipe: Recipe, first: str) -> None:
 def _check_rows_do_not_multiply(recipe: Recipe, page_name: str) -> None:
     def gives_several_rows(followed: str) -> bool:
         pages = (recipe.pages[name] for name in recipe.joined_pages(followed))
-        return any(page.is_list or page.next or page.choice_names for page in pages)
+        return any(page.gives_several_rows for page in pages)
 
     follows = recipe.pages[page_name].follows
     several = [name for name, followed in follows.items() if gives_several_rows(followed)]

@@ -22,9 +22,21 @@ def rename_column(recipe: Recipe, page_name: str, old: str, new: str) -> Recipe:
             raise WrongInput(f'The files of "{name}" are named after it, so it cannot hold braces.')
         fields[name] = fields[name].changed(download=file_name.replace(f"{{{old}}}", f"{{{new}}}"))
     renamed = recipe.with_page(page_name, page.changed(fields=fields))
+    renamed = with_conditions_moved(renamed, page_name, old, new)
     if old in renamed.columns:  # Another page type shares the column.
         return renamed
     return renamed.changed(key=tuple(new if name == old else name for name in recipe.key))
+
+
+def with_conditions_moved(recipe: Recipe, page_name: str, old: str, new: str | None) -> Recipe:
+    """Has the conditions on a column of this page type name another, or with None drops them."""
+    sharing = {name for root in recipe.roots_of(page_name) for name in recipe.joined_pages(root)}
+    for name in sharing:
+        page = recipe.pages[name]
+        kept = (each for each in page.where if new or not each.is_about(old))
+        where = tuple(each.changed(column=new) if each.is_about(old) else each for each in kept)
+        recipe = recipe.with_page(name, page.changed(where=where))
+    return recipe
 
 
 def move_column(recipe: Recipe, page_name: str, column: str, position: int) -> Recipe:
@@ -101,12 +113,20 @@ def _file_names_with(column: str, fields: Mapping[str, Field]) -> dict[str, str]
     }
 
 
+def _columns_beside(recipe: Recipe, page_name: str) -> set[str]:
+    return {name for root in recipe.roots_of(page_name) for name in recipe.joined_fields(root)}
+
+
 def _without_orphans(before: Recipe, after: Recipe) -> Recipe:
     """Drop the page types that the edit cut off, but none that was written by hand as a spare."""
     spares = after.pages.keys() - before.reached_from(*before.start_pages)
     kept = after.reached_from(after.first_page, *after.start_pages, *spares)
     pages = {name: page for name, page in after.pages.items() if name in kept}
     after = after.changed(pages=pages)
+    for name in pages:
+        had, has = (_columns_beside(each, name) for each in (before, after))
+        for column in had - has:
+            after = with_conditions_moved(after, name, column, None)
     # A key may name a label or a header, which is no field before the edit either.
     is_kept = set(before.columns).intersection(after.key) <= set(after.columns)
     return after if is_kept and after.has_open_columns else with_sound_key(after)

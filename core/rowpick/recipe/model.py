@@ -12,6 +12,7 @@ from rowpick.document.nodes import Format
 from rowpick.document.parsing.encodings import codec_of
 from rowpick.document.selecting.selectors import Notation, Selector, notation_of, steps_of
 from rowpick.recipe import part
+from rowpick.recipe.conditions import Condition
 from rowpick.recipe.fields import Field
 from rowpick.recipe.part import CheckedSelector, NotEmpty, OneOrMore, Part, Pattern, Text
 from rowpick.recipe.settings import CrawlSettings, CsvSettings, HttpSettings
@@ -96,6 +97,8 @@ class PageType(Part):
     """Blocks of labels and values, from the row or else the page. Each label is a column."""
     skip_labels: Annotated[tuple[Text, ...], OneOrMore] = ()
     skip_empty: bool = False
+    where: Annotated[tuple[Condition, ...], OneOrMore] = ()
+    """What a row must meet to be kept. It may name any column that the row is joined with."""
     next: Annotated[Selector | Paging | Literal[False], PlainValidator(_next)] | None = None
     """False says that only the first page is wanted."""
     total: CheckedSelector | None = None
@@ -179,6 +182,10 @@ class PageType(Part):
     @property
     def is_list(self) -> bool:
         return self.rows is not None or self.table is not None
+
+    @property
+    def gives_several_rows(self) -> bool:
+        return bool(self.is_list or self.next or self.choice_names)
 
     @property
     def is_paged(self) -> bool:
@@ -320,6 +327,22 @@ class Recipe(Part):
         yield page
         for followed in self.pages[page].follows.values():
             yield from self.joined_pages(followed)
+
+    def roots_of(self, page: str) -> list[str]:
+        """The page types that begin the rows which this one is a part of."""
+        return [root for root in self.root_pages if page in self.joined_pages(root)] or [page]
+
+    def joined_fields(self, root: str) -> dict[str, Field]:
+        pages = (self.pages[name] for name in self.joined_pages(root))
+        return {name: field for page in pages for name, field in page.fields.items()}
+
+    def conditions_on(self, root: str) -> list[Condition]:
+        """All that a row must meet which begins in this page type."""
+        return [each for name in self.joined_pages(root) for each in self.pages[name].where]
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [each for page in self.pages.values() for each in page.where]
 
     def reached_from(self, *pages: str) -> set[str]:
         """These page types, and all that their columns and links lead to in the end."""

@@ -17,7 +17,7 @@ from rowpick.store.history.related_runs import current_names
 from rowpick.store.history.value_likeness import words_of
 from rowpick.store.runs import Run
 from rowpick.store.saved_pages import saved_document
-from rowpick.store.table.results import columns_of, read_joined_rows
+from rowpick.store.table.results import columns_of, read_evidence
 from rowpick.web.addresses import page_key
 from rowpick.web.target import Target
 
@@ -185,7 +185,7 @@ class Sampler:
         foreign = set(self.recipe.columns) - set(self.recipe.pages[name].fields)
         names = current_names(columns_of(self.db, run), run.recipe, self.recipe)
         own = [(place, each) for place, each in enumerate(names) if each not in foreign]
-        for row in read_joined_rows(self.db, run, 0, _ROWS_SCANNED):
+        for row in read_evidence(self.db, run, _ROWS_SCANNED):
             for page in pages.keys() & {row.page, *(page for page, _ in row.followed)}:
                 cells[page].append({column: row.values[place] for place, column in own})
         return dict(cells)

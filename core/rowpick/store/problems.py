@@ -11,7 +11,7 @@ from sqlite_utils import Database
 
 from rowpick.errors import WrongInput
 from rowpick.extract.block_detection import GUEST_VIEW
-from rowpick.store.runs import Run, latest_run, latest_run_with_results
+from rowpick.store.runs import HAS_ROWS, Run, latest_run, latest_run_with_results
 
 _GONE = "reached_by in ('follow', 'click', 'download') and status in (404, 410)"
 _BROKEN_LINK = (
@@ -116,7 +116,7 @@ def add_findings(db: Database, run: Run, problems: Iterable[Problem]) -> None:
 
 def accept_changes(db: Database, run: Run) -> None:
     """Makes this the run that later ones are compared with."""
-    if not run.is_finished or not db.table("runs").get(run.id)["row_count"]:
+    if not run.is_finished or not db.table("runs").count_where(f"id = ? and {HAS_ROWS}", [run.id]):
         raise WrongInput("Only a finished run with rows can be accepted.")
     with db.atomic():
         query = "update findings set is_alarm = 0, is_change = 0 where run = ? and is_change"

@@ -17,6 +17,8 @@ HAS_RESULTS = (
     "exists (select 1 from pages where run = runs.id and (state = 'done' or cause = 'misfit'))"
 )
 """A condition on `runs`: the site gave it a page, if only one that was then refused."""
+HAS_ROWS = "json_extract(profile, '$.rows')"
+"""A condition on `runs`: it has finished with rows, if only such as its conditions left out."""
 
 _STALE_AFTER = timedelta(days=1)
 _FLAGS = ("is_offline", "is_healthy", "has_records", "is_accepted", "awaits_export")

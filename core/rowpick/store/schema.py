@@ -152,5 +152,7 @@ _EVIDENCE = (
         key text                        -- or a chain that ends at this request
     )""",
 )
+# A row that fails the recipe's "where" is no part of the table. It has a position below 0 in `rows`
+# for as long as its run has pages, since a site's changes are told from all that it gave.
 # Add to the end, and change none.
 MIGRATIONS = (_FIRST, _EVIDENCE)

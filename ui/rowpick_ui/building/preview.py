@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
 from typing import TypeAlias
 
@@ -15,7 +16,8 @@ from rowpick.extract.cells.values import Cell
 from rowpick.extract.context import SETTLED_AT_THE_END
 from rowpick.extract.extractor import Row
 from rowpick.extract.following.addresses import link_target
-from rowpick.recipe.model import PageType
+from rowpick.extract.sieve import Ruling, Sieve
+from rowpick.recipe.model import PageType, Recipe
 from rowpick.store.table.joining import JoinedRow, PageRecord, TableLayout
 from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.locating import leading_to
@@ -35,15 +37,40 @@ class Preview:
 
     columns: list[str]
     lines: list[Line]
+    left_out: int = 0
+    """How many more rows there are, which fail a condition."""
 
 
 def preview_of(context: EditContext) -> Preview:
+    columns, rows = _joined(context, cell_text)
+    wanted, root = rows, context.recipe.roots_of(context.page_name)[0]
+    if context.recipe.conditions_on(root):
+        rulings = judged(context.recipe, root, *values_of(context))
+        wanted = [row for row, ruling in zip(rows, rulings, strict=True) if not ruling.failed]
+    return Preview(columns, [_line(row, columns) for row in wanted], len(rows) - len(wanted))
+
+
+def values_of(context: EditContext) -> tuple[list[str], list[JoinedRow]]:
+    """Gives the columns, and every row at hand with the values that a run would have."""
+    return _joined(context, lambda cell: cell.value)
+
+
+def judged(recipe: Recipe, root: str, columns: list[str], rows: list[JoinedRow]) -> list[Ruling]:
+    """The pages that lead to the one at hand may not be, and then their cells are not known."""
+    sieve = Sieve(recipe, root, columns, datetime.now(UTC))
+    absent = [name for name in recipe.joined_fields(root) if name not in columns]
+    return [sieve.judge(row.values, [*row.unknown, *absent]) for row in rows]
+
+
+def _joined(
+    context: EditContext, read: Callable[[Cell], Json]
+) -> tuple[list[str], list[JoinedRow]]:
     recipe, place, root = context.recipe, context.place, context.page_name
     pages = dict(context.other_pages)
     if place.document is not None and place.is_on_screen:
         pages |= dict.fromkeys(place.screen.addresses, place.document)
     headers: list[tuple[str, Sequence[str]]] = []
-    clicks = _TriedClicks(context)
+    clicks = _TriedClicks(context, read)
 
     def records_in(page_name: str, document: Document) -> list[PageRecord]:
         found = _rows_of(recipe.pages[page_name], document, place.screen.samples)
@@ -53,7 +80,7 @@ def preview_of(context: EditContext) -> Preview:
         page_name: str, row: Row, document: Document, labels: Sequence[str] = ()
     ) -> PageRecord:
         page = recipe.pages[page_name]
-        texts: dict[str, Json] = {name: cell_text(cell) for name, cell in row.cells.items()}
+        texts: dict[str, Json] = {name: read(cell) for name, cell in row.cells.items()}
         inputs = {name: values[0] for name, values in recipe.inputs.items()}
         inputs |= dict(zip(page.choice_names, labels, strict=False))
         texts |= {name: inputs.get(f.input) for name, f in page.fields.items() if f.input}
@@ -83,15 +110,14 @@ def preview_of(context: EditContext) -> Preview:
     else:
         records = [record for each in shown for record in records_in(root, each)]
     layout = TableLayout(recipe, [root], headers)
-    rows = (row for record in records for row in layout.rows(record))
-    return Preview(layout.columns, [_line(row, layout.columns) for row in rows])
+    return layout.columns, [row for record in records for row in layout.rows(record)]
 
 
 class _TriedClicks:
     """What the columns with a click have in the few rows in which the window has tried it."""
 
-    def __init__(self, context: EditContext) -> None:
-        self._context = context
+    def __init__(self, context: EditContext, read: Callable[[Cell], Json]) -> None:
+        self._context, self._read = context, read
         self.by_row = cache(self._by_row)
 
     def _by_row(
@@ -120,7 +146,7 @@ class _TriedClicks:
             elif field.follow:
                 record.values[place] = found[1].after.url
             else:
-                record.values[place] = cell_text(found[0].cell(field, found[1], in_row=True))
+                record.values[place] = self._read(found[0].cell(field, found[1], in_row=True))
 
 
 def _rows_of(

@@ -23,6 +23,8 @@ class Intents(QObject):
     suggestion_chosen = Signal(int)
     column_selected = Signal(str)
     column_options_wanted = Signal(str)
+    conditions_wanted = Signal(str)
+    """This names the column to start with, or is empty."""
     input_values_wanted = Signal(str, object)
     alternatives_wanted = Signal(object, object)
     """This names a column, or None for the rows, and the `SelectorEdit` that will offer them."""

@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from rowpick_ui.building import page_edits
+from PySide6.QtWidgets import QWidget
+
+from rowpick_ui.building import condition_edits, page_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.panels.intents import Intents
@@ -11,6 +13,7 @@ from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, button, heading
 from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
 _TOTAL_TIP = "Each run then checks its rows against the site’s own count"
+_WHERE_TIP = "Keep only the rows that you want, such as those under a price"
 
 
 class ListSections:
@@ -28,18 +31,31 @@ class ListSections:
         self.pick_total = button("Pick it", pick_total, "small", tip=_TOTAL_TIP)
         drop_total = partial(intents.edit, page_edits.set_total, None)
         self.remove_total = icon_button("remove", "Do not check the total", drop_total)
-        tops = {
-            self.rows: (heading("Rows"), self.row_count, STRETCH, other_rows),
+        ask = partial(intents.conditions_wanted.emit, "")
+        self.only_rows = button("Only rows where…", ask, "small", tip=_WHERE_TIP)
+        self.conditions, self.left_out = PlainLabel(wraps=True), ElidedLabel(role="muted")
+        keep_all = partial(intents.edit, condition_edits.set_conditions, ())
+        self.keep_all = icon_button("remove", "Keep every row", keep_all)
+        self.change_conditions = button("Change…", ask, "small", tip=_WHERE_TIP)
+        where = (heading("Only rows where"), self.left_out, self.change_conditions, self.keep_all)
+        tops: dict[QWidget, tuple[QWidget | None, ...]] = {
+            self.rows: (heading("Rows"), self.row_count, STRETCH, self.only_rows, other_rows),
+            self.conditions: where,
             self.next: (heading("Next page"), self.next_target, self.remove_next),
             self.total: (heading("Total"), self.total_stated, self.pick_total, self.remove_total),
         }
         self.sections = [holding(down(across(*top), box, spacing=2)) for box, top in tops.items()]
 
     def show_analysis(self, analysis: Analysis) -> None:
-        page, (rows, paging, total) = analysis.context.page, self.sections
+        page, (rows, where, paging, total) = analysis.context.page, self.sections
         rows.setVisible((page.rows or page.table) is not None)
         self.rows.show_selector(page.rows or page.table)
         self.row_count.setText(f"{analysis.rows:,} on this page" if analysis.extraction else "")
+        conditions = condition_edits.conditions_in(analysis.context)
+        self.only_rows.setVisible(page.has_columns and not conditions)
+        where.setVisible(bool(conditions))
+        self.conditions.setText(" and ".join(map(str, conditions)))
+        self.left_out.setText(f"{analysis.preview.left_out or 'none'} left out here")
         paging.setVisible(page.next is not None)
         self.next.show_selector(page.next_selector)
         self.next_target.setText(_next_target(analysis))

@@ -67,10 +67,12 @@ class Tables(QWidget):
     def show_analysis(self, analysis: Analysis, selected: str | None) -> None:
         numbers = [column_number(analysis, name) for name in analysis.preview.columns]
         self.preview.show_preview(analysis.preview, () if analysis.suggestion else numbers)
-        self.tabs.setTabText(PREVIEW, "Preview (suggested)" if analysis.suggestion else "Preview")
+        left_out = analysis.preview.left_out
+        remark = "suggested" if analysis.suggestion else left_out and f"{left_out:,} left out"
+        self.tabs.setTabText(PREVIEW, f"Preview ({remark})" if remark else "Preview")
         self.preview.reveal(selected)
         self.preview.say_when_empty(
-            "There are no rows on this page."
+            f"There are no rows on this page{' that meet the conditions' * bool(left_out)}."
             if analysis.preview.columns and analysis.extraction
             else "What you pick appears here, just as a run will read it."
         )

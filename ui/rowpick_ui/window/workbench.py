@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.recipe.model import Recipe
-from rowpick_ui.building import column_edits, page_edits, row_clicks
+from rowpick_ui.building import column_edits, condition_edits, page_edits, row_clicks
 from rowpick_ui.building.click_routing import click
 from rowpick_ui.building.edits import Change, EditContext
 from rowpick_ui.building.locating import address_to_show, leading_to
@@ -16,6 +16,7 @@ from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.preview import Preview
 from rowpick_ui.dialogs.column_options import ask_column_options
 from rowpick_ui.dialogs.pick_by_words import ask_for_spot
+from rowpick_ui.dialogs.row_conditions import ask_conditions
 from rowpick_ui.dialogs.settings import ask_settings
 from rowpick_ui.dialogs.value_lists import ask_values
 from rowpick_ui.dialogs.which_pages import ask_pages
@@ -57,6 +58,7 @@ class Workbench(QWidget):
         intents.purpose_chosen.connect(self.set_purpose)
         intents.column_selected.connect(self._select)
         intents.column_options_wanted.connect(self._edit_column)
+        intents.conditions_wanted.connect(self.edit_conditions)
         intents.alternatives_wanted.connect(self._offer_alternatives)
         intents.input_values_wanted.connect(self._edit_input)
         intents.suggestion_chosen.connect(self._show_suggestion)
@@ -87,6 +89,12 @@ class Workbench(QWidget):
 
     def edit_settings(self) -> None:
         self._edit_recipe("change the settings", ask_settings)
+
+    def edit_conditions(self, column: str = "") -> None:
+        if (analysis := self._owner.state.analysis) is not None:
+            conditions = ask_conditions(self, analysis.context, column or None)
+            if conditions is not None:
+                self.intents.edit(condition_edits.set_conditions, conditions)
 
     def show_page_type(self, page_name: str | None = None) -> None:
         """Go to a page of this type, or of the type being edited."""

@@ -110,6 +110,10 @@ class Comparison:
         self._db.conn.executemany("insert into old values (?, ?, ?, 0)", entries())
         for column in ("whole", "own"):
             self._sql(f"create index temp.old_{column} on old ({column}) where not is_paired")
+        # Such a row may never have met the conditions. So it is news if it does, and else no loss.
+        rows = read_joined_rows(self._db, self._old) if self._old.recipe.conditions else ()
+        for position in [place for place, row in enumerate(rows) if _is_untested(row, self._old)]:
+            self._claim("position", position)
 
     def _claim(self, column: str, value: str | int) -> int | None:
         query = f"select position from old where {column} = ? and not is_paired limit 1"
@@ -124,7 +128,7 @@ class Comparison:
             self._partly_read.add(_digest(cells, self._own))
         earlier, values = self._partner(row, cells), [cells.get(name) for name in self.columns]
         if earlier is None:
-            return RowChange("added", values, {})
+            return None if _is_untested(row, self._new) else RowChange("added", values, {})
         old_row, old_cells = self._row(self._old, earlier)
         known = (name for name in self._shared if name not in (*row.unknown, *old_row.unknown))
         changed = [name for name in known if repr(old_cells.get(name)) != repr(cells.get(name))]
@@ -209,6 +213,11 @@ class _MissedPages:
             [self._run.id, old_page],
         ).fetchone()
         return found
+
+
+def _is_untested(row: JoinedRow, run: Run) -> bool:
+    """Whether it was kept only because the page that a condition asks about was not read."""
+    return any(each.is_about(name) for name in row.unknown for each in run.recipe.conditions)
 
 
 def _digest(cells: dict[str, Json], names: Sequence[str]) -> str:

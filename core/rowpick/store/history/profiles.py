@@ -33,11 +33,13 @@ class ColumnProfile:
     kinds: dict[str, float]
     """The share of each kind among its values."""
     sampled: int
+    read: int = 0
+    """In how many of the sampled rows its page was read."""
 
 
 @dataclass(frozen=True)
 class Profile:
-    """Sums up a run's table, so that a later run can be compared with it."""
+    """Sums up a run's rows, wanted or not, so that a later run can be compared with it."""
 
     rows: int
     read: int
@@ -75,7 +77,7 @@ def profile_of(db: Database, run: Run, places: Collection[int] | None = None) ->
             filled = len(values) / len(known) or _has_any_value(db, rows, place) / count
             kinds = Counter(map(kind_of_value, values[:: len(values) // 200 + 1]))
             shares = {kind: number / kinds.total() for kind, number in kinds.items()}
-            profiles[name] = ColumnProfile(filled, shares, kinds.total())
+            profiles[name] = ColumnProfile(filled, shares, kinds.total(), len(known))
     read, refused, failed = db.execute(
         "select count(*) filter (where state = 'done'), count(*) filter (where cause = 'misfit'), "
         "count(*) filter (where state = 'failed' "

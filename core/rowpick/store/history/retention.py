@@ -5,7 +5,7 @@ from itertools import islice
 from sqlite_utils import Database
 
 from rowpick.store.history.related_runs import related_runs, run_before
-from rowpick.store.runs import Run
+from rowpick.store.runs import HAS_ROWS, Run
 from rowpick.store.table.sql_views import publish_views
 
 _PAGES = "(select id from pages where run = ?)"
@@ -26,6 +26,7 @@ def drop_old_pages(db: Database, run: Run) -> None:
         old = _outdated(db, run)
         for number in old:
             db.execute("update pages set saved = null, make = null where run = ?", [number])
+            db.execute("delete from rows where run = ? and position < 0", [number])
             db.execute("update runs set has_pages = 0 where id = ?", [number])
         if old:
             _drop_unused_copies(db)
@@ -40,7 +41,7 @@ def _outdated(db: Database, run: Run) -> set[int]:
         return {number for number, _ in islice(found, most)}
 
     standard = run if run.is_healthy else run_before(db, run, healthy=True)
-    kept = related("not is_offline and row_count", run.recipe.crawl.keep_pages)
+    kept = related(f"not is_offline and {HAS_ROWS}", run.recipe.crawl.keep_pages)
     kept |= related("not is_offline", 1) | {run.id, (standard or run).id}
     return related("true") - kept
 

@@ -14,6 +14,7 @@ from sqlite_utils import Database
 from rowpick.extract.following.link_rules import Link
 from rowpick.extract.following.next_page import PagingEnd
 from rowpick.extract.harvest import Harvest, Lead, StoredRecord, encode_json
+from rowpick.extract.sieve import Sieve
 from rowpick.language.wording import counted
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import Recipe
@@ -26,6 +27,7 @@ from rowpick.store.queue.next_pages import Chains
 from rowpick.store.queue.updated_rows import update_rows
 from rowpick.store.runs import Run, now
 from rowpick.store.saved_pages import Copy, save_copy
+from rowpick.store.table.join_query import UNWANTED
 from rowpick.web.addresses import host_of, page_key, without_fragment
 from rowpick.web.target import Target
 
@@ -41,6 +43,7 @@ class Ledger:
     def __init__(self, db: Database, run: Run, frontier: Frontier) -> None:
         self._db, self._sql = db, db.conn.execute
         self._recipe, self._frontier = run.recipe, frontier
+        self._started = run.started
         self._bounds, self._makes = LinkScope(db, run), MakeStore(db)
         self._chains = Chains(db, run, frontier, self._makes)
         self._needs_link_texts = bool(run.recipe.columns_with_info("link_text"))
@@ -48,6 +51,12 @@ class Ledger:
         query = "select total(row_count) from pages where run = ? and rank is not null"
         self.rows = int(self._sql(query, [run.id]).fetchone()[0])
         """The rows so far, before any followed list has made the table longer or a key shorter."""
+        if run.recipe.conditions:
+            query = (
+                "select count(*) from pages p cross join records r on r.chain = p.id "
+                "where run = ? and rank is not null and leads = ?"
+            )
+            self.rows -= self._sql(query, [run.id, UNWANTED]).fetchone()[0]
         self.new_clicks: list[tuple[str, Page]] = []
         """The clicks, by name, that the page completed last asks for, and no visit has done."""
 
@@ -192,10 +201,10 @@ class Ledger:
         chain, hop = (page.id, 0) if page.scope == TABLE_SCOPE else (page.first_of_chain, page.hop)
         leading = self._recipe.pages[page.page_type].leading_fields.values()
         fields = [] if page.reached_by == "reveal" else list(leading)
-        records = [
-            (chain, hop, position, page.id, record.cells, self._add_leads(page, record, fields))
-            for position, record in enumerate(harvest.records)
-        ]
+        unwanted, records = self._unwanted(page, harvest), []
+        for position, record in enumerate(harvest.records):
+            leads = UNWANTED if position in unwanted else self._add_leads(page, record, fields)
+            records.append((chain, hop, position, page.id, record.cells, leads))
         # `executemany` would hand Python's lock to the other threads, and wait, for every row.
         for first in range(0, len(records), _RECORDS_AT_ONCE):
             some = records[first : first + _RECORDS_AT_ONCE]
@@ -205,7 +214,18 @@ class Ledger:
             values = page.id, position, name, flaw.text, flaw.problem, flaw.is_alarm
             self._sql("insert into unconverted values (?, ?, ?, ?, ?, ?)", values)
         if page.scope == TABLE_SCOPE:
-            self.rows += len(records)
+            self.rows += len(records) - len(unwanted)
+
+    def _unwanted(self, page: Page, harvest: Harvest) -> set[int]:
+        """The positions of the records that fail a condition by their own cells."""
+        if not self._recipe.conditions or page.reached_by == "reveal":
+            return set()
+        columns = [*self._recipe.pages[page.page_type].fields, *harvest.extra_columns]
+        sieve = Sieve.of_page(self._recipe, page.page_type, columns, self._started)
+        records = enumerate(harvest.records if sieve else ())
+        return {
+            position for position, each in records if sieve.judge(json.loads(each.cells)).failed
+        }
 
     def _add_leads(self, page: Page, record: StoredRecord, fields: list[Field]) -> str | None:
         if not fields:

@@ -9,16 +9,23 @@ from sqlite_utils import Database
 
 from rowpick.document.nodes import Json
 from rowpick.extract.cells.cleanup_and_types import cleaned, converted
-from rowpick.extract.context import SETTLED_AT_THE_END
+from rowpick.extract.context import SETTLED_AT_THE_END, comes_later
 from rowpick.store.runs import Run
 from rowpick.store.table.joining import JoinedRow, PageRecord, TableLayout
 
+UNWANTED = "null"
+"""Stands for the leads of a record that failed a condition as it came, and so leads nowhere."""
+
 
 class Join:
-    """A run's table, read from the records of its pages. SQLite does the counting and sorting."""
+    """A run's table, read from the records of its pages. SQLite does the counting and sorting.
 
-    def __init__(self, db: Database, run: Run) -> None:
+    It lacks the rows that are already known to fail a condition, unless it is `with_unwanted`.
+    """
+
+    def __init__(self, db: Database, run: Run, *, with_unwanted: bool = False) -> None:
         self._db, self._run, self._recipe = db, run, run.recipe
+        self._is_sifted = bool(run.recipe.conditions) and not with_unwanted
         self._joins: list[str] = []
         self._roots = run.recipe.root_pages
         self._numbers: dict[tuple[str, str], int] = {}
@@ -45,7 +52,9 @@ class Join:
         order = ", ".join(f"r{n}.hop, r{n}.position" for n in numbers)
         query = f"select p.page_type, {parts} {self._tables} order by p.rank, p.id, {order}"
         for page_type, *found in self._db.execute(f"{query} limit ? offset ?", [limit, offset]):
-            yield from self._layout.rows(self._record(page_type, page_type, 0, found))
+            for row in self._layout.rows(self._record(page_type, page_type, 0, found)):
+                row.is_wanted = UNWANTED not in found[3::4]
+                yield row
 
     @property
     def is_plain(self) -> bool:
@@ -53,15 +62,17 @@ class Join:
         pages = [page for name in self._roots if (page := self._recipe.pages[name]).has_columns]
         fields = [field for page in pages for field in page.fields.values()]
         is_changed = any(each.info in SETTLED_AT_THE_END for each in fields)
-        is_changed = is_changed or any(page.leading_fields for page in pages)
+        is_changed = is_changed or any(page.leading_fields or page.where for page in pages)
         return len(pages) == 1 and not pages[0].has_open_columns and not is_changed
 
     @property
     def _tables(self) -> str:
+        numbers = range(len(self._joins) + 1) if self._is_sifted else ()
+        wanted = "".join(f" and r{n}.leads is not '{UNWANTED}'" for n in numbers)
         # "cross join" keeps SQLite to this order of loops, in which the indexes do the sorting.
         return (
             f"from pages p cross join records r0 on r0.chain = p.id {' '.join(self._joins)} "
-            f"where p.run = {self._run.id} and p.rank is not null"
+            f"where p.run = {self._run.id} and p.rank is not null{wanted}"
         )
 
     def _plan(self, root: str, page_type: str, number: int) -> None:
@@ -79,6 +90,17 @@ class Join:
         fields, values = self._recipe.pages[page_type].fields, json.loads(cells)
         headers = json.loads(self._fact("extra_columns", page)) if len(values) > len(fields) else ()
         record = PageRecord(page_type, values, headers, page, position)
+        if leads == UNWANTED:
+            record.unknown = [name for name, each in fields.items() if comes_later(each)]
+            record.followed = dict.fromkeys(self._recipe.pages[page_type].follows.values())
+        else:
+            self._complete(record, root, leads, found)
+        return record
+
+    def _complete(self, record: PageRecord, root: str, leads: str | None, found: list[Any]) -> None:
+        """Adds what other pages of the run have given for the record."""
+        page_type, page, values = record.page_type, record.page, record.values
+        fields = self._recipe.pages[page_type].fields
         leading = iter(json.loads(leads) if leads else ())
         for place, (name, each) in enumerate(fields.items()):
             if each.info in SETTLED_AT_THE_END:
@@ -103,7 +125,6 @@ class Join:
                     record.unknown.append(name)
                 else:
                     values[place] = json.loads(revealed[0])[sharing.index(name)]
-        return record
 
     def _files(self, record: PageRecord, name: str, leads: list[int | None]) -> list[Json]:
         files: list[Json] = [lead and self._fact("file", lead) for lead in leads]

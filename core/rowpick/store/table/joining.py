@@ -34,6 +34,10 @@ class JoinedRow:
     """The page and the record of each part that was followed."""
     unknown: list[str] = field(default_factory=list)
     """The columns whose page or file failed or was not reached."""
+    root: str = ""
+    """The page type in which it begins."""
+    is_wanted: bool = True
+    """Whether it meets the conditions, as far as they have been tested."""
 
 
 class TableLayout:
@@ -58,6 +62,7 @@ class TableLayout:
         """Yields a row for each record that this one leads to, or one row if there is none."""
         for parts in _combinations(record):
             row = JoinedRow([None] * len(self.columns), record.page, record.position)
+            row.root = record.page_type
             row.followed = [(part.page, part.position) for part in parts[1:]]
             for part in parts:
                 self._fill(row, part)

@@ -1,8 +1,9 @@
 """Reading a run's table: the stored one of a finished run, or else its pages' records so far."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import Any
 
 from sqlite_utils import Database
 
@@ -27,6 +28,14 @@ def count_rows(db: Database, run: Run) -> int:
     return int(db.table("runs").get(run.id)["row_count"])
 
 
+def count_unwanted(db: Database, run: Run) -> int:
+    """Counts the rows that a finished run's conditions have left out."""
+    stored = db.table("runs").get(run.id)
+    if not run.is_finished or not run.recipe.conditions:
+        return 0
+    return int(json.loads(stored["profile"])["rows"] - stored["row_count"])
+
+
 def read_rows(db: Database, run: Run, offset: int = 0, limit: int = -1) -> Iterator[list[Json]]:
     """Each row's values, in the order of the columns."""
     if not run.is_finished:
@@ -49,6 +58,21 @@ def read_joined_rows(
         "select cells, page, record, followed, unknown from rows "
         "where run = ? and position >= ? order by position limit ?"
     )
-    for cells, page, record, followed, unknown in db.execute(query, [run.id, offset, limit]):
+    yield from _joined_rows(db.execute(query, [run.id, offset, limit]))
+
+
+def read_evidence(db: Database, run: Run, limit: int) -> Iterator[JoinedRow]:
+    """Reads the first rows that the site gave, whether they met the conditions or not."""
+    if not run.is_finished or not run.recipe.conditions:
+        return read_joined_rows(db, run, 0, limit)
+    query = (
+        "select cells, page, record, followed, unknown from rows "
+        "where run = ?1 and position between -?2 and ?2 order by abs(position) limit ?2"
+    )
+    return _joined_rows(db.execute(query, [run.id, limit]))
+
+
+def _joined_rows(found: Iterable[tuple[Any, ...]]) -> Iterator[JoinedRow]:
+    for cells, page, record, followed, unknown in found:
         more = (json.loads(text or "[]") for text in (followed, unknown))
         yield JoinedRow(json.loads(cells), page, record, *more)

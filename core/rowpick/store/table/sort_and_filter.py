@@ -46,7 +46,7 @@ class View:
 def positions_in(db: Database, run: Run, view: View) -> "array[int]":
     """The positions of the rows that the view shows, in its order."""
     db.conn.create_function("folded", 1, _folded, deterministic=True)
-    tests: list[tuple[str, object]] = [("run = ?", run.id)]
+    tests: list[tuple[str, object]] = [("run = ? and position >= 0", run.id)]
     if words := view.search.strip().casefold():
         # SQLite's own `like` is far quicker than a call into Python, but knows only ASCII's cases.
         rough = json.dumps(words, ensure_ascii=False)[1:-1]

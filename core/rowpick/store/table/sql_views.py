@@ -29,14 +29,15 @@ def publish_views(db: Database) -> None:
     latest = json.loads(next(iter(layouts)))
     db.execute(
         f"create view results as select {_selected(latest, latest)} from rows "
-        f"where run = {next(iter(layouts.values()))[0]} order by position"
+        f"where run = {next(iter(layouts.values()))[0]} and position >= 0 order by position"
     )
     recent = [(json.loads(text), runs) for text, runs in layouts.items()][:_MOST_LAYOUTS]
     names = all_names(columns for columns, _ in recent)[:_MOST_COLUMNS]
     selects = (
         "select rows.run as _run, rows.position + 1 as _row, pages.fetched as _fetched, "
         f"pages.final_url as _url, {_selected(names, columns)} "
-        f"from rows join pages on pages.id = page where rows.run in ({', '.join(map(str, runs))})"
+        "from rows join pages on pages.id = page "
+        f"where rows.run in ({', '.join(map(str, runs))}) and position >= 0"
         for columns, runs in reversed(recent)
     )
     db.execute(f"create view history as {' union all '.join(selects)}")

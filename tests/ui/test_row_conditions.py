@@ -1,0 +1,58 @@
+"""Choosing which rows are kept, in the window."""
+
+import pytest
+
+from rowpick.errors import RowpickError
+from rowpick_ui.building.condition_edits import TypedCondition, condition_of
+
+
+def test_conditions_are_typed_previewed_run_and_undone(opened):
+    section, whole = opened.panel.list, opened.preview
+    with opened.answering(
+        opened.filling({"Column": "price", "Test": "is below", "Value": "£5.50"})
+    ):
+        opened.click(section.only_rows)
+    opened.settle()
+    assert opened.preview["title"] == ["Emma", "Dracula"]
+    assert opened.tables.tabs.tabText(0) == "Preview (3 left out)"
+    assert section.conditions.text() == "price is below 5.5"
+
+    opened.click(section.keep_all)
+    opened.settle()
+    assert opened.preview == whole
+    opened.use_menu("undo")
+    opened.run()
+    assert opened.results(3)["title"] == ["Emma", "Dracula", "Nana"]
+
+
+@pytest.mark.parametrize(
+    ("relation", "text", "holding", "language", "meant"),
+    [
+        ("below", " 1,000 ", "number", "en-GB", 1000),
+        ("below", "1.000,5 €", "text", "de", 1000.5),
+        ("below", "2024", "text", None, 2024),
+        ("above", "1 March 2024", "text", None, "2024-03-01"),
+        ("above", "1/3/2024", "date", "en-US", "2024-01-03"),
+        ("above", "February 2024", "date", None, "2024-02-29"),
+        ("below", "2024", "date", None, "2024-01-01"),
+        ("equals", "£5", "number", None, 5),
+        ("equals", "007", "text", None, "007"),
+        ("equals", "No", "boolean", None, False),
+    ],
+)
+def test_values_are_read_as_people_type_them(relation, text, holding, language, meant):
+    condition = condition_of(TypedCondition("c", relation, text), holding, language)
+    assert repr(condition.tests) == repr({relation: meant})
+
+
+@pytest.mark.parametrize(
+    ("text", "holding", "words"),
+    [
+        ("1/3/2024", "text", "could be"),
+        ("cheap", "number", "not a number"),
+        ("today", "date", "not a date"),
+    ],
+)
+def test_what_cannot_be_read_is_said(text, holding, words):
+    with pytest.raises(RowpickError, match=words):
+        condition_of(TypedCondition("c", "below", text), holding, None)
