@@ -6,7 +6,7 @@ from pathlib import Path
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.config import CONF
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 here = Path(CONF["specpath"])
 sys.path.insert(0, str(here))
@@ -22,6 +22,9 @@ analysis = Analysis(
         *collect_data_files("rowpick_app"),
         (str(here.parent / "recipes"), "rowpick_recipes"),
     ],
+    # Apprise finds its services by listing their folder, so they must be there as files.
+    hiddenimports=collect_submodules("apprise.plugins"),
+    module_collection_mode={"apprise": "pyz+py"},
     excludes=[
         # Other packages import these if they can, and a developer's environment has them.
         *("brotli", "dask", "distributed", "hypothesis", "mypy", "numpy", "PIL", "pytest"),

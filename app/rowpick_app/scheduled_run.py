@@ -5,6 +5,7 @@ It imports little, so that it can also tell of a broken installation.
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -33,10 +34,13 @@ def run_unattended(arguments: Sequence[str], run: Callable[[], int]) -> int:
         if not has_turn:
             text = "A run was left out, since the one before it was still going."
             leave_news(recipe, text, is_alarm=True)
+            _notify(recipe, text)
             raise WrongInput(text)
         try:
-            report_death(recipe)
+            death = report_death(recipe)
             begin_attempt(recipe)
+            if death:
+                _notify(recipe, death, waits_for_run=True)
             if IF_MISSED in arguments and record is None:
                 raise WrongInput("Rowpick's note of this schedule is lost: schedule it again.")
             if (owed := take_owed_run(recipe, now)) and now - owed > _LATE:
@@ -44,7 +48,9 @@ def run_unattended(arguments: Sequence[str], run: Callable[[], int]) -> int:
                 time.sleep(SECONDS_FOR_NETWORK)
             return run()
         except BaseException as error:
-            tell(recipe, _explained(error), is_alarm=True)
+            tell(recipe, text := _explained(error), is_alarm=True)
+            if not isinstance(error, KeyboardInterrupt):
+                _notify(recipe, text)
             raise
 
 
@@ -52,6 +58,19 @@ def tell(recipe: Path, outcome: str, *, is_alarm: bool, is_news: bool = True) ->
     if is_news:
         leave_news(recipe, outcome, is_alarm=is_alarm)
     end_attempt(recipe, outcome)
+
+
+def _notify(recipe: Path, failure: str, *, waits_for_run: bool = False) -> None:
+    """The failure may be that nothing can be imported or sent. The window has word of it anyway."""
+    with suppress(Exception):
+        from rowpick.notify.addresses import kept_addresses
+        from rowpick.notify.notifier import Notifier
+        from rowpick.recipe.file import database_beside
+
+        notifier = Notifier(kept_addresses(recipe), recipe.stem, database_beside(recipe))
+        notifier.note_failure(failure)
+        if not waits_for_run:
+            notifier.send()
 
 
 def _explained(error: BaseException) -> str:

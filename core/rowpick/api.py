@@ -1,7 +1,7 @@
 """Rowpick from Python. These names stay as they are; the rest of the package may change."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -18,6 +18,7 @@ from rowpick.extract import extractor
 from rowpick.extract.csv_columns import dialect_of
 from rowpick.extract.sieve import Sieve
 from rowpick.language.wording import shortened
+from rowpick.notify.notifier import Notifier
 from rowpick.recipe.file import load_recipe, parse_recipe
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import first_start
@@ -96,17 +97,21 @@ def run(
     fresh: bool = False,
     resume: bool = False,
     browser: Engine | None = None,
+    notify: str | Sequence[str] = (),
 ) -> Result:
     """As `recipe run` does, with the same manners.
 
     A run that was interrupted within the last day goes on, unless `fresh`. With `resume`, so does
-    an older one.
+    an older one. Each address to `notify` gets one message on an alarm or on changes.
     """
     if recipe.uses_browser and browser is None:
         raise WrongInput("This recipe needs the browser: pass the one that `with_browser` lends.")
     path = Path(db)
-    with database.writing(path) as opened:
+    notifier = Notifier([notify] if isinstance(notify, str) else notify, path.stem, path)
+    with notifier.telling_of_failure(), database.writing(path) as opened:
         mode = Mode.FRESH if fresh else Mode.RESUME if resume else Mode.USUAL
         coordinator = Coordinator(opened, path, recipe, mode, Resources(browser))
         done = coordinator.crawl(threading.Event(), lambda _: None)
-        return Result(path, done.id, list(problems_of(opened, done)), receipt_of(opened, done))
+        notifier.note_run(opened, done)
+        problems = [*problems_of(opened, done), *notifier.send()]
+        return Result(path, done.id, problems, receipt_of(opened, done))

@@ -16,6 +16,13 @@ from rowpick_app.cli.options import (
 )
 from rowpick_app.terminal import Exit
 
+_notify_option = click.option(
+    "--notify",
+    multiple=True,
+    metavar="ADDRESS",
+    help="Send word of alarms and changes here: a webhook, ntfys://, mailtos:// or {secret:NAME}.",
+)
+
 
 @click.command()
 @recipe_argument
@@ -38,10 +45,11 @@ from rowpick_app.terminal import Exit
 @click.option("--retry-failed", is_flag=True, help="Read only the pages that the last run lacks.")
 @click.option("--offline", is_flag=True, help="Read the last run's saved pages; make no request.")
 @click.option("--cluster", metavar="ADDRESS", help="Spread the work over this Dask scheduler.")
+@_notify_option
 @click.option("--attached", is_flag=True, hidden=True)
 @click.option(SCHEDULED, is_flag=True, hidden=True)
 @click.option(IF_MISSED, is_flag=True, hidden=True, expose_value=False)
-def run(scheduled: bool, **options: Any) -> Exit:
+def run(**options: Any) -> Exit:
     """Run a recipe into its database, and export the rows.
 
     \b
@@ -54,7 +62,7 @@ def run(scheduled: bool, **options: Any) -> Exit:
 
     call = RunCall(**options)
     status = run_file(call)
-    if scheduled:
+    if call.scheduled:
         from rowpick_app.commands.schedule import tell_outcome
 
         tell_outcome(call.recipe.resolve(), call.db_path, status)
@@ -93,21 +101,29 @@ def demo(folder: Path | None) -> Exit:
     help="For a weekly run. Default: Monday.",
 )
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Export here; {date} is the day.")
+@_notify_option
 @click.option("--remove", is_flag=True, help="Stop running this recipe.")
 def schedule(
-    recipe: Path | None, every: Any, at: datetime, on: str, output: Path | None, remove: bool
+    recipe: Path | None,
+    every: Any,
+    at: datetime,
+    on: str,
+    output: Path | None,
+    notify: tuple[str, ...],
+    remove: bool,
 ) -> None:
     """Have the system run a recipe by itself. With no recipe, list what is scheduled.
 
     \b
     Examples:
       recipe schedule books.toml --every day --at 06:30 -o "books-{date}.csv"
+      recipe schedule books.toml --every hour --notify "{secret:team_chat}"
       recipe schedule books.toml --remove
       recipe schedule
     """
     from rowpick_app.commands import schedule as jobs
 
-    if recipe is None and not (every or remove):
+    if recipe is None and not (every or remove or notify):
         jobs.list_jobs()
     elif recipe is None or bool(every) == remove:
         raise click.UsageError("Name a recipe, with either --every or --remove.")
@@ -115,7 +131,7 @@ def schedule(
         jobs.unschedule(recipe.resolve())
     else:
         output = output and output.absolute()
-        jobs.schedule(ScheduledJob(recipe.resolve(), every, at.time(), on, output))
+        jobs.schedule(ScheduledJob(recipe.resolve(), every, at.time(), on, output), notify)
 
 
 COMMANDS = (run, demo, schedule)

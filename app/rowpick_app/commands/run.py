@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,8 @@ from rowpick.crawl.run.resuming import Mode, stale_run, unexported_run
 from rowpick.errors import WrongInput
 from rowpick.export.output import Output
 from rowpick.language.wording import counted
+from rowpick.notify.addresses import kept_addresses
+from rowpick.notify.notifier import Notifier
 from rowpick.recipe.file import database_beside, load_recipe
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import address_in, is_saved_file
@@ -53,11 +55,19 @@ class RunCall:
     retry_failed: bool = False
     offline: bool = False
     cluster: str | None = None
+    notify: Sequence[str] = ()
     attached: bool = False
+    scheduled: bool = False
 
     @property
     def db_path(self) -> Path:
         return self.db or database_beside(self.recipe)
+
+    @property
+    def addresses(self) -> Sequence[str]:
+        """The window and a schedule name none, since any user can read a command line."""
+        is_own_run = (self.attached or self.scheduled) and not self.offline and self.db is None
+        return self.notify or (kept_addresses(self.recipe) if is_own_run else ())
 
     @property
     def mode(self) -> Mode:
@@ -95,8 +105,11 @@ def run_file(call: RunCall) -> Exit:
 
 
 def run_recipe(recipe: Recipe, call: RunCall) -> Exit:
-    with stop_requests(attached=call.attached) as stop:
-        work = partial(_run, recipe, call, stop)
+    notifier = Notifier(call.addresses, call.recipe.stem, call.db_path)
+    # A scheduled run's failures are all told by `scheduled_run`, also those before this.
+    telling = nullcontext() if call.scheduled else notifier.telling_of_failure()
+    with telling, stop_requests(attached=call.attached) as stop:
+        work = partial(_run, recipe, call, notifier, stop)
         return with_engine(work) if recipe.uses_browser and not call.offline else work(None)
 
 
@@ -113,13 +126,16 @@ def _address_or_file(text: str) -> str:
     return re.sub("%7B(.*?)%7D", r"{\1}", address) if "{" in text else address
 
 
-def _run(recipe: Recipe, call: RunCall, stop: threading.Event, browser: Engine | None) -> Exit:
+def _run(
+    recipe: Recipe, call: RunCall, notifier: Notifier, stop: threading.Event, browser: Engine | None
+) -> Exit:
     with database.writing(call.db_path) as db:
         may_be_done = call.output is not None and call.mode in (Mode.USUAL, Mode.RESUME)
         if may_be_done and (run := unexported_run(db, recipe)):
             say(f"The run of {run.started_text} lacks only its export; --fresh starts again.")
         elif not (run := _crawl(db, recipe, call, stop, browser)).is_finished:
             return Exit.INTERRUPTED
+        notifier.note_run(db, run)
         is_alarmed = _say_problems(problems_of(db, run))
         say(*receipt_of(db, run))
         if count_rows(db, run):
@@ -127,6 +143,7 @@ def _run(recipe: Recipe, call: RunCall, stop: threading.Event, browser: Engine |
         if call.output is not None:
             export_run(db, run, call.output, with_source=call.with_source)
             set_awaits_export(db, run, False)
+        is_alarmed |= _say_problems(notifier.send())
     return Exit.ALARM if is_alarmed else Exit.COMPLETE
 
 

@@ -1,6 +1,7 @@
 """Secrets: where their values come from, and which hosts each may be sent to."""
 
 import os
+import re
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -9,6 +10,8 @@ from rowpick.system.files import private_path, read_private, write_private
 
 _KEYRING_SERVICE = "rowpick"
 _SECRETS_FILE = "secrets.json"
+# This stands among a secret's hosts. No host has a space in its name.
+_MESSAGES = "your messages"
 
 
 class NoKeyringError(WrongInput):
@@ -83,13 +86,29 @@ def secret_for(name: str, hosts: Collection[str]) -> str:
     tied = hosts_of_secrets().get(_standard(name))
     if tied and (foreign := sorted(set(hosts).difference(tied))):
         raise ForeignHostError(name, tied, foreign)
+    value = _value_of(name)
+    if not tied and hosts:
+        # A whole address is most likely one for messages, which no recipe may claim first.
+        if re.match(r"\w+://", value):
+            raise ForeignHostError(name, [_MESSAGES], sorted(hosts))
+        allow_secret(name, hosts)
+    return value
+
+
+def secret_for_messages(name: str) -> str:
+    """The user names it in an address for messages. From then on, no recipe can claim it."""
+    value = _value_of(name)
+    if not hosts_of_secrets().get(_standard(name)):
+        allow_secret(name, [_MESSAGES])
+    return value
+
+
+def _value_of(name: str) -> str:
     if (value := find_secret(name)) is None:
         raise WrongInput(
             f'The secret "{name}" is not set: give it with "recipe secret set {name}", or in the '
             f"environment variable {variable_of(name)}."
         )
-    if not tied and hosts:
-        allow_secret(name, hosts)
     return value
 
 

@@ -30,13 +30,15 @@ def report_lapses(now: datetime) -> None:
                         _report_no_start(record, owed, now)
 
 
-def report_death(recipe: Path) -> None:
+def report_death(recipe: Path) -> str | None:
     """The caller must have the turn to run, so that a run without an outcome is surely dead."""
     attempt = last_attempt(recipe)
-    if attempt and attempt.outcome is None:
-        text = f"The run of {attempt.started} crashed, or was ended from outside."
-        leave_news(recipe, text, is_alarm=True)
-        end_attempt(recipe, text)
+    if attempt is None or attempt.outcome is not None:
+        return None
+    text = f"The run of {attempt.started} crashed, or was ended from outside."
+    leave_news(recipe, text, is_alarm=True)
+    end_attempt(recipe, text)
+    return text
 
 
 def _report_no_start(record: Record, owed: datetime, now: datetime) -> None:

@@ -12,7 +12,9 @@ from rowpick.crawl.access import secret_hosts
 from rowpick.credentials.secrets import is_stored
 from rowpick.errors import RowpickError, WrongInput
 from rowpick.export.output import Output
+from rowpick.notify.addresses import keep_addresses
 from rowpick.recipe.file import load_recipe
+from rowpick.recipe.placeholders import SECRET
 from rowpick.schedule.cron import Cron
 from rowpick.schedule.job import ScheduledJob
 from rowpick.schedule.launchd import Launchd
@@ -66,12 +68,15 @@ def schedules() -> list[Schedule]:
     return list(found.values())
 
 
-def add_job(job: ScheduledJob, recipe_command: Sequence[str]) -> list[str]:
+def add_job(
+    job: ScheduledJob, recipe_command: Sequence[str], notify: Sequence[str] = ()
+) -> list[str]:
     """Registers the job in the place of the recipe's earlier one, which stays if that fails.
 
+    The addresses to `notify` are kept in a private file, where its runs look for them.
     Returns a sentence for each secret that its runs will not find.
     """
-    secrets = secret_hosts(load_recipe(job.recipe))
+    secrets = [*secret_hosts(load_recipe(job.recipe)), *SECRET.findall(" ".join(notify))]
     if job.output is not None:
         Output(job.output).check_for_later()
     if re.search(r"[\x00-\x1f\ud800-\udfff]", "".join([*recipe_command, *job.arguments()])):
@@ -87,9 +92,10 @@ def add_job(job: ScheduledJob, recipe_command: Sequence[str]) -> list[str]:
         raise
     for each in others:
         each.remove(job.recipe)
+    keep_addresses(job.recipe, notify)
     return [
         _advice_on(name, scheduler)
-        for name in secrets
+        for name in dict.fromkeys(secrets)
         if not is_stored(name, has_keyring=scheduler.is_in_session)
     ]
 

@@ -20,6 +20,11 @@ APPLICATION_ID = int.from_bytes(b"Rwpk")
 FORMAT_VERSION = len(MIGRATIONS)
 
 _SECONDS_FOR_OTHER_WRITERS = 60
+_SECONDS_FOR_A_GLANCE = 0.5
+
+
+class OlderFormatError(RowpickError):
+    """The database would have to be brought up to date first."""
 
 
 class _PatientDatabase(Database):
@@ -57,15 +62,22 @@ def writing(path: Path) -> Iterator[Database]:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Database]:
-    """The database as it stands at this moment, even while a run writes to it."""
+def reading(path: Path, *, at_a_glance: bool = False) -> Iterator[Database]:
+    """The database as it stands at this moment, even while a run writes to it.
+
+    A reader `at_a_glance` does not wait for a lock, nor bring an older database up to date.
+    """
+    seconds = _SECONDS_FOR_A_GLANCE if at_a_glance else _SECONDS_FOR_OTHER_WRITERS
     not_run = WrongInput(f"There are no results in {path} yet: run the recipe first.")
     if not path.is_file():
         raise not_run
     with _explaining(path), ExitStack() as opened:
-        db = Database(opened.enter_context(closing(_for_reading(path))), execute_plugins=False)
+        connection = opened.enter_context(closing(_for_reading(path, seconds)))
+        db = Database(connection, execute_plugins=False)
         if (version := _version(db, path)) == 0:
             raise not_run
+        if version < FORMAT_VERSION and at_a_glance:
+            raise OlderFormatError("Open it to see the runs of an earlier Rowpick.")
         if version < FORMAT_VERSION:
             with suppress(RowpickError), writing(path):
                 version = FORMAT_VERSION
@@ -80,18 +92,18 @@ def reading(path: Path) -> Iterator[Database]:
         yield db
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path, seconds: float = _SECONDS_FOR_OTHER_WRITERS) -> sqlite3.Connection:
     # SQLite would take a file that a scanner holds for a read-only one. On other systems, closing
     # the file here would drop the locks of this process's other connections.
     if sys.platform == "win32":
         for each in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
             with suppress(OSError):
                 patiently(each.open, "r+b" if os.access(each, os.W_OK) else "rb").close()
-    return sqlite3.connect(path, _SECONDS_FOR_OTHER_WRITERS)
+    return sqlite3.connect(path, seconds)
 
 
-def _for_reading(path: Path) -> sqlite3.Connection:
-    connection = _connect(path)
+def _for_reading(path: Path, seconds: float) -> sqlite3.Connection:
+    connection = _connect(path, seconds)
     try:
         connection.execute("pragma user_version")
     except sqlite3.DatabaseError as error:

@@ -1,5 +1,6 @@
 """Where files go, and writing one so that a failure never damages the one already there."""
 
+import hashlib
 import json
 import os
 import secrets
@@ -160,6 +161,12 @@ def private_path(*parts: str) -> Path:
     """A place for what only this user may read: logins, and the hosts of secrets."""
     folder = platformdirs.user_data_path("rowpick") / "private"
     return folder.joinpath(*parts)
+
+
+def private_path_for(folder: str, owner: Path) -> Path:
+    """The private file that belongs to a recipe or a database."""
+    digest = hashlib.sha256(os.fsencode(os.path.normcase(owner.resolve()))).hexdigest()
+    return private_path(folder, f"{digest[:24]}.json")
 
 
 def read_private(path: Path) -> Any:

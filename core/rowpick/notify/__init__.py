@@ -1,0 +1,1 @@
+"""Messages about a run's alarms and changes. `notifier` is the way in."""
