@@ -26,18 +26,26 @@ class Sheet:
     """The columns that hold ISO dates."""
 
 
-def sheet_of_run(db: Database, run: Run, *, with_source: bool = False) -> Sheet:
-    """`with_source` adds the address of each row's page, and when it was read."""
-    columns = columns_of(db, run)
+def sheet_of_run(
+    db: Database, run: Run, *, with_source: bool = False, positions: Iterable[int] | None = None
+) -> Sheet:
+    """`with_source` adds the address of each row's page, and when it was read.
+
+    With `positions`, it has only those rows, in that order.
+    """
+    columns, joined = columns_of(db, run), read_joined_rows(db, run)
+    if positions is not None:
+        joined = (row for position in positions for row in read_joined_rows(db, run, position, 1))
     if not with_source:
-        return Sheet(columns, read_rows(db, run), _dates(run.recipe))
+        values = read_rows(db, run) if positions is None else (row.values for row in joined)
+        return Sheet(columns, values, _dates(run.recipe))
 
     @lru_cache(maxsize=16)
     def source(page: int) -> tuple[str, str]:
         query = "select final_url, fetched from pages where id = ?"
         return tuple(db.execute(query, [page]).fetchone())
 
-    rows = ([*row.values, *source(row.page)] for row in read_joined_rows(db, run))
+    rows = ([*row.values, *source(row.page)] for row in joined)
     return Sheet([*columns, "_url", "_fetched"], rows, _dates(run.recipe))
 
 

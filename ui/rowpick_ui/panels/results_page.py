@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from rowpick.language.wording import counted
 from rowpick.store.table.sort_and_filter import Filter, View
 from rowpick_ui.panels.table_models import ResultsModel
+from rowpick_ui.results.export import ShownRows
 from rowpick_ui.results.stored import Stored
-from rowpick_ui.widgets.controls import ElidedLabel, button, icon_button, named
+from rowpick_ui.widgets.controls import ElidedLabel, button, named
 from rowpick_ui.widgets.layouts import across, down, holding
 from rowpick_ui.widgets.table import TextTable
 
@@ -23,6 +24,9 @@ class ResultsPage(QWidget):
     """This gives the columns, and the column and text of the current cell."""
     page_wanted = Signal(int)
     """This gives the row's position in the run's table."""
+
+    viewed = Signal()
+    """Other rows are shown, or in another order."""
 
     def __init__(self, model: ResultsModel) -> None:
         super().__init__()
@@ -38,9 +42,9 @@ class ResultsPage(QWidget):
         self.search.setFixedWidth(170)
         self.shown = ElidedLabel(role="muted")
         self.clear = button("Show all", lambda: self._change(View()), "small")
-        delete = icon_button("remove", "Delete this run", self.deletion_wanted.emit)
+        delete = button("Delete run…", self.deletion_wanted.emit, "small")
         narrow = button("Filter…", self._ask_for_filter, "small")
-        tools = (self.runs, delete, self.search, narrow, self.shown, self.clear)
+        tools = (self.runs, self.search, narrow, self.clear, self.shown, delete)
         self._tools = holding(across(*tools, margin=4))
         self.setLayout(down(self._tools, self.table, spacing=0))
 
@@ -71,6 +75,12 @@ class ResultsPage(QWidget):
         self.runs.setCurrentIndex(self.runs.findData(stored.shown and stored.shown.id))
         self.search.setEnabled(self._model.can_be_sorted)
         self._show_view()
+
+    @property
+    def shown_rows(self) -> ShownRows | None:
+        model = self._model
+        is_final = model.can_be_sorted and model.stored.rows
+        return ShownRows(model.view, len(model.rows), model.stored.rows) if is_final else None
 
     def add_filter(self, chosen: Filter) -> None:
         self._change(replace(self._model.view, filters=(*self._model.view.filters, chosen)))
@@ -110,3 +120,4 @@ class ResultsPage(QWidget):
             tests = "".join(f"; {columns[f.column]} {f.test} {f.text}" for f in view.filters)
             self.shown.setText(f"{len(self._model.rows):,} of {self._model.stored.rows:,}{tests}")
             self.table.say_when_empty("No row matches. “Show all” brings them back.")
+        self.viewed.emit()

@@ -12,6 +12,7 @@ from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.receipt_card import ReceiptCard
 from rowpick_ui.panels.results_page import ResultsPage
 from rowpick_ui.panels.table_models import ChangesModel, ProblemsModel, ResultsModel
+from rowpick_ui.results.export import ShownRows
 from rowpick_ui.results.stored import Changes
 from rowpick_ui.state.run_state import RunState
 from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, named
@@ -63,6 +64,13 @@ class Tables(QWidget):
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.tabs.currentChanged.connect(self._place_receipt)
         self.problems.activated.connect(self._choose_problem)
+        self.tabs.currentChanged.connect(self._name_export)
+        self.results_page.viewed.connect(self._name_export)
+
+    @property
+    def shown_rows(self) -> ShownRows | None:
+        """A search in Results counts for an export only while it can be seen."""
+        return self.results_page.shown_rows if self.tabs.currentIndex() == RESULTS else None
 
     def show_analysis(self, analysis: Analysis, selected: str | None) -> None:
         numbers = [column_number(analysis, name) for name in analysis.preview.columns]
@@ -114,6 +122,9 @@ class Tables(QWidget):
         """A message is shown whole. Measuring thousands would make the window wait."""
         for row in range(min(len(self._problems.rows), _PROBLEMS_FITTED)):
             self.problems.resizeRowToContents(row)
+
+    def _name_export(self) -> None:
+        self.export.setText(f"Export {self.shown_rows}…" if self.shown_rows else "Export…")
 
     def _place_receipt(self) -> None:
         is_about_the_run = self.tabs.currentIndex() in (RESULTS, PROBLEMS)

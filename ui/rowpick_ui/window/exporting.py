@@ -28,7 +28,8 @@ _KINDS = {
     "JSON (*.json)": ".json",
     "JSON Lines (*.jsonl)": ".jsonl",
 }
-_NAME_ENDINGS = {"run": "", "all runs": "-history", "changes": "-changes"}
+_NAME_ENDINGS = {"run": "", "all runs": "-history", "changes": "-changes", "shown": "-filtered"}
+_TITLE = "Export the Results"
 
 
 class Exporter:
@@ -63,21 +64,29 @@ class Exporter:
             if output := self._ask_where("run"):
                 run = partial(self._run_for, output)
                 self._running.preparation.start(run, Command.EXPORT, "Export")
+        elif tab == CHANGES and state.run.stored.has_earlier:
+            self._export(ExportOptions("changes"))
         else:
-            is_changes = tab == CHANGES and state.run.stored.has_earlier
-            self._export(ExportOptions("changes" if is_changes else "run"))
+            self._export(ExportOptions(shown=self.tables.shown_rows))
 
     def ask(self) -> None:
         """Ask for the options first."""
         has_earlier = self.owner.state.run.stored.has_earlier
-        if options := ask_export_options(self.tables, has_earlier=has_earlier):
+        if options := ask_export_options(
+            self.tables, self.tables.shown_rows, has_earlier=has_earlier
+        ):
             self._export(options)
 
     def _export(self, options: ExportOptions) -> None:
-        if output := self._ask_where(options.what):
+        shown = options.shown
+        is_narrowed = shown is not None and shown.is_narrowed
+        title = f"Export {shown}" if shown else _TITLE
+        if shown is not None and not shown.count:
+            self.owner.warn("No row is shown, so none is exported. “Show all” brings them back.")
+        elif output := self._ask_where("shown" if is_narrowed else options.what, title):
             self._write(output, options)
 
-    def _ask_where(self, what: str) -> Output | None:
+    def _ask_where(self, what: str, title: str = _TITLE) -> Output | None:
         """Suggests the folder and the format that were last used."""
         settings, recipe = window_settings(), self.files.likely_path
         folder = Path(str(settings.value("export_folder", recipe.parent)))
@@ -85,7 +94,7 @@ class Exporter:
         suggested = suggested.with_name(suggested.name + _NAME_ENDINGS[what])
         last = settings.value("export_kind")
         kinds = dict(sorted(_KINDS.items(), key=lambda each: each[0] != last))
-        path, kind = self.files.ask_where("Export the Results", suggested, kinds)
+        path, kind = self.files.ask_where(title, suggested, kinds)
         if path is None:
             return None
         output = Output(path, separator=";" if kind == _SEMICOLONS else ",")
