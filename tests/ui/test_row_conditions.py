@@ -56,3 +56,16 @@ def test_values_are_read_as_people_type_them(relation, text, holding, language, 
 def test_what_cannot_be_read_is_said(text, holding, words):
     with pytest.raises(RowpickError, match=words):
         condition_of(TypedCondition("c", "below", text), holding, None)
+
+
+def test_the_first_pages_only(opened):
+    limit = opened.panel.list.limit
+    opened.click(limit.is_on)
+    opened.settle()
+    assert opened.recipe.pages["list"].max_pages == 3
+    opened.type_into(limit.count.lineEdit(), "1")
+    opened.settle()
+    opened.run()
+    assert opened.results(5)["title"][-1] == "Walden"
+    opened.use_menu("undo")
+    assert limit.count.value() == 3

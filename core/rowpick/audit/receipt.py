@@ -11,6 +11,7 @@ from sqlite_utils import Database
 from rowpick.audit.audited_pages import IN_CHAINS
 from rowpick.extract.following.next_page import PagingEnd
 from rowpick.language.wording import counted
+from rowpick.recipe.starts import count_beyond_limit
 from rowpick.store.problems import has_alarm, problems_of
 from rowpick.store.runs import Run, all_runs
 from rowpick.store.table.results import count_rows, count_unwanted
@@ -97,6 +98,8 @@ def _left_out(db: Database, run: Run) -> str:
     ):
         counts[cause if cause in _UNREAD else "gone" if status in (404, 410) else state] += count
     parts = [f"{counted(counts[key], 'page')} {why}" for key, why in _UNREAD.items() if counts[key]]
+    if beyond := sum(count_beyond_limit(run.recipe, name) for name in run.recipe.pages):
+        parts.append(f'{counted(beyond, "page")} beyond the "max_pages" limit')
     if counts["unsafe"]:
         parts.append(f"{counted(counts['unsafe'], 'link')} that may change something")
     query = "select count(*) from withheld where run = ? and reason = 'double'"

@@ -98,7 +98,8 @@ def _limits(recipe: Recipe) -> object:
     """The keys by which the user asks for fewer rows on purpose."""
     crawl = recipe.crawl
     has_first_page_only = any(page.next is False for page in recipe.pages.values())
-    return crawl.max_pages, crawl.max_depth, crawl.max_per_depth, has_first_page_only
+    of_crawl = crawl.max_pages, crawl.max_depth, crawl.max_per_depth
+    return of_crawl, has_first_page_only, recipe.page_limits
 
 
 def _column_changes(pair: _RunPair) -> Iterator[str]:

@@ -47,6 +47,7 @@ class ViewReader:
         self._page, self.context = page, context
         self._collected = SeenRows(are_clicked=bool(self._page.clicked_fields))
         self.plan = ClickPlan(page)
+        self._pages_taken = 0
         self.look = lru_cache(maxsize=1)(self._look)
 
     def _look(self, snapshot: Snapshot) -> PageView:
@@ -73,10 +74,31 @@ class ViewReader:
             return bool(self._collected.new_among(view.marks))
         return earlier.is_followed_by(view)
 
+    def is_last_wanted(self, view: PageView, role: Role) -> bool:
+        """Whether `max_pages` will have been reached, once this view has been taken."""
+        limit = self._page.max_pages
+        return limit is not None and self._pages_taken + self._is_a_page(view, role) >= limit
+
+    def _is_a_page(self, view: PageView, role: Role) -> bool:
+        """A list that has no next pages counts each batch by which it grows as one."""
+        is_batch = role == "more" and not self._page.next and self.has_news(view, view)
+        return role == "page" or is_batch
+
     def take(self, view: PageView, role: Role) -> Harvest:
         self.plan.clicks = {}
         if role == "interim":
             return Harvest(view.snapshot.url)
+        if (limit := self._page.max_pages) is None:
+            return self._harvest(view, role)
+        self._pages_taken += self._is_a_page(view, role)
+        if self._pages_taken > limit:  # Saved looks may go further than is wanted now.
+            return Harvest(view.snapshot.url, paging_end=PagingEnd.LIMIT, is_on_the_way=True)
+        found = self._harvest(view, role)
+        may_go_on = view.extraction.next is not None if self._page.next else self._page.is_paged
+        is_cut = self._pages_taken == limit and may_go_on and not view.is_empty
+        return replace(found, next=None, paging_end=PagingEnd.LIMIT) if is_cut else found
+
+    def _harvest(self, view: PageView, role: Role) -> Harvest:
         rows = view.extraction.rows
         self._collected.omit(view.snapshot.omitted_rows)
         # A "next" that adds its rows below the others is a "load more".

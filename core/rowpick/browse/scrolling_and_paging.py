@@ -45,7 +45,7 @@ class PageWalk:
         is_continued = self._context.is_continued
         while True:
             view, role = yield from self._through_steps(is_continued=is_continued)
-            button = self._next_button(view)
+            button = None if self.views.is_last_wanted(view, role) else self._next_button(view)
             yield view, role, button is not None
             if button is None:
                 break
@@ -70,13 +70,17 @@ class PageWalk:
                 self._runner.do(step, is_optional=is_continued)
                 continue
             view: PageView | None = self._arrived()
-            while view is not None and not view.is_empty:
+            while view is not None and not view.is_empty and not self._is_long_enough(view, role):
                 yield view, role if self._page.is_list else "interim", True
                 role = "more" if self._page.is_list else role
                 is_news = partial(self.views.has_news, earlier=self._omitter.shorten(view))
                 view = self._more(step, is_news)
             self._omitter.restore()
         return self._arrived(), role
+
+    def _is_long_enough(self, view: PageView, role: Role) -> bool:
+        """Where there are next pages, those are what is counted, and each is read whole."""
+        return self._page.is_list and not self._page.next and self.views.is_last_wanted(view, role)
 
     def _more(self, step: Step, is_news: Callable[[PageView], bool]) -> PageView | None:
         view = self._late.released()

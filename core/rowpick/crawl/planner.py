@@ -155,4 +155,7 @@ class Planner:
 
 
 def _access(recipe: Recipe) -> object:
-    return recipe.http, recipe.login, set(map(accept_for, recipe.pages.values()))
+    """A browser page's saved copies end where its limit did, so that belongs here too."""
+    pages = recipe.pages.values()
+    limits = [page.max_pages for page in pages if page.uses_browser and page.max_pages]
+    return recipe.http, recipe.login, set(map(accept_for, pages)), limits

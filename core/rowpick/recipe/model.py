@@ -101,6 +101,8 @@ class PageType(Part):
     """What a row must meet to be kept. It may name any column that the row is joined with."""
     next: Annotated[Selector | Paging | Literal[False], PlainValidator(_next)] | None = None
     """False says that only the first page is wanted."""
+    max_pages: int | None = pydantic.Field(None, ge=1, strict=True)
+    """How many pages are read of each chain, or where it is not paged, of each range of starts."""
     total: CheckedSelector | None = None
     """Where the page states how many rows its list has."""
     links: Annotated[tuple[LinkRule, ...], OneOrMore] = ()
@@ -283,6 +285,10 @@ class Recipe(Part):
     @property
     def has_open_columns(self) -> bool:
         return self.takes_every_column or self.has_pairs
+
+    @property
+    def page_limits(self) -> dict[str, int]:
+        return {name: page.max_pages for name, page in self.pages.items() if page.max_pages}
 
     @property
     def all_fields(self) -> list[tuple[str, Field]]:

@@ -36,8 +36,8 @@ class Expansion:
 
     def __init__(self, recipe: Recipe, entry: str | Start) -> None:
         self._entry = None if isinstance(entry, str) else entry
-        self._page_type = (self._entry and self._entry.page) or recipe.first_page
-        page = recipe.pages.get(self._page_type)
+        self.page_type = (self._entry and self._entry.page) or recipe.first_page
+        page = recipe.pages.get(self.page_type)
         self._trimmed = without_anchor if page and page.uses_browser else without_fragment
         self._url = self._trimmed(address_in(entry)).strip()
         self._body = self._entry and self._entry.body
@@ -46,9 +46,16 @@ class Expansion:
         for number, name in enumerate(_placeholders([self._url, *texts_in(self._body)])):
             if values := recipe.inputs.get(name) or range_of(name):
                 self._choices[name if name in recipe.inputs else number] = values
-        for name in varying_in(recipe, recipe.reached_from(self._page_type)):
+        for name in varying_in(recipe, recipe.reached_from(self.page_type)):
             self._choices[name] = recipe.inputs.get(name) or range_of(name) or ()
+        whole = math.prod(map(len, self._choices.values()))
+        ranges = [name for name in self._choices if isinstance(name, int)]
+        self.is_series = bool(ranges) and page is not None and not page.is_paged
+        """Whether its last range stands in for a chain of next pages."""
+        if page and self.is_series and isinstance(series := self._choices[ranges[-1]], Range):
+            self._choices[ranges[-1]] = Range(series.numbers[: page.max_pages], series.spell)
         self.count = math.prod(map(len, self._choices.values()))
+        self.beyond_limit = whole - self.count
 
     def __iter__(self) -> Iterator[StartRequest]:
         return map(self.request, range(self.count))
@@ -75,7 +82,7 @@ class Expansion:
         body = map_texts(self._body, partial(PLACEHOLDER.sub, partial(fill, lambda _, text: text)))
         is_json = self._entry is not None and self._entry.json_ is not None
         inputs = {name: value for name, value in chosen.items() if isinstance(name, str)}
-        return StartRequest(Target(url, body, is_json), self._page_type, inputs)
+        return StartRequest(Target(url, body, is_json), self.page_type, inputs)
 
 
 def address_in(entry: str | Start) -> str:
@@ -103,6 +110,17 @@ def first_start(recipe: Recipe) -> StartRequest:
 
 def count_starts(recipe: Recipe) -> int:
     return sum(Expansion(recipe, entry).count for entry in recipe.start)
+
+
+def series_of(recipe: Recipe, page_type: str) -> list[Expansion]:
+    """The start entries whose range of addresses the page type's `max_pages` applies to."""
+    expansions = (Expansion(recipe, entry) for entry in recipe.start if "{" in str(entry))
+    return [each for each in expansions if each.is_series and each.page_type == page_type]
+
+
+def count_beyond_limit(recipe: Recipe, page_type: str) -> int:
+    is_limited = recipe.pages[page_type].max_pages is not None
+    return sum(each.beyond_limit for each in series_of(recipe, page_type)) if is_limited else 0
 
 
 def varying_in(recipe: Recipe, page_types: Iterable[str]) -> list[str]:

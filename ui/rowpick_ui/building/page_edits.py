@@ -6,12 +6,16 @@ from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
 from rowpick.extract.cache import extracted
+from rowpick.language.wording import counted
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Paging, Recipe
+from rowpick.recipe.starts import series_of
 from rowpick_ui.building import source_edits
 from rowpick_ui.building.edits import Change, EditContext, Notice
 from rowpick_ui.building.locating import first_address
+
+USUAL_MAX_PAGES = 3
 
 
 def accept(suggestion: PageType, made_for: str, context: EditContext) -> Change:
@@ -105,6 +109,17 @@ def set_total(selector: Selector | None, context: EditContext) -> Change:
         check_selector(selector)
     label = "remove the total" if selector is None else "set the total"
     return Change(label, context.with_page(context.page.changed(total=selector)))
+
+
+def set_max_pages(count: int | None, context: EditContext) -> Change:
+    label = "read every page" if count is None else f"read only {counted(count, 'page')}"
+    return Change(label, context.with_page(context.page.changed(max_pages=count)))
+
+
+def can_be_limited(context: EditContext) -> bool:
+    """Whether the page type has pages that follow one another, or a limit on them already."""
+    page = context.page
+    return bool(page.is_paged or page.max_pages or series_of(context.recipe, context.page_name))
 
 
 def first_page_only(names: Iterable[str] | None, context: EditContext) -> Change:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from rowpick.building import SourceKind
-from rowpick.language.wording import shortened
+from rowpick.language.wording import counted, shortened
 from rowpick.recipe.fields import Field
 from rowpick_ui.building import column_edits, page_edits, source_edits, step_edits
 from rowpick_ui.building.analysis import Analysis
@@ -79,6 +79,10 @@ def fill_more(menu: EditMenu, analysis: Analysis) -> None:
         menu.offer("Take the table’s other columns too", edit, is_on=page.every_column)
     if page.is_list and page.next is None:
         menu.offer("Read only the first page", partial(page_edits.first_page_only, None))
+    if page_edits.can_be_limited(context):
+        count = page.max_pages or page_edits.USUAL_MAX_PAGES
+        edit = partial(page_edits.set_max_pages, None if page.max_pages else count)
+        menu.offer(f"Read only {counted(count, 'page')}", edit, is_on=bool(page.max_pages))
     if not context.reads_data:
         menu.addSeparator()
         menu.offer("Scroll for more rows", step_edits.add_scrolling)

@@ -8,6 +8,7 @@ from rowpick_ui.building import condition_edits, page_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.panels.intents import Intents
+from rowpick_ui.panels.page_limit import PageLimit
 from rowpick_ui.panels.selector_edit import SelectorEdit
 from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, button, heading, icon_button
 from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
@@ -45,9 +46,11 @@ class ListSections:
             self.total: (heading("Total"), self.total_stated, self.pick_total, self.remove_total),
         }
         self.sections = [holding(down(across(*top), box, spacing=2)) for box, top in tops.items()]
+        self.limit = PageLimit(intents)
+        self.sections.insert(-1, self.limit)
 
     def show_analysis(self, analysis: Analysis) -> None:
-        page, (rows, where, paging, total) = analysis.context.page, self.sections
+        page, (rows, where, paging, _, total) = analysis.context.page, self.sections
         rows.setVisible((page.rows or page.table) is not None)
         self.rows.show_selector(page.rows or page.table)
         self.row_count.setText(f"{analysis.rows:,} on this page" if analysis.extraction else "")
@@ -60,6 +63,7 @@ class ListSections:
         self.next.show_selector(page.next_selector)
         self.next_target.setText(_next_target(analysis))
         self.remove_next.setVisible(bool(page.next))
+        self.limit.show_context(analysis.context)
         total.setVisible(page.is_list and (page.is_paged or page.total is not None))
         self.total.show_selector(page.total)
         self.total_stated.setText(_stated(analysis))

@@ -16,6 +16,7 @@ from rowpick.extract.following.next_page import PagingEnd
 from rowpick.extract.harvest import encode_json
 from rowpick.language.wording import counted
 from rowpick.recipe.model import PageType
+from rowpick.recipe.starts import count_beyond_limit
 from rowpick.store.page_makes import MakeStore
 from rowpick.store.problems import Doubt, Problem
 from rowpick.store.runs import Run
@@ -58,6 +59,8 @@ class _EndingsCheck:
         stating = "run = ? and page_type = ? and stated_total is not null"
         has_grid = db.table("pages").count_where(stating, [run.id, name]) > 0
         self._has_totals = self._page.total is not None or has_grid
+        is_cut = self._page.max_pages == 1 or count_beyond_limit(run.recipe, name) > 0
+        self._wants_no_more = self._page.next is False or (is_cut and not self._page.is_paged)
         self._doubts: dict[int, tuple[AuditedPage, str]] = {}
         self._page_sizes: set[int] = set()
         self._notes: list[Problem] = []
@@ -131,7 +134,7 @@ class _EndingsCheck:
         if chain[-1].paging_end == PagingEnd.REJECTED and not _shows_its_end(repeats.fresh, tally):
             self._doubts[chain[-1].id] = chain[-1], _REJECTED
         is_open = chain[-1].state in ("waiting", "failed") or not repeats.fresh
-        return tally, None if is_open else LastPage.of(chain, repeats.fresh)
+        return tally, None if is_open or tally.is_limited else LastPage.of(chain, repeats.fresh)
 
     def _gaps(self, chain: Sequence[AuditedPage]) -> Iterator[AuditedPage]:
         """The pages without a list or a next link, though the list goes on behind them."""
@@ -160,7 +163,7 @@ class _EndingsCheck:
         elif silent and not stating:
             message = 'The page states no total at "total", so its rows could not be checked.'
             yield Problem(False, message, silent[0].end.url)
-        if self._page.next is False:
+        if self._wants_no_more:
             return
         for each in stating:
             if each.is_short:
@@ -175,7 +178,7 @@ class _EndingsCheck:
                 yield Problem(False, message, each.end.url)
 
     def _check_last_pages(self, lasts: list[LastPage]) -> Iterator[Problem]:
-        if self._page.next is False:
+        if self._wants_no_more:
             return
         lasts.sort(key=lambda last: -last.rows)
         for place, last in enumerate(lasts):

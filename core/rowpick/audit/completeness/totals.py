@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from rowpick.audit.audited_pages import AuditedPage
+from rowpick.extract.following.next_page import PagingEnd
 
 _DRIFT = 0.02
 
@@ -43,7 +44,7 @@ def tally_of(chain: Sequence[AuditedPage], rows: int) -> Tally:
     read = [page for page in chain if page.state == "done"]
     telling = [page for page in read if page.row_count] or read
     totals = {page.stated_total for page in telling if page.stated_total is not None}
-    is_limited = chain[-1].state in ("waiting", "beyond")
+    is_limited = chain[-1].state in ("waiting", "beyond") or chain[-1].paging_end == PagingEnd.LIMIT
     end = chain[-1]._replace(row_marks=None)
     has_fallen = bool(totals) and min(totals) < (telling[0].stated_total or 0)
     return Tally(end, rows, totals, chain[0].rows_before, is_limited, has_fallen)

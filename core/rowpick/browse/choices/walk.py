@@ -177,7 +177,7 @@ class ChoiceWalk:
     def _do(self, step: Step) -> Stops:
         if step.brings_more:
             # Before a choice, it brings more to choose from.
-            only = self._page.changed(steps=(step,), next=None)
+            only = self._page.changed(steps=(step,), next=None, max_pages=None)
             walk = PageWalk(self._runner, only, self._context, self._endless)
             for view, role, _ in walk:
                 walk.views.take(view, role)
@@ -223,7 +223,7 @@ class ChoiceWalk:
             is_repeat = role == "page" and view.values in seen
             seen.update([view.values] if role == "page" else [])
             link = None if goes_on or is_repeat or view.is_empty else view.extraction.next
-            link = link if link and link.url else None
+            link = link if link and link.url and not views.is_last_wanted(view, role) else None
             is_paged = (goes_on and not is_repeat) or link is not None
             # A scroll that brings no rows leaves nothing behind.
             has_moved = view.values != first if only_scrolls else is_paged

@@ -12,8 +12,13 @@ from rowpick.crawl.tasks.pages import PageReader, PageResult
 from rowpick.crawl.tasks.perform import attempt
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.errors import RowpickError
+from rowpick.extract.following.next_page import PagingEnd
 from rowpick.store.saved_pages import Copy
 
+AT_THE_LIMIT = "; end=limit"
+"""Marks the type of a saved copy at which `max_pages` ended a list."""
+
+_FEWER_PAGES = 'The last run had a lower "max_pages", so this list needs a run that is online.'
 _OTHER_CHOICES = 'The last run had other steps "each", so this page needs a run that is online.'
 
 
@@ -47,4 +52,8 @@ class Replay:
         found = Secrets().hide_in_harvest(self._views.take(view, role), page.fields)
         if (copy.content_type or "").startswith(DIALOG_TYPE):
             found = of_a_dialog(found)
-        return PageResult(chosen.harvest(found, page, context) if chosen else found, copy)
+        found = chosen.harvest(found, page, context) if chosen else found
+        wants_more = page.is_paged and found.paging_end != PagingEnd.LIMIT and found.next is None
+        if AT_THE_LIMIT in (copy.content_type or "") and wants_more:
+            raise RowpickError(_FEWER_PAGES)
+        return PageResult(found, copy)

@@ -13,6 +13,7 @@ from rowpick.browse.steps import StepRunner
 from rowpick.crawl.http.messages import Answer, Request
 from rowpick.crawl.http.referrers import with_policy
 from rowpick.crawl.tasks.browser_clicks import RowsInTab
+from rowpick.crawl.tasks.browser_replay import AT_THE_LIMIT
 from rowpick.crawl.tasks.browser_tabs import OpenTab
 from rowpick.crawl.tasks.pages import PageReader, PageResult
 from rowpick.crawl.tasks.refused_data import RefusedData
@@ -20,6 +21,7 @@ from rowpick.document.browser_snapshot import SNAPSHOT_TYPE
 from rowpick.errors import RowpickError
 from rowpick.extract.block_detection import check_not_at_login
 from rowpick.extract.evidence.page_make import Make
+from rowpick.extract.following.next_page import PagingEnd
 from rowpick.store.saved_pages import Copy, pack
 from rowpick.web.failures import Failure, PageFailedError
 from rowpick.web.target import Target
@@ -162,6 +164,8 @@ class Stops:
         digest, packed = pack(snapshot.body_with(secrets.hide) if secrets.values else snapshot.body)
         found = secrets.hide_in_harvest(found, reader.page.fields)
         kind: str | None = f"{SNAPSHOT_TYPE}; role={role}"
+        if found.paging_end == PagingEnd.LIMIT:
+            kind = f"{kind}{AT_THE_LIMIT}"
         if chosen is not None:
             chosen = chosen.hiding(secrets.hide)
             found = chosen.harvest(found, reader.page, reader.context)

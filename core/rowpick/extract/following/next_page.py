@@ -26,6 +26,7 @@ class PagingEnd(StrEnum):
     MISSING = "it does not exist"
     REJECTED = "the site rejects the number after it"
     ALREADY_READ = "its next page is already part of the run"
+    LIMIT = 'the "max_pages" limit was reached'
 
 
 @dataclass(frozen=True)

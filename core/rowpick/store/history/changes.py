@@ -9,6 +9,7 @@ from sqlite_utils import Database
 
 from rowpick.document.nodes import Json
 from rowpick.errors import WrongInput
+from rowpick.extract.following.next_page import PagingEnd
 from rowpick.store.history.key_pairing import KeyPairing
 from rowpick.store.history.related_runs import current_names, run_before, shared_places
 from rowpick.store.pages import digest
@@ -176,9 +177,12 @@ class _MissedPages:
             "('waiting', 'beyond', 'failed') and reached_by != 'download' "
             "and not (reached_by = 'link' and coalesce(status, 0) in (404, 410)) "
             "union select place, rank is not null, coalesce(chain, id) from pages where id in "
-            "(select page from findings where run = ?1 and is_alarm and kind is not null)"
+            "(select page from findings where run = ?1 and is_alarm and kind is not null) "
+            "or (run = ?1 and paging_end = ?2)"
         )
-        gaps = self._sql(query, [run.id]).fetchall()
+        # Under one and the same limit, a row that has moved beyond it has left the table.
+        limit = None if old.recipe.page_limits == run.recipe.page_limits else PagingEnd.LIMIT
+        gaps = self._sql(query, [run.id, limit]).fetchall()
         self._places = {place for place, begins_rows, _ in gaps if begins_rows}
         self._chains = {chain for _, _, chain in gaps if chain}
         self._may_hide = lru_cache(maxsize=1024)(self._may_hide_page)

@@ -61,8 +61,13 @@ class Chains:
                 return self.past_a_repeat(page)
             may_go_on = self._lacks_its_list(page, harvest)
             return self._ending(page, harvest.paging_end) | (self._guess(page) if may_go_on else {})
-        if is_barren and page.barren + 1 >= self._patience(page, harvest):
+        is_last = self._is_at_limit(page)
+        # A list that has stalled on its last wanted page was not ended by the limit.
+        has_stalled = is_last and (is_repeat or bool(self._recipe.pages[page.page_type].step))
+        if is_barren and (has_stalled or page.barren + 1 >= self._patience(page, harvest)):
             return self._ending(page, PagingEnd.REPEATS if is_repeat else PagingEnd.NO_ROWS)
+        if is_last:
+            return self._ending(page, PagingEnd.LIMIT)
         new = self._next(page, harvest.next, "next")
         if (known := self._find(new)) is None:
             new.barren = page.barren + 1 if is_barren else 0
@@ -82,6 +87,15 @@ class Chains:
         if end is not None:
             _log.info("Paging ends at %s, since %s", page.target.url, end)
         return {"paging_end": end}
+
+    def _is_at_limit(self, page: Page) -> bool:
+        """Counts the pages that were loaded. A tab counts those that it pages to by itself."""
+        page_type = self._recipe.pages[page.page_type]
+        if page_type.max_pages is None or page.hop + 1 < page_type.max_pages:
+            return False
+        query = "select count(*) from pages where chain = ? and hop <= ? and reached_by = 'step'"
+        steps: int = self._sql(query, [page.chain, page.hop]).fetchone()[0]
+        return page.hop + 1 - steps >= page_type.max_pages
 
     def _patience(self, page: Page, harvest: Harvest) -> int:
         """How many barren pages in a row end the chain. Counting on is no sign that it moves."""
@@ -106,7 +120,7 @@ class Chains:
 
     def _guess(self, page: Page) -> dict[str, object]:
         """One more request tells a list's end from a page that is out of order."""
-        if page.reached_by != "next":
+        if page.reached_by != "next" or self._is_at_limit(page):
             return {}
         target = _guess_after(Target(self._of_parent(page, "url")), page.target)
         if target is None:
