@@ -52,7 +52,7 @@ def test_the_recipe_starts_at_the_frames_own_address(kind, runner, site, other_s
     }.get(kind, page(own))
     recipe = built(runner)
     assert recipe.start == (url,)
-    assert not recipe.pages["list"].uses_browser
+    assert not recipe.uses_browser
     got = runner.run().complete
     assert got["title"] == CLASSES
     assert url.replace("/in/1", "/in/c/Ash") in got.rows[0].values()
@@ -60,7 +60,7 @@ def test_the_recipe_starts_at_the_frames_own_address(kind, runner, site, other_s
 
 def test_a_list_in_srcdoc_needs_no_browser(runner, site):
     site["/"] = page(frame(f'srcdoc="{html.escape(listing(TREES))}"'))
-    assert not built(runner).pages["list"].uses_browser
+    assert not built(runner).uses_browser
     assert runner.run().complete["title"] == CLASSES[:6]
 
 

@@ -155,14 +155,14 @@ def test_both_give_one_recipe_and_the_whole_table(user, site, runner, kind, clic
     source, routes = SITES[kind]
     site.routes |= routes
     in_window = build_in_window(user, site, CLICKS[clicked])
-    page = in_window.pages["list"]
+    page = in_window.pages[in_window.first_page]
 
     picks = [
         f"--pick={name}={css}" for name, css in zip(page.fields, CLICKS[clicked], strict=False)
     ]
     assert runner.command("new", f"{site.url}/", *picks, "-o", "r.toml").complete
     by_command = api.load(runner.path)
-    assert untyped(page) == untyped(by_command.pages["list"])
+    assert untyped(page) == untyped(by_command.pages[by_command.first_page])
     assert in_window.start == by_command.start
     assert source_of(page) == source
 

@@ -68,7 +68,8 @@ def new_recipe(
     hidden = building.note_on_choices(page, shown, found.live or shown)
     found, doubt = _checked(replace(found, page=page), fetcher, is_suggested=not picks)
     page, shown = found.page, found.document
-    recipe = Recipe(start=(found.start or url,), pages={"list" if page.is_list else "page": page})
+    recipe = Recipe(start=(found.start or url,), pages={"list": page})
+    recipe = recipe.changed(pages={building.name_for_page_type(recipe, "list", shown): page})
     recipe = building.with_default_key(recipe, shown)
     save_new_recipe(in_language(recipe, system_language()), output)
 

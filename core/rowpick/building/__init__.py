@@ -8,6 +8,7 @@
 4. `checked_on_second_page` chooses again what a list's second page shows wrong.
 5. `try_list` scrolls and pages a list that has scripts, and `verdict_on` says what that changes.
 6. `with_default_key` makes the rows' own address the recipe's key.
+7. `name_for_page_type` calls it after what its rows are.
 
 A click in each row is first tried in a few. `brought_column` reads what it brings there, and
 `direct_request` looks for a way to the same values that needs no click.
@@ -33,7 +34,7 @@ from rowpick.building.conversion import for_live_page, for_served_html
 from rowpick.building.default_key import with_default_key
 from rowpick.building.direct_requests import direct_request, in_one_list, in_own_record
 from rowpick.building.finishing import finished
-from rowpick.building.first_page_type import page_for_clicks, suggest_pages
+from rowpick.building.first_page_type import page_for_clicks, suggest_pages, with_list_first
 from rowpick.building.framed_lists import (
     at_frames_address,
     framed_page,
@@ -42,6 +43,7 @@ from rowpick.building.framed_lists import (
 )
 from rowpick.building.frames import FrameScope, frame_at, frame_of_rows
 from rowpick.building.node_mapping import node_map
+from rowpick.building.page_type_names import name_for_page_type, noun_of_page_type
 from rowpick.building.paging import paging_of, with_paging
 from rowpick.building.pins import pins_at
 from rowpick.building.second_page import checked_on_second_page, second_page_address

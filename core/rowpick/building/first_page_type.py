@@ -4,13 +4,14 @@ Each reads the served HTML if that has all that is on screen, and else has `brow
 document may be None, where only the other is at hand or wanted.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from rowpick.building.conversion import ClickedNodes
 from rowpick.building.framed_lists import with_framed_lists
-from rowpick.building.item_pages import declared_values, suggest_item
+from rowpick.building.item_pages import declared_values, is_mainly_a_list, suggest_item
 from rowpick.building.node_mapping import node_map
+from rowpick.building.page_type_names import with_own_names
 from rowpick.building.paging import paging_of
 from rowpick.building.served_check import needs_no_browser
 from rowpick.document.caching import per_document
@@ -52,38 +53,60 @@ def suggest_pages(
     single: bool,
     taken: frozenset[str] = frozenset(),
     relatives: Relatives | None = None,
+    noun: str = "item",
 ) -> Iterator[PageType]:
     """Yields the page's lists, best first, and then its own values, which `single` puts first.
 
-    `taken` are the column names that other page types have.
+    `taken` are the column names that other page types have, and `noun` is what the page is about.
     """
+    for page in _suggested(live, served, single, taken, relatives or Relatives()):
+        yield with_own_names(page, live if page.uses_browser else served, taken, noun)
+
+
+def with_list_first(
+    suggestions: Sequence[PageType], live: Document | None, served: Document | None
+) -> Sequence[PageType]:
+    """Puts the best list before the page's own values, where the page is mainly that list."""
+    item = next((each for each in suggestions if not each.is_list), None)
+    listed = next((each for each in suggestions if each.is_list), None)
+    document = live if listed and listed.uses_browser else served
+    if listed is None or document is None or document.format != "html":
+        return suggestions
+    if item is None or not is_mainly_a_list(listed, item, document):
+        return suggestions
+    return [listed, *(each for each in suggestions if each is not listed)]
+
+
+def _suggested(
+    live: Document | None,
+    served: Document | None,
+    single: bool,
+    taken: frozenset[str],
+    relatives: Relatives,
+) -> Iterator[PageType]:
     if served is not None and served.format != "html":
-        yield from (page.changed(next=paging_of(served)) for page in propose_records(served, taken))
+        yield from (page.changed(next=paging_of(served)) for page in propose_records(served))
         return
-    relatives = relatives or Relatives()
     if single:
         yield from suggest_item(live, served, taken, relatives)
-    yield from (lists := _cheapest(_lists, live, served, taken))
+    yield from (lists := _cheapest(_lists, live, served))
     if not single and lists:
         # Studying a list's page as an item would only delay the first click.
-        yield from _cheapest(declared_values, live, served, taken)
+        yield from _cheapest(declared_values, live, served)
     elif not single:
         yield from suggest_item(live, served, taken, relatives)
 
 
 def _cheapest(
-    propose: Callable[[Document, frozenset[str]], list[PageType]],
-    live: Document | None,
-    served: Document | None,
-    taken: frozenset[str],
+    propose: Callable[[Document], list[PageType]], live: Document | None, served: Document | None
 ) -> list[PageType]:
-    shown, held = (propose(each, taken) if each else [] for each in (live, served))
+    shown, held = (propose(each) if each else [] for each in (live, served))
     if live and served and shown and held and needs_no_browser(shown[0], live, held[0], served):
         shown = []
     return [page.changed(browser=True) for page in shown] or held
 
 
 @per_document
-def _lists(document: Document, taken: frozenset[str]) -> list[PageType]:
-    own = [page.changed(next=paging_of(document)) for page in propose_lists(document, taken)]
-    return with_framed_lists(own, document, taken)
+def _lists(document: Document) -> list[PageType]:
+    own = [page.changed(next=paging_of(document)) for page in propose_lists(document)]
+    return with_framed_lists(own, document)

@@ -29,30 +29,26 @@ class _FramedList(NamedTuple):
     page: PageType
 
 
-def with_framed_lists(
-    own: list[PageType], document: Document, taken: frozenset[str]
-) -> list[PageType]:
+def with_framed_lists(own: list[PageType], document: Document) -> list[PageType]:
     """Adds the lists of the frames whose pages the document holds, first those that are better."""
     best = own[0] if own else None
-    framed = sorted(_lists_in(FrameScope((), document), best, taken), key=lambda e: -e.points)
+    framed = sorted(_lists_in(FrameScope((), document), best), key=lambda e: -e.points)
     to_beat = list_points(best, document) if framed else 0
     better = [each.page for each in framed if each.points > to_beat]
     return [*better, *own, *(each.page for each in framed[len(better) :])]
 
 
-def _lists_in(
-    outer: FrameScope, own: PageType | None, taken: frozenset[str], points: float = 0
-) -> Iterator[_FramedList]:
+def _lists_in(outer: FrameScope, own: PageType | None, points: float = 0) -> Iterator[_FramedList]:
     frames = content_frames(outer.document, own) if len(outer.chain) < _DEEPEST else {}
     for frame in list(frames)[:_MOST_FRAMES]:
         document, step = document_in(outer.document, frame), only_selector(outer.document, frame)
         if document is None or step is None:
             continue
         scope, for_place = FrameScope((*outer.chain, step), document), points + frames[frame]
-        page = next(iter(propose_lists(document, taken)), None)
+        page = next(iter(propose_lists(document)), None)
         if page is not None:
             yield _FramedList(for_place + list_points(page, document), _from_outside(page, scope))
-        yield from _lists_in(scope, page, taken, min(for_place, 0))
+        yield from _lists_in(scope, page, min(for_place, 0))
 
 
 def _from_outside(page: PageType, scope: FrameScope) -> PageType:

@@ -2,14 +2,16 @@
 
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document
+from rowpick.document.tree import holder, text_of, tree_nodes
 from rowpick.document.visible_text import visible_text
 from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
-from rowpick.infer import Relatives, propose_details, propose_item
+from rowpick.infer import Relatives, own_address_column, propose_details, propose_item
 from rowpick.recipe.model import PageType
 
 # A script often adds a value or two of little worth, such as a count of viewers.
 _LEAST_SHARE_SERVED = 0.7
+_LEAST_SHARE_IN_ROWS = 0.3
 _ESSENTIAL = ("title", "price", "body")
 
 
@@ -24,9 +26,27 @@ def suggest_item(
     return [page] if page.has_columns else []
 
 
+def is_mainly_a_list(listed: PageType, item: PageType, document: Document) -> bool:
+    """Whether a page that a row leads to is a list in its turn, as a category's page is.
+
+    An item's page has lists too, of reviews or of other items. But beside them it has a price, a
+    body or facts of its own.
+    """
+    rows = extracted(listed, document).rows
+    if own_address_column(listed, rows) is None or item.pairs:
+        return False
+    nodes = {row.node for row in rows}
+    for own in extracted(item, document).rows:
+        values = (cell.node for name, cell in own.cells.items() if name.endswith(("price", "body")))
+        if any(holder(node, nodes) is None for node in tree_nodes(values)):
+            return False
+    in_rows = sum(len("".join(text_of(node).split())) for node in tree_nodes(nodes))
+    return bool(listed.next) or in_rows > _LEAST_SHARE_IN_ROWS * len(_text_of(document))
+
+
 @per_document
-def declared_values(document: Document, taken: frozenset[str]) -> list[PageType]:
-    fields = propose_details(document, taken)
+def declared_values(document: Document) -> list[PageType]:
+    fields = propose_details(document)
     return [PageType(fields=fields)] if fields else []
 
 

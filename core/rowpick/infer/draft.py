@@ -33,6 +33,7 @@ from rowpick.infer.fields.names import heading_name, name_for
 from rowpick.infer.fields.value_options import is_scripted, link_to_follow, source_of
 from rowpick.infer.lists.from_clicks import list_for
 from rowpick.infer.lists.grouped_lists import rows_for
+from rowpick.infer.lists.row_nouns import noun_of_rows
 from rowpick.infer.lists.tables import only_group_of
 from rowpick.infer.page.click_targets import subject_of
 from rowpick.infer.scoring import THRESHOLDS
@@ -78,8 +79,8 @@ class Draft(ClickedPage):
         node = node if take else subject_of(node)
         draft, clicks = self if keeps_rows else with_room_for(self, node), Clicks((node,))
         column = draft.layout.field(clicks, Field(select=".", take=take) if take else None)
-        taken = (*self.taken, *self.page.fields)
-        name = free_name(name, taken) if name else draft._name_for(node, column, taken)
+        name = name or draft._unshared(draft._name_for(node, column, list(self.page.fields)))
+        name = free_name(name, (*self.taken, *self.page.fields))
         return draft.noting(name, clicks).with_field(name, column), name
 
     def column_missing(self, node: TreeNode) -> str | None:
@@ -273,6 +274,14 @@ class Draft(ClickedPage):
             return heading_name(node, taken)
         row = holder(node, set(self.layout.rows))
         return name_for(node, self.document.root if row is None else row, taken, column.take)
+
+    def _unshared(self, name: str) -> str:
+        if name.casefold() not in map(str.casefold, self.taken):
+            return name
+        # A list that this very click has made has no name yet, to take its noun from.
+        is_new_list = self.page.is_list and not self.page.fields
+        noun = noun_of_rows(self.layout.rows, self.document) if is_new_list else self.noun
+        return f"{noun or 'item'}_{name}"
 
     def _widened_page_column(self, column: str, clicks: Clicks) -> Self:
         if len(clicks.included) == 1:

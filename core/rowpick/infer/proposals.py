@@ -19,8 +19,8 @@ from rowpick.recipe.model import PageType
 _MOST_PROPOSED = 4
 
 
-def propose_lists(document: Document, taken: frozenset[str] = frozenset()) -> list[PageType]:
-    """Give a page type for each list, likeliest first. No column gets a name that is `taken`."""
+def propose_lists(document: Document) -> list[PageType]:
+    """Give a page type for each list, likeliest first."""
     pages: list[PageType] = []
     used: set[Element] = set()
     index = index_of(document)
@@ -41,9 +41,9 @@ def propose_lists(document: Document, taken: frozenset[str] = frozenset()) -> li
             continue
         for part in parts:
             used.update(part.iter())
-        fields = propose_columns(layout, taken)
+        fields = propose_columns(layout)
         if fields:
-            fields |= heading_columns(layout, fields, taken)
+            fields |= heading_columns(layout, fields)
         if fields and len(selector.rows) > 1:
             pages.append(page.changed(fields=fields))
         if len(pages) == _MOST_PROPOSED:

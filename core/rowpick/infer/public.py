@@ -28,6 +28,7 @@ from rowpick.infer.fields.types import suggest_key, suggest_type, typed, with_su
 from rowpick.infer.fields.value_options import TAKE_LABELS, ValueOption, value_options
 from rowpick.infer.lists.frames import content_frames, list_points
 from rowpick.infer.lists.headings import group_headings
+from rowpick.infer.lists.row_nouns import noun_of_rows
 from rowpick.infer.lists.tables import count_tables
 from rowpick.infer.page.class_names import stable_classes
 from rowpick.infer.page.click_targets import subject_of
@@ -66,3 +67,4 @@ from rowpick.infer.redesigns.similar_items import similar_items
 from rowpick.infer.second_page.check import Choice, choices_of, for_both_pages
 from rowpick.infer.selectors.notation import as_css, as_xpath
 from rowpick.infer.selectors.single_values import only_selector, rank_on_page
+from rowpick.infer.words.nouns import plural, singular

@@ -21,11 +21,11 @@ _MOST_PROPOSED = 4
 _MOST_COLUMNS = 40
 
 
-def propose_records(document: Document, taken: frozenset[str] = frozenset()) -> list[PageType]:
+def propose_records(document: Document) -> list[PageType]:
     """Returns a page type for each list in the data, likeliest first, with all its values."""
     pages = (PageType(rows=rows) for rows in islice(_lists(document), _MOST_PROPOSED))
-    found = [page.changed(fields=offered_fields(page, document, taken)) for page in pages]
-    whole = PageType(fields=offered_fields(PageType(), document, taken))
+    found = [page.changed(fields=offered_fields(page, document)) for page in pages]
+    whole = PageType(fields=offered_fields(PageType(), document))
     return [page for page in (*found, whole) if page.fields]
 
 

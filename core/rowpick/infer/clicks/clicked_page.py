@@ -35,6 +35,8 @@ class ClickedPage:
     """Other pages of the same template."""
     taken: frozenset[str] = frozenset()
     """The names of other page types' columns."""
+    noun: str = "item"
+    """What the page is about. It goes before a name that is taken, as in `post_title`."""
 
     @cached_property
     def layout(self) -> Layout:

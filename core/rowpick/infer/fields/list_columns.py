@@ -39,11 +39,11 @@ _MOST_TEXTS = 24
 _MOST_ICONS, _ROWS_FOR_ICONS = 6, 20
 
 
-def propose_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
-    """Give a field for each thing that the rows say, with a name that is not `taken`."""
+def propose_columns(layout: Layout) -> dict[str, Field]:
+    """Give a field for each thing that the rows say."""
     rows = _sample(layout)
     runs = runs_of(layout.rows, rows)
-    given = {} if layout.page.table is None else table_columns(layout, taken)
+    given = {} if layout.page.table is None else table_columns(layout)
     found = ColumnSet(layout, rows, list(given.values()))
     for slot in _in_table(layout, runs, given) if given else _in_list(runs):
         found.add(slot)
@@ -62,7 +62,7 @@ def propose_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
     ranked = WEIGHTS["points.column"].rank(
         [e for e in found.columns if not _is_scrap(e, len(rows))], features
     )
-    return given | named(list(ranked), layout, (*taken, *given))
+    return given | named(list(ranked), layout, list(given))
 
 
 def _is_scrap(column: Column, rows: int) -> bool:
@@ -139,9 +139,7 @@ def _fullest(slots: Sequence[Slot]) -> list[Slot]:
     return sorted(in_order, key=lambda slot: (slot.is_stray, slot.is_aside, slot.is_whole))
 
 
-def heading_columns(
-    layout: Layout, others: Mapping[str, Field], taken: frozenset[str]
-) -> dict[str, Field]:
+def heading_columns(layout: Layout, others: Mapping[str, Field]) -> dict[str, Field]:
     """Give a field for each level of headings that parts the rows into groups."""
     fields: dict[str, Field] = {}
     for heading in group_headings(layout.rows):
@@ -154,5 +152,5 @@ def heading_columns(
             rows = spread(layout.rows, _ROWS_COMPARED)
             said = (layout.values(each, rows) for each in (*others.values(), *fields.values()))
             if layout.values(field, rows) not in said:
-                fields[heading_name(heading, (*taken, *others, *fields))] = field
+                fields[heading_name(heading, (*others, *fields))] = field
     return fields

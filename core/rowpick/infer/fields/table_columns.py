@@ -24,7 +24,7 @@ _NO_HEADER = re.compile(r"Column \d+")
 _SUFFIXES = {"link": "url", "picture": "image", "name": "name"}
 
 
-def table_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
+def table_columns(layout: Layout) -> dict[str, Field]:
     rows = spread(layout.rows, _ROWS_READ)
     row_link = _row_link(layout, rows)
     seen = [layout.values(row_link, rows)] if row_link else []
@@ -40,9 +40,9 @@ def table_columns(layout: Layout, taken: frozenset[str]) -> dict[str, Field]:
                 row_link = None
             seen.append(values)
             own = f"{name}_{_SUFFIXES[field.take]}" if place and field.take else name
-            fields[free_name(own, (*taken, *fields))] = field
+            fields[free_name(own, fields)] = field
     if row_link is not None:
-        fields[free_name("url", (*taken, *fields))] = row_link
+        fields[free_name("url", fields)] = row_link
     return fields
 
 
