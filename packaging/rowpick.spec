@@ -21,6 +21,8 @@ analysis = Analysis(
         *collect_data_files("rowpick_ui"),
         *collect_data_files("rowpick_app"),
         (str(here.parent / "recipes"), "rowpick_recipes"),
+        (str(here.parent / "docs" / "*.md"), "rowpick_manual"),
+        (str(here.parent / "docs" / "pictures"), "rowpick_manual/pictures"),
     ],
     # Apprise finds its services by listing their folder, so they must be there as files.
     hiddenimports=collect_submodules("apprise.plugins"),

@@ -38,6 +38,7 @@ def run(program, folder, recipe):
 
 
 def main(program, folder, site):
+    assert list(program.glob("*/rowpick_manual/window.md"))
     subprocess.run([program / "recipe", "demo", "--folder", "."], cwd=folder, check=True)
     assert len((folder / "rowpick-example.csv").read_text("utf-8").splitlines()) == 37
 

@@ -18,6 +18,7 @@ _OPENING, _SAVING, _EXPORTING, _QUITTING = (("&File", number) for number in rang
 _UNDOING = ("&Edit", 0)
 _MODES, _GOING, _ZOOMING = (("&Page", number) for number in range(3))
 _RUNNING, _SETTING, _ENTERING, _MENDING = (("&Recipe", number) for number in range(4))
+_HELPING = ("&Help", 0)
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,10 @@ class Command(Enum):
         when=lambda s: s.run.can_repair)
     ACCEPT = _Spec("A&ccept the Site’s Change", lambda w: w.problems.accept_change(), _MENDING,
         when=lambda s: s.run.can_accept)
+
+    MANUAL = _Spec("&Manual", lambda w: w.help.show_manual(), _HELPING, "F1")
+    LOG = _Spec("&Log", lambda w: w.help.show_log(), _HELPING)
+    ABOUT = _Spec("&About Rowpick", lambda w: w.help.show_version(), _HELPING)
     # fmt: on
 
     # These are in no menu.

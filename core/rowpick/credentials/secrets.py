@@ -6,6 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from rowpick.errors import WrongInput
+from rowpick.system.error_log import never_log
 from rowpick.system.files import private_path, read_private, write_private
 
 _KEYRING_SERVICE = "rowpick"
@@ -35,7 +36,8 @@ def variable_of(name: str) -> str:
 def find_secret(name: str) -> str | None:
     if (value := os.environ.get(variable_of(name))) is not None:
         return value
-    return _in_file().get(_standard(name)) or _in_keyring(name)
+    never_log(value := _in_file().get(_standard(name)) or _in_keyring(name))
+    return value
 
 
 def is_stored(name: str, *, has_keyring: bool) -> bool:
@@ -45,6 +47,7 @@ def is_stored(name: str, *, has_keyring: bool) -> bool:
 
 def store_secret(name: str, value: str, *, in_file: bool = False) -> None:
     """In the keyring, unless the user has chosen a private file for it, now or before."""
+    never_log(value)
     if in_file or _standard(name) in _in_file():
         write_private(private_path(_SECRETS_FILE), _in_file() | {_standard(name): value})
         return

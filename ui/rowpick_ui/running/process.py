@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
 
 from rowpick.crawl.run.progress import Progress
+from rowpick.system.error_log import RUNS, add_to_log
 
 _MILLISECONDS_TO_STOP = 3000
 
@@ -21,7 +22,7 @@ class RunProcess(QObject):
 
     def __init__(self, recipe_command: Sequence[str], parent: QObject) -> None:
         super().__init__(parent)
-        self._command = recipe_command
+        self._command, self._recipe = recipe_command, Path()
         self._process = QProcess(self)
         self._process.readyReadStandardOutput.connect(self._read_progress)
         self._process.finished.connect(self._end)
@@ -46,6 +47,7 @@ class RunProcess(QObject):
         for name, value in (os.environ | {"PYTHONIOENCODING": "utf-8"}).items():
             environment.insert(name, value)
         self._process.setProcessEnvironment(environment)
+        self._recipe = recipe
         program, *arguments = self._command
         self._process.start(program, [*arguments, "run", "--attached", *options, "--", str(recipe)])
 
@@ -72,9 +74,13 @@ class RunProcess(QObject):
         self._patience.stop()
         said = bytes(self._process.readAllStandardError().data()).decode(errors="replace")
         if self._process.exitStatus() == QProcess.ExitStatus.CrashExit:
-            said = "The run was ended from outside."
+            said += "\nThe run was ended from outside."
+        self._tell_end(said)
+
+    def _tell_end(self, said: str) -> None:
+        add_to_log(RUNS, f"{self._recipe}\n{said.strip()}")
         self.ended.emit(said.strip().rpartition("\n")[2])
 
     def _notice_failed_start(self, error: QProcess.ProcessError) -> None:
         if error == QProcess.ProcessError.FailedToStart:
-            self.ended.emit(f"The run could not start: {self._process.errorString()}.")
+            self._tell_end(f"The run could not start: {self._process.errorString()}.")

@@ -32,6 +32,7 @@ from rowpick_ui.web.browser import Browser
 from rowpick_ui.widgets.message_boxes import choose, tell
 from rowpick_ui.window.choice_offers import ChoiceOffers
 from rowpick_ui.window.exporting import Exporter
+from rowpick_ui.window.help import Help
 from rowpick_ui.window.list_trials import ListTrials
 from rowpick_ui.window.login import ManualLogin
 from rowpick_ui.window.menus import make_actions, update_actions
@@ -90,6 +91,7 @@ class Window(QMainWindow):
         self.history: RunHistory = RunHistory(owner, self.runs, tables)
         self.export: Exporter = Exporter(owner, self.runs, self.files, tables, self.running)
         self.problems: ProblemReview = ProblemReview(owner, self.runs, self.editor, self.bench)
+        self.help: Help = Help(self)
         self.commands = make_actions(self, self.perform)
         self.toolbar: Toolbar = Toolbar(self.commands)
         self.start = StartScreen(intents)
