@@ -93,7 +93,7 @@ def test_what_a_scheduled_run_found_is_on_the_start_screen(qtbot, site, runner, 
     site["/2"] = book_list([("Ivanhoe", "£7")])
     assert runner.command("run", "--scheduled", recipe_file).status == 0
     with at_the_window() as user:
-        news = user.window.start.news
+        news = user.window.start.recents
         assert "1 removed" in news.item(0).text()
         user.click_at(news.viewport(), news.visualItemRect(news.item(0)).center())
         assert user.wait_for(lambda: user.contents(user.tables.changes))["title"] == ["Nana"]

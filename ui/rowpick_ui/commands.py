@@ -105,6 +105,10 @@ class Command(Enum):
     APPLY_TO_SAVED = _Spec("&Apply to Saved Pages", lambda w: w.running.start("--offline"),
         _RUNNING, when=lambda s: s.run.can_apply_to_saved)
     SCHEDULE = _Spec("Sc&hedule…", lambda w: w.schedule(), _RUNNING, when=_on_page)
+    NOTIFICATIONS = _Spec("&Notifications…", lambda w: w.edit_notifications(), _RUNNING,
+        when=_on_page, help="Be told of alarms and changes by mail or in a chat")
+    CHART = _Spec("Chart the Row’s Nu&mber…", lambda w: w.history.show_chart(), _RUNNING,
+        when=lambda s: s.run.stored.shown is not None and not s.run.is_running)
     WHICH_PAGES = _Spec("&Which Pages…", lambda w: w.bench.edit_pages(), _SETTING, "Ctrl+Shift+P",
         when=_on_page)
     ONLY_ROWS = _Spec("&Only Rows Where…", lambda w: w.bench.edit_conditions(), _SETTING,

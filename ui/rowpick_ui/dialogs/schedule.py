@@ -7,12 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QTime
 from PySide6.QtWidgets import QTimeEdit, QWidget
 
+from rowpick.notify.addresses import keep_addresses
 from rowpick.schedule.attempts import last_attempt
 from rowpick.schedule.job import DAYS, ScheduledJob
 from rowpick.schedule.lapses import report_lapses
 from rowpick.schedule.registry import Schedule, add_job, remove_job, schedules
 from rowpick_ui.dialogs.form import FormDialog, form, hint
-from rowpick_ui.widgets.controls import PlainLabel
+from rowpick_ui.dialogs.notifications import AddressBox, fit_height
+from rowpick_ui.widgets.controls import PlainLabel, heading
 from rowpick_ui.widgets.inputs import choice
 from rowpick_ui.widgets.message_boxes import tell
 
@@ -44,6 +46,7 @@ def ask_schedule(parent: QWidget, recipe: Path, recipe_command: Sequence[str]) -
         exports.setdefault(own.output, own.output.name)
     outputs = list(exports)
     export = choice(dict(enumerate(exports.values())), outputs.index(own.output))
+    addresses = AddressBox(recipe)
 
     def enable() -> None:
         day.setEnabled(every.currentData() == "week")
@@ -51,12 +54,14 @@ def ask_schedule(parent: QWidget, recipe: Path, recipe_command: Sequence[str]) -
             each.setEnabled(every.currentData() is not None)
 
     def save() -> str:
+        notify = addresses.checked()
         if every.currentData() is None:
             remove_job(recipe)
+            keep_addresses(recipe, notify)
             return "The recipe is not scheduled."
         when, output = time(at.time().hour(), at.time().minute()), outputs[export.currentIndex()]
         job = ScheduledJob(recipe, every.currentData(), when, day.currentData(), output)
-        if advice := add_job(job, recipe_command):
+        if advice := add_job(job, recipe_command, notify):
             tell(dialog, "\n\n".join(advice))
         return f"Scheduled. {job}"
 
@@ -74,9 +79,10 @@ def ask_schedule(parent: QWidget, recipe: Path, recipe_command: Sequence[str]) -
         lines = [f"{path.name}: {each.job.when}" for path, each in others.items()]
         more = ["…"] if lines[_OTHERS_SHOWN:] else []
         body.addRow(hint("\n".join(["Also scheduled:", *lines[:_OTHERS_SHOWN], *more])))
+    body.addRow(heading("Also send word of alarms and changes to"))
+    body.addRow(addresses)
     dialog = FormDialog(parent, "Schedule", body, "Save")
-    # Qt would make room for the wrapped lines as if the dialog were narrower.
-    dialog.resize(dialog.minimumWidth(), dialog.heightForWidth(dialog.minimumWidth()))
+    fit_height(dialog)
     return dialog.ask(save)
 
 

@@ -21,6 +21,9 @@ _SHADES = {
     "hover": ("#e7eaef", "#363d4a"),
     "tint": ("#e9f0ff", "#22324f"),
     "warning_tint": ("#fff3d9", "#43361b"),
+    "old_tint": ("#ffd7d5", "#6b2a2a"),
+    "new_tint": ("#c3f0cf", "#1d5a34"),
+    "series": ("#2563eb", "#82aaff"),
     "warning": ("#8a4b00", "#f5c46b"),
     "error": ("#b42318", "#ff9187"),
 }

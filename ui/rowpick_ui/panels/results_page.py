@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from rowpick.language.wording import counted
 from rowpick.store.table.sort_and_filter import Filter, View
+from rowpick_ui.panels.changes_page import CHART_TIP
 from rowpick_ui.panels.table_models import ResultsModel
 from rowpick_ui.results.export import ShownRows
 from rowpick_ui.results.stored import Stored
@@ -20,6 +21,7 @@ _MILLISECONDS_AFTER_TYPING = 250
 class ResultsPage(QWidget):
     run_chosen = Signal(int)
     deletion_wanted = Signal()
+    chart_wanted = Signal()
     filter_wanted = Signal(list, int, str)
     """This gives the columns, and the column and text of the current cell."""
     page_wanted = Signal(int)
@@ -44,7 +46,8 @@ class ResultsPage(QWidget):
         self.clear = button("Show all", lambda: self._change(View()), "small")
         delete = button("Delete run…", self.deletion_wanted.emit, "small")
         narrow = button("Filter…", self._ask_for_filter, "small")
-        tools = (self.runs, self.search, narrow, self.clear, self.shown, delete)
+        chart = button("Chart…", self.chart_wanted.emit, "small", tip=CHART_TIP)
+        tools = (self.runs, self.search, narrow, chart, self.clear, self.shown, delete)
         self._tools = holding(across(*tools, margin=4))
         self.setLayout(down(self._tools, self.table, spacing=0))
 
@@ -60,6 +63,7 @@ class ResultsPage(QWidget):
         self.table.addAction("Copy", self.table.copy)
         self.table.addAction("Sort by This Column", lambda: self._sort(cell().column()))
         self.table.addAction("Filter by This Column…", self._ask_for_filter)
+        self.table.addAction("Chart This Number…", self.chart_wanted.emit)
         model.filled.connect(self.table.fit_columns)
         model.viewed.connect(self._show_view)
 
@@ -81,6 +85,14 @@ class ResultsPage(QWidget):
         model = self._model
         is_final = model.can_be_sorted and model.stored.rows
         return ShownRows(model.view, len(model.rows), model.stored.rows) if is_final else None
+
+    @property
+    def chosen(self) -> tuple[int, str] | None:
+        """The position of the current row, or else of the first, and the current column's name."""
+        cell, model = self.table.currentIndex(), self._model
+        if not model.rows:
+            return None
+        return model.rows[max(cell.row(), 0)], model.columns[max(cell.column(), 0)]
 
     def add_filter(self, chosen: Filter) -> None:
         self._change(replace(self._model.view, filters=(*self._model.view.filters, chosen)))

@@ -1,21 +1,22 @@
 """The start screen."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from rowpick.errors import WrongInput
-from rowpick.language.wording import shortened
-from rowpick.schedule.news import News
 from rowpick.web.addresses import typed_address
 from rowpick_ui.commands import Command
-from rowpick_ui.look.icons import icon, program_icon
+from rowpick_ui.look.icons import program_icon
 from rowpick_ui.panels.intents import Intents
+from rowpick_ui.panels.recipe_list import RecipeList
+from rowpick_ui.results.overview import Standing
 from rowpick_ui.widgets.controls import PlainLabel, button, heading, named
 from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
-_WIDTH = 600
+_WIDTH = 680
 _MOTTO = "Open a page, click what you want, and get it as a spreadsheet."
 
 
@@ -31,12 +32,10 @@ class StartScreen(QWidget):
         self.address.returnPressed.connect(self._enter)
         self.mistake = PlainLabel(role="error", wraps=True)
         self.demo = button("Try the demo shop", self.demo_wanted.emit)
-        self.recents = self._list_of_recipes("Recent recipes")
-        self.recents.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.recents.setMaximumHeight(260)
-        self._recents_heading = heading("")
-        self.news = self._list_of_recipes("What scheduled runs found")
-        self._news_section = holding(down(heading("\nSince you were last here"), self.news))
+        self.recents = RecipeList()
+        self.recents.chosen.connect(self.recipe_chosen)
+        self._listing = holding(down(heading("Your recipes"), self.recents))
+        self._listing.setContentsMargins(0, 12, 0, 0)
 
         logo = PlainLabel()
         logo.setPixmap(program_icon().pixmap(40))
@@ -46,39 +45,24 @@ class StartScreen(QWidget):
         title = across(logo, PlainLabel("Rowpick", "title"), STRETCH, spacing=12)
         motto = PlainLabel(_MOTTO, "muted")
         ways_in = (across(self.address, go), self.mistake, across(self.demo, other, STRETCH))
-        lists = (self._news_section, self._recents_heading, self.recents)
-        column = holding(down(title, motto, *ways_in, *lists, spacing=12))
+        column = holding(down(title, motto, *ways_in, self._listing, spacing=12))
         column.setFixedWidth(_WIDTH)
-        self.setLayout(down(STRETCH, STRETCH, across(STRETCH, column, STRETCH), STRETCH))
+        self._page = down(STRETCH, across(STRETCH, column, STRETCH), STRETCH, margin=16)
+        self._page.setStretch(0, 2)
+        self._page.setStretch(2, 1)
+        self.setLayout(self._page)
         self.setFocusProxy(self.address)
 
-    def show_recents(self, paths: list[Path]) -> None:
+    def begin(self, standings: Sequence[Standing]) -> None:
         self.address.clear()
         self.mistake.say(None)
-        self.recents.clear()
-        self._recents_heading.setText("\nRecent recipes" if paths else "")
-        for path in paths:
-            item = QListWidgetItem(f"{path.stem}   ·   {path.parent}", self.recents)
-            item.setData(Qt.ItemDataRole.UserRole, str(path))
+        self.show_standings(standings)
 
-    def show_news(self, news: list[News]) -> None:
-        self.news.clear()
-        self._news_section.setVisible(bool(news))
-        self.news.setFixedHeight(min(len(news), 3) * (2 * self.fontMetrics().height() + 16))
-        for each in news:
-            sign = icon("alarm", "error") if each.is_alarm else icon("note", "muted")
-            what = "raised an alarm" if each.is_alarm else "found changes"
-            text = f"{each.recipe.stem} {what}\n{shortened(each.text, 85)}"
-            item = QListWidgetItem(sign, text, self.news)
-            item.setData(Qt.ItemDataRole.UserRole, str(each.recipe))
-
-    def _list_of_recipes(self, name: str) -> QListWidget:
-        made = named(name, QListWidget())
-        made.setProperty("role", "recents")
-        made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        made.itemClicked.connect(self._choose)
-        made.itemActivated.connect(self._choose)
-        return made
+    def show_standings(self, standings: Sequence[Standing]) -> None:
+        """The list takes all the room there is, so nothing moves as its entries are filled in."""
+        self.recents.show_standings(standings)
+        self._listing.setVisible(bool(standings))
+        self._page.setStretch(1, 20 if standings else 0)
 
     def _enter(self) -> None:
         try:
@@ -87,7 +71,3 @@ class StartScreen(QWidget):
             self.address_entered.emit(typed_address(self.address.text()))
         except WrongInput as error:
             self.mistake.say(str(error))
-
-    def _choose(self, item: QListWidgetItem) -> None:
-        if self.isVisible():
-            self.recipe_chosen.emit(Path(item.data(Qt.ItemDataRole.UserRole)))

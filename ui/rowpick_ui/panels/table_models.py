@@ -11,11 +11,10 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.extract.cells.cleanup_and_types import as_text
-from rowpick.store.history.changes import RowChange
 from rowpick.store.problems import Problem
 from rowpick.store.table.sort_and_filter import View
 from rowpick_ui.look.icons import icon
-from rowpick_ui.results.stored import Changes, Stored, read_positions, read_values
+from rowpick_ui.results.stored import Stored, read_positions, read_values
 from rowpick_ui.widgets.table import Index, TextModel
 from rowpick_ui.worker import Worker
 
@@ -125,23 +124,6 @@ class ResultsModel(TextModel[int]):
 
 def _filled_columns(rows: list[list[Json]]) -> list[bool]:
     return [any(column) for column in zip(*rows, strict=True)]
-
-
-class ChangesModel(TextModel[RowChange]):
-    def show_changes(self, changes: Changes) -> None:
-        self.show_rows(["Change", *changes.columns] if changes.listed else [], changes.listed)
-
-    def text(self, row: int, column: int) -> str:
-        change = self.rows[row]
-        if column == 0:
-            return change.kind.title()
-        name, value = self.columns[column], as_text(change.values[column - 1])
-        if name not in change.before:
-            return value
-        return f"{as_text(change.before[name]) or '(empty)'}  →  {value or '(empty)'}"
-
-    def is_marked(self, row: int, column: int) -> bool:
-        return column > 0 and self.columns[column] in self.rows[row].before
 
 
 class ProblemsModel(TextModel[Problem]):

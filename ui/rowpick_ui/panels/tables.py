@@ -8,15 +8,15 @@ from rowpick.store.problems import Problem
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.highlights import column_number
 from rowpick_ui.commands import Command
+from rowpick_ui.panels.changes_page import ChangesPage
 from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.receipt_card import ReceiptCard
 from rowpick_ui.panels.results_page import ResultsPage
-from rowpick_ui.panels.table_models import ChangesModel, ProblemsModel, ResultsModel
+from rowpick_ui.panels.table_models import ProblemsModel, ResultsModel
 from rowpick_ui.results.export import ShownRows
-from rowpick_ui.results.stored import Changes
 from rowpick_ui.state.run_state import RunState
-from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, named
-from rowpick_ui.widgets.layouts import across, down, holding
+from rowpick_ui.widgets.controls import ElidedLabel, named
+from rowpick_ui.widgets.layouts import across, down
 from rowpick_ui.widgets.table import PreviewTable, TextTable
 from rowpick_ui.worker import Worker
 
@@ -32,13 +32,12 @@ class Tables(QWidget):
 
     def __init__(self, intents: Intents, worker: Worker) -> None:
         super().__init__()
-        self._problems, self._changes = ProblemsModel(), ChangesModel()
+        self._problems = ProblemsModel()
         self.preview = PreviewTable("Preview")
         self.results_page = ResultsPage(ResultsModel(worker))
         self.results = self.results_page.table
-        self.changes = TextTable("Changes", self._changes)
-        self.changes_summary = PlainLabel(role="muted", wraps=True)
-        self.changes_summary.setContentsMargins(12, 4, 8, 4)
+        self.changes_page = ChangesPage(worker)
+        self.changes = self.changes_page.table
         self.problems = TextTable("Problems", self._problems, widest=340)
         self.problems.setWordWrap(True)
         self.problems.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -47,8 +46,7 @@ class Tables(QWidget):
         self.receipt = ReceiptCard()
         self.tabs = named("Tables", QTabBar(expanding=False, usesScrollButtons=False))
         pages = QStackedWidget()
-        changes = holding(down(self.changes_summary, self.changes, spacing=0))
-        for page in (self.preview, self.results_page, changes, self.problems):
+        for page in (self.preview, self.results_page, self.changes_page, self.problems):
             self.tabs.addTab(_TITLES[pages.addWidget(page)])
         self.status = ElidedLabel(role="muted")
         self._bar = named("Progress of the run", QProgressBar(textVisible=False))
@@ -109,11 +107,6 @@ class Tables(QWidget):
             control.setEnabled(not run.is_stopping)
         self.resume.setVisible(run.can_resume)
         self.start_over.setVisible(run.can_resume and not run.was_given_up)
-
-    def show_changes(self, changes: Changes) -> None:
-        self._changes.show_changes(changes)
-        self.changes_summary.say(changes.summary if changes.listed else None)
-        self.changes.say_when_empty(changes.summary)
 
     def _choose_problem(self, cell: QModelIndex) -> None:
         self.problem_chosen.emit(self._problems.rows[cell.row()])

@@ -14,6 +14,7 @@ from rowpick.crawl.fetcher import Fetcher
 from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.language.wording import counted
+from rowpick.notify.outbox import sending_alarms
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.repair.proposal import Repair, propose_repair
 from rowpick.store import database
@@ -24,6 +25,7 @@ from rowpick.store.runs import Run, is_stale, latest_run, latest_run_with_result
 from rowpick.store.saved_pages import saved_document
 from rowpick.store.table.results import columns_of, count_rows, read_rows
 from rowpick.store.table.sort_and_filter import View, positions_in
+from rowpick_ui.results.long_values import has_long_value
 
 MAX_LISTED = 10_000
 _RUNS_LISTED = 400
@@ -82,7 +84,7 @@ def _stored(db: Database, path: Path, chosen: int | None, *, is_running: bool) -
         shown,
         rows=count_rows(db, shown) if shown else 0,
         columns=columns_of(db, shown) if shown else [],
-        problems=(problems := _problems(db, judged)),
+        problems=(problems := _problems(db, judged)) + sending_alarms(path, judged),
         runs=list(islice(summaries(db), _RUNS_LISTED)) if shown and not is_running else [],
         has_earlier=bool(shown and shown.is_finished and run_before(db, shown)),
         receipt=[] if is_running else receipt_of(db, judged),
@@ -116,6 +118,8 @@ class Changes:
     columns: list[str] = field(default_factory=list)
     listed: list[RowChange] = field(default_factory=list)
     summary: str = ""
+    first_long: int | None = None
+    """Where the first row is listed in which a long value has changed."""
 
 
 def read_changes(db: Database, run: Run) -> Changes:
@@ -131,7 +135,8 @@ def read_changes(db: Database, run: Run) -> Changes:
         summary += f" The first {MAX_LISTED:,} are listed; an export has all."
     if listed and not new.recipe.key:
         summary += " With a key, a row that differs counts as changed."
-    return Changes(comparison.columns, listed, summary)
+    long = (at for at, change in enumerate(listed) if has_long_value(comparison.columns, change))
+    return Changes(comparison.columns, listed, summary, next(long, None))
 
 
 def unpaged_types(db: Database, run: Run) -> dict[str, PageType]:

@@ -66,6 +66,10 @@ _RUN_STEPS = {
     RunPhase.ALARMED: _warning(
         "The run has ended, but its results may not be whole. Problems, below, says why."
     ),
+    RunPhase.UNSENT: _warning(
+        "The run is complete, but its message could not be sent. Problems, below, says why.",
+        *_offers(Command.NOTIFICATIONS),
+    ),
     RunPhase.FAILED_PAGES: _warning(
         "Some pages failed, so the results may not be whole. Problems, below, says why.",
         Offer("Try those again", Command.RETRY),

@@ -22,6 +22,8 @@ class RunPhase(Enum):
     REPEATED = auto()
     """Complete, with an earlier run to compare it with."""
     ALARMED = auto()
+    UNSENT = auto()
+    """Complete, but its message could not be sent."""
     FAILED_PAGES = auto()
     PAGES_IN_DOUBT = auto()
     LISTS_GO_ON = auto()
@@ -99,7 +101,7 @@ class RunState:
         if not self._is_news:
             return RunPhase.NONE
         if self.stored.has_alarm:
-            return RunPhase.ALARMED
+            return RunPhase.UNSENT if self.stored.is_complete else RunPhase.ALARMED
         return RunPhase.REPEATED if self.stored.has_earlier else RunPhase.COMPLETE
 
     def _phase_with_remedy(self) -> RunPhase | None:

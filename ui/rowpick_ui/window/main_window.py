@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QByteArray, QLocale
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from rowpick.crawl.http.language import in_language, language_in, system_language
 from rowpick.errors import RowpickError, WrongInput
@@ -18,6 +19,7 @@ from rowpick.web.addresses import typed_address
 from rowpick_ui.building.edits import Notice
 from rowpick_ui.building.locating import first_address
 from rowpick_ui.commands import Command
+from rowpick_ui.dialogs.notifications import ask_addresses
 from rowpick_ui.dialogs.schedule import ask_schedule
 from rowpick_ui.editing.editor import Editor
 from rowpick_ui.editing.recovery import Recovery
@@ -39,6 +41,7 @@ from rowpick_ui.window.menus import make_actions, update_actions
 from rowpick_ui.window.page_area import PageArea
 from rowpick_ui.window.problem_review import ProblemReview
 from rowpick_ui.window.recipe_files import RecipeFiles, window_settings
+from rowpick_ui.window.recipe_overview import RecipeOverview
 from rowpick_ui.window.record_and_replay import RecordAndReplay
 from rowpick_ui.window.row_clicking import RowClicking
 from rowpick_ui.window.run_controls import RunControls
@@ -95,6 +98,7 @@ class Window(QMainWindow):
         self.commands = make_actions(self, self.perform)
         self.toolbar: Toolbar = Toolbar(self.commands)
         self.start = StartScreen(intents)
+        self._overview = RecipeOverview(self.start, self.files)
         self._recovery = Recovery(self.editor)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.start)
@@ -158,13 +162,19 @@ class Window(QMainWindow):
             self.editor.start_new()
 
     def schedule(self) -> None:
+        self._ask_about_runs(partial(ask_schedule, recipe_command=self._services.recipe_command))
+
+    def edit_notifications(self) -> None:
+        self._ask_about_runs(ask_addresses)
+
+    def _ask_about_runs(self, ask: Callable[[QWidget, Path], str | None]) -> None:
+        """The answers belong to the recipe's file, so it is saved first."""
         if self.editor.recipe is None or not self.editor.recipe.has_columns:
             tell(self, "Pick something first: a recipe without columns has nothing to run.")
             return
         try:
             if self.files.save_for_run() and self.editor.path is not None:
-                said = ask_schedule(self, self.editor.path.resolve(), self._services.recipe_command)
-                self.owner.say(said)
+                self.owner.say(ask(self, self.editor.path.resolve()))
         except RowpickError as error:
             tell(self, str(error))
 
@@ -197,6 +207,7 @@ class Window(QMainWindow):
         """Call once the window has closed."""
         self.owner.close()
         self._recovery.close()
+        self._overview.close()
         self.runs.close()
         self.bench.builder.close()
         self.trials.close()
@@ -233,8 +244,7 @@ class Window(QMainWindow):
     def _show_start(self) -> None:
         self.owner.set(replace(self.owner.state, is_on_a_page=False))
         self._show_title()
-        self.start.show_recents(self.files.recents)
-        self.start.show_news(waiting_news())
+        self._overview.show()
         self.start.setFocus()
 
     def _show_state(self, before: WindowState) -> None:

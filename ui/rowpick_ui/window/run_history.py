@@ -3,6 +3,8 @@
 from functools import partial
 
 from rowpick.store.history.retention import delete_run
+from rowpick.store.history.row_series import series_at, series_of
+from rowpick_ui.dialogs.row_chart import show_chart
 from rowpick_ui.dialogs.row_filter import ask_filter
 from rowpick_ui.dialogs.saved_page import show_saved_pages
 from rowpick_ui.look.colours import COLUMNS
@@ -28,11 +30,25 @@ class RunHistory:
         tables.results_page.deletion_wanted.connect(self._delete)
         tables.results_page.page_wanted.connect(self._show_page)
         tables.results_page.filter_wanted.connect(self._add_filter)
+        tables.results_page.chart_wanted.connect(self.show_chart)
+        tables.changes_page.chart_wanted.connect(self.show_chart)
         tables.show_run(owner.state.run)
         owner.listen(self._show_state)
 
     def show_changes(self) -> None:
         self._tables.tabs.setCurrentIndex(CHANGES)
+
+    def show_chart(self) -> None:
+        """Charts the row that is chosen in Changes, if that is in view, and else in Results."""
+        tables = self._tables
+        if tables.tabs.currentIndex() == CHANGES and (change := tables.changes_page.chosen):
+            question, column = partial(series_of, cells=change[0]), change[1]
+        elif row := tables.results_page.chosen:
+            question, column = partial(series_at, position=row[0]), row[1]
+        else:
+            self._owner.warn("There is no row to chart.")
+            return
+        self._runs.ask(question, partial(show_chart, tables, column))
 
     def _show_state(self, before: WindowState) -> None:
         if self._owner.state.run is not before.run:
@@ -45,9 +61,9 @@ class RunHistory:
             return
         self._compared = found
         waiting = "Comparing…" if found.has_earlier else _RUN_AGAIN
-        self._tables.show_changes(stored.Changes(summary=waiting))
+        self._tables.changes_page.show_changes(stored.Changes(summary=waiting))
         if found.has_earlier:
-            self._runs.ask(stored.read_changes, self._tables.show_changes)
+            self._runs.ask(stored.read_changes, self._tables.changes_page.show_changes)
 
     def _delete(self) -> None:
         if (run := self._owner.state.run.stored.shown) is not None:
