@@ -40,7 +40,7 @@ def _as_bar() -> Iterator[Report]:
 
         def report(progress: Progress) -> None:
             done = progress.known - progress.waiting
-            bar.update(task, completed=done, total=progress.known, description=progress.status)
+            bar.update(task, completed=done, total=progress.expected, description=progress.status)
 
         yield report
 

@@ -44,6 +44,9 @@ _notify_option = click.option(
 @click.option("--resume", is_flag=True, help="Go on with a run that stopped over a day ago.")
 @click.option("--retry-failed", is_flag=True, help="Read only the pages that the last run lacks.")
 @click.option("--offline", is_flag=True, help="Read the last run's saved pages; make no request.")
+@click.option(
+    "--trial", is_flag=True, help="Read a few pages of each level; say what all would take."
+)
 @click.option("--cluster", metavar="ADDRESS", help="Spread the work over this Dask scheduler.")
 @_notify_option
 @click.option("--attached", is_flag=True, hidden=True)

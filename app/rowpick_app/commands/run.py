@@ -18,23 +18,24 @@ from rowpick.crawl.run.coordinator import Coordinator, Resources
 from rowpick.crawl.run.resuming import Mode, stale_run, unexported_run
 from rowpick.errors import WrongInput
 from rowpick.export.output import Output
+from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.language.wording import counted
 from rowpick.notify.addresses import kept_addresses
 from rowpick.notify.notifier import Notifier
-from rowpick.recipe.file import database_beside, load_recipe
+from rowpick.recipe.file import database_beside, load_recipe, trial_database
 from rowpick.recipe.model import Recipe
 from rowpick.recipe.starts import address_in, is_saved_file
 from rowpick.store import database
 from rowpick.store.problems import Problem, problems_of
 from rowpick.store.runs import Run, set_awaits_export
-from rowpick.store.table.results import count_rows
+from rowpick.store.table.results import columns_of, count_rows, read_rows
 from rowpick.web.addresses import typed_address
 from rowpick_app.browser import with_engine
 from rowpick_app.commands.history import export_run
 from rowpick_app.demo import DEMO_URL
 from rowpick_app.progress import showing_progress
 from rowpick_app.stopping import stop_requests
-from rowpick_app.terminal import Exit, say
+from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table
 
 _PROBLEMS_SHOWN = 10
 
@@ -54,6 +55,7 @@ class RunCall:
     resume: bool = False
     retry_failed: bool = False
     offline: bool = False
+    trial: bool = False
     cluster: str | None = None
     notify: Sequence[str] = ()
     attached: bool = False
@@ -61,11 +63,14 @@ class RunCall:
 
     @property
     def db_path(self) -> Path:
-        return self.db or database_beside(self.recipe)
+        path = self.db or database_beside(self.recipe)
+        return trial_database(path) if self.trial else path
 
     @property
     def addresses(self) -> Sequence[str]:
         """The window and a schedule name none, since any user can read a command line."""
+        if self.trial:
+            return ()
         is_own_run = (self.attached or self.scheduled) and not self.offline and self.db is None
         return self.notify or (kept_addresses(self.recipe) if is_own_run else ())
 
@@ -74,6 +79,7 @@ class RunCall:
         modes = {
             Mode.RETRY: self.retry_failed,
             Mode.RESUME: self.resume,
+            Mode.TRIAL: self.trial,
             Mode.OFFLINE: self.offline,
             Mode.FRESH: self.fresh,
         }
@@ -81,6 +87,8 @@ class RunCall:
         if others and first in (Mode.RETRY, Mode.RESUME):
             flag = "--retry-failed" if first is Mode.RETRY else "--resume"
             raise WrongInput(f"{flag} goes on with the last run, so it goes alone.")
+        if first is Mode.TRIAL and self.offline:
+            raise WrongInput("--trial asks the site for a few pages, so it cannot be --offline.")
         return first
 
 
@@ -138,6 +146,9 @@ def _run(
         notifier.note_run(db, run)
         is_alarmed = _say_problems(problems_of(db, run))
         say(*receipt_of(db, run))
+        if run.is_trial and call.output is None and not call.attached:
+            rows = read_rows(db, run, limit=SAMPLE_ROWS)
+            show_table(columns_of(db, run), ([*map(as_text, row)] for row in rows))
         if count_rows(db, run):
             say(f'The rows are stored in {call.db_path} as "results".')
         if call.output is not None:
@@ -163,7 +174,9 @@ def _crawl(
         if coordinator.is_resumed and not call.retry_failed:
             say(f"Resuming the run of {coordinator.run.started_text}; --fresh starts again.")
         run = coordinator.crawl(stop, lent.enter_context(showing_progress(attached=call.attached)))
-    if not run.is_finished:
+    if run.is_trial and run.is_finished:
+        say(f"A whole run would take {coordinator.whole_run()}.")
+    elif not run.is_finished and not run.is_trial:
         say(f"Stopped at {coordinator.progress}. The same command goes on from there.")
     return run
 

@@ -39,6 +39,9 @@ def _verdict(db: Database, run: Run) -> str:
     alarms = {each.message for each in problems_of(db, run) if each.is_alarm}
     state = f"Not complete ({counted(len(alarms), 'alarm')})" if alarms else "Complete"
     said = counted(rows, "row")
+    if run.is_trial:
+        doubt = f" ({counted(len(alarms), 'alarm')})" if alarms else ""
+        return f"Only a trial{doubt}: {said} from a few pages."
     if not run.is_finished:
         return f"Not finished: {said} so far."
     if tally := db.table("runs").get(run.id)["tally"]:
@@ -127,5 +130,6 @@ def summaries(db: Database) -> Iterator[Summary]:
         state = "not finished"
         if run.is_finished:
             state = "alarm" if has_alarm(db, run) else "complete"
+        state = "trial" if run.is_trial else state
         source = ", from saved pages" if run.is_offline else ""
         yield Summary(run, count_rows(db, run), state + source)

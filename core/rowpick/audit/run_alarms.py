@@ -94,7 +94,7 @@ def _unread(db: Database, run: Run, unqueued: int) -> Iterator[Problem]:
         "count(*) filter (where cause = 'refused') from pages where run = ?",
         [GUEST_VIEW, run.id],
     ).fetchone()
-    if waiting + unqueued:
+    if waiting + unqueued and not run.is_trial:
         cause = "The missing login" if logged_out else 'The "max_pages" limit'
         cause = "The site's refusal" if refused else cause
         yield Problem(False, f"{cause} left {counted(waiting + unqueued, 'page')} unread.")

@@ -77,9 +77,9 @@ def _first_piece(text: str) -> str:
     end = bisect_right(range(1, len(text)), LONGEST_TEXT, key=lambda n: _size(text[:n]))
     if space := _LAST_SPACE.search(text, end - _LONGEST_WORD, end):
         end = space.end()
-    # The last of these begins the next piece, unless it is longer than a cell by itself.
-    graphemes = _GRAPHEME.findall(text, 0, end + 1)
-    return "".join(graphemes[:-1]) or text[:end]
+    # The last of these begins the next piece, unless it is an endless heap of accents.
+    *earlier, last = _GRAPHEME.finditer(text, end - _LONGEST_WORD, end + 1)
+    return text[: last.start() if earlier else end]
 
 
 def _size(text: str) -> int:

@@ -56,6 +56,11 @@ def database_beside(recipe_path: Path) -> Path:
     return recipe_path.with_suffix(".db")
 
 
+def trial_database(database: Path) -> Path:
+    """A trial is kept apart, so that no run is ever compared with it."""
+    return database.with_name(f"{database.stem}.trial.db")
+
+
 def _advice(text: str, error: Exception) -> str:
     place = re.search(r"line (\d+)", str(error))
     line = text.split("\n")[int(place[1]) - 1 if place else -1]

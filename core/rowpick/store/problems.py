@@ -129,11 +129,13 @@ def has_alarm(db: Database, run: Run) -> bool:
 
 
 def is_complete(db: Database, run: Run) -> bool:
-    return run.is_finished and not has_alarm(db, run)
+    return run.is_finished and not run.is_trial and not has_alarm(db, run)
 
 
 def export_warning(db: Database, run: Run) -> str | None:
     """Why an export of this run may not be what the user takes it for."""
+    if run.is_trial:
+        return "That was a trial of a few pages, so rows and cells are missing."
     if not run.is_finished:
         return "That run has not finished, so rows and cells are missing."
     if has_alarm(db, run):

@@ -20,6 +20,8 @@ HAS_RESULTS = (
 HAS_ROWS = "json_extract(profile, '$.rows')"
 """A condition on `runs`: it has finished with rows, if only such as its conditions left out."""
 
+# A trial reads only some of the starts, so it has this in place of their digest.
+_TRIAL = "trial"
 _STALE_AFTER = timedelta(days=1)
 _FLAGS = ("is_offline", "is_healthy", "has_records", "is_accepted", "awaits_export")
 # These say how fast to ask or what to keep, and change no row.
@@ -44,6 +46,11 @@ class Run:
     awaits_export: bool = False
 
     @property
+    def is_trial(self) -> bool:
+        """Whether it reads only a few pages of each level. It then has a database to itself."""
+        return self.starts == _TRIAL
+
+    @property
     def started_text(self) -> str:
         return self.started.astimezone().strftime("%Y-%m-%d %H:%M")
 
@@ -52,15 +59,19 @@ class Run:
         return _what_it_reads(self.recipe) == _what_it_reads(recipe)
 
     def can_resume_as(self, recipe: Recipe) -> bool:
-        return not self.is_finished and not self.is_offline and self.reads_like(recipe)
+        is_over = self.is_finished or self.is_offline or self.is_trial
+        return not is_over and self.reads_like(recipe)
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def add_run(db: Database, recipe: Recipe, *, is_offline: bool = False) -> Run:
-    row = {"recipe": _as_json(recipe), "starts": digest_of_starts(recipe), "started": now()}
+def add_run(
+    db: Database, recipe: Recipe, *, is_offline: bool = False, is_trial: bool = False
+) -> Run:
+    starts = _TRIAL if is_trial else digest_of_starts(recipe)
+    row = {"recipe": _as_json(recipe), "starts": starts, "started": now()}
     with db.atomic():
         number = db.table("runs").insert({**row, "is_offline": is_offline}).last_pk
     assert isinstance(number, int)

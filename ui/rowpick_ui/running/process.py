@@ -68,7 +68,7 @@ class RunProcess(QObject):
         while self._process.canReadLine():
             line = self._process.readLine()
         if line is not None:
-            self.progressed.emit(Progress(**json.loads(bytes(line.data()))))
+            self.progressed.emit(Progress.from_data(json.loads(bytes(line.data()))))
 
     def _end(self) -> None:
         self._patience.stop()

@@ -163,7 +163,8 @@ class _EndingsCheck:
         elif silent and not stating:
             message = 'The page states no total at "total", so its rows could not be checked.'
             yield Problem(False, message, silent[0].end.url)
-        if self._wants_no_more:
+        # Where start addresses are the pages of one list, a trial has read only a few of them.
+        if self._wants_no_more or (self._run.is_trial and not self._page.is_paged):
             return
         for each in stating:
             if each.is_short:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -19,7 +19,9 @@ from rowpick.crawl.policies.failed_pages import FailedPages
 from rowpick.crawl.policies.limits import Limits
 from rowpick.crawl.policies.login import LoggingIn
 from rowpick.crawl.policies.policy import through
+from rowpick.crawl.run.estimate import Estimate
 from rowpick.crawl.run.feed import Feed
+from rowpick.crawl.run.forecast import Forecast
 from rowpick.crawl.run.progress import Progress
 from rowpick.crawl.run.recorder import Recorder
 from rowpick.crawl.run.resuming import Mode, open_run
@@ -74,6 +76,7 @@ class Coordinator:
         login = LoggingIn(recipe, session, planner)
         self._feed = Feed(frontier, StartFeed(db, self.run, frontier), planner, limits, login)
         self._ledger = Ledger(db, self.run, frontier)
+        self._forecast = Forecast(db, self.run)
         self._policies = (
             login,
             FailedPages(recipe, planner, self._ledger, limits),
@@ -89,6 +92,15 @@ class Coordinator:
         wait = "Logging in." if self._feed.login.is_under_way else self._dispatcher.long_wait()
         return Progress(states["done"], states["failed"], waiting, self._ledger.rows, wait)
 
+    def whole_run(self) -> Estimate:
+        """What a run of all the pages would take, going by the trial that has just ended."""
+        return self._forecast.whole_run(self._pages_read, self._feed.starts.unqueued)
+
+    @property
+    def _pages_read(self) -> int:
+        states = self._feed.frontier.states
+        return states["done"] + states["failed"]
+
     def crawl(self, stop: threading.Event, report: Callable[[Progress], None]) -> Run:
         """Reads pages until none is left or `stop` is set. Returns the run as it then stands."""
         if self._session.needs_login:
@@ -99,15 +111,23 @@ class Coordinator:
                 self._commit(self._dispatcher.work(_SECONDS_BETWEEN_CHECKS, self._feed))
                 if time.monotonic() > reported + _SECONDS_BETWEEN_CHECKS:
                     reported = time.monotonic()
-                    report(self.progress)
+                    report(replace(self.progress, left=self._left(reported)))
         finally:
             if self._browser:
                 self._browser.close()
+        if self.run.is_trial:
+            with self._db.atomic():
+                self._feed.frontier.end_trial()
         if not stop.is_set():
             self.run = finish_run(self._db, self.run, self._feed.starts.unqueued, stop.is_set)
-        if self.run.is_finished and not can_be_retried(self._db, self.run):
+        if self.run.is_trial or (self.run.is_finished and not can_be_retried(self._db, self.run)):
             self._session.end()
         return self.run
+
+    def _left(self, now: float) -> Estimate | None:
+        if self.run.is_trial:
+            return None
+        return self._forecast.left(now, self._pages_read, self._feed.starts.unqueued)
 
     def _has_work(self) -> bool:
         for host in self._feed.hosts_with_news():

@@ -74,7 +74,7 @@ class Recorder(Policy):
         self, rows: OpenRows, waiting: deque[tuple[str, Page]], onward: _Jobs
     ) -> Iterator[Job[Any]]:
         """One tab does one thing at a time, so each click's end sets off the next."""
-        if not (waiting and self.limits.allows_a_page):
+        if not (waiting and self._may_take(waiting[0][1])):
             rows.close()
             yield from onward()
             return
@@ -85,10 +85,13 @@ class Recorder(Policy):
         self.limits.count(page, job)
         yield job
 
+    def _may_take(self, page: Page) -> bool:
+        return self.limits.allows_a_page and self.frontier.admits_in_tab(page)
+
     def _take_step(
         self, step: Page | None, more: Continuation[Any] | None, then: _Jobs
     ) -> Iterator[Job[Any]]:
-        if more and step and self.limits.allows_a_page:
+        if more and step and self._may_take(step):
             kind = LocalJob if isinstance(more, Replay) else StepJob
             job = kind(step.target, more, page=step, then=then)
             self.limits.count(step, job)

@@ -7,8 +7,9 @@ from sqlite_utils import Database
 from rowpick.errors import WrongInput
 from rowpick.recipe.model import Recipe
 from rowpick.store.history.related_runs import last_run_with_pages
+from rowpick.store.history.retention import delete_run
 from rowpick.store.queue.retry_failed import requeue_failures
-from rowpick.store.runs import Run, add_run, is_stale, latest_run, reopen_run
+from rowpick.store.runs import Run, add_run, all_runs, is_stale, latest_run, reopen_run
 
 
 class Mode(Enum):
@@ -20,10 +21,16 @@ class Mode(Enum):
     RETRY = auto()
     """The failed pages of the latest run, though it has finished."""
     OFFLINE = auto()
+    TRIAL = auto()
+    """Reads a few pages of each level, and takes the place of the trial before."""
 
 
 def open_run(db: Database, recipe: Recipe, mode: Mode) -> tuple[Run, bool]:
     """Returns the run to work on, and whether it is an earlier one that goes on."""
+    if mode is Mode.TRIAL:
+        for trial in [each for each in all_runs(db) if each.is_trial]:
+            delete_run(db, trial)
+        return add_run(db, recipe, is_trial=True), False
     if mode is Mode.OFFLINE and last_run_with_pages(db, recipe) is None:
         raise WrongInput("There are no saved pages for these start addresses: run it online first.")
     if (earlier := _run_to_go_on_with(db, recipe, mode)) is None:

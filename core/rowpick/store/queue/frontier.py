@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from rowpick.store.pages import COLUMNS, TABLE_SCOPE, Page, page_from
+from rowpick.store.pages import COLUMNS, ROW_CLICKS, TABLE_SCOPE, Page, page_from
+from rowpick.store.queue.trial_quota import TrialQuota
 from rowpick.store.runs import Run
 from rowpick.web.addresses import host_of
 
@@ -26,6 +27,7 @@ class Frontier:
         self._sql = db.conn.execute
         self._run = run.id
         self._settings = run.recipe.crawl
+        self._quota = TrialQuota() if run.is_trial else None
         self.states = self._tally("state", "true")
         """How many pages are in each state."""
         self.new_hosts: dict[str, None] = {}
@@ -67,6 +69,10 @@ class Frontier:
     def add(self, page: Page, parent: Page | None = None, state: str | None = None) -> int:
         is_deeper = parent is not None and page.depth > parent.depth
         state = state or ("beyond" if is_deeper and not self._admits(page.depth) else "waiting")
+        # What is done in an open tab is never handed out, so `admits_in_tab` is asked for it.
+        is_handed_out = state == "waiting" and page.reached_by not in ("step", *ROW_CLICKS)
+        if is_handed_out and self._quota and not self._quota.admits(page, parent):
+            state = "spared"
         rank = page.place if page.scope == TABLE_SCOPE else None
         page.host = host_of(page.target.url)
         values = (*page.as_row(), self._run, parent and parent.id, rank, state)
@@ -75,6 +81,15 @@ class Frontier:
         if state == "waiting":
             self._count_waiting(page.host)
         return page.id
+
+    def admits_in_tab(self, page: Page) -> bool:
+        """Whether a step or a click is to be taken. A trial takes only a few."""
+        return self._quota is None or self._quota.admits(page, None)
+
+    def end_trial(self) -> None:
+        """The pages that a trial has spared are judged like any that a run did not reach."""
+        query = "update pages set state = 'waiting' where run = ? and state = 'spared'"
+        self._sql(query, [self._run])
 
     def take_up_again(self, page: Page, parent: Page) -> bool:
         """Queues a click that was set aside, now that its row is shown again. Says if it was."""
