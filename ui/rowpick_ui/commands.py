@@ -98,6 +98,8 @@ class Command(Enum):
 
     RUN = _Spec("&Run", lambda w: w.running.run(), _RUNNING, "Ctrl+R",
         when=lambda s: s.can_run, help="Save the recipe and collect all its rows")
+    TRIAL = _Spec("Tr&ial Run", lambda w: w.running.try_out(), _RUNNING, "Ctrl+T",
+        when=lambda s: s.can_run, help="Read only a few pages of each level, to check the recipe")
     PAUSE = _Spec("&Pause", lambda w: w.runs.pause(), _RUNNING, "Ctrl+.",
         when=lambda s: s.run.is_running)
     RETRY = _Spec("&Try Failed Pages Again", lambda w: w.running.start("--retry-failed"), _RUNNING,
@@ -133,6 +135,7 @@ class Command(Enum):
     STOP = _Spec("Stop", lambda w: w.runs.pause(for_good=True))
     DO_NOT_RUN = _Spec("Cancel", lambda w: w.preparation.cancel())
     RESUME = _Spec("Resume", lambda w: w.running.resume())
+    CLOSE_TRIAL = _Spec("Close the trial", lambda w: w.runs.show_runs_of(w.editor.path))
     START_OVER = _Spec("Start over", lambda w: w.running.start("--fresh"))
     SHOW_OWN_PAGE = _Spec("Go back to it", lambda w: w.bench.show_page_type())
     DO_FOR_EVERY_ROW = _Spec("Do this for every row", lambda w: w.row_clicking.repeat_own_click())

@@ -15,7 +15,10 @@ from tests.support.recipes import recipe_text
 
 URL = "http://shop.test/"
 LIST = '[pages.list]\nrows = "li"\nnext = ".next"\n%s\nfields.name = "a"\n'
-ITEMS = 'fields.url = { select = "a", attr = "href", follow = "item" }\n[pages.item]\nfields.title = "h1"'
+ITEMS = """fields.url = { select = "a", attr = "href", follow = "item" }
+[pages.item]
+fields.title = "h1"
+"""
 
 
 def listing(page=1, pager=(), last=20, href="/?p={}"):

@@ -71,7 +71,8 @@ def test_a_changed_site_is_settled_only_from_the_latest_run(runner, site, chosen
 
 def test_the_start_screen_has_only_the_commands_that_need_no_page():
     in_menus = [each.name for each in Command if each.value.menu]
-    assert enabled(WindowState(new_recipe), in_menus) == {"NEW", "OPEN", "IMPORT", "QUIT"}
+    wanted = {"NEW", "OPEN", "IMPORT", "QUIT", "MANUAL", "LOG", "ABOUT"}
+    assert enabled(WindowState(new_recipe), in_menus) == wanted
 
 
 @pytest.mark.parametrize("activity", [None, *Activity])

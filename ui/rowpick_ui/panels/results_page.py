@@ -82,9 +82,10 @@ class ResultsPage(QWidget):
 
     @property
     def shown_rows(self) -> ShownRows | None:
-        model = self._model
-        is_final = model.can_be_sorted and model.stored.rows
-        return ShownRows(model.view, len(model.rows), model.stored.rows) if is_final else None
+        model, run = self._model, self._model.stored.shown
+        if run is None or not run.is_finished or not model.stored.rows:
+            return None
+        return ShownRows(model.view, len(model.rows), model.stored.rows, run.is_trial)
 
     @property
     def chosen(self) -> tuple[int, str] | None:

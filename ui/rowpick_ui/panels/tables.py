@@ -54,9 +54,12 @@ class Tables(QWidget):
         commands = (Command.PAUSE, Command.STOP, Command.RESUME, Command.START_OVER)
         controls = [intents.button_for(each) for each in commands]
         self.pause, self.stop, self.resume, self.start_over = controls
+        self.close_trial = intents.button_for(Command.CLOSE_TRIAL)
         self.export = intents.button_for(Command.EXPORT, "Export…", "export")
 
-        heading = across(self.tabs, self._bar, self.status, *controls, self.export)
+        heading = across(
+            self.tabs, self._bar, self.status, *controls, self.close_trial, self.export
+        )
         heading.setContentsMargins(0, 0, 8, 0)
         self.setLayout(down(heading, across(pages, self.receipt, spacing=0), spacing=0))
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
@@ -87,7 +90,8 @@ class Tables(QWidget):
         stored, progress = run.stored, run.progress
         self._problems.show_problems(stored.problems)
         for tab, count in ((RESULTS, stored.rows), (PROBLEMS, len(stored.problems))):
-            self.tabs.setTabText(tab, f"{_TITLES[tab]} ({count:,})" if count else _TITLES[tab])
+            title = "Trial" if tab == RESULTS and run.is_trial else _TITLES[tab]
+            self.tabs.setTabText(tab, f"{title} ({count:,})" if count else title)
         if stored.latest is not None or run.is_running:
             self.results.say_when_empty("No rows so far.")
             self.problems.say_when_empty("No problems.")
@@ -100,11 +104,13 @@ class Tables(QWidget):
         self.status.setText(_status_text(run))
         self._bar.setVisible(progress is not None)
         if progress is not None:
-            self._bar.setMaximum(progress.known)
+            self._bar.setMaximum(progress.expected)
             self._bar.setValue(progress.known - progress.waiting)
         for control in (self.pause, self.stop):
             control.setVisible(run.is_running)
             control.setEnabled(not run.is_stopping)
+        self.pause.setVisible(run.is_running and not run.is_trial)
+        self.close_trial.setVisible(run.is_trial and not run.is_running)
         self.resume.setVisible(run.can_resume)
         self.start_over.setVisible(run.can_resume and not run.was_given_up)
 
@@ -128,7 +134,7 @@ def _status_text(run: RunState) -> str:
     stored = run.stored
     if run.progress is not None:
         return run.progress.status if run.progress.known else "Starting…"
-    if stored.shown is None:
+    if stored.shown is None or run.is_trial:
         return ""
     ending = "" if stored.shown.is_finished else ", not finished"
     return f"{counted(stored.rows, 'row')} from the run of {stored.shown.started_text}{ending}"

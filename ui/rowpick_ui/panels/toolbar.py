@@ -4,11 +4,17 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QToolBar
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QToolBar, QToolButton
 
+from rowpick.crawl.run.estimate import Estimate
 from rowpick_ui.commands import Command
-from rowpick_ui.widgets.controls import button, named
+from rowpick_ui.widgets.controls import PlainLabel, button, named
 from rowpick_ui.widgets.layouts import across
+
+_ESTIMATE_TIPS = {
+    True: "What a run will take, going by these pages or the last run, at the delay in Settings",
+    False: "A run takes at least this. The site does not say how many more pages there are",
+}
 
 
 class Toolbar(QToolBar):
@@ -21,6 +27,15 @@ class Toolbar(QToolBar):
         self.address.returnPressed.connect(self._enter)
         modes = [_button_for(actions[each], "switch") for each in Command if each.value.is_on]
         self.run = _button_for(actions[Command.RUN], "primary", "run")
+        self.trial = _button_for(actions[Command.TRIAL], "")
+        self.trial.setText("Trial run")
+        self.estimate = named("What a run will take", PlainLabel(role="muted"))
+        self.estimate.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        # The modes must not shift under the pointer when it changes.
+        self.estimate.setMinimumWidth(self.fontMetrics().horizontalAdvance("at least 10,000 pages"))
+        undo = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        actions[Command.UNDO].setIconText(Command.UNDO.caption)
+        undo.setDefaultAction(actions[Command.UNDO])
         switch = QFrame()
         switch.setProperty("role", "switch")
         switch.setLayout(across(*modes, spacing=0, margin=1))
@@ -28,8 +43,14 @@ class Toolbar(QToolBar):
         self.addActions([actions[Command.BACK], actions[Command.FORWARD], actions[Command.RELOAD]])
         self.addWidget(self.address)
         self.addWidget(switch)
-        self.addActions([actions[Command.UNDO], actions[Command.REDO]])
-        self.addWidget(self.run)
+        self.addWidget(undo)
+        self.addAction(actions[Command.REDO])
+        for each in (self.estimate, self.trial, self.run):
+            self.addWidget(each)
+
+    def show_estimate(self, estimate: Estimate | None) -> None:
+        self.estimate.setText(str(estimate or "").replace(", ", "\n"))
+        self.estimate.setToolTip(_ESTIMATE_TIPS[estimate.is_known] if estimate else "")
 
     def show_address(self, address: str) -> None:
         if not (self.address.hasFocus() and self.address.isModified()):

@@ -27,6 +27,7 @@ class ShownRows:
     view: View
     count: int
     whole: int
+    is_trial: bool = False
 
     @property
     def is_narrowed(self) -> bool:
@@ -35,6 +36,8 @@ class ShownRows:
     def __str__(self) -> str:
         if self.is_narrowed:
             return f"the {counted(self.count, 'row')} shown"
+        if self.is_trial:
+            return f"the trial’s {counted(self.whole, 'row')}"
         rows = "the 1 row" if self.whole == 1 else f"all {self.whole:,} rows"
         return rows if self.view.sorted_by is None else f"{rows} as sorted"
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from sqlite_utils import Database
 
 from rowpick.crawl.run.progress import Progress
-from rowpick.recipe.file import database_beside
+from rowpick.recipe.file import database_beside, trial_database
 from rowpick.store import database
 from rowpick.store.runs import Run
 from rowpick_ui.results.stored import Stored, read_stored
@@ -53,8 +53,9 @@ class Runs(QObject):
         self._read()
 
     def start(self, recipe: Path, *options: str) -> None:
-        self._database, self._chosen = database_beside(recipe), None
-        self._set(RunState(self._run.recipe, progress=Progress()))
+        path, self._chosen = database_beside(recipe), None
+        self._database = trial_database(path) if "--trial" in options else path
+        self._set(RunState(self._run.recipe, progress=Progress(), is_trial="--trial" in options))
         self._process.start(recipe.absolute(), *options)
 
     def pause(self, *, for_good: bool = False) -> None:

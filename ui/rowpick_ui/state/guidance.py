@@ -52,6 +52,15 @@ _RUN_STEPS = {
         _offers(Command.DO_NOT_RUN),
     ),
     RunPhase.RUNNING: Notice("The recipe is running. Its rows appear below as they arrive."),
+    RunPhase.TRYING: Notice("This is a trial: it reads only a few pages of each level."),
+    RunPhase.TRIED: Notice(
+        "That was only a trial of a few pages, and cells from the others are empty. If the rows "
+        "look right, run it all.",
+        (Offer("Run it all", Command.RUN),),
+    ),
+    RunPhase.TRIAL_FAILED: _warning(
+        "The trial has met a problem. Look at it under Problems before you run it all."
+    ),
     RunPhase.PAUSED: Notice(
         "The run is not finished. It can go on from where it stopped, with nothing lost.",
         (Offer("Resume", Command.RUN),),

@@ -17,6 +17,9 @@ class RunPhase(Enum):
     NONE = auto()
     DUE = auto()
     RUNNING = auto()
+    TRYING = auto()
+    TRIED = auto()
+    TRIAL_FAILED = auto()
     PAUSED = auto()
     COMPLETE = auto()
     REPEATED = auto()
@@ -42,6 +45,8 @@ class RunState:
     """It is None unless a run is going."""
     is_due: bool = False
     """Whether a run has been asked for, and waits for the window's checks of the recipe."""
+    is_trial: bool = False
+    """Whether a trial is going or is on show, in place of the runs."""
     is_stopping: bool = False
     was_given_up: bool = False
     """The user chose Stop rather than Pause, so Run starts from the beginning."""
@@ -59,7 +64,8 @@ class RunState:
     @property
     def is_fresh(self) -> bool:
         """Whether the run on show has just been made in this window, of this very recipe."""
-        return self._is_news and self._is_same_recipe and self.stored.shown == self.stored.latest
+        is_latest = self.stored.shown == self.stored.latest and not self.is_trial
+        return self._is_news and self._is_same_recipe and is_latest
 
     @cached_property
     def can_resume(self) -> bool:
@@ -89,13 +95,15 @@ class RunState:
     @cached_property
     def phase(self) -> RunPhase:
         if self.is_running:
-            return RunPhase.RUNNING
+            return RunPhase.TRYING if self.is_trial else RunPhase.RUNNING
         if self.is_due:
             return RunPhase.DUE
         if self.can_resume and not self.was_given_up:
             return RunPhase.PAUSED
         if not self._is_same_recipe:
             return RunPhase.COLUMNS_CHANGED if self._has_saved_pages else RunPhase.NONE
+        if self.is_trial:
+            return self._phase_after_trial
         if remedy := self._phase_with_remedy():
             return remedy
         if not self._is_news:
@@ -103,6 +111,12 @@ class RunState:
         if self.stored.has_alarm:
             return RunPhase.UNSENT if self.stored.is_complete else RunPhase.ALARMED
         return RunPhase.REPEATED if self.stored.has_earlier else RunPhase.COMPLETE
+
+    @property
+    def _phase_after_trial(self) -> RunPhase:
+        if not self._is_news:
+            return RunPhase.NONE
+        return RunPhase.TRIAL_FAILED if self.stored.has_alarm else RunPhase.TRIED
 
     def _phase_with_remedy(self) -> RunPhase | None:
         alarms = [each for each in self.stored.problems if each.is_alarm]
@@ -124,7 +138,7 @@ class RunState:
         """Only the latest run's problems can still be settled, and only once it has stopped."""
         stored = self.stored
         is_latest = stored.latest is not None and stored.shown in (None, stored.latest)
-        return stored.problems if is_latest and not self.is_running else []
+        return stored.problems if is_latest and not (self.is_running or self.is_trial) else []
 
     @cached_property
     def _is_same_recipe(self) -> bool:

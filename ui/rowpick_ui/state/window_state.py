@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from rowpick.browse.choices.samples import Samples
 from rowpick.browse.driver import Capture
+from rowpick.crawl.run.estimate import Estimate
 from rowpick.credentials.tokens import has_access_token, tokens_in
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document
@@ -51,6 +52,8 @@ class WindowState:
     undo_label: str | None = None
     redo_label: str | None = None
     run: RunState = field(default_factory=RunState)
+    estimate: Estimate | None = None
+    """What a new run would take. It is made in the background."""
 
     # What the browser has reported.
     is_on_a_page: bool = False

@@ -45,6 +45,7 @@ from rowpick_ui.window.recipe_overview import RecipeOverview
 from rowpick_ui.window.record_and_replay import RecordAndReplay
 from rowpick_ui.window.row_clicking import RowClicking
 from rowpick_ui.window.run_controls import RunControls
+from rowpick_ui.window.run_estimates import RunEstimates
 from rowpick_ui.window.run_history import RunHistory
 from rowpick_ui.window.run_preparation import RunPreparation
 from rowpick_ui.window.workbench import Workbench
@@ -94,6 +95,7 @@ class Window(QMainWindow):
         self.history: RunHistory = RunHistory(owner, self.runs, tables)
         self.export: Exporter = Exporter(owner, self.runs, self.files, tables, self.running)
         self.problems: ProblemReview = ProblemReview(owner, self.runs, self.editor, self.bench)
+        RunEstimates(owner, self.editor, self.runs.worker, self)
         self.help: Help = Help(self)
         self.commands = make_actions(self, self.perform)
         self.toolbar: Toolbar = Toolbar(self.commands)
@@ -253,6 +255,7 @@ class Window(QMainWindow):
         self.toolbar.setVisible(state.is_on_a_page)
         if state.location is not None and state.location is not before.location:
             self.toolbar.show_address(state.location.url)
+        self.toolbar.show_estimate(state.estimate)
         update_actions(self.commands, state)
 
     def _show_title(self) -> None:
