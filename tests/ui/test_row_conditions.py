@@ -69,3 +69,17 @@ def test_the_first_pages_only(opened):
     assert opened.results(5)["title"][-1] == "Walden"
     opened.use_menu("undo")
     assert limit.count.value() == 3
+
+
+def test_joined_values_and_markdown_are_set_in_the_options(opened, site):
+    opened.type_into(opened.card("price").selectors[0].text, "a, span")
+    opened.settle()
+    for column, options in (
+        ("price", {"Take every match": True, "Several values": "With semicolons"}),
+        ("title", {"Text": "As Markdown"}),
+    ):
+        with opened.answering(opened.filling(options)):
+            opened.window.bench.intents.column_options_wanted.emit(column)
+        opened.settle()
+    assert opened.preview["price"][1:3] == ["Kim; £6", "Ulysses"]
+    assert opened.recipe.pages["list"].fields["title"].keep == "markdown"

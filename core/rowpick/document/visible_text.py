@@ -54,6 +54,8 @@ _INVISIBLE = re.compile("[\x00\u00ad\u200b\u2060\ufeff]")
 
 Kept: TypeAlias = bool | Callable[[Element], bool]
 """Whether hidden elements keep their text, or which of them do."""
+EdgesOf: TypeAlias = Callable[[Element], tuple[str, str] | None]
+"""Gives what stands before and after an element's text, or None for the usual."""
 
 
 def collapse(text: str) -> str:
@@ -91,6 +93,14 @@ def paragraphs(element: Element, *, without: Container[object] = (), hidden: boo
     return "\n\n".join(found)
 
 
+def marked_text(
+    element: Element, edges_of: EdgesOf, without: Container[object], hidden: bool
+) -> str:
+    """The visible text with its own white space, and with the caller's marks around elements."""
+    pieces = _pieces(element, without, hidden, lambda _: " ", edges_of=edges_of)
+    return _INVISIBLE.sub("", _joined(pieces))
+
+
 def numbers_that_meet(element: Element, *, without: Container[object] = ()) -> list[str]:
     """Finds separate numbers that its text shows as one, with a space before thousands or cents."""
     pieces = _pieces(element, without, False, lambda tag: _NEW_LINE if tag == "br" else _EDGE)
@@ -120,6 +130,7 @@ def _pieces(
     hidden: Kept,
     gap: Callable[[str], str],
     run: tuple[str, Sequence[Element]] | None = None,
+    edges_of: EdgesOf | None = None,
 ) -> list[str]:
     is_xml = isinstance(element, XmlElement)
     hiding = None if hidden is True or is_xml else styles_of(element).hiding
@@ -143,6 +154,8 @@ def _pieces(
             pieces.append(gap(tag) if is_block and how is Hiding.UNSEEN else "")
             continue
         edges = (gap(tag),) * 2 if is_block else _EDGES.get(tag, (_EDGE, _EDGE))
+        if edges_of and item not in without:
+            edges = edges_of(item) or edges
         pieces.append(edges[0])
         pending.append(edges[1])
         if item not in without:

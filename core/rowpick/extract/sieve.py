@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from rowpick.document.nodes import Json
 from rowpick.extract.cells.cleanup_and_types import as_text, converted
 from rowpick.extract.cells.flaws import Flaw
+from rowpick.extract.cells.values import values_in_cell
 from rowpick.extract.context import comes_later
 from rowpick.recipe.conditions import ISO_DATE, Condition, Operand, Relation
 from rowpick.recipe.fields import Field
@@ -42,6 +43,8 @@ class _Test(NamedTuple):
     operand: Operand
     reading: Field
     """How a cell that has no type is read, to compare it with a number or a date."""
+    join: str | None
+    """Values that have been joined are compared one by one, as those of a list are."""
 
 
 class Sieve:
@@ -66,8 +69,12 @@ class Sieve:
             for relation in condition.tests:
                 operand = condition.operand_for(relation, own)
                 kind: Literal["date", "number"] = "date" if isinstance(operand, str) else "number"
-                reading = Field(select=".", type=kind, locale=own.locale if own else None)
-                self._tests.append(_Test(column, place, relation, operand, reading))
+                reading = Field(
+                    select=".", type=kind, locale=_locale_of_cells(own) if own else None
+                )
+                self._tests.append(
+                    _Test(column, place, relation, operand, reading, own.join if own else None)
+                )
 
     @classmethod
     def of_page(cls, recipe: Recipe, name: str, columns: Sequence[str], now: datetime) -> "Sieve":
@@ -99,12 +106,16 @@ class Sieve:
 
     def _holds(self, test: _Test, cell: Json, flaws: list[Flaw]) -> bool:
         """A list meets a condition where one of its values does, and lacks what all lack."""
-        values = list(_values_in(cell))
+        values = list(values_in_cell(cell))
         if test.relation == "empty":
             return test.operand != bool(values)
         if test.relation in ("contains", "lacks"):
             words = _folded(test.operand)
             return any(words in _folded(each) for each in values) == (test.relation == "contains")
+        if test.join and isinstance(cell, str):
+            if test.relation == "equals" and _folded(cell) == _folded(test.operand):
+                return True
+            values = [*cell.split(test.join)]
         if test.relation == "equals":
             return any(self._equals(test, each, flaws) for each in values)
         wanted = 1 if test.relation == "above" else -1
@@ -133,6 +144,11 @@ class Sieve:
         return (value > bound) - (value < bound) if isinstance(value, int | float) else None
 
 
+def _locale_of_cells(column: Field) -> str | None:
+    """Numbers that were converted and then joined have a decimal point, whatever the page had."""
+    return "en" if column.join and column.type == "number" else column.locale
+
+
 def _is_read_with(recipe: Recipe, root: str, page_name: str, condition: Condition) -> bool:
     """Whether a page of this type gives the condition's cell as the table will have it."""
     for name, each in recipe.joined_fields(root).items():
@@ -140,14 +156,6 @@ def _is_read_with(recipe: Recipe, root: str, page_name: str, condition: Conditio
             return name in recipe.pages[page_name].fields and not comes_later(each)
     naming = [name for name in recipe.joined_pages(root) if recipe.pages[name].has_open_columns]
     return naming == [page_name] and not _RENAMED_LABEL.fullmatch(condition.column)
-
-
-def _values_in(cell: Json) -> Iterator[Json]:
-    if isinstance(cell, list | dict):
-        for each in cell.values() if isinstance(cell, dict) else cell:
-            yield from _values_in(each)
-    elif cell is not None and cell != "":
-        yield cell
 
 
 def _folded(value: Json) -> str:

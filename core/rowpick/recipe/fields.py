@@ -63,7 +63,7 @@ class Field(Part):
     many: bool = False
     without: CheckedSelector | None = None
     hidden: bool = False
-    keep: Literal["paragraphs", "html"] | None = None
+    keep: Literal["paragraphs", "markdown", "html"] | None = None
     attr: Text | None = None
     take: Taken | None = None
     regex: Pattern | None = None
@@ -74,6 +74,8 @@ class Field(Part):
     """A text that the type would lose something of stays as it is."""
     unit: Text | None = None
     """With `or_text`, the currency and words that a number may leave out."""
+    join: str | None = None
+    """Makes one text of a list's values, with this between them."""
     follow: Text | None = None
     download: Annotated[bool, pydantic.Field(strict=True)] | Text = False
     """True, or the file's name with other columns in braces."""
@@ -118,6 +120,14 @@ class Field(Part):
             raise ValueError('Give "follow" or "download", not both.')
         if self.follow and self.is_list:
             raise ValueError('"follow" opens one address a row: make each link a row of its own.')
+        return self
+
+    @pydantic.model_validator(mode="after")
+    def _join_fits(self) -> Self:
+        if self.join is not None and (not self.is_list or self.rows is not None or self.info):
+            raise ValueError('"join" needs several values: add many = true.')
+        if self.join is not None and self.download:
+            raise ValueError('Give "join" or "download", not both.')
         return self
 
     @pydantic.model_validator(mode="after")

@@ -62,11 +62,18 @@ def _article_offer(article: Article, clicked: str, draft: Draft, before: EditCon
         name = free_name("body", {*fields, *draft.taken})
         page = with_article(article, name, _layout(rest))
         also = ", less what stands between its paragraphs" if page.fields[name].without else ""
-        notice = Notice(f"“{name}” has the whole article{also}.")
+        markdown = Offer("As Markdown", Edit(partial(keep_markdown, name)))
+        notice = Notice(f"“{name}” has the whole article{also}.", (markdown,))
         work = before.with_draft(replace(rest, page=page))
         return Change("take the whole article", work, notice, name)
 
     return Offer("Take the whole article", Edit(take, infers=True))
+
+
+def keep_markdown(column: str, context: EditContext) -> Change:
+    page = context.page.with_field(column, context.field_of(column).changed(keep="markdown"))
+    notice = Notice(f"“{column}” is now Markdown, with its headings, lists, links and pictures.")
+    return Change(f"take “{column}” as Markdown", context.with_page(page), notice, column)
 
 
 def _layout(draft: Draft) -> Layout:

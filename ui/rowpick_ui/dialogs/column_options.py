@@ -17,7 +17,20 @@ from rowpick_ui.widgets.inputs import choice, line, tick
 from rowpick_ui.widgets.layouts import STRETCH, across, down
 from rowpick_ui.widgets.table import PreviewTable
 
-_KEEPS = {None: "As one line", "paragraphs": "With its paragraphs", "html": "As HTML"}
+_KEEPS = {
+    None: "As one line",
+    "paragraphs": "With its paragraphs",
+    "markdown": "As Markdown, with its headings, lists and links",
+    "html": "As HTML",
+}
+_JOINS = {
+    None: 'As a list: ["a", "b"]',
+    "; ": "With semicolons: a; b",
+    ", ": "With commas: a, b",
+    " | ": "With bars: a | b",
+    " ": "With spaces: a b",
+    "\n": "Each on a line of its own",
+}
 _CLEANUPS = {
     "after": "Keep what comes after",
     "before": "Keep what comes before",
@@ -78,7 +91,9 @@ class _ColumnDialog:
         self._locale = choice({locale: locale} | _LOCALES, locale)
         self._locale.setEditable(True)
         self._regex = line(field.regex, "For those who know regular expressions")
-        self._many = tick("Take every match in the row, as a list", field.many)
+        self._many = tick("Take every match in the row", field.many)
+        joins = _JOINS if field.join in _JOINS else _JOINS | {field.join: f"a{field.join}b"}
+        self._join = choice(joins, field.join)
         self._download = tick("It is a file’s address: download the file", field.download)
         example = f"As the site names it, or like {{{next(iter(context.page.fields))}}}"
         self._name = line(field.download if isinstance(field.download, str) else "", example)
@@ -89,7 +104,9 @@ class _ColumnDialog:
             ("Type", self._type),
             ("Written like", self._locale),
             ("Text", self._keep),
-            *(self._many, self._download),
+            self._many,
+            ("Several values", self._join),
+            self._download,
             ("Name of the file", self._name),
         )
         add = button("Add a clean-up", lambda: self._add(Cleanup.model_construct()).setFocus())
@@ -100,6 +117,7 @@ class _ColumnDialog:
         for signal in (
             *(self._type.activated, self._keep.activated, self._locale.currentTextChanged),
             *(self._regex.textChanged, self._many.toggled, self._download.toggled),
+            self._join.activated,
         ):
             signal.connect(self._show_samples)
         self._show_samples()
@@ -121,6 +139,7 @@ class _ColumnDialog:
             keep=(keep := self._keep.currentData()),
             take=None if keep else self._field.take,
             many=self._many.isChecked(),
+            join=self._join.currentData() if self._can_join() else None,
             download=self._download.isChecked() and (self._name.text().strip() or True),
         )
         page_name = self._context.page_name
@@ -128,12 +147,17 @@ class _ColumnDialog:
         recipe = checked(self._context.recipe.with_page(page_name, page))
         return recipe.pages[page_name].fields[self._column]
 
+    def _can_join(self) -> bool:
+        is_split = any(row.step and "split" in row.step for row in self._steps)
+        return (self._many.isChecked() or is_split) and not self._download.isChecked()
+
     def _show_samples(self) -> None:
+        self._join.setEnabled(self._can_join())
         self._name.setEnabled(self._download.isChecked())
         self._locale.setEnabled(self._type.currentData() != "text")
         try:
             field = self.read()
-            plain = field.changed(clean=(), regex=None, type="text")
+            plain = field.changed(clean=(), regex=None, type="text", join=None)
             page = self._context.page.changed(fields={"text": plain, "value": field}, next=None)
             rows = extract(page, self._context.document).rows[:_ROWS_SHOWN]
         except RowpickError as error:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from rowpick.document import nodes
@@ -16,7 +16,7 @@ from rowpick.document.visible_text import (
     paragraphs,
     visible_text,
 )
-from rowpick.extract.cells.cleanup_and_types import cleaned, converted
+from rowpick.extract.cells.cleanup_and_types import as_text, cleaned, converted
 from rowpick.extract.cells.flaws import Flaw, UnconvertedError, kept_as_text, several
 from rowpick.extract.cells.hidden_matches import (
     is_only_a_closed_panel,
@@ -59,7 +59,7 @@ def read_cell(
 ) -> Cell:
     if field.rows is not None:
         return _nested(field, select(field.rows, start), document)
-    cell = Cell([] if field.many else None)
+    cell = Cell([] if field.many and field.join is None else None)
     for selector in field.selectors:
         matches = select(selector, start)
         if ignored:
@@ -90,8 +90,24 @@ def refined(value: Json, field: Field, document: Document, node: Node | None = N
 
 
 def _cell_at(matches: list[Node], field: Field, document: Document) -> Cell:
-    if not field.many:
-        return _cell_of(matches[0], field, document)
+    cell = (
+        _list_at(matches, field, document) if field.many else _cell_of(matches[0], field, document)
+    )
+    if field.join is not None:
+        cell.value = field.join.join(map(as_text, values_in_cell(cell.value))) or None
+    return cell
+
+
+def values_in_cell(value: Json) -> Iterator[Json]:
+    """Yields the value, or each that a list or an object holds, but for the empty ones."""
+    if isinstance(value, list | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from values_in_cell(each)
+    elif value is not None and value != "":
+        yield value
+
+
+def _list_at(matches: list[Node], field: Field, document: Document) -> Cell:
     cells = [_cell_of(each, field, document) for each in matches]
     values: list[Json] = []
     for cell in cells:
@@ -148,6 +164,10 @@ def _content(node: Node, field: Field, document: Document) -> Json:
     if field.attr is not None:
         name = field.attr if isinstance(node, nodes.XmlElement) else field.attr.lower()
         return attribute_value(node, name, document) if isinstance(node, Element) else None
+    if field.keep == "markdown":
+        from rowpick.extract.cells.markdown import markdown_of  # Slow to import.
+
+        return markdown_of(node, field, document)
     if isinstance(node, TextNode):
         text = collapse(node.text)
         return unshortened(text, node.parent) if field.take == "whole" else text

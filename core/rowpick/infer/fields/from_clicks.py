@@ -100,7 +100,7 @@ class Layout:
         if isinstance(node, Attribute):
             blank = blank.changed(attr=node.name)
         if heading := None if on_page else self._heading_selector(clicks):
-            selectors, field = [heading], blank.changed(from_="heading", many=False)
+            selectors, field = [heading], blank.changed(from_="heading", many=False, join=None)
         elif on_page or self.row_of(node) is None:
             selectors = choose_on_page(self.document, content_of(node), self.siblings)
             field = blank.changed(from_="page" if self.page.is_list else "row")
