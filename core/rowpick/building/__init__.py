@@ -44,7 +44,7 @@ from rowpick.building.framed_lists import (
 from rowpick.building.frames import FrameScope, frame_at, frame_of_rows
 from rowpick.building.node_mapping import node_map
 from rowpick.building.page_type_names import name_for_page_type, noun_of_page_type
-from rowpick.building.paging import paging_of, with_paging
+from rowpick.building.paging import paging_for, paging_of, with_paging
 from rowpick.building.pins import pins_at
 from rowpick.building.second_page import checked_on_second_page, second_page_address
 from rowpick.building.served_check import browser_page_if_needed

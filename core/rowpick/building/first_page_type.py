@@ -12,12 +12,13 @@ from rowpick.building.framed_lists import with_framed_lists
 from rowpick.building.item_pages import declared_values, is_mainly_a_list, suggest_item
 from rowpick.building.node_mapping import node_map
 from rowpick.building.page_type_names import with_own_names
-from rowpick.building.paging import paging_of
+from rowpick.building.paging import paging_for, paging_of
 from rowpick.building.served_check import needs_no_browser
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document
 from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted
 from rowpick.infer import Relatives, infer_page, propose_lists
 from rowpick.recipe.model import PageType
 from rowpick.sources.data_files import propose_records
@@ -30,7 +31,7 @@ def page_for_clicks(
 
     def inferred(document: Document, nodes: ClickedNodes) -> PageType:
         page = infer_page(document, nodes, single=single)
-        return page if single else page.changed(next=paging_of(document))
+        return page if single else page.changed(next=paging_for(page, document))
 
     if live is None:
         assert served is not None
@@ -64,17 +65,26 @@ def suggest_pages(
 
 
 def with_list_first(
-    suggestions: Sequence[PageType], live: Document | None, served: Document | None
+    suggestions: Sequence[PageType],
+    live: Document | None,
+    served: Document | None,
+    siblings: Sequence[Document] = (),
 ) -> Sequence[PageType]:
-    """Puts the best list before the page's own values, where the page is mainly that list."""
+    """Puts the best list before the page's own values, where the page is mainly that list.
+
+    A small category has no pager, so the list takes the next link that a sibling has.
+    """
     item = next((each for each in suggestions if not each.is_list), None)
     listed = next((each for each in suggestions if each.is_list), None)
     document = live if listed and listed.uses_browser else served
     if listed is None or document is None or document.format != "html":
         return suggestions
-    if item is None or not is_mainly_a_list(listed, item, document):
+    if item is not None and not is_mainly_a_list(listed, item, document):
         return suggestions
-    return [listed, *(each for each in suggestions if each is not listed)]
+    alike = (each for each in siblings if each.format == "html" and extracted(listed, each).rows)
+    pagings = (paging_for(listed, each) for each in alike)
+    paged = listed if listed.is_paged else listed.changed(next=next(filter(None, pagings), None))
+    return [paged, *(each for each in suggestions if each is not listed)]
 
 
 def _suggested(
@@ -108,5 +118,5 @@ def _cheapest(
 
 @per_document
 def _lists(document: Document) -> list[PageType]:
-    own = [page.changed(next=paging_of(document)) for page in propose_lists(document)]
+    own = [page.changed(next=paging_for(page, document)) for page in propose_lists(document)]
     return with_framed_lists(own, document)

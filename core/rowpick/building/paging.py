@@ -2,10 +2,10 @@
 
 from rowpick.building.frames import frame_of_rows
 from rowpick.document.caching import per_document
-from rowpick.document.nodes import Document
+from rowpick.document.nodes import Document, Element
 from rowpick.document.selecting.selectors import Selector
 from rowpick.extract.following.next_page import read_next
-from rowpick.infer import find_more_button, find_next, find_next_button
+from rowpick.infer import find_more_button, find_next, find_next_button, turns_another_list
 from rowpick.recipe.model import BY_LINK_HEADER, PageType, Paging
 from rowpick.recipe.steps import Step
 from rowpick.sources.data_files import next_in_data
@@ -20,12 +20,21 @@ def paging_of(document: Document) -> Selector | Paging | None:
     return find_next(document) or (BY_LINK_HEADER if document.next_link else None)
 
 
+def paging_for(page: PageType, document: Document) -> Selector | Paging | None:
+    """Returns the page's paging, unless that is another list's than this page type's."""
+    paging = paging_of(document)
+    found = read_next(paging, document) if paging and document.format == "html" else None
+    if found and isinstance(found.node, Element) and turns_another_list(found.node, page, document):
+        return None
+    return paging
+
+
 def with_next_link(page: PageType, document: Document) -> PageType:
     """Rows that lie in a frame go on by that frame's link."""
     if not _lacks_paging(page):
         return page
     frame = frame_of_rows(page, document)
-    link = paging_of(frame.document)
+    link = paging_for(frame.page_within(page), frame.document)
     return page.changed(next=frame.outward(link) if isinstance(link, str) else link)
 
 

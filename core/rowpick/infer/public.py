@@ -48,6 +48,7 @@ from rowpick.infer.pagination.next_page import (
     selector_for_control,
 )
 from rowpick.infer.pagination.numbered_pagers import Pager, next_block_selector
+from rowpick.infer.pagination.side_lists import turns_another_list
 from rowpick.infer.pagination.totals import find_total
 from rowpick.infer.pagination.tried_controls import lasting_selector
 from rowpick.infer.proposals import propose_lists

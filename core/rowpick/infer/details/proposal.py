@@ -66,6 +66,8 @@ class _Columns:
         is_missing = 2 * len(said) < len(values) and not may_be_rare
         if not values[0] or is_constant or is_missing or self.repeat(values):
             return
+        if self.repeat(_without_label(values)):
+            return
         self.note(values)
         if name.casefold() in map(str.casefold, self.taken):
             # Only the row's values can show that this is more than the list's column again.
@@ -82,6 +84,14 @@ class _Columns:
     def note(self, values: Sequence[str]) -> None:
         for value, known in zip(values, self.known, strict=True):
             known |= gists([value])
+
+
+def _without_label(values: Sequence[str]) -> Sequence[str]:
+    """A first word that all the values share is a label, as in "Tagged roads, trees"."""
+    parts = [value.partition(" ") for value in values]
+    said = [(first, rest) for first, _, rest in parts if first]
+    is_label = len(said) > 1 and len(dict(said)) == 1 and all(gist(rest) for _, rest in said)
+    return [rest for _, _, rest in parts] if is_label else values
 
 
 def propose_item(

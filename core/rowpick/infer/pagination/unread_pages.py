@@ -16,6 +16,7 @@ from rowpick.infer.pagination.next_links import (
     target_of,
 )
 from rowpick.infer.pagination.page_numbers import is_ellipsis, label_of
+from rowpick.infer.pagination.side_lists import turns_another_list
 from rowpick.infer.pagination.widgets import turns_a_calendar
 from rowpick.infer.words.more import MENTIONS_MORE
 from rowpick.recipe.model import PageType
@@ -41,6 +42,8 @@ class UnreadPages:
             url = link.url or ""
             if host_of(url) != host_of(here):
                 continue
+            if not self._page.next and turns_another_list(link.element, self._page, self._document):
+                return None
             step = advance(here, url)
             is_same_list = _shape(url) == _shape(here) or (step > 0 and not is_continued)
             is_same_list = is_same_list or url.startswith(re.split(r"\?|\.\w+$", here)[0])

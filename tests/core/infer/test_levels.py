@@ -1,8 +1,14 @@
-"""Names of page types, and of columns whose plain names are taken."""
+"""The levels of a recipe: their names, their columns' names, and which list a pager turns."""
 
 import pytest
 
-from rowpick.building import name_for_page_type, suggest_pages, with_list_first
+from rowpick.building import (
+    name_for_page_type,
+    paging_for,
+    paging_of,
+    suggest_pages,
+    with_list_first,
+)
 from rowpick.errors import WrongInput
 from rowpick.infer import plural, singular
 from rowpick.infer.words.nouns import USUAL_NOUNS
@@ -78,3 +84,30 @@ def test_all_that_led_to_a_renamed_page_type_still_does():
     for wrong in ("", "Item", "a\nb"):
         with pytest.raises(WrongInput):
             rename_page_type(before, "list", wrong)
+
+
+def test_a_small_category_takes_the_next_link_of_a_large_one():
+    small, large = (
+        page_of(f"<main><h1>Trees</h1><ul>{LINKS}</ul>{pager}</main>")
+        for pager in ("", '<a rel="next" href="?page=2">Next</a>')
+    )
+    found = list(suggest_pages(None, small, single=True))
+    assert with_list_first(found, None, small, [small, large])[0].next == paging_of(large)
+
+
+@pytest.mark.parametrize(
+    ("frame", "goes_on"),
+    [
+        ("<main>{pager}</main><aside>{rows}</aside>", False),
+        ('<link rel="next" href="/?page=2"><main>{pager}</main><aside>{rows}</aside>', False),
+        ("<nav>{rows}</nav><div role=main>{pager}</div>", False),
+        ("<main><aside>{rows}</aside>{pager}</main>", True),
+        ("<main></main><aside>{rows}{pager}</aside>", True),
+        ("<main>{rows}</main>{pager}", True),
+    ],
+)
+def test_the_pager_of_the_main_part_is_not_a_sidebars(site, runner, frame, goes_on):
+    site["/"] = frame.format(rows=f"<ul>{LINKS}</ul>", pager='<a href="/?page=2">Next</a>')
+    assert ("a next link to" in runner.run(LIST).said) is goes_on
+    page = recipe_of(LIST).pages["list"]
+    assert bool(paging_for(page, page_of(site.routes["/"], site.url))) is goes_on
