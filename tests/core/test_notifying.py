@@ -92,6 +92,13 @@ def test_what_could_not_be_sent_comes_with_the_next_run(watch, hook, other_site)
     assert (watch(shop(Mug=4)), watch.result.is_complete) == ([], True)
 
 
+def test_a_home_folder_that_cannot_be_written_to_costs_no_message(watch):
+    watch(shop(Mug=5))
+    private_path().mkdir(parents=True, exist_ok=True)
+    private_path("outbox").write_text("A file stands in the folder's place.")
+    assert "5 → 4" in message(watch(shop(Mug=4)))
+
+
 def test_a_server_that_never_ends_its_answer_is_given_up(watch, other_site, monkeypatch):
     monkeypatch.setattr(sending, "SECONDS_TO_SEND", 0.05)
     released = threading.Event()

@@ -75,12 +75,12 @@ def test_a_long_values_difference_is_marked_and_a_price_is_charted(user, runner,
     user.wait_for(lambda: user.state.run.stored.rows)
     user.click_tab(user.tables.tabs, CHANGES)
     shown = user.wait_for(lambda: user.contents(user.tables.changes))
-    assert shown["about"][0].startswith("…ant 200 likes [−clay][+chalk] and sun")
+    assert shown["about"][0].startswith("…200 likes [−clay][+chalk] and sun")
     pane = user.tables.changes_page.differences
     user.wait_for(pane.toPlainText)
     assert len(pane.toPlainText()) < 300
     for word, is_marked in (("clay", "fontStrikeOut"), ("chalk", "fontUnderline")):
-        place = pane.toPlainText().index("claychalk") + "claychalk".index(word)
+        place = pane.toPlainText().index("200 likes")
         assert getattr(pane.document().find(word, place).charFormat(), is_marked)()
 
     prices = []

@@ -40,7 +40,8 @@ def first_difference(old: str, new: str, before: int, longest: int) -> list[Piec
     for place, (kind, text) in enumerate(pieces):
         text = re.sub(r"\s", " ", text)
         if kind == "same" and place == 0:
-            shown.append(Piece(kind, text if len(text) <= before else f"…{text[-before:]}"))
+            words = re.sub(r"^\S* (?=.)", "", text[-before - 1 :])
+            shown.append(Piece(kind, text if len(text) <= before else f"…{words}"))
             continue
         goes_on = kind == "same" and place + 1 < len(pieces)
         is_cut = goes_on or len(text) > longest

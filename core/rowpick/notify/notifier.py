@@ -31,6 +31,7 @@ class Notifier:
     def __init__(self, addresses: Sequence[str], name: str, db_path: Path) -> None:
         self._name, self._db_path = shortened(on_one_line(name), 60), db_path
         self._run: Run | None = None
+        self._unsaved: Outbox | None = None
         self._recipients = []
         if addresses:
             from rowpick.notify.sending import recipients_of
@@ -70,7 +71,7 @@ class Notifier:
             return []
         from rowpick.notify.sending import Message, send_all
 
-        outbox, messages = Outbox.of(self._db_path), {}
+        outbox, messages = self._unsaved or Outbox.of(self._db_path), {}
         for recipient in self._recipients:
             if due := [each for each in outbox.reports if recipient.mark not in each.sent_to]:
                 title = f"Rowpick, {self._name}: {due[-1].headline}"
@@ -81,16 +82,25 @@ class Notifier:
             report.sent_to = sorted({*report.sent_to, *marks})
         waiting = [r for r in outbox.reports if any(f.mark not in r.sent_to for f in failures)]
         alarms = [f"{each} The next run tries again." for each in failures.values()]
-        Outbox(waiting, alarms, mark_of(self._run) if self._run else "").save(self._db_path)
+        self._save(Outbox(waiting, alarms, mark_of(self._run) if self._run else ""))
+        if self._unsaved:
+            alarms = list(failures.values())
         return [Problem(True, each) for each in alarms]
 
     def _keep(self, report: Report) -> None:
         """It is on disk before anything else can fail, so that a killed run loses no news."""
-        outbox = Outbox.of(self._db_path)
+        outbox = self._unsaved or Outbox.of(self._db_path)
         # A run that is retried or exported later replaces what it had to tell.
         others = (each for each in outbox.reports if not report.run or each.run != report.run)
         outbox.reports = [*others, report]
-        outbox.save(self._db_path)
+        self._save(outbox)
+
+    def _save(self, outbox: Outbox) -> None:
+        """A home folder that cannot be written to costs neither the message nor the export."""
+        self._unsaved = outbox
+        with suppress(RowpickError):
+            outbox.save(self._db_path)
+            self._unsaved = None
 
 
 def check_addresses(addresses: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 import logging
 import re
 import smtplib
+import ssl
 import sys
 import threading
 import time
@@ -28,7 +29,7 @@ _VERBATIM = {
 }
 _CAUSES = (
     (smtplib.SMTPAuthenticationError, "the server refused the login"),
-    (requests.exceptions.SSLError, "no secure connection could be made"),
+    ((requests.exceptions.SSLError, ssl.SSLError), "no secure connection could be made"),
     ((requests.Timeout, TimeoutError), "it did not answer in time"),
     (smtplib.SMTPException, "the server refused it"),
     (OSError, "it could not be reached"),

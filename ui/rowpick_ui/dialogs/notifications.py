@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from rowpick.errors import RowpickError, contained
@@ -42,7 +42,6 @@ class AddressBox(QWidget):
         self._box = lines(self._kept, "Addresses", "One address on each line", height=62)
         self._test = button("Send a test", self._send_test)
         self.outcome = PlainLabel(wraps=True)
-        self.outcome.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         examples = QFormLayout(verticalSpacing=2, horizontalSpacing=12)
         for service, example in _EXAMPLES.items():
             shown = PlainLabel(example, "muted")
@@ -50,7 +49,7 @@ class AddressBox(QWidget):
             examples.addRow(PlainLabel(service, "muted"), shown)
         trying = across(self._test, self.outcome, spacing=12)
         trying.setStretch(1, 1)
-        self.setLayout(down(self._box, examples, trying))
+        self.setLayout(down(self._box, examples, trying, spacing=8))
 
     def checked(self) -> list[str]:
         """The addresses. Raises `RowpickError` for one that cannot work."""
@@ -81,7 +80,6 @@ class AddressBox(QWidget):
     def _say(self, text: str, role: str) -> None:
         self.outcome.setText(text)
         set_role(self.outcome, role)
-        fit_height(self.window())
 
     def _start(self, job: Callable[[], _T], then: Callable[[Future[_T]], None]) -> Future[_T]:
         """Unlike a `Worker`'s, this thread does not keep a closing program waiting for a server."""
@@ -98,10 +96,18 @@ class AddressBox(QWidget):
         return future
 
 
-def fit_height(dialog: QWidget) -> None:
-    """Qt would make room for the wrapped lines as if the dialog were narrower."""
-    width = dialog.width() if dialog.isVisible() else dialog.minimumWidth()
-    dialog.resize(width, dialog.heightForWidth(width))
+class HeightFitter(QObject):
+    """Keeps a dialog as high as its wrapped lines need, which Qt does not."""
+
+    def __init__(self, dialog: QWidget) -> None:
+        super().__init__(dialog)
+        dialog.installEventFilter(self)
+        dialog.resize(dialog.minimumWidth(), dialog.heightForWidth(dialog.minimumWidth()))
+
+    def eventFilter(self, dialog: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and isinstance(dialog, QWidget):
+            dialog.resize(dialog.width(), dialog.heightForWidth(dialog.width()))
+        return False
 
 
 def ask_addresses(parent: QWidget, recipe: Path) -> str | None:
@@ -115,5 +121,5 @@ def ask_addresses(parent: QWidget, recipe: Path) -> str | None:
         )
 
     dialog = FormDialog(parent, "Notifications", down(hint(_ADVICE), box, spacing=12), "Save")
-    fit_height(dialog)
+    HeightFitter(dialog)
     return dialog.ask(save)

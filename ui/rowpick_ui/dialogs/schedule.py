@@ -13,7 +13,7 @@ from rowpick.schedule.job import DAYS, ScheduledJob
 from rowpick.schedule.lapses import report_lapses
 from rowpick.schedule.registry import Schedule, add_job, remove_job, schedules
 from rowpick_ui.dialogs.form import FormDialog, form, hint
-from rowpick_ui.dialogs.notifications import AddressBox, fit_height
+from rowpick_ui.dialogs.notifications import AddressBox, HeightFitter
 from rowpick_ui.widgets.controls import PlainLabel, heading
 from rowpick_ui.widgets.inputs import choice
 from rowpick_ui.widgets.message_boxes import tell
@@ -82,7 +82,7 @@ def ask_schedule(parent: QWidget, recipe: Path, recipe_command: Sequence[str]) -
     body.addRow(heading("Also send word of alarms and changes to"))
     body.addRow(addresses)
     dialog = FormDialog(parent, "Schedule", body, "Save")
-    fit_height(dialog)
+    HeightFitter(dialog)
     return dialog.ask(save)
 
 

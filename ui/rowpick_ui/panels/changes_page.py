@@ -24,8 +24,13 @@ from rowpick_ui.widgets.layouts import across, down, holding
 from rowpick_ui.widgets.table import Index, TextModel, TextTable
 from rowpick_ui.worker import Worker
 
-_LEGEND = [Piece("old", "Removed"), Piece("same", "  "), Piece("new", "Added")]
-_CHOOSE = "Choose a changed row to see each difference in its values."
+_LEGEND = [
+    Piece("same", "    ("),
+    Piece("old", "removed"),
+    Piece("new", "added"),
+    Piece("same", ")"),
+]
+_CHOOSE = "Choose a row with a long changed value to see each difference in it."
 CHART_TIP = "Show the chosen row’s number in every run"
 
 
@@ -81,6 +86,7 @@ class _MarkingDelegate(QStyledItemDelegate):
         if not (pieces := self._model.glimpse(index.row(), index.column())):
             super().paint(painter, option, index)
             return
+        pieces = _parted(pieces)
         is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
         layout, ranges, start = QTextLayout("".join(p.text for p in pieces), option.font), [], 0
         for kind, text in pieces:
@@ -171,11 +177,21 @@ class ChangesPage(QWidget):
         cursor.beginEditBlock()
         for place, (name, pieces) in enumerate(values.items()):
             cursor.insertText(f"\n\n{name}" if place else name, bold)
-            legend = [] if place else [Piece("same", "      "), *_LEGEND]
-            for kind, text in (*legend, Piece("same", "\n"), *pieces):
+            legend = [] if place else _LEGEND
+            for kind, text in _parted([*legend, Piece("same", "\n"), *pieces]):
                 cursor.insertText(text, _format(kind))
         cursor.endEditBlock()
         self.differences.moveCursor(cursor.MoveOperation.Start)
+
+
+def _parted(pieces: list[Piece]) -> list[Piece]:
+    """A thin space keeps an old word and the new one from reading as one."""
+    parted: list[Piece] = []
+    for piece in pieces:
+        if piece.kind == "new" and parted and parted[-1].kind == "old":
+            parted.append(Piece("same", "\N{THIN SPACE}"))
+        parted.append(piece)
+    return parted
 
 
 def _format(kind: str) -> QTextCharFormat:

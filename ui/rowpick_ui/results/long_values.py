@@ -1,4 +1,4 @@
-"""A changed row's values, cut down to their differences and a little around each."""
+"""A changed row's long values, cut down to their differences and a little around each."""
 
 from rowpick.document.nodes import Json
 from rowpick.extract.cells.cleanup_and_types import as_text
@@ -26,6 +26,7 @@ def marked_values(columns: list[str], change: RowChange) -> dict[str, list[Piece
     return {
         name: _abridged(differences(as_text(old), as_text(cells[name])), room)
         for name, old in change.before.items()
+        if is_long(old, cells[name])
     }
 
 

@@ -33,7 +33,7 @@ class LineChart(QWidget):
         metrics = self.fontMetrics()
         line, width_of = metrics.height(), metrics.horizontalAdvance
         left = max(width_of(as_text(low)), width_of(as_text(high))) + 20
-        plot = QRectF(self.rect()).adjusted(left, line + 14, -16, -2 * line - 22)
+        plot = QRectF(self.rect()).adjusted(left, line + 14, -16, -3 * line - 18)
         step = plot.width() / len(self.points)
 
         def x_of(place: int) -> float:
@@ -69,7 +69,9 @@ class LineChart(QWidget):
         for place in range(len(self.points) - 1, -1, -(int(width // step) + 1)):
             left = min(plot.left() + (place + 0.5) * step - width / 2, self.width() - width)
             if left >= 0:
-                box = QRectF(left, plot.bottom() + 12, width, self.height())
+                box = QRectF(
+                    left, plot.bottom() + self.fontMetrics().height() + 10, width, self.height()
+                )
                 painter.drawText(box, _ALIGN.AlignHCenter, self.points[place][0].replace(" ", "\n"))
 
     def _draw_line(self, painter: QPainter, dots: list[QPointF | None], step: float) -> None:
@@ -85,7 +87,13 @@ class LineChart(QWidget):
         texts = [as_text(value) for _, value in self.points]
         if max(map(self.fontMetrics().horizontalAdvance, texts)) + 6 < step:
             line = self.fontMetrics().height()
-            for dot, text in zip(dots, texts, strict=True):
-                if dot is not None:
-                    box = QRectF(dot.x() - step / 2, dot.y() - line - 7, step, line)
-                    painter.drawText(box, _ALIGN.AlignCenter, text)
+            for place, (dot, text) in enumerate(zip(dots, texts, strict=True)):
+                if dot is None:
+                    continue
+                # In a dip, the line would run through a value that stood above its dot.
+                near = [
+                    each.y() for each in dots[max(place - 1, 0) : place + 2] if each is not None
+                ]
+                top = dot.y() + 6 if dot.y() == max(near) > min(near) else dot.y() - line - 6
+                box = QRectF(dot.x() - step / 2, top, step, line)
+                painter.drawText(box, _ALIGN.AlignCenter, text)

@@ -64,7 +64,8 @@ def series_of(db: Database, run: Run, cells: Cells) -> RowSeries:
     key = list(run.recipe.key) or texts
     if not any(cells.get(name) not in (None, "", []) for name in key):
         raise WrongInput("Nothing tells this row from the others: give the recipe a key.")
-    rivals = _candidates(db, run, run, key[0], cells) if run.is_finished else []
+    first = key[0], cells.get(key[0])
+    rivals = _candidates(db, run, run, *first, all_of_them=True) if run.is_finished else []
     rivals += [] if cells in rivals else [cells]
     readings = []
     for number, _ in islice(related_runs(db, run.recipe, "finished is not null"), MOST_RUNS):
@@ -72,7 +73,7 @@ def series_of(db: Database, run: Run, cells: Cells) -> RowSeries:
         if not other.is_healthy and has_alarm(db, other):
             readings.append(Reading(other.started_text, gap="the run is in doubt"))
             continue
-        found = _partner(db, _candidates(db, run, other, key[0], cells), rivals, cells, key, run)
+        found = _partner(db, _candidates(db, run, other, *first), rivals, cells, key, run)
         if found is None:
             unmet = ", or failed a condition" if other.recipe.conditions else ""
             readings.append(Reading(other.started_text, gap=f"the row was not there{unmet}"))
@@ -88,19 +89,31 @@ def series_of(db: Database, run: Run, cells: Cells) -> RowSeries:
     return RowSeries(name, columns, readings[::-1], key)
 
 
-def _candidates(db: Database, run: Run, other: Run, column: str, cells: Cells) -> list[Cells]:
-    """The other run's rows that could pair with this one. SQLite passes over the rest."""
+def _candidates(
+    db: Database, run: Run, other: Run, column: str, value: Json, *, all_of_them: bool = False
+) -> list[Cells]:
+    """The other run's rows with this value, or else those that could still pair with its row."""
     names = current_names(columns_of(db, other), other.recipe, run.recipe)
     if column not in names:
         return []
-    value = cells.get(column)
-    part = value if isinstance(value, str) else ""
-    if is_web(part):
-        # An address may differ by its session or parameters, and still be the same item's.
-        part = max(re.findall(r"[\w.-]+", urlsplit(part).path.partition(";")[0])[-1:], default="")
-    query = "select cells from rows where run = ? and instr(json_extract(cells, ?), ?)"
-    found = db.execute(query, [other.id, f"$[{names.index(column)}]", part])
-    return [dict(zip(names, json.loads(row), strict=True)) for (row,) in found]
+
+    def rows_where(test: str, wanted: object) -> list[Cells]:
+        query = f"select cells from rows where run = ? and {test.format('json_extract(cells, ?)')}"
+        found = db.execute(query, [other.id, f"$[{names.index(column)}]", wanted])
+        return [dict(zip(names, json.loads(row), strict=True)) for (row,) in found]
+
+    if value is None:
+        return rows_where("{} is ?", None)
+    if not isinstance(value, str):
+        return rows_where(
+            "instr({}, ?)", str(value) if type(value) is int and value < 2**63 else ""
+        )
+    same = rows_where("{} = ?", value)
+    if not is_web(value) or (same and not all_of_them):
+        return same
+    # An address may differ by its session or parameters, and still be the same item's.
+    parts = re.findall(r"[\w.-]+", urlsplit(value).path.partition(";")[0])
+    return rows_where("instr({}, ?)", parts[-1] if parts else "")
 
 
 def _partner(
