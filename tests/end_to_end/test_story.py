@@ -34,7 +34,7 @@ def test_clicks_give_a_spreadsheet_and_the_terminal_gives_the_same(user, tmp_pat
     shop = user.recipe.start[0].rstrip("/")
     rows = read_csv(tmp_path / "shop.csv")
     assert [list(row.values()) for row in rows] == [
-        [product.name, product.price_text, shop + product.path, product.stock_text]
+        [product.name, f"{product.price.normalize():f}", shop + product.path, product.stock_text]
         for product in PRODUCTS
     ]
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 
+from tests.support.prices import previewed
 from tests.ui.test_picking import TITLES, only_column
 
 
@@ -36,10 +37,10 @@ def test_a_click_on_a_missed_element_widens_the_column(user, site):
     user.settle()
     assert user.preview["price"][2] == ""
     user.pick(".sale-price")
-    assert user.preview["price"] == ["£4", "£6", "£2", "£5", "£9"]
+    assert user.preview["price"] == previewed(["£4", "£6", "£2", "£5", "£9"])
 
     user.press("Make it a new column")
-    assert [values[2] for values in user.preview.values()] == ["Ulysses", "", "£2"]
+    assert [values[2] for values in user.preview.values()] == ["Ulysses", "", "£2  →  2"]
 
 
 def test_a_missed_element_that_looks_quite_different_can_be_put_in_the_column(user, site):

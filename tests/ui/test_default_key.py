@@ -23,7 +23,7 @@ def test_an_edited_row_is_changed_with_no_word_about_keys(user, site, tmp_path):
     user.run()
     user.click("Show changes")
     shown = user.wait_for(lambda: user.contents(user.tables.changes))
-    assert (shown["Change"], shown["price"]) == (["Changed"], ["£6  →  £2"])
+    assert (shown["Change"], shown["price"]) == (["Changed"], ["6  →  2"])
 
 
 def test_a_key_that_the_user_cleared_or_chose_stays_so(user, site):

@@ -2,6 +2,9 @@
 
 from tests.core.infer.test_layouts import APART, FRAME, LISTS, TABLE
 from tests.core.infer.test_record_lines import GOODS
+from tests.support.prices import previewed
+
+PRICES = previewed(TABLE["price"])
 
 
 def test_a_click_in_a_large_first_item_takes_the_whole_list(user, site):
@@ -9,7 +12,7 @@ def test_a_click_in_a_large_first_item_takes_the_whole_list(user, site):
     user.open(site.url)
     user.pick(".lead h2 a")
     user.pick(".lead b")
-    assert list(user.preview.values()) == [TABLE["title"], TABLE["price"]]
+    assert list(user.preview.values()) == [TABLE["title"], PRICES]
 
 
 def test_a_second_click_brings_an_item_of_another_layout_with_all_its_columns(user, site):
@@ -20,7 +23,7 @@ def test_a_second_click_brings_an_item_of_another_layout_with_all_its_columns(us
     user.pick(".grower")
     assert user.preview["title"] == TABLE["title"][1:]
     user.pick(".lead h2 a")
-    assert list(user.preview.values()) == [TABLE["title"], TABLE["price"], TABLE["grower"]]
+    assert list(user.preview.values()) == [TABLE["title"], PRICES, TABLE["grower"]]
     assert "now takes that too" in user.guidance
 
 

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from rowpick_ui.building import page_edits
 from rowpick_ui.building.edits import Edit
+from tests.support.prices import previewed
 from tests.support.site import reply
 from tests.support.user import pause
 
@@ -23,7 +24,7 @@ def test_a_click_makes_a_column_and_lights_up_every_match(user, site):
     user.pick(".price", 0)
 
     title, price = user.preview
-    assert user.preview == {title: TITLES, price: ["£4", "£6", "", "£5", "£9"]}
+    assert user.preview == {title: TITLES, price: previewed(["£4", "£6", "", "£5", "£9"])}
     assert user.card(price).filled.text() == "4 of 5"
     user.wait_for(lambda: user.lit_at(".price", 3) == [price])
     assert [user.lit_at("li a", n) for n in range(5)] == [[title]] * 5
@@ -85,7 +86,7 @@ def test_picks_are_right_on_a_zoomed_page(user, site):
         user.keys("Ctrl+-")
     user.wait_for(lambda: user.script("devicePixelRatio") < 0.65)
     user.pick(".price", 3)
-    assert "£9" in only_column(user)
+    assert "£9  →  9" in only_column(user)
     user.wait_for(lambda: user.lit_at(".price", 1))
 
 
@@ -120,7 +121,7 @@ def test_a_click_goes_through_a_link_stretched_over_the_card(user, site):
     site["/"] = f"<ul>{''.join(cards)}</ul>"
     user.open(site.url)
     user.pick("i", 1)
-    assert only_column(user) == ["£0", "£1", "£2"]
+    assert only_column(user) == previewed(["£0", "£1", "£2"])
 
 
 def test_a_link_offers_its_address_too(user, site):

@@ -139,11 +139,6 @@ def build_in_window(user, site, clicks):
     return user.recipe
 
 
-def untyped(page):
-    fields = {name: each.changed(type="text", locale=None) for name, each in page.fields.items()}
-    return page.changed(fields=fields).model_dump(exclude_defaults=True)
-
-
 def source_of(page):
     if page.uses_browser:
         return "browser"
@@ -162,7 +157,7 @@ def test_both_give_one_recipe_and_the_whole_table(user, site, runner, kind, clic
     ]
     assert runner.command("new", f"{site.url}/", *picks, "-o", "r.toml").complete
     by_command = api.load(runner.path)
-    assert untyped(page) == untyped(by_command.pages[by_command.first_page])
+    assert page == by_command.pages[by_command.first_page]
     assert in_window.start == by_command.start
     assert source_of(page) == source
 

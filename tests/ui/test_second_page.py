@@ -5,6 +5,7 @@ import threading
 from rowpick_ui.state.wanted_pages import second_pages
 from tests.core.infer.test_pagers import WIDGETS, Pager
 from tests.support.pages import TREES, each
+from tests.support.prices import as_numbers, previewed
 from tests.support.site import reply
 
 LATER = ["Maple", "Oak", "Rowan"]
@@ -41,16 +42,16 @@ def test_clicks_do_not_wait_for_page_2_and_its_former_price_is_kept_out(user, si
     user.pick("h3")
     user.wait_for(lambda: "/2" in site.paths)
     user.pick(".amount")
-    assert user.preview["price"] == PRICES[:6]
+    assert user.preview["price"] == previewed(PRICES[:6])
     may_answer.set()
     user.wait_to_read("To suit page 2 as well, Rowpick changed the selector of “price”.")
     user.settle()
-    assert user.preview["price"] == PRICES[:6]
+    assert user.preview["price"] == previewed(PRICES[:6])
     user.press("Read every page")
     wait_for_the_check(user)
     assert site.paths.count("/2") == 1
     user.run()
-    assert user.results(9)["price"] == PRICES
+    assert user.results(9)["price"] == as_numbers(PRICES)
 
 
 def test_the_change_can_be_undone_and_does_not_come_back(user, site):
@@ -80,7 +81,6 @@ def test_a_typed_selector_is_never_replaced(user, site):
 def test_a_suggested_type_gives_way_where_page_2_would_lose_by_it(user, site):
     shop(user, site, CARD.replace("£{size}", "£{size} to £20"))
     user.pick(".amount")
-    user.press("These look like numbers")
     user.wait_to_read("the type of “price” (now text)")
 
 

@@ -4,6 +4,7 @@ import json
 
 from rowpick_app.demo.catalogue import PRODUCTS
 from tests.support.pages import TREES, each
+from tests.support.prices import as_numbers
 from tests.support.site import reply
 
 NAMES = [product.name for product in PRODUCTS]
@@ -51,7 +52,10 @@ def test_an_endless_list_is_scrolled_in_the_browser(user):
     user.wait_to_read("in a browser")
     user.pick("article .price")
     user.run()
-    assert user.results(36) == {"title": NAMES, "price": [p.price_text for p in PRODUCTS]}
+    assert user.results(36) == {
+        "title": NAMES,
+        "price": as_numbers([p.price_text for p in PRODUCTS]),
+    }
 
 
 def test_json_in_a_scripts_variable_needs_no_browser(user, site):
@@ -91,7 +95,7 @@ def test_picking_and_running_inside_a_frame(user, site):
     user.pick("h1")
     user.wait_for(lambda: user.lit_at("iframe >> i", 3) == ["price"])
     user.run()
-    assert list(user.results(6).values()) == [TREES, [f"£{len(n)}" for n in TREES], ["Trees"] * 6]
+    assert list(user.results(6).values()) == [TREES, [f"{len(n)}" for n in TREES], ["Trees"] * 6]
 
 
 def test_picking_and_running_inside_a_shadow_root(user, site):

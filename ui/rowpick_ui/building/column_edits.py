@@ -1,13 +1,11 @@
 """What can be done to one column."""
 
-from typing import Literal
-
 from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
 from rowpick.extract.cache import extracted, followed_links
 from rowpick.infer import typed
 from rowpick.recipe import edits
-from rowpick.recipe.fields import Field, Taken
+from rowpick.recipe.fields import Field, Taken, ValueType
 from rowpick.sources.data_files import next_in_data
 from rowpick_ui.building.edits import Change, EditContext, Notice, Work, no_change
 from rowpick_ui.building.locating import has_picks
@@ -48,10 +46,8 @@ def set_field(column: str, field: Field, context: EditContext) -> Change:
     return Change(f"change “{column}”", work, column=column)
 
 
-def set_type(
-    column: str, kind: Literal["text", "number", "date", "currency"], context: EditContext
-) -> Change:
-    field = context.field_of(column).changed(type="text", locale=None)
+def set_type(column: str, kind: ValueType, context: EditContext) -> Change:
+    field = context.field_of(column).with_type("text")
     if kind in ("number", "date"):
         rows = extracted(context.page.with_field(column, field), context.document).rows
         texts = [row.cells[column].value for row in rows]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rowpick.building import finished, with_default_key
+from rowpick.document.nodes import Document
 from rowpick.infer import for_every_pane
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.sources.style_rules import with_style
@@ -23,11 +24,11 @@ def finish(change: Change, context: EditContext) -> Change:
     place = context.place
     for name, page in recipe.pages.items():
         before, is_edited = context.recipe.pages.get(name, PageType()), name == context.page_name
-        # A pick may begin a page type, whose only example is the screen.
-        is_on_screen = name not in context.recipe.pages or (is_edited and place.is_on_screen)
-        document = place.screen.document_for(page) if is_on_screen else place.examples.get(name)
+        document = _example_of(name, page, context)
         if document is not None and page != before:
-            is_first_pick = is_on_screen and has_picks(page) and not has_picks(before)
+            is_first_pick = (
+                _is_on_screen(name, context) and has_picks(page) and not has_picks(before)
+            )
             encoding = place.screen.encoding if is_first_pick else None
             siblings = context.siblings if is_edited else ()
             if page.choice_names and not before.is_list:
@@ -35,6 +36,29 @@ def finish(change: Change, context: EditContext) -> Change:
             page = finished(page, before, document, *siblings, encoding=encoding)
             recipe = recipe.with_page(name, page)
     return replace(change, work=replace(change.work, recipe=_keyed(recipe, change, context)))
+
+
+def pages_read_by(
+    name: str, page: PageType, change: Change, context: EditContext
+) -> tuple[Document, ...]:
+    """The pages at hand that this page type of the change reads, the one on screen first."""
+    is_edited = name == context.page_name
+    if is_edited and change.data:
+        return tuple(change.data.values())
+    document = _example_of(name, page, context)
+    return () if document is None else (document, *(context.siblings if is_edited else ()))
+
+
+def _is_on_screen(name: str, context: EditContext) -> bool:
+    """A pick may begin a page type, whose only example is the screen."""
+    is_edited = name == context.page_name and context.place.is_on_screen
+    return is_edited or name not in context.recipe.pages
+
+
+def _example_of(name: str, page: PageType, context: EditContext) -> Document | None:
+    if _is_on_screen(name, context):
+        return context.place.screen.document_for(page)
+    return context.place.examples.get(name)
 
 
 def _keyed(recipe: Recipe, change: Change, context: EditContext) -> Recipe:

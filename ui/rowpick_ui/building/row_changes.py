@@ -27,7 +27,7 @@ def asking_first(change: Change, context: EditContext, without: Edit | None = No
         return (
             change if len(old) == len(new) else replace(change, notice=replace(notice, text=text))
         )
-    offers = [Offer(f"Use the {counted(len(new), 'row')}", Edit(lambda _: change))]
+    offers = [Offer(f"Use the {counted(len(new), 'row')}", Edit(lambda _: change, infers=True))]
     offers += [Offer(f"Keep my {counted(len(old), 'row')}", without)] if without else []
     text = (
         f"That fits other rows than yours: {len(new):,} would take the place of your {len(old):,}."

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from rowpick.document.nodes import Document
 from rowpick_ui.building.analysis import Analysis, analyse
+from rowpick_ui.building.chosen_types import with_chosen_types
 from rowpick_ui.building.edits import Change, Edit, EditContext
 from rowpick_ui.building.finishing import finish
 from rowpick_ui.building.guesses import guesses_after
@@ -29,12 +30,12 @@ def analyse_screen(state: WindowState) -> Analysis:
 
 
 def make_change(edit: Edit, state: WindowState) -> Change:
-    """Make the edit, and bring the style, the total and the encoding in step with it."""
+    """Make the edit, and bring the types, style, total and encoding in step with it."""
     context = edit_context(state)
     change = edit.make(context)
     if change.opens_trial:  # The pages at hand are not those that the column was chosen on.
         return change
-    change = finish(change, context)
+    change = finish(with_chosen_types(change, context, is_inferred=edit.infers), context)
     recipe = change.work.recipe or context.recipe
     inferred_on = _pages_at_hand(change, context) if edit.infers else {}
     guesses = guesses_after(state.work.guesses, context.recipe, recipe, inferred_on)
