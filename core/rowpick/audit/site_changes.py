@@ -174,4 +174,7 @@ def _change_of_kind(before: ColumnProfile, now: ColumnProfile) -> str | None:
 def _treatment(recipe: Recipe, column: str) -> object:
     """The keys by which the user changes a column's kind on purpose."""
     keys = attrgetter("type", "regex", "clean", "attr", "take", "many", "keep", "download", "info")
-    return [(keys(field), field.join) for name, field in recipe.all_fields if name == column]
+    fields = (*recipe.all_fields, *recipe.label_fields)
+    return [
+        (keys(field), field.join) for name, field in fields if name.casefold() == column.casefold()
+    ]

@@ -93,5 +93,6 @@ def sheet_of_changes(db: Database, old: Run, new: Run) -> Sheet:
 
 
 def _dates(recipe: Recipe) -> frozenset[str]:
-    typed = {name for name, field in recipe.all_fields if field.type == "date"}
+    fields = (*recipe.all_fields, *recipe.label_fields)
+    typed = {name for name, field in fields if field.type == "date"}
     return frozenset({"_fetched", *typed, *recipe.columns_with_info("fetched")})

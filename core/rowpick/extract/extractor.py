@@ -63,7 +63,7 @@ def extract(page: PageType, document: Document, context: Context | None = None) 
     context = context or Context()
     found = list(row_nodes(page, document))
     if page.takes_every_column:
-        page = _with_columns(page, (header for _, cells in found for header in cells))
+        page = with_table_columns(page, found)
     rows = list(_rows(page, found, document, context)) if page.fields or page.pairs else []
     labels, blocks = _add_pairs(page, rows, document)
     # A sitemap or a feed that was only passed through is no row of the table.
@@ -82,18 +82,18 @@ def _add_pairs(
     if page.pairs is None:
         return [], []
     starts = [document if row.node is None else row.node for row in rows]
-    columns, blocks = pair_columns(page, starts)
+    columns, blocks = pair_columns(page, starts, document)
     for name, cells in columns.items():
         for row, cell in zip(rows, cells, strict=True):
             row.cells[name] = cell
     return list(columns), blocks
 
 
-def _with_columns(page: PageType, headers: Iterable[str]) -> PageType:
+def with_table_columns(page: PageType, rows: Iterable[tuple[Node, TableCells]]) -> PageType:
     """The page type, with a field added for each of the table's columns that has none."""
     fields = dict(page.fields)
     covered = {plain_header(field.column).casefold() for field in fields.values() if field.column}
-    for header in dict.fromkeys(headers):
+    for header in dict.fromkeys(header for _, cells in rows for header in cells):
         if header.casefold() not in covered:
             covered.add(header.casefold())
             fields[free_name(header.lstrip("_") or "Column", fields)] = Field(column=header)

@@ -9,20 +9,22 @@ from rowpick.document.tables import distinct_names
 from rowpick.document.tree import lineage
 from rowpick.document.visible_text import is_hidden
 from rowpick.errors import RowpickError
-from rowpick.extract.cells.values import Cell
+from rowpick.extract.cells.values import Cell, refined
 from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.model import PageType
 
 
 def pair_columns(
-    page: PageType, starts: Sequence[Document | Node]
+    page: PageType, starts: Sequence[Document | Node], document: Document
 ) -> tuple[dict[str, list[Cell]], list[Element]]:
     """Gives each label's cell for every start, and the blocks that held any label.
 
     Labels that differ only in letter case are one column, and none gets a field's name.
     """
     taken, skipped = page.fields, {label.casefold() for label in page.skip_labels}
+    changed = {label.casefold(): column for label, column in page.labels.items()}
+    given = [column.name for column in changed.values() if column.name]
     names: dict[str, str] = {}
     columns: dict[str, list[Cell]] = {}
     blocks: list[Element] = []
@@ -36,13 +38,19 @@ def pair_columns(
         # Names that begin with "_" are kept for the columns that Rowpick adds.
         labels = distinct_names([pair.label.lstrip("_ ") or "Label" for pair in pairs])
         for label, pair in zip(labels, pairs, strict=True):
+            if label.casefold() in skipped:  # As "Author 2", which the page does not spell so.
+                continue
+            own = changed.get(label.casefold())
             if label.casefold() not in names:
                 if len(taken) + len(columns) >= MAX_COLUMNS:
                     raise RowpickError(f"The page's labels make over {MAX_COLUMNS:,} columns.")
-                names[label.casefold()] = name = free_name(label, (*taken, *columns))
+                wanted, reserved = (own.name, []) if own and own.name else (label, given)
+                names[label.casefold()] = name = free_name(wanted, (*taken, *columns, *reserved))
                 columns[name] = [Cell()] * len(starts)
             node = (*pair.value_nodes, pair.label_node)[0]
-            columns[names[label.casefold()]][place] = Cell(pair.value or None, node)
+            value = pair.value or None
+            cell = refined(value, own.field, document, node) if own else Cell(value, node)
+            columns[names[label.casefold()]][place] = cell
     return columns, blocks
 
 

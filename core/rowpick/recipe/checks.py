@@ -48,7 +48,7 @@ def check_recipe(recipe: Recipe) -> None:
             raise RecipeError(f"pages.{page_name}.pairs", problem)
         for name, field in page.fields.items():
             with _mistakes_at(f"pages.{page_name}.fields.{name}"):
-                _check_name(name)
+                check_name(name)
                 _check_field(field, page, recipe)
     with _mistakes_at("start"):
         _check_starts(recipe)
@@ -97,9 +97,14 @@ def _check_table(recipe: Recipe) -> None:
     for name in columns:
         if (other := spellings.setdefault(name.casefold(), name)) != name:
             raise RecipeError("pages", f'The columns "{other}" and "{name}" differ only in case.')
-    with _mistakes_at("key"):
-        for name in () if recipe.has_open_columns else recipe.key:
-            _check_known("column", name, columns)
+    named_by = {"key": recipe.key, "order": recipe.order}
+    for place, names in () if recipe.has_open_columns else named_by.items():
+        with _mistakes_at(place):
+            for name in names:
+                _check_known("column", name, columns)
+    for name, _ in recipe.label_fields:
+        with _mistakes_at("labels"):
+            check_name(name)
 
 
 def _check_conditions(recipe: Recipe, page_name: str) -> None:
@@ -114,7 +119,7 @@ def _check_conditions(recipe: Recipe, page_name: str) -> None:
                 condition.operand_for(relation, field)
 
 
-def _check_name(name: str) -> None:
+def check_name(name: str) -> None:
     if not name.strip():
         raise WrongInput("A column needs a name.")
     if name.startswith("_"):

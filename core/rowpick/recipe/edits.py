@@ -1,12 +1,12 @@
 """Changes to a recipe's columns and page types that must keep the rest of it sound."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
 from rowpick.errors import WrongInput
 from rowpick.recipe.fields import Field
-from rowpick.recipe.model import PageType, Recipe
+from rowpick.recipe.model import LabelColumn, PageType, Recipe
 
 _LONGEST_NAME = 40
 
@@ -22,10 +22,38 @@ def rename_column(recipe: Recipe, page_name: str, old: str, new: str) -> Recipe:
             raise WrongInput(f'The files of "{name}" are named after it, so it cannot hold braces.')
         fields[name] = fields[name].changed(download=file_name.replace(f"{{{old}}}", f"{{{new}}}"))
     renamed = recipe.with_page(page_name, page.changed(fields=fields))
-    renamed = with_conditions_moved(renamed, page_name, old, new)
-    if old in renamed.columns:  # Another page type shares the column.
-        return renamed
-    return renamed.changed(key=tuple(new if name == old else name for name in recipe.key))
+    return _with_mentions_moved(renamed, page_name, old, new)
+
+
+def change_label(recipe: Recipe, page_name: str, label: str, old: str, new: LabelColumn) -> Recipe:
+    """Gives a label's column, which is now called `old`, this name and type."""
+    labels = _labels_without(label, recipe.pages[page_name])
+    own = new.changed(name=None) if new.name == label else new
+    labels |= {} if own == LabelColumn() else {label: own}
+    recipe = recipe.with_page(page_name, recipe.pages[page_name].changed(labels=labels))
+    return _with_mentions_moved(recipe, page_name, old, new.name or label)
+
+
+def remove_label(recipe: Recipe, page_name: str, label: str, column: str) -> Recipe:
+    page = recipe.pages[page_name]
+    page = page.changed(labels=_labels_without(label, page), skip_labels=(*page.skip_labels, label))
+    recipe = with_conditions_moved(recipe.with_page(page_name, page), page_name, column, None)
+    return recipe.changed(key=(), key_may_repeat=False) if column in recipe.key else recipe
+
+
+def _labels_without(label: str, page: PageType) -> dict[str, LabelColumn]:
+    return {own: each for own, each in page.labels.items() if own.casefold() != label.casefold()}
+
+
+def _with_mentions_moved(recipe: Recipe, page_name: str, old: str, new: str) -> Recipe:
+    recipe = with_conditions_moved(recipe, page_name, old, new)
+    if old in recipe.columns:  # Another page type shares the column.
+        return recipe
+
+    def renamed(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(new if name.casefold() == old.casefold() else name for name in names)
+
+    return recipe.changed(key=renamed(recipe.key), order=renamed(recipe.order))
 
 
 def with_conditions_moved(recipe: Recipe, page_name: str, old: str, new: str | None) -> Recipe:
@@ -40,11 +68,53 @@ def with_conditions_moved(recipe: Recipe, page_name: str, old: str, new: str | N
 
 
 def move_column(recipe: Recipe, page_name: str, column: str, position: int) -> Recipe:
-    page = recipe.pages[page_name]
-    names = [name for name in page.fields if name != column]
+    """`position` counts among the page type's fields, which change places with one another."""
+    fields = recipe.pages[page_name].fields
+    names = [name for name in fields if name != column]
     names.insert(max(position, 0), column)
-    fields = {name: page.fields[name] for name in names}
-    return recipe.with_page(page_name, page.changed(fields=fields))
+    if not recipe.order:
+        page = recipe.pages[page_name].changed(fields={name: fields[name] for name in names})
+        return recipe.with_page(page_name, page)
+    moved = iter(names)
+    return arrange_columns(
+        recipe, [next(moved) if n in fields else n for n in every_column(recipe)]
+    )
+
+
+def arrange_columns(
+    recipe: Recipe, wanted: Sequence[str], extras: Mapping[str, Sequence[str]] | None = None
+) -> Recipe:
+    """Puts the table's columns in this order, and writes `order` only as far as it is needed.
+
+    `extras` has, by page type, the columns that its table's headers and its labels add.
+    """
+    arranged = recipe.changed(order=tuple(wanted))
+    for name, page in recipe.pages.items():
+        fields = {column: page.fields[column] for column in arranged.ordered(page.fields)}
+        recipe = recipe.with_page(name, page.changed(fields=fields))
+    for length in range(len(wanted)):
+        recipe = recipe.changed(order=tuple(wanted[:length]))
+        if every_column(recipe, extras) == list(wanted):
+            return recipe
+    return recipe.changed(order=tuple(wanted))
+
+
+def every_column(recipe: Recipe, extras: Mapping[str, Sequence[str]] | None = None) -> list[str]:
+    """The columns in their order, with those that only `order` or a spare page type knows of."""
+    joined = (name for root in recipe.root_pages for name in recipe.joined_pages(root))
+    columns: list[str] = []
+    for name in (*joined, *recipe.pages):
+        columns += (*recipe.pages[name].fields, *(extras or {}).get(name, ()))
+    known = {name.casefold() for name in columns}
+    return recipe.ordered((*columns, *(n for n in recipe.order if n.casefold() not in known)))
+
+
+def with_sound_order(recipe: Recipe) -> Recipe:
+    """Forgets the places of columns that have gone. A page's own may only be out of sight."""
+    if not recipe.order or recipe.has_open_columns:
+        return recipe
+    columns = recipe.columns
+    return recipe.changed(order=tuple(name for name in recipe.order if name in columns))
 
 
 def remove_column(recipe: Recipe, page_name: str, column: str) -> Recipe:
@@ -122,7 +192,8 @@ def _without_orphans(before: Recipe, after: Recipe) -> Recipe:
     spares = after.pages.keys() - before.reached_from(*before.start_pages)
     kept = after.reached_from(after.first_page, *after.start_pages, *spares)
     pages = {name: page for name, page in after.pages.items() if name in kept}
-    after = after.changed(pages=pages)
+    gone = set(before.columns).difference(after.changed(pages=pages).columns)
+    after = after.changed(pages=pages, order=tuple(n for n in after.order if n not in gone))
     for name in pages:
         had, has = (_columns_beside(each, name) for each in (before, after))
         for column in had - has:

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal, Self
 
 import pydantic
@@ -11,9 +11,10 @@ from pydantic import BeforeValidator, PlainValidator
 from rowpick.document.nodes import Format
 from rowpick.document.parsing.encodings import codec_of
 from rowpick.document.selecting.selectors import Notation, Selector, notation_of, steps_of
+from rowpick.language.locales import check_locale
 from rowpick.recipe import part
 from rowpick.recipe.conditions import Condition
-from rowpick.recipe.fields import Field
+from rowpick.recipe.fields import Field, ValueType
 from rowpick.recipe.part import CheckedSelector, NotEmpty, OneOrMore, Part, Pattern, Text
 from rowpick.recipe.settings import CrawlSettings, CsvSettings, HttpSettings
 from rowpick.recipe.steps import Login, Steps
@@ -79,6 +80,19 @@ class LinkRule(Part):
     """Takes a sitemap's links to a page in other languages too."""
 
 
+class LabelColumn(Part):
+    """Another name or a type for the column that a label of `pairs` makes."""
+
+    name: Text | None = None
+    type: ValueType = "text"
+    locale: Annotated[str, part.checked_by(check_locale)] | None = None
+
+    @property
+    def field(self) -> Field:
+        """Converts the label's values."""
+        return Field.model_construct(select=".", type=self.type, locale=self.locale)
+
+
 class PageType(Part):
     """A page type says how one kind of page is read: its rows, their columns, and the way on."""
 
@@ -96,6 +110,7 @@ class PageType(Part):
     pairs: CheckedSelector | None = None
     """Blocks of labels and values, from the row or else the page. Each label is a column."""
     skip_labels: Annotated[tuple[Text, ...], OneOrMore] = ()
+    labels: dict[str, LabelColumn] = {}
     skip_empty: bool = False
     where: Annotated[tuple[Condition, ...], OneOrMore] = ()
     """What a row must meet to be kept. It may name any column that the row is joined with."""
@@ -116,8 +131,8 @@ class PageType(Part):
             raise ValueError('Give "rows" or "table", not both.')
         if self.every_column and self.table is None:
             raise ValueError('"every_column" needs "table".')
-        if self.skip_labels and self.pairs is None:
-            raise ValueError('"skip_labels" needs "pairs".')
+        if (self.skip_labels or self.labels) and self.pairs is None:
+            raise ValueError(f'"{"labels" if self.labels else "skip_labels"}" needs "pairs".')
         if self.pairs and notation_of(steps_of(self.pairs)[-1]) is Notation.JSONPATH:
             raise ValueError('"pairs" reads the elements of a page, and not JSON.')
         if self.is_paged_by_header and self.uses_browser:
@@ -254,6 +269,8 @@ class Recipe(Part):
     key: Annotated[tuple[Text, ...], OneOrMore] = ()
     key_may_repeat: bool = False
     """Keeps every row, so that the key serves only to compare runs."""
+    order: Annotated[tuple[Text, ...], OneOrMore] = ()
+    """The columns that come first in the table, from whichever page types."""
     inputs: dict[str, Annotated[tuple[part.TextOrNumber, ...], OneOrMore, NotEmpty]] = {}
     crawl: CrawlSettings = CrawlSettings()
     http: HttpSettings = HttpSettings()
@@ -280,7 +297,14 @@ class Recipe(Part):
     @property
     def pair_sources(self) -> list[object]:
         """It is equal for two recipes that take the same labels."""
-        return [(page.pairs, page.skip_labels) for page in self.pages.values() if page.pairs]
+        pages = (page for page in self.pages.values() if page.pairs)
+        return [(page.pairs, page.skip_labels, page.labels) for page in pages]
+
+    @property
+    def label_fields(self) -> list[tuple[str, Field]]:
+        """The columns that `labels` names or converts, in the manner of `all_fields`."""
+        labels = (pair for page in self.pages.values() for pair in page.labels.items())
+        return [(column.name or label, column.field) for label, column in labels]
 
     @property
     def has_open_columns(self) -> bool:
@@ -326,7 +350,13 @@ class Recipe(Part):
     def columns(self) -> list[str]:
         """Page types that begin rows share the columns that they name alike."""
         joined = (page for root in self.root_pages for page in self.joined_pages(root))
-        return list(dict.fromkeys(name for page in joined for name in self.pages[page].fields))
+        return self.ordered(name for page in joined for name in self.pages[page].fields)
+
+    def ordered(self, columns: Iterable[str]) -> list[str]:
+        """Gives each column once: those that `order` names first, and the rest as they come."""
+        places = {name.casefold(): place for place, name in enumerate(self.order)}
+        last = len(self.order)
+        return sorted(dict.fromkeys(columns), key=lambda name: places.get(name.casefold(), last))
 
     def joined_pages(self, page: str) -> Iterator[str]:
         """A page type and all that it follows, in the order of their columns."""

@@ -114,7 +114,7 @@ def set_pairs(selector: Selector, context: EditContext) -> Change:
 
 
 def remove_pairs(context: EditContext) -> Change:
-    page = context.page.changed(pairs=None, skip_labels=())
+    page = context.page.changed(pairs=None, skip_labels=(), labels={})
     if not page.fields:  # The next click is free to choose another list.
         page = page.changed(rows=None, table=None, every_column=False)
     recipe = context.recipe.with_page(context.page_name, page)

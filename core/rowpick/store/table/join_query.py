@@ -61,7 +61,9 @@ class Join:
         """Whether each record, just as it is stored, is a row of the table."""
         pages = [page for name in self._roots if (page := self._recipe.pages[name]).has_columns]
         fields = [field for page in pages for field in page.fields.values()]
-        is_changed = any(each.info in SETTLED_AT_THE_END for each in fields)
+        is_changed = bool(self._recipe.order) or any(
+            each.info in SETTLED_AT_THE_END for each in fields
+        )
         is_changed = is_changed or any(page.leading_fields or page.where for page in pages)
         return len(pages) == 1 and not pages[0].has_open_columns and not is_changed
 

@@ -52,11 +52,17 @@ class TableLayout:
         self._recipe = recipe
         self._extras: dict[str, dict[str, str]] = {name: {} for name in recipe.pages}
         """By page type, the column for each header, in any letter case."""
+        self._spellings: dict[str, dict[str, str]] = {name: {} for name in recipe.pages}
         self.left_out: list[str] = []
         """The rarest headers, for which a table of the greatest width has no room."""
         self._name_extras(headers)
-        self.columns = list(dict.fromkeys(c for root in roots for c in self._columns_under(root)))
+        self.columns = recipe.ordered(c for root in roots for c in self._columns_under(root))
         self._places = {name: place for place, name in enumerate(self.columns)}
+
+    def extras_of(self, page_type: str) -> dict[str, str]:
+        """Maps each column that this page type's headers or labels add to its header."""
+        spellings = self._spellings[page_type]
+        return {name: spellings[folded] for folded, name in self._extras[page_type].items()}
 
     def rows(self, record: PageRecord) -> Iterator[JoinedRow]:
         """Yields a row for each record that this one leads to, or one row if there is none."""
@@ -69,16 +75,15 @@ class TableLayout:
             yield row
 
     def _name_extras(self, headers: Iterable[tuple[str, Sequence[str]]]) -> None:
-        spellings: dict[str, dict[str, str]] = {name: {} for name in self._recipe.pages}
         uses: Counter[tuple[str, str]] = Counter()
         for page_type, of_page in headers:
             for header in of_page:
-                spellings[page_type].setdefault(header.casefold(), header)
+                self._spellings[page_type].setdefault(header.casefold(), header)
                 uses[page_type, header.casefold()] += 1
         kept = dict(uses.most_common(max(MAX_COLUMNS - len(self._recipe.columns), 0)))
         spelled: dict[str, str] = {}
         # Page types choose in the recipe's order, so no name depends on which page came first.
-        for page_type, own in spellings.items():
+        for page_type, own in self._spellings.items():
             taken = self._names_beside(page_type)
             for folded, header in own.items():
                 if (page_type, folded) not in kept:
