@@ -39,7 +39,8 @@ class Forecast:
         self._db, self._run = db, run
         self._readings: deque[tuple[float, int]] = deque()
         """The time of each recent look, and how many pages had been read by then."""
-        self._after: dict[int, Count] = {}
+        self._lengths: dict[int, tuple[int, Count]] = {}
+        """By chain, how many of its pages had been read when it was measured, and its length."""
         self._next_look = self._end = -math.inf
         self._whole: Count | None = None
 
@@ -134,15 +135,22 @@ class Forecast:
         if not lists:
             return Count(0)
         sampled = self._db.execute(
-            "select parent, hop from pages where run = ? and page_type = ? and state = 'waiting' "
+            "select chain, parent, hop from pages where run = ? and page_type = ? and state = 'waiting' "
             "and chain is not null order by chain limit ?",
             [self._run.id, name, _LISTS_SAMPLED],
         ).fetchall()
-        for parent, hop in sampled:
-            if parent not in self._after:
-                self._after[parent] = self._pages_after(name, parent, hop)
-        pages, is_known = total_of(self._after[parent] for parent, _ in sampled)
+        pages, is_known = total_of(self._rest_of_list(name, *each) for each in sampled)
         return Count(pages * lists / len(sampled), is_known)
+
+    def _rest_of_list(self, name: str, chain: int, last_read: int, pages_read: int) -> Count:
+        measured_at, length = self._lengths.get(chain, (0, Count(0)))
+        if measured_at != pages_read:
+            pages, is_known = self._pages_after(name, last_read, pages_read)
+            # Near its end a pager no longer skips, but what an earlier page has said still holds.
+            if is_known or pages_read + pages > length.pages:
+                length = Count(pages_read + pages, is_known)
+            self._lengths[chain] = pages_read, length
+        return Count(length.pages - pages_read, length.is_known)
 
     def _pages_after(self, name: str, last_read: int, pages_read: int) -> Count:
         page, after = self._run.recipe.pages[name], Count(1, is_known=False)
