@@ -12,7 +12,7 @@ from rowpick_ui.panels.table_models import ResultsModel
 from rowpick_ui.results.export import ShownRows
 from rowpick_ui.results.stored import Stored
 from rowpick_ui.widgets.controls import ElidedLabel, button, named
-from rowpick_ui.widgets.layouts import across, down, holding
+from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 from rowpick_ui.widgets.table import TextTable
 
 _MILLISECONDS_AFTER_TYPING = 250
@@ -26,7 +26,6 @@ class ResultsPage(QWidget):
     """This gives the columns, and the column and text of the current cell."""
     page_wanted = Signal(int)
     """This gives the row's position in the run's table."""
-
     viewed = Signal()
     """Other rows are shown, or in another order."""
 
@@ -41,15 +40,17 @@ class ResultsPage(QWidget):
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the results")
         self.search.setProperty("role", "selector")
-        self.search.setFixedWidth(170)
+        self.search.setMaximumWidth(170)
         self.shown = ElidedLabel(role="muted")
         self.clear = button("Show all", lambda: self._change(View()), "small")
         delete = button("Delete run…", self.deletion_wanted.emit, "small")
         narrow = button("Filter…", self._ask_for_filter, "small")
         chart = button("Chart…", self.chart_wanted.emit, "small", tip=CHART_TIP)
-        tools = (self.runs, self.search, narrow, chart, self.clear, self.shown, delete)
+        tools = (self.runs, self.search, narrow, chart, STRETCH, delete)
         self._tools = holding(across(*tools, margin=4))
-        self.setLayout(down(self._tools, self.table, spacing=0))
+        # It is below the table, so that the headers stay put between two clicks that sort.
+        self._narrowing = holding(across(self.shown, self.clear, margin=4))
+        self.setLayout(down(self._tools, self.table, self._narrowing, spacing=0))
 
         typing = QTimer(self, singleShot=True, interval=_MILLISECONDS_AFTER_TYPING)
         typing.timeout.connect(lambda: self._change(replace(model.view, search=self.search.text())))
@@ -101,6 +102,7 @@ class ResultsPage(QWidget):
     def _change(self, view: View) -> None:
         if self._model.can_be_sorted:
             self.shown.setText("Looking…")
+            self._narrowing.show()
             self._model.show_view(view)
 
     def _sort(self, column: int) -> None:
@@ -126,11 +128,11 @@ class ResultsPage(QWidget):
         order = Qt.SortOrder.DescendingOrder if view.is_descending else Qt.SortOrder.AscendingOrder
         header.setSortIndicatorShown(view.sorted_by is not None)
         header.setSortIndicator(-1 if view.sorted_by is None else view.sorted_by, order)
-        self.clear.setVisible(view != View())
-        self.shown.setText("")
+        self._narrowing.setVisible(view != View())
+        self.shown.setText("" if view.sorted_by is None else "Sorted, and not in the site’s order")
         if view.search or view.filters:
-            columns = self._model.columns
+            columns, whole = self._model.columns, counted(self._model.stored.rows, "row")
             tests = "".join(f"; {columns[f.column]} {f.test} {f.text}" for f in view.filters)
-            self.shown.setText(f"{len(self._model.rows):,} of {self._model.stored.rows:,}{tests}")
+            self.shown.setText(f"{len(self._model.rows):,} of {whole}{tests}")
             self.table.say_when_empty("No row matches. “Show all” brings them back.")
         self.viewed.emit()

@@ -11,7 +11,7 @@ from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.page_limit import PageLimit
 from rowpick_ui.panels.selector_edit import SelectorEdit
 from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, button, heading, icon_button
-from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
+from rowpick_ui.widgets.layouts import across, down, holding
 
 _TOTAL_TIP = "Each run then checks its rows against the site’s own count"
 _WHERE_TIP = "Keep only the rows that you want, such as those under a price"
@@ -22,12 +22,12 @@ class ListSections:
         self.rows = SelectorEdit("Selector of the rows", intents, page_edits.set_rows)
         self.next = SelectorEdit("Selector of the next link", intents, page_edits.set_next)
         self.total = SelectorEdit("Selector of the stated total", intents, page_edits.set_total)
-        self.row_count = PlainLabel(role="muted")
+        self.row_count = ElidedLabel(role="muted")
         self.next_target, self.total_stated = ElidedLabel(role="muted"), ElidedLabel(role="muted")
         offer_others = partial(intents.alternatives_wanted.emit, None, self.rows)
-        other_rows = icon_button("down", "Other selectors for the rows", offer_others)
+        other_rows = button("Others ▾", offer_others, "small", tip="Other selectors for the rows")
         drop_next = partial(intents.edit, page_edits.first_page_only, None)
-        self.remove_next = icon_button("remove", "Read only the first page", drop_next)
+        self.remove_next = button("First only", drop_next, "small", tip="Read only the first page")
         pick_total = partial(intents.purpose_chosen.emit, Purpose.TOTAL)
         self.pick_total = button("Pick it", pick_total, "small", tip=_TOTAL_TIP)
         drop_total = partial(intents.edit, page_edits.set_total, None)
@@ -40,7 +40,7 @@ class ListSections:
         self.change_conditions = button("Change…", ask, "small", tip=_WHERE_TIP)
         where = (heading("Only rows where"), self.left_out, self.change_conditions, self.keep_all)
         tops: dict[QWidget, tuple[QWidget | None, ...]] = {
-            self.rows: (heading("Rows"), self.row_count, STRETCH, self.only_rows, other_rows),
+            self.rows: (heading("Rows"), self.row_count, self.only_rows, other_rows),
             self.conditions: where,
             self.next: (heading("Next page"), self.next_target, self.remove_next),
             self.total: (heading("Total"), self.total_stated, self.pick_total, self.remove_total),

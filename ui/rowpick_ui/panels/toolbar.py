@@ -31,8 +31,11 @@ class Toolbar(QToolBar):
         self.trial.setText("Trial run")
         self.estimate = named("What a run will take", PlainLabel(role="muted"))
         self.estimate.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.estimate.setIndent(6)
         # The modes must not shift under the pointer when it changes.
-        self.estimate.setMinimumWidth(self.fontMetrics().horizontalAdvance("at least 10,000 pages"))
+        self.estimate.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance("at least 100,000 pages")
+        )
         undo = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         actions[Command.UNDO].setIconText(Command.UNDO.caption)
         undo.setDefaultAction(actions[Command.UNDO])
