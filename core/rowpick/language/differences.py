@@ -11,7 +11,7 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"(?:\d+(?:[.,]\d+)+|[^\W{_UNSPACED}]+|\S) ?|\s")
 _SENTENCE = re.compile(r".+?(?:[.!?]\s|[。\n]|$)", re.DOTALL)
 # Matching takes time by the square, so more than this is marked as one difference.
-_MOST_MATCHED = 1500
+_MOST_MATCHED = 4000
 _LONGEST_WORD = 40
 _GLIMPSED = 400
 

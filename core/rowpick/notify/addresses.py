@@ -27,7 +27,7 @@ _ADVICE = (
     (r"mailtos?:|[^/]+@[^/]+$", _FOR_MAIL),
     (r"slack:|(https?://)?[^/]*\bslack\.com/", _FOR_SLACK),
     (
-        r"msteams:|workflows?:|(https?://)?[^/]*\b(office|azure|powerplatform|microsoft)\.com",
+        r"msteams:|workflows?:|(https?://)?[^/]*\b(office|logic\.azure|powerplatform|teams\.microsoft)\.com\b",
         _FOR_TEAMS,
     ),
 )

@@ -11,7 +11,6 @@ from rowpick.errors import RowpickError
 from rowpick.language.wording import counted, shortened
 from rowpick.notify.outbox import Outbox, Report, mark_of
 from rowpick.notify.plain_text import on_one_line
-from rowpick.notify.reports import report_of
 from rowpick.store.problems import Problem
 from rowpick.store.runs import Run
 
@@ -41,6 +40,8 @@ class Notifier:
     def note_run(self, db: Database, run: Run) -> None:
         self._run = run
         if self._recipients:
+            from rowpick.notify.reports import report_of
+
             # Comparing writes to temporary tables, and would leave a transaction open.
             with db.atomic():
                 report = report_of(db, run)

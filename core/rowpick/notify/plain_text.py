@@ -4,10 +4,10 @@ import re
 from urllib.parse import quote
 
 _UNSEEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
-_LOOKALIKES = dict(zip("<>@*`~|[]\\_&:", "‹›＠∗ˋ∼∣［］＼＿＆∶", strict=True))
+_LOOKALIKES = dict(zip("<>@*`~|[]\\_&:{", "‹›＠∗ˋ∼∣［］＼＿＆∶｛", strict=True))
 # Some signs are markup anywhere. The others are only at a word's edge, in an entity or an emoji.
 _MARKUP = re.compile(
-    r"(?P<address>https?://[^\s<>]+)|[<>@*`~|\[\]\\]"
+    r"(?P<address>https?://[^\s<>]+)|[<>@*`~|{\[\]\\]"
     r"|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|:(?=[\w+-]+:)(?<!\d:)"
 )
 

@@ -70,6 +70,8 @@ class Recipient:
         if service is None or address.endswith("://"):
             raise WrongInput(f"The address{place} for messages is not usable. {advice_on(address)}")
         self._service, kind = service, str(service.service_name)
+        self._is_teams = "Teams" in kind
+        kind = "Teams" if self._is_teams else kind
         # A webhook whose fields are renamed is most likely a chat's.
         self._is_verbatim = kind in _VERBATIM and not getattr(service, "payload_extras", None)
         self.name = _VERBATIM.get(kind, kind) + (f" (address{place})" if place else "")
@@ -77,8 +79,11 @@ class Recipient:
 
     def send(self, message: Message) -> str | None:
         """Returns the cause where it fails."""
-        text = apprise.NotifyFormat.TEXT
-        is_markdown = self._service.resolve_format(text) == apprise.NotifyFormat.MARKDOWN
+        form, overflow = apprise.NotifyFormat.TEXT, "truncate"
+        if self._is_teams:
+            # Apprise would put backslashes into its addresses, and cut it far below Teams' limit.
+            form, overflow = apprise.NotifyFormat.MARKDOWN, "upstream"
+        is_markdown = self._service.resolve_format(form) == apprise.NotifyFormat.MARKDOWN
         title, body = message.title, ("\n\n" if is_markdown else "\n").join(message.lines)
         if not self._is_verbatim:
             title, body = without_markup(title), without_markup(body)
@@ -86,7 +91,7 @@ class Recipient:
         with _hushed() as causes:
             try:
                 # The service itself reads no escapes or emoji codes, as `Apprise.notify` can.
-                if self._service.notify(body, title, kind, "truncate", body_format=text):
+                if self._service.notify(body, title, kind, overflow, body_format=form):
                     return None
             except Exception as error:  # Its words may hold the address.
                 causes.append(f"Apprise failed with {type(error).__name__}")
