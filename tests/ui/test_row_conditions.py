@@ -83,3 +83,21 @@ def test_joined_values_and_markdown_are_set_in_the_options(opened, site):
         opened.settle()
     assert opened.preview["price"][1:3] == ["Kim; £6", "Ulysses"]
     assert opened.recipe.pages["list"].fields["title"].keep == "markdown"
+
+
+def test_a_condition_goes_where_its_column_does(user, site, tmp_path):
+    site["/"] = (
+        "<!doctype html><h1>Oak</h1><dl><dt>Height<dd>30 m<dt>Soil<dd>Clay<dt>Leaf<dd>Lobed</dl>"
+    )
+    where = '[{ column = "Soil", equals = "clay" }, { column = "Leaf", empty = false }]'
+    page = f'[pages.tree]\npairs = "dl"\nwhere = {where}\nfields.name = "h1"'
+    (path := tmp_path / "trees.toml").write_text(f'start = "{site.url}/"\n{page}', "utf-8")
+    user.window.open_recipe(path)
+    user.settle()
+    user.pick("dd", 1)
+    user.press("Make it a column of its own")
+    user.pick("dd", 2)
+    user.press("Leave it out")
+    assert "no longer kept only where Leaf is not empty" in user.guidance
+    (condition,) = user.recipe.conditions
+    assert user.preview[condition.column] == ["Clay"]

@@ -81,7 +81,8 @@ class Sifting:
             yield Problem(is_unclear or is_of_no_use, message)
         if self._untested:
             rows = counted(self._untested, "row")
-            yield Problem(False, f'"where" kept {rows} untested, for want of a page.')
+            message = f'"where" kept {rows} untested, since a page that it asks about was not read.'
+            yield Problem(False, message)
         if self._unfollowed:
             message = (
                 f'{counted(self._unfollowed, "row")} came to meet "where" only as the page '

@@ -1,6 +1,5 @@
 """How a run's table differs from those of the healthy runs before it."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -8,6 +7,7 @@ from operator import attrgetter
 
 from sqlite_utils import Database
 
+from rowpick.audit.followed_pages import FollowedPages, compare_followed
 from rowpick.recipe.model import Recipe
 from rowpick.store.history.profiles import ColumnProfile, Profile, profile_of, stored_profile
 from rowpick.store.history.related_runs import current_names, related_runs, shared_places
@@ -27,8 +27,7 @@ class _RunPair:
     new: Run
     before: Profile
     now: Profile
-    opens_fewer_lists: bool
-    """Whether the conditions now keep the run from lists that it may have read before."""
+    followed: FollowedPages
 
     def alarm(self, change: str) -> Problem:
         return Problem(True, f"{change} since the run of {self.old.started_text}.", is_change=True)
@@ -53,25 +52,12 @@ def changes_in_shape(
 
 
 def _pair(db: Database, old: Run, new: Run, profile: Profile) -> _RunPair:
-    is_narrower = bool(new.recipe.conditions) and _opens_fewer_lists(db, old, new)
+    followed = compare_followed(db, old, new)
     if old.starts == new.starts:
-        return _RunPair(old, new, stored_profile(db, old), profile, is_narrower)
+        return _RunPair(old, new, stored_profile(db, old), profile, followed)
     places = shared_places(db, old, new)
     before, now = profile_of(db, old, places), profile_of(db, new, places.values())
-    return _RunPair(old, new, before, now, is_narrower)
-
-
-def _opens_fewer_lists(db: Database, old: Run, new: Run) -> bool:
-    followed = {name for page in new.recipe.pages.values() for name in page.follows.values()}
-    lists = [name for name in followed if new.recipe.pages[name].gives_several_rows]
-    query = (
-        "select key from pages where run = ? and reached_by in ('follow', 'click') "
-        "and page_type in (select value from json_each(?))"
-    )
-    both = [old.id, json.dumps(lists), new.id, json.dumps(lists)]
-    has_unopened = "run = ? and position < 0 and unknown is not null"
-    is_one_missing = db.execute(f"{query} except {query}", both).fetchone() is not None
-    return is_one_missing and db.table("rows").count_where(has_unopened, [new.id]) > 0
+    return _RunPair(old, new, before, now, followed)
 
 
 def _since_accepted(db: Database, healthy: Run) -> Iterator[Run]:
@@ -90,7 +76,9 @@ def _has_lost_rows(pair: _RunPair) -> bool:
         return False
     expected = before.rows * now.read / (now.read + now.failed)
     is_far_fewer = expected >= _FEWEST_TO_COMPARE and now.rows < expected / 2
-    is_on_purpose = pair.opens_fewer_lists or _limits(pair.old.recipe) != _limits(pair.new.recipe)
+    is_on_purpose = pair.followed.lacks_a_list or _limits(pair.old.recipe) != _limits(
+        pair.new.recipe
+    )
     return not now.rows or (is_far_fewer and not is_on_purpose)
 
 
@@ -134,6 +122,8 @@ def _is_of_other_rows(before: ColumnProfile, now: ColumnProfile | None, pair: _R
     old, new = pair.old.recipe, pair.new.recipe
     if not old.conditions and not new.conditions:
         return False
+    if now is None and pair.followed.has_none_left:
+        return True
     # A label that has gone would have been read as often as the rarest column that is left.
     read = [each.read for each in pair.now.columns.values()] or [0]
     now_read = min(read) if now is None else now.read
@@ -141,7 +131,8 @@ def _is_of_other_rows(before: ColumnProfile, now: ColumnProfile | None, pair: _R
     if was_whole and now_read == max(read) and now is not None:
         return False
     is_few = min(now_read, before.read) < _FEWEST_TO_COMPARE
-    is_lost = before.filled == 1 and now is not None and not now.filled
+    is_telling = pair.followed.shares_a_page or min(now_read, before.read) >= _FEWEST_TO_AGREE
+    is_lost = is_telling and before.filled == 1 and not (now and now.filled)
     return old.conditions != new.conditions or (is_few and not is_lost)
 
 

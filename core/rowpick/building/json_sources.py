@@ -103,7 +103,8 @@ class JsonSearch:
                 selector = new.select if page.is_list else chained(new.select)
                 fields[name] = _moved(fields.get(name, Field(select=".")), new, selector)
             rows = chained(jsonpath(records.keys)) if page.is_list else None
-            yield records, PageType(rows=rows, fields=fields, links=page.links)
+            kept = {key: getattr(page, key) for key in ("links", "where", "max_pages")}
+            yield records, PageType(rows=rows, fields=fields, **kept)
 
     def _is_whole(self, data: Json, records: Records) -> bool:
         """Whether the records are the entire list, and not one page of it."""

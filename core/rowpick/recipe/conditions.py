@@ -17,6 +17,14 @@ Relation: TypeAlias = Literal["above", "below", "equals", "contains", "lacks", "
 Operand: TypeAlias = bool | int | float | str
 """What a cell is compared with. A date is its ISO text, as it is in a cell."""
 
+VERBS = {
+    "contains": "contains",
+    "lacks": "does not contain",
+    "equals": "is",
+    "below": "is below",
+    "above": "is above",
+}
+VERBS_OF_DATES = VERBS | {"below": "is before", "above": "is after"}
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:.+)?")
 # "1.000" is left out, since it is a thousand to many who write it.
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.(?!\d{3}$)\d+)?")
@@ -26,7 +34,7 @@ def _bound(value: object) -> int | float | str:
     if isinstance(value, datetime.date):
         return value.isoformat()
     if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
-        return value
+        return int(value) if value == int(value) else value
     text = value.strip().replace(" ", "T", 1) if isinstance(value, str) else ""
     if _PLAIN_NUMBER.fullmatch(text):
         return float(text) if "." in text else int(text)
@@ -98,14 +106,9 @@ class Condition(Part):
             if relation == "empty":
                 said.append("is empty" if operand else "is not empty")
             else:
-                said.append(f"{_verb(relation, operand)} {_worded(operand)}")
+                verbs = VERBS_OF_DATES if isinstance(operand, str) else VERBS
+                said.append(f"{verbs[relation]} {_worded(operand)}")
         return f"{self.column} {' and '.join(said)}"
-
-
-def _verb(relation: Relation, operand: Operand) -> str:
-    if relation in ("above", "below") and isinstance(operand, str):
-        return "is after" if relation == "above" else "is before"
-    return {"above": "is above", "below": "is below", "equals": "is"}.get(relation, relation)
 
 
 def _worded(operand: Operand) -> str:

@@ -217,3 +217,40 @@ def test_conditions_follow_their_columns(site):
     assert named(remove_column(recipe, "list", "price")) == ["Stock"]
     assert named(remove_column(recipe, "list", "url")) == []
     assert named(remove_page_type(recipe, "item")) == []
+
+
+def test_files_of_rows_left_out_are_not_downloaded_and_saved_pages_are_sifted_anew(site, runner):
+    site["/"] = reply([{"ok": n > 1, "size": n, "file": f"/f/{n}.txt"} for n in range(4)])
+    site["*"] = reply("text", type="text/plain")
+    fields = 'ok = "$.ok", size = "$.size", file = { select = "$.file", download = true }'
+    body = f'[pages.l]\nrows = "$[*]"\nfields = {{ {fields} }}\nwhere = '
+    assert runner.run(body + '{ column = "ok", equals = true }').complete["size"] == [2, 3]
+    assert sorted(each.path for each in site.page_requests) == ["/", "/f/2.txt", "/f/3.txt"]
+    again = runner.run_command(body + '{ column = "size", above = 2 }', "--offline")
+    assert again.complete["size"] == [3]
+
+
+def test_a_run_that_goes_on_later_keeps_the_same_rows(site, runner):
+    recipe = shop(site, [5, 500] * 6, CHEAP, '{ column = "stock", above = 2 }')
+    assert "untested" in runner.run(recipe, max_pages=2).said
+    assert runner.run_command(recipe, "--retry-failed").complete["stock"] == [4, 6, 8, 10]
+
+
+def test_another_item_may_lack_a_value_but_the_same_one_may_not_lose_it(site, runner):
+    def run(prices, without):
+        recipe = shop(site, prices, CHEAP)
+        site[f"/i/{without}"] = site.routes[f"/i/{without}"].replace(f"<p>{without}</p>", "")
+        return runner.run(recipe)
+
+    assert run([5, 500, 500], without=1).complete["stock"] == [0]
+    assert '"stock" has gone empty' in run([5, 500, 500], without=0).said
+    assert run([500, 5, 500], without=1).complete["stock"] == [None]
+
+
+def test_a_table_that_no_wanted_row_leads_to_has_not_lost_its_columns(site, runner):
+    recipe = shop(site, [5] * 9, CHEAP).partition("pairs")[0] + 'table = "table"'
+    for n in range(9):
+        site[f"/i/{n}"] = f"<table><tr><th>Size<th>Left<tr><td>Large<td>{n}</table>"
+    assert len(runner.run(recipe).complete.rows) == 9
+    shop(site, [500] * 9)
+    assert runner.run().complete.rows == []

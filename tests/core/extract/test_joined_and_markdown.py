@@ -114,21 +114,7 @@ def test_deep_nesting_keeps_its_text(tags):
 @pytest.mark.parametrize("seed", range(30))
 def test_text_that_looks_like_markup_reads_back_as_it_was(seed):
     chance = random.Random(seed)
-    words = [
-        "#",
-        "1.",
-        "-",
-        "*a*",
-        "_b_",
-        "[c](d)",
-        "<script>",
-        "&amp;",
-        "`",
-        "|",
-        "\\",
-        "~~e~~",
-        "!",
-    ]
+    words = "# 1. - *a* _b_ [c](d) <script> &amp; ` | \\ ~~e~~ ! \x0eb\x0f".split(" ")  # noqa: SIM905
     blocks = [
         "<p>{}</p>",
         "<h3>{}</h3>",

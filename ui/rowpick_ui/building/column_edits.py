@@ -2,13 +2,13 @@
 
 from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
-from rowpick.extract.cache import extracted, followed_links
+from rowpick.extract.cache import extracted
 from rowpick.infer import typed
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field, Taken, ValueType
 from rowpick.sources.data_files import next_in_data
 from rowpick_ui.building.edits import Change, EditContext, Notice, Work, no_change
-from rowpick_ui.building.locating import has_picks
+from rowpick_ui.building.locating import has_picks, wanted_links
 
 TYPE_CAPTIONS = {"text": "Text", "number": "Number", "date": "Date", "currency": "Currency"}
 
@@ -34,7 +34,7 @@ def add_from_data(rows: Selector | None, name: str, field: Field, context: EditC
 
 def follow(column: str, context: EditContext) -> Change:
     recipe, _ = edits.follow_column(context.recipe, context.page_name, column)
-    links = followed_links(recipe.pages[context.page_name], column, context.document)
+    links = wanted_links(recipe, context.page_name, column, context.document)
     if not links:
         raise RowpickError(f"“{column}” holds no web addresses.")
     return Change("open each link", context.with_recipe(recipe), go_to=links[0])

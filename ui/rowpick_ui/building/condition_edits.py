@@ -3,17 +3,20 @@
 import calendar
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
 from rowpick.document.nodes import Json
 from rowpick.errors import WrongInput
+from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text, converted
 from rowpick.extract.cells.flaws import Flaw
 from rowpick.recipe.conditions import ISO_DATE, Condition, Operand, Relation
+from rowpick.recipe.edits import with_conditions_moved
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import Recipe
-from rowpick_ui.building.edits import Change, EditContext
+from rowpick_ui.building.edits import Change, EditContext, Notice
 
 Holding: TypeAlias = Literal["text", "number", "date", "boolean"]
 """What a column's cells are, which decides how a typed value is read."""
@@ -57,6 +60,8 @@ def holding_of(field: Field | None, cells: Sequence[Json]) -> Holding:
     kinds = {type(cell) for cell in cells if cell is not None}
     if kinds == {bool}:
         return "boolean"
+    if kinds == {str} and all(ISO_DATE.fullmatch(as_text(cell)) for cell in cells if cell):
+        return "date" if any(cells) else "text"
     return "number" if kinds and kinds <= {int, float} else "text"
 
 
@@ -123,3 +128,31 @@ def with_conditions(conditions: Sequence[Condition], context: EditContext) -> Re
 def set_conditions(conditions: Sequence[Condition], context: EditContext) -> Change:
     label = "choose which rows are kept" if conditions else "keep every row"
     return Change(label, context.with_recipe(with_conditions(conditions, context)))
+
+
+def with_conditions_in_step(change: Change, context: EditContext) -> Change:
+    """A condition goes where its column does. A label, say, may have become a field, or gone."""
+    recipe, name = change.work.recipe, context.page_name
+    conditions = conditions_in(context)
+    if not conditions or recipe is None or name not in recipe.pages:
+        return change
+    had, has = _texts_of(context), _texts_of(context.showing(recipe.pages[name]))
+    gone = [column for column in had if column not in has and column not in recipe.columns]
+    for column in gone:
+        heirs = (each for each in has if each not in had and has[each] == had[column])
+        recipe = with_conditions_moved(recipe, name, column, next(heirs, None))
+    notice = change.notice
+    lost = [each for each in conditions if any(map(each.is_about, gone))]
+    if lost and len(recipe.conditions) < len(context.recipe.conditions):
+        said = f"Rows are no longer kept only where {' and '.join(map(str, lost))}."
+        notice = replace(notice, text=f"{notice.text} {said}") if notice else Notice(said)
+    return replace(change, work=replace(change.work, recipe=recipe), notice=notice)
+
+
+def _texts_of(context: EditContext) -> dict[str, list[Json]]:
+    """Gives each column of the page type being edited, with its texts on the page at hand."""
+    if context.place.document is None:
+        return {name: [] for name in context.page.fields}
+    found = extracted(context.page, context.document)
+    cells = {name: [row.cells[name] for row in found.rows] for name in found.columns}
+    return {name: [each.unconverted or each.value for each in of] for name, of in cells.items()}

@@ -10,6 +10,7 @@ from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document, Element
 from rowpick.extract.cache import extracted, followed_links
 from rowpick.extract.following.addresses import link_target
+from rowpick.extract.sieve import Sieve
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.recipe.starts import first_start, start_requests
 
@@ -149,7 +150,20 @@ def addresses_of(recipe: Recipe, page_name: str, examples: Mapping[str, Document
     parent, column = leading_to(recipe, page_name) or ("", "")
     if parent not in examples:
         return []
-    return followed_links(recipe.pages[parent], column, examples[parent])
+    return wanted_links(recipe, parent, column, examples[parent])
+
+
+def wanted_links(recipe: Recipe, page_name: str, column: str, document: Document) -> list[str]:
+    """The pages that a run would open from this one. Where it would open none, any will do."""
+    page = recipe.pages[page_name]
+    links, found = followed_links(page, column, document), extracted(page, document)
+    if not (sieve := Sieve.of_page(recipe, page_name, found.columns, document.fetched)):
+        return links
+    wanted = set()
+    for row in found.rows:
+        if not sieve.judge([cell.value for cell in row.cells.values()]).failed:
+            wanted.add(link_target(row.cells[column].value, document, with_route=True))
+    return [each for each in links if each in wanted] or links
 
 
 def address_to_show(recipe: Recipe, page_name: str, examples: Mapping[str, Document]) -> str | None:

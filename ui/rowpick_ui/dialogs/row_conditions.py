@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from rowpick.errors import RowpickError
 from rowpick.language.wording import counted, shortened
 from rowpick.recipe.checks import problem_of
-from rowpick.recipe.conditions import Condition
+from rowpick.recipe.conditions import VERBS, VERBS_OF_DATES, Condition
 from rowpick_ui.building import condition_edits
 from rowpick_ui.building.condition_edits import Holding, TypedCondition
 from rowpick_ui.building.edits import EditContext
@@ -18,19 +18,11 @@ from rowpick_ui.widgets.controls import PlainLabel, button, icon_button, named
 from rowpick_ui.widgets.inputs import choice, line
 from rowpick_ui.widgets.layouts import STRETCH, across, down
 
-_RELATIONS = {
-    "contains": "contains",
-    "lacks": "does not contain",
-    "equals": "is",
-    "below": "is below",
-    "above": "is above",
-    "empty": "is empty",
-    "filled": "is not empty",
-}
-_OF_DATES = {"below": "is before", "above": "is after"}
+_EMPTINESS = {"empty": "is empty", "filled": "is not empty"}
 _USUAL = {"text": "contains", "number": "below", "date": "above", "boolean": "equals"}
 _EXAMPLES = {"number": "such as 100", "date": "such as 1 March 2025", "boolean": "true or false"}
 _PURPOSE = "A run keeps the rows that meet all of these, and opens no link of the others."
+_WIDTH = 600
 
 
 class _ConditionRow(QWidget):
@@ -41,7 +33,7 @@ class _ConditionRow(QWidget):
         self._holdings = holdings
         names = {name: shortened(name, 30) for name in (*holdings, typed.column)}
         self._column = named("Column", choice(names, typed.column))
-        self._relation = named("Test", choice(_RELATIONS, typed.relation))
+        self._relation = named("Test", choice(VERBS | _EMPTINESS, typed.relation))
         self._text = named("Value", line(typed.text))
         remove = icon_button("remove", "Remove the condition", self._remove)
         self.setLayout(across(self._column, self._relation, self._text, remove))
@@ -76,10 +68,10 @@ class _ConditionRow(QWidget):
         self.changed.emit()
 
     def _tell(self) -> None:
-        captions = _RELATIONS | (_OF_DATES if self.holding == "date" else {})
+        captions = VERBS_OF_DATES if self.holding == "date" else VERBS
         for place, caption in enumerate(captions.values()):
             self._relation.setItemText(place, caption)
-        needs_value = self._relation.currentData() not in ("empty", "filled")
+        needs_value = self._relation.currentData() not in _EMPTINESS
         self._text.setEnabled(needs_value)
         self._text.setPlaceholderText(_EXAMPLES.get(self.holding, "") if needs_value else "")
         self.changed.emit()
@@ -100,7 +92,7 @@ class _ConditionsDialog:
         self._list, self._outcome = down(spacing=6), PlainLabel(wraps=True)
         add = button("Add a condition", lambda: self._add_blank().setFocus())
         parts = (hint(_PURPOSE), self._list, across(add, STRETCH), self._outcome, STRETCH)
-        self.dialog = FormDialog(parent, "Only Rows Where", down(*parts, spacing=10), width=600)
+        self.dialog = FormDialog(parent, "Only Rows Where", down(*parts, spacing=10), width=_WIDTH)
         for typed in self._given:
             self._add(typed)
         about = [row for row in self._rows if column in (None, row.typed.column)]
@@ -137,6 +129,8 @@ class _ConditionsDialog:
         except RowpickError as error:
             # It may be only half typed, so it is no mistake until OK is pressed.
             self._outcome.setText(problem_of(error))
+        # A dialog does not grow by itself for a label that wraps, and would squeeze its lines.
+        self._outcome.setMinimumHeight(self._outcome.heightForWidth(_WIDTH - 40))
 
     def _outcome_of(self, conditions: list[Condition]) -> str:
         if not conditions:
@@ -144,10 +138,10 @@ class _ConditionsDialog:
         recipe = condition_edits.with_conditions(conditions, self._context)
         rulings = judged(recipe, self._root, self._columns, self._values)
         kept = [each for each in rulings if not each.failed]
-        said = f"Where {' and '.join(map(str, conditions))}: "
-        said += f"{len(kept):,} of the {counted(len(rulings), 'row')} at hand"
+        said = f"Keeps {len(kept):,} of the preview’s {counted(len(rulings), 'row')}: "
+        said += " and ".join(map(str, conditions))
         if untested := sum(each.is_untested for each in kept):
-            said += f", of which only a run can test {untested:,}"
+            said += f". Only a run can test {untested:,} of them"
         for column, flaw in next((each.unread for each in rulings if each.unread), {}).items():
             problem = flaw.problem.partition(": ")[0]
             said += f". In “{column}”, “{shortened(flaw.text)}” {problem}, so its row is left out"

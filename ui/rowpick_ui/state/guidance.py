@@ -154,6 +154,11 @@ def _next_step(state: WindowState) -> Notice:
     analysis = state.analysis
     if state.purpose in _PURPOSES:
         return Notice(_PURPOSES[state.purpose], (_CANCEL,))
+    stored = state.run.stored
+    is_sifted_out = stored.shown and stored.shown.recipe.conditions and not stored.rows
+    if state.run.phase is RunPhase.COMPLETE and is_sifted_out:
+        text = "The run is complete, and no row meets the conditions today."
+        return Notice(text, _offers(Command.ONLY_ROWS, Command.NOTIFICATIONS))
     if state.run.phase in _RUN_STEPS:
         return _RUN_STEPS[state.run.phase]
     if state.purpose is None:

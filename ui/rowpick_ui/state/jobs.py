@@ -5,6 +5,7 @@ from dataclasses import replace
 from rowpick.document.nodes import Document
 from rowpick_ui.building.analysis import Analysis, analyse
 from rowpick_ui.building.chosen_types import with_chosen_types
+from rowpick_ui.building.condition_edits import with_conditions_in_step
 from rowpick_ui.building.edits import Change, Edit, EditContext
 from rowpick_ui.building.finishing import finish
 from rowpick_ui.building.guesses import guesses_after
@@ -36,6 +37,7 @@ def make_change(edit: Edit, state: WindowState) -> Change:
     if change.opens_trial:  # The pages at hand are not those that the column was chosen on.
         return change
     change = finish(with_chosen_types(change, context, is_inferred=edit.infers), context)
+    change = with_conditions_in_step(change, context)
     recipe = change.work.recipe or context.recipe
     inferred_on = _pages_at_hand(change, context) if edit.infers else {}
     guesses = guesses_after(state.work.guesses, context.recipe, recipe, inferred_on)

@@ -68,9 +68,8 @@ def markdown_of(node: Node, field: Field, document: Document) -> Json:
     tags = _Tags(document, node, is_taken)
     before, after = (root.tag in _NEED_THEIR_OWN_TAG and tags.around(root)) or ("", "")
     text = before + marked_text(root, tags.around, left_out, field.hidden) + after
-    return turbohtml.parse(escape(text).replace("\xa0", " ").translate(_FROM_MARKS)).to_markdown(
-        _OPTIONS
-    )
+    markup = escape(text).replace("\xa0", " ").translate(_FROM_MARKS)
+    return turbohtml.parse(markup).to_markdown(_OPTIONS)
 
 
 class _Tags:
@@ -113,13 +112,7 @@ class _Tags:
             case "ol":
                 return _tags("ol", start=element.get("start"))
             case "pre":
-                holders = (element, *element[:1], element.getparent())
-                classes = " ".join(each.get("class", "") for each in holders if each is not None)
-                language = _LANGUAGE.search(classes)
-                pre, code = (
-                    _tags("pre"),
-                    _tags("code", **{"class": language and f"language-{language[1]}"}),
-                )
+                pre, code = _tags("pre"), _tags("code", **{"class": _language_of(element)})
                 return pre[0] + code[0], code[1] + pre[1]
             case "table":
                 return self._table(element)
@@ -162,6 +155,12 @@ class _Tags:
     def _address(self, reference: str | None) -> str | None:
         address = reference and self._document.absolute(reference.strip(), self._origin)
         return address if address and _ADDRESS.match(address) else None
+
+
+def _language_of(pre: Element) -> str | None:
+    holders = (pre, next(pre.iter("code"), None), pre.getparent())
+    classes = " ".join(each.get("class", "") for each in holders if each is not None)
+    return f"language-{found[1]}" if (found := _LANGUAGE.search(classes)) else None
 
 
 def _has_blocks(element: Element) -> bool:
