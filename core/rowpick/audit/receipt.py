@@ -61,11 +61,17 @@ def _pages(db: Database, run: Run) -> str:
         "and coalesce(content_type, '') not like '%; choice=0,%' group by 1"
     )
     counts = dict(db.execute(query, [run.id]))
-    parts = [counted(counts[name], f"{name} page") for name in run.recipe.pages if name in counts]
+    parts = [_pages_called(name, counts[name]) for name in run.recipe.pages if name in counts]
     parts += [counted(counts[0], "click")] if 0 in counts else []
     parts += [counted(counts[None], "file")] if None in counts else []
     source = " from saved copies" if run.is_offline else ""
     return f"Read{source}: {', '.join(parts) or 'no page'}."
+
+
+def _pages_called(name: str, count: int) -> str:
+    """Such as "20 post pages", or for a list that is named after its rows "4 pages of posts"."""
+    is_plural = name.endswith("s") and not name.endswith(("ss", "us"))
+    return f"{counted(count, 'page')} of {name}" if is_plural else counted(count, f"{name} page")
 
 
 def _paging(db: Database, run: Run) -> list[str]:
