@@ -213,6 +213,7 @@ class User:
         """A widget, or the visible button with this caption."""
         if isinstance(widget, str):
             widget = self.wait_for(lambda: self._button(widget))
+        self._unfold(widget)
         assert widget.isVisible()
         assert widget.isEnabled()
         for area in widget.window().findChildren(QScrollArea):
@@ -234,7 +235,7 @@ class User:
     def type_into(self, box, text, *, enter=True):
         self.click(box)
         box.selectAll()
-        box.insert(text)
+        (box.insert if isinstance(box, QLineEdit) else box.insertPlainText)(text)
         if enter:
             QTest.keyClick(box, Qt.Key.Key_Return)
 
@@ -355,6 +356,13 @@ class User:
         with self.answering(path):
             self.click(self.tables.export)
         self.wait_to_read("Exported")
+
+    def _unfold(self, widget):
+        """Open the column or the section that hides it."""
+        holder = widget
+        while not widget.isVisible() and (holder := holder.parentWidget()) is not None:
+            if hasattr(holder, "opener") and not holder.opener.isChecked():
+                self.click(holder.opener)
 
     def _button(self, caption, within=None):
         within = within or QApplication.activeModalWidget() or self.window

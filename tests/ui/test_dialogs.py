@@ -132,7 +132,7 @@ def test_a_chosen_type_shows_text_and_value_and_marks_what_does_not_convert(open
 
 
 def test_a_type_that_loses_nothing_is_suggested(opened):
-    opened.press("These look like numbers")
+    opened.press(opened.card("price").convert)
     assert opened.preview["price"][0] == "£4  →  4"
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # A menu, and the number of a group in it.
 _OPENING, _SAVING, _EXPORTING, _QUITTING = (("&File", number) for number in range(4))
-_UNDOING = ("&Edit", 0)
+_UNDOING, _CHANGING = (("&Edit", number) for number in range(2))
 _MODES, _GOING, _ZOOMING = (("&Page", number) for number in range(3))
 _RUNNING, _SETTING, _ENTERING, _MENDING = (("&Recipe", number) for number in range(4))
 _HELPING = ("&Help", 0)
@@ -70,6 +70,8 @@ class Command(Enum):
         when=lambda s: s.undo_label is not None, icon="undo", detail=lambda s: s.undo_label)
     REDO = _Spec("&Redo", lambda w: w.editor.history.redo(), _UNDOING, "<Redo>",
         when=lambda s: s.redo_label is not None, icon="redo", detail=lambda s: s.redo_label)
+    CHANGE_COLUMN = _Spec("Change a &Column…", lambda w: w.bench.open_column_menu(), _CHANGING,
+        "Ctrl+J", when=lambda s: s.analysis is not None and bool(s.analysis.preview.columns))
 
     BROWSE = _Spec("Browse", lambda w: w.bench.set_purpose(None), _MODES, "Ctrl+B",
         when=_on_page, is_on=lambda s: s.purpose is None and not s.is_recording,

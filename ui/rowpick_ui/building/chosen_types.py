@@ -23,17 +23,18 @@ def with_chosen_types(change: Change, context: EditContext, *, is_inferred: bool
         free = _free_columns(page, before, is_inferred=is_inferred)
         if free and (documents := pages_read_by(name, page, change, context)):
             typed = _typed(page, free, documents)
-            change = _saying(change, name, page, typed)
+            change = _saying(change, page, typed)
             page = typed
         recipe = recipe.with_page(name, page)
     return replace(change, work=replace(change.work, recipe=recipe))
 
 
-def keep_as_text(page_name: str, columns: Sequence[str], context: EditContext) -> Change:
-    page = context.recipe.pages.get(page_name, PageType())
-    for name in page.fields.keys() & columns:
-        page = page.with_field(name, page.fields[name].with_type("text"))
-    return Change("keep as text", context.with_recipe(context.recipe.with_page(page_name, page)))
+def keep_as_text(columns: Sequence[str], context: EditContext) -> Change:
+    recipe = context.recipe
+    for page_name, page in recipe.pages.items():
+        texts = {name: page.fields[name].with_type("text") for name in page.fields.keys() & columns}
+        recipe = recipe.with_page(page_name, page.changed(fields=page.fields | texts))
+    return Change("keep as text", context.with_recipe(recipe))
 
 
 def _with_users_types(page: PageType, before: PageType) -> PageType:
@@ -67,7 +68,7 @@ def _typed(page: PageType, free: Mapping[str, Field], documents: Sequence[Docume
     return page.changed(fields=page.fields | {name: chosen[name] for name in free})
 
 
-def _saying(change: Change, page_name: str, before: PageType, after: PageType) -> Change:
+def _saying(change: Change, before: PageType, after: PageType) -> Change:
     kinds = {n: each.type for n, each in after.fields.items() if each.type != before.fields[n].type}
     if not kinds:
         return change
@@ -82,6 +83,6 @@ def _saying(change: Change, page_name: str, before: PageType, after: PageType) -
         subject = "It" if change.notice and change.column == typed[0] else f"“{first}”"
         text = f"{subject} is read as a {kinds[typed[0]]}."
     notice = change.notice or Notice("")
-    back = [Offer("Keep as text", Edit(partial(keep_as_text, page_name, typed)))] if typed else []
+    back = [Offer("Keep as text", Edit(partial(keep_as_text, typed)))] if typed else []
     notice = replace(notice, text=f"{notice.text} {text}".strip(), offers=(*notice.offers, *back))
     return replace(change, notice=notice)

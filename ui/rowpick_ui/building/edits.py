@@ -150,6 +150,8 @@ class Edit:
     """Shows why the edit was refused, where it was typed."""
     outlasts_page: bool = False
     """Whether it still holds after the user has gone to another page."""
+    waits: bool = False
+    """Whether it takes its turn as one that `infers` does, though it guesses nothing."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
-"""Keeping the key, and each page type's encoding, total and style, in step with edits."""
+"""Keeping the key, the order, and each page type's encoding, total and style in step with edits."""
 
 from dataclasses import replace
 
 from rowpick.building import finished, with_default_key
 from rowpick.document.nodes import Document
 from rowpick.infer import for_every_pane
+from rowpick.recipe.edits import with_sound_order
 from rowpick.recipe.model import PageType, Recipe
 from rowpick.sources.style_rules import with_style
 from rowpick_ui.building.edits import Change, EditContext, Notice
@@ -35,7 +36,8 @@ def finish(change: Change, context: EditContext) -> Change:
                 page = for_every_pane(page, document)
             page = finished(page, before, document, *siblings, encoding=encoding)
             recipe = recipe.with_page(name, page)
-    return replace(change, work=replace(change.work, recipe=_keyed(recipe, change, context)))
+    recipe = with_sound_order(_keyed(recipe, change, context))
+    return replace(change, work=replace(change.work, recipe=recipe))
 
 
 def pages_read_by(

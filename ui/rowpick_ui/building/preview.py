@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from rowpick.browse.choices.samples import Samples
 from rowpick.building import ClickSample, ClickTrial
@@ -41,8 +41,18 @@ class Preview:
     """How many more rows there are, which fail a condition."""
 
 
+class JoinedPages(NamedTuple):
+    """The pages at hand, as one table."""
+
+    layout: TableLayout
+    rows: list[JoinedRow]
+    documents: dict[str, list[Document]]
+    """By page type, the pages that gave the rows."""
+
+
 def preview_of(context: EditContext) -> Preview:
-    columns, rows = _joined(context, cell_text)
+    layout, rows, _ = joined(context, cell_text)
+    columns = layout.columns
     wanted, root = rows, context.recipe.roots_of(context.page_name)[0]
     if context.recipe.conditions_on(root):
         rulings = judged(context.recipe, root, *values_of(context))
@@ -52,7 +62,8 @@ def preview_of(context: EditContext) -> Preview:
 
 def values_of(context: EditContext) -> tuple[list[str], list[JoinedRow]]:
     """Gives the columns, and every row at hand with the values that a run would have."""
-    return _joined(context, lambda cell: cell.value)
+    layout, rows, _ = joined(context, lambda cell: cell.value)
+    return layout.columns, rows
 
 
 def judged(recipe: Recipe, root: str, columns: list[str], rows: list[JoinedRow]) -> list[Ruling]:
@@ -62,14 +73,13 @@ def judged(recipe: Recipe, root: str, columns: list[str], rows: list[JoinedRow])
     return [sieve.judge(row.values, [*row.unknown, *absent]) for row in rows]
 
 
-def _joined(
-    context: EditContext, read: Callable[[Cell], Json]
-) -> tuple[list[str], list[JoinedRow]]:
+def joined(context: EditContext, read: Callable[[Cell], Json]) -> JoinedPages:
     recipe, place, root = context.recipe, context.place, context.page_name
     pages = dict(context.other_pages)
     if place.document is not None and place.is_on_screen:
         pages |= dict.fromkeys(place.screen.addresses, place.document)
     headers: list[tuple[str, Sequence[str]]] = []
+    documents: dict[str, dict[Document, None]] = {name: {} for name in recipe.pages}
     clicks = _TriedClicks(context, read)
 
     def records_in(page_name: str, document: Document) -> list[PageRecord]:
@@ -88,6 +98,7 @@ def _joined(
         record.unknown = [name for name, f in page.fields.items() if f.info in SETTLED_AT_THE_END]
         record.unknown += [n for n, f in page.fields.items() if f.input and f.input not in inputs]
         headers.append((page_name, record.headers))
+        documents[page_name][document] = None
         for column, followed in page.follows.items():
             if url := link_target(row.cells[column].value, document, with_route=True):
                 found = _page_at(url, followed, pages, context)
@@ -110,7 +121,8 @@ def _joined(
     else:
         records = [record for each in shown for record in records_in(root, each)]
     layout = TableLayout(recipe, [root], headers)
-    return layout.columns, [row for record in records for row in layout.rows(record)]
+    rows = [row for record in records for row in layout.rows(record)]
+    return JoinedPages(layout, rows, {name: list(own) for name, own in documents.items()})
 
 
 class _TriedClicks:

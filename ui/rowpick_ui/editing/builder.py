@@ -45,7 +45,7 @@ class Builder(QObject):
         owner.listen(self._follow)
 
     def request(self, edit: Edit) -> None:
-        if edit.infers:
+        if edit.infers or edit.waits:
             self.queue.edits.append(edit)
             self._advance()
         elif self._owner.state.analysis is not None:

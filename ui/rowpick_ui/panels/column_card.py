@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QWidge
 from rowpick.document.selecting.selectors import Selector
 from rowpick.infer import TAKE_LABELS
 from rowpick.language.wording import counted, shortened
-from rowpick.recipe.fields import Field, Taken
-from rowpick_ui.building import column_edits
+from rowpick.recipe.fields import Field, Taken, ValueType
+from rowpick_ui.building import column_edits, header_edits
 from rowpick_ui.building.analysis import Analysis, ColumnFacts
-from rowpick_ui.building.edits import Change, EditContext
+from rowpick_ui.building.edits import Change, Edit, EditContext
 from rowpick_ui.building.highlights import column_number
 from rowpick_ui.building.preview import FLAW_SIGN
 from rowpick_ui.look.icons import column_chip
 from rowpick_ui.panels.click_line import ClickLine
 from rowpick_ui.panels.intents import Intents
-from rowpick_ui.panels.selector_edit import SelectorEdit, TextEdit
+from rowpick_ui.panels.selector_edit import SelectorEdit, SelectorText, TextEdit
 from rowpick_ui.widgets.controls import (
     PlainLabel,
     button,
@@ -28,20 +28,28 @@ from rowpick_ui.widgets.controls import (
     named,
     set_role,
 )
+from rowpick_ui.widgets.fold import FoldButton
 from rowpick_ui.widgets.layouts import STRETCH, across, down, holding
 
 _ATTRIBUTE_LABELS = {None: "Text", "href": "Link", "src": "Image"}
+_OPTIONS_TIP = "Clean up, convert or download"
 
 
 class ColumnCard(QFrame):
-    """Shows a column's name, selectors, take and type, each of which can be changed there."""
+    """A line with a column's name and type. While it is selected, it opens to all the rest."""
 
     def __init__(self, intents: Intents) -> None:
         super().__init__()
         self._intents, self.column, self.is_selected = intents, "", False
         self._takes: list[tuple[str | None, Taken | None]] = []
+        self._other_columns: list[str] = []
         self._suggested: Field | None = None
         self._chip, self.filled, self.mistake = PlainLabel(), PlainLabel(), mistake_label()
+        self.opener = FoldButton("Open or close the column")
+        self.kind = PlainLabel(role="muted")
+        self.kind.setContentsMargins(6, 0, 0, 0)
+        self.header = TextEdit("The header in the table", "selector")
+        self._header_line = holding(across(PlainLabel("Under the header", "muted"), self.header))
         self.name = TextEdit("Column name", "name")
         self.remark = PlainLabel(role="muted", wraps=True)
         self.selectors: list[SelectorEdit] = []
@@ -53,9 +61,10 @@ class ColumnCard(QFrame):
         for kind, caption in column_edits.TYPE_CAPTIONS.items():
             self.type.addItem(f"As {caption.lower()}", kind)
         self.convert = button("", self._convert, "small")
+        self.keep_as_text = button("Keep as text", partial(self._set_type, "text"), "small")
         every_value = partial(self._edit, column_edits.take_every_value, infers=True)
         self.take_all = button("Some have more than one: take all", every_value, "small")
-        self.options = icon_button("settings", "Clean up, convert or download", self._open_options)
+        self.options = button("Options…", self._open_options, "small", tip=_OPTIONS_TIP)
         self.up = icon_button("up", "Move earlier", partial(self._edit, column_edits.move, -1))
         self.down = icon_button("down", "Move later", partial(self._edit, column_edits.move, 1))
         self.remove = icon_button("remove", "Remove", partial(self._edit, column_edits.remove))
@@ -70,22 +79,22 @@ class ColumnCard(QFrame):
         )
         self._corrections = holding(across(*corrections, STRETCH, self.every_row, spacing=4))
 
-        order = across(self.up, self.down, self.remove, spacing=0)
-        heading = across(self._chip, self.name, self.filled, order, spacing=4)
+        self._order = holding(across(self.up, self.down, self.remove, spacing=0))
+        line = (self.opener, self._chip, self.name, self.filled, self.kind, self._order)
+        heading = across(*line, spacing=4)
+        heading.setContentsMargins(0, 0, 4, 0)
         choices = across(self.take, self.type, self.options, spacing=4)
         self.click_line = ClickLine(intents)
-        body = (
-            self.click_line,
-            self._selector_list,
-            choices,
-            self.convert,
-            self.take_all,
-            self.remark,
-            self._corrections,
-        )
-        self.setLayout(down(heading, self.mistake, *body, spacing=5, margin=8))
-        self.name.entered.connect(self._rename)
-        self.name.reverted.connect(self.mistake.hide)
+        reading = (self.click_line, self._header_line, self._selector_list, choices)
+        offers = (self.convert, self.keep_as_text, self.take_all)
+        body = down(self.mistake, *reading, *offers, self.remark, self._corrections, spacing=5)
+        body.setContentsMargins(7, 2, 7, 7)
+        self._body = holding(body)
+        self.setLayout(down(heading, self._body, spacing=0))
+        self.opener.clicked.connect(self._toggle)
+        for box, enter in ((self.name, self._rename), (self.header, self._set_header)):
+            box.entered.connect(enter)
+            box.reverted.connect(self.mistake.hide)
         self.take.activated.connect(self._choose_take)
         self.type.activated.connect(self._choose_type)
         self.every_row.clicked.connect(self._choose_every_row)
@@ -97,12 +106,18 @@ class ColumnCard(QFrame):
         page = analysis.context.page
         field, facts = page.fields[column], analysis.columns.get(column)
         self.column = column
+        self._other_columns = [each for each in analysis.preview.columns if each != column]
         self._chip.setPixmap(column_chip(column_number(analysis, column)).pixmap(17))
         self.name.show_text(column)
         self._show_filled(facts, analysis)
         is_in_row = page.is_list and field.from_ == "row"
         self.click_line.show_click(analysis.context.page_name, column, field)
-        self._show_selectors(() if field.opens_by_click else field.selectors, in_row=is_in_row)
+        self._header_line.setVisible(field.column is not None)
+        self.header.show_text(field.column or "")
+        selectors = ("",) if field.column and field.selectors == (".",) else field.selectors
+        self._show_selectors(() if field.opens_by_click else selectors, in_row=is_in_row)
+        self.kind.setText(kind_of(field))
+        self.keep_as_text.setVisible(field.or_text)
         self._show_takes(field, facts)
         self.type.setCurrentIndex(self.type.findData(field.type))
         suggested = self._suggested = facts.suggested if facts else None
@@ -121,12 +136,19 @@ class ColumnCard(QFrame):
 
     def set_selected(self, is_selected: bool) -> None:
         self.is_selected = is_selected
-        set_role(self, "selected-card" if is_selected else "card")
-        self._corrections.setVisible(is_selected)
+        # The focus would else pass to the next column, and open that.
+        if not is_selected and self._holds(QApplication.focusWidget()):
+            self.opener.setFocus()
+        set_role(self, "selected-card" if is_selected else "line")
+        self.opener.setChecked(is_selected)
+        for part in (self._body, self._order):
+            part.setVisible(is_selected)
+        self.kind.setVisible(not is_selected)
+        self.filled.setVisible(is_selected or self.filled.property("role") == "warning")
 
     def discard(self) -> None:
         """Losing the focus must neither select the column that has gone, nor finish an edit."""
-        for each in (self, *self.findChildren(TextEdit)):
+        for each in (self, *self.findChildren(TextEdit), *self.findChildren(SelectorText)):
             each.blockSignals(True)
         self.hide()
         self.deleteLater()
@@ -135,8 +157,14 @@ class ColumnCard(QFrame):
         self._intents.column_selected.emit(self.column)
 
     def _notice_focus(self, _earlier: QWidget | None, focused: QWidget | None) -> None:
-        if focused is not None and self.isAncestorOf(focused) and not self.signalsBlocked():
+        if self._holds(focused) and not self.signalsBlocked():
             self._intents.column_selected.emit(self.column)
+
+    def _holds(self, widget: QWidget | None) -> bool:
+        return widget is not None and widget is not self.opener and self.isAncestorOf(widget)
+
+    def _toggle(self) -> None:
+        self._intents.column_selected.emit("" if self.is_selected else self.column)
 
     def _show_filled(self, facts: ColumnFacts | None, analysis: Analysis) -> None:
         if facts is None:
@@ -148,11 +176,12 @@ class ColumnCard(QFrame):
         if facts.leaves_some_out:
             self.filled.setText(f"{self.filled.text()}, first only")
         is_whole = 0 < facts.filled == analysis.rows and not facts.leaves_some_out
-        set_role(self.filled, "muted" if is_whole else "warning")
+        set_role(self.filled, "muted" if is_whole and not facts.flawed else "warning")
 
     def _show_selectors(self, selectors: tuple[Selector, ...], *, in_row: bool) -> None:
         for position in range(len(self.selectors), len(selectors)):
             edit = SelectorEdit("Selector", self._intents, partial(self._set_selector, position))
+            edit.text.setPlaceholderText("The whole cell")
             self.selectors.append(edit)
             self._selector_list.addWidget(edit)
         for edit, selector in zip_longest(self.selectors, selectors):
@@ -173,10 +202,24 @@ class ColumnCard(QFrame):
         self.take.setEnabled(len(captions) > 1)
 
     def _set_selector(self, position: int, selector: Selector, context: EditContext) -> Change:
+        field = context.field_of(self.column)
+        if selector == "" and field.column and not field.first_of:
+            return column_edits.set_field(self.column, field.changed(select=None), context)
         return column_edits.set_selector(self.column, position, selector, context)
 
     def _rename(self, name: str) -> None:
-        self._intents.edit(column_edits.rename, self.column, name, on_mistake=self.mistake.say)
+        def rename(context: EditContext) -> Change:
+            header_edits.check_new_name(name, self._other_columns)
+            return column_edits.rename(self.column, name, context)
+
+        self._intents.edit(rename, on_mistake=self.mistake.say)
+
+    def _set_header(self, header: str) -> None:
+        def set_header(context: EditContext) -> Change:
+            field = context.field_of(self.column).changed(column=header)
+            return column_edits.set_field(self.column, field, context)
+
+        self._intents.edit(set_header, on_mistake=self.mistake.say)
 
     def _convert(self) -> None:
         self._edit(column_edits.set_field, self._suggested, infers=True)
@@ -188,7 +231,12 @@ class ColumnCard(QFrame):
         self._edit(column_edits.set_take, *self._takes[self.take.currentIndex()], infers=True)
 
     def _choose_type(self) -> None:
-        self._edit(column_edits.set_type, self.type.currentData())
+        self._set_type(self.type.currentData())
+
+    def _set_type(self, kind: ValueType) -> None:
+        self._intents.edited.emit(
+            Edit(partial(header_edits.set_type, self.column, kind), waits=True)
+        )
 
     def _choose_every_row(self, is_on: bool) -> None:
         self._edit(column_edits.set_every_row, is_on, infers=True)
@@ -198,6 +246,17 @@ class ColumnCard(QFrame):
 
     def _edit(self, edit: Callable[..., Change], *arguments: object, infers: bool = False) -> None:
         self._intents.edit(partial(edit, self.column, *arguments), infers=infers)
+
+
+def kind_of(field: Field) -> str:
+    """One word for what the column holds."""
+    if field.type != "text":
+        return column_edits.TYPE_CAPTIONS[field.type]
+    if field.download:
+        return "File"
+    if field.is_link or field.follow:
+        return "Link"
+    return "Image" if field.is_address else "List" if field.is_list and not field.join else "Text"
 
 
 def _remark(field: Field, facts: ColumnFacts | None) -> str:
@@ -215,6 +274,6 @@ def _remark(field: Field, facts: ColumnFacts | None) -> str:
         field.follow and not field.click and f"Each link is opened as “{field.follow}”.",
         field.opens_by_click and f"What the click opens is read as “{field.follow}”.",
         field.download and "Each file is downloaded.",
-        field.column and f"From the table’s column “{field.column}”.",
+        field.or_text and f"What is not a plain {field.type} on another page stays text.",
     )
     return " ".join(remark for remark in remarks if isinstance(remark, str))

@@ -48,11 +48,11 @@ class RecipePanel(QWidget):
         advice = "Each thing that you click on the page becomes a column."
         self._no_columns = PlainLabel(advice, "muted", wraps=True)
         self.cards: list[ColumnCard] = []
-        self._card_list = down()
+        self._card_list = down(spacing=0)
         self.key = named("Key", button("", role="small", tip=_KEY_TIP))
         self._suggested_key = ""
         self.use_key = button("", self._use_suggested_key, "small")
-        self._key_section = holding(across(heading("Key"), self.key, self.use_key, STRETCH))
+        self._key_section = holding(across(PlainLabel("Key", "muted"), self.key, self.use_key))
         self.pick_next = self._purpose_button("Next page", Purpose.NEXT, "next", _NEXT_TIP)
         self.follow = self._purpose_button("Open each link", Purpose.FOLLOW, "link", _FOLLOW_TIP)
         self.more = button("More…")
@@ -62,12 +62,12 @@ class RecipePanel(QWidget):
         way_there = (across(self.origin, self.which_pages), self._source_section, self.inputs)
         rows = (self.steps, self.suggestion, *self.list.sections)
         cards = (self._no_columns, self._card_list, self.facts)
-        columns = (heading("Columns"), *cards, self._key_section)
-        self._body = holding(down(*way_there, *rows, *columns, STRETCH, spacing=8, margin=10))
+        columns = (across(heading("Columns"), STRETCH, self._key_section), *cards)
+        self._body = holding(down(*way_there, *rows, *columns, STRETCH, spacing=4, margin=8))
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.setWidget(self._body)
-        buttons = across(self.pick_next, self.follow, STRETCH, self.more, margin=10)
+        buttons = across(self.pick_next, self.follow, STRETCH, self.more, margin=8)
         self.setLayout(down(self.tabs, self._scroller, buttons, spacing=0))
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 56)
         self.clear()
@@ -93,10 +93,10 @@ class RecipePanel(QWidget):
         self._no_columns.setVisible(not page.fields and page.pairs is None)
         self._show_cards(analysis, selected)
         self._key_section.setVisible(has_picks(page) and not context.is_followed)
-        self.key.setText(as_caption(f"{shortened(', '.join(context.recipe.key), 30) or 'None'} ▾"))
+        self.key.setText(as_caption(f"{shortened(', '.join(context.recipe.key), 24) or 'None'} ▾"))
         self._suggested_key = analysis.suggested_key or ""
         self.use_key.setVisible(analysis.suggested_key is not None)
-        self.use_key.setText(as_caption(f"Use “{shortened(self._suggested_key, 20)}”"))
+        self.use_key.setText(as_caption(f"Use “{shortened(self._suggested_key, 14)}”"))
 
     def show_purpose(self, purpose: Purpose | None) -> None:
         self.pick_next.setChecked(purpose is Purpose.NEXT)

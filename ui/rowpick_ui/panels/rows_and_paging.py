@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
-
 from rowpick_ui.building import condition_edits, page_edits
 from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.picks import Purpose
@@ -11,8 +9,10 @@ from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.page_limit import PageLimit
 from rowpick_ui.panels.selector_edit import SelectorEdit
 from rowpick_ui.widgets.controls import ElidedLabel, PlainLabel, button, heading, icon_button
+from rowpick_ui.widgets.fold import Fold
 from rowpick_ui.widgets.layouts import across, down, holding
 
+_UNDER_A_TITLE = 25
 _TOTAL_TIP = "Each run then checks its rows against the site’s own count"
 _WHERE_TIP = "Keep only the rows that you want, such as those under a price"
 
@@ -39,18 +39,23 @@ class ListSections:
         self.keep_all = icon_button("remove", "Keep every row", keep_all)
         self.change_conditions = button("Change…", ask, "small", tip=_WHERE_TIP)
         where = (heading("Only rows where"), self.left_out, self.change_conditions, self.keep_all)
-        tops: dict[QWidget, tuple[QWidget | None, ...]] = {
-            self.rows: (heading("Rows"), self.row_count, self.only_rows, other_rows),
-            self.conditions: where,
-            self.next: (heading("Next page"), self.next_target, self.remove_next),
-            self.total: (heading("Total"), self.total_stated, self.pick_total, self.remove_total),
-        }
-        self.sections = [holding(down(across(*top), box, spacing=2)) for box, top in tops.items()]
+        rows_line = Fold(
+            "Rows", (self.row_count, self.only_rows), holding(across(self.rows, other_rows))
+        )
+        where_line = holding(down(across(*where), self.conditions, spacing=2))
+        paging_line = Fold(
+            "Next page", (self.next_target, self.remove_next), holding(down(self.next))
+        )
+        beside_total = (self.total_stated, self.pick_total, self.remove_total)
+        total_line = Fold("Total", beside_total, holding(down(self.total)))
         self.limit = PageLimit(intents)
-        self.sections.insert(-1, self.limit)
+        self.limit.setContentsMargins(_UNDER_A_TITLE, 0, 0, 0)
+        self.sections = (rows_line, where_line, paging_line, self.limit, total_line)
 
     def show_analysis(self, analysis: Analysis) -> None:
         page, (rows, where, paging, _, total) = analysis.context.page, self.sections
+        if analysis.extraction and page.has_columns and not analysis.rows:
+            rows.opener.setChecked(True)
         rows.setVisible((page.rows or page.table) is not None)
         self.rows.show_selector(page.rows or page.table)
         self.row_count.setText(f"{analysis.rows:,} on this page" if analysis.extraction else "")
@@ -61,11 +66,13 @@ class ListSections:
         self.left_out.setText(f"{analysis.preview.left_out or 'none'} left out here")
         paging.setVisible(page.next is not None)
         self.next.show_selector(page.next_selector)
+        paging.opener.setEnabled(page.next_selector is not None)
         self.next_target.setText(_next_target(analysis))
         self.remove_next.setVisible(bool(page.next))
         self.limit.show_context(analysis.context)
         total.setVisible(page.is_list and (page.is_paged or page.total is not None))
         self.total.show_selector(page.total)
+        total.opener.setEnabled(page.total is not None)
         self.total_stated.setText(_stated(analysis))
         self.pick_total.setVisible(page.total is None)
         self.remove_total.setVisible(page.total is not None)

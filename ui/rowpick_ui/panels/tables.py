@@ -1,14 +1,16 @@
 """Preview, Results, Changes and Problems, with the controls of a run above them."""
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTabBar, QWidget
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
+from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget, QTabBar, QWidget
 
 from rowpick.language.wording import counted
 from rowpick.store.problems import Problem
 from rowpick_ui.building.analysis import Analysis
-from rowpick_ui.building.highlights import column_number
 from rowpick_ui.commands import Command
 from rowpick_ui.panels.changes_page import ChangesPage
+from rowpick_ui.panels.editable_preview import EditablePreview
 from rowpick_ui.panels.intents import Intents
 from rowpick_ui.panels.receipt_card import ReceiptCard
 from rowpick_ui.panels.results_page import ResultsPage
@@ -17,7 +19,7 @@ from rowpick_ui.results.export import ShownRows
 from rowpick_ui.state.run_state import RunState
 from rowpick_ui.widgets.controls import ElidedLabel, named
 from rowpick_ui.widgets.layouts import across, down
-from rowpick_ui.widgets.table import PreviewTable, TextTable
+from rowpick_ui.widgets.table import TextTable
 from rowpick_ui.worker import Worker
 
 PREVIEW, RESULTS, CHANGES, PROBLEMS = range(4)
@@ -33,7 +35,7 @@ class Tables(QWidget):
     def __init__(self, intents: Intents, worker: Worker) -> None:
         super().__init__()
         self._problems = ProblemsModel()
-        self.preview = PreviewTable("Preview")
+        self.preview = EditablePreview(intents)
         self.results_page = ResultsPage(ResultsModel(worker))
         self.results = self.results_page.table
         self.changes_page = ChangesPage(worker)
@@ -65,6 +67,10 @@ class Tables(QWidget):
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.tabs.currentChanged.connect(self._place_receipt)
         self.problems.activated.connect(self._choose_problem)
+        header = self.results.horizontalHeader()
+        header.setToolTip("Click to sort. Right-click to change the column in the recipe.")
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._change_column_of_results)
         self.tabs.currentChanged.connect(self._name_export)
         self.results_page.viewed.connect(self._name_export)
 
@@ -74,8 +80,7 @@ class Tables(QWidget):
         return self.results_page.shown_rows if self.tabs.currentIndex() == RESULTS else None
 
     def show_analysis(self, analysis: Analysis, selected: str | None) -> None:
-        numbers = [column_number(analysis, name) for name in analysis.preview.columns]
-        self.preview.show_preview(analysis.preview, () if analysis.suggestion else numbers)
+        self.preview.show_analysis(analysis)
         left_out = analysis.preview.left_out
         remark = "suggested" if analysis.suggestion else left_out and f"{left_out:,} left out"
         self.tabs.setTabText(PREVIEW, f"Preview ({remark})" if remark else "Preview")
@@ -113,6 +118,21 @@ class Tables(QWidget):
         self.close_trial.setVisible(run.is_trial and not run.is_running)
         self.resume.setVisible(run.can_resume)
         self.start_over.setVisible(run.can_resume and not run.was_given_up)
+
+    def open_column_menu(self, column: str | None) -> None:
+        self.tabs.setCurrentIndex(PREVIEW)
+        self.preview.open_menu(column)
+
+    def _change_column_of_results(self, point: QPoint) -> None:
+        """A run is stored as it was made, so its column is changed where the recipe shows."""
+        header = self.results.horizontalHeader()
+        if (place := header.logicalIndexAt(point)) >= 0:
+            column = header.model().headerData(place, Qt.Orientation.Horizontal)
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            change = partial(self.open_column_menu, column)
+            menu.addAction("Change It in the Preview…", change).setEnabled(self.preview.has(column))
+            menu.popup(header.mapToGlobal(point))
 
     def _choose_problem(self, cell: QModelIndex) -> None:
         self.problem_chosen.emit(self._problems.rows[cell.row()])

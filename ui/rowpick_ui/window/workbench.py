@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from rowpick.document.browser_snapshot import Snapshot, Spot
@@ -28,6 +28,7 @@ from rowpick_ui.panels.recipe_panel import RecipePanel
 from rowpick_ui.panels.selector_edit import SelectorEdit
 from rowpick_ui.panels.tables import PREVIEW, Tables
 from rowpick_ui.state.guidance import guidance
+from rowpick_ui.state.job_queue import JobKind
 from rowpick_ui.state.owner import StateOwner
 from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.widgets.layouts import down
@@ -44,6 +45,7 @@ class Workbench(QWidget):
         self.builder = builder = Builder(owner, editor, self)
         self.page = PageArea(owner, intents)
         self.panel, self.guidance = RecipePanel(intents), GuidanceBar(intents)
+        self._due_conditions: str | None = None
         self._picker, self._overlay = self.page.browser.picker, self.page.browser.overlay
         left = _split(Qt.Orientation.Vertical, self.page, tables, 215)
         self.splitters = (left, _split(Qt.Orientation.Horizontal, left, self.panel, 380))
@@ -58,7 +60,8 @@ class Workbench(QWidget):
         intents.purpose_chosen.connect(self.set_purpose)
         intents.column_selected.connect(self._select)
         intents.column_options_wanted.connect(self._edit_column)
-        intents.conditions_wanted.connect(self.edit_conditions)
+        intents.conditions_wanted.connect(self._edit_conditions_in_turn)
+        builder.idle.connect(self._ask_for_due_conditions)
         intents.alternatives_wanted.connect(self._offer_alternatives)
         intents.input_values_wanted.connect(self._edit_input)
         intents.suggestion_chosen.connect(self._show_suggestion)
@@ -95,6 +98,10 @@ class Workbench(QWidget):
             conditions = ask_conditions(self, analysis.context, column or None)
             if conditions is not None:
                 self.intents.edit(condition_edits.set_conditions, conditions)
+
+    def open_column_menu(self) -> None:
+        is_in_table = self.tables.preview.hasFocus()
+        self.tables.open_column_menu(None if is_in_table else self._owner.state.selected)
 
     def show_page_type(self, page_name: str | None = None) -> None:
         """Go to a page of this type, or of the type being edited."""
@@ -141,7 +148,7 @@ class Workbench(QWidget):
         self.tables.preview.reveal(change.column)
 
     def _select(self, column: str) -> None:
-        self._owner.set(replace(self._owner.state, selected=column))
+        self._owner.set(replace(self._owner.state, selected=column or None))
         self.tables.preview.reveal(column)
 
     def _show_suggestion(self, number: int) -> None:
@@ -155,6 +162,17 @@ class Workbench(QWidget):
             recipe = self._owner.state.recipe_at(analysis.context.place.screen.url)
             if (changed := ask(self, recipe, analysis.context.page_name)) is not None:
                 self.intents.edit(page_edits.set_recipe, label, changed)
+
+    def _edit_conditions_in_turn(self, column: str) -> None:
+        """A filter on a suggested column waits until the suggestion has been taken."""
+        self._due_conditions = column
+        if not self.builder.queue.edits and self.builder.queue.running is not JobKind.EDIT:
+            self._ask_for_due_conditions()
+
+    def _ask_for_due_conditions(self) -> None:
+        column, self._due_conditions = self._due_conditions, None
+        if column is not None:
+            QTimer.singleShot(0, self, lambda: self.edit_conditions(column))
 
     def _edit_column(self, column: str) -> None:
         analysis = self._owner.state.analysis
