@@ -23,7 +23,8 @@ class TrialQuota:
         if page.chain and page.hop >= _PAGES_OF_A_LIST + (page.reached_by == "step"):
             return False
         kind = page.page_type, page.reached_by
-        limits = {kind: _OF_ONE_KIND, (*kind, parent and parent.id): _FROM_ONE_PAGE}
+        source = page.chain or (parent and parent.id)
+        limits = {kind: _OF_ONE_KIND, (*kind, source): _FROM_ONE_PAGE}
         if any(self._admitted[key] >= most for key, most in limits.items()):
             return False
         self._admitted.update(limits.keys())
