@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
@@ -160,6 +161,17 @@ class Offer:
     action: Edit | Command
 
 
+class Subject(Enum):
+    """A part of the panel or of the page that a notice sends the user to."""
+
+    SUGGESTION = auto()
+    WAY_ON = auto()
+    """The page's next link or button, which the recipe does not use yet."""
+    ROWS = auto()
+    NEXT = auto()
+    FACTS = auto()
+
+
 @dataclass(frozen=True)
 class Notice:
     """A text for the guidance bar, with a button for each thing that it offers."""
@@ -173,6 +185,8 @@ class Notice:
     """Whether a scheduled run left it. It is about no page, so it outlasts a redirect."""
     outlasts_page: bool = False
     """Whether it is about a click that may have led to another page."""
+    about: Subject | str | None = None
+    """What has to be in view for it. A text names a column."""
 
     @property
     def stays(self) -> bool:

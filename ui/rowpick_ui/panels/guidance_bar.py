@@ -14,16 +14,20 @@ from rowpick_ui.widgets.layouts import STRETCH, across, empty
 class GuidanceBar(QFrame):
     def __init__(self, intents: Intents) -> None:
         super().__init__()
-        self._intents, self._notice = intents, Notice("")
+        self._intents, self.notice = intents, Notice("")
         self.text = named("What to do next", PlainLabel(wraps=True))
         self._sign, self._offer_row = PlainLabel(), across()
-        layout = across(self._sign, self.text, self._offer_row, STRETCH, spacing=8)
+        self.show_subject = button("", role="small")
+        layout = across(
+            self._sign, self.text, self._offer_row, self.show_subject, STRETCH, spacing=8
+        )
         layout.setStretchFactor(self.text, 1)
         layout.setContentsMargins(14, 0, 8, 0)
         self.setLayout(layout)
+        self.show_subject.hide()
 
     def show_notice(self, notice: Notice) -> None:
-        earlier, self._notice = self._notice, notice
+        earlier, self.notice = self.notice, notice
         self.text.setText(notice.text)
         self.text.setMaximumWidth(self.fontMetrics().horizontalAdvance(notice.text) + 8)
         self.text.setToolTip(as_tooltip(notice.text))
@@ -43,5 +47,5 @@ class GuidanceBar(QFrame):
             self._offer_row.addWidget(button(offer.label, partial(self._choose, number), "small"))
 
     def _choose(self, number: int) -> None:
-        action = self._notice.offers[number].action
+        action = self.notice.offers[number].action
         (self._intents.edited if isinstance(action, Edit) else self._intents.commanded).emit(action)

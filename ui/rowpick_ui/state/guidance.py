@@ -6,7 +6,7 @@ from functools import partial
 from rowpick.web.failures import Failure
 from rowpick_ui.building import choice_edits, page_edits, source_edits
 from rowpick_ui.building.analysis import Analysis
-from rowpick_ui.building.edits import Edit, Notice, Offer
+from rowpick_ui.building.edits import Edit, Notice, Offer, Subject
 from rowpick_ui.building.finishing import mend_style
 from rowpick_ui.building.locating import has_picks
 from rowpick_ui.building.picks import Purpose
@@ -126,7 +126,8 @@ def _said(state: WindowState) -> Notice:
     step = page_trouble(state) or _next_step(state)
     if notice is None:
         return step
-    return Notice(f"{notice.text} {step.text}", notice.offers + step.offers, step.is_warning)
+    text, offers = f"{notice.text} {step.text}", notice.offers + step.offers
+    return Notice(text, offers, step.is_warning, about=step.about)
 
 
 def page_trouble(state: WindowState) -> Notice | None:
@@ -153,7 +154,8 @@ def _may_pass_in_browser(failure: Failure, analysis: Analysis | None) -> bool:
 def _next_step(state: WindowState) -> Notice:
     analysis = state.analysis
     if state.purpose in _PURPOSES:
-        return Notice(_PURPOSES[state.purpose], (_CANCEL,))
+        about = Subject.WAY_ON if state.purpose is Purpose.NEXT else None
+        return Notice(_PURPOSES[state.purpose], (_CANCEL,), about=about)
     stored = state.run.stored
     is_sifted_out = stored.shown and stored.shown.recipe.conditions and not stored.rows
     if state.run.phase is RunPhase.COMPLETE and is_sifted_out:
@@ -194,6 +196,7 @@ def _flaw(analysis: Analysis) -> Notice | None:
     page = context.page
     if not has_picks(page) and analysis.problem is None:
         return None
+    about: Subject | str | None = None
     if analysis.problem is not None:
         text = analysis.problem
     elif (not analysis.rows or empty) and any(not step.brings_more for step in page.steps):
@@ -204,8 +207,10 @@ def _flaw(analysis: Analysis) -> Notice | None:
         return _warning(text, Offer("Leave it out", Edit(mend_style)))
     elif analysis.columns and not analysis.rows:
         text = "The recipe finds no rows on this page. Mend the rows’ selector on the right."
+        about = Subject.ROWS
     elif empty is not None:
         text = f"“{empty}” finds nothing here. Mend its selector, or remove it and pick it again."
+        about = empty
     elif (
         page.pairs
         and analysis.extraction
@@ -213,11 +218,13 @@ def _flaw(analysis: Analysis) -> Notice | None:
         and not context.siblings
     ):
         text = "This page has no facts where the recipe looks. Mend their selector, or remove them."
+        about = Subject.FACTS
     elif paging and paging.url is None and not page.uses_browser and not context.reads_data:
         text = "The next link leads to no other address here, so the run would stop at this page."
+        about = Subject.NEXT
     else:
         return None
-    return _warning(text)
+    return Notice(text, is_warning=True, about=about)
 
 
 def _pick_step(analysis: Analysis) -> Notice:
@@ -226,7 +233,7 @@ def _pick_step(analysis: Analysis) -> Notice:
         text = "This page asks for a login. If you log in here, runs will use that login too."
         return Notice(text, (Offer("Log in", Command.LOG_IN),))
     if not has_picks(page):
-        return Notice(_first_pick(analysis))
+        return Notice(_first_pick(analysis), about=Subject.SUGGESTION)
     if context.place.screen.is_data:
         return Notice("Click any other column you want, or press Run.")
     if analysis.rows_beyond_served:
@@ -239,11 +246,11 @@ def _pick_step(analysis: Analysis) -> Notice:
     if analysis.unused_next is not None:
         every_page = Edit(partial(page_edits.set_next, analysis.unused_next), infers=True)
         text = "The list goes on: click its “Next” link to read every page, or pick more."
-        return Notice(text, (Offer("Read every page", every_page),))
+        return Notice(text, (Offer("Read every page", every_page),), about=Subject.WAY_ON)
     if analysis.unused_button is not None:
         every_row = Edit(partial(source_edits.use_button, *analysis.unused_button), infers=True)
         text = "The list goes on behind a button: click it to read every row, or pick more."
-        return Notice(text, (Offer("Read every row", every_row),))
+        return Notice(text, (Offer("Read every row", every_row),), about=Subject.WAY_ON)
     if page.is_list and not page.follows and not context.is_followed:
         return Notice("Press Run, or “Open each link” to pick from each row’s own page.")
     return Notice("Click anything else you want, or press Run.")

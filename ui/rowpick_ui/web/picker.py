@@ -137,14 +137,12 @@ class Picker(QObject):
         }
         call_script(self._page, "mark", [highlights.versions, positions], answered)
 
-    def can_reveal(self, kind: HighlightKind) -> bool:
-        return any(group.kind is kind and group.spots for group in self._highlights.groups)
-
-    def reveal(self, kind: HighlightKind) -> None:
+    def reveal(self, highlights: Highlights, kind: HighlightKind) -> None:
         """Scroll the page to the first highlight of this kind."""
-        groups = (group for group in self._highlights.groups if group.kind is kind)
-        first = dict(spot for group in groups for spot in group.spots[:1])
-        call_script(self._page, "reveal", [self._highlights.versions, first], lambda _: self.wake())
+        first = dict(
+            each.spots[0] for each in highlights.groups if each.kind is kind and each.spots
+        )
+        call_script(self._page, "reveal", [highlights.versions, first], lambda _: self.wake())
 
     def stop(self) -> None:
         self._timer.stop()

@@ -34,6 +34,7 @@ from rowpick_ui.web.browser import Browser
 from rowpick_ui.widgets.message_boxes import choose, tell
 from rowpick_ui.window.choice_offers import ChoiceOffers
 from rowpick_ui.window.exporting import Exporter
+from rowpick_ui.window.guidance_subjects import GuidanceSubjects
 from rowpick_ui.window.help import Help
 from rowpick_ui.window.list_trials import ListTrials
 from rowpick_ui.window.login import ManualLogin
@@ -43,6 +44,7 @@ from rowpick_ui.window.problem_review import ProblemReview
 from rowpick_ui.window.recipe_files import RecipeFiles, window_settings
 from rowpick_ui.window.recipe_overview import RecipeOverview
 from rowpick_ui.window.record_and_replay import RecordAndReplay
+from rowpick_ui.window.results_room import ResultsRoom
 from rowpick_ui.window.row_clicking import RowClicking
 from rowpick_ui.window.run_controls import RunControls
 from rowpick_ui.window.run_estimates import RunEstimates
@@ -96,6 +98,8 @@ class Window(QMainWindow):
         self.export: Exporter = Exporter(owner, self.runs, self.files, tables, self.running)
         self.problems: ProblemReview = ProblemReview(owner, self.runs, self.editor, self.bench)
         RunEstimates(owner, self.editor, self.runs.worker, self)
+        self._room = ResultsRoom(owner, self.bench.splitters[0], tables)
+        GuidanceSubjects(owner, self.bench)
         self.help: Help = Help(self)
         self.commands = make_actions(self, self.perform)
         self.toolbar: Toolbar = Toolbar(self.commands)
@@ -200,6 +204,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._may_leave())
         if event.isAccepted():
+            self._room.give_back()
             settings = window_settings()
             settings.setValue("geometry", self.saveGeometry())
             for number, splitter in enumerate(self.bench.splitters):
