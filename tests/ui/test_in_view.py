@@ -29,7 +29,7 @@ def test_the_page_scrolls_to_the_list_and_the_next_link_only_when_asked(user, si
     user.open(site.url)
     user.wait_for(show.isVisible)
     assert user.script("scrollY") == 0
-    user.click("Show it on the page")
+    user.click("Show what it found")
     user.wait_for(show.isHidden)
     assert is_in_view("li")
     user.pick("h3 a")

@@ -3,7 +3,7 @@ import json
 from tests.support.runner import items
 
 
-def open_shop(user, site, tmp_path, last):
+def open_shop(user, site, tmp_path, last, delay=0):
     def page(request):
         number = int(request.path.partition("=")[2] or 1)
         pager = f'<a href="/?p={last}">{last}</a><a class="next" href="/?p={number + 1}">Next</a>'
@@ -11,7 +11,7 @@ def open_shop(user, site, tmp_path, last):
 
     site["/"] = page
     (tmp_path / "r.toml").write_text(
-        f'start = "{site.url}/"\ncrawl.delay = 0\n'
+        f'start = "{site.url}/"\ncrawl.delay = {delay}\n'
         '[pages.list]\nrows = "li"\nnext = ".next"\nfields.name = "."'
     )
     user.window.open_recipe(tmp_path / "r.toml")
@@ -48,3 +48,10 @@ def test_a_very_long_run_asks_first(user, site, tmp_path):
         user.click(user.window.toolbar.run)
     assert asked[0].startswith("This run will take about 24,000 pages, 60 minutes.")
     user.wait_to_read("only a trial")
+
+
+def test_the_time_left_stands_beside_run(user, site, tmp_path):
+    open_shop(user, site, tmp_path, 600, delay=1)
+    user.click(user.window.toolbar.run)
+    user.wait_for(lambda: user.window.toolbar.estimate.text().endswith("minutes left"))
+    assert " of about 600 pages" in user.tables.status.text()

@@ -153,7 +153,7 @@ class Tables(QWidget):
 def _status_text(run: RunState) -> str:
     stored = run.stored
     if run.progress is not None:
-        return run.progress.status if run.progress.known else "Starting…"
+        return run.progress.status_without_time if run.progress.known else "Starting…"
     if stored.shown is None or run.is_trial:
         return ""
     ending = "" if stored.shown.is_finished else ", not finished"

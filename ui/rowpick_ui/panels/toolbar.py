@@ -1,5 +1,6 @@
 """The toolbar."""
 
+import re
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -7,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QToolBar, QToolButton
 
 from rowpick.crawl.run.estimate import Estimate
+from rowpick.crawl.run.progress import Progress
 from rowpick_ui.commands import Command
 from rowpick_ui.widgets.controls import PlainLabel, button, named
 from rowpick_ui.widgets.layouts import across
@@ -51,7 +53,12 @@ class Toolbar(QToolBar):
         for each in (self.estimate, self.trial, self.run):
             self.addWidget(each)
 
-    def show_estimate(self, estimate: Estimate | None) -> None:
+    def show_estimate(self, estimate: Estimate | None, progress: Progress | None) -> None:
+        """During a run, the time that is left stands in its place."""
+        if progress is not None:
+            self.estimate.setText(re.sub(r" (?=\d)", "\n", progress.time_left))
+            self.estimate.setToolTip("")
+            return
         self.estimate.setText(str(estimate or "").replace(", ", "\n"))
         self.estimate.setToolTip(_ESTIMATE_TIPS[estimate.is_known] if estimate else "")
 

@@ -11,7 +11,7 @@ from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.window.workbench import Workbench
 
 _ON_THE_PAGE: dict[Subject | str | None, tuple[HighlightKind, str]] = {
-    Subject.SUGGESTION: (HighlightKind.SUGGESTED_ROW, "Show it on the page"),
+    Subject.SUGGESTION: (HighlightKind.SUGGESTED_ROW, "Show what it found"),
     Subject.WAY_ON: (HighlightKind.SUGGESTED_NEXT, "Show where"),
 }
 # The panel's layout needs a moment to make room for what is new in it.

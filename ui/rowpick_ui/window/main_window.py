@@ -260,7 +260,7 @@ class Window(QMainWindow):
         self.toolbar.setVisible(state.is_on_a_page)
         if state.location is not None and state.location is not before.location:
             self.toolbar.show_address(state.location.url)
-        self.toolbar.show_estimate(state.estimate)
+        self.toolbar.show_estimate(state.estimate, state.run.progress)
         update_actions(self.commands, state)
 
     def _show_title(self) -> None:

@@ -68,7 +68,7 @@ class Forecast:
         pages, is_known = self._unread(read, unqueued)
         self._whole, seconds = Count(read + pages, is_known), pages * self._pace(now, read)
         # The end stays where it was unless it is clearly wrong, so the time counts down evenly.
-        if abs(now + seconds - self._end) > _TOLERANCE * seconds:
+        if abs(now + seconds - self._end) > _TOLERANCE * seconds + _SECONDS_BETWEEN_LOOKS:
             self._end = now + seconds
         rest = _REST_PER_LOOK * (time.perf_counter() - began)
         self._next_look = now + max(_SECONDS_BETWEEN_LOOKS, rest)

@@ -38,6 +38,16 @@ class Progress:
         return f"{pages}, {counted(self.rows, 'row')}, {self.failed:,} failed"
 
     @property
+    def time_left(self) -> str:
+        return self.left.time_left_text if self.left and self.waiting else ""
+
+    @property
     def status(self) -> str:
-        said = f"{self}, {self.left.time_left_text}" if self.left and self.waiting else str(self)
+        return self._with_wait(f"{self}, {self.time_left}" if self.time_left else str(self))
+
+    @property
+    def status_without_time(self) -> str:
+        return self._with_wait(str(self))
+
+    def _with_wait(self, said: str) -> str:
         return f"{said}. {self.long_wait}" if self.long_wait else said
