@@ -129,7 +129,6 @@ def test_a_csv_address_is_shown_as_a_table_to_pick_from(user, site):
     assert user.contents(table) == {"tree": ["Ash", "Elm"], "height": ["3,5", "4"]}
     user.click_at(table.viewport(), table.visualRect(table.model().index(0, 1)).center())
     user.settle()
-    user.press("These look like numbers")
     user.run()
     assert user.results(2) == {"height": ["3.5", "4"]}
 

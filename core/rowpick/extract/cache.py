@@ -1,12 +1,17 @@
 """The crawler's extraction, remembered: the window asks for the same one many times an edit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rowpick.document.caching import per_document
-from rowpick.document.nodes import Document
+from rowpick.document.nodes import Document, Node
+from rowpick.extract.cells.values import Cell, read_column
 from rowpick.extract.extractor import Extraction, extract
 from rowpick.extract.following.addresses import link_target
+from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
+
+_MOST_COLUMNS = 64
 
 
 @dataclass(frozen=True)
@@ -28,4 +33,18 @@ def followed_links(page: PageType, column: str, document: Document) -> list[str]
 
 @per_document
 def _extracted(document: Document, key: _Hashable) -> Extraction:
-    return extract(key.page, document)
+    if document.format != "html" or key.page.reads_data_file:
+        return extract(key.page, document)
+    return extract(key.page, document, read=_read_once)
+
+
+def _read_once(
+    column: Field, starts: Sequence[Document | Node | None], document: Document
+) -> list[Cell]:
+    """An edit changes one column, and need not wait for the others to be read again."""
+    columns = document.caches.setdefault(_read_once, {})
+    if (cells := columns.get(key := (repr(column), tuple(starts)))) is None:
+        if len(columns) >= _MOST_COLUMNS:
+            columns.clear()
+        cells = columns[key] = read_column(column, starts, document)
+    return list(cells)

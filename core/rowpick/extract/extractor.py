@@ -1,7 +1,8 @@
 """The one extractor: the crawler stores what it gives, and the window previews it."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from rowpick.document.cloned_slides import cloned_slides
 from rowpick.document.hidden_rows import hidden_copies
@@ -18,6 +19,8 @@ from rowpick.recipe.checks import MAX_COLUMNS
 from rowpick.recipe.edits import free_name
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
+
+ColumnReader: TypeAlias = Callable[[Field, Sequence[Document | Node | None], Document], list[Cell]]
 
 
 @dataclass(slots=True)
@@ -58,13 +61,18 @@ class Extraction:
         return sum(row.cells[column].is_filled for row in self.rows)
 
 
-def extract(page: PageType, document: Document, context: Context | None = None) -> Extraction:
+def extract(
+    page: PageType,
+    document: Document,
+    context: Context | None = None,
+    read: ColumnReader = read_column,
+) -> Extraction:
     """Applies a page type to a document, and gives its rows and its way to the next page."""
     context = context or Context()
     found = list(row_nodes(page, document))
     if page.takes_every_column:
         page = with_table_columns(page, found)
-    rows = list(_rows(page, found, document, context)) if page.fields or page.pairs else []
+    rows = list(_rows(page, found, document, context, read)) if page.fields or page.pairs else []
     labels, blocks = _add_pairs(page, rows, document)
     # A sitemap or a feed that was only passed through is no row of the table.
     is_passed_through = document.format != "html" and (context.is_linked or bool(page.links))
@@ -103,7 +111,11 @@ def with_table_columns(page: PageType, rows: Iterable[tuple[Node, TableCells]]) 
 
 
 def _rows(
-    page: PageType, found: list[tuple[Node, TableCells]], document: Document, context: Context
+    page: PageType,
+    found: list[tuple[Node, TableCells]],
+    document: Document,
+    context: Context,
+    read: ColumnReader,
 ) -> Iterator[Row]:
     rows: Sequence[tuple[Node | None, TableCells]] = found if page.is_list else [(None, {})]
     columns = {}
@@ -114,14 +126,14 @@ def _rows(
             # The value comes with the click. Until then the cell only knows what is to be clicked.
             columns[name] = [Cell(None, to_click(field.click, row, document)) for row, _ in rows]
         elif field.from_ == "page" or not page.is_list:
-            columns[name] = read_column(field, [document], document) * len(rows)
+            columns[name] = read(field, [document], document) * len(rows)
         elif field.from_ == "heading":
             columns[name] = heading_cells(field, [row for row, _ in found], document)
         elif field.column is None:
-            columns[name] = read_column(field, [row for row, _ in found], document)
+            columns[name] = read(field, [row for row, _ in found], document)
         else:
             starts = [cell_under(field.column, cells) for _, cells in found]
-            columns[name] = read_column(field, starts, document)
+            columns[name] = read(field, starts, document)
     for place, (row, _) in enumerate(rows):
         yield Row(row, {name: cells[place] for name, cells in columns.items()})
 

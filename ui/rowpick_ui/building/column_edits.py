@@ -2,10 +2,8 @@
 
 from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
-from rowpick.extract.cache import extracted
-from rowpick.infer import typed
 from rowpick.recipe import edits
-from rowpick.recipe.fields import Field, Taken, ValueType
+from rowpick.recipe.fields import Field, Taken
 from rowpick.sources.data_files import next_in_data
 from rowpick_ui.building.edits import Change, EditContext, Notice, Work, no_change
 from rowpick_ui.building.locating import has_picks, wanted_links
@@ -46,13 +44,11 @@ def set_field(column: str, field: Field, context: EditContext) -> Change:
     return Change(f"change “{column}”", work, column=column)
 
 
-def set_type(column: str, kind: ValueType, context: EditContext) -> Change:
-    field = context.field_of(column).with_type("text")
-    if kind in ("number", "date"):
-        rows = extracted(context.page.with_field(column, field), context.document).rows
-        texts = [row.cells[column].value for row in rows]
-        field = typed(field, kind, texts, context.document) or field
-    return set_field(column, field.changed(type=kind), context)
+def set_header(column: str, header: str, context: EditContext) -> Change:
+    """Has the column read the cells under another header of the page's table."""
+    if not header:
+        raise RowpickError("Type the header as the page’s table has it.")
+    return set_field(column, context.field_of(column).changed(column=header), context)
 
 
 def set_key(key: tuple[str, ...], context: EditContext) -> Change:
@@ -93,11 +89,13 @@ def remove(column: str, context: EditContext) -> Change:
 
 
 def set_selector(column: str, position: int, selector: Selector, context: EditContext) -> Change:
-    """`position` counts among the column's selectors. Emptying one of several drops it."""
+    """`position` counts among the column's selectors. Emptying one that is not needed drops it."""
     field = context.field_of(column)
     selectors = list(field.selectors)
     if selector == "" and len(selectors) > 1:
         del selectors[position]
+    elif selector == "" and field.column:
+        return set_field(column, field.changed(select=None), context)
     else:
         check_selector(selector)
         selectors[position] = selector

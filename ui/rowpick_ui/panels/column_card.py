@@ -116,7 +116,7 @@ class ColumnCard(QFrame):
         self.header.show_text(field.column or "")
         selectors = ("",) if field.column and field.selectors == (".",) else field.selectors
         self._show_selectors(() if field.opens_by_click else selectors, in_row=is_in_row)
-        self.kind.setText(kind_of(field))
+        self.kind.setText(_kind_of(field))
         self.keep_as_text.setVisible(field.or_text)
         self._show_takes(field, facts)
         self.type.setCurrentIndex(self.type.findData(field.type))
@@ -202,9 +202,6 @@ class ColumnCard(QFrame):
         self.take.setEnabled(len(captions) > 1)
 
     def _set_selector(self, position: int, selector: Selector, context: EditContext) -> Change:
-        field = context.field_of(self.column)
-        if selector == "" and field.column and not field.first_of:
-            return column_edits.set_field(self.column, field.changed(select=None), context)
         return column_edits.set_selector(self.column, position, selector, context)
 
     def _rename(self, name: str) -> None:
@@ -215,11 +212,9 @@ class ColumnCard(QFrame):
         self._intents.edit(rename, on_mistake=self.mistake.say)
 
     def _set_header(self, header: str) -> None:
-        def set_header(context: EditContext) -> Change:
-            field = context.field_of(self.column).changed(column=header)
-            return column_edits.set_field(self.column, field, context)
-
-        self._intents.edit(set_header, on_mistake=self.mistake.say)
+        self._intents.edit(
+            column_edits.set_header, self.column, header, on_mistake=self.mistake.say
+        )
 
     def _convert(self) -> None:
         self._edit(column_edits.set_field, self._suggested, infers=True)
@@ -248,7 +243,7 @@ class ColumnCard(QFrame):
         self._intents.edit(partial(edit, self.column, *arguments), infers=infers)
 
 
-def kind_of(field: Field) -> str:
+def _kind_of(field: Field) -> str:
     """One word for what the column holds."""
     if field.type != "text":
         return column_edits.TYPE_CAPTIONS[field.type]

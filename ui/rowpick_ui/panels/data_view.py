@@ -47,4 +47,4 @@ class DataView(QWidget):
 
     def _pick(self, column: int) -> None:
         name, field = list(self._page.fields.items())[column]
-        self._intents.edit(column_edits.add_from_data, self._page.rows, name, field)
+        self._intents.edit(column_edits.add_from_data, self._page.rows, name, field, infers=True)

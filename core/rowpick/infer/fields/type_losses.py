@@ -16,19 +16,21 @@ _MOST_WORDS = 3
 
 def numbers_keep_all(texts: Sequence[str], locale: str | None) -> bool:
     """Whether numbers would say all that the texts do. A text that is no number raises."""
+    currency, words = frame_of(read_amount(texts[0], locale))
+    if not currency and words not in ("", "%"):
+        return False
     amounts = []
     for text in texts:
         amounts.append(amount := read_amount(text, locale))
         # What is the same in every row tells no row from another, and so is no loss.
-        if not is_a_quantity(text, amount) or frame_of(amount) != frame_of(amounts[0]):
+        if not is_a_quantity(text, amount) or frame_of(amount) != (currency, words):
             return False
-    currency, words = frame_of(amounts[0])
     if all(each.affixes.is_bracketed for each in amounts):
         return False
     if currency:
         return len(words.split()) <= _MOST_WORDS and _is_money(currency, amounts, locale)
     is_shortened = any(abs(each.affixes.factor) != 1 for each in amounts)
-    return words in ("", "%") and not is_shortened and not _are_labels(amounts)
+    return not is_shortened and not _are_labels(amounts)
 
 
 def _is_money(currency: str, amounts: Sequence[Amount], locale: str | None) -> bool:

@@ -6,9 +6,10 @@ from contextlib import suppress
 from typing import Literal
 
 from rowpick.document.nodes import Document, Json
+from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import converted
 from rowpick.extract.cells.flaws import KEPT_AS_TEXT, Flaw, UnconvertedError, says_nothing
-from rowpick.extract.extractor import Row, extract
+from rowpick.extract.extractor import Row
 from rowpick.extract.numbers.amounts import read_amount
 from rowpick.extract.numbers.quantities import unit_of
 from rowpick.infer.fields.type_losses import dates_keep_all, numbers_keep_all
@@ -106,7 +107,7 @@ def with_suggested_types(page: PageType, document: Document, *others: Document) 
 
     def rows_of(reader: PageType) -> list[Row]:
         unpaged = reader.changed(next=None)
-        return [row for each in (document, *others) for row in extract(unpaged, each).rows]
+        return [row for each in (document, *others) for row in extracted(unpaged, each).rows]
 
     rows, fields = rows_of(page), {}
     for name, field in page.fields.items():
