@@ -135,8 +135,8 @@ class Forecast:
         if not lists:
             return Count(0)
         sampled = self._db.execute(
-            "select chain, parent, hop from pages where run = ? and page_type = ? and state = 'waiting' "
-            "and chain is not null order by chain limit ?",
+            "select chain, parent, hop from pages where run = ? and page_type = ? "
+            "and state = 'waiting' and chain is not null order by chain limit ?",
             [self._run.id, name, _LISTS_SAMPLED],
         ).fetchall()
         pages, is_known = total_of(self._rest_of_list(name, *each) for each in sampled)
