@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from rowpick_ui.panels.tables import PREVIEW
 
-LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+LEFT = Qt.MouseButton.LeftButton
 RECIPE = """
 version = 1
 start = ["{url}/"]
@@ -146,9 +146,12 @@ def test_an_edit_of_a_suggested_table_takes_it_first(user, site, headers, tmp_pa
         headers.choose(age, "&Filter")
     user.settle()
     assert user.preview[plot] == ["002", "003"]
-    user.keys("Ctrl+Z")
-    user.keys("Ctrl+Z")
+    headers.choose(age, "Clear the Filt")
+    assert len(user.preview[plot]) == 4
+    for _ in range(3):
+        user.keys("Ctrl+Z")
     user.settle()
+    assert user.state.analysis.suggestion is not None
     headers.rename(name, "Tree & kind")
     headers.drag(plot, "Tree & kind")
     row = exported(user, tmp_path / "trees.json")[1]
@@ -185,3 +188,20 @@ def test_the_keyboard_does_it_all_and_a_bad_name_is_refused_in_place(opened, hea
     opened.choose_from_menu("As &Number")
     opened.settle()
     assert opened.preview["cost"][0] == "£4  →  4"
+
+
+def test_a_header_is_dragged_to_a_place_that_is_out_of_view(user, site, headers):
+    heads = "".join(f"<th>Column {letter}" for letter in "ABCDEFGHIJKL")
+    site["/"] = f"<table><tr>{heads}" + "".join(
+        "<tr>" + f"<td>{n}" * 12 for n in ("Ash", "Elm", "Oak")
+    )
+    user.open(site.url)
+    user.press("Use this table")
+    first, *others = user.preview
+    edge = QPoint(headers.header.width() - 8, 12)
+    headers.send(QTest.mousePress, headers.on_name(first), LEFT)
+    for wobble in range(80):
+        headers.send(QTest.mouseMove, edge + QPoint(wobble % 2, 0))
+    headers.send(QTest.mouseRelease, edge, LEFT)
+    user.settle()
+    assert list(user.preview) == [*others, first]

@@ -53,6 +53,8 @@ class StyleSheets:
         sheets = [_for(media, each.css) for each, media in found if isinstance(each, _FetchedSheet)]
         if sheets:
             link_sheets(document.root, sheets)
+            # What was read before may hold text that these sheets hide.
+            document.caches.clear()
         return True
 
     def withheld(self, document: Document) -> list[str]:

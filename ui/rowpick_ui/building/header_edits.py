@@ -1,5 +1,6 @@
 """What can be done at a header of the preview, whichever page type and kind its column is of."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from rowpick.errors import RowpickError, WrongInput
 from rowpick.extract.cache import extracted
 from rowpick.extract.extractor import row_nodes, with_table_columns
 from rowpick.infer import typed
-from rowpick.language.wording import counted, shortened
+from rowpick.language.wording import shortened
 from rowpick.recipe import edits
 from rowpick.recipe.checks import check_name
 from rowpick.recipe.fields import Field, ValueType
@@ -96,14 +97,16 @@ def move(column: str, beside: str, is_after: bool, context: EditContext) -> Chan
 
 
 def remove(column: str, context: EditContext) -> Change:
-    found = _find(column, context)
+    found, lost = _find(column, context), []
     if found.header is None:
         recipe = edits.remove_column(found.recipe, found.page_name, column)
     else:
         recipe = edits.remove_label(found.recipe, found.page_name, found.label[0], column)
-    lost = []
+        # A label is left out each time that it comes.
+        again = re.compile(rf"{re.escape(found.label[0])} \d+")
+        lost += [f"“{name}”" for name in found.others if again.fullmatch(name)]
     if gone := context.recipe.pages.keys() - recipe.pages.keys():
-        lost.append(f"the {counted(len(gone), 'level')} that it led to")
+        lost.append("the pages that it led to")
     if len(recipe.conditions) < len(context.recipe.conditions):
         lost.append("its filter")
     text = f"Removed “{shortened(column, 40)}”{', with ' * bool(lost)}{' and '.join(lost)}."

@@ -110,5 +110,5 @@ def _in_what_was_brought(trial: RowTrial, analysis: Analysis, snapshot: Snapshot
 
 
 def column_number(analysis: Analysis, name: str) -> int:
-    columns = analysis.context.recipe.columns
-    return list(dict.fromkeys((*columns, *analysis.preview.columns, name))).index(name)
+    recipe = analysis.context.recipe
+    return recipe.ordered((*recipe.columns, *analysis.preview.columns, name)).index(name)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetrics, QHelpEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QToolTip, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
 from rowpick_ui.look.icons import icon
 from rowpick_ui.look.theme import shade
 from rowpick_ui.widgets.controls import as_tooltip
 
-_ICON, _GAP, _BUTTON = 16, 5, 20
+_ICON, _GAP, _BUTTON, _EDGE = 16, 5, 20, 24
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _HOW = "Double-click to rename it, and drag to move it. The arrow has more."
 
@@ -30,8 +30,9 @@ class ColumnHeader(QHeaderView):
     move_wanted = Signal(int, int)
     """This gives a column's place, and the place that it was dropped at."""
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(Qt.Orientation.Horizontal, parent)
+    def __init__(self, table: QTableView) -> None:
+        super().__init__(Qt.Orientation.Horizontal, table)
+        self._scroll_bar = table.horizontalScrollBar()
         self.marks: Sequence[HeaderMarks] = ()
         self._pointed_at = self._pressed = -1
         """The columns whose arrow is under the pointer, and held down."""
@@ -105,6 +106,9 @@ class ColumnHeader(QHeaderView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(self._arrow_at(event.position().toPoint()))
         super().mouseMoveEvent(event)
+        is_resizing = self.cursor().shape() == Qt.CursorShape.SplitHCursor
+        if event.buttons() == Qt.MouseButton.LeftButton and not is_resizing:
+            self._scroll_at_edge(event.position().toPoint().x())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if (column := self.logicalIndexAt(event.pos())) >= 0:
@@ -135,6 +139,11 @@ class ColumnHeader(QHeaderView):
     def _arrow_at(self, point: QPoint) -> int:
         column = self.logicalIndexAt(point)
         return column if column >= 0 and self.arrow_of(column).contains(point) else -1
+
+    def _scroll_at_edge(self, x: int) -> None:
+        """A column can so be dragged to a place that is out of view."""
+        direction = (x > self.width() - _EDGE) - (x < _EDGE)
+        self._scroll_bar.setValue(self._scroll_bar.value() + direction * _EDGE)
 
     def _point_at(self, column: int) -> None:
         if column != self._pointed_at:
