@@ -57,7 +57,7 @@ def test_browsing_to_an_item_and_picking_there_opens_each_link(user):
     user.wait_to_read("One of your rows leads here")
     user.pick("p.stock")
 
-    assert list(user.recipe.pages["list"].follows.values()) == ["item"]
+    assert list(user.first_page.follows.values()) == ["product"]
     user.wait_for(lambda: user.card("stock").filled.text() == "4 of 4")
     names, _links, stocks = user.preview.values()
     assert names[0] == PRODUCTS[2].name

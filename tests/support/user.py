@@ -164,6 +164,10 @@ class User:
         return self.window.editor.recipe
 
     @property
+    def first_page(self):
+        return self.recipe.pages[self.recipe.first_page]
+
+    @property
     def preview(self):
         return self.contents(self.tables.preview)
 
@@ -231,6 +235,11 @@ class User:
 
     def click_tab(self, tabs, number):
         self.click_at(tabs, tabs.tabRect(number).center())
+
+    def click_level(self, number):
+        outline = self.panel.outline
+        line = outline.visualRect(outline.model().index(number, 0))
+        self.click_at(outline.viewport(), line.center())
 
     def type_into(self, box, text, *, enter=True):
         self.click(box)

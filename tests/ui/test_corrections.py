@@ -105,7 +105,7 @@ def test_the_other_candidates_can_be_stepped_through(user, site):
     user.press("Show another")
     assert user.recipe is None
     user.press("Use this table")
-    assert user.recipe.pages["list"].table is not None
+    assert user.first_page.table is not None
     assert user.preview["town"] == [f"Town {n}" for n in range(4)]
 
 

@@ -81,14 +81,14 @@ def test_after_a_password_a_pick_goes_on_if_guests_get_the_same_or_the_user_says
 def test_the_browser_goes_on_where_the_data_did(user, trees, has_loaded_all):
     user.open(trees.url)
     user.pick("li b")
-    assert user.recipe.pages["list"].next
+    assert user.first_page.next
     if has_loaded_all:
         user.click("Browse")
         user.click_page("#on")
         user.wait_for(lambda: user.script("!document.querySelector('#on')"))
         user.press("Pick")
     read_from(user, SourceKind.BROWSER)
-    user.wait_for(lambda: [e.click for e in user.recipe.pages["list"].steps if e.repeat] == ["#on"])
+    user.wait_for(lambda: [e.click for e in user.first_page.steps if e.repeat] == ["#on"])
 
 
 def test_a_list_that_is_read_only_on_its_first_page_stays_so(user, trees, runner):
@@ -97,7 +97,7 @@ def test_a_list_that_is_read_only_on_its_first_page_stays_so(user, trees, runner
     user.window.open_recipe(runner.path)
     user.wait_for(lambda: user.lit_at("li b"))
     read_from(user, SourceKind.BROWSER)
-    page = user.recipe.pages["list"]
+    page = user.first_page
     assert (page.browser, page.next, page.steps) == (True, False, ()), user.guidance
 
 
@@ -112,7 +112,7 @@ def test_the_served_html_takes_a_link_for_the_button_or_says_what_it_loses(
     user.window.open_recipe(runner.path)
     user.wait_to_see("li")
     read_from(user, SourceKind.HTML)
-    page = user.recipe.pages["list"]
+    page = user.first_page
     assert not page.uses_browser
     assert bool(page.next) == bool(link)
     assert ("only the first 4 rows" in user.guidance) == (not link)

@@ -34,7 +34,7 @@ def test_the_total_comes_with_the_next_link_and_the_receipt_quotes_it(user, site
     site["/"] = lambda request: listing(page_number(request), 2, total=10)
     user.open(site.url)
     user.pick(".card h3")
-    assert user.recipe.pages["list"].total is None
+    assert user.first_page.total is None
     user.pick("a.next")
     assert user.panel.list.total_stated.text() == "the site says 10"
     user.run()
@@ -58,10 +58,10 @@ def test_a_total_can_be_picked_and_removed_and_so_can_the_next_page(user, site):
     assert "does not state" in user.guidance
     user.press("Pick it")
     user.pick("#all")
-    assert user.recipe.pages["list"].total == "#all"
+    assert user.first_page.total == "#all"
     user.press(user.panel.list.remove_total)
     user.press(user.panel.list.remove_next)
-    assert (user.recipe.pages["list"].total, user.recipe.pages["list"].next) == (None, False)
+    assert (user.first_page.total, user.first_page.next) == (None, False)
     user.run()
     assert user.tables.problems.model().rowCount() == 0
 

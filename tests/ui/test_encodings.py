@@ -14,7 +14,7 @@ def test_a_page_that_names_no_encoding_is_read_as_the_browser_shows_it(user, sit
     site["/"] = cards(OFFERS)
     user.open(site.url)
     user.pick(".card p")
-    assert user.recipe.pages["list"].encoding == "windows-1252"
+    assert user.first_page.encoding == "windows-1252"
     assert list(user.preview.values()) == [OFFERS]
     assert len(site.paths) <= 3
 

@@ -82,7 +82,7 @@ def test_a_click_in_a_text_offers_the_whole_article(user, site):
     user.pick("p", 1)
     user.press("Take the whole article")
     user.press("As Markdown")
-    assert user.recipe.pages["list"].fields["body"].keep == "markdown"
+    assert user.first_page.fields["body"].keep == "markdown"
     user.pick("h1")
     assert list(user.preview) == ["body", "title"]
     assert user.preview["body"][0].split() == " ".join(TEXTS).split()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMe
 
 from rowpick.recipe.settings import CrawlSettings
 from rowpick_ui.panels.tables import PREVIEW, RESULTS
-from tests.support.blog import POSTS, serve_blog
+from tests.support.blog import CATEGORIES, POSTS, serve_blog
 from tests.support.site import reply
 
 TAG = re.compile("[a-z]+")
@@ -78,19 +78,60 @@ def test_a_table_is_two_clicks_from_a_spreadsheet(user, site, visit, tmp_path):
     assert site.paths == []
 
 
-def test_a_blog_with_its_tags_and_whole_posts_is_at_most_six_clicks(user, site, visit, tmp_path):
+def test_a_blog_with_its_tags_and_whole_posts_is_four_clicks(user, site, visit, tmp_path):
     serve_blog(site)
     clicks = visit()
-    user.click("Use this list")
     user.click("Open each link")
     user.click_page("h2 a", 1)
     user.wait_to_see("h1.entry-title")
     user.export(tmp_path / "posts.xlsx")
-    assert clicks.count == 5
+    assert clicks.count == 4
     table = columns_in(tmp_path / "posts.xlsx")
     assert table["title"] == [post.title for post in POSTS]
     assert table["body"] == ["\n\n".join(post.paragraphs) for post in POSTS]
     assert [TAG.findall(each or "") for each in table["tag"]] == [[*post.tags] for post in POSTS]
+
+
+def test_categories_then_their_posts_then_each_post_is_seven_clicks(user, site, visit, tmp_path):
+    serve_blog(site)
+    clicks = visit()
+    user.pick(".cat-item a")
+    for link, arrival in ((".cat-item a", "a.next[href*=category]"), ("h2 a", "h1.entry-title")):
+        user.click("Open each link")
+        user.click_page(link, 1)
+        user.wait_to_see(arrival)
+    user.export(tmp_path / "posts.xlsx")
+    assert clicks.count == 7
+    assert [level[:2] for level in user.panel.outline.levels] == [
+        ("categories", 0),
+        ("posts", 1),
+        ("post", 2),
+    ]
+    table = columns_in(tmp_path / "posts.xlsx")
+    posts = sorted(POSTS, key=lambda post: CATEGORIES.index(post.category))
+    assert table["category"] == [post.category for post in posts]
+    assert table["category_url"] == [f"{site.url}/category/{e.category.lower()}/" for e in posts]
+    assert table["post_url"] == [site.url + post.path for post in posts]
+    assert table["body"] == ["\n\n".join(post.paragraphs) for post in posts]
+
+
+def test_a_level_is_renamed_in_the_outline_and_keeps_its_page(user, site, visit):
+    serve_blog(site)
+    visit()
+    user.click("Open each link")
+    user.click_page("h2 a", 1)
+    user.wait_to_see("h1.entry-title")
+    with user.answering(user.filling({"Name": " report "}, "Rename")):
+        user.click("Rename")
+    user.pick("h1")
+    assert list(user.recipe.pages) == ["posts", "report"]
+    assert user.preview["report_title"][0] == user.preview["title"][0] == POSTS[1].title
+    for _ in range(2):
+        user.keys("Ctrl+Z")
+    user.settle()
+    assert user.state.analysis.context.page_name == "post"
+    user.click_level(0)
+    user.wait_for(lambda: user.lit_at("h2 a") and user.state.url == f"{site.url}/")
 
 
 def test_run_takes_the_suggested_list_with_its_next_pages(user, site, visit):

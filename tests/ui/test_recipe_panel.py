@@ -89,19 +89,17 @@ def test_a_column_can_take_the_link_instead(opened, site):
     assert opened.preview["title"][0] == f"{site.url}/book/Emma"
 
 
-def test_the_tabs_go_to_a_page_of_each_type(opened, site):
+def test_the_outline_goes_to_a_page_of_each_type(opened, site):
     opened.click("Open each link")
     opened.pick("li a", 1)
     opened.pick(".stock")
-    opened.click_tab(opened.panel.tabs, 0)
+    opened.click_level(0)
     opened.wait_for(lambda: opened.lit_at(".price") == ["price"])
     assert opened.preview["stock"][1] == "3 left"
-    opened.click_tab(opened.panel.tabs, 1)
+    opened.click_level(1)
     opened.wait_for(lambda: opened.lit_at(".stock") == ["stock"])
 
-    opened.click("More")
-    opened.choose_from_menu("Remove the item page")
-    opened.settle()
+    opened.press("Remove")
     assert list(opened.recipe.pages) == ["list"]
 
 

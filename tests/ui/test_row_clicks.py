@@ -80,7 +80,7 @@ def test_a_reveal_is_previewed_on_a_few_rows_and_run_on_all(user, start):
     assert user.results(5) == {"name": NAMES, "phone": PHONES, "ort": places}
 
     user.press(user.card("phone").click_line.remove)
-    assert not user.recipe.pages["list"].clicked_fields
+    assert not user.first_page.clicked_fields
     user.use_menu("undo")
     assert user.preview["phone"][:3] == PHONES[:3]
 
@@ -140,7 +140,7 @@ def test_picks_in_the_list_go_on_after_a_direct_reveal(user, start):
     press_in_every_row(user)
     user.pick(".nummer")
     user.pick(".ort", 4)
-    assert not user.recipe.pages["list"].uses_browser
+    assert not user.first_page.uses_browser
     assert user.preview["phone"][:3] == PHONES[:3]
     assert user.preview["ort"][4] == "Eddadorf"
 

@@ -33,7 +33,7 @@ def wait_for_the_check(user):
 
 
 def price(user):
-    return user.recipe.pages["list"].fields["price"]
+    return user.first_page.fields["price"]
 
 
 def test_clicks_do_not_wait_for_page_2_and_its_former_price_is_kept_out(user, site):
@@ -115,4 +115,4 @@ def test_a_widgets_arrow_is_neither_suggested_nor_taken_for_the_next_page(user, 
     user.pick("h3 a")
     for arrow in (0, 1):
         user.pick("a.next", arrow)
-        assert user.recipe.pages["list"].next is None
+        assert user.first_page.next is None

@@ -14,7 +14,7 @@ def open_teas(user, site, route):
 def test_a_list_that_grows_is_found_out_and_that_can_be_undone(user, site):
     open_teas(user, site, ENDLESS)
     user.wait_to_read("scrolling brings more rows")
-    assert [step.scroll for step in user.recipe.pages["list"].steps] == [True]
+    assert [step.scroll for step in user.first_page.steps] == [True]
     assert user.script("scrollY + ' ' + document.querySelectorAll('.tea').length") == "0 6"
 
     user.press("Undo")
@@ -34,7 +34,7 @@ def test_a_column_that_is_picked_later_is_held_against_the_same_trial(user, site
     user.wait_to_read("scripts change values on page 2")
     assert len(site.paths) == asked
     assert user.recipe.uses_browser
-    assert user.recipe.pages["list"].next
+    assert user.first_page.next
 
 
 def test_a_button_whose_request_is_barred_leaves_a_warning(user, site):

@@ -34,4 +34,4 @@ def test_a_chosen_type_gives_way_when_the_column_reads_other_texts(user, site):
     user.type_into(user.card("price").selectors[0].text, "a")
     user.settle()
     assert "“price” is now text" in user.guidance
-    assert user.recipe.pages["list"].fields["price"].type == "text"
+    assert user.first_page.fields["price"].type == "text"

@@ -57,7 +57,7 @@ def test_each_click_gives_what_is_there_through_a_layer_over_the_card(user, site
         "value_2": [f"lot {name}" for name in TREES],
     }
     assert user.card("rating").take.currentText() == "Rating: 2"
-    assert not user.recipe.pages["list"].uses_browser
+    assert not user.first_page.uses_browser
 
 
 def test_the_drop_down_changes_what_a_column_takes(user, site):

@@ -131,4 +131,4 @@ def test_a_recording_does_not_go_into_a_recipe_that_is_opened_meanwhile(user, si
     user.wait_for(lambda: user.window.recording.recorder.actions)
     user.window.open_recipe(recipe_file)
     user.wait_to_see("h3 a")
-    assert user.recipe.pages["list"].steps == ()
+    assert user.first_page.steps == ()

@@ -45,6 +45,11 @@ def _has_recipe(state: "WindowState") -> bool:
     return state.work.recipe is not None
 
 
+def _is_below_the_first_level(state: "WindowState") -> bool:
+    context = state.analysis.context if state.analysis and state.is_on_a_page else None
+    return context is not None and context.page_name != context.recipe.first_page
+
+
 def _has_rows(state: "WindowState") -> bool:
     return state.run.stored.rows > 0
 
@@ -119,6 +124,10 @@ class Command(Enum):
         when=lambda s: s.work.recipe is not None and s.work.recipe.has_columns)
     SETTINGS = _Spec("&Settings…", lambda w: w.bench.edit_settings(), _SETTING, "Ctrl+,",
         when=_on_page, icon="settings")
+    RENAME_LEVEL = _Spec("Re&name the Page Type…", lambda w: w.bench.rename_page_type(), _SETTING,
+        when=_on_page)
+    REMOVE_LEVEL = _Spec("Re&move the Page Type", lambda w: w.bench.remove_page_type(), _SETTING,
+        when=_is_below_the_first_level)
     REPLAY = _Spec("&Do the Steps Here", lambda w: w.recording.replay(), _ENTERING, when=_on_page)
     LOG_IN = _Spec("&Log In…", lambda w: w.login.start(), _ENTERING, when=_on_page)
     FORGET_LOGIN = _Spec("&Forget the Login", lambda w: w.login.forget(), _ENTERING, when=_on_page)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from rowpick.building import paging_of, suggest_pages, unread_choices
+from rowpick.building import paging_for, suggest_pages, unread_choices, with_list_first
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.selecting.selectors import Selector, select
@@ -120,6 +120,7 @@ def _analyse(context: EditContext, suggestion_number: int) -> Analysis:
     siblings = (context.other_pages[url] for url in wanted if url in context.other_pages)
     context = replace(context, siblings=context.siblings or tuple(siblings))
     suggestions = _suggestions(context)
+    context = replace(context, suggests_list=bool(suggestions) and suggestions[0].is_list)
     number = suggestion_number % max(len(suggestions), 1)
     shown = context.showing(suggestions[number]) if suggestions else context
     extractions = [extracted(page, each) for each in (document, *context.siblings)]
@@ -137,7 +138,7 @@ def _analyse(context: EditContext, suggestion_number: int) -> Analysis:
         wanted_pages=wanted,
         suggestions=suggestions,
         suggestion_number=number,
-        unused_next=paging_of(document) if is_markup and is_unpaged else None,
+        unused_next=paging_for(page, document) if is_markup and is_unpaged else None,
         unused_button=_button_of(document) if is_markup and is_unpaged else None,
         page_values=_page_values(context) if document.format == "html" else {},
         data=None if is_markup else _data_table(shown.page, document, context.names_elsewhere),
@@ -221,7 +222,12 @@ def _suggestions(context: EditContext) -> tuple[PageType, ...]:
     served = None if context.document is live else context.document
     relatives = Relatives(context.siblings, _leading_rows(context))
     single = context.is_followed
-    return tuple(suggest_pages(live, served, single=single, taken=taken, relatives=relatives))
+    found = tuple(
+        suggest_pages(
+            live, served, single=single, taken=taken, relatives=relatives, noun=context.noun
+        )
+    )
+    return tuple(with_list_first(found, live, served, context.siblings)) if single else found
 
 
 def _leading_rows(context: EditContext) -> tuple[tuple[str, ...], ...]:

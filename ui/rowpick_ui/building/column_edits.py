@@ -12,6 +12,7 @@ TYPE_CAPTIONS = {"text": "Text", "number": "Number", "date": "Date", "currency":
 
 
 def add(name: str, field: Field, context: EditContext, *, in_row: bool = False) -> Change:
+    name = f"{context.noun}_{name}" if name in context.names_elsewhere else name
     name = edits.free_name(name, {*context.page.fields, *context.names_elsewhere})
     page = context.page
     if page.is_list and not in_row and not field.info:

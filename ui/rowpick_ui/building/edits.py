@@ -6,13 +6,14 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
-from rowpick.building import FrameScope, frame_of_rows
+from rowpick.building import FrameScope, frame_of_rows, noun_of_page_type
 from rowpick.document.nodes import Document
 from rowpick.document.selecting.selectors import Notation, notation_of, steps_of
 from rowpick.errors import RowpickError
 from rowpick.infer import Clicks, Draft
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType, Recipe
+from rowpick.recipe.page_names import rename_page_type
 from rowpick_ui.building.guesses import Guesses
 from rowpick_ui.building.locating import Place, leading_to
 from rowpick_ui.building.row_trials import OwnClick, Press, RowTrial, latest_trial
@@ -29,6 +30,8 @@ class Work:
     recipe: Recipe | None = None
     clicks: ClicksByColumn = field(default_factory=dict)
     guesses: Guesses = field(default_factory=dict)
+    given_names: frozenset[str] = frozenset()
+    """The names of page types that are Rowpick's own choice, which it may still improve."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class EditContext:
     clicked_frame: FrameScope | None = None
     trials: tuple[RowTrial, ...] = ()
     own_click: OwnClick | None = None
+    suggests_list: bool = False
+    """Whether a list is the best suggestion here, so that a first click means all of its rows."""
 
     @property
     def page_name(self) -> str:
@@ -56,6 +61,10 @@ class EditContext:
     @property
     def is_followed(self) -> bool:
         return leading_to(self.recipe, self.page_name) is not None
+
+    @property
+    def noun(self) -> str:
+        return noun_of_page_type(self.recipe, self.page_name)
 
     @property
     def trial(self) -> RowTrial | None:
@@ -107,7 +116,8 @@ class EditContext:
         plain = {name: each for name, each in self.page.fields.items() if not each.click}
         page = self.frame.page_within(self.page.changed(fields=plain))
         taken = self.names_elsewhere.union(self.page.clicked_fields)
-        return Draft(document, page, clicks, self.is_followed, self.siblings, taken)
+        is_single = self.is_followed and not self.suggests_list
+        return Draft(document, page, clicks, is_single, self.siblings, taken, self.noun)
 
     def showing(self, page: PageType) -> "EditContext":
         """Put another page type in this one's place. It may read the screen another way."""
@@ -116,6 +126,12 @@ class EditContext:
 
     def after(self, work: Work) -> "EditContext":
         return replace(self, recipe=work.recipe or self.recipe, clicks=work.clicks)
+
+    def under_new_names(self, renamed: Mapping[str, str]) -> "EditContext":
+        recipe = self.recipe
+        for old, new in renamed.items():
+            recipe = rename_page_type(recipe, old, new)
+        return replace(self, recipe=recipe, place=self.place.under_new_names(renamed))
 
     def field_of(self, column: str) -> Field:
         if column not in self.page.fields:

@@ -12,6 +12,7 @@ from rowpick.extract.cache import extracted, followed_links
 from rowpick.extract.following.addresses import link_target
 from rowpick.extract.sieve import Sieve
 from rowpick.recipe.model import PageType, Recipe
+from rowpick.recipe.page_names import under_new_names
 from rowpick.recipe.starts import first_start, start_requests
 
 _SIBLINGS = 3
@@ -83,6 +84,14 @@ class Place:
     @property
     def document(self) -> Document | None:
         return self.examples.get(self.page_name)
+
+    def under_new_names(self, renamed: Mapping[str, str]) -> "Place":
+        return replace(
+            self,
+            page_name=renamed.get(self.page_name, self.page_name),
+            examples=under_new_names(self.examples, renamed),
+            visited={url: renamed.get(name, name) for url, name in self.visited.items()},
+        )
 
     def showing(self, page_name: str, page: PageType) -> "Place":
         """Take the screen as an example of that page type."""

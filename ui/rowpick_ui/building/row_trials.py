@@ -1,6 +1,6 @@
 """A click in each row that the window has tried, and what the panels show of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rowpick.building import ClickSample, ClickTrial
@@ -40,6 +40,9 @@ class Press:
     """Whether the page on screen has been clicked in already."""
     stand_in: str | None = None
     """The list's only column, which was just the way to point at the rows."""
+
+    def under_new_names(self, renamed: Mapping[str, str]) -> "Press":
+        return replace(self, page_name=renamed.get(self.page_name, self.page_name))
 
 
 @dataclass(frozen=True, eq=False)

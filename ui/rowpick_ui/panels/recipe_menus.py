@@ -87,9 +87,6 @@ def fill_more(menu: EditMenu, analysis: Analysis) -> None:
         menu.addSeparator()
         menu.offer("Scroll for more rows", step_edits.add_scrolling)
         menu.offer("Wait for something to appear", step_edits.add_waiting)
-    if context.page_name != context.recipe.first_page:
-        menu.addSeparator()
-        menu.offer(f"Remove the {context.page_name} page", page_edits.remove_page_type)
 
 
 def fill_sources(menu: EditMenu, analysis: Analysis) -> None:

@@ -1,7 +1,7 @@
 """The recipe, on the right of the window."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QPushButton, QScrollArea, QTabBar, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
 from rowpick.language.wording import counted, shortened
 from rowpick.recipe.model import Recipe
@@ -9,7 +9,6 @@ from rowpick.recipe.starts import count_starts, first_start
 from rowpick.recipe.whole_site import Reach, reach_of
 from rowpick_ui.building import column_edits
 from rowpick_ui.building.analysis import Analysis
-from rowpick_ui.building.edits import EditContext
 from rowpick_ui.building.locating import has_picks, leading_to
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.source_edits import kind_of_source
@@ -17,6 +16,7 @@ from rowpick_ui.commands import Command
 from rowpick_ui.panels.column_card import ColumnCard
 from rowpick_ui.panels.facts_section import FactsSection
 from rowpick_ui.panels.intents import Intents
+from rowpick_ui.panels.outline import Outline
 from rowpick_ui.panels.recipe_menus import EditMenu, fill_keys, fill_more, fill_sources
 from rowpick_ui.panels.rows_and_paging import ListSections
 from rowpick_ui.panels.steps_section import InputsSection, StepsSection
@@ -36,8 +36,7 @@ class RecipePanel(QWidget):
     def __init__(self, intents: Intents) -> None:
         super().__init__()
         self._intents = intents
-        self.tabs = named("Page types", QTabBar(expanding=False))
-        self.tabs.currentChanged.connect(self._choose_page_type)
+        self.outline = Outline(intents)
         self.origin = ElidedLabel(role="muted")
         self.which_pages = intents.button_for(Command.WHICH_PAGES, "Which pages…")
         self.source = named("What the rows are read from", button("", role="small"))
@@ -68,7 +67,7 @@ class RecipePanel(QWidget):
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.setWidget(self._body)
         buttons = across(self.pick_next, self.follow, STRETCH, self.more, margin=8)
-        self.setLayout(down(self.tabs, self._scroller, buttons, spacing=0))
+        self.setLayout(down(self.outline, self._scroller, buttons, spacing=0))
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 56)
         self.clear()
 
@@ -78,7 +77,7 @@ class RecipePanel(QWidget):
     def show_analysis(self, analysis: Analysis, selected: str | None) -> None:
         context, page = analysis.context, analysis.context.page
         self._body.show()
-        self._show_tabs(context)
+        self.outline.show_context(context)
         for menu in self._menus:
             menu.analysis = analysis
         self.origin.setText(_origin(context.recipe, context.page_name))
@@ -116,16 +115,6 @@ class RecipePanel(QWidget):
         # The layout needs a moment to make room for a new card.
         QTimer.singleShot(30, self, reveal)
 
-    def _show_tabs(self, context: EditContext) -> None:
-        names = list(context.recipe.pages)
-        with QSignalBlocker(self.tabs):
-            if names != [self.tabs.tabData(n) for n in range(self.tabs.count())]:
-                while self.tabs.count():
-                    self.tabs.removeTab(0)
-                for name in names:
-                    self.tabs.setTabData(self.tabs.addTab(as_caption(f"{name} page")), name)
-            self.tabs.setCurrentIndex(names.index(context.page_name))
-
     def _show_cards(self, analysis: Analysis, selected: str | None) -> None:
         columns = list(analysis.context.page.fields)
         while len(self.cards) > len(columns):
@@ -146,16 +135,13 @@ class RecipePanel(QWidget):
         made.setCheckable(True)
         return made
 
-    def _choose_page_type(self, number: int) -> None:
-        self._intents.page_type_chosen.emit(self.tabs.tabData(number))
-
     def _use_suggested_key(self) -> None:
         self._intents.edit(column_edits.set_key, (self._suggested_key,))
 
 
 def _origin(recipe: Recipe, page_name: str) -> str:
     if leading := leading_to(recipe, page_name):
-        return f"Opened from the column “{leading[1]}” of the {leading[0]} page"
+        return f"Opened from the column “{leading[1]}” of “{leading[0]}”"
     if page_name not in recipe.start_pages:
         is_linked = page_name in recipe.root_pages
         return "Reached by links" if is_linked else "Nothing leads to this page type"

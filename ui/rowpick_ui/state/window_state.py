@@ -11,6 +11,7 @@ from rowpick.credentials.tokens import has_access_token, tokens_in
 from rowpick.document.browser_snapshot import Snapshot
 from rowpick.document.nodes import Document
 from rowpick.recipe.model import Recipe
+from rowpick.recipe.page_names import renamed_page_types
 from rowpick.web.addresses import host_of, is_web, origin_of
 from rowpick.web.failures import Failure
 from rowpick.web.storage import Storage
@@ -164,7 +165,13 @@ class WindowState:
 
     def with_work(self, work: Work) -> "WindowState":
         """An edit, an Undo or a Redo outdates what was said of the one before."""
-        return replace(self, work=work, run=replace(self.run, recipe=work.recipe), notice=None)
+        state = replace(self, work=work, run=replace(self.run, recipe=work.recipe), notice=None)
+        before, after = self.work.recipe, work.recipe
+        if not (before and after and (renamed := renamed_page_types(before, after))):
+            return state
+        trials = tuple(replace(e, press=e.press.under_new_names(renamed)) for e in self.trials)
+        chosen = renamed.get(self.chosen_page or "", self.chosen_page)
+        return replace(state, trials=trials, chosen_page=chosen)
 
     def with_other_recipe(self, recipe: Recipe | None) -> "WindowState":
         """This ends a recording, whose steps must not go into the other recipe."""

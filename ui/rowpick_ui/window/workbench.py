@@ -11,10 +11,12 @@ from rowpick.recipe.model import Recipe
 from rowpick_ui.building import column_edits, condition_edits, page_edits, row_clicks
 from rowpick_ui.building.click_routing import click
 from rowpick_ui.building.edits import Change, EditContext
+from rowpick_ui.building.level_edits import accept_if_clicked_in
 from rowpick_ui.building.locating import address_to_show, leading_to
 from rowpick_ui.building.picks import Purpose
 from rowpick_ui.building.preview import Preview
 from rowpick_ui.dialogs.column_options import ask_column_options
+from rowpick_ui.dialogs.level_name import ask_page_name
 from rowpick_ui.dialogs.pick_by_words import ask_for_spot
 from rowpick_ui.dialogs.row_conditions import ask_conditions
 from rowpick_ui.dialogs.settings import ask_settings
@@ -103,6 +105,12 @@ class Workbench(QWidget):
         is_in_table = self.tables.preview.hasFocus()
         self.tables.open_column_menu(None if is_in_table else self._owner.state.selected)
 
+    def rename_page_type(self) -> None:
+        self._edit_recipe("rename the page type", ask_page_name)
+
+    def remove_page_type(self) -> None:
+        self.intents.edit(page_edits.remove_page_type)
+
     def show_page_type(self, page_name: str | None = None) -> None:
         """Go to a page of this type, or of the type being edited."""
         if (analysis := self._owner.state.analysis) is not None:
@@ -136,6 +144,9 @@ class Workbench(QWidget):
             self._owner.notify(refused)
         elif state.purpose is not None:
             self.set_purpose(Purpose.COLUMN)
+            suggestion = state.analysis.suggestion if state.analysis else None
+            if state.purpose is Purpose.FOLLOW and suggestion is not None and suggestion.is_list:
+                self.intents.edit(accept_if_clicked_in, suggestion, snapshot, spot, infers=True)
             self.intents.edit(click, state.purpose, snapshot, spot, state.selected, infers=True)
             if state.screen is not None and not state.screen.is_read:
                 self._owner.notify(WAITING)
