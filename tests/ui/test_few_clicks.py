@@ -143,17 +143,38 @@ def test_run_takes_the_suggested_list_with_its_next_pages(user, site, visit):
     assert user.recipe is None
 
 
-def test_an_export_waits_for_the_rows_that_scrolling_brings(user, site, visit, tmp_path):
+def songs(numbers):
     row = '<li style="height: 300px"><h3><a href="/{0}">Song {0}</a></h3><b>£{0}.50</b></li>'
-    first, later = ("".join(map(row.format, range(n, n + 6))) for n in (0, 6))
-    site["/"] = f"""<!doctype html><ul>{first}</ul><script>onscroll = () => {{
+    return "".join(map(row.format, numbers))
+
+
+def serve_growing_list(site):
+    site["/later"] = songs(range(6, 12))
+    site["/"] = f"""<!doctype html><ul>{songs(range(6))}</ul><script>onscroll = async () => {{
       if (innerHeight + scrollY < document.body.offsetHeight - 50) return;
       onscroll = null;
-      document.querySelector("ul").insertAdjacentHTML("beforeend", `{later}`);
+      const later = await (await fetch("/later")).text();
+      document.querySelector("ul").insertAdjacentHTML("beforeend", later);
     }}</script>"""
+
+
+def test_an_export_waits_for_the_rows_that_scrolling_brings(user, site, visit, tmp_path):
+    serve_growing_list(site)
     visit()
     user.export(tmp_path / "songs.xlsx")
     assert columns_in(tmp_path / "songs.xlsx")["title"] == [f"Song {n}" for n in range(12)]
+
+
+def test_a_doubt_of_the_trial_holds_the_export_back(user, site, visit, tmp_path):
+    serve_growing_list(site)
+    site["/robots.txt"] = reply("User-agent: *\nDisallow: /later", type="text/plain")
+    visit()
+    with user.answering(tmp_path / "songs.xlsx"):
+        user.click(user.tables.export)
+    user.wait_for(lambda: "Export anyway" in [each.text() for each in user.offers])
+    assert "The list may go on" in user.guidance
+    assert not user.state.run.is_running
+    assert not (tmp_path / "songs.xlsx").exists()
 
 
 def test_a_run_with_an_alarm_writes_no_file_unasked(opened, site, tmp_path):

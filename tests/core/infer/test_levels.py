@@ -111,3 +111,13 @@ def test_the_pager_of_the_main_part_is_not_a_sidebars(site, runner, frame, goes_
     assert ("a next link to" in runner.run(LIST).said) is goes_on
     page = recipe_of(LIST).pages["list"]
     assert bool(paging_for(page, page_of(site.routes["/"], site.url))) is goes_on
+
+
+def test_runs_are_compared_across_a_rename(site, runner):
+    site["/"] = f"<ul>{LINKS}</ul>"
+    names = runner.run(LIST).complete["name"]
+    renamed = LIST.replace("pages.list", "pages.trees")
+    assert runner.run(renamed).complete["name"] == names
+    assert runner.run_command(LIST, "--offline").complete["name"] == names
+    site["/"] = "<div><ol>" + each("<li><b>{name}</b></li>") + "</ol></div>"
+    assert runner.run(renamed.replace("trees", "woods")).status == 1

@@ -117,7 +117,7 @@ def _add_column(
     ):
         widen = Edit(lambda _: _widen(instead_of, node, context), infers=True)
         offers.append(Offer(f"Put it in “{shortened(instead_of, 20)}” instead", widen))
-    if context.is_followed and len(draft.page.fields) == 1:
+    if context.is_followed and not draft.page.is_list and len(draft.page.fields) == 1:
         with suppress(RowpickError):
             like = Layout(draft.document, draft.set_every_row(name, True).page).rows
             if (rows := len(like)) >= _FEWEST_ROWS_WORTH_OFFERING and not is_block_of_facts(like):

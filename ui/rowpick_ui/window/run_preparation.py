@@ -41,6 +41,8 @@ class RunPreparation(QObject):
         """Calls `then` when all is ready. After a new warning, it offers the command instead."""
         self._then, self._anyway = then, (Offer(f"{caption} anyway", command),)
         self._deadline, self._has_taken = time.monotonic() + _MOST_SECONDS, False
+        if self._owner.state.is_recording:  # No list is tried during a recording, so this ends it.
+            self._bench.set_purpose()
         self._seen = _warning_in(self._owner.state)
         self._owner.notify(None)
         self._set_due(True)
