@@ -20,3 +20,12 @@ def test_a_page_that_scripts_leave_alone_needs_no_browser():
 
 def test_a_value_that_a_script_changes_in_another_row_needs_the_browser():
     assert after_first_click(LIST.replace("<b>Larch</b> <i>£5", "<b>Larch</b> <i>£2")).browser
+
+
+def test_an_emoji_that_a_script_draws_as_a_picture_needs_no_browser():
+    emoji = "\N{WOMAN}\N{ZERO WIDTH JOINER}\N{EAR OF RICE}"
+    served = page_of(LIST.replace("Larch", f"Larch {emoji} tree"))
+    live = page_of(LIST.replace("Larch", f'Larch <img alt="{emoji}" src="/1.svg"> tree'))
+    page, clicks = clicked(served, name="//b"), {"name": select("//b", served)[:1]}
+
+    assert browser_page_if_needed(page, PageType(), live, served, clicks) is None

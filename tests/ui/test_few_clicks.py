@@ -12,6 +12,7 @@ from rowpick.recipe.settings import CrawlSettings
 from rowpick_ui.panels.tables import PREVIEW, RESULTS
 from tests.support.blog import CATEGORIES, POSTS, serve_blog
 from tests.support.site import reply
+from tests.ui.test_header_edits import Headers
 
 TAG = re.compile("[a-z]+")
 TOWNS = [("Ashby", "Kent"), ("Brill", "Bucks"), ("Clun", "Salop"), ("Dent", "Cumbria")]
@@ -90,6 +91,21 @@ def test_a_blog_with_its_tags_and_whole_posts_is_four_clicks(user, site, visit, 
     assert table["title"] == [post.title for post in POSTS]
     assert table["body"] == ["\n\n".join(post.paragraphs) for post in POSTS]
     assert [TAG.findall(each or "") for each in table["tag"]] == [[*post.tags] for post in POSTS]
+
+
+def test_tags_are_joined_at_their_header_in_two_clicks_more(user, site, visit, tmp_path):
+    serve_blog(site)
+    clicks = visit()
+    user.click("Open each link")
+    user.click_page("h2 a", 1)
+    user.wait_to_see("h1.entry-title")
+    table = user.tables.preview
+    user.wait_for(lambda: "body" in user.preview)
+    assert 0 <= table.columnViewportPosition(list(user.preview).index("body")) < table.width()
+    Headers(user).choose("tag", "&Join")
+    user.export(tmp_path / "posts.xlsx")
+    assert clicks.count <= 6
+    assert columns_in(tmp_path / "posts.xlsx")["tag"] == ["; ".join(e.tags) or None for e in POSTS]
 
 
 def test_categories_then_their_posts_then_each_post_is_seven_clicks(user, site, visit, tmp_path):

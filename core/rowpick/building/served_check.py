@@ -1,6 +1,8 @@
 """Whether the HTML that the site serves has the rows and the paging that are on screen."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
@@ -96,4 +98,18 @@ def has_rows_of(page: PageType, live: Document, as_served: PageType, served: Doc
         return False
     shown_rows = zip(*(map(in_full, shown[name]) for name in names), strict=True)
     held_rows = zip(*([cell.value for cell in held[name]] for name in names), strict=True)
-    return Counter(map(repr, shown_rows)) <= Counter(map(repr, held_rows))
+    drawn = _emoji_drawn_as_pictures(live)
+
+    def counted(rows: Iterable[object]) -> Counter[str]:
+        texts = map(str, rows)
+        return Counter("".join(drawn.sub("", text).split()) if drawn else text for text in texts)
+
+    return counted(shown_rows) <= counted(held_rows)
+
+
+def _emoji_drawn_as_pictures(live: Document) -> re.Pattern[str] | None:
+    """Where a script has put a picture in an emoji's place, the served text is the better value."""
+    alts = {picture.get("alt", "") for picture in live.root.iter("img")}
+    emoji = [alt for alt in alts if not alt.isascii() and not any(map(str.isalnum, alt))]
+    spellings = (repr(each)[1:-1] for each in sorted(emoji, key=len, reverse=True))
+    return re.compile("|".join(map(re.escape, spellings))) if emoji else None

@@ -259,3 +259,9 @@ def test_a_page_without_its_pager_is_held_to_the_one_before(site, runner, broken
     serve(site, 4, numbered=True)
     site[f"/?p={broken}"] = listing(broken, broken)
     assert runner.run(CARDS).status == status
+
+
+def test_a_limit_that_ends_a_range_of_addresses_is_no_short_list(site, runner):
+    serve(site, 4, total=20)
+    got = runner.run(UNPAGED + 'total = ".count"', start="/?p={1..4}", max_pages=2)
+    assert got.complete["name"] == names(10)

@@ -83,6 +83,13 @@ def set_type(column: str, kind: ValueType, context: EditContext) -> Change:
     return Change(f"change the type of “{column}”", context.with_recipe(recipe), column=column)
 
 
+def set_join(column: str, join: str | None, context: EditContext) -> Change:
+    found = _find(column, context)
+    page = found.page.with_field(column, found.page.fields[column].changed(join=join))
+    recipe = found.recipe.with_page(found.page_name, page)
+    return Change(f"change “{column}”", context.with_recipe(recipe), column=column)
+
+
 def move(column: str, beside: str, is_after: bool, context: EditContext) -> Change:
     """Puts the column right before another, or after it."""
     layout = joined(context, lambda _: None).layout

@@ -262,7 +262,7 @@ def _remark(field: Field, facts: ColumnFacts | None) -> str:
         field.info and f"A fact about the page: {field.info}.",
         field.first_of and "The first selector that finds something counts.",
         field.from_ == "heading" and "The heading that each row stands under.",
-        field.many and "A list of all matches.",
+        field.many and ("All matches, joined." if field.join else "A list of all matches."),
         field.regex and f"Keeps what matches {field.regex}.",
         field.clean and f"{counted(len(field.clean), 'clean-up')}.",
         field.locale and f"Read by the locale {field.locale}.",

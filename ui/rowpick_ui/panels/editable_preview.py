@@ -1,6 +1,6 @@
 """The preview, whose columns are renamed, retyped, moved, filtered and removed at their headers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import get_args
 
@@ -72,6 +72,7 @@ class EditablePreview(PreviewTable):
         self.name_box.textEdited.connect(self.mistake.hide)
 
     def show_analysis(self, analysis: Analysis) -> None:
+        earlier = self._analysis and self._analysis.suggestion
         self._analysis, columns = analysis, analysis.preview.columns
         marks = [self._marks_of(name, analysis) for name in columns]
         has_other_marks, self.header.marks = marks != self.header.marks, marks
@@ -80,6 +81,8 @@ class EditablePreview(PreviewTable):
         if has_other_marks:
             self.fit_columns()
             self.header.viewport().update()
+        if analysis.suggestion and analysis.suggestion != earlier:
+            self._bring_forward(analysis.suggestion.fields)
         if self._current in columns and self.hasFocus() and not self.currentIndex().isValid():
             self._go_to(self._current)
         self._place_name_box()
@@ -109,6 +112,11 @@ class EditablePreview(PreviewTable):
             action.setCheckable(True)
             action.setChecked(kind == field.type)
         kinds.setEnabled(not field.leads_on and field.rows is None)
+        if field.is_list and field.rows is None and not field.download:
+            join = partial(header_edits.set_join, column, "; " if field.join is None else None)
+            joined = menu.addAction("&Join the Values: a; b", partial(self._edit, join, column))
+            joined.setCheckable(True)
+            joined.setChecked(field.join is not None)
         menu.addSeparator()
         menu.addAction("&Filter…", partial(self._filter, column))
         if self.header.marks[self._place].conditions:
@@ -134,6 +142,12 @@ class EditablePreview(PreviewTable):
     @property
     def _place(self) -> int:
         return self._columns.index(self._current) if self._current in self._columns else 0
+
+    def _bring_forward(self, suggested: Iterable[str]) -> None:
+        """The columns of the list that leads here come first, and would fill the view."""
+        own = [name for name in suggested if name in self._columns]
+        for name in reversed(own):
+            self.reveal(name)
 
     def _action(self, caption: str, keys: str, does: Callable[[], object]) -> QAction:
         action = self.addAction(caption, QKeySequence(keys))

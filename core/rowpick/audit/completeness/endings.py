@@ -163,8 +163,8 @@ class _EndingsCheck:
         elif silent and not stating:
             message = 'The page states no total at "total", so its rows could not be checked.'
             yield Problem(False, message, silent[0].end.url)
-        # Where start addresses are the pages of one list, a trial has read only a few of them.
-        if self._wants_no_more or (self._run.is_trial and not self._page.is_paged):
+        # Where start addresses are the pages of one list, a limit may have left some unread.
+        if self._wants_no_more or (not self._page.is_paged and self._has_unread_starts()):
             return
         for each in stating:
             if each.is_short:
@@ -177,6 +177,11 @@ class _EndingsCheck:
                     "while the list was read. A row that moved up a page may be missing."
                 )
                 yield Problem(False, message, each.end.url)
+
+    def _has_unread_starts(self) -> bool:
+        unread = "run = ? and page_type = ? and reached_by = 'start' and state = 'waiting'"
+        waiting = self._db.table("pages").count_where(unread, [self._run.id, self._name])
+        return self._run.is_trial or waiting > 0
 
     def _check_last_pages(self, lasts: list[LastPage]) -> Iterator[Problem]:
         if self._wants_no_more:
