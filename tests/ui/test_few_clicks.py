@@ -131,6 +131,20 @@ def test_categories_then_their_posts_then_each_post_is_seven_clicks(user, site, 
     assert table["body"] == ["\n\n".join(post.paragraphs) for post in posts]
 
 
+def test_a_link_in_a_list_on_an_items_page_is_opened_in_every_row(user, site, visit):
+    site["/"] = f"<!doctype html><ul>{songs(range(5))}</ul>"
+    site["*"] = (
+        f'<!doctype html><h1>Album</h1><p class="price">£9</p><ul>{songs(range(7, 13))}</ul>'
+    )
+    visit()
+    for arrival in ("h1", ".price"):
+        user.click("Open each link")
+        user.click_page("h3 a", 1)
+        user.wait_to_see(arrival)
+    user.wait_for(lambda: len(user.recipe.pages) == 3)
+    assert [page.is_list for page in user.recipe.pages.values()] == [True, True, False]
+
+
 def test_a_level_is_renamed_in_the_outline_and_keeps_its_page(user, site, visit):
     serve_blog(site)
     visit()

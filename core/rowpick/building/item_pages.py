@@ -1,8 +1,8 @@
 """The page type that is suggested for a page about one item."""
 
 from rowpick.document.caching import per_document
-from rowpick.document.nodes import Document
-from rowpick.document.tree import holder, text_of, tree_nodes
+from rowpick.document.nodes import Document, TreeNode
+from rowpick.document.tree import common_ancestor, holder, lineage, text_of, tree_nodes
 from rowpick.document.visible_text import visible_text
 from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
@@ -12,6 +12,7 @@ from rowpick.recipe.model import PageType
 # A script often adds a value or two of little worth, such as a count of viewers.
 _LEAST_SHARE_SERVED = 0.7
 _LEAST_SHARE_IN_ROWS = 0.3
+_LEAST_SHARE_OF_A_WRAPPER = 0.8
 _ESSENTIAL = ("title", "price", "body")
 
 
@@ -36,12 +37,23 @@ def is_mainly_a_list(listed: PageType, item: PageType, document: Document) -> bo
     if own_address_column(listed, rows) is None or item.pairs:
         return False
     nodes = {row.node for row in rows}
+    in_rows = sum(map(_length_of, tree_nodes(nodes)))
+    around = set(lineage(common_ancestor(tree_nodes(nodes))))
+
+    def is_the_lists(node: TreeNode) -> bool:
+        """What holds little but the list may have been taken for a body."""
+        is_wrapper = node in around and in_rows > _LEAST_SHARE_OF_A_WRAPPER * _length_of(node)
+        return is_wrapper or holder(node, nodes) is not None
+
     for own in extracted(item, document).rows:
         values = (cell.node for name, cell in own.cells.items() if name.endswith(("price", "body")))
-        if any(holder(node, nodes) is None for node in tree_nodes(values)):
+        if not all(map(is_the_lists, tree_nodes(values))):
             return False
-    in_rows = sum(len("".join(text_of(node).split())) for node in tree_nodes(nodes))
     return bool(listed.next) or in_rows > _LEAST_SHARE_IN_ROWS * len(_text_of(document))
+
+
+def _length_of(node: TreeNode) -> int:
+    return len("".join(text_of(node).split()))
 
 
 @per_document

@@ -13,6 +13,7 @@ from rowpick.errors import WrongInput
 from rowpick.infer import plural, singular
 from rowpick.infer.words.nouns import USUAL_NOUNS
 from rowpick.recipe.checks import check_recipe
+from rowpick.recipe.model import PageType
 from rowpick.recipe.page_names import rename_page_type, renamed_page_types
 from tests.support.pages import each, page_of
 from tests.support.recipes import recipe_of
@@ -64,6 +65,15 @@ def test_a_followed_page_is_a_list_unless_it_has_values_of_its_own(own, is_list)
     document = page_of(f"<main><h1>Trees</h1>{own}<ul>{LINKS}</ul></main>")
     found = list(suggest_pages(None, document, single=True))
     assert with_list_first(found, None, document)[0].is_list is is_list
+
+
+def test_a_list_of_long_excerpts_is_not_the_body_of_its_page():
+    excerpt = "<p>{name} grows in damp woods and by rivers, and its timber lasts for years.</p>" * 3
+    posts = each('<li class="post"><h2><a href="/{name}">{name}</a></h2>' + excerpt + "</li>")
+    document = page_of(f"<main><h1>Category: Trees</h1><div><ul>{posts}</ul></div></main>")
+    body = PageType(fields={"body": "main > div"})
+    listed = next(suggest_pages(None, document, single=False))
+    assert with_list_first([body, listed], None, document)[0] == listed
 
 
 def test_all_that_led_to_a_renamed_page_type_still_does():

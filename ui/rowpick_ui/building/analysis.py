@@ -100,6 +100,13 @@ class Analysis:
         return self.suggestions[self.suggestion_number] if self.suggestions else None
 
     @property
+    def suggested_lists(self) -> list[PageType]:
+        """The one that is showing or, where that is the page's own values, all the others."""
+        if self.suggestion is not None and self.suggestion.is_list:
+            return [self.suggestion]
+        return [each for each in self.suggestions if each.is_list]
+
+    @property
     def next_page(self) -> NextPage | None:
         return self.extraction.next if self.extraction else None
 

@@ -1,6 +1,6 @@
 """A recipe's levels, which are its page types: naming them, and opening a suggested list's rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rowpick.building import name_for_page_type, noun_of_page_type
@@ -16,13 +16,14 @@ from rowpick_ui.building.locating import has_picks, leading_to
 
 
 def accept_if_clicked_in(
-    suggestion: PageType, snapshot: Snapshot, spot: Spot, context: EditContext
+    lists: Sequence[PageType], snapshot: Snapshot, spot: Spot, context: EditContext
 ) -> Change:
-    """A link that is to be opened in a row of the suggested list keeps the list's columns."""
-    rows = {row.node for row in extracted(suggestion, snapshot.document).rows}
-    if has_picks(context.page) or holder(snapshot.node_at(spot), rows) is None:
-        return Change("", Work(context.recipe, context.clicks))
-    return page_edits.accept(suggestion, snapshot.url, context)
+    """A link that is to be opened in a row of a suggested list keeps the list's columns."""
+    for suggestion in () if has_picks(context.page) else lists:
+        rows = {row.node for row in extracted(suggestion, snapshot.document).rows}
+        if holder(snapshot.node_at(spot), rows) is not None:
+            return page_edits.accept(suggestion, snapshot.url, context)
+    return Change("", Work(context.recipe, context.clicks))
 
 
 def with_names_given(

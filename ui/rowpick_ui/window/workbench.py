@@ -144,9 +144,9 @@ class Workbench(QWidget):
             self._owner.notify(refused)
         elif state.purpose is not None:
             self.set_purpose(Purpose.COLUMN)
-            suggestion = state.analysis.suggestion if state.analysis else None
-            if state.purpose is Purpose.FOLLOW and suggestion is not None and suggestion.is_list:
-                self.intents.edit(accept_if_clicked_in, suggestion, snapshot, spot, infers=True)
+            lists = state.analysis.suggested_lists if state.analysis else []
+            if state.purpose is Purpose.FOLLOW and lists:
+                self.intents.edit(accept_if_clicked_in, lists, snapshot, spot, infers=True)
             self.intents.edit(click, state.purpose, snapshot, spot, state.selected, infers=True)
             if state.screen is not None and not state.screen.is_read:
                 self._owner.notify(WAITING)
