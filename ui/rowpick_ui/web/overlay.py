@@ -1,5 +1,7 @@
 """Drawing over the page."""
 
+from itertools import product
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
@@ -125,12 +127,16 @@ class Overlay(QWidget):
         return f"In “{group.name}”{advice}"
 
     def _draw_hint(self, painter: QPainter, hovered: QRectF, text: str) -> None:
-        """It keeps to a corner, as a browser's does, and so off the values near the pointer."""
+        """It keeps to a corner, as a browser's does, and takes one where it hides no column."""
         width = painter.fontMetrics().horizontalAdvance(text) + 12
-        box = QRectF(0, self.height() - _TAG_HEIGHT, width, _TAG_HEIGHT)
-        if box.adjusted(0, -_TAG_HEIGHT, 0, 0).intersects(hovered):
-            box.moveRight(self.width())
-        _label(painter, box, text, ACCENT)
+        places = product((self.height() - _TAG_HEIGHT, 0), (0, self.width() - width))
+        corners = [QRectF(left, top, width, _TAG_HEIGHT) for top, left in places]
+        values = [box for group, box in self.outlines.boxes if group.kind is HighlightKind.COLUMN]
+
+        def harm(corner: QRectF) -> tuple[bool, bool]:
+            return corner.intersects(hovered), any(map(corner.intersects, values))
+
+        _label(painter, min(corners, key=harm), text, ACCENT)
 
 
 def _outline(painter: QPainter, box: QRectF, pen: QPen, fill: QColor | None = None) -> None:
