@@ -7,9 +7,11 @@ with Site() as site:
 """
 
 import json
+import socket
 import threading
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler
@@ -54,9 +56,7 @@ class Site:
         self.routes = {"/robots.txt": reply(status=404)}
         self.requests = []
         self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.site = self
-        if tls is not None:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self._server.site, self._server.tls = self, tls
         self.port = self._server.server_address[1]
         self.url = f"{'https' if tls else 'http'}://{host}:{self.port}"
 
@@ -91,6 +91,17 @@ class Site:
 class _Server(ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 128
+    tls = None
+
+    def finish_request(self, request, client_address):
+        """Python leaks a connection that is reset before it is wrapped, as a browser's spare is."""
+        if self.tls is None:
+            return super().finish_request(request, client_address)
+        with suppress(OSError):
+            if request.recv(1, socket.MSG_PEEK):
+                with self.tls.wrap_socket(request, server_side=True) as secure:
+                    super().finish_request(secure, client_address)
+        return None
 
 
 class _Handler(BaseHTTPRequestHandler):
