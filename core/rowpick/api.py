@@ -10,9 +10,9 @@ from rowpick.audit.receipt import receipt_of
 from rowpick.browse.engine import Engine
 from rowpick.crawl.run.coordinator import Coordinator, Resources
 from rowpick.crawl.run.resuming import Mode
+from rowpick.document.html_tree import link_sheets
 from rowpick.document.nodes import Json
 from rowpick.document.parsing.formats import parse_document
-from rowpick.document.parsing.html import link_sheets
 from rowpick.errors import RowpickError, WrongInput
 from rowpick.extract import extractor
 from rowpick.extract.csv_columns import dialect_of

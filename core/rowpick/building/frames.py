@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from rowpick.document.browser_snapshot import Snapshot, Spot
 from rowpick.document.caching import per_document
+from rowpick.document.html_tree import frames_in
 from rowpick.document.nodes import Document, Element
-from rowpick.document.parsing.html import frames_in, parse_html
+from rowpick.document.parsing.html import parse_html
 from rowpick.document.selecting.selectors import Selector, select, steps_of
 from rowpick.errors import RowpickError
 from rowpick.infer import only_selector

@@ -13,10 +13,10 @@ from rowpick.crawl.http.messages import Answer, Request, Response
 from rowpick.crawl.http.referrers import Referrer
 from rowpick.crawl.jobs import StyleSheetJob
 from rowpick.crawl.tasks.perform import perform
+from rowpick.document.html_tree import link_sheets
 from rowpick.document.nodes import Document, Element
 from rowpick.document.parsing.encodings import decode
 from rowpick.document.parsing.formats import media_type
-from rowpick.document.parsing.html import link_sheets
 from rowpick.web.addresses import is_web, resolve
 from rowpick.web.failures import Failure
 from rowpick.web.target import Target

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
 
+from rowpick.document import html_tree
 from rowpick.document.nodes import Attribute, Document, Element, Node, TextNode
-from rowpick.document.parsing import html
 from rowpick.document.styles.hiding import ComputedStyles, Hiding
 from rowpick.web.addresses import without_anchor
 
@@ -126,29 +126,29 @@ class Snapshot:
             for position, index in about["frames"]:
                 if inner := by_path.get((*about["path"], index)):
                     element = nodes[about["id"]][position]
-                    html.frames_in(element)[element] = documents[inner].root
+                    html_tree.frames_in(element)[element] = documents[inner].root
                     holders[inner] = about["id"], element
         return _Trees(documents, nodes, holders)
 
 
 def _built(described: list[list[Any]], about: dict[str, Any]) -> list[Any]:
-    root = html.new_root()
-    html.set_attributes(root, described[0][2])
+    root = html_tree.new_root()
+    html_tree.set_attributes(root, described[0][2])
     nodes: list[Any] = [root]
     last_child: dict[Element, Element] = {}
     hidden: dict[Element, Hiding] = {}
     backgrounds: dict[Element, str] = {}
     styles = ComputedStyles(hidden, backgrounds)
     if described[0][3:]:
-        html.set_styles(root, styles)
+        html_tree.set_styles(root, styles)
     for parent_position, *content in islice(described, 1, None):
         parent = nodes[parent_position]
         if len(content) == 1:
             previous = last_child.get(parent)
-            html.add_text(parent, previous, content[0])
+            html_tree.add_text(parent, previous, content[0])
             nodes.append(TextNode(parent if previous is None else previous, previous is not None))
         elif content:
-            last_child[parent] = element = html.add_element(parent, *content[:2])
+            last_child[parent] = element = html_tree.add_element(parent, *content[:2])
             nodes.append(element)
             if content[2:]:
                 hidden[element] = Hiding(content[2])

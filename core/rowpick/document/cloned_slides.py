@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+from rowpick.document.html_tree import noted_as
 from rowpick.document.nodes import Element, Node
-from rowpick.document.parsing.html import noted_as
 from rowpick.document.visible_text import collapse
 
 _SAYS_CLONE = re.compile(r"clone|duplicate", re.IGNORECASE)

@@ -1,7 +1,7 @@
 """Web components that show nothing: they close their content to others, or have none yet."""
 
+from rowpick.document.html_tree import noted_as
 from rowpick.document.nodes import Document, Element, TreeNode
-from rowpick.document.parsing.html import noted_as
 from rowpick.document.tree import text_of
 
 CLOSED = "The page keeps a part in a closed shadow root, whose content Rowpick cannot read."

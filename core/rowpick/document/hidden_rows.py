@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rowpick.document.html_tree import styles_of
 from rowpick.document.nodes import Element, Node
-from rowpick.document.parsing.html import styles_of
 from rowpick.document.styles.hiding import Hiding
 from rowpick.document.visible_text import collapse
 

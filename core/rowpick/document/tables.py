@@ -8,8 +8,8 @@ from itertools import chain, islice, takewhile
 from typing import TypeAlias
 
 from rowpick.document.grids import Grid, is_grid, read_grid
+from rowpick.document.html_tree import styles_of
 from rowpick.document.nodes import Element, Node
-from rowpick.document.parsing.html import styles_of
 from rowpick.document.styles.hiding import Hiding
 from rowpick.document.visible_text import visible_text
 from rowpick.errors import RowpickError

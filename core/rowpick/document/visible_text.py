@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 
 from lxml import etree
 
+from rowpick.document.html_tree import styles_of
 from rowpick.document.nodes import Element, XmlElement
-from rowpick.document.parsing.html import styles_of
 from rowpick.document.styles.hiding import Hiding
 
 # fmt: off

@@ -104,9 +104,10 @@ def _is_a_challenge(document: Document, *, is_empty: bool) -> bool:
     """Real pages have CAPTCHAs in their forms too, and articles about them, but say far more."""
     if next(islice(document.root.iter(), 400, None), None) is not None:
         return False
+    if len(visible_text(document.root)) >= _LARGEST_BLOCK_PAGE:
+        return False
     markup = etree.tostring(document.root, encoding="unicode", method="html")
-    is_marked = _CHALLENGE.search(markup) or (is_empty and _WIDGET.search(markup))
-    return bool(is_marked) and len(visible_text(document.root)) < _LARGEST_BLOCK_PAGE
+    return bool(_CHALLENGE.search(markup) or (is_empty and _WIDGET.search(markup)))
 
 
 def _was_sent_to_log_in(document: Document, asked: str) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
+from rowpick.document.html_tree import styles_of
 from rowpick.document.nodes import Data, Document, Element, element_of
-from rowpick.document.parsing.html import styles_of
 from rowpick.document.selecting.selectors import Selector, select
 from rowpick.document.styles.effects import Way
 from rowpick.document.styles.hiding import SheetStyles

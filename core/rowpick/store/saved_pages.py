@@ -1,21 +1,25 @@
 """The copies of pages that runs keep: compressed, and each stored once."""
 
 import hashlib
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import cast
 
 import zstandard
 from sqlite_utils import Database
 
 from rowpick.document.browser_snapshot import Snapshot, is_snapshot
+from rowpick.document.html_tree import link_sheets
 from rowpick.document.nodes import Document
 from rowpick.document.parsing.formats import parse_document
-from rowpick.document.parsing.html import link_sheets
 from rowpick.extract.csv_columns import dialect_of
 from rowpick.recipe.model import PageType
 from rowpick.store.runs import Run
 from rowpick.web.failures import Cause
+
+_per_thread = threading.local()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +45,14 @@ class Copy:
 
 def pack(body: bytes) -> tuple[bytes, bytes]:
     """Returns the body's digest, and the body compressed."""
-    return hashlib.sha256(body).digest()[:16], zstandard.compress(body, 1)
+    return hashlib.sha256(body).digest()[:16], _compressor().compress(body)
+
+
+def _compressor() -> zstandard.ZstdCompressor:
+    """Making one takes as long as a small page does, and two threads cannot share it."""
+    if not hasattr(_per_thread, "compressor"):
+        _per_thread.compressor = zstandard.ZstdCompressor(1)
+    return cast(zstandard.ZstdCompressor, _per_thread.compressor)
 
 
 class Packer:

@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from rowpick.document.parsing.deep_pages import MAX_DEPTH
 from rowpick.document.parsing.formats import parse_document
-from rowpick.document.parsing.html import MAX_DEPTH, parse_html
+from rowpick.document.parsing.html import parse_html
 from rowpick.document.selecting.selectors import select
 from rowpick.document.tables import read_table
 from rowpick.document.visible_text import visible_text
@@ -33,8 +34,53 @@ def test_the_tree_is_a_browsers(markup, selector, seen):
     assert texts(markup, selector) == seen
 
 
+def test_what_xml_cannot_hold_is_kept_as_it_was_written():
+    root = parse_html(
+        '<html xmlns="urn:x" xml:lang="de"><fb:like xmlns:fb="urn:y" fb:id="1" @click="go()" '
+        'title="a\n\tb"><ann@example.org>mail</ann@example.org></fb:like>'
+        '<svg viewBox="0 0 1 1"><use xlink:href="#i"/><foreignObject><p>in</p></foreignObject>'
+        '</svg><template :if="x"><p>unused</p></template><p id="end">one&#11;two\fthree<!-- a--b -->'
+    )
+
+    assert [(each.tag, dict(each.attrib)) for each in root.iter("*")] == [
+        ("html", {"xmlns": "urn:x", "xml:lang": "de"}),
+        ("head", {}),
+        ("body", {}),
+        ("fb:like", {"xmlns:fb": "urn:y", "fb:id": "1", "@click": "go()", "title": "a\n\tb"}),
+        ("ann@example.org", {}),
+        ("svg", {"viewbox": "0 0 1 1"}),
+        ("use", {"xlink:href": "#i"}),
+        ("foreignobject", {}),
+        ("p", {}),
+        ("template", {":if": "x"}),
+        ("p", {"id": "end"}),
+    ]
+    assert [visible_text(each) for each in select('id("end none")', root)] == ["one two three"]
+    assert root.xpath("string(//comment())") == " a--b "
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<div class=row><b>{}</b>\r\n",
+        "<font class=row><b>{}</b><br>",
+        "<table><tr><td class=row><b>{}</b>",
+        "<ul><li class=row><b>{}</b>",
+    ],
+)
+def test_rows_that_are_never_closed_keep_their_cells_however_deep(row):
+    rows = "".join(map(row.format, range(1200)))
+    root = parse_html(f"<!doctype html><h1>All</h1>{rows}<h2>End</h2>")
+
+    assert [visible_text(each.find("b")) for each in select(".row", root)] == [
+        str(n) for n in range(1200)
+    ]
+    assert len(select("//h2/ancestor::*[@class]", root)) == 1200
+
+
 def test_any_jumble_of_markup_gives_a_tree():
     pieces = [*"<>/=\"' &\0\x0b\ufffe:{é", "<a ", "<table>", "<td", "<!--", "-->", "<svg>", "<?x"]
+    pieces += ["<?xml ", " xmlns=", " xml:id=", "<math>", "<template>", "]]>", "&#1;", "<a:b>"]
     rng = random.Random(1)
     for _ in range(500):
         root = parse_html("<p>first</p>" + "".join(rng.choices(pieces, k=30)))

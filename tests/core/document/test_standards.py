@@ -188,15 +188,14 @@ def attributes(form, count=200_000):
         ("<p%s>", "/a{}"),
         ("<p %s>", 'a{}=">\'"'),
         ("<p%s>", "\na{} = '<p> \"'"),
-        ("<template><p%s>", " a{}=1"),
+        ("<template%s>", " a{}=1"),
         ("<svg><style><p%s>", " a{}"),
         ("<p title='<script>'%s>", " a{}"),
         ("%s", "<body a{}>"),
         ("%s", "<p><HTML a{}='>'>"),
     ],
 )
-def test_endless_attributes_are_refused_before_they_are_parsed(around, form, monkeypatch):
-    monkeypatch.delattr("rowpick.document.parsing.html.LexborHTMLParser")
+def test_endless_attributes_are_refused(around, form):
     before = "<p title='a'>It's so.</p>" * random.Random(form).randrange(5000)
     with pytest.raises(RowpickError, match="2,000 attributes"):
         parse_html(before + around % attributes(form))

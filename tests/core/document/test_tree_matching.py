@@ -5,8 +5,9 @@ from copy import deepcopy
 
 import pytest
 
+from rowpick.document.html_tree import add_element
 from rowpick.document.nodes import text_nodes
-from rowpick.document.parsing.html import add_element, parse_html
+from rowpick.document.parsing.html import parse_html
 from rowpick.document.selecting.selectors import select
 from rowpick.document.tree_matching import TreeMatch
 

@@ -18,6 +18,7 @@ from rowpick.crawl.http.referrers import policy_of_page, with_policy
 from rowpick.crawl.http.statuses import address_header
 from rowpick.crawl.tasks.page_checks import PageChecks, with_damage_noted
 from rowpick.crawl.tasks.refreshes import forwarding_in, leaving, saved_forwarding
+from rowpick.document.html_tree import new_root
 from rowpick.document.link_header import next_in_link_header
 from rowpick.document.nodes import Document
 from rowpick.document.parsing.formats import (
@@ -27,7 +28,6 @@ from rowpick.document.parsing.formats import (
     media_type,
     xml_root,
 )
-from rowpick.document.parsing.html import new_root
 from rowpick.document.parsing.xml import stream_xml
 from rowpick.document.sitemaps import SITEMAP_ROOTS, entries_in
 from rowpick.errors import RowpickError, trying_to

@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 
 from w3lib.encoding import http_content_type_encoding
 
+from rowpick.document.html_tree import new_root
 from rowpick.document.nodes import Data, Document, Format
 from rowpick.document.parsing.csv_files import Dialect, read_records
 from rowpick.document.parsing.encodings import codec_of, decode
-from rowpick.document.parsing.html import new_root, parse_html
+from rowpick.document.parsing.html import parse_html
 from rowpick.document.parsing.json_text import parse_json
 from rowpick.document.parsing.xml import parse_xml
 from rowpick.document.sitemaps import list_as_sitemap, robots_as_sitemap

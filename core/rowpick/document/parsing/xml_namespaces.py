@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from rowpick.document.html_tree import check_attribute_count
 from rowpick.document.nodes import Element, Namespaces
-from rowpick.document.parsing.attribute_limit import check_attribute_count
 
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _FEED_ROOTS = ("rss", "feed")

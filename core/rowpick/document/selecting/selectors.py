@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from rowpick.document import nodes
 from rowpick.document.feed_extensions import own_first
+from rowpick.document.html_tree import frames_in
 from rowpick.document.nodes import Data, Document, Element, Json, Node, TextNode, TreeNode
-from rowpick.document.parsing.html import frames_in, parse_html
+from rowpick.document.parsing.html import parse_html
 from rowpick.document.parsing.json_text import json_in
 from rowpick.document.selecting import xpath
 from rowpick.document.selecting.css import css_to_test, css_to_xpath
@@ -26,6 +27,7 @@ _XPATH_START = re.compile(
     r"|(ancestor|descendant)(-or-self)?::|(following|preceding)(-sibling)?::"
     r"|(attribute|child|namespace|parent|self)::"
 )
+_JOINS = re.compile(r"[\s,+]")
 _FRAMES = ("iframe", "frame")
 _HOLD_MARKUP_AS_TEXT = frozenset({"noscript", "script", "textarea"})
 _LEAVES_THE_TEXT = re.compile(r"\s*(\./)?(@|\.\.|text\(|(?!descendant|child)[a-z-]+::)")
@@ -88,7 +90,8 @@ def _in_html(step: str) -> str | None:
 
 def _apply(step: str, start: Document | Node) -> list[Node]:
     at_document = isinstance(start, Document)
-    is_huge = isinstance(start, Document) and start.element_count > HUGE_PAGE_ELEMENTS
+    has_steps = at_document and notation_of(step) is Notation.CSS and _JOINS.search(step.strip())
+    is_huge = has_steps and isinstance(start, Document) and start.element_count > HUGE_PAGE_ELEMENTS
     if isinstance(start, Document):
         start = start.root if start.data is None else start.data
     if notation_of(step) is Notation.JSONPATH:
@@ -98,7 +101,7 @@ def _apply(step: str, start: Document | Node) -> list[Node]:
         element = nodes.element_of(start)
         is_xml = isinstance(element, nodes.XmlElement)
         path = _as_xpath(step, at_document=at_document, is_xml=is_xml)
-        if is_huge and notation_of(step) is Notation.CSS and re.search(r"[\s,+]", step.strip()):
+        if is_huge:
             path = css_to_test(step, is_xml=is_xml) or path
         matches = xpath.evaluate(path, start)
         is_shared = is_xml and len(matches) > 1 and nodes.namespaces_of(element).shared_names

@@ -7,8 +7,8 @@ from typing import Any
 from lxml import etree
 
 from rowpick.document.feed_extensions import prefix_of
+from rowpick.document.html_tree import new_root
 from rowpick.document.nodes import Attribute, Data, Element, Node, TextNode, text_nodes
-from rowpick.document.parsing.html import new_root
 from rowpick.errors import WrongInput
 
 # Functions, and the node tests and operators that may also stand before a bracket.
@@ -27,12 +27,25 @@ _STRING_OR_PREFIXED = re.compile(
 )
 
 
+def _by_id(context: Any, wanted: Any) -> list[Element]:
+    """XPath's `id()`. lxml's own finds only elements that were made in the tree they are in."""
+    found = wanted if isinstance(wanted, list) else [wanted]
+    texts = ("".join(each.itertext()) if isinstance(each, Element) else str(each) for each in found)
+    names, elements = set(" ".join(texts).split()), []
+    for element in context.context_node.getroottree().iter("*"):
+        if element.get("id") in names:
+            names.remove(element.get("id"))
+            elements.append(element)
+    return elements
+
+
 _FUNCTIONS: dict[tuple[str | None, str], Any] = {
-    (None, "prefix"): lambda context: prefix_of(context.context_node)
+    (None, "prefix"): lambda context: prefix_of(context.context_node),
+    (None, "by-id"): _by_id,
 }
 
 
-def _without_prefixes(expression: str) -> str:
+def _for_lxml(expression: str) -> str:
     """No tree has namespaces. In HTML a prefix is part of the name, and XML has it on record."""
 
     def respell(found: re.Match[str]) -> str:
@@ -40,7 +53,8 @@ def _without_prefixes(expression: str) -> str:
             return found[0]
         return f"*[name()='{found[0]}' or self::{found[2]}[prefix()='{found[1]}']]"
 
-    return _STRING_OR_PREFIXED.sub(respell, expression)
+    own_id = _STRING_OR_CALL.sub(lambda call: "by-id(" if call[1] == "id" else call[0], expression)
+    return _STRING_OR_PREFIXED.sub(respell, own_id)
 
 
 @lru_cache(maxsize=4096)
@@ -50,7 +64,10 @@ def compile_xpath(expression: str) -> etree.XPath:
         if name and name not in _CALLABLE:
             raise WrongInput(f'"{expression}" uses {name}(), which XPath 1.0 does not have.')
     try:
-        compiled = etree.XPath(_without_prefixes(expression), regexp=False, extensions=_FUNCTIONS)
+        path = _for_lxml(expression)
+        # lxml registers the functions anew for each evaluation.
+        used = {key: each for key, each in _FUNCTIONS.items() if key[1] in path}
+        compiled = etree.XPath(path, regexp=False, extensions=used or None)
         compiled(new_root())
     except (etree.XPathError, ValueError) as error:
         raise _invalid(expression, error) from None
@@ -75,7 +92,7 @@ def _evaluate_at_text(expression: str, start: TextNode) -> list[Node]:
         return False
 
     position = text_nodes(start.parent).index(start) + 1
-    path = f"text()[{position}][keep({_without_prefixes(expression)})]"
+    path = f"text()[{position}][keep({_for_lxml(expression)})]"
     start.parent.xpath(path, extensions={(None, "keep"): keep, **_FUNCTIONS})
     return found
 

@@ -8,8 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from rowpick.document.html_tree import styles_of
 from rowpick.document.nodes import Attribute, Data, Document, Element, Node, TextNode, element_of
-from rowpick.document.parsing.html import styles_of
 from rowpick.document.selecting.selectors import steps_of
 from rowpick.document.styles.hiding import Hiding
 from rowpick.document.tree import is_label

@@ -33,7 +33,8 @@ def words_in(text: str) -> Features:
 def features_of(elements: Iterable[Element]) -> Features:
     """Describes elements by their tag under their parent's, their classes and their id."""
     described: set[tuple[Any, ...]] = set()
-    for element in elements:
+    # While all are held, lxml need not make each parent and its tag anew for every child.
+    for element in list(elements):
         if (parent := element.getparent()) is not None:
             described.add((parent.tag, element.tag, element.get("class"), element.get("id")))
     return frozenset().union(*(_element_features(*each) for each in described))
@@ -45,7 +46,7 @@ def body_of(root: Element) -> Iterator[Element]:
     return (root if body is None else body).iterdescendants("*")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32_768)
 def _element_features(parent: str, tag: str, classes: str | None, id: str | None) -> Features:
     names = [f"{parent}>{tag}"]
     names += (f"{tag}.{name}" for name in _DIGITS.sub("", classes or "").split())

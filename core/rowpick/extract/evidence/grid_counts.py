@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from rowpick.document.grids import is_grid, number_at, read_grid
+from rowpick.document.html_tree import noted_as
 from rowpick.document.nodes import Document, Element
-from rowpick.document.parsing.html import noted_as
 from rowpick.document.tables import cell_under, read_table
 from rowpick.extract.cells.flaws import Flaw
 from rowpick.extract.evidence.stated_totals import Total

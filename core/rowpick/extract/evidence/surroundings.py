@@ -44,7 +44,7 @@ def neighbours_of(anchor: Element, others: Iterable[Element]) -> set[Element]:
 def heads_an_article(heading: Element) -> bool:
     """Whether paragraphs follow it that are far longer than a notice is."""
     for box in islice(heading.iterancestors(), 2):
-        texts = box.xpath("(p | */p)//text()") if box.tag != "body" else []
+        texts = box.xpath("(p | */p)//text()", smart_strings=False) if box.tag != "body" else []
         if sum(map(len, cast(list[str], texts))) > _LETTERS_OF_AN_ARTICLE:
             return True
     return False

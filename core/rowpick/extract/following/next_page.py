@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from rowpick.document.html_tree import frames_in
 from rowpick.document.nodes import Data, Document, Element, Node
-from rowpick.document.parsing.html import frames_in
 from rowpick.document.selecting.selectors import Selector, select
 from rowpick.errors import RowpickError
 from rowpick.extract.cells.values import value_of

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from rowpick.document.html_tree import styles_of
 from rowpick.document.nodes import Element
-from rowpick.document.parsing.html import styles_of
 from rowpick.document.styles.hiding import Hiding
 from rowpick.document.visible_text import collapse, is_hidden, visible_text
 from rowpick.extract.non_text.tooltips import tooltips_of

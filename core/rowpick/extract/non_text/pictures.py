@@ -3,8 +3,8 @@
 import re
 from itertools import islice
 
+from rowpick.document.html_tree import styles_of
 from rowpick.document.nodes import Element
-from rowpick.document.parsing.html import styles_of
 from rowpick.document.visible_text import is_hidden
 
 _LAZY_IMAGE = re.compile(r"data-(.*-)?(src|original|lazy|image|img|echo|hires|full|large)")
