@@ -1,16 +1,18 @@
 """Where both commands of the built program begin."""
 
-import multiprocessing
 import sys
 from pathlib import Path
 
 from rowpick_app import entry
+from rowpick_app.own_command import AS_WORKER
 from rowpick_app.streams import provide_streams
 
 if __name__ == "__main__":
     provide_streams()
-    # A run's worker processes are this same program, started again.
-    multiprocessing.freeze_support()
+    if sys.argv[1:] == [AS_WORKER]:
+        from rowpick.crawl.executors.worker import serve
+
+        serve()
     # On Windows a schedule names `rowpick`, which opens no console window.
     if Path(sys.executable).stem == "recipe" or entry.is_scheduled_run():
         entry.main()

@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
 from rowpick.audit.receipt import receipt_of
 from rowpick.browse.engine import Engine
+from rowpick.crawl.executors.processes import ProcessPool
 from rowpick.crawl.run.coordinator import Coordinator, Resources
 from rowpick.crawl.run.resuming import Mode
 from rowpick.document.html_tree import link_sheets
@@ -108,9 +110,13 @@ def run(
         raise WrongInput("This recipe needs the browser: pass the one that `with_browser` lends.")
     path = Path(db)
     notifier = Notifier([notify] if isinstance(notify, str) else notify, path.stem, path)
-    with notifier.telling_of_failure(), database.writing(path) as opened:
+    with (
+        notifier.telling_of_failure(),
+        database.writing(path) as opened,
+        closing(ProcessPool()) as pool,
+    ):
         mode = Mode.FRESH if fresh else Mode.RESUME if resume else Mode.USUAL
-        coordinator = Coordinator(opened, path, recipe, mode, Resources(browser))
+        coordinator = Coordinator(opened, path, recipe, mode, Resources(browser, pool))
         done = coordinator.crawl(threading.Event(), lambda _: None)
         notifier.note_run(opened, done)
         problems = [*problems_of(opened, done), *notifier.send()]

@@ -33,6 +33,7 @@ from rowpick.web.addresses import typed_address
 from rowpick_app.browser import with_engine
 from rowpick_app.commands.history import export_run
 from rowpick_app.demo import DEMO_URL
+from rowpick_app.own_command import worker_command
 from rowpick_app.progress import showing_progress
 from rowpick_app.stopping import stop_requests
 from rowpick_app.terminal import SAMPLE_ROWS, Exit, say, show_table
@@ -168,7 +169,9 @@ def _crawl(
         )
     with ExitStack() as lent:
         cluster = lent.enter_context(_cluster(call.cluster)) if call.cluster else None
-        resources = Resources(browser, lent.enter_context(closing(ProcessPool())), cluster)
+        resources = Resources(
+            browser, lent.enter_context(closing(ProcessPool(worker_command()))), cluster
+        )
         coordinator = Coordinator(db, call.db_path, recipe, call.mode, resources)
         set_awaits_export(db, coordinator.run, call.output is not None)
         if coordinator.is_resumed and not call.retry_failed:

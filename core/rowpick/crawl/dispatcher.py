@@ -7,15 +7,17 @@ import heapq
 import logging
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from rowpick.crawl.access import Access
+from rowpick.crawl.executors.processes import ProcessPool
 from rowpick.crawl.executors.threads import Cluster, Threads
 from rowpick.crawl.http.cookie_jar import CookieJar
 from rowpick.crawl.http.messages import Answer, Request
@@ -42,6 +44,8 @@ _T = TypeVar("_T")
 _MOST_BACKING_OFF = 50
 _WAIT_WORTH_TELLING = 3
 _SECONDS_BETWEEN_LOOKS_FOR_A_SLOT = 0.05
+_MANY_UNDER_WAY = 8
+_SECONDS_TO_GATHER = 0.012
 
 
 class Supply(Protocol):
@@ -81,9 +85,10 @@ class Dispatcher:
         jar: CookieJar,
         cluster: Cluster | None = None,
         robots_since: float = -math.inf,
+        pool: ProcessPool | None = None,
     ) -> None:
         self._settings, self._access = settings, access
-        self._threads, self._cluster = Threads(), cluster
+        self._threads, self._cluster, self._pool = Threads(), cluster, pool
         self._bans, self._robots = Bans(), ObeyingRobots(robots_since)
         self._policies = (
             Headers(access),
@@ -147,17 +152,28 @@ class Dispatcher:
             del self._awake[host]
             with host.throttle.lock:
                 self._serve(host, supply)
+        if self._cluster:
+            self._cluster.send()
         due = self._alarms[0][0] - time.monotonic() if self._alarms else seconds
         finished: list[Done] = []
         with suppress(Empty):
             timeout = 0 if self.is_idle(supply) else max(min(seconds, due), 0)
             first = self._inbox.get(timeout=timeout)
+            self._gather()
             for arrival in [first, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
                 if isinstance(arrival, Job):
                     self.add(arrival, first=not isinstance(arrival, StyleSheetJob))
                 else:
                     finished += self._finish(arrival)
         return finished
+
+    def _gather(self) -> None:
+        """Where many jobs are under way, it waits briefly for half, which then share a commit."""
+        if self._in_flight > _MANY_UNDER_WAY:
+            next_alarm = self._alarms[0][0] if self._alarms else math.inf
+            until = min(time.monotonic() + _SECONDS_TO_GATHER, next_alarm)
+            while 2 * (self._inbox.qsize() + 1) < self._in_flight and time.monotonic() < until:
+                time.sleep(_SECONDS_TO_GATHER / 8)
 
     def long_wait(self) -> str | None:
         """Why a host is not being asked, when that will go on for a while."""
@@ -249,8 +265,16 @@ class Dispatcher:
             throttle.in_flight.discard(job)
             self._inbox.put(_Flight(job, future, started, start_before))
 
-        executor = self._cluster if self._cluster and job.is_portable else self._threads
-        executor.submit(job.task, request).add_done_callback(land)
+        self._launch(job, partial(job.task, request), host).add_done_callback(land)
+
+    def _launch(self, job: Job[Any], work: Callable[[], _T], host: _Host) -> Future[_T]:
+        if self._cluster and job.is_portable:
+            return self._cluster.submit(work, host.name)
+        # A busy worker may start a little late, which would shorten the delay before the next.
+        is_unpaced = not host.throttle.asked_for(self._settings.delay)
+        if self._pool and self._pool.is_ready and is_unpaced and isinstance(job, PageJob):
+            return self._pool.submit(work)
+        return self._threads.submit(work)
 
     def _request(self, job: Job[Any]) -> Request | Failure:
         settings, access = self._settings, self._access
@@ -261,10 +285,8 @@ class Dispatcher:
             request.secrets = access.secrets_to_ask(job.target)
             for policy in self._policies if job.asks_site else ():
                 policy.prepare(job, request)
-        except RowpickError as error:
-            return failure_of(error)
         except Exception as error:
-            return self._own_fault(job, error)
+            return self._failure_from(job, error)
         return request
 
     def _finish(self, arrival: _Flight | Done) -> Iterator[Done]:
@@ -289,7 +311,7 @@ class Dispatcher:
         self._awake[host] = None
         # Whatever one page does, the run goes on.
         error = future.exception()
-        answer = future.result() if error is None else Answer(self._own_fault(job, error))
+        answer = future.result() if error is None else Answer(self._failure_from(job, error))
         if not answer.has_asked and host.throttle.last_start == started:
             host.throttle.last_start = start_before
         elif self._cluster and isinstance(job, PageJob):
@@ -298,7 +320,9 @@ class Dispatcher:
             _log.debug("%s from %s", answer.head.status, job.target.url)
         return Done(job, answer)
 
-    def _own_fault(self, job: Job[Any], error: BaseException) -> Failure:
+    def _failure_from(self, job: Job[Any], error: BaseException) -> Failure:
+        if isinstance(error, RowpickError):
+            return failure_of(error)
         fault = OwnFault.of(error)
         trace = self._access.secrets.hide(fault.trace)
         _log.error("Rowpick failed on %s\n%s", job.target.url, trace.rstrip())

@@ -15,7 +15,7 @@ from tests.support.site import reply
 
 # Python runs this in each process that it starts. The class cannot be pickled, like pyo3's.
 PANICKING = """
-import multiprocessing, os, time
+import os, sys, time
 from rowpick.extract import block_detection
 
 def check_not_blocked(document, *_, **__):
@@ -27,7 +27,7 @@ def check_not_blocked(document, *_, **__):
         until = time.thread_time() + 0.02
         while time.thread_time() < until:
             pass
-        if multiprocessing.parent_process() and document.url.endswith("0"):
+        if sys.argv == ["-c"] and document.url.endswith("0"):
             os.mkdir("failed-" + document.url.rpartition("/")[2])
             raise TwoPartError(1, 2)
 

@@ -28,7 +28,7 @@ def test_a_large_job_uses_processes_that_do_not_outlive_a_kill(site, runner):
     site["*"] = lambda request: items(request.path) + "<div><b>filler</b></div>" * 3000
     runner.write(LIST, start="/{1..400}", concurrency=8)
     with runner.start() as process:
-        wait_until(lambda: len(psutil.Process(process.pid).children()) > 2)
+        wait_until(lambda: len(psutil.Process(process.pid).children()) >= 2)
         workers = psutil.Process(process.pid).children()
         process.kill()
 
@@ -78,3 +78,28 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_rows_and_keeps_the_delay(
 def test_a_scheduler_on_another_machine_needs_tls(runner):
     refused = runner.run_command(LIST, "--cluster", "tcp://scheduler.invalid:8786")
     assert (refused.status, "tls://" in refused.said) == (2, True)
+
+
+SCRIPT_WITHOUT_A_GUARD = """
+import psutil, threading, time
+from rowpick import api
+
+print("started")
+most = []
+def watch():
+    while True:
+        most.append(len(psutil.Process().children()))
+        time.sleep(0.02)
+threading.Thread(target=watch, daemon=True).start()
+result = api.run(api.load("r.toml"), "r.db")
+print(result.is_complete, len(list(result)), max(most) > 1, len(psutil.Process().children()))
+"""
+
+
+@pytest.mark.skipif(psutil.cpu_count() < 2, reason="One core gets no pool.")
+def test_a_script_gets_every_core_and_is_not_run_again(site, runner):
+    site["*"] = lambda request: items(request.path) + "<div><b>filler</b></div>" * 3000
+    runner.write(LIST, start="/{1..400}", concurrency=8)
+    (script := runner.folder / "script.py").write_text(SCRIPT_WITHOUT_A_GUARD)
+    said = subprocess.check_output([sys.executable, script], cwd=runner.folder, text=True)
+    assert said.split() == ["started", "True", "400", "True", "0"]

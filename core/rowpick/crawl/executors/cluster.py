@@ -9,18 +9,29 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from itertools import zip_longest
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 import distributed
 
 from rowpick import __version__
-from rowpick.crawl.http.messages import Answer, Request
-from rowpick.errors import OwnFault, RowpickError, WrongInput
-from rowpick.web.failures import Failure
+from rowpick.crawl.executors.parcels import Parcels, outcome_of, settle
+from rowpick.crawl.executors.threads import Threads
+from rowpick.errors import RowpickError, WrongInput
+from rowpick.web.failures import Failure, PageFailedError
+
+_T = TypeVar("_T")
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_LOOKS = 0.5
+_LOST = Failure("The worker that read the page was lost.", cause="transient")
+_THREADS = Threads()
+
+
+class _Batch(NamedTuple):
+    worker: str
+    futures: tuple[Future[Any], ...]
 
 
 class DaskCluster:
@@ -41,7 +52,9 @@ class DaskCluster:
             raise WrongInput(f"Cannot connect to the scheduler at {address}: {error}") from None
         self._lock = threading.Lock()
         self._threads: dict[str, int] = {}
-        self._tasks: dict[Future[Any], tuple[str, Any]] = {}
+        self._parcels = Parcels()
+        self._unsent: dict[str, dict[Future[Any], bytes]] = {}
+        self._batches: dict[_Batch, Any] = {}
         self._closed = threading.Event()
         self._failure: RowpickError | None = None
         try:
@@ -57,38 +70,50 @@ class DaskCluster:
             raise self._failure
         return sum(self._threads.values())
 
-    def submit(
-        self, task: Callable[[Request], Answer[Any]], request: Request, /
-    ) -> Future[Answer[Any]]:
-        future: Future[Answer[Any]] = Future()
-        with self._lock:
-            busy = Counter(worker for worker, _ in self._tasks.values())
-            free = {worker: count - busy[worker] for worker, count in self._threads.items()}
-            worker = max(free, key=free.__getitem__, default="")
-            # As one callable, so that Dask neither looks inside the request nor logs it.
-            work = _Task(task, request)
-            remote = self._client.submit(work, pure=False, workers=[worker], retries=0)
-            self._tasks[future] = worker, remote
-        remote.add_done_callback(partial(self._deliver, future))
+    def submit(self, work: Callable[[], _T], host: str, /) -> Future[_T]:
+        future: Future[_T] = Future()
+        self._unsent.setdefault(host, {})[future] = self._parcels.wrap(work)
         return future
+
+    def send(self) -> None:
+        """Dask takes longer over a task than a page does, so a host's pages share one."""
+        while self._unsent:
+            parcels = list(self._unsent.popitem()[1].items())
+            while parcels:
+                with self._lock:
+                    worker, free = self._least_busy()
+                    some, parcels = dict(parcels[:free]), parcels[free:]
+                    # As one callable, so that Dask neither looks inside the requests nor logs them.
+                    task = _Task(list(some.values()))
+                    remote = self._client.submit(task, pure=False, workers=[worker], retries=0)
+                    self._batches[batch := _Batch(worker, tuple(some))] = remote
+                remote.add_done_callback(partial(self._deliver, batch))
 
     def close(self) -> None:
         self._closed.set()
         with suppress(Exception):
             self._client.close(timeout=1)
 
-    def _deliver(self, future: Future[Answer[Any]], remote: Any = None) -> None:
-        lost = Failure("The worker that read the page was lost.", cause="transient")
-        outcome: Answer[Any] | Exception = Answer(lost)
+    def _least_busy(self) -> tuple[str, int]:
+        """A worker, and how many pages it can start at once."""
+        free = Counter(self._threads)
+        for batch in self._batches:
+            free[batch.worker] -= len(batch.futures)
+        worker, count = free.most_common(1)[0]
+        return worker, max(count, 1)
+
+    def _deliver(self, batch: _Batch, remote: Any = None) -> None:
+        outcomes: list[bytes] = []
         with suppress(Exception, distributed.client.FutureCancelledError):
-            outcome = remote.result(timeout=_SECONDS_TO_CONNECT)
+            outcomes = remote.result(timeout=_SECONDS_TO_CONNECT)
         with self._lock:
-            if self._tasks.pop(future, None) is None:
+            if self._batches.pop(batch, None) is None:
                 return
-        if isinstance(outcome, Exception):
-            future.set_exception(outcome)
-        else:
-            future.set_result(outcome)
+        for future, outcome in zip_longest(batch.futures, outcomes):
+            if outcome is None:
+                future.set_exception(PageFailedError(_LOST))
+            else:
+                settle(future, outcome)
 
     def _watch(self) -> None:
         while not self._closed.wait(_SECONDS_BETWEEN_LOOKS):
@@ -113,26 +138,24 @@ class DaskCluster:
             raise RowpickError("The cluster has no workers; with some, the same command goes on.")
         with self._lock:
             self._threads = threads
-            tasks = list(self._tasks.items())
-        for future, (worker, remote) in tasks:
-            if worker not in threads:
-                self._deliver(future)
+            batches = list(self._batches.items())
+        for batch, remote in batches:
+            if batch.worker not in threads:
+                self._deliver(batch)
                 remote.cancel()
 
 
 class _Task:
-    def __init__(self, task: Callable[[Request], Answer[Any]], request: Request) -> None:
-        self._task, self._request = task, request
+    def __init__(self, parcels: list[bytes]) -> None:
+        self._parcels = parcels
 
-    def __call__(self) -> Answer[Any] | Exception:
-        """An error is returned, since one that Dask raises stands for a lost worker."""
-        try:
-            return self._task(self._request)
-        except BaseException as error:
-            return OwnFault.of(error)
+    def __call__(self) -> list[bytes]:
+        """No error is raised, since one that Dask raises stands for a lost worker."""
+        started = [_THREADS.submit(outcome_of, each) for each in self._parcels]
+        return [each.result() for each in started]
 
     def __repr__(self) -> str:
-        return "page"
+        return "pages"
 
 
 def _version() -> str:

@@ -4,9 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from queue import Empty, SimpleQueue
-from typing import Any, ParamSpec, Protocol, TypeVar
-
-from rowpick.crawl.http.messages import Answer, Request
+from typing import ParamSpec, Protocol, TypeVar
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -55,6 +53,7 @@ class Cluster(Protocol):
     def slots(self) -> int:
         """How many tasks can start there at once."""
 
-    def submit(
-        self, task: Callable[[Request], Answer[Any]], request: Request, /
-    ) -> Future[Answer[Any]]: ...
+    def submit(self, work: Callable[[], _T], host: str, /) -> Future[_T]:
+        """Takes work that asks this host. It starts with the next `send`."""
+
+    def send(self) -> None: ...

@@ -12,7 +12,9 @@ from rowpick.audit.finishing import finish_run
 from rowpick.browse.engine import Engine
 from rowpick.crawl.access import Access
 from rowpick.crawl.dispatcher import Dispatcher
+from rowpick.crawl.executors.processes import ProcessPool
 from rowpick.crawl.executors.threads import Cluster
+from rowpick.crawl.executors.worker import in_turn
 from rowpick.crawl.jobs import Done, Job
 from rowpick.crawl.planner import Planner
 from rowpick.crawl.policies.failed_pages import FailedPages
@@ -28,7 +30,7 @@ from rowpick.crawl.run.resuming import Mode, open_run
 from rowpick.crawl.session import Session
 from rowpick.crawl.tasks.browser_pages import BrowserTasks
 from rowpick.crawl.tasks.downloads import remove_parts
-from rowpick.crawl.tasks.pages import Compute, here
+from rowpick.crawl.tasks.pages import here
 from rowpick.credentials.saved_logins import check_login
 from rowpick.recipe.model import Recipe
 from rowpick.store.queue.frontier import Frontier
@@ -45,7 +47,7 @@ class Resources:
     """What the caller lends to a run."""
 
     browser: Engine | None = None
-    compute: Compute = here
+    pool: ProcessPool | None = None
     cluster: Cluster | None = None
 
 
@@ -65,12 +67,14 @@ class Coordinator:
         self._session = session
         settings = recipe.crawl.changed(concurrency=8) if is_offline else recipe.crawl
         # A program may run a recipe every hour, and the site may have changed its rules since.
-        self._dispatcher = Dispatcher(settings, access, session.jar, lent.cluster, time.monotonic())
+        self._dispatcher = Dispatcher(
+            settings, access, session.jar, lent.cluster, time.monotonic(), lent.pool
+        )
         engine = lent.browser
         self._browser = BrowserTasks(engine, access, self._dispatcher) if engine else None
         files = db_path.with_name(f"{db_path.stem}-files")
         remove_parts(files)
-        compute = here if lent.cluster else lent.compute
+        compute = in_turn if lent.cluster else lent.pool or here
         planner = Planner(db, self.run, session, files, self._browser, compute)
         frontier, limits = Frontier(db, self.run), Limits(db, self.run)
         login = LoggingIn(recipe, session, planner)
