@@ -51,6 +51,9 @@ class Environment:
         self._pip_install(*self._build_tools())
         extra = "[dev]" if dev else ""
         self._pip_install("--no-build-isolation", "--editable", f"{self._clone}{extra}")
+        # pip compiles only what it copies, and Python may be set to keep no bytecode of its own.
+        sources = [self._clone / each for each in ("core", "ui", "app")]
+        subprocess.run([self.program("python"), "-m", "compileall", "-qq", *sources], check=False)
         for stamp in {self._stamp(dev=False), self._stamp(dev=dev)}:
             stamp.write_bytes(self._fingerprint())
 

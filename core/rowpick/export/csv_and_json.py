@@ -9,6 +9,7 @@ from typing import TextIO
 from rowpick.document.nodes import Json
 from rowpick.export.sheets import Sheet
 from rowpick.extract.cells.cleanup_and_types import as_text
+from rowpick.extract.harvest import encode_json
 
 # A spreadsheet reads these as formulas, unless the text is a plain number or a lone sign.
 _FORMULA = re.compile(r"\s*[=@]|\s*[+-](?!\d*[.,]?\d*\Z)|[\t\r]")
@@ -48,7 +49,8 @@ def write_json(file: TextIO, sheet: Sheet) -> int:
 
 
 def write_json_lines(file: TextIO, sheet: Sheet) -> int:
-    return sum(file.write(f"{text}\n") > 0 for text in _objects(sheet))
+    objects = (dict(zip(sheet.columns, row, strict=True)) for row in sheet.rows)
+    return sum(file.write(f"{encode_json(each)}\n") > 0 for each in objects)
 
 
 def _objects(sheet: Sheet) -> Iterator[str]:

@@ -57,6 +57,9 @@ class Extraction:
         cells = (cell for row in self.rows for cell in row.cells.values())
         return not any(cell.is_filled and cell.node is not None for cell in cells)
 
+    def awaits_a_click(self, page: PageType) -> bool:
+        return bool(page.clicked_fields) and any(row.awaits_a_click(page) for row in self.rows)
+
     def filled(self, column: str) -> int:
         return sum(row.cells[column].is_filled for row in self.rows)
 

@@ -52,7 +52,9 @@ def _plain(value: object) -> Any:
     if isinstance(value, Part):
         data = {}
         for name, info in type(value).model_fields.items():
-            plain = _plain(getattr(value, name))
+            if (own := getattr(value, name)) is info.default:
+                continue
+            plain = _plain(own)
             # They are compared as text, because 1 equals true.
             if repr(plain) != repr(_plain(info.default)):
                 data[info.alias or name] = plain

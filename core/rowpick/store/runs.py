@@ -100,7 +100,7 @@ def set_awaits_export(db: Database, run: Run, awaits: bool) -> None:
 
 
 def digest_of_starts(recipe: Recipe) -> str:
-    data = recipe_to_data(recipe)
+    data = recipe_to_data(recipe.changed(pages={}))
     text = json.dumps([data["start"], data.get("inputs")], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 

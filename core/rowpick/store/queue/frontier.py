@@ -48,8 +48,8 @@ class Frontier:
         taken = self._taken[host]
         rows = self._sql(
             f"select {COLUMNS} from pages where run = ? and host = ? and state = 'waiting' "
-            f"and id not in ({', '.join(map(str, taken))}) order by level, place, id limit 1",
-            [self._run, host],
+            "and id not in (select value from json_each(?)) order by level, place, id limit 1",
+            [self._run, host, str([*taken])],
         )
         page = page_from(rows.fetchone())
         self.claim(page)

@@ -65,7 +65,9 @@ class Join:
             each.info in SETTLED_AT_THE_END for each in fields
         )
         is_changed = is_changed or any(page.leading_fields or page.where for page in pages)
-        return len(pages) == 1 and not pages[0].has_open_columns and not is_changed
+        are_alike = all([*page.fields] == self.columns for page in pages)
+        has_own_columns = any(page.has_open_columns for page in pages)
+        return bool(pages) and are_alike and not has_own_columns and not is_changed
 
     @property
     def _tables(self) -> str:
