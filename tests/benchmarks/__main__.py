@@ -36,7 +36,7 @@ BENCHMARKS = {
 def main(names, pages, match):
     keep_engine_on_loopback()
     saved = sorted(pages.glob(match)) if pages else []
-    print("| Work | Measured | Target |\n|---|---|---|")
+    print("| Work | Measured |\n|---|---|")
     for name in names or BENCHMARKS:
         with TemporaryDirectory() as folder:
             for figure in BENCHMARKS[name](Path(folder), saved):

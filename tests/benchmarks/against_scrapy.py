@@ -103,7 +103,6 @@ def _compare(folder, lists, count, what, target=""):
         f"{count:,} pages of {size:.0f} KB, {what}",
         f"{own / other:.1f} times Scrapy: {own:.0f} against {other:.0f} pages/s; "
         f"{rows.total():,} and {their_rows.total():,} rows, {(rows & their_rows).total():,} equal",
-        target,
     )
 
 

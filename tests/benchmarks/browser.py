@@ -36,7 +36,6 @@ def small_pages(folder, _pages):
     yield Figure(
         "1,000 small pages in the browser",
         f"{1000 / usage.seconds:.0f} pages/s; peaks of {early:.0f} MB early, {late:.0f} MB late",
-        "10 pages/s; flat",
     )
 
 
@@ -51,5 +50,4 @@ def json_or_browser(folder, _pages):
     yield Figure(
         "2,800 rows, ten to a page: JSON against the browser",
         f"{slow / fast:.0f} times: {fast:.1f} against {slow:.1f} s",
-        "10 times",
     )

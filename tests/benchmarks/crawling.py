@@ -32,7 +32,7 @@ def many_hosts(folder, _pages):
     assert len(times) == count * each
     share = (each - 1) / (times[-1] - times[0])
     measured = f"{share:.0%} of the pace that the delays allow"
-    yield Figure(f"{count} hosts, 100 ms latency, default delay", measured, "90%")
+    yield Figure(f"{count} hosts, 100 ms latency, default delay", measured)
 
 
 def long_run(folder, _pages):
@@ -42,7 +42,6 @@ def long_run(folder, _pages):
         "100,000 pages and 1,000,000 rows, against a tenth",
         f"{long.seconds / 100:.1f} against {short.seconds / 10:.1f} ms a page; "
         f"{long.peak:.0f} against {short.peak:.0f} MB",
-        "within 1.2 times; under 300 MB",
     )
     for ending in ("csv", "json", "jsonl", "xlsx"):
         export = ("export", "r.toml", "-o", f"out.{ending}")
@@ -50,7 +49,6 @@ def long_run(folder, _pages):
         yield Figure(
             f"Export of 1,000,000 rows to .{ending}",
             f"{usage.seconds:.1f} s, {usage.peak:.0f} MB",
-            "10 s; " * (ending == "csv") + "under 200 MB",
         )
     with database.reading(folder / "r.db") as db:
         for what, view in {"Sorting": View(sorted_by=1), "Searching": View(search="9999-")}.items():
@@ -68,7 +66,7 @@ def one_page(folder, _pages):
     imports = (measure(sys.executable, "-c", libraries, folder=folder) for _ in range(9))
     floor = statistics.median(each.seconds for each in imports)
     measured = f"{whole:.2f} s, of which importing five libraries takes {floor:.2f} s"
-    yield Figure("`recipe run` on one page", measured, "0.5 s")
+    yield Figure("`recipe run` on one page", measured)
 
 
 def cluster(folder, _pages):

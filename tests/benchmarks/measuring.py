@@ -17,7 +17,6 @@ RECIPE = (sys.executable, "-m", "rowpick_app")
 class Figure(NamedTuple):
     work: str
     measured: str
-    target: str = ""
 
 
 @dataclass

@@ -30,5 +30,4 @@ def long_lists(folder, _pages):
             f"300 {kind} against 30, with 20 rows each",
             f"{long / short:.1f} times the processor time, {long:.1f} against {short:.1f} s; "
             f"{large:.2f} against {small:.2f} MB saved",
-            "10 times",
         )

@@ -61,7 +61,6 @@ def clicks(_folder, _pages):
             yield Figure(
                 f"Click to highlights and preview, {rows:,} rows, {len(markup) // 1000:,} KB",
                 f"first {first:.0f} ms, second {second:.0f} ms; longest stall {stall:.0f} ms",
-                target,
             )
 
 
@@ -75,4 +74,4 @@ def during_a_run(folder, _pages):
         while user.tables.results.model().rowCount() < 100_000 or user.state.run.is_running:
             pause(100)
         measured = f"longest stall {1000 * watch.longest:.0f} ms"
-    yield Figure("The window during a run of 100,000 rows at full speed", measured, "100 ms")
+    yield Figure("The window during a run of 100,000 rows at full speed", measured)

@@ -39,7 +39,8 @@ def test_what_xml_cannot_hold_is_kept_as_it_was_written():
         '<html xmlns="urn:x" xml:lang="de"><fb:like xmlns:fb="urn:y" fb:id="1" @click="go()" '
         'title="a\n\tb"><ann@example.org>mail</ann@example.org></fb:like>'
         '<svg viewBox="0 0 1 1"><use xlink:href="#i"/><foreignObject><p>in</p></foreignObject>'
-        '</svg><template :if="x"><p>unused</p></template><p id="end">one&#11;two\fthree<!-- a--b -->'
+        '</svg><template :if="x"><p>unused</p></template>'
+        '<p id="end">one&#11;two\fthree<!-- a--b -->'
     )
 
     assert [(each.tag, dict(each.attrib)) for each in root.iter("*")] == [
