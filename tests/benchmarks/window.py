@@ -54,7 +54,7 @@ def measure(site, markup):
 
 def clicks(_folder, _pages):
     with Site() as site:
-        for rows, words, target in ((500, 38, "150 ms"), (5000, 3, "1 s")):
+        for rows, words in ((500, 38), (5000, 3)):
             markup = shop(rows, words)
             trials = [measure(site, markup) for _ in range(REPEATS)]
             first, second, stall = (1000 * statistics.median(e) for e in zip(*trials, strict=True))
