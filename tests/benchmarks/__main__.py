@@ -9,8 +9,9 @@ from tests.benchmarks import against_scrapy, browser, crawling, inference, scrol
 from tests.support.engine import keep_engine_on_loopback
 
 BENCHMARKS = {
-    "large-pages": against_scrapy.large_pages,
-    "bare-pages": against_scrapy.bare_pages,
+    "lists": against_scrapy.lists,
+    "frostwork": against_scrapy.scanned_lists,
+    "one-row": against_scrapy.one_row_pages,
     "small-pages": against_scrapy.small_pages,
     "hosts": crawling.many_hosts,
     "long-run": crawling.long_run,
