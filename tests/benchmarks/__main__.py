@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import against_scrapy, browser, crawling, inference, scrolling, window
+from tests.benchmarks import against_scrapy, browser, crawling, inference, scrolling, sites, window
 from tests.support.engine import keep_engine_on_loopback
 
 BENCHMARKS = {
@@ -16,6 +16,8 @@ BENCHMARKS = {
     "hosts": crawling.many_hosts,
     "long-run": crawling.long_run,
     "one-page": crawling.one_page,
+    "sites": sites.whole_sites,
+    "https": sites.https_hosts,
     "cluster": crawling.cluster,
     "browser": browser.small_pages,
     "json": browser.json_or_browser,

@@ -31,14 +31,14 @@ class Usage:
         return max(self.megabytes)
 
 
-def measure(*command, folder, weighs=False):
+def measure(*command, folder, weighs=False, status=0):
     """Weighing takes time of its own, so it is done only where it is asked for."""
     megabytes, start, spent = [], time.perf_counter(), os.times()
     with subprocess.Popen(list(map(str, command)), cwd=folder, stderr=subprocess.PIPE) as process:
         if weighs:
             threading.Thread(target=_weigh, args=(process, megabytes), daemon=True).start()
         said = process.communicate()[1].decode()
-    if process.returncode:
+    if process.returncode != status:
         raise SystemExit(f"{command} failed:\n{said}")
     processor = sum(os.times()[2:4]) - sum(spent[2:4])
     return Usage(time.perf_counter() - start, processor, megabytes)

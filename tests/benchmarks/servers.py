@@ -57,7 +57,7 @@ def wait_for_port(port):
 
 
 @contextmanager
-def slow_hosts(count, latency, page):
+def slow_hosts(count, latency, page, tls=None):
     """Yields the hosts' addresses, and a list that gains the time of each request for a page."""
     hosts, port, times = [f"127.0.0.{n + 1}" for n in range(count)], free_port(), []
 
@@ -71,9 +71,9 @@ def slow_hosts(count, latency, page):
         writer.close()
 
     loop = asyncio.new_event_loop()
-    server = loop.run_until_complete(asyncio.start_server(answer, hosts, port))
+    server = loop.run_until_complete(asyncio.start_server(answer, hosts, port, ssl=tls))
     threading.Thread(target=loop.run_forever, daemon=True).start()
     try:
-        yield [f"http://{host}:{port}" for host in hosts], times
+        yield [f"{'https' if tls else 'http'}://{host}:{port}" for host in hosts], times
     finally:
         loop.call_soon_threadsafe(server.close)
