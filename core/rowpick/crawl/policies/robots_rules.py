@@ -40,14 +40,16 @@ class RobotsRules:
     def __init__(self, text: str, name: str) -> None:
         group = _group_for(text, name.lower())
         self.crawl_delay = group.delay
+        # Protego takes several times as long over an address with an escape in it.
+        self._end = _END if any(pattern.endswith("$") for _, pattern in group.rules) else ""
         lines = ["User-agent: *"]
         for kind, pattern in group.rules:
-            lines += (f"{kind}: {_closed(each)}" for each in _spellings(pattern))
+            lines += (f"{kind}: {_closed(each, self._end)}" for each in _spellings(pattern))
         self._matcher = Protego.parse("\n".join(lines))
 
     def allows(self, url: str) -> bool:
         url = without_fragment(url)
-        return is_robots_txt(url) or self._matcher.can_fetch(_comparable(url) + _END, "*")
+        return is_robots_txt(url) or self._matcher.can_fetch(_comparable(url) + self._end, "*")
 
 
 def _group_for(text: str, name: str) -> _Group:
@@ -106,12 +108,13 @@ def _spellings(pattern: str) -> set[str]:
     return {path + mark + each for each in (query, plain, plain.replace("/", "%2F"))}
 
 
-def _closed(pattern: str) -> str:
+def _closed(pattern: str, end: str) -> str:
     """Protego would take `/index.html` at the end for the folder too, and `$` for a dollar sign.
 
-    Either ending adds two characters, so the longest rule stays the longest.
+    Every rule has to reach the address's end mark, so none can match a part of that. Either
+    ending adds as many characters, so the longest rule stays the longest.
     """
-    return pattern[:-1] + _END if pattern.endswith("$") else pattern + "**"
+    return f"{pattern[:-1]}{end}**" if pattern.endswith("$") else f"{pattern}*{end}"
 
 
 def _comparable(text: str) -> str:
