@@ -1,5 +1,6 @@
 """Tasks on other machines, through Dask. Only `--cluster` imports this."""
 
+import asyncio
 import importlib
 import ipaddress
 import logging
@@ -9,16 +10,17 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
-from itertools import zip_longest
+from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 import distributed
 
 from rowpick import __version__
-from rowpick.crawl.executors.parcels import Parcels, outcome_of, settle
+from rowpick.crawl.executors.parcels import Parcels, outcome_of, settle, unwrapped
 from rowpick.crawl.executors.threads import Threads
-from rowpick.errors import RowpickError, WrongInput
+from rowpick.crawl.http.open_files import most_idle_connections
+from rowpick.errors import OwnFault, RowpickError, WrongInput
 from rowpick.web.failures import Failure, PageFailedError
 
 _T = TypeVar("_T")
@@ -35,10 +37,11 @@ class _Batch(NamedTuple):
 
 
 class DaskCluster:
-    """A `Cluster` that ties each task to one of Dask's workers.
+    """A `Cluster` that calls each of Dask's workers by name, through the scheduler.
 
-    Dask would otherwise repeat a dead worker's request at a moment of its own choosing, outside
-    the host's throttle. So such a task fails, and the dispatcher tries it again.
+    Dask's own scheduling would repeat a dead worker's request at a moment of its choosing, outside
+    the host's throttle, and take twice the time here. So such a task fails, and the dispatcher
+    tries it again.
     """
 
     def __init__(self, address: str) -> None:
@@ -46,15 +49,18 @@ class DaskCluster:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             self._client: Any = distributed.Client(
-                address, timeout=_SECONDS_TO_CONNECT, set_as_default=False
+                address,
+                timeout=_SECONDS_TO_CONNECT,
+                set_as_default=False,
+                connection_limit=2 * most_idle_connections(),
             )  # type: ignore[no-untyped-call]
         except (OSError, TypeError, RuntimeError, ValueError) as error:
             raise WrongInput(f"Cannot connect to the scheduler at {address}: {error}") from None
         self._lock = threading.Lock()
         self._threads: dict[str, int] = {}
         self._parcels = Parcels()
-        self._unsent: dict[str, dict[Future[Any], bytes]] = {}
-        self._batches: dict[_Batch, Any] = {}
+        self._unsent: dict[str, dict[Future[Any], Callable[[], object]]] = {}
+        self._batches: set[_Batch] = set()
         self._closed = threading.Event()
         self._failure: RowpickError | None = None
         try:
@@ -72,22 +78,20 @@ class DaskCluster:
 
     def submit(self, work: Callable[[], _T], host: str, /) -> Future[_T]:
         future: Future[_T] = Future()
-        self._unsent.setdefault(host, {})[future] = self._parcels.wrap(work)
+        self._unsent.setdefault(host, {})[future] = work
         return future
 
     def send(self) -> None:
-        """Dask takes longer over a task than a page does, so a host's pages share one."""
+        """Dask takes longer over a call than a page does, so a host's pages share one."""
         while self._unsent:
-            parcels = list(self._unsent.popitem()[1].items())
-            while parcels:
+            unsent = list(self._unsent.popitem()[1].items())
+            while unsent:
                 with self._lock:
                     worker, free = self._least_busy()
-                    some, parcels = dict(parcels[:free]), parcels[free:]
-                    # As one callable, so that Dask neither looks inside the requests nor logs them.
-                    task = _Task(list(some.values()))
-                    remote = self._client.submit(task, pure=False, workers=[worker], retries=0)
-                    self._batches[batch := _Batch(worker, tuple(some))] = remote
-                remote.add_done_callback(partial(self._deliver, batch))
+                    some, unsent = dict(unsent[:free]), unsent[free:]
+                    self._batches.add(batch := _Batch(worker, tuple(some)))
+                parcel = self._parcels.wrap(partial(_side_by_side, [*some.values()]))
+                self._client.loop.add_callback(self._call, batch, _Call(parcel))
 
     def close(self) -> None:
         self._closed.set()
@@ -102,18 +106,22 @@ class DaskCluster:
         worker, count = free.most_common(1)[0]
         return worker, max(count, 1)
 
-    def _deliver(self, batch: _Batch, remote: Any = None) -> None:
-        outcomes: list[bytes] = []
-        with suppress(Exception, distributed.client.FutureCancelledError):
-            outcomes = remote.result(timeout=_SECONDS_TO_CONNECT)
+    async def _call(self, batch: _Batch, call: "_Call") -> None:
+        try:
+            answers = await self._client.run(call.read_pages, workers=[batch.worker])
+            outcome = unwrapped(answers[batch.worker])
+        except Exception:  # Dask's failures have no common class.
+            outcome = PageFailedError(_LOST)
+        self._deliver(batch, outcome)
+
+    def _deliver(self, batch: _Batch, outcome: list[object] | Exception) -> None:
         with self._lock:
-            if self._batches.pop(batch, None) is None:
+            if batch not in self._batches:
                 return
-        for future, outcome in zip_longest(batch.futures, outcomes):
-            if outcome is None:
-                future.set_exception(PageFailedError(_LOST))
-            else:
-                settle(future, outcome)
+            self._batches.remove(batch)
+        results = repeat(outcome) if isinstance(outcome, Exception) else outcome
+        for future, result in zip(batch.futures, results, strict=False):
+            settle(future, result)
 
     def _watch(self) -> None:
         while not self._closed.wait(_SECONDS_BETWEEN_LOOKS):
@@ -138,29 +146,38 @@ class DaskCluster:
             raise RowpickError("The cluster has no workers; with some, the same command goes on.")
         with self._lock:
             self._threads = threads
-            batches = list(self._batches.items())
-        for batch, remote in batches:
-            if batch.worker not in threads:
-                self._deliver(batch)
-                remote.cancel()
+            lost = [batch for batch in self._batches if batch.worker not in threads]
+        for batch in lost:
+            self._deliver(batch, PageFailedError(_LOST))
 
 
-class _Task:
-    def __init__(self, parcels: list[bytes]) -> None:
-        self._parcels = parcels
+class _Call:
+    """Holds the parcel, since Dask may log a call's arguments, and secrets are among these."""
 
-    def __call__(self) -> list[bytes]:
+    def __init__(self, parcel: bytes) -> None:
+        self._parcel = parcel
+
+    async def read_pages(self) -> bytes:
         """No error is raised, since one that Dask raises stands for a lost worker."""
-        started = [_THREADS.submit(outcome_of, each) for each in self._parcels]
-        return [each.result() for each in started]
+        return await asyncio.wrap_future(_THREADS.submit(outcome_of, self._parcel))
 
-    def __repr__(self) -> str:
-        return "pages"
+
+def _side_by_side(works: list[Callable[[], object]]) -> list[object]:
+    started = [_THREADS.submit(each) for each in works]
+    return [
+        OwnFault.of(error) if (error := each.exception()) else each.result() for each in started
+    ]
 
 
 def _version() -> str:
     importlib.import_module("rowpick.crawl.tasks.pages")
+    logging.getLogger("distributed.worker").addFilter(_is_worth_logging)
     return __version__
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """A worker would print a line for each call."""
+    return record.args != (_Call.read_pages.__name__,)
 
 
 def _check_address(address: str) -> None:

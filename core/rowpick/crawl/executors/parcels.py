@@ -1,5 +1,6 @@
 """Work as bytes, for another process or machine."""
 
+import copyreg
 import io
 import pickle
 from collections.abc import Callable
@@ -20,7 +21,7 @@ class Parcels:
 
     def wrap(self, work: Callable[[], object]) -> bytes:
         pickler = pickle.Pickler(parcel := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
-        pickler.dispatch_table = {PageType: self._reduce}
+        pickler.dispatch_table = {**copyreg.dispatch_table, PageType: self._reduce}
         pickler.dump(work)
         return parcel.getvalue()
 
@@ -40,11 +41,14 @@ def outcome_of(parcel: bytes) -> bytes:
         return pickle.dumps(error)
 
 
-def settle(future: Future[Any], outcome: bytes) -> None:
+def unwrapped(outcome: bytes) -> Any:
     try:
-        result = pickle.loads(outcome)
+        return pickle.loads(outcome)
     except Exception as error:  # An error with several arguments cannot be unpickled.
-        result = error
+        return error
+
+
+def settle(future: Future[Any], result: object) -> None:
     if isinstance(result, Exception):
         future.set_exception(result)
     else:

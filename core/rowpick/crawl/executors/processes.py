@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from rowpick.crawl.executors import worker
-from rowpick.crawl.executors.parcels import Parcels, settle
+from rowpick.crawl.executors.parcels import Parcels, settle, unwrapped
 from rowpick.crawl.tasks.pages import Compute, PageResult
 from rowpick.web.failures import Failure, PageFailedError
 
@@ -63,8 +63,10 @@ class ProcessPool:
         """Once the pool is ready, gives the work to the worker that has least."""
         parcel = self._parcels.wrap(work)
         with self._lock:
-            if not self._is_closed:
-                self._workers = [each.or_another() for each in self._workers]
+            # Where a dead worker cannot be replaced, its pages fail and the run goes on.
+            with suppress(OSError):
+                for place, each in enumerate(() if self._is_closed else self._workers):
+                    self._workers[place] = each.or_another()
             least_busy = min(self._workers, key=lambda each: each.load)
         return least_busy.submit(parcel)
 
@@ -149,7 +151,7 @@ class _WorkerProcess:
             self._on_ready()
             while True:
                 number, outcome = pickle.load(self._process.stdout)
-                settle(self._futures.pop(number), outcome)
+                settle(self._futures.pop(number), unwrapped(outcome))
         self._process.kill()
         with self._sending, suppress(OSError), self._process:
             self._is_alive = False
