@@ -17,7 +17,7 @@ from rowpick.crawl.tasks.browser_pages import BrowserTasks
 from rowpick.crawl.tasks.browser_replay import Replay
 from rowpick.crawl.tasks.downloads import KeptFile, download
 from rowpick.crawl.tasks.page_checks import PageChecks
-from rowpick.crawl.tasks.pages import Compute, PageReader
+from rowpick.crawl.tasks.pages import Compute, PageReader, PageResult
 from rowpick.crawl.tasks.perform import attempt, perform
 from rowpick.crawl.tasks.refreshes import saved_forwarding
 from rowpick.document.browser_snapshot import is_snapshot
@@ -69,6 +69,10 @@ class Planner:
         assert self._browser is not None
         task = partial(self._browser.log_in, login, start=first_start(self._recipe).target)
         return LoginJob(Target(web_address(login.url)), task)
+
+    def local_task(self, work: Callable[[], PageResult]) -> Callable[[Request], Answer[PageResult]]:
+        """The task for a page that is in hand, which is parsed wherever fetched ones are."""
+        return partial(attempt, partial(self._compute, work))
 
     def _job_for(self, page: Page) -> Job[Any]:
         is_file, target = page.reached_by == "download", page.target
@@ -144,7 +148,7 @@ class Planner:
             return lambda _: Answer(KeptFile(earlier.file or ""), has_asked=False)
         if is_snapshot(earlier.copy.content_type):
             return Replay(reader, list(self._steps_from(earlier)))
-        return partial(attempt, partial(self._compute, partial(reader.from_copy, earlier.copy)))
+        return self.local_task(partial(reader.from_copy, earlier.copy))
 
     def _steps_from(self, earlier: EarlierResult) -> Iterator[Copy]:
         while earlier.copy is not None:

@@ -13,6 +13,7 @@ import pytest
 
 from tests.support.recipes import DETAILS, LIST
 from tests.support.runner import Runner, items
+from tests.support.site import reply
 
 
 def wait_until(condition):
@@ -98,8 +99,16 @@ print(result.is_complete, len(list(result)), max(most) > 1, len(psutil.Process()
 
 @pytest.mark.skipif(psutil.cpu_count() < 2, reason="One core gets no pool.")
 def test_a_script_gets_every_core_and_is_not_run_again(site, runner):
-    site["*"] = lambda request: items(request.path) + "<div><b>filler</b></div>" * 3000
+    """In the second run no page has changed, so the saved ones are parsed."""
+
+    def page(request):
+        if request.headers["If-None-Match"]:
+            return reply(status=304)
+        return reply(items(request.path) + "<div><b>filler</b></div>" * 3000, ETag='"1"')
+
+    site["*"] = page
     runner.write(LIST, start="/{1..400}", concurrency=8)
     (script := runner.folder / "script.py").write_text(SCRIPT_WITHOUT_A_GUARD)
-    said = subprocess.check_output([sys.executable, script], cwd=runner.folder, text=True)
-    assert said.split() == ["started", "True", "400", "True", "0"]
+    for _ in range(2):
+        said = subprocess.check_output([sys.executable, script], cwd=runner.folder, text=True)
+        assert said.split() == ["started", "True", "400", "True", "0"]

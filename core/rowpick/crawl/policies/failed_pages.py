@@ -10,7 +10,6 @@ from rowpick.crawl.jobs import Done, Job, LocalJob, PageJob
 from rowpick.crawl.planner import NOT_SAVED, Planner
 from rowpick.crawl.policies.limits import Limits
 from rowpick.crawl.policies.policy import Policy, Reactions
-from rowpick.crawl.tasks.perform import attempt
 from rowpick.errors import RowpickError
 from rowpick.extract.following.next_page import PagingEnd
 from rowpick.recipe.model import Recipe
@@ -46,7 +45,7 @@ class FailedPages(Policy):
             self._close(page, failure)
             yield from job.then()
             return
-        yield LocalJob(job.target, partial(attempt, work), page=page, logins=job.logins)
+        yield LocalJob(job.target, self.planner.local_task(work), page=page, logins=job.logins)
 
     def _close(self, page: Page, failure: Failure) -> None:
         if page.reached_by == "guess" and failure.cause not in ("fault", "refused"):
