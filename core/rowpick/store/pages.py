@@ -81,7 +81,8 @@ class Page:
 def page_from(row: tuple[Any, ...]) -> Page:
     number, key, scope, page_type, url, post, inputs, host, reached_by, *rest = row
     target = Target(url, *json.loads(post)) if post else Target(url)
-    page = Page(key, scope, page_type, target, reached_by, json.loads(inputs or "{}"), host, *rest)
+    inputs = json.loads(inputs) if inputs else {}
+    page = Page(key, scope, page_type, target, reached_by, inputs, host, *rest)
     page.id = number
     return page
 

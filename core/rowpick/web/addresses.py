@@ -10,6 +10,7 @@ from rowpick.errors import WrongInput
 
 _WEB_SCHEMES = ("http://", "https://")
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(/|$))", re.IGNORECASE)
+_UP_TO_THE_PATH = re.compile(r"https?://[^/\\\s]+/")
 _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
 _ROUTE = re.compile(r"[!/]+[^!/]|\??[\w-]+[/=].")
 _ASCII = "".join(map(chr, range(128)))
@@ -47,12 +48,23 @@ def is_web(url: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def host_of(url: str) -> str:
-    return URL(url).hostname
+    return _host_and_origin(_without_path(url))[0]
 
 
 @lru_cache(maxsize=1024)
 def origin_of(url: str) -> str:
-    return URL(url).origin
+    return _host_and_origin(_without_path(url))[1]
+
+
+def _without_path(url: str) -> str:
+    """What all addresses of a site have in common, so that it is parsed once for them all."""
+    return found[0] if (found := _UP_TO_THE_PATH.match(url)) else url
+
+
+@lru_cache(maxsize=1024)
+def _host_and_origin(url: str) -> tuple[str, str]:
+    parsed = URL(url)
+    return parsed.hostname, parsed.origin
 
 
 def without_fragment(url: str) -> str:
@@ -109,6 +121,8 @@ def page_key(url: str) -> str:
     """Equal for the spellings of one page's address. It is compared, and never requested."""
     url, sign, route = without_anchor(url if url.isascii() else quote(url, _ASCII)).partition("#")
     path, _, query = _ESCAPE.sub(_plainest_spelling, url).partition("?")
+    if not query:
+        return path + sign + route
     pairs = [pair for pair in query.split("&") if pair and not _TRACKING.match(pair)]
     pairs.sort(key=lambda pair: pair.partition("=")[0])
     return (f"{path}?{'&'.join(pairs)}" if pairs else path) + sign + route

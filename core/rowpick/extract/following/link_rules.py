@@ -38,6 +38,10 @@ class Link:
     is_unsafe: bool = False
     """Whether opening it would change something. Only a run that is logged in looks."""
 
+    def __reduce__(self) -> tuple[type["Link"], tuple[object, ...]]:
+        """A worker sends a hundred with each page, and pickle's own way takes thrice as long."""
+        return Link, (self.key, self.url, self.page_type, self.text, self.count, self.is_unsafe)
+
 
 def read_links(page: PageType, document: Document, *, is_logged_in: bool = False) -> list[Link]:
     """Each page once, in the order of the document, as the first rule that matches it says."""

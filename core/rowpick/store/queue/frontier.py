@@ -15,6 +15,11 @@ _INSERT = (
     f"insert into pages ({COLUMNS}, run, parent, rank, state) "
     f"values ({', '.join('?' * (COLUMNS.count(',') + 5))})"
 )
+_FIND = (
+    "select id from pages "
+    "where run = ? and key = ? and scope = ? and page_type = coalesce(?, page_type) limit 1"
+)
+_MOST_REMEMBERED = 20_000
 
 
 class Frontier:
@@ -34,6 +39,8 @@ class Frontier:
         """The hosts that have gained a page since the caller last emptied this."""
         self._untaken = self._tally("host", "state = 'waiting'")
         self._taken: dict[str, set[int]] = defaultdict(set)
+        self._found: dict[tuple[str, int, str | None], int] = {}
+        """Most links of a site lead to the same pages, and none is deleted while it is crawled."""
         self._at_depth = self._tally("depth", "state not in ('beyond', 'unsafe') and not hop")
 
     @property
@@ -62,9 +69,14 @@ class Frontier:
             del self._untaken[page.host]
 
     def find(self, key: str, scope: int, page_type: str | None = None) -> int | None:
-        query = "select id from pages where run = ? and key = ? and scope = ? and page_type = "
-        found = self._sql(f"{query} coalesce(?, page_type)", [self._run, key, scope, page_type])
-        return next((number for (number,) in found), None)
+        if number := self._found.get(asked := (key, scope, page_type)):
+            return number
+        if (found := self._sql(_FIND, [self._run, *asked]).fetchone()) is None:
+            return None
+        if len(self._found) == _MOST_REMEMBERED:
+            self._found.clear()
+        self._found[asked] = found[0]
+        return int(found[0])
 
     def add(self, page: Page, parent: Page | None = None, state: str | None = None) -> int:
         is_deeper = parent is not None and page.depth > parent.depth
