@@ -18,6 +18,7 @@ from rowpick.document.nodes import Json
 from rowpick.errors import RowpickError
 from rowpick.export.long_cells import LongCells
 from rowpick.export.sheets import Sheet
+from rowpick.export.worksheet import Formatted, RowWorksheet
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.system.files import patiently, scratch_folder
 
@@ -78,7 +79,7 @@ def _write_book(file: BinaryIO, sheet: Sheet) -> int:
 class _WorkbookWriter:
     def __init__(self, book: Any, sheet: Sheet) -> None:
         self._book, self._columns = book, sheet.columns
-        self._dates = {place for place, name in enumerate(sheet.columns) if name in sheet.dates}
+        self._holds_dates = [name in sheet.dates for name in sheet.columns]
         self._bold = book.add_format({"bold": True, "bottom": 1})
         self._day = book.add_format({"num_format": "yyyy-mm-dd"})
         self._moments: dict[str, object] = {}
@@ -86,41 +87,34 @@ class _WorkbookWriter:
         self._start_worksheet()
 
     def add(self, row: Sequence[Json], number: int) -> None:
-        if self._line == ROWS_PER_SHEET:
+        if self._worksheet.rows > ROWS_PER_SHEET:
             self.finish_worksheet()
             self._start_worksheet()
-        self._line += 1
-        for place, value in enumerate(row):
-            if value is not None and value != "":
-                self._write(place, value)
-                if number <= _ROWS_MEASURED:
-                    self._widths[place] = max(self._widths[place], len(as_text(value)))
+        self._worksheet.append(map(self._cell, row, self._holds_dates))
+        if number <= _ROWS_MEASURED:
+            for place, value in enumerate(row):
+                self._widths[place] = max(self._widths[place], len(as_text(value)))
 
     def finish_worksheet(self) -> None:
         for place, width in enumerate(self._widths):
             self._worksheet.set_column(place, place, min(width + 2, _WIDEST))
-        if self._columns:
-            self._worksheet.autofilter(0, 0, self._line, len(self._columns) - 1)
+        self._worksheet.finish()
 
     def _start_worksheet(self) -> None:
         number = len(self._book.worksheets()) + 1
         title = "Results" if number == 1 else f"Results {number}"
-        self._worksheet = self._book.add_worksheet(title)
+        self._worksheet: RowWorksheet = self._book.add_worksheet(title, RowWorksheet)
         self._worksheet.freeze_panes(1, 0)
-        self._line = 0
-        for place, name in enumerate(self._columns):
-            self._write_text(place, name, self._bold)
+        self._worksheet.begin([Formatted(name, self._bold) for name in self._columns])
 
-    def _write(self, place: int, value: Json) -> None:
-        if isinstance(value, bool):
-            self._worksheet.write_boolean(self._line, place, value)
-        elif isinstance(value, float) or (isinstance(value, int) and abs(value) < _EXACT_NUMBERS):
-            self._worksheet.write_number(self._line, place, value)
-        elif place in self._dates and (moment := _as_moment(value)):
-            look = self._day if len(as_text(value)) == 10 else self._look_of(moment)
-            self._worksheet.write_datetime(self._line, place, moment.replace(tzinfo=None), look)
-        else:
-            self._write_text(place, as_text(value))
+    def _cell(self, value: Json, may_be_a_date: bool) -> str | float | Formatted | None:
+        if isinstance(value, float) or (isinstance(value, int) and abs(value) < _EXACT_NUMBERS):
+            return value
+        text = as_text(value)
+        if may_be_a_date and (moment := _as_moment(text)):
+            look = self._day if len(text) == 10 else self._look_of(moment)
+            return Formatted(moment.replace(tzinfo=None), look)
+        return text or None
 
     def _look_of(self, moment: datetime) -> object:
         """A spreadsheet knows no zones: a cell holds the moment's own clock, and shows its zone."""
@@ -130,17 +124,10 @@ class _WorkbookWriter:
             self._moments[zone] = self._book.add_format({"num_format": look})
         return self._moments[zone]
 
-    def _write_text(self, place: int, text: str, *look: object) -> None:
-        if text.startswith("<r>"):
-            # XlsxWriter would take this for markup of its own, and write it unescaped.
-            self._worksheet.write_rich_string(self._line, place, text[0], text[1], text[2:], *look)
-        else:
-            self._worksheet.write_string(self._line, place, text, *look)
 
-
-def _as_moment(value: Json) -> datetime | None:
+def _as_moment(text: str) -> datetime | None:
     """A spreadsheet knows no days before 1900."""
-    if isinstance(value, str) and re.match(r"(19|2\d)\d\d-\d\d-\d\d", value) and value > "1900-03":
+    if re.match(r"(19|2\d)\d\d-\d\d-\d\d", text) and text > "1900-03":
         with suppress(ValueError):
-            return datetime.fromisoformat(value)
+            return datetime.fromisoformat(text)
     return None
