@@ -10,7 +10,7 @@ from lxml import etree
 
 from rowpick.document.html_tree import add_text
 from rowpick.document.nodes import Element
-from rowpick.document.parsing.html_source import Source, copied, parse_source
+from rowpick.document.parsing.html_source import Source, parse_source, transcribed, tree_from
 from rowpick.errors import RowpickError
 
 MAX_DEPTH = 10_000
@@ -34,7 +34,7 @@ def tree_in_pieces(markup: str) -> Element:
     while True:
         cut = _place_to_cut(rest)
         end = "" if cut is None else f"<!--{_END_OF_PIECE}-->"
-        piece = copied(parse_source(rest[:cut] + end))
+        piece = tree_from(transcribed(parse_source(rest[:cut] + end)))
         marks = [each for each in piece.iter(etree.Comment) if end and each.text == _END_OF_PIECE]
         if root is None:
             root = piece

@@ -12,7 +12,7 @@ from turbohtml import Axis
 from rowpick.document.html_tree import set_styles
 from rowpick.document.nodes import Element
 from rowpick.document.parsing.deep_pages import is_too_deep, tree_in_pieces
-from rowpick.document.parsing.html_source import Source, copied, parse_source
+from rowpick.document.parsing.html_source import Source, parse_source, transcribed, tree_from
 from rowpick.document.styles.hiding import SheetStyles
 
 # These part words, and XML would drop them.
@@ -32,7 +32,9 @@ def parse_html(markup: str, parts: str | None = None) -> Element:
     else:
         if parts is not None and not source.matches(parts):
             _empty_all_but(source.select(parts), source)
-        root = copied(source)
+        transcript = transcribed(source)
+        del source  # The copy can then take its place in memory.
+        root = tree_from(transcript)
     set_styles(root, styles)
     return root
 

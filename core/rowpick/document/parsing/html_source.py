@@ -37,6 +37,16 @@ class _SetAside(NamedTuple):
     attributes: dict[str, str]
 
 
+class Transcript(NamedTuple):
+    """All that the copy needs, so that turbohtml's tree can be freed before lxml's is built."""
+
+    xml: bytes
+    root_attributes: dict[str, str]
+    aside: list[_SetAside]
+    comments: list[str]
+    """Every comment as it was, if XML may have changed one."""
+
+
 def parse_source(markup: str, *, with_places: bool = False) -> Source:
     root = turbohtml.parse(
         markup,
@@ -49,8 +59,8 @@ def parse_source(markup: str, *, with_places: bool = False) -> Source:
     return root
 
 
-def copied(source: Source) -> Element:
-    """The same tree in lxml, with names in lower case and no namespaces. It uses `source` up."""
+def transcribed(source: Source) -> Transcript:
+    """Writes the tree out. It uses `source` up."""
     # A template's content is no part of the page until a script uses it.
     for template in list(source.iter_elements("template")):
         template.clear()
@@ -62,17 +72,25 @@ def copied(source: Source) -> Element:
         if each.tag not in plain or not plain.issuperset(each.attrs)
     ]
     aside = [_set_aside(each) for each in unusual if not _learn_if_plain(each)]
-    parser = etree.XMLParser(huge_tree=True, collect_ids=False)
-    top = etree.fromstring(xml := source.encode(options=_AS_XML), parser)
+    xml = source.encode(options=_AS_XML)
+    found = source.xpath_iter("descendant::comment()") if b"- -" in xml else ()
+    comments = [each.data for each in found if isinstance(each, turbohtml.Comment)]
+    return Transcript(xml, own.attributes, aside, comments)
+
+
+def tree_from(transcript: Transcript) -> Element:
+    """The same tree in lxml, with names in lower case and no namespaces."""
+    xml, root_attributes, aside, comments = transcript
+    top = etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
     root = new_root()
-    set_attributes(root, own.attributes)
+    set_attributes(root, root_attributes)
     root.extend(top)
     _strip_namespaces(root)
     for element, (tag, attributes) in zip(list(root.iter(_STAND_IN)), aside, strict=True):
         rename(element, tag)
         set_attributes(element, attributes)
-    if b"- -" in xml:
-        _restore_double_hyphens(root, source)
+    if comments:
+        _restore_double_hyphens(root, comments)
     return root
 
 
@@ -106,9 +124,8 @@ def _strip_namespaces(root: Element) -> None:
         etree.cleanup_namespaces(root)
 
 
-def _restore_double_hyphens(root: Element, source: Source) -> None:
+def _restore_double_hyphens(root: Element, originals: list[str]) -> None:
     """XML parts them in a comment, where some sites keep whole tables."""
-    originals = source.xpath_iter("descendant::comment()")
     for comment, original in zip(root.iter(etree.Comment), originals, strict=True):
-        if isinstance(original, turbohtml.Comment) and "--" in original.data:
-            comment.text = storable(original.data)
+        if "--" in original:
+            comment.text = storable(original)
