@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from rowpick.extract.cells.flaws import lacking
 from rowpick.extract.dates.day_ranges import without_weekdays
@@ -9,13 +10,15 @@ from rowpick.extract.dates.moments import read_moment
 from rowpick.language.locales import dots_its_dates
 
 
-def read_whole_date(text: str, locale: str | None, fetched: datetime) -> tuple[str, list[str]]:
+# A column is read to choose its type, and again to show it.
+@lru_cache(maxsize=8192)
+def read_whole_date(text: str, locale: str | None, now: datetime) -> tuple[str, tuple[str, ...]]:
     """Reads a date that is as exact as its text, and gives the words around it too."""
-    reading = read_moment(text, locale, fetched)
+    reading = read_moment(text, locale, now)
     words = re.findall(r"[^\W_]+", without_weekdays(reading.rest, locale))
     if not reading.is_whole or any(map(str.isdecimal, "".join(words))) or _is_no_date(text, locale):
         raise lacking("plain date")
-    return reading.value, words
+    return reading.value, tuple(words)
 
 
 def _is_no_date(text: str, locale: str | None) -> bool:

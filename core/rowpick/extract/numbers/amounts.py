@@ -49,6 +49,12 @@ def read_number(text: str, locale: str | None, *, is_stated: bool = True) -> int
 
 def read_amount(text: str, locale: str | None, *, is_stated: bool = True) -> Amount:
     """Reads the number, and keeps all that was written around it."""
+    return _read_amount(text, locale, is_stated)
+
+
+# Real columns repeat their values, and one is read to choose its type and again to show it.
+@lru_cache(maxsize=8192)
+def _read_amount(text: str, locale: str | None, is_stated: bool) -> Amount:
     if _SPREADSHEET_ERROR.fullmatch(text):
         raise lacking("number")
     if len(text := plain(text)) > _LONGEST_TEXT:

@@ -8,6 +8,7 @@ from rowpick.extract.numbers.amounts import Amount, read_amount
 
 _EXACT_DIGITS = 15
 _LONGEST_COUNT = 11
+_LEADING_ZERO = re.compile(r"0[\d '’]")
 _NO_QUANTITY = re.compile(r"\+|\d{1,3}(?:\.\d{1,3}){3}$|\d+[eE]\d+$")
 
 
@@ -31,6 +32,6 @@ def unit_of(amount: Amount) -> str:
 
 def is_a_quantity(text: str, amount: Amount) -> bool:
     survives = Decimal(f"{amount.value:.{_EXACT_DIGITS}g}") == amount.value
-    has_a_leading_zero = re.match(r"0[\d '’]", amount.digits) is not None
+    has_a_leading_zero = _LEADING_ZERO.match(amount.digits) is not None
     is_a_code = _NO_QUANTITY.match(text) or (text.isdecimal() and len(text) > _LONGEST_COUNT)
     return amount.is_alone and survives and not has_a_leading_zero and not is_a_code
