@@ -102,11 +102,12 @@ class Comparison:
             self._sql(f"drop table if exists temp.{table}")
         columns = "position integer primary key, whole, own, is_paired"
         self._sql(f"create temp table old ({columns})")
+        has_others = self._own != self._shared
 
         def entries() -> Iterator[tuple[object, ...]]:
             for position, cells in enumerate(self._cells_of(self._old)):
-                digests = (_digest(cells, each) for each in (self._shared, self._own))
-                yield position, *digests
+                whole = _digest(cells, self._shared)
+                yield position, whole, _digest(cells, self._own) if has_others else whole
 
         self._db.conn.executemany("insert into old values (?, ?, ?, 0)", entries())
         for column in ("whole", "own"):

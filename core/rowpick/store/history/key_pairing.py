@@ -1,6 +1,8 @@
 """Which row of an earlier run a row's key stands for, where it clearly stands for one."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import zip_longest
 from typing import TypeAlias
 
 from sqlite_utils import Database
@@ -16,6 +18,7 @@ Cells: TypeAlias = Mapping[str, Json]
 _SPELLINGS: tuple[Callable[[str], str], ...] = (str, lasting_address, without_query)
 """From the strictest to the loosest. An address may differ from run to run for one item."""
 _MOST_SHARING = 50
+_KEYS_REMEMBERED = 16_384
 
 
 class KeyPairing:
@@ -37,13 +40,19 @@ class KeyPairing:
         self._sql, self._key, self._read = db.conn, key, read
         self._others = [name for name in columns if name not in key]
         self._is_guessed = is_guessed
+        self._forms_of = lru_cache(_KEYS_REMEMBERED)(_forms_of)
 
     def index(self, old: Iterable[Cells], new: Iterable[Cells]) -> None:
         self._sql.execute("drop table if exists temp.keys")
         self._sql.execute("create temp table keys (is_new, position, form0, form1, form2)")
-        for is_new, rows in enumerate((old, new)):
-            entries = ((is_new, place, *self._forms(cells)) for place, cells in enumerate(rows))
-            self._sql.executemany("insert into keys values (?, ?, ?, ?, ?)", entries)
+        # Side by side, most keys come twice in a short while, and are spelled out only once.
+        entries = (
+            (is_new, place, *self._forms(cells))
+            for place, pair in enumerate(zip_longest(old, new))
+            for is_new, cells in enumerate(pair)
+            if cells is not None
+        )
+        self._sql.executemany("insert into keys values (?, ?, ?, ?, ?)", entries)
         for number in range(len(_SPELLINGS)):
             self._sql.execute(f"create index temp.keys_{number} on keys (form{number}, is_new)")
 
@@ -90,5 +99,8 @@ class KeyPairing:
         return [each for (each,) in self._sql.execute(query, [form, is_new, _MOST_SHARING + 1])]
 
     def _forms(self, cells: Cells) -> list[str]:
-        texts = [as_text(cells.get(name)) for name in self._key]
-        return [digest(repr(list(map(spelling, texts)))) for spelling in _SPELLINGS]
+        return self._forms_of(*[as_text(cells.get(name)) for name in self._key])
+
+
+def _forms_of(*texts: str) -> list[str]:
+    return [digest(repr(list(map(spelling, texts)))) for spelling in _SPELLINGS]

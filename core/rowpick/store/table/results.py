@@ -74,5 +74,6 @@ def read_evidence(db: Database, run: Run, limit: int) -> Iterator[JoinedRow]:
 
 def _joined_rows(found: Iterable[tuple[Any, ...]]) -> Iterator[JoinedRow]:
     for cells, page, record, followed, unknown in found:
-        more = (json.loads(text or "[]") for text in (followed, unknown))
-        yield JoinedRow(json.loads(cells), page, record, *more)
+        parts = json.loads(followed) if followed else []
+        columns = json.loads(unknown) if unknown else []
+        yield JoinedRow(json.loads(cells), page, record, parts, columns)
