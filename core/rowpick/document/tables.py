@@ -115,8 +115,8 @@ def _grid_headers(grid: Grid) -> dict[int, str]:
 def _grid(table: Element) -> tuple[dict[Element, _Line], dict[Element, Hiding]]:
     """A hidden cell keeps its place only if every row has one there, or the rows would shift."""
     lines, hiding = _lay_out(table, ()), styles_of(table).hiding
-    hidings = {cell: hiding(cell) for line in lines.values() for cell in line.values()}
-    hidden = {cell: how for cell, how in hidings.items() if how > Hiding.NONE}
+    cells = (cell for line in lines.values() for cell in line.values())
+    hidden = {cell: how for cell in cells if (how := hiding(cell)) > Hiding.NONE}
     if not hidden or not _raggedness(lines):
         return lines, hidden
     shown = _lay_out(table, {cell for cell, how in hidden.items() if how is Hiding.REMOVED})
@@ -164,7 +164,7 @@ def _lay_out(
 
 
 def span_of(cell: Element, name: str) -> int:
-    digits = re.match(r"\s*([0-9]{1,9})", cell.get(name, ""))
+    digits = (written := cell.get(name)) and re.match(r"\s*([0-9]{1,9})", written)
     return min(int(digits[1]), _MAX_SPAN[name]) if digits else 1
 
 

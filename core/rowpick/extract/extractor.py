@@ -160,7 +160,8 @@ def row_nodes(page: PageType, document: Document) -> Iterator[tuple[Node, TableC
     if page.rows is not None:
         rows = select(page.rows, document)
         cells = cells_of_lines(rows) if any(each.column for each in page.fields.values()) else {}
-        found += ((row, cells.get(row, {}) if isinstance(row, Element) else {}) for row in rows)
+        none: TableCells = {}
+        found += ((row, cells.get(row, none) if isinstance(row, Element) else none) for row in rows)
     if page.table is not None:
         for table in select(page.table, document):
             if isinstance(table, Element):

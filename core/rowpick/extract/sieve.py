@@ -18,6 +18,7 @@ from rowpick.recipe.model import Recipe
 
 # A label gets such a name only in the joined table, where another column has its own.
 _RENAMED_LABEL = re.compile(r".*_\d+")
+_STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 
 
 @dataclass(slots=True)
@@ -161,7 +162,7 @@ def _is_read_with(recipe: Recipe, root: str, page_name: str, condition: Conditio
 def _folded(value: Json) -> str:
     """A keyboard has straight quotes and plain spaces, whatever the page has."""
     text = unicodedata.normalize("NFKC", as_text(value)).casefold()
-    return " ".join(re.sub("[“”„]", '"', re.sub("[‘’]", "'", text)).split())
+    return " ".join((text if text.isascii() else text.translate(_STRAIGHT_QUOTES)).split())
 
 
 def _is_iso(text: str) -> bool:

@@ -146,15 +146,38 @@ def _as_xpath(step: str, *, at_document: bool, is_xml: bool = False) -> str:
 
 
 def _query_json(step: str, value: Json) -> list[Node]:
+    if (names := _member_names(step)) is not None:
+        for name in names:
+            if not isinstance(value, dict) or name not in value:
+                return []
+            value = value[name]
+        return [Data(value)]
+    if not isinstance(value, list | dict):
+        return []
     from jsonpath import JSONPathError
 
-    if not isinstance(value, list | dict):
-        return [Data(value)] if step.strip() == "$" else []
     try:
         matches: list[Json] = _compile_jsonpath(step).findall(value)  # type: ignore[assignment]
     except JSONPathError as error:
         raise RowpickError(f'"{step}" could not be applied: {error.message}.') from None
     return [Data(match) for match in matches]
+
+
+@lru_cache(maxsize=1024)
+def _member_names(step: str) -> tuple[str, ...] | None:
+    """The names of a path like `$.offer.price`, which runs once for every cell of a data file.
+
+    The library would spell out each match's location, which takes far longer than finding it.
+    """
+    from jsonpath import JSONPath
+    from jsonpath.selectors import NameSelector
+
+    path = _compile_jsonpath(step)
+    if not isinstance(path, JSONPath) or not path.singular_query():
+        return None
+    selectors = [segment.selectors[0] for segment in path.segments]
+    names = tuple(each.name for each in selectors if isinstance(each, NameSelector))
+    return names if len(names) == len(selectors) else None
 
 
 @lru_cache(maxsize=1024)

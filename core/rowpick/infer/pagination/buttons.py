@@ -16,14 +16,14 @@ _MOST_ALIKE = 100
 
 def buttons(document: Document) -> Iterator[Element]:
     makes = {}
-    for control in filter(_is_control, document.root.iter("*")):
+    for control in filter(is_control, document.root.iter("*")):
         makes[control] = tuple((e.tag, e.get("class")) for e in islice(lineage(control), 3))
     # Those that are made alike by the hundred belong to rows or menus.
     alike = Counter(makes.values())
     return (each for each in makes if alike[makes[each]] <= _MOST_ALIKE and len(text_of(each)) < 40)
 
 
-def _is_control(element: Element) -> bool:
+def is_control(element: Element) -> bool:
     return element.tag in ("a", "button") or element.get("role") == "button"
 
 
@@ -46,4 +46,4 @@ def is_more_button(document: Document, node: TreeNode) -> bool:
 def control_at(node: TreeNode) -> Element | None:
     """The link or button at or around the node, or the only one inside it."""
     inside = list(islice(element_of(node).iter("a", "button"), 2))
-    return next(filter(_is_control, lineage(node)), inside[0] if len(inside) == 1 else None)
+    return next(filter(is_control, lineage(node)), inside[0] if len(inside) == 1 else None)

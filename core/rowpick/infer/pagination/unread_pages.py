@@ -7,7 +7,7 @@ from itertools import chain, islice
 from rowpick.document.nodes import Document, Element
 from rowpick.document.selecting.selectors import select
 from rowpick.document.tree import has_own_text, is_shown, lineage, text_of
-from rowpick.infer.pagination.buttons import buttons, is_more_button, is_next_link
+from rowpick.infer.pagination.buttons import buttons, is_control, is_more_button, is_next_link
 from rowpick.infer.pagination.next_links import (
     advance,
     captions,
@@ -73,8 +73,7 @@ class UnreadPages:
         """Give the caption of a button that only a script can work, just below the rows."""
         if any(step.repeat for step in self._page.steps):
             return None
-        below = set(self._just_below_rows())
-        for control in (each for each in buttons(self._document) if each in below):
+        for control in self._buttons_below_rows():
             if not _is_usable(control) or target_of(self._document, control) is not None:
                 continue
             # On a last page, a next link often stays and merely leads nowhere.
@@ -91,8 +90,7 @@ class UnreadPages:
         return None if before else min(self._more_buttons(), default=None)
 
     def _more_buttons(self) -> set[str]:
-        below = set(self._just_below_rows())
-        controls = (each for each in buttons(self._document) if each in below and _is_usable(each))
+        controls = filter(_is_usable, self._buttons_below_rows())
         scripted = (each for each in controls if target_of(self._document, each) is None)
         return {said for each in scripted for said in captions(each) if MENTIONS_MORE.search(said)}
 
@@ -100,6 +98,10 @@ class UnreadPages:
         for link in self._document.root.iter("a"):
             if (label_of(link) or is_ellipsis(link)) and (url := target_of(self._document, link)):
                 yield link, url
+
+    def _buttons_below_rows(self) -> list[Element]:
+        below = set(filter(is_control, self._just_below_rows()))
+        return [each for each in buttons(self._document) if each in below] if below else []
 
     def _just_below_rows(self) -> Iterator[Element]:
         selector = self._page.rows or self._page.table
