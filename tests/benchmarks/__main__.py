@@ -5,7 +5,16 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import against_scrapy, browser, crawling, inference, scrolling, sites, window
+from tests.benchmarks import (
+    against_scrapy,
+    browser,
+    crawling,
+    inference,
+    scrolling,
+    sites,
+    values,
+    window,
+)
 from tests.support.engine import keep_engine_on_loopback
 
 BENCHMARKS = {
@@ -15,6 +24,10 @@ BENCHMARKS = {
     "small-pages": against_scrapy.small_pages,
     "hosts": crawling.many_hosts,
     "long-run": crawling.long_run,
+    "types": values.types,
+    "formats": values.formats,
+    "huge-page": values.huge_page,
+    "diff": values.changes,
     "one-page": crawling.one_page,
     "sites": sites.whole_sites,
     "https": sites.https_hosts,

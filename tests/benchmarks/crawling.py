@@ -37,26 +37,24 @@ def many_hosts(folder, _pages):
 
 def long_run(folder, _pages):
     with numbered_shop(folder, 10) as recipe:
-        short, long = (run_recipe(folder, recipe(n), weighs=True) for n in (10_000, 100_000))
+        short, long = (run_recipe(folder, recipe(n), weighs=True) for n in (2_000, 20_000))
     yield Figure(
-        "100,000 pages and 1,000,000 rows, against a tenth",
-        f"{long.seconds / 100:.1f} against {short.seconds / 10:.1f} ms a page; "
+        "20,000 pages and 200,000 rows, against a tenth",
+        f"{long.seconds / 20:.1f} against {short.seconds / 2:.1f} ms a page; "
         f"{long.peak:.0f} against {short.peak:.0f} MB",
     )
     for ending in ("csv", "json", "jsonl", "xlsx"):
         export = ("export", "r.toml", "-o", f"out.{ending}")
         usage = measure(*RECIPE, *export, folder=folder, weighs=True)
         yield Figure(
-            f"Export of 1,000,000 rows to .{ending}",
+            f"Export of 200,000 rows to .{ending}",
             f"{usage.seconds:.1f} s, {usage.peak:.0f} MB",
         )
     with database.reading(folder / "r.db") as db:
         for what, view in {"Sorting": View(sorted_by=1), "Searching": View(search="9999-")}.items():
             start = time.perf_counter()
             positions_in(db, latest_run(db), view)
-            yield Figure(
-                f"{what} 1,000,000 rows in Results", f"{time.perf_counter() - start:.1f} s"
-            )
+            yield Figure(f"{what} 200,000 rows in Results", f"{time.perf_counter() - start:.2f} s")
 
 
 def one_page(folder, _pages):
