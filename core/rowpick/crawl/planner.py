@@ -88,7 +88,7 @@ class Planner:
         if is_file:
             return DownloadJob(target, partial(perform, partial(download, self._files)))
         if is_saved_file(target.url):
-            return LocalJob(target, lambda asked: attempt(partial(reader.from_file, asked), asked))
+            return LocalJob(target, partial(self._from_file, reader))
         if reader.page.uses_browser:
             assert self._browser is not None
             pages, clicked = self._recipe.pages, reader.page.clicked_fields.values()
@@ -98,6 +98,9 @@ class Planner:
         task = partial(perform, partial(reader.from_response, compute=self._compute))
         copy = None if copy and is_snapshot(copy.content_type) else copy
         return PageJob(target, task, copy, accept=accept_for(reader.page))
+
+    def _from_file(self, reader: PageReader, request: Request) -> Answer[PageResult]:
+        return self.local_task(partial(reader.from_file, request))(request)
 
     def _earlier_result(self, page: Page, *, is_file: bool) -> EarlierResult | None:
         if self._earlier is None:

@@ -1,14 +1,15 @@
 """The copies of pages that runs keep: compressed, and each stored once."""
 
+from __future__ import annotations
+
 import hashlib
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import zstandard
-from sqlite_utils import Database
 
 from rowpick.document.browser_snapshot import Snapshot, is_snapshot
 from rowpick.document.html_tree import link_sheets
@@ -16,8 +17,13 @@ from rowpick.document.nodes import Document
 from rowpick.document.parsing.formats import parse_document
 from rowpick.extract.csv_columns import dialect_of
 from rowpick.recipe.model import PageType
-from rowpick.store.runs import Run
 from rowpick.web.failures import Cause
+
+# A worker process packs and parses copies, and starts sooner without the database's libraries.
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+    from rowpick.store.runs import Run
 
 _per_thread = threading.local()
 

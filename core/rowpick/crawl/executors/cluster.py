@@ -46,7 +46,8 @@ class DaskCluster:
 
     def __init__(self, address: str) -> None:
         _check_address(address)
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client: Any = distributed.Client(
                 address,

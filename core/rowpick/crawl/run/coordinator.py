@@ -65,7 +65,7 @@ class Coordinator:
         self.run, self.is_resumed = open_run(db, recipe, mode)
         session = Session(db_path, self.run, access.storage, is_resumed=self.is_resumed)
         self._session = session
-        settings = recipe.crawl.changed(concurrency=8) if is_offline else recipe.crawl
+        settings = recipe.crawl.changed(concurrency=16) if is_offline else recipe.crawl
         # A program may run a recipe every hour, and the site may have changed its rules since.
         self._dispatcher = Dispatcher(
             settings, access, session.jar, lent.cluster, time.monotonic(), lent.pool
