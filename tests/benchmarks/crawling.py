@@ -69,7 +69,7 @@ def one_page(folder, _pages):
 
 def cluster(folder, _pages):
     """Pages of one row leave the workers little to do, so the coordinator sets the pace."""
-    pages, address = 2000, f"tcp://127.0.0.1:{(port := free_port())}"
+    pages, address = 10_000, f"tcp://127.0.0.1:{(port := free_port())}"
     dask = (sys.executable, "-m", "dask")
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     commands = [(*dask, "scheduler", "--port", str(port), *local)]
