@@ -123,6 +123,8 @@ class OffscreenEngine:
         # Scrolling, and the observers that endless lists use, work only in a view that is shown.
         view = self._views[page] = QWebEngineView()
         view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        # Qt closes the user's open menu whenever any other kind of window is shown.
+        view.setWindowFlag(Qt.WindowType.Tool)
         view.setPage(page)
         view.resize(_SCREEN)
         view.show()
