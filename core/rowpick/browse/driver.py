@@ -181,10 +181,13 @@ class Driver:
         self._deadline = time.monotonic() + self._timeout
         return next((json.loads(each) for each in self._call(function, *arguments) if each), None)
 
-    def look_again(self) -> str:
-        """Brings the snapshot up to date, waits for nothing, and says how busy the page is."""
+    def look_again(self, *, is_thorough: bool = True) -> str:
+        """Brings the snapshot up to date, waits for nothing, and says how busy the page is.
+
+        A thorough look goes over the whole page, and so also finds what only a class has changed.
+        """
         self._deadline = time.monotonic() + self._timeout
-        return self._activity(is_searching=True)
+        return self._activity(is_searching=is_thorough)
 
     def captures(self) -> list[Capture]:
         self._deadline = time.monotonic() + self._timeout

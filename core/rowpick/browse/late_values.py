@@ -68,19 +68,26 @@ class LateValues:
     def _may_be_waiting(self, rows: Sequence[Row], view: PageView) -> bool:
         if self._fruitless >= _MOST_FRUITLESS_TOURS:
             return False
-        if self._has_changed or _placeholders(view):
+        if self._has_changed or _placeholders(view, self._page):
             return True
         watched, follows_scrolling = self._viewport.watchers(_elements(rows))
         # A list that grows follows scrolling for that reason.
         return watched >= _FEWEST_ROWS or (follows_scrolling and not self._grows)
 
     def _tour(self, view: PageView, start: int) -> PageView:
-        first, placeholders, faults = view, _placeholders(view), len(self._driver.faults)
+        first, placeholders, faults = (
+            view,
+            _placeholders(view, self._page),
+            len(self._driver.faults),
+        )
         place, end = (view.snapshot.omitted_rows + each for each in (start, len(view.marks)))
         self._viewport.note_place(_elements(view.extraction.rows[start:]))
-        top = None
+        top, screens = None, 0
         while rows := _elements(_between(view, place, end)):
-            place += self._viewport.show(rows, _PATIENCE if placeholders else 0)
+            # A thorough look takes as long as the list is, so it comes after 1, 2, 4, 8… screens.
+            screens += 1
+            patience, is_thorough = _PATIENCE if placeholders else 0, screens.bit_count() == 1
+            place += self._viewport.show(rows, patience, is_thorough=is_thorough)
             view = self._look()
             top = top or _first_value(view)
             if _first_value(view) != top and not first.snapshot.omitted_rows:
@@ -89,7 +96,7 @@ class LateValues:
         view = self._look()
         marks = view.marks[: end - view.snapshot.omitted_rows]
         self._has_changed |= not set(first.marks[start:]) <= set(marks)
-        self._has_changed |= bool(placeholders - _placeholders(view))
+        self._has_changed |= bool(placeholders - _placeholders(view, self._page))
         self._fruitless += self._grows and not self._has_changed
         self._shown = set(marks)
         self._check_all_came(view, placeholders, self._driver.faults[faults:])
@@ -118,11 +125,13 @@ class LateValues:
         return self._views.look(self._driver.snapshot)
 
 
-def _placeholders(view: PageView) -> set[tuple[str, str]]:
+def _placeholders(view: PageView, page: PageType) -> set[tuple[str, str]]:
     """Each column, with its value, that says one thing from some row on and other things before."""
     found = set()
     rows = view.extraction.rows
     for name in view.extraction.columns if len(rows) >= _FEWEST_ROWS else ():
+        if name in page.clicked_fields:  # Its values come with the click, and not into view.
+            continue
         values = [as_text(row.cells[name].value) for row in rows]
         split = values.index(last := values[-1])
         if re.search("[1-9]", last) or len(set(values[split:])) > 1:

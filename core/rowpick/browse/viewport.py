@@ -22,9 +22,9 @@ class Viewport:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
 
-    def show(self, rows: Sequence[Element], patience: float) -> int:
+    def show(self, rows: Sequence[Element], patience: float, *, is_thorough: bool = True) -> int:
         """Puts the first row at the top. Returns how many of the rows are then in view."""
-        return self._move("showScreen", rows[:_MOST_ROWS_ON_A_SCREEN], patience)
+        return self._move("showScreen", rows[:_MOST_ROWS_ON_A_SCREEN], patience, is_thorough)
 
     def show_end(self, last_row: Element, patience: float) -> None:
         self._move("showEnd", [last_row], patience)
@@ -55,12 +55,14 @@ class Viewport:
         nodes = (snapshot.node_at((frame, each)) for each in self._ask("pointedAt", [row]) or ())
         return [each for each in nodes if isinstance(each, Element)]
 
-    def _move(self, function: str, rows: Sequence[Element], patience: float) -> int:
+    def _move(
+        self, function: str, rows: Sequence[Element], patience: float, is_thorough: bool = True
+    ) -> int:
         self._ask(function, rows, 1000 * patience)
         deadline = time.monotonic() + _LONGEST_WAIT
         while (count := self._ask("shown", rows[:1])) == 0 and time.monotonic() < deadline:
             time.sleep(_PAUSE)
-        self._driver.look_again()
+        self._driver.look_again(is_thorough=is_thorough)
         return int(count or len(rows))
 
     def _ask(self, function: str, elements: Sequence[Element], *arguments: object) -> Any:

@@ -277,13 +277,17 @@
     Object.assign(list, { click: null, row: null, others: new Set() });
   }
 
+  // The browser counts an element's children anew each time that it is asked.
+  const isOnlyChild = (element) =>
+    element.parentElement && !element.previousElementSibling && !element.nextElementSibling;
+
   function narrow(list, place, keepsNeighbours) {
     list.row = list.rows[place];
     list.others = new Set();
     list.rows.forEach((row, at) => {
       if (Math.abs(at - place) <= Number(keepsNeighbours) || row.contains(list.row)) return;
       let wrapper = row;
-      while (wrapper.parentElement?.childElementCount === 1) wrapper = wrapper.parentElement;
+      while (isOnlyChild(wrapper)) wrapper = wrapper.parentElement;
       if (!list.row.contains(wrapper)) list.others.add(wrapper);
     });
   }
