@@ -17,10 +17,10 @@ from rowpick.document.nodes import Data, Document, TreeNode
 from rowpick.document.parsing.encodings import codec_of
 from rowpick.document.selecting.selectors import check_selector, select
 from rowpick.errors import RowpickError, WrongInput
+from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.encoding_check import GUESSED
 from rowpick.extract.evidence.stated_totals import stated_total
-from rowpick.extract.extractor import extract
 from rowpick.infer import choices_of, with_suggested_types
 from rowpick.language.wording import counted
 from rowpick.recipe.model import PageType, Recipe
@@ -73,7 +73,7 @@ def new_recipe(
     recipe = building.with_default_key(recipe, shown)
     save_new_recipe(in_language(recipe, system_language()), output)
 
-    rows = extract(page, shown).rows
+    rows = extracted(page, shown).rows
     if rows:
         sample = (row.cells.values() for row in rows[:SAMPLE_ROWS])
         columns = list(rows[0].cells)

@@ -9,8 +9,8 @@ from rowpick.building.value_search import nodes_showing
 from rowpick.document.nodes import Attribute, Document, TreeNode, element_of
 from rowpick.document.tree import tree_nodes
 from rowpick.errors import RowpickError
+from rowpick.extract.cache import extracted
 from rowpick.extract.cells.values import attribute_value
-from rowpick.extract.extractor import extract
 from rowpick.extract.non_text.pictures import picture_attribute
 from rowpick.infer import Clicks, Layout, infer_page, with_pairs_moved
 from rowpick.recipe.model import PageType
@@ -27,8 +27,9 @@ def for_live_page(
 ) -> PageType:
     """`page` reads `document`: the served HTML or, with `is_data`, records of JSON or CSV."""
     if not is_data:
-        return _converted(page, document, live, node_map(live, document).live)
-    rows = extract(page, document).rows
+        # The trees are matched only if a selector has to change.
+        return _converted(page, document, live, lambda node: node_map(live, document).live(node))
+    rows = extracted(page, document).rows
     clicks: dict[str, list[TreeNode]] = {}
     for name, field in page.fields.items():
         if field.info:
@@ -92,12 +93,12 @@ def _converted(page: PageType, old: Document, new: Document, across: _Across) ->
     """The selectors stay if they work on `new`. Otherwise their matches stand in for clicks."""
     if _rows_of(page, new) >= _rows_of(page, old):
         return page
-    rows = extract(page, old).rows[:_ROWS_TRIED]
+    rows = extracted(page, old).rows[:_ROWS_TRIED]
     names = (name for name, field in page.fields.items() if not field.info)
     matches = {name: tree_nodes(row.cells[name].node for row in rows) for name in names}
     return reinferred(page, matches, new, across, single=not page.is_list, old=old)
 
 
 def _rows_of(page: PageType, document: Document) -> set[str]:
-    rows = extract(page, document).rows
+    rows = extracted(page, document).rows
     return {repr([c.value for c in row.cells.values() if c.node is not None]) for row in rows}

@@ -1,9 +1,9 @@
 """The key that a list gets unasked, where its rows have addresses of their own."""
 
 from rowpick.document.nodes import Document
-from rowpick.extract.cache import extracted
+from rowpick.extract.cache import extracted, per_page_type
 from rowpick.infer import own_address_column
-from rowpick.recipe.model import Recipe
+from rowpick.recipe.model import PageType, Recipe
 
 
 def with_default_key(recipe: Recipe, document: Document) -> Recipe:
@@ -17,10 +17,15 @@ def with_default_key(recipe: Recipe, document: Document) -> Recipe:
     is_one_each = not any(recipe.pages[name].is_list for name in followed)
     column = None
     if page.is_list and is_one_each and recipe.root_pages == [recipe.first_page]:
-        column = own_address_column(page, extracted(page, document).rows)
+        column = _address_column(page, document)
     # One address has a row for each of its variants, and may stand under several tabs.
     labels: list[str] = []
     for each in (page, *(recipe.pages[name] for name in followed)):
         labels += (name for name, field in each.fields.items() if field.input in each.choice_names)
     key = (column, *labels) if column else ()
     return recipe.changed(key=key, key_may_repeat=column is not None)
+
+
+@per_page_type
+def _address_column(page: PageType, document: Document) -> str | None:
+    return own_address_column(page, extracted(page, document).rows)

@@ -1,7 +1,8 @@
 """The crawler's extraction, remembered: the window asks for the same one many times an edit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, Node
@@ -11,6 +12,7 @@ from rowpick.extract.following.addresses import link_target
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
+_T = TypeVar("_T")
 _MOST_COLUMNS = 64
 
 
@@ -20,8 +22,23 @@ class _Hashable:
     page: PageType = field(compare=False)
 
 
+def per_page_type(
+    function: Callable[[PageType, Document], _T],
+) -> Callable[[PageType, Document], _T]:
+    """Like `per_document`, for a function of a page type too, which cannot be hashed."""
+
+    @per_document
+    def cached(document: Document, key: _Hashable) -> _T:
+        return function(key.page, document)
+
+    return lambda page, document: cached(document, _Hashable(repr(page), page))
+
+
+@per_page_type
 def extracted(page: PageType, document: Document) -> Extraction:
-    return _extracted(document, _Hashable(repr(page), page))
+    if document.format != "html" or page.reads_data_file:
+        return extract(page, document)
+    return extract(page, document, read=_read_once)
 
 
 def followed_links(page: PageType, column: str, document: Document) -> list[str]:
@@ -29,13 +46,6 @@ def followed_links(page: PageType, column: str, document: Document) -> list[str]
     values = (row.cells[column].value for row in extracted(page, document).rows)
     urls = (link_target(value, document, with_route=True) for value in values)
     return list(dict.fromkeys(filter(None, urls)))
-
-
-@per_document
-def _extracted(document: Document, key: _Hashable) -> Extraction:
-    if document.format != "html" or key.page.reads_data_file:
-        return extract(key.page, document)
-    return extract(key.page, document, read=_read_once)
 
 
 def _read_once(

@@ -13,7 +13,7 @@ from rowpick.extract.cache import extracted
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import read_cell
 from rowpick.extract.evidence.stated_totals import stated_total
-from rowpick.extract.extractor import Extraction, Row
+from rowpick.extract.extractor import Extraction, Row, row_nodes
 from rowpick.extract.following.addresses import link_target
 from rowpick.extract.following.next_page import NextPage
 from rowpick.infer import (
@@ -39,6 +39,8 @@ from rowpick_ui.building.preview import Line, Preview, preview_of
 from rowpick_ui.building.row_trials import samples_of
 
 _RECORDS_SHOWN = 200
+# A script often adds an advert or two that look like rows.
+_STRAY_ROWS = 2
 
 _page_values_of = per_document(propose_details)
 
@@ -177,9 +179,12 @@ def _rows_beyond_served(context: EditContext) -> int:
     live, page = context.place.screen.live, context.page
     if live is None or page.uses_browser or not context.place.is_on_screen:
         return 0
-    shown, served = (len(extracted(page, each).rows) for each in (live.document, context.document))
-    # A script often adds an advert or two that look like rows.
-    return shown - served if shown > served + 2 else 0
+    served = len(extracted(page, context.document).rows)
+    # Where there are no more rows, no cell of the live page need be read.
+    if len(list(row_nodes(page, live.document))) <= served + _STRAY_ROWS:
+        return 0
+    shown = len(extracted(page, live.document).rows)
+    return shown - served if shown > served + _STRAY_ROWS else 0
 
 
 def _facts(name: str, extractions: list[Extraction], context: EditContext) -> ColumnFacts:
