@@ -267,13 +267,16 @@ class User:
 
         Yields the texts of the questions asked.
         """
-        pending, asked, handled = list(answers), [], []
+        pending, asked, shown, handled = list(answers), [], [], []
 
         def answer():
             dialog = QApplication.activeModalWidget()
             if dialog is None or dialog in handled:
                 return
-            if not pending:
+            if dialog not in shown:
+                # It gets the focus only after this timer's turn, and nobody answers before that.
+                shown.append(dialog)
+            elif not pending:
                 asked.append(f"Unexpected: {dialog.windowTitle()}")
                 dialog.reject()
             elif isinstance(dialog, QFileDialog):
