@@ -8,9 +8,11 @@ from rowpick.building import ListToTry, Source, Trial, Verdict
 from rowpick.document.nodes import Document
 from rowpick.infer import Choice
 from rowpick.recipe.model import PageType
+from rowpick_ui.building.analysis import Analysis
 from rowpick_ui.building.edits import Notice, Offer, Work
 from rowpick_ui.building.locating import has_picks
 from rowpick_ui.commands import Command
+from rowpick_ui.state.readiness import suggestion_to_take
 from rowpick_ui.state.run_state import RunPhase
 from rowpick_ui.state.window_state import WindowState
 
@@ -47,9 +49,22 @@ def key_of(work: Work, page_name: str) -> ListKey | None:
 def list_on_screen(state: WindowState) -> tuple[ListKey, Sighting] | None:
     if (analysis := state.analysis) is None or analysis.rows_beyond_served:
         return None
-    context, key = analysis.context, key_of(state.work, analysis.context.page_name)
-    page, place = context.page, context.place
-    if key is None or not place.is_on_screen or place.screen.live is None or not has_picks(page):
+    key, page = key_of(state.work, analysis.context.page_name), analysis.context.page
+    seen = _sighting(page, analysis, state) if key and has_picks(page) else None
+    return (key, seen) if key and seen else None
+
+
+def suggested_list(state: WindowState) -> Sighting | None:
+    """The list that a run would take from the preview, unless taking it may change its source."""
+    page = suggestion_to_take(state.analysis)
+    if state.analysis is None or page is None or page.uses_browser:
+        return None
+    return _sighting(page, state.analysis, state)
+
+
+def _sighting(page: PageType, analysis: Analysis, state: WindowState) -> Sighting | None:
+    context, place = analysis.context, analysis.context.place
+    if not place.is_on_screen or place.screen.live is None:
         return None
     live = place.screen.live.document
     if place.document is None or context.may_be_logged_in or place.screen.is_data:
@@ -59,7 +74,7 @@ def list_on_screen(state: WindowState) -> tuple[ListKey, Sighting] | None:
         return None
     second = state.documents.get(building.second_page_address(page, place.document) or "")
     offered = analysis.unused_button and analysis.unused_button[1]
-    return key, Sighting(page, place.document, live, second, offered)
+    return Sighting(page, place.document, live, second, offered)
 
 
 def judged(tried: ListToTry, trial: Trial, seen: Sighting) -> Verdict:

@@ -61,6 +61,8 @@ class Exporter:
         if state.run.is_running:
             self._await(self._ask_where("run"))
         elif lacks_rows and state.can_run:
+            # The time in which the user names the file is enough for most trials.
+            self._running.preparation.look_ahead()
             if output := self._ask_where("run"):
                 run = partial(self._run_for, output)
                 self._running.preparation.start(run, Command.EXPORT, "Export")

@@ -1,10 +1,12 @@
 """Tries each list that the user has picked, in a tab that nobody sees."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
@@ -13,6 +15,7 @@ from rowpick import building
 from rowpick.building import Trial, Verdict
 from rowpick.crawl.executors.threads import Threads
 from rowpick.crawl.fetcher import Fetcher
+from rowpick.document.nodes import Document
 from rowpick.errors import RowpickError, contained
 from rowpick.recipe.model import Recipe
 from rowpick_ui.building.edits import Work
@@ -28,20 +31,23 @@ from rowpick_ui.state.trials import (
     key_of,
     list_on_screen,
     notice_of,
+    suggested_list,
     with_source,
 )
 from rowpick_ui.state.wanted_pages import second_pages
+from rowpick_ui.state.window_state import WindowState
 from rowpick_ui.web.cookies import ProfileCookies
 from rowpick_ui.web.setup import use_proxy
 from rowpick_ui.worker import MainThread
 
+_T = TypeVar("_T")
 _PAUSE = 0.05
 _MOST_PAUSES = 100
 _MILLISECONDS_UNTIL_AGAIN = 500
 
 
 class _UnwantedError(Exception):
-    """The list that is being tried has left the recipe."""
+    """The list that is being tried has left the recipe, or its page the screen."""
 
 
 class ListTrials(QObject):
@@ -65,6 +71,8 @@ class ListTrials(QObject):
         """What each list's last verdict rested on."""
         self._trials: dict[ListKey, Trial] = {}
         self._told: set[tuple[str, object]] = set()
+        self._ahead: dict[tuple[Document, object], Trial] = {}
+        """The trial of a suggestion that has yet to be taken, by its served page and its rows."""
         self._later = QTimer(self, singleShot=True, interval=_MILLISECONDS_UNTIL_AGAIN)
         self._later.timeout.connect(self._start)
         builder.idle.connect(self._start)
@@ -79,8 +87,38 @@ class ListTrials(QObject):
         """Whether a list is being tried, or is about to be."""
         return bool(self._due)
 
+    def try_ahead(self) -> None:
+        """Tries the suggested list, which is about to be taken. That changes nothing yet."""
+        state = self._owner.state
+        if self.is_running or (seen := suggested_list(state)) is None:
+            return
+        if (name := (seen.document, seen.page.rows or seen.page.table)) in self._ahead:
+            return
+        recipe, engine = state.recipe_at(seen.live.url), OffscreenEngine()
+        fetcher = Fetcher(recipe, self._cookies.all, state.storage)
+        give_way = partial(self._give_way, lambda now: now.url == state.url)
+
+        def work() -> None:
+            if tried := building.list_to_try(seen.page, seen.document, seen.live):
+                page = tried.on_screen
+                trial = building.try_list(recipe, page, seen.live, fetcher, engine, give_way)
+                self._ahead = {name: trial}
+
+        self._engine = engine
+        self._begin(work, lambda _: None)
+
+    def _begin(self, job: Callable[[], _T], then: Callable[[Future[_T]], None]) -> None:
+        def finish(future: Future[_T]) -> None:
+            self.is_running = False
+            self._end_browser()
+            then(future)
+            self._start()
+
+        self.is_running = True
+        self._main.when_done(Threads().submit(contained, job, Exception), finish)
+
     def _forget(self) -> None:
-        self._due, self._weighed, self._trials, self._told = {}, {}, {}, set()
+        self._due, self._weighed, self._trials, self._told, self._ahead = {}, {}, {}, set(), {}
 
     def _start(self) -> None:
         state = self._owner.state
@@ -101,29 +139,29 @@ class ListTrials(QObject):
         elif self._due and not self.is_running:
             key, seen = next(iter(self._due.items()))
             seen = replace(seen, page=recipe.pages[key.page_name])
+            if trial := self._ahead.pop((seen.document, key.rows), None):
+                self._trials[key] = trial
             if key not in self._trials:
                 self._engine = OffscreenEngine()
-            self.is_running = True
             fetcher = Fetcher(recipe, self._cookies.all, state.storage)
             job = partial(self._weigh, key, seen, recipe, fetcher)
-            future = Threads().submit(contained, job, Exception)
-            self._main.when_done(future, partial(self._finish, key, seen, state.work))
+            self._begin(job, partial(self._finish, key, seen, state.work))
 
     def _weigh(self, key: ListKey, seen: Sighting, recipe: Recipe, fetcher: Fetcher) -> Verdict:
         trials, engine = self._trials, self._engine
         if (tried := building.list_to_try(seen.page, seen.document, seen.live)) is None:
             return Verdict(None, None)
         if engine is not None:
-            give_way = partial(self._give_way, key)
+            give_way = partial(self._give_way, lambda now: key_of(now.work, key.page_name) == key)
             trial = building.try_list(recipe, tried.on_screen, seen.live, fetcher, engine, give_way)
             trials[key] = trial
         return judged(tried, trials[key], seen)
 
-    def _give_way(self, key: ListKey) -> None:
+    def _give_way(self, is_wanted: Callable[[WindowState], bool]) -> None:
         """A request that the user waits for gets the host's next turn."""
         for _ in range(_MOST_PAUSES):
             state = self._owner.state
-            if not self._is_open or key_of(state.work, key.page_name) != key:
+            if not self._is_open or not is_wanted(state):
                 raise _UnwantedError
             is_read = state.screen is None or state.screen.is_read
             if (
@@ -145,14 +183,11 @@ class ListTrials(QObject):
         return self._is_editing or is_asking or self._owner.state.activity is not None
 
     def _finish(self, key: ListKey, seen: Sighting, work: Work, future: Future[Verdict]) -> None:
-        self.is_running = False
-        self._end_browser()
         if self._is_open and work is self._owner.state.work and not self.is_held_up:
             self._due.pop(key, None)
             self._weighed[key] = seen.page, seen.second is None
             with suppress(RowpickError, _UnwantedError):
                 self._tell(key, future.result())
-        self._start()
 
     def _tell(self, key: ListKey, verdict: Verdict) -> None:
         before, (source, note), name = self._owner.state, verdict, key.page_name

@@ -48,6 +48,10 @@ class RunPreparation(QObject):
         self._set_due(True)
         self._timer.start()
 
+    def look_ahead(self) -> None:
+        """Begins the slowest check, for a run that is likely to be asked for."""
+        self._trials.try_ahead()
+
     def cancel(self) -> None:
         self._timer.stop()
         self._set_due(False)
