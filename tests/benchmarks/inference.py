@@ -28,7 +28,7 @@ def fastest(work, markup):
 
 
 def growth(_folder, _pages):
-    for rows in (500, 5000, 20_000):
+    for rows in (500, 5000):
         first, proposal = (1000 * fastest(work, shop(rows, 3)) for work in (click, propose_lists))
         measured = f"first click {first:,.0f} ms, proposal {proposal:,.0f} ms"
         yield Figure(f"Inference alone, {rows:,} rows", measured)

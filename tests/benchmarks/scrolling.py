@@ -16,7 +16,7 @@ _STEPS = {"scrolls": "{ scroll = true }", "clicks": '{ click = "button", repeat 
 def long_lists(folder, _pages):
     for kind, step in _STEPS.items():
         costs = []
-        for batches in (30, 300):
+        for batches in (15, 150):
             with Site() as site:
                 site["/"] = growing_list(20 * batches, 20, by_button=kind == "clicks")
                 recipe = recipe_text(f"{_ROWS}steps = [{step}]", site.url, **FULL_SPEED)
@@ -27,7 +27,7 @@ def long_lists(folder, _pages):
             costs.append((usage.processor, saved / 10**6))
         (short, small), (long, large) = costs
         yield Figure(
-            f"300 {kind} against 30, with 20 rows each",
+            f"150 {kind} against 15, with 20 rows each",
             f"{long / short:.1f} times the processor time, {long:.1f} against {short:.1f} s; "
             f"{large:.2f} against {small:.2f} MB saved",
         )

@@ -5,13 +5,13 @@ import time
 
 from PySide6.QtCore import QTimer
 
+from tests.benchmarks.catalogues import cards
 from tests.benchmarks.crawling import numbered_shop
 from tests.benchmarks.measuring import Figure
-from tests.benchmarks.shops import shop
 from tests.support.site import Site
 from tests.support.user import outside_pytest, pause
 
-REPEATS = 5
+REPEATS = 3
 
 
 class StallWatch:
@@ -54,8 +54,8 @@ def measure(site, markup):
 
 def clicks(_folder, _pages):
     with Site() as site:
-        for rows, words in ((500, 38), (5000, 3)):
-            markup = shop(rows, words)
+        for rows, words in ((500, 45), (5000, 3)):
+            markup = cards(rows, words)
             trials = [measure(site, markup) for _ in range(REPEATS)]
             first, second, stall = (1000 * statistics.median(e) for e in zip(*trials, strict=True))
             yield Figure(
@@ -66,12 +66,12 @@ def clicks(_folder, _pages):
 
 def during_a_run(folder, _pages):
     with numbered_shop(folder, 20) as recipe, outside_pytest() as user:
-        (folder / "r.toml").write_text(recipe(5000), "utf-8")
+        (folder / "r.toml").write_text(recipe(2000), "utf-8")
         user.window.open_recipe(folder / "r.toml")
         user.settle()
         watch = StallWatch()
         user.click(user.window.toolbar.run)
-        while user.tables.results.model().rowCount() < 100_000 or user.state.run.is_running:
+        while user.tables.results.model().rowCount() < 40_000 or user.state.run.is_running:
             pause(100)
         measured = f"longest stall {1000 * watch.longest:.0f} ms"
-    yield Figure("The window during a run of 100,000 rows at full speed", measured)
+    yield Figure("The window during a run of 40,000 rows at full speed", measured)
