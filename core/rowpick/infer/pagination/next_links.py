@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -194,7 +195,13 @@ def _wording(caption: str) -> str | None:
         return "two_arrows"
     if words.SAYS_MORE.fullmatch(bare):
         return "says_more"
-    return "mentions_next" if words.MENTIONS_NEXT.search(bare) else None
+    return "mentions_next" if any(map(_mentions_next, bare.split())) else None
+
+
+@lru_cache(maxsize=8192)
+def _mentions_next(word: str) -> bool:
+    """Every link of a page is asked, and their words repeat."""
+    return words.MENTIONS_NEXT.search(word) is not None
 
 
 def says_rel_next(link: Element) -> bool:
