@@ -65,7 +65,7 @@ def test_an_export_of_a_doubtful_run_never_replaces_a_file(site, runner, has_fin
 def test_a_kill_during_the_export_costs_no_crawl_and_leaves_nothing(site, runner, monkeypatch):
     (temporary := runner.folder / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
-    site["/"] = items(*range(30_000))
+    site["/"] = items(*range(60_000))
     runner.write(LIST)
     with runner.start("-o", "out.xlsx") as process:
         wait_until(lambda: any(temporary.glob("*/*")))
