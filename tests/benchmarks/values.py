@@ -16,7 +16,7 @@ from tests.benchmarks.shops import FULL_SPEED
 from tests.support.recipes import recipe_text
 
 WORDS = ("oak", "lamp", "blue", "kettle", "große", "linen", "café", "steel", "mug", "wool", "tray")
-LOCALES = {"en_US": "USD", "en_GB": "GBP", "de_DE": "EUR", "fr_FR": "EUR", "ja_JP": "JPY"}
+LOCALES = ("en_US", "en_GB", "de_DE", "fr_FR", "ja_JP")
 CARDS = """[pages.list]
 rows = "li"
 fields = { name = "a", link = { select = "a", attr = "href" }, price = "span" }
@@ -88,7 +88,7 @@ def spelled(item, locale):
         return ["Sold out", "–", "Soon", "n/a", "To be announced"]
     added = item["added"]
     return [
-        format_currency(item["price"], LOCALES[locale], locale=locale),
+        format_currency(item["price"], "EUR", locale=locale),
         f"{format_decimal(item['stock'], locale=locale)} kg",
         format_date(added, "long", locale=locale),
         format_date(added, "short", locale=locale),
@@ -97,7 +97,7 @@ def spelled(item, locale):
 
 
 def typed_recipe(*, or_text):
-    columns = [("number", ""), ("number", "kg"), ("date", ""), ("date", ""), ("date", "")]
+    columns = [("number", "€"), ("number", "kg"), ("date", ""), ("date", ""), ("date", "")]
     lines = ['[pages.list]\nrows = "li"']
     for place, (kind, unit) in enumerate(columns):
         options = ", or_text = true" + f', unit = "{unit}"' * bool(unit) if or_text else ""
@@ -108,7 +108,7 @@ def typed_recipe(*, or_text):
 def write_typed_pages(site, count):
     """Each page has 100 rows, and is in the next of the locales."""
     for number in range(1, count + 1):
-        locale, rows = list(LOCALES)[number % len(LOCALES)], []
+        locale, rows = LOCALES[number % len(LOCALES)], []
         for item in items(100, seed=number):
             cells = (f'<p class="c{n}">{text}</p>' for n, text in enumerate(spelled(item, locale)))
             rows.append(f"<li>{''.join(cells)}</li>")
