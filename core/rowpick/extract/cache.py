@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from rowpick.document.caching import per_document
 from rowpick.document.nodes import Document, Node
+from rowpick.document.tables import TableCells
 from rowpick.extract.cells.values import Cell, read_column
-from rowpick.extract.extractor import Extraction, extract
+from rowpick.extract.extractor import Extraction, extract, row_nodes
 from rowpick.extract.following.addresses import link_target
 from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
@@ -38,7 +39,19 @@ def per_page_type(
 def extracted(page: PageType, document: Document) -> Extraction:
     if document.format != "html" or page.reads_data_file:
         return extract(page, document)
-    return extract(page, document, read=_read_once)
+    return extract(page, document, read=_read_once, find=found_rows)
+
+
+def found_rows(page: PageType, document: Document) -> list[tuple[Node, TableCells]]:
+    """A table's columns and the headings bear on the rows. An edit of any other column does not."""
+    fields = {n: each for n, each in page.fields.items() if each.column or each.from_ == "heading"}
+    bare = PageType.model_construct(rows=page.rows, table=page.table, fields=fields)
+    return _found_rows(bare, document)
+
+
+@per_page_type
+def _found_rows(page: PageType, document: Document) -> list[tuple[Node, TableCells]]:
+    return list(row_nodes(page, document))
 
 
 def followed_links(page: PageType, column: str, document: Document) -> list[str]:

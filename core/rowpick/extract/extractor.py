@@ -21,6 +21,7 @@ from rowpick.recipe.fields import Field
 from rowpick.recipe.model import PageType
 
 ColumnReader: TypeAlias = Callable[[Field, Sequence[Document | Node | None], Document], list[Cell]]
+RowFinder: TypeAlias = Callable[[PageType, Document], Iterable[tuple[Node, TableCells]]]
 
 
 @dataclass(slots=True)
@@ -69,10 +70,11 @@ def extract(
     document: Document,
     context: Context | None = None,
     read: ColumnReader = read_column,
+    find: RowFinder | None = None,
 ) -> Extraction:
     """Applies a page type to a document, and gives its rows and its way to the next page."""
     context = context or Context()
-    found = list(row_nodes(page, document))
+    found = list((find or row_nodes)(page, document))
     if page.takes_every_column:
         page = with_table_columns(page, found)
     rows = list(_rows(page, found, document, context, read)) if page.fields or page.pairs else []

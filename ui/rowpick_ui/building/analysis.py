@@ -9,11 +9,11 @@ from rowpick.document.nodes import Document, TreeNode
 from rowpick.document.selecting.selectors import Selector, select
 from rowpick.errors import RowpickError
 from rowpick.extract.block_detection import is_mainly_a_login_form
-from rowpick.extract.cache import extracted
+from rowpick.extract.cache import extracted, found_rows
 from rowpick.extract.cells.cleanup_and_types import as_text
 from rowpick.extract.cells.values import read_cell
 from rowpick.extract.evidence.stated_totals import stated_total
-from rowpick.extract.extractor import Extraction, Row, row_nodes
+from rowpick.extract.extractor import Extraction, Row
 from rowpick.extract.following.addresses import link_target
 from rowpick.extract.following.next_page import NextPage
 from rowpick.infer import (
@@ -181,7 +181,7 @@ def _rows_beyond_served(context: EditContext) -> int:
         return 0
     served = len(extracted(page, context.document).rows)
     # Where there are no more rows, no cell of the live page need be read.
-    if len(list(row_nodes(page, live.document))) <= served + _STRAY_ROWS:
+    if len(found_rows(page, live.document)) <= served + _STRAY_ROWS:
         return 0
     shown = len(extracted(page, live.document).rows)
     return shown - served if shown > served + _STRAY_ROWS else 0
