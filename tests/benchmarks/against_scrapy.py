@@ -156,5 +156,7 @@ def _bare(cell):
 
 def _rows(path):
     with path.open(encoding="utf-8") as lines:
-        rows = (json.loads(line).values() for line in lines)
-        return Counter(tuple(filter(None, map(_bare, row))) for row in rows)
+        rows = (json.loads(line).items() for line in lines)
+        return Counter(
+            frozenset((n, _bare(cell)) for n, cell in row if _bare(cell)) for row in rows
+        )
