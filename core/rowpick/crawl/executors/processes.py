@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from rowpick.crawl.executors import worker
@@ -93,7 +94,8 @@ class ProcessPool:
 
 
 def _python_command() -> tuple[str, ...]:
-    if getattr(sys, "frozen", False) or not sys.executable:
+    # Where Python is part of another program, as in a packaged one, that program is named here.
+    if not Path(sys.executable or "").name.lower().startswith("python"):
         return ()
     # -P keeps a stray file in the current folder from being imported in place of a module.
     return sys.executable, "-P", "-c", f"from {worker.__name__} import serve; serve()"
