@@ -10,9 +10,9 @@
   const PLACES = [
     ([x, y, width, height], w, h) => [x + width - w - 1, y + Math.min((height - h) / 2, GAP)],
     ([x, y, , height], w, h) => [x - w - GAP, y + Math.min((height - h) / 2, GAP)],
-    ([x, y, width, height], w, h) => [x + width + GAP, y + Math.min((height - h) / 2, GAP)],
-    ([x, y, , height], w, h) => [x + 1, y + Math.min((height - h) / 2, GAP)],
-    ([x, y], w, h) => [x, y - h - 1],
+    ([x, y, width, height], _w, h) => [x + width + GAP, y + Math.min((height - h) / 2, GAP)],
+    ([x, y, , height], _w, h) => [x + 1, y + Math.min((height - h) / 2, GAP)],
+    ([x, y], _w, h) => [x, y - h - 1],
     ([x, y, , height]) => [x, y + height + 1],
   ];
 
