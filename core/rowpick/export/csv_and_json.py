@@ -42,16 +42,15 @@ def write_csv(file: TextIO, sheet: Sheet, *, separator: str = ",", plain: bool =
 def write_json(file: TextIO, sheet: Sheet) -> int:
     count = 0
     file.write("[")
-    for count, text in enumerate(_objects(sheet), 1):
+    for count, text in enumerate(map(_encode, _objects(sheet)), 1):
         file.write(f"{',' if count > 1 else ''}\n  {text}")
     file.write("\n]\n")
     return count
 
 
 def write_json_lines(file: TextIO, sheet: Sheet) -> int:
-    objects = (dict(zip(sheet.columns, row, strict=True)) for row in sheet.rows)
-    return sum(file.write(f"{encode_json(each)}\n") > 0 for each in objects)
+    return sum(file.write(f"{encode_json(each)}\n") > 0 for each in _objects(sheet))
 
 
-def _objects(sheet: Sheet) -> Iterator[str]:
-    return (_encode(dict(zip(sheet.columns, row, strict=True))) for row in sheet.rows)
+def _objects(sheet: Sheet) -> Iterator[dict[str, Json]]:
+    return (dict(zip(sheet.columns, row, strict=True)) for row in sheet.rows)

@@ -4,6 +4,7 @@ from rowpick.document.selecting.selectors import Selector, check_selector
 from rowpick.errors import RowpickError
 from rowpick.recipe import edits
 from rowpick.recipe.fields import Field, Taken
+from rowpick.recipe.model import Recipe
 from rowpick.sources.data_files import next_in_data
 from rowpick_ui.building.edits import Change, EditContext, Notice, Work, no_change
 from rowpick_ui.building.locating import has_picks, wanted_links
@@ -73,6 +74,11 @@ def rename(column: str, name: str, context: EditContext) -> Change:
     context.field_of(column)
     name = name.strip()
     recipe = edits.rename_column(context.recipe, context.page_name, column, name)
+    return renaming(column, name, recipe, context)
+
+
+def renaming(column: str, name: str, recipe: Recipe, context: EditContext) -> Change:
+    """The change to a `recipe` that has the new name. The column's clicks go along."""
     clicks = {name if each == column else each: made for each, made in context.clicks.items()}
     return Change(f"rename “{column}”", Work(recipe, clicks), column=name)
 

@@ -14,7 +14,8 @@ from rowpick.recipe import edits
 from rowpick.recipe.checks import check_name
 from rowpick.recipe.fields import Field, ValueType
 from rowpick.recipe.model import LabelColumn, PageType, Recipe
-from rowpick_ui.building.edits import Change, EditContext, Notice, Offer, Work
+from rowpick_ui.building.column_edits import renaming
+from rowpick_ui.building.edits import Change, EditContext, Notice, Offer
 from rowpick_ui.building.locating import first_address
 from rowpick_ui.building.preview import joined
 from rowpick_ui.commands import Command
@@ -64,8 +65,7 @@ def rename(column: str, name: str, context: EditContext) -> Change:
         label, old = found.label
         new = old.changed(name=name)
         recipe = edits.change_label(found.recipe, found.page_name, label, column, new)
-    clicks = {name if each == column else each: made for each, made in context.clicks.items()}
-    return Change(f"rename “{column}”", Work(recipe, clicks), column=name)
+    return renaming(column, name, recipe, context)
 
 
 def set_type(column: str, kind: ValueType, context: EditContext) -> Change:

@@ -1,6 +1,6 @@
 """turbohtml's tree of a page, and its copy in lxml, where selectors are evaluated.
 
-The copy goes by way of XML, which nests exactly as it is written and needs no loop in Python.
+The copy goes by way of XML, which nests exactly as it is written and is built by libxml2.
 What XML would drop or put in a namespace is set aside first, and given back afterwards.
 """
 

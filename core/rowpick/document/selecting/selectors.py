@@ -90,8 +90,7 @@ def _in_html(step: str) -> str | None:
 
 def _apply(step: str, start: Document | Node) -> list[Node]:
     at_document = isinstance(start, Document)
-    has_steps = at_document and notation_of(step) is Notation.CSS and _JOINS.search(step.strip())
-    is_huge = has_steps and isinstance(start, Document) and start.element_count > HUGE_PAGE_ELEMENTS
+    is_huge = isinstance(start, Document) and _joins_steps_on_a_huge_page(step, start)
     if isinstance(start, Document):
         start = start.root if start.data is None else start.data
     if notation_of(step) is Notation.JSONPATH:
@@ -107,6 +106,12 @@ def _apply(step: str, start: Document | Node) -> list[Node]:
         is_shared = is_xml and len(matches) > 1 and nodes.namespaces_of(element).shared_names
         return own_first(matches) if is_shared else matches
     return [start] if step.strip() == "." else []
+
+
+def _joins_steps_on_a_huge_page(step: str, document: Document) -> bool:
+    """The elements are counted last, since that takes a pass over the tree."""
+    has_steps = notation_of(step) is Notation.CSS and _JOINS.search(step.strip()) is not None
+    return has_steps and document.element_count > HUGE_PAGE_ELEMENTS
 
 
 def _opened_for(step: str, match: Node) -> Node | None:
